@@ -1,0 +1,28 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test lint bench
+
+run: .venv/has-arena
+	@$(BIN)/arena run papers
+
+test: .venv/has-test
+	$(BIN)/pytest -n auto
+
+lint: .venv/has-lint .venv/has-test
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/has-bench
+	$(BIN)/python benchmarks/run.py
+
+.venv/has-arena: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable .
+	@touch $@
+
+.venv/has-%: .venv/has-arena
+	$(BIN)/pip install --quiet --editable ".[$*]"
+	@touch $@

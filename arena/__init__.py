@@ -1,0 +1,29 @@
+"""Tournaments, proofs and reports for take-away games."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from arena.errors import ArenaError
+from arena.version import VERSION
+
+if TYPE_CHECKING:
+    from arena.api.results import load
+    from arena.api.running import run
+    from arena.api.solving import solve
+    from arena.api.verifying import verify
+
+__all__ = ["ArenaError", "load", "run", "solve", "verify"]
+__version__ = VERSION
+
+_HOMES = {"load": "results", "run": "running", "solve": "solving", "verify": "verifying"}
+
+
+def __getattr__(name: str) -> object:
+    # Workers and `arena --help` import this package too, and must not pay for the rest.
+    if name not in _HOMES:
+        raise AttributeError(f"module 'arena' has no attribute {name!r}")
+    return getattr(import_module(f"arena.api.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

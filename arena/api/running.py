@@ -1,0 +1,181 @@
+"""`arena.run`."""
+
+import hashlib
+import os
+import sqlite3
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from arena.analysis.claims import claimed_bots, judged, verify_claims
+from arena.api.messages import progress_bar, tell
+from arena.api.preparing import confinement_for, settings
+from arena.config.lookup import Source
+from arena.config.tournament import Config
+from arena.errors import ArenaError
+from arena.files import file_name
+from arena.game.board import board_of
+from arena.game.pattern import solved_up_to
+from arena.players.bench import Unloadable, open_bench
+from arena.players.bot import Bot
+from arena.players.building import built
+from arena.players.confinement import Confinement
+from arena.players.field import gather
+from arena.players.guards import check_guards
+from arena.store.database import connect, locked
+from arena.store.manifest import Entrant, Judged, Manifest
+from arena.store.writer import Writer
+from arena.tournament.cluster import ClusterCrew
+from arena.tournament.crew import Crew
+from arena.tournament.dispatch import Dispatcher, Tally
+from arena.tournament.pool import MOST_WORKERS, LocalCrew, usable_cores
+from arena.tournament.schedule import Schedule, Terms
+from arena.version import VERSION
+from arena.wording import listed
+
+if TYPE_CHECKING:
+    from arena.api.results import Results
+
+LOG = "arena.log"
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A tournament that has passed every check, so that nothing is written for bad input."""
+
+    config: Config
+    schedule: Schedule
+    confinement: Confinement
+    guard_warning: str
+
+    def manifest(self, claims: Sequence[Judged] = ()) -> Manifest:
+        config, exact = self.config, self.schedule.terms.exact
+        return Manifest(
+            name=config.name,
+            version=VERSION,
+            seed=config.seed,
+            games=1 if exact else config.games,
+            exact=exact,
+            aliases=config.aliases,
+            confinement="off" if not self.confinement.enabled else "partial" if self.guard_warning else "full",
+            limits=config.limits,
+            rule_sets=config.rule_sets,
+            entrants=tuple(
+                Entrant(bot.name, bot.digest, bot.bundled, bot.student) for bot in self.schedule.bots.values()
+            ),
+            claims=tuple(claims),
+        )
+
+
+def run(
+    config: Source,
+    out: str | os.PathLike[str] | None = None,
+    *,
+    workers: int | None = None,
+    seed: int | None = None,
+    fresh: bool = False,
+    exact: bool = False,
+    scheduler: str | None = None,
+    confine: str | None = None,
+) -> "Results":
+    """Play the matches that the results folder lacks, check the config's claims, and write the reports."""
+    found = settings(config, confine)
+    found = found if seed is None else replace(found, seed=int(seed))
+    if workers is not None and (scheduler or not 1 <= workers <= MOST_WORKERS):
+        raise ArenaError(f"Give from 1 to {MOST_WORKERS} workers, and none with a scheduler, which has its own.")
+    if found.claims and not found.bots:
+        found.node.fail("This config holds claims and no bots. Check it with 'arena verify --config'.")
+    found.playable_rule_sets()
+    folder = Path(out) if out is not None else Path("leaderboards") / file_name(found.name)
+    field = gather(found, found.bots, tell)
+    claimed = claimed_bots(found, field.bots)
+    plan = make_plan(found, field.bots, [folder, *field.places], exact)
+    claimed = built(claimed, plan.confinement, found.limits.memory_mb)
+
+    crew = ClusterCrew(scheduler, found.limits, plan.confinement) if scheduler else local_crew(plan, workers)
+    with closing(crew), locked(folder), connect(folder, create=True) as connection:
+        tell(crew.guard_warning)
+        plan = replace(plan, guard_warning=plan.guard_warning or crew.guard_warning)
+        writer = Writer(connection)
+        tally = play(plan, crew, writer, folder, fresh)
+        with open_bench(found.limits, plan.confinement) as bench:
+            claims = [judged(verdict) for verdict in verify_claims(found.claims, claimed, bench)]
+        writer.publish(tally.keys, plan.manifest(claims))
+        return _conclude(connection, writer, folder, tally)
+
+
+def make_plan(
+    config: Config, bots: list[Bot], places: list[Path], exact: bool = False, only: str | None = None
+) -> Plan:
+    if len(bots) < 2:
+        config.where("bots").fail(f"A tournament needs two bots, and this has {len(bots)}. Add one, such as 'random'.")
+    with config.where("rules").blamed():
+        for rule_set in config.playable_rule_sets():
+            solved_up_to(rule_set, rule_set.starts[-1])
+    confinement = confinement_for(config, places)
+    tell(warning := check_guards(confinement))
+    if exact:
+        _require_pure(config, bots, confinement)
+    bots = built(bots, confinement, config.limits.memory_mb)
+    with config.node.blamed():
+        terms = Terms(config.seed, config.limits, exact, confinement.enabled)
+        return Plan(config, Schedule(bots, config.rule_sets, config.games, terms, only), confinement, warning)
+
+
+def local_crew(plan: Plan, workers: int | None = None) -> Crew:
+    return LocalCrew(workers or usable_cores(), plan.config.limits, plan.confinement)
+
+
+def play(plan: Plan, crew: Crew, writer: Writer, folder: Path, fresh: bool = False) -> Tally:
+    with closing(crew), progress_bar(plan.schedule.games) as advance:
+        return Dispatcher(plan.schedule, writer, crew, advance).run(fresh, folder / LOG)
+
+
+def _require_pure(config: Config, bots: list[Bot], confinement: Confinement) -> None:
+    board = board_of(config.rule_sets[0].rules)
+    with open_bench(config.limits, confinement) as bench:
+
+        def is_pure(bot: Bot) -> bool:
+            try:
+                return bot.form not in ("source", "program") and bench.enter(bot, board, seed=0).pure
+            except Unloadable:
+                return True  # it forfeits every game, which is exact enough
+
+        impure = [bot.name for bot in bots if not is_pure(bot)]
+    if impure:
+        raise ArenaError(
+            f"Exact chances need cards and pure bots, and these are not pure: {listed(impure, most=50)}. "
+            "List them under 'exclude', or run without --exact."
+        )
+
+
+def _conclude(connection: sqlite3.Connection, writer: Writer, folder: Path, tally: Tally) -> "Results":
+    # pandas is imported only now, so that forked workers do not carry it.
+    from arena.analysis.standings import Standings
+    from arena.api.results import Results
+    from arena.reports.folder import write_reports
+    from arena.reports.verdicts import claim_title
+    from arena.store.reader import Reader
+
+    standings = Standings(Reader(connection))
+    manifest = standings.manifest
+    digests = {entrant.name: entrant.digest[:16] for entrant in manifest.entrants}
+    rows = standings.leaderboard[["bot", "rank", "games", "wins", "forfeits"]].to_numpy(object).tolist()
+    terms = {
+        "rule sets": [(each.name, each.rules) for each in manifest.rule_sets],
+        "starts": sorted({each.starts for each in manifest.rule_sets}),
+        "games": (manifest.games, manifest.exact),
+        "limits": manifest.limits,
+    }
+    writer.record_run(
+        {name: hashlib.sha256(ascii(value).encode()).hexdigest()[:16] for name, value in terms.items()},
+        {
+            claim_title(each.bot, each.rule_set.name, each.rule_set.starts, each.seat): each.verdict
+            for each in manifest.claims
+        },
+        [(bot, digests[bot], *totals) for bot, *totals in rows],
+    )
+    write_reports(standings, folder)
+    return Results(folder, standings, tally.played, tally.reused)

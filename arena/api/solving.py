@@ -1,0 +1,16 @@
+"""`arena.solve`."""
+
+from collections.abc import Iterable
+
+from arena.analysis import solving
+from arena.config.lookup import Source, find_rule_sets
+from arena.config.numbers import parse_starts
+
+Starts = int | str | Iterable[int | str]
+
+
+def solve(rules: Source, starts: Starts | None = None) -> solving.Solved | list[solving.Solved]:
+    """Who wins each start, with which moves, and the proven period. A family gives a list."""
+    numbers = None if starts is None else parse_starts(starts)
+    answers = [solving.solve(rule_set, numbers) for rule_set in find_rule_sets(rules)]
+    return answers if len(answers) > 1 else answers[0]

@@ -1,0 +1,30 @@
+# The final. Keep this file secret until it is over, and keep a copy: git ignores it.
+name: final
+seed: SEED                  # the page shows this one
+
+rules:
+  dice: dice
+  surprise:
+    generate: 8
+    largest_move: 12
+    seed: SECRET_SEED       # whoever knows this one knows the rule sets
+
+starts: [20..49, 999_999_999_999_991..1_000_000_000_000_000]
+games: 1
+
+bots:
+  - random
+  - greedy
+  - entries                 # put the course site's download here instead: submissions.zip
+
+# exclude: [late_entry]     # by name, student id or glob
+
+limits:                     # the same as in practice.yaml, so that `arena check` tells the truth
+  move_seconds: 1
+  load_seconds: 10
+  match_seconds: 10
+  memory_mb: 512
+  moves: 200
+
+confine: required           # refuse to run on a machine that lacks a guard
+aliases: true

@@ -1,0 +1,119 @@
+"""solve, verify, review and play."""
+
+import re
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import arena
+from arena.api.messages import tell
+from arena.cli.options import RULES_HELP, AsJson, Confine, RulesArgument, Start, show, show_json
+from arena.errors import ArenaError
+from arena.files import replace_file
+from arena.wording import counted
+
+Starts = Annotated[str | None, typer.Option(metavar="STARTS", help="Such as 20, 1..100 or '9..198 by 9'.")]
+
+
+def solve(
+    rules: RulesArgument,
+    starts: Starts = None,
+    as_json: AsJson = False,
+    card: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a winning strategy as a card.")] = None,
+) -> None:
+    """Say who wins, with which moves, and the proven period."""
+    from arena.analysis import solving
+    from arena.config.lookup import find_rule_set, find_rule_sets
+    from arena.config.numbers import parse_starts
+
+    rule_sets = [find_rule_set(rules)] if card else find_rule_sets(rules)
+    answers = [solving.solve(rule_set, None if starts is None else parse_starts(starts)) for rule_set in rule_sets]
+    if card:
+        from arena.analysis.winning_card import winning_card
+        from arena.config.cards import card_text
+
+        strategy = winning_card(rule_sets[0])
+        replace_file(card, card_text(strategy, f"Wins every start of {rule_sets[0].name} that can be won."))
+    if as_json:
+        show_json([{"rules": each.rules} | each.to_dict() for each in answers] if answers[1:] else answers[0].to_dict())
+    else:
+        from arena.reports.rules_in_words import family_in_words, solution_in_words
+
+        show(family_in_words(answers) if answers[1:] else solution_in_words(rule_sets[0], answers[0]))
+    if card:
+        tell(f"Wrote {card}, with {counted(len(strategy.rows), 'row')}. Prove it: arena verify {card} --rules {rules}")
+
+
+def verify(
+    bot: Annotated[str | None, typer.Argument(metavar="[BOT]", help="A bundled bot, a card or a bot's file.")] = None,
+    rules: Annotated[str | None, typer.Option("--rules", metavar="RULES", help=RULES_HELP)] = None,
+    starts: Starts = None,
+    seat: Annotated[str | None, typer.Option(metavar="first|second", help="Claim that this seat wins.")] = None,
+    as_json: AsJson = False,
+    tree: Annotated[Path | None, typer.Option(metavar="FILE.svg", help="Draw the strategy from one start.")] = None,
+    config: Annotated[str | None, typer.Option("--config", metavar="CONFIG", help="Check a config's claims.")] = None,
+    junit: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write JUnit XML.")] = None,
+    confine: Confine = None,
+) -> None:
+    """Does this strategy lose to any opponent? Exits with 1 if so."""
+    from arena.api.verifying import draw_tree
+    from arena.reports import verdicts
+
+    if tree:
+        if config or not bot or not rules or tree.suffix.lower() != ".svg":
+            raise ArenaError(
+                "A tree needs BOT, --rules, one start and a .svg file: BOT --rules dice --starts 9 --tree t.svg"
+            )
+        replace_file(tree, draw_tree(bot, rules, starts, seat, confine))
+    found = arena.verify(bot, rules, starts, seat, config=config, confine=confine)
+    if junit:
+        replace_file(junit, verdicts.junit(Path(config or bot or "").stem, found))
+    if as_json:
+        show_json([each.to_dict() for each in found])
+    elif not found:
+        tell("This config holds no claims.")
+    elif config:
+        surprises = [verdicts.verdict_in_words(each) for each in found if not each.as_expected]
+        total = f"{len(found) - len(surprises)} of {counted(len(found), 'verdict')} as expected."
+        show("\n\n".join([verdicts.verdicts_table(found, expectations=True), *surprises, total]))
+    else:
+        show(verdicts.verdicts_table(found, expectations=False) if found[1:] else verdicts.verdict_in_words(found[0]))
+    raise typer.Exit(int(not all(each.as_expected for each in found)))
+
+
+def review(
+    rules: RulesArgument,
+    moves: Annotated[list[str], typer.Argument(metavar="MOVE...", help="The moves, in the order they were played.")],
+    start: Start,
+    as_json: AsJson = False,
+) -> None:
+    """Mark the blunders of a game played on paper."""
+    from arena.config.lookup import find_rule_set
+    from arena.config.numbers import parse_integer, tidy
+    from arena.game import review as reviewing
+    from arena.game.pattern import solved_up_to
+    from arena.game.rules import LARGEST_START
+    from arena.reports.games_in_words import review_in_words
+
+    rule_set, pile = find_rule_set(rules), parse_integer(start, 1, LARGEST_START)
+    solved_up_to(rule_set, pile)
+    played = [parse_integer(move, 0, LARGEST_START) for move in re.findall(r"[^\s,]+", tidy(" ".join(moves)))]
+    game = reviewing.review(rule_set.rules, pile, played)
+    if as_json:
+        show_json({"winner": game.winner, "blunders": [turn.number for turn in game.blunders]})
+    else:
+        show(review_in_words(game))
+
+
+def play(
+    rules: RulesArgument,
+    start: Start,
+    against: Annotated[str, typer.Option(metavar="BOT", help="A bundled bot or a file.")] = "perfect",
+    seat: Annotated[str, typer.Option(metavar="first|second", help="Your seat.")] = "first",
+    confine: Confine = None,
+) -> None:
+    """Play against a bot, with hints on request."""
+    from arena.cli.table_game import play_at_terminal
+
+    play_at_terminal(rules, start, against, seat, confine)

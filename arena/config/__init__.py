@@ -1,0 +1,1 @@
+"""From the files people write to validated values."""

@@ -1,0 +1,63 @@
+"""Finds what CONFIG and RULES name."""
+
+import os
+from importlib import resources
+from pathlib import Path
+
+from arena.config.document import node_of, read_document
+from arena.config.rule_sets import RULE_SET_KEYS, is_rule_set, read_rule_sets
+from arena.config.tournament import Config, read_config
+from arena.errors import ArenaError, suggest
+from arena.game.presets import PRESET_FORMS, presets
+from arena.game.rules import RuleSet
+
+Source = str | os.PathLike[str] | dict[str, object]
+
+
+def bundled(kind: str) -> dict[str, Path]:
+    """The bundled `bots` or `configs`, by name."""
+    files = sorted(Path(str(resources.files(f"arena.{kind}"))).iterdir())
+    return {file.stem: file for file in files if file.suffix in (".py", ".yaml") and file.stem != "__init__"}
+
+
+def find_config(source: Source) -> Config:
+    if isinstance(source, dict):
+        return read_config(node_of(source, "config"), Path(), "tournament")
+    path, configs = Path(source), bundled("configs")
+    if not path.is_file():
+        if str(source).lower() not in configs:
+            raise ArenaError(f"'{source}' is neither a file nor a bundled config. {suggest(str(source), configs)}")
+        path = configs[str(source).lower()]
+    return read_config(read_document(path), path.parent, path.stem)
+
+
+def find_rule_sets(source: Source) -> list[RuleSet]:
+    """A preset or family, a file that holds one rule set, or CONFIG:NAME."""
+    if isinstance(source, dict):
+        return read_rule_sets(node_of(source, "rules"))
+    text = os.fspath(source)
+    if found := presets(text):
+        return found
+    if Path(text).is_file():
+        node = read_document(Path(text))
+        if isinstance(node.value, dict) and not is_rule_set(node):
+            if "rules" in node.value:
+                node.fail(f"This is a config. Name one of its rule sets, as in {text}:NAME.")
+            node.fields(RULE_SET_KEYS, required=["moves"])
+        return read_rule_sets(node, unnamed=Path(text).stem)
+    config, colon, name = text.rpartition(":")
+    if not colon or len(config) < 2:
+        raise ArenaError(f"'{text}' is not a preset, a file or CONFIG:NAME. {suggest(text, PRESET_FORMS)}")
+    rule_sets = find_config(config).rule_sets
+    found = [rule_set for rule_set in rule_sets if rule_set.name == name]
+    found = found or [rule_set for rule_set in rule_sets if rule_set.name.rpartition("-")[0] == name]
+    if not found:
+        raise ArenaError(f"{config} has no rule set '{name}'. {suggest(name, [each.name for each in rule_sets])}")
+    return found
+
+
+def find_rule_set(source: Source) -> RuleSet:
+    found = find_rule_sets(source)
+    if len(found) > 1:
+        raise ArenaError(f"'{source}' is a family of {len(found)} rule sets. Name one, such as {found[0].name}.")
+    return found[0]

@@ -1,0 +1,163 @@
+"""Reads a tournament's config."""
+
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Literal, cast, get_args
+
+from arena.config.document import Node
+from arena.config.rule_sets import LARGEST_SEED, read_rule_sets, read_starts
+from arena.errors import suggest
+from arena.game.presets import PRESET_FORMS, presets
+from arena.game.rules import SEATS, RuleSet, Seat
+from arena.wording import one_line
+
+Confine = Literal["auto", "required", "off"]
+Verdict = Literal["refuted", "no_fault_found", "holds", "proved"]
+VERDICTS: tuple[Verdict, ...] = get_args(Verdict)  # weakest first
+
+MOST_GAMES = 10_000_000
+_KEYS = ("name", "seed", "rules", "starts", "games", "bots", "exclude", "limits", "confine", "aliases", "claims")
+
+
+@dataclass(frozen=True)
+class Limits:
+    move_seconds: float = 1.0
+    load_seconds: float = 10.0
+    memory_mb: int = 512
+    moves: int = 10_000
+    match_seconds: float | None = None
+
+
+@dataclass(frozen=True)
+class BotLine:
+    """One item of `bots`, before any file is looked for."""
+
+    node: Node
+    use: str = ""
+    name: str = ""
+    params: dict[str, object] = field(default_factory=dict)
+    command: tuple[str, ...] = ()
+    files: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Claim:
+    bot: BotLine
+    rule_sets: tuple[RuleSet, ...]
+    starts: tuple[int, ...] | None = None
+    seat: Seat | None = None
+    expect: Verdict | None = None
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Config:
+    node: Node
+    folder: Path
+    name: str
+    seed: int = 0
+    rule_sets: tuple[RuleSet, ...] = ()
+    games: int = 1
+    bots: tuple[BotLine, ...] = ()
+    exclude: tuple[Node, ...] = ()
+    limits: Limits = field(default_factory=Limits)
+    confine: Confine = "auto"
+    aliases: bool = False
+    claims: tuple[Claim, ...] = ()
+
+    def where(self, key: str) -> Node:
+        """The place to blame for a key, whether it was given or not."""
+        return self.node.fields(_KEYS).get(key, self.node)
+
+    def playable_rule_sets(self) -> tuple[RuleSet, ...]:
+        if not self.rule_sets:
+            self.node.fail("The key 'rules' is missing. Add 'rules: dice', for example.")
+        for rule_set in self.rule_sets:
+            if not rule_set.starts:
+                self.where("rules").fail(f"'{rule_set.name}' has no starts. Add 'starts: 50..100', for example.")
+        return self.rule_sets
+
+
+def read_config(node: Node, folder: Path, stem: str) -> Config:
+    fields = node.fields(_KEYS)
+
+    def items(key: str) -> list[Node]:
+        return fields[key].items() if key in fields else []
+
+    starts = read_starts(fields["starts"]) if "starts" in fields else ()
+    rule_sets = read_rule_sets(fields["rules"]) if "rules" in fields else []
+    return Config(
+        node,
+        folder,
+        name=one_line(fields["name"].text() if "name" in fields else stem),
+        seed=fields["seed"].integer(-LARGEST_SEED, LARGEST_SEED) if "seed" in fields else 0,
+        rule_sets=tuple(replace(rule_set, starts=rule_set.starts or starts) for rule_set in rule_sets),
+        games=fields["games"].integer(1, MOST_GAMES) if "games" in fields else 1,
+        bots=tuple(map(read_bot_line, items("bots"))),
+        exclude=tuple(items("exclude")),
+        limits=_read_limits(fields["limits"]) if items("limits") else Limits(),
+        confine=read_confine(fields["confine"]) if "confine" in fields else "auto",
+        aliases=fields["aliases"].flag() if "aliases" in fields else False,
+        claims=tuple(_read_claim(item, rule_sets) for item in items("claims")),
+    )
+
+
+def read_bot_line(node: Node) -> BotLine:
+    if not isinstance(node.value, dict):
+        return BotLine(node, use=node.text())
+    fields = node.fields(("use", "name", "params", "command", "files"))
+    name = one_line(fields["name"].text()) if "name" in fields else ""
+    if ("use" in fields) == ("command" in fields):
+        node.fail("Give either 'use', with a bundled bot or a path, or 'command'.")
+    if "use" in fields:
+        if "files" in fields:
+            fields["files"].fail("Only a 'command' takes files. Put this bot and its files in a folder of entries.")
+        params = {key: item.plain() for key, item in fields["params"].entries().items()} if "params" in fields else {}
+        return BotLine(node, fields["use"].text(), name, params)
+    if "params" in fields:
+        fields["params"].fail("A program takes no params. Add its arguments to 'command'.")
+    words = fields["command"]
+    command = words.text().split() if isinstance(words.value, str) else [word.text() for word in words.items()]
+    files = tuple(item.text() for item in fields["files"].items()) if "files" in fields else ()
+    return BotLine(node, name=name, command=tuple(command) or words.fail("The command is empty."), files=files)
+
+
+def _read_limits(node: Node) -> Limits:
+    fields, default = node.fields(Limits.__dataclass_fields__), Limits()
+    return Limits(
+        move_seconds=fields["move_seconds"].seconds() if "move_seconds" in fields else default.move_seconds,
+        load_seconds=fields["load_seconds"].seconds() if "load_seconds" in fields else default.load_seconds,
+        memory_mb=fields["memory_mb"].integer(32, 1_000_000) if "memory_mb" in fields else default.memory_mb,
+        moves=fields["moves"].integer(1, 1_000_000) if "moves" in fields else default.moves,
+        match_seconds=fields["match_seconds"].seconds() if "match_seconds" in fields else None,
+    )
+
+
+def read_confine(node: Node) -> Confine:
+    # A program that writes YAML 1.1 turns `off` into `false`.
+    return "off" if node.text().lower() == "false" else cast(Confine, node.word(get_args(Confine)))
+
+
+def _read_claim(node: Node, declared: list[RuleSet]) -> Claim:
+    fields = node.fields(("bot", "rules", "starts", "seat", "expect", "note"), required=["bot", "rules"])
+    by_name = {rule_set.name: rule_set for rule_set in declared}
+    rule_sets: list[RuleSet] = []
+    for item in fields["rules"].items():
+        if isinstance(item.value, dict):
+            rule_sets += read_rule_sets(item)
+        elif item.text() in by_name:
+            rule_sets.append(replace(by_name[item.text()], starts=()))
+        else:
+            with item.blamed():
+                found = presets(item.text())
+            rule_sets += found or item.fail(
+                f"'{item.text()}' is not a rule set. {suggest(item.text(), [*by_name, *PRESET_FORMS])}"
+            )
+    return Claim(
+        read_bot_line(fields["bot"]),
+        tuple(rule_sets) or fields["rules"].fail("No rule set is given. Write 'rules: dice', for example."),
+        starts=read_starts(fields["starts"]) if "starts" in fields else None,
+        seat=fields["seat"].word(SEATS) if "seat" in fields else None,
+        expect=fields["expect"].word(VERDICTS) if "expect" in fields else None,
+        note=one_line(fields["note"].text()) if "note" in fields else "",
+    )

@@ -1,0 +1,1 @@
+"""Finding bots, and running them where they can do no harm."""

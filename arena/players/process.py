@@ -1,0 +1,145 @@
+"""One running bot, held to its limits."""
+
+import contextlib
+import itertools
+import math
+import signal
+import subprocess
+import tempfile
+import threading
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NoReturn
+
+from arena.config.tournament import Limits
+from arena.game.endings import Ending
+from arena.players.answers import Failed, Fault
+from arena.players.confinement import LARGEST_SCRATCH_MB, Confinement, kill, start
+from arena.players.folders import listing, remove, unpack
+from arena.players.host import OUT_OF_MEMORY
+from arena.players.meter import MOST_THREADS, Meter
+from arena.players.pipes import Log, pipes_of
+
+_TICK = 0.02
+_TICKS_PER_FOLDER_CHECK = 10
+_MOST_SCRATCH_FILES = 5_000
+
+
+class Halted(Exception):
+    """The run is being stopped."""
+
+
+@dataclass(frozen=True)
+class Venue:
+    """Where and under which limits bots run."""
+
+    workspace: Path
+    limits: Limits
+    confinement: Confinement
+    halt: threading.Event = field(default_factory=threading.Event)
+
+
+class BotProcess:
+    """Runs in a private copy of the bot's files, which is also its scratch folder."""
+
+    def __init__(self, venue: Venue, files: dict[str, bytes]) -> None:
+        self._venue = venue
+        self._private = Path(tempfile.mkdtemp(dir=venue.workspace))
+        self.folder = self._private / "entry"
+        self.progress_file = self._private / "progress"
+        self.progress_file.write_bytes(bytes(8))
+        unpack(files, self.folder)
+        self._as_unpacked = set(listing(self.folder))
+        self._tick = min(_TICK, max(0.002, venue.limits.move_seconds / 5))
+        self._ticks = itertools.count(1)
+        self.deadline = math.inf  # the reading of the meter at which the bot's match time is spent
+
+    def launch(self, command: Sequence[str], log: Log, variables: dict[str, str] | None = None) -> None:
+        venue = self._venue
+        try:
+            self._child = start(
+                command,
+                self.folder,
+                venue.confinement,
+                venue.limits.memory_mb,
+                also_writable=[self.progress_file],
+                variables=variables,
+            )
+        except BaseException:
+            remove(self._private)
+            raise
+        self.pipes = pipes_of(self._child, log)
+        self.meter = Meter(self._child.pid)
+
+    def expect(self, seconds: float, task: str, progress: Callable[[], int] = int) -> None:
+        """Allow this long for each step of a task. `progress` counts the steps."""
+        self._allowed, self._task, self._progress = seconds, task, progress
+        self._step, self._step_began = -1, 0.0
+        self._next_tick = time.monotonic() + self._tick
+
+    def listen(self) -> bytes:
+        """The next output. Raises `Failed` if the bot dies or passes a limit."""
+        while True:
+            received = self.pipes.receive(max(0.0, self._next_tick - time.monotonic()))
+            if received is None:
+                self._fail_with_exit_status()
+            if time.monotonic() >= self._next_tick:
+                self._check_limits(waited=not received)
+            if received:
+                return received
+
+    def is_untouched(self) -> bool:
+        """Is the scratch folder as it was at the start, and the process small enough to keep?"""
+        unchanged = all(entry in self._as_unpacked for entry in listing(self.folder))
+        return unchanged and self.meter.megabytes() < min(128, self._venue.limits.memory_mb / 2)
+
+    def stop(self) -> None:
+        kill(self._child)
+        self.pipes.close()
+        remove(self._private)
+
+    def _check_limits(self, waited: bool) -> None:
+        if self._venue.halt.is_set():
+            raise Halted
+        limits = self._venue.limits
+        if waited:
+            self.meter.waited(self._tick)
+        seconds, step = self.meter.seconds(), self._progress()
+        if self.meter.megabytes() > limits.memory_mb:
+            self._fail(Ending.MEMORY, f"used more than its {limits.memory_mb} MB of memory")
+        if self.meter.threads() > MOST_THREADS:
+            self._fail(Ending.MEMORY, f"started more than {MOST_THREADS} threads")
+        if next(self._ticks) % _TICKS_PER_FOLDER_CHECK == 0 and self._scratch_is_full():
+            self._fail(Ending.MEMORY, f"wrote more than {LARGEST_SCRATCH_MB} MB or {_MOST_SCRATCH_FILES:,} files")
+        if seconds > self.deadline:
+            raise Failed(out_of_match_time(limits))
+        if step > self._step:
+            self._step, self._step_began = step, seconds
+        elif seconds - self._step_began > self._allowed:
+            self._fail(Ending.TIMEOUT, f"took more than {self._allowed:g} s {self._task}")
+        self._next_tick = time.monotonic() + self._tick
+
+    def _scratch_is_full(self) -> bool:
+        sizes = [size for _, size, _ in itertools.islice(listing(self.folder), _MOST_SCRATCH_FILES + 1)]
+        return len(sizes) > _MOST_SCRATCH_FILES or sum(sizes) > LARGEST_SCRATCH_MB * 2**20
+
+    def _fail_with_exit_status(self) -> NoReturn:
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            self._child.wait(1)  # a runtime may close its output a moment before it exits
+        status = self._child.returncode
+        if status is None:
+            self._fail(Ending.CRASH, "closed its output before it answered")
+        if status == OUT_OF_MEMORY:
+            self._fail(Ending.MEMORY, f"used more than its {self._venue.limits.memory_mb} MB of memory")
+        if status >= 0:
+            self._fail(Ending.CRASH, f"exited with status {status} before it answered")
+        self._fail(Ending.CRASH, f"died before it answered: {signal.strsignal(-status)}")
+
+    def _fail(self, kind: Ending, message: str) -> NoReturn:
+        raise Failed(Fault(kind, message, fatal=True))
+
+
+def out_of_match_time(limits: Limits) -> Fault:
+    return Fault(Ending.TIMEOUT, f"used up its {limits.match_seconds:g} s for the match")

@@ -1,0 +1,79 @@
+"""The system calls that confined code may make. Everything else fails."""
+
+import errno
+import fcntl
+import os
+import resource
+import termios
+from functools import cache
+from typing import Any
+
+import pyseccomp
+from pyseccomp import ALLOW, EQ, ERRNO, MASKED_EQ, Arg
+
+# Landlock decides which paths these may touch.
+_FILES = """
+    open openat creat close close_range read readv pread64 preadv write writev pwrite64 pwritev lseek _llseek stat
+    lstat fstat newfstatat statx statfs fstatfs access faccessat faccessat2 readlink readlinkat getdents getdents64
+    getcwd chdir fchdir mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2 ftruncate fsync fdatasync umask
+    dup dup2 dup3 pipe pipe2 fadvise64 sendfile copy_file_range execve
+"""
+_MEMORY = "brk mmap munmap mremap mprotect madvise msync mincore membarrier get_mempolicy pkey_alloc pkey_mprotect"
+_WAITING = """
+    poll ppoll select pselect6 epoll_create epoll_create1 epoll_ctl epoll_wait epoll_pwait epoll_pwait2 eventfd eventfd2
+    futex nanosleep clock_nanosleep pause sched_yield wait4 waitid restart_syscall timerfd_create timerfd_settime
+    getsockname getsockopt recvfrom
+"""
+_ITSELF = """
+    exit exit_group getpid getppid gettid getuid geteuid getgid getegid getgroups getresuid getresgid getpgrp getrlimit
+    getrusage getpriority getrandom getcpu times time gettimeofday clock_gettime clock_getres uname sysinfo arch_prctl
+    set_tid_address set_robust_list rseq sched_getaffinity sched_getparam sched_getscheduler sched_get_priority_min
+    sched_get_priority_max rt_sigaction rt_sigprocmask rt_sigreturn rt_sigsuspend rt_sigtimedwait rt_sigpending
+    sigaltstack alarm setitimer getitimer capget
+"""
+# These fail with "not permitted" and not with "no such call", so that the bot's traceback says what happened.
+_REFUSED = "socket ptrace chmod fchmod fchmodat chown fchown fchownat truncate utimensat symlink symlinkat link linkat"
+
+_CLONE_THREAD = 0x10000
+_PR_SET_NAME, _PR_GET_NAME = 15, 16
+_HARMLESS_IOCTLS = (termios.TCGETS, termios.TIOCGWINSZ, termios.FIONREAD, termios.FIONBIO, 0x5450, 0x5451)
+_HARMLESS_FCNTLS = (fcntl.F_DUPFD, fcntl.F_DUPFD_CLOEXEC, fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_SETFL)
+_OWN_LIMITS = (resource.RLIMIT_STACK, resource.RLIMIT_AS, resource.RLIMIT_CPU)
+_DENY = ERRNO(errno.EPERM)
+
+
+@cache
+def prepared_filter(may_fork: bool) -> Any:
+    """Built once in the parent. Each child adds its own process id with `enforce`."""
+    calls = pyseccomp.SyscallFilter(ERRNO(errno.ENOSYS))
+    for name in (_FILES + _MEMORY + _WAITING + _ITSELF).split():
+        _add(calls, ALLOW, name)
+    for name in _REFUSED.split():
+        _add(calls, _DENY, name)
+    for name in ("fork", "vfork"):
+        _add(calls, ALLOW if may_fork else _DENY, name)
+    _add(calls, ALLOW, "clone", Arg(0, MASKED_EQ, _CLONE_THREAD, _CLONE_THREAD))
+    _add(calls, ALLOW if may_fork else _DENY, "clone", Arg(0, MASKED_EQ, _CLONE_THREAD, 0))
+    for request in _HARMLESS_IOCTLS:
+        _add(calls, ALLOW, "ioctl", Arg(1, EQ, request))
+    for request in _HARMLESS_FCNTLS:
+        _add(calls, ALLOW, "fcntl", Arg(1, EQ, request))
+    for request in (_PR_SET_NAME, _PR_GET_NAME):
+        _add(calls, ALLOW, "prctl", Arg(0, EQ, request))
+    _add(calls, ALLOW, "prlimit64", Arg(0, EQ, 0), Arg(2, EQ, 0))
+    for limit in _OWN_LIMITS:
+        _add(calls, ALLOW, "prlimit64", Arg(0, EQ, 0), Arg(1, EQ, limit))
+    return calls
+
+
+def enforce(calls: Any) -> None:
+    for name in ("kill", "tgkill"):
+        _add(calls, ALLOW, name, Arg(0, EQ, os.getpid()))
+        _add(calls, _DENY, name, Arg(0, pyseccomp.NE, os.getpid()))
+    calls.load()
+
+
+def _add(calls: Any, action: int, name: str, *conditions: Any) -> None:
+    number = pyseccomp.resolve_syscall(pyseccomp.Arch.NATIVE, name)
+    if number >= 0:  # not every processor has every call
+        calls.add_rule(action, number, *conditions)

@@ -1,0 +1,1 @@
+"""Everything that people read: tables, words, pictures and the page."""

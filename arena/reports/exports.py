@@ -1,0 +1,93 @@
+"""Tables for programs and spreadsheets."""
+
+import io
+import json
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+import pandas as pd
+
+from arena.analysis.standings import Standings
+from arena.errors import ArenaError
+from arena.reports.rankings import cause_in_words
+from arena.store.reader import Reader
+from arena.store.records import Game
+
+_FORMULA_STARTS = ("=", "+", "-", "@")
+_BYTE_ORDER_MARK = "\ufeff".encode()
+_SHEET_ROWS = 1_048_575
+
+
+def csv_bytes(frame: pd.DataFrame, header: bool = True, mark: bool = False) -> bytes:
+    """With `mark`, text beyond ASCII gets the byte order mark without which Excel misreads it."""
+    formulas = {
+        column: {text: f"'{text}" for text in frame[column].unique() if text.startswith(_FORMULA_STARTS)}
+        for column in frame
+        if not pd.api.types.is_numeric_dtype(frame[column])
+    }
+    safe = (
+        frame.replace({column: found for column, found in formulas.items() if found})
+        if any(formulas.values())
+        else frame
+    )
+    content = safe.round(9).to_csv(index=False, header=header, lineterminator="\n").encode()
+    return (_BYTE_ORDER_MARK if mark and not content.isascii() else b"") + content
+
+
+def workbook_bytes(frames: Iterable[pd.DataFrame], sheet: str) -> bytes:
+    """Unlike CSV, a workbook can say that 007 is a name and not a number."""
+    kept, rows = [], 0
+    for frame in frames:
+        kept.append(frame)
+        if (rows := rows + len(frame)) > _SHEET_ROWS:
+            raise ArenaError(f"This is past a sheet's limit of {_SHEET_ROWS:,} rows. Export to a .csv file.")
+    buffer = io.BytesIO()
+    options = {"strings_to_formulas": False, "strings_to_urls": False, "in_memory": True}
+    with pd.ExcelWriter(buffer, engine="xlsxwriter", engine_kwargs={"options": options}) as workbook:
+        pd.concat(kept).to_excel(workbook, sheet_name=sheet, index=False, freeze_panes=(1, 0))
+        workbook.sheets[sheet].autofit()
+    return buffer.getvalue()
+
+
+def results(store: Reader) -> Iterator[pd.DataFrame]:
+    """In pieces, since a large field has tens of millions of rows."""
+    names = np.array(store.bots, object)
+    for rules, starts, pairs, wins in store.first_wins():
+        yield pd.DataFrame(
+            {
+                "rules": rules,
+                "start": np.tile(starts, 2 * len(pairs)),
+                "first": names[pairs.ravel()].repeat(len(starts)),
+                "second": names[pairs[:, ::-1].ravel()].repeat(len(starts)),
+                "games": store.manifest.games,
+                "first_wins": wins.ravel() if store.manifest.exact else wins.ravel().astype(np.int64),
+            }
+        )
+
+
+def game_fields(game: Game) -> dict[str, object]:
+    return game._asdict() | {"ending": game.ending.word}
+
+
+def game_lines(store: Reader) -> Iterator[bytes]:
+    return (json.dumps(game_fields(game), ensure_ascii=False).encode() + b"\n" for game in store.games())
+
+
+def history(store: Reader) -> pd.DataFrame:
+    return store.standings_since()[["run", "date", "bot", "rank", "win_rate"]]
+
+
+def grades(standings: Standings) -> pd.DataFrame:
+    """A row for each bot that is not bundled. Outside a course's download, its name stands for the student's."""
+    entrants = {entrant.name: entrant for entrant in standings.manifest.entrants if not entrant.bundled}
+    board = standings.leaderboard[standings.leaderboard["bot"].isin(entrants)]
+    students = [entrants[bot].student for bot in board["bot"]]
+    causes = [next(iter(standings.conduct[bot].forfeits.values()), None) for bot in board["bot"]]
+    table = board.assign(
+        student=[student.name if student else bot for student, bot in zip(students, board["bot"], strict=True)],
+        id=[student.id if student else "" for student in students],
+        late=[bool(student and student.late) for student in students],
+        problem=[f"{cause[1].kind}: {cause_in_words(*cause)}" if cause else "" for cause in causes],
+    )
+    columns = ["student", "id", "late", "bot", "rank", "win_rate", "conversion", "forfeits", "problem"]
+    return table[columns].reset_index(drop=True)

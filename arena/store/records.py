@@ -1,0 +1,132 @@
+"""What a played block leaves behind, and how its games are packed."""
+
+import zlib
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arena.game.board import Ints
+from arena.game.endings import Ending
+from arena.game.rules import SEATS, Rules, Seat
+
+TOTALS = ("games", "wins", "favoured", "converted", "chances", "kept", "forfeits", "seconds")
+
+
+@dataclass(frozen=True)
+class Part:
+    """A slice of a rule set's games. A block is one pair playing one part.
+
+    Its games are numbered by who moves first (the earlier name first), then by start, then by repeat.
+    """
+
+    rules: str
+    starts: tuple[int, ...]
+    games: int  # for each start and seat
+    round: int  # tells apart parts with the same starts
+
+    @property
+    def size(self) -> int:
+        return 2 * len(self.starts) * self.games
+
+
+@dataclass
+class Forfeit:
+    """The games that a bot forfeited in one way, with the first case."""
+
+    kind: str
+    games: float
+    message: str
+    detail: str = ""
+    pile: int | None = None
+    last: int | None = None
+
+
+@dataclass
+class Side:
+    """One bot's totals in a block. They are expectations if the block was computed exactly."""
+
+    games: float = 0
+    wins: float = 0
+    favoured: float = 0  # games begun in a winning position
+    converted: float = 0  # of those, the ones it won
+    chances: float = 0  # moves made in a winning position
+    kept: float = 0  # of those, the ones that kept the win
+    seconds: float = 0
+    causes: list[Forfeit] = field(default_factory=list)
+    output: str = ""
+
+    @property
+    def forfeits(self) -> float:
+        return sum(cause.games for cause in self.causes)
+
+
+@dataclass
+class Played:
+    sides: tuple[Side, Side]
+    first_wins: bytes  # by who moves first, then by start
+    record: bytes  # empty if the block was computed exactly
+
+
+def pack_wins(wins: NDArray[np.int64] | NDArray[np.float64]) -> bytes:
+    return wins.astype("<f8" if wins.dtype.kind == "f" else "<u2").tobytes()
+
+
+def unpack_wins(packed: bytes, exact: bool) -> NDArray[np.float64]:
+    return np.frombuffer(packed, "<f8" if exact else "<u2").astype(np.float64)
+
+
+class Game(NamedTuple):
+    rules: str
+    start: int
+    first: str
+    second: str
+    moves: list[int]
+    winner: Seat
+    ending: Ending
+
+
+def move_type(rules: Rules) -> np.dtype[np.uint8 | np.uint16]:
+    return np.dtype("u1" if len(rules.moves) < 256 else "<u2")
+
+
+class Record(NamedTuple):
+    """The games of a block, as arrays."""
+
+    lengths: Ints
+    winners: NDArray[np.uint8]  # 0 for the first seat
+    endings: NDArray[np.uint8]
+    moves: NDArray[np.uint8 | np.uint16]  # indices, game after game
+
+    def pack(self, rules: Rules) -> bytes:
+        """Moves are close to random, so they are packed tightly but not compressed."""
+        outcomes = zlib.compress((self.lengths << 4 | self.endings << 1 | self.winners).astype("<u4").tobytes(), 1)
+        moves = self.moves
+        if len(rules.moves) < 16:
+            pairs = np.append(moves, moves[: len(moves) % 2]).view("<u2")
+            moves = (pairs | pairs >> 4).astype(np.uint8)
+        return len(outcomes).to_bytes(4, "little") + outcomes + moves.tobytes()
+
+    @classmethod
+    def unpack(cls, packed: bytes, rules: Rules) -> "Record":
+        end = 4 + int.from_bytes(packed[:4], "little")
+        outcomes = np.frombuffer(zlib.decompress(packed[4:end]), "<u4").astype(np.int64)
+        moves = np.frombuffer(packed, move_type(rules), offset=end)
+        if len(rules.moves) < 16:
+            moves = np.stack([moves & 15, moves >> 4], axis=1).ravel()
+        lengths = outcomes >> 4
+        return cls(
+            lengths, (outcomes & 1).astype(np.uint8), (outcomes >> 1 & 7).astype(np.uint8), moves[: lengths.sum()]
+        )
+
+    def games(self, rules: Rules, part: Part, pair: tuple[str, str], numbers: Ints | None = None) -> list[Game]:
+        """All the games, or those with the given numbers."""
+        sizes, ends = np.array((0, *rules.moves)), self.lengths.cumsum()
+        games = []
+        for number in range(len(ends)) if numbers is None else numbers.tolist():
+            opener, place = divmod(number // part.games, len(part.starts))
+            moves = sizes.take(self.moves[ends[number] - self.lengths[number] : ends[number]]).tolist()
+            outcome = SEATS[self.winners[number]], Ending(int(self.endings[number]))
+            games.append(Game(part.rules, part.starts[place], pair[opener], pair[1 - opener], moves, *outcome))
+        return games

@@ -1,0 +1,1 @@
+"""Who plays whom, the referee, and the workers."""
