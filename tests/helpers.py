@@ -1,0 +1,119 @@
+"""Shared by the tests: files, commands and small tournaments."""
+
+import io
+import json
+import os
+import shutil
+import subprocess
+import sys
+import textwrap
+import time
+import zipfile
+from pathlib import Path
+
+import psutil
+import pytest
+import yaml
+
+import arena
+from arena.players.guards import missing_guards
+
+REPOSITORY = Path(__file__).parents[1]
+STARTERS = REPOSITORY / "arena" / "cli" / "starter" / "starters"
+ARENA = [sys.executable, "-m", "arena"]
+GREEDY = "def choose(state):\n    return max(state.legal)\n"
+RANDOM = "def choose(state):\n    return state.rng.choice(state.legal)\n"
+
+
+def needs(*programs):
+    """Skips without these programs, except in CI, which must run everything."""
+    missing = [program for program in programs if not shutil.which(program)]
+    return pytest.mark.skipif(bool(missing) and not os.environ.get("ARENA_TEST_ALL"), reason=f"not installed: {missing}")
+
+
+needs_guards = pytest.mark.skipif(
+    bool(missing_guards()) and not os.environ.get("ARENA_TEST_ALL"), reason="this machine lacks some guards"
+)
+
+
+def write(files):
+    for name, content in files.items():
+        path = Path(name)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else textwrap.dedent(content).lstrip("\n").encode())
+
+
+def zipped(files):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return buffer.getvalue()
+
+
+def config(bots, **keys):
+    return {"name": "test", "rules": "dice", "starts": "20..30", "bots": bots} | keys
+
+
+def write_config(bots, file="test.yaml", **keys):
+    write({file: yaml.safe_dump(config(bots, **keys), allow_unicode=True, sort_keys=False)})
+    return file
+
+
+def run(bots, out="out", workers=1, **keys):
+    return arena.run(config(bots, **keys), out, workers=workers)
+
+
+def command(*arguments, status=0, **options):
+    done = subprocess.run([*ARENA, *map(str, arguments)], capture_output=True, encoding="utf-8", timeout=300, **options)
+    assert done.returncode == status, done.stdout + done.stderr
+    assert "Traceback" not in done.stderr
+    return done
+
+
+def answer(*arguments, status=0):
+    return json.loads(command(*arguments, "--json", status=status).stdout)
+
+
+def row(results, bot):
+    return results.leaderboard.set_index("bot").loc[bot]
+
+
+def problem(results, bot):
+    return results.grades.set_index("bot").loc[bot, "problem"]
+
+
+def feedback(results, bot):
+    return (results.folder / "feedback" / f"{bot}.md").read_text("utf-8")
+
+
+def tables(folder):
+    names = ("leaderboard.csv", "leaderboard.md", "winrates.csv", "winrates.md", "starts.csv")
+    return {name: (Path(folder) / name).read_bytes() for name in names}
+
+
+def wait_for(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.05)
+    return value
+
+
+def processes_in(folder):
+    """Those that were started with their temporary files in this folder."""
+    found = []
+    for process in psutil.process_iter():
+        try:
+            if process.environ().get("TMPDIR", "").startswith(str(folder)) and process.status() != psutil.STATUS_ZOMBIE:
+                found.append(process)
+        except psutil.Error:
+            continue
+    return found
+
+
+def with_own_temp():
+    """An environment whose temporary folder is new, and that folder."""
+    folder = Path("temp").resolve()
+    folder.mkdir(exist_ok=True)
+    return os.environ | {"TMPDIR": str(folder)}, folder

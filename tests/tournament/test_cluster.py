@@ -1,0 +1,85 @@
+import json
+import os
+import socket
+import subprocess
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+from distributed import Client
+
+import arena
+from helpers import ARENA, RANDOM, command, config, needs_guards, problem, processes_in, run, wait_for, write, write_config
+
+DASK = [sys.executable, "-m", "dask"]
+LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard"]
+
+
+@contextmanager
+def started(arguments, folder):
+    folder.mkdir(exist_ok=True)
+    process = subprocess.Popen(arguments, cwd=folder, env=os.environ | {"TMPDIR": str(folder)}, stderr=subprocess.DEVNULL)
+    try:
+        yield process
+    finally:
+        process.kill()
+        process.wait()
+
+
+@pytest.fixture
+def cluster(tmp_path):
+    """The address, a client and the two workers. Each process has a folder of its own."""
+    file = tmp_path / "scheduler.json"
+    options = ["--port", "0", "--dashboard-address", "127.0.0.1:0", "--scheduler-file", file]
+    with started([*DASK, "scheduler", *LOOPBACK, *options], tmp_path / "scheduler"):
+        address = json.loads(wait_for(lambda: file.exists() and file.read_text()))["address"]
+        worker = [*DASK, "worker", address, *LOOPBACK, "--nthreads", "1", "--no-nanny", "--dashboard-address", "127.0.0.1:0"]
+        with (
+            started(worker, tmp_path / "worker1") as one,
+            started(worker, tmp_path / "worker2") as two,
+            Client(address, set_as_default=False) as client,
+        ):
+            client.wait_for_workers(2, timeout=60)
+            yield address, client, (one, two)
+
+
+@needs_guards
+def test_a_cluster_plays_the_same_games_confined(cluster, tmp_path):
+    address, client, _ = cluster
+    spy = f"def choose(state):\n    open({str(tmp_path / 'helper.py')!r})"
+    write({"dicey.py": "from helper import pick\ndef choose(s):\n    return pick(s)", "spy.py": spy})
+    write({"helper.py": RANDOM.replace("choose", "pick")})
+    field = ["random", "noisy", "dice_replies", "dicey.py", "spy.py"]
+    remote = arena.run(config(field, games=50), "remote", scheduler=address)
+    assert remote.games.equals(run(field, games=50).games)
+    assert "PermissionError" in problem(remote, "spy")
+    log = Path("remote/arena.log").read_text()
+    assert all(f"{worker}: played" in log for worker in client.nthreads())
+    wait_for(lambda: len(processes_in(tmp_path / "worker")) == 2)
+
+
+def test_losing_a_worker_loses_nothing(cluster):
+    address, _, workers = cluster
+    slow = "import time\ndef choose(state):\n    time.sleep(0.0005)\n    return state.rng.choice(state.legal)"
+    write({f"slow{number}.py": slow for number in range(5)})
+    file, log = write_config(["*.py"], starts="20..40", games=3), Path("out/arena.log")
+    running = subprocess.Popen([*ARENA, "run", file, "--out", "out", "--scheduler", address])
+    wait_for(lambda: log.exists() and " blocks in " in log.read_text())
+    workers[0].kill()
+    assert running.wait(120) == 0
+    assert arena.load("out").games.equals(arena.run(file, "local", workers=4).games)
+
+
+def test_a_worker_with_another_version_is_refused(cluster):
+    address, client, _ = cluster
+    client.run(exec, "import arena; arena.__version__ = '0.0.1'", {}, workers=list(client.nthreads())[:1])
+    assert "has version 0.0.1 of Arena" in command("run", "race", "--scheduler", address, status=2).stderr
+    assert not Path("leaderboards").exists()
+
+
+def test_an_unreachable_scheduler_is_a_clear_error():
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{unused.getsockname()[1]}"
+        assert f"No Dask scheduler answers at {address}" in command("run", "race", "--scheduler", address, status=2).stderr

@@ -1,0 +1,141 @@
+import signal
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import psutil
+import pytest
+
+import arena
+from helpers import ARENA, GREEDY, RANDOM, command, config, processes_in, run, tables, wait_for, with_own_temp, write, write_config
+
+MOODY = {
+    "dicey.py": RANDOM,
+    "global.py": "import random\nSTYLE = random.random()\ndef choose(s):\n    return random.choices(s.legal, [STYLE + m for m in s.legal])",
+    "numeric.py": "import numpy as np\ndef choose(s):\n    return np.random.choice(s.legal)",
+    "counting.py": "import tally\ndef choose(s):\n    tally.calls += 1\n    return s.legal[(tally.calls + hash('a')) % len(s.legal)]",
+    "tally.py": "calls = 0",
+    "diarist.py": """
+        import os
+        def choose(s):
+            with open("diary", "a") as diary:
+                diary.write("x")
+            return s.legal[os.path.getsize("diary") % len(s.legal)]
+    """,
+}
+FIELD = ["random", "noisy", "dice_replies", "*.py"]
+SLOW = "import time\ndef choose(state):\n    time.sleep(0.0005)\n    return state.rng.choice(state.legal)"
+
+
+def games(results, without=None):
+    table = results.games
+    return table[(table["first"] != without) & (table["second"] != without)].to_dict("records")
+
+
+def test_the_same_seed_gives_the_same_games_however_the_work_is_split():
+    write(MOODY)
+    alone = games(run(FIELD, "alone", workers=1))
+    assert games(run(FIELD[::-1], "shared", workers=3)) == alone
+    assert games(run([*FIELD, "greedy"], "larger", workers=2), without="greedy") == alone
+    assert games(run(FIELD, "reseeded", seed=1)) != alone
+
+
+@pytest.mark.parametrize("method", ["spawn", "forkserver"])
+def test_a_plain_script_works_under_other_start_methods(method):
+    write(MOODY)
+    script = f"""
+        import multiprocessing, arena
+        multiprocessing.set_start_method("{method}")
+        print("once")
+        arena.run({config(FIELD)}, "spawned", workers=2)
+    """
+    write({"scripts/plain.py": script})
+    done = subprocess.run([sys.executable, "scripts/plain.py"], capture_output=True, text=True, check=True)
+    assert done.stdout == "once\n"
+    assert "Traceback" not in done.stderr
+    assert games(arena.load("spawned")) == games(run(FIELD))
+    assert "Process-" in Path("spawned/arena.log").read_text()
+
+
+def test_only_the_matches_of_a_changed_bot_are_played_again():
+    write({"mine.py": RANDOM})
+    file = write_config(["random", "greedy", "nines", "mine.py"], rules=["dice", "race-3"])
+    assert command("run", file).stderr.endswith("played 12 matches, reused 0\n")
+    assert command("run", file).stderr.endswith("played 0 matches, reused 12\n")
+    write({"mine.py": GREEDY})
+    assert command("run", file).stderr.endswith("played 6 matches, reused 6\n")
+    assert command("run", file, "--out", "new").stderr.endswith("played 12 matches, reused 0\n")
+    assert tables("leaderboards/test") == tables("new")
+    assert command("run", file, "--fresh").stderr.endswith("played 12 matches, reused 0\n")
+    assert command("run", file, "--seed", 5).stderr.endswith("played 12 matches, reused 0\n")
+
+
+def test_many_games_of_two_bots_use_every_worker():
+    results = run(["random", "greedy"], workers=2, starts="50..100", games=10_000)
+    lines = (results.folder / "arena.log").read_text().splitlines()
+    assert len({line.split()[3] for line in lines if " blocks in " in line}) == 2
+    assert results.leaderboard["wins"].sum() == results.starts["wins"].sum() == 51 * 2 * 10_000
+
+
+class TestStopping:
+    @pytest.fixture(autouse=True)
+    def _running(self):
+        write({f"slow{number}.py": SLOW for number in range(5)})
+        self.file = write_config(["*.py"], starts="20..40", games=3)
+        environment, self.temp = with_own_temp()
+        arguments = [*ARENA, "run", self.file, "--out", "out", "--workers", "2"]
+        self.run = subprocess.Popen(arguments, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
+        wait_for(self.stored_blocks)
+        yield
+        self.run.kill()
+        self.run.communicate()
+
+    def stored_blocks(self):
+        try:
+            with closing(sqlite3.connect("file:out/arena.db?mode=ro", uri=True)) as store:
+                return store.execute("SELECT count(*) FROM blocks").fetchone()[0]
+        except sqlite3.OperationalError:
+            return 0
+
+    def assert_nothing_is_left_and_the_tables_are_right(self):
+        wait_for(lambda: not processes_in(self.temp))
+        assert not list(self.temp.glob("arena-*"))
+        resumed, unbroken = arena.run(self.file, "out", workers=4), arena.run(self.file, "unbroken", workers=4)
+        assert resumed.reused > 0
+        assert tables(resumed.folder) == tables(unbroken.folder)
+
+    def test_ctrl_c(self):
+        self.run.send_signal(signal.SIGINT)
+        assert "run the command again" in self.run.stderr.read()
+        assert self.run.wait() == 130
+        with pytest.raises(arena.ArenaError, match="has not finished"):
+            arena.load("out")
+        self.assert_nothing_is_left_and_the_tables_are_right()
+
+    def test_the_main_process_is_killed(self):
+        self.run.kill()
+        self.assert_nothing_is_left_and_the_tables_are_right()
+
+    def test_a_worker_is_killed(self):
+        bot = next(each for each in psutil.Process(self.run.pid).children(recursive=True) if "host" in str(each.cmdline()))
+        bot.parent().kill()
+        assert self.run.stderr.read().endswith("played 10 matches, reused 0\n")
+        assert self.run.wait() == 0
+        self.assert_nothing_is_left_and_the_tables_are_right()
+
+    def test_a_second_run_into_the_folder_is_refused(self):
+        self.run.send_signal(signal.SIGSTOP)
+        assert "Another run is using out" in command("run", self.file, "--out", "out", status=2).stderr
+
+
+def test_a_large_field_keeps_few_processes():
+    write({f"entries/bot{number}.py": GREEDY for number in range(40)})
+    environment, temp = with_own_temp()
+    running = subprocess.Popen([*ARENA, "run", write_config(["entries"], starts=9), "--workers", "1"], env=environment)
+    most = 0
+    while running.poll() is None:
+        most = max(most, len(processes_in(temp)))
+    assert running.returncode == 0
+    assert 10 < most <= 30
