@@ -28,7 +28,9 @@ RANDOM = "def choose(state):\n    return state.rng.choice(state.legal)\n"
 def needs(*programs):
     """Skips without these programs, except in CI, which must run everything."""
     missing = [program for program in programs if not shutil.which(program)]
-    return pytest.mark.skipif(bool(missing) and not os.environ.get("ARENA_TEST_ALL"), reason=f"not installed: {missing}")
+    return pytest.mark.skipif(
+        bool(missing) and not os.environ.get("ARENA_TEST_ALL"), reason=f"not installed: {missing}"
+    )
 
 
 needs_guards = pytest.mark.skipif(

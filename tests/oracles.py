@@ -25,7 +25,9 @@ def cards(draw, rules):
     period = draw(st.integers(1, 6))
     moves = st.lists(st.sampled_from(rules["moves"]), min_size=1, max_size=3, unique=True)
     where = st.sampled_from([{"pile": n} for n in range(1, 9)] + [{"remainder": n} for n in range(period)] * 3 + [{}])
-    rows = st.builds(lambda *parts: parts[0] | parts[1], where, st.fixed_dictionaries({"take": moves}, optional={"last": moves}))
+    rows = st.builds(
+        lambda *parts: parts[0] | parts[1], where, st.fixed_dictionaries({"take": moves}, optional={"last": moves})
+    )
     return {"period": period, "advice": draw(st.lists(rows, max_size=8))}
 
 

@@ -3,6 +3,7 @@
 import pytest
 
 import arena
+
 from helpers import REPOSITORY, answer, command, config, row, write
 
 

@@ -17,6 +17,7 @@ DEEPEST_NESTING = 20
 MOST_VALUES = 1_000_000
 
 Word = TypeVar("Word", bound=str)
+_TOO_DEEP = f"The nesting is past the limit of {DEEPEST_NESTING} levels. Flatten it."
 _FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
@@ -151,7 +152,9 @@ def parse_document(content: bytes, file: str) -> Node:
 def _syntax_error(error: yaml.MarkedYAMLError, content: bytes, file: str) -> ArenaError:
     line = error.problem_mark.line if error.problem_mark else 0
     text = b"".join(content.splitlines()[line : line + 1])
-    if b"\t" in text:
+    if "nesting depth" in (error.problem or ""):  # newer parsers have a limit too, and read ahead to it
+        advice = _TOO_DEEP
+    elif b"\t" in text:
         advice = "YAML forbids tabs here. Indent with spaces."
     elif re.search(rb"[-:\[,]\s*\*", text):
         advice = "A value that starts with * needs quotes. Write '*.py'."
@@ -177,7 +180,7 @@ class _Composer:
         assert isinstance(event, yaml.NodeEvent) and event.start_mark
         here = Node("", self._file, line or event.start_mark.line + 1, key)
         if depth > DEEPEST_NESTING:
-            here.fail(f"The nesting is past the limit of {DEEPEST_NESTING} levels. Flatten it.")
+            here.fail(_TOO_DEEP)
         if isinstance(event, yaml.AliasEvent):
             known = self._anchors.get(event.anchor or "")
             if known is None:

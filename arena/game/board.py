@@ -55,8 +55,8 @@ class Board:
         return positions < self._least_playable.take(positions & self.mask)
 
     def legal(self, positions: Ints, moves: Ints) -> Flags:
-        fits: Flags = self.moves.take(moves) <= positions >> self.shift
-        return fits & self.allowed[positions & self.mask, moves]
+        may_follow: Flags = self.allowed[positions & self.mask, moves]
+        return may_follow & (self.moves.take(moves) <= positions >> self.shift)
 
     def won(self, positions: Ints) -> Flags:
         """Can the player to move force a win?"""

@@ -18,6 +18,7 @@ from arena.players.bot import Bot
 from arena.players.confinement import Confinement, kill, start
 from arena.players.folders import cache_folder, clear_workspace, new_workspace, unpack
 from arena.players.pipes import Log, pipes_of
+from arena.version import VERSION
 from arena.wording import listed
 
 BUILD_SECONDS = 60
@@ -121,7 +122,7 @@ def _built(bot: Bot, folder: Path, confinement: Confinement, memory_mb: int) -> 
     language = _language(bot)
     recipe, compiler = language.recipe(bot, memory_mb), _compiler(language)
     assert compiler
-    inputs = (bot.digest, compiler, stamp(compiler), recipe.arguments, confinement.enabled)
+    inputs = (VERSION, bot.digest, compiler, stamp(compiler), recipe.arguments, confinement.enabled)
     cached = cache_folder() / "builds" / f"{hashlib.sha256(ascii(inputs).encode()).hexdigest()}.zip"
     if cached.exists():
         with zipfile.ZipFile(cached) as archive:

@@ -4,6 +4,7 @@ import errno
 import fcntl
 import os
 import resource
+import socket
 import termios
 from functools import cache
 from typing import Any
@@ -16,13 +17,13 @@ _FILES = """
     open openat creat close close_range read readv pread64 preadv write writev pwrite64 pwritev lseek _llseek stat
     lstat fstat newfstatat statx statfs fstatfs access faccessat faccessat2 readlink readlinkat getdents getdents64
     getcwd chdir fchdir mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2 ftruncate fsync fdatasync umask
-    dup dup2 dup3 pipe pipe2 fadvise64 sendfile copy_file_range execve
+    dup dup2 dup3 pipe pipe2 fadvise64 sendfile copy_file_range flock execve
 """
 _MEMORY = "brk mmap munmap mremap mprotect madvise msync mincore membarrier get_mempolicy pkey_alloc pkey_mprotect"
 _WAITING = """
     poll ppoll select pselect6 epoll_create epoll_create1 epoll_ctl epoll_wait epoll_pwait epoll_pwait2 eventfd eventfd2
     futex nanosleep clock_nanosleep pause sched_yield wait4 waitid restart_syscall timerfd_create timerfd_settime
-    getsockname getsockopt recvfrom
+    getsockname getsockopt recvfrom sendto
 """
 _ITSELF = """
     exit exit_group getpid getppid gettid getuid geteuid getgid getegid getgroups getresuid getresgid getpgrp getrlimit
@@ -35,9 +36,11 @@ _ITSELF = """
 _REFUSED = "socket ptrace chmod fchmod fchmodat chown fchown fchownat truncate utimensat symlink symlinkat link linkat"
 
 _CLONE_THREAD = 0x10000
+_SOCKET_TYPE = 0xF
 _PR_SET_NAME, _PR_GET_NAME = 15, 16
 _HARMLESS_IOCTLS = (termios.TCGETS, termios.TIOCGWINSZ, termios.FIONREAD, termios.FIONBIO, 0x5450, 0x5451)
 _HARMLESS_FCNTLS = (fcntl.F_DUPFD, fcntl.F_DUPFD_CLOEXEC, fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_SETFL)
+_FILE_LOCKS = (fcntl.F_GETLK, fcntl.F_SETLK, fcntl.F_SETLKW)
 _OWN_LIMITS = (resource.RLIMIT_STACK, resource.RLIMIT_AS, resource.RLIMIT_CPU)
 _DENY = ERRNO(errno.EPERM)
 
@@ -54,9 +57,11 @@ def prepared_filter(may_fork: bool) -> Any:
         _add(calls, ALLOW if may_fork else _DENY, name)
     _add(calls, ALLOW, "clone", Arg(0, MASKED_EQ, _CLONE_THREAD, _CLONE_THREAD))
     _add(calls, ALLOW if may_fork else _DENY, "clone", Arg(0, MASKED_EQ, _CLONE_THREAD, 0))
+    # Java and asyncio need a pair of streams, which can reach only each other.
+    _add(calls, ALLOW, "socketpair", Arg(0, EQ, socket.AF_UNIX), Arg(1, MASKED_EQ, _SOCKET_TYPE, socket.SOCK_STREAM))
     for request in _HARMLESS_IOCTLS:
         _add(calls, ALLOW, "ioctl", Arg(1, EQ, request))
-    for request in _HARMLESS_FCNTLS:
+    for request in _HARMLESS_FCNTLS + _FILE_LOCKS:
         _add(calls, ALLOW, "fcntl", Arg(1, EQ, request))
     for request in (_PR_SET_NAME, _PR_GET_NAME):
         _add(calls, ALLOW, "prctl", Arg(0, EQ, request))

@@ -4,74 +4,14 @@ import hashlib
 
 from arena.store.reader import Reader
 
-_COLOURS = [
-    "Amber",
-    "Azure",
-    "Beige",
-    "Black",
-    "Blue",
-    "Bronze",
-    "Coral",
-    "Crimson",
-    "Gold",
-    "Green",
-    "Grey",
-    "Indigo",
-    "Ivory",
-    "Jade",
-    "Lemon",
-    "Lilac",
-    "Lime",
-    "Maroon",
-    "Mint",
-    "Navy",
-    "Ochre",
-    "Olive",
-    "Peach",
-    "Pink",
-    "Plum",
-    "Purple",
-    "Rust",
-    "Sage",
-    "Silver",
-    "Slate",
-    "Teal",
-    "White",
-]
-_ANIMALS = [
-    "Badger",
-    "Beaver",
-    "Bison",
-    "Crane",
-    "Dolphin",
-    "Eagle",
-    "Falcon",
-    "Ferret",
-    "Finch",
-    "Fox",
-    "Gecko",
-    "Hare",
-    "Heron",
-    "Ibis",
-    "Koala",
-    "Lemur",
-    "Llama",
-    "Lynx",
-    "Marten",
-    "Moose",
-    "Newt",
-    "Otter",
-    "Owl",
-    "Panda",
-    "Puffin",
-    "Raven",
-    "Seal",
-    "Stork",
-    "Swan",
-    "Tiger",
-    "Walrus",
-    "Wren",
-]
+_COLOURS = """
+    Amber Azure Beige Black Blue Bronze Coral Crimson Gold Green Grey Indigo Ivory Jade Lemon Lilac Lime Maroon Mint
+    Navy Ochre Olive Peach Pink Plum Purple Rust Sage Silver Slate Teal White
+"""
+_ANIMALS = """
+    Badger Beaver Bison Crane Dolphin Eagle Falcon Ferret Finch Fox Gecko Hare Heron Ibis Koala Lemur Llama Lynx Marten
+    Moose Newt Otter Owl Panda Puffin Raven Seal Stork Swan Tiger Walrus Wren
+"""
 
 
 def public_names(store: Reader) -> dict[str, str]:

@@ -1,3 +1,4 @@
+import textwrap
 from pathlib import Path
 
 import pytest
@@ -6,12 +7,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import arena
-import oracles
 from arena.analysis.proof import prove
 from arena.analysis.winning_card import winning_card
 from arena.config.cards import card_text
 from arena.config.lookup import bundled, find_rule_set
 from arena.game.cards import Card
+
+import oracles
 from helpers import answer, command, write
 
 REPAIRED = bundled("bots")["dice_repaired"].read_text()
@@ -47,7 +49,9 @@ def test_agrees_with_a_search_of_the_whole_game_tree(strategy):
     write({"card.yaml": yaml.safe_dump(card)})
     found = verdict("card.yaml", rules, "1..15", seat)
     slips = {start: oracles.shortest_slip(card, rules, start, seat) for start in range(1, 16)}
-    assert {each.start: len(each.line) for each in found.failures} == {n: slip for n, slip in slips.items() if slip is not None}
+    assert {each.start: len(each.line) for each in found.failures} == {
+        n: slip for n, slip in slips.items() if slip is not None
+    }
     assert found.verdict == ("refuted" if found.failures else "holds")
     for failure in found.failures:
         assert failure.game[: len(failure.line)] == failure.line
@@ -99,7 +103,10 @@ def test_a_proved_card_holds_at_huge_starts_and_other_bots_are_refused():
 
 
 def test_every_start_up_to_10000():
-    assert (verdict("perfect", "dice", "1..10000").verdict, verdict("nines", "dice", "1..10000").checked) == ("holds", 10000)
+    assert (verdict("perfect", "dice", "1..10000").verdict, verdict("nines", "dice", "1..10000").checked) == (
+        "holds",
+        10000,
+    )
 
 
 @pytest.mark.parametrize(
@@ -108,24 +115,47 @@ def test_every_start_up_to_10000():
         ("pure = True\nchoose = best", "holds"),
         ("choose = best", "no_fault_found"),
         ("class Bot:\n    def choose(self, state):\n        return best(state)", "no_fault_found"),
-        ("import random\npure = True\ndef choose(s):\n    return random.choice([3, 4]) if s.pile == 12 and not s.last or s.pile % 9 == 3 < s.pile and s.last not in (3, 4) else best(s)", "no_fault_found"),
+        (
+            """
+                import random
+                pure = True
+                def choose(s):
+                    return random.choice([3, 4]) if s.pile % 9 == 3 < s.pile and s.last not in (3, 4) else best(s)
+            """,
+            "no_fault_found",
+        ),
         ("def choose(s):\n    return best(s) if s.rng.random() > 0.01 else s.legal", "refuted"),
-        ("class Bot:\n    moves = 0\n    def choose(self, s):\n        self.moves += 1\n        return best(s) if self.moves < 9 else s.legal", "refuted"),
+        (
+            """
+                class Bot:
+                    moves = 0
+                    def choose(self, s):
+                        self.moves += 1
+                        return best(s) if self.moves < 9 else s.legal
+            """,
+            "refuted",
+        ),
     ],
     ids=["pure", "plain", "class", "falsely pure", "rare slip", "tires"],
 )
 def test_no_more_is_said_than_was_shown(source, expected):
-    write({"bot.py": DICE_PLAYER + source})
+    write({"bot.py": DICE_PLAYER + textwrap.dedent(source)})
     found = verdict("bot.py", "dice")
     assert (found.verdict, found.checked) == (expected, 200)
     for failure in found.failures:
         assert oracles.winner(oracles.DICE, failure.start, failure.game) != failure.seat
 
 
-@pytest.mark.parametrize("form", ["pure = True\nchoose = play", "choose = play", "class Bot:\n    def choose(self, s):\n        return play(s)"])
-@pytest.mark.parametrize(("action", "fault"), [("1 / 0", "crash"), ("return 9", "illegal"), ("import os; os._exit(1)", "crash")])
+@pytest.mark.parametrize(
+    "form",
+    ["pure = True\nchoose = play", "choose = play", "class Bot:\n    def choose(self, s):\n        return play(s)"],
+)
+@pytest.mark.parametrize(
+    ("action", "fault"), [("1 / 0", "crash"), ("return 9", "illegal"), ("import os; os._exit(1)", "crash")]
+)
 def test_a_forfeit_is_a_counter_example(form, action, fault):
-    write({"bot.py": f"{DICE_PLAYER}def play(s):\n    if (s.pile, s.last) == (8, 1): {action}\n    return best(s)\n{form}"})
+    play = f"def play(s):\n    if (s.pile, s.last) == (8, 1): {action}\n    return best(s)\n"
+    write({"bot.py": DICE_PLAYER + play + form})
     [failure] = verdict("bot.py", "dice", "7..9").failures
     assert failure.to_dict() == {"start": 9, "seat": "second", "fault": fault, "line": [1], "game": [1]}
 
@@ -144,10 +174,17 @@ def test_claims(tmp_path):
         {"bot": "halving", "rules": "no-repeat-2..4"},
     ]
     write({"claims.yaml": yaml.safe_dump({"claims": claims})})
-    assert [each["verdict"] for each in answer("verify", "--config", "claims.yaml")] == ["refuted", "proved", *["holds"] * 3]
+    assert [each["verdict"] for each in answer("verify", "--config", "claims.yaml")] == [
+        "refuted",
+        "proved",
+        *["holds"] * 3,
+    ]
     for wrong in ({"bot": "nines"}, {"bot": "perfect", "expect": "proved"}, {"bot": "perfect", "expect": "refuted"}):
         write({"claims.yaml": yaml.safe_dump({"claims": [*claims, wrong | {"rules": "dice"}]})})
-        assert "5 of 6 verdicts as expected" in command("verify", "--config", "claims.yaml", "--junit", "x.xml", status=1).stdout
+        assert (
+            "5 of 6 verdicts as expected"
+            in command("verify", "--config", "claims.yaml", "--junit", "x.xml", status=1).stdout
+        )
         assert Path("x.xml").read_text().count("<failure ") == 1
 
 

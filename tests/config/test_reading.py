@@ -5,6 +5,7 @@ import pytest
 
 import arena
 from arena.config.lookup import find_config, find_rule_set, find_rule_sets
+
 from helpers import command, write
 
 CLEAN = """\
@@ -106,7 +107,8 @@ def test_bad_input_names_the_line_and_the_remedy_and_writes_nothing(change, line
 
 
 @pytest.mark.parametrize(
-    ("content", "words"), [(b"", "empty"), (b"name: caf\xe9\n", "UTF-8"), (b"#" * 4_000_001, "limit"), (b"- 1", "key")],
+    ("content", "words"),
+    [(b"", "empty"), (b"name: caf\xe9\n", "UTF-8"), (b"#" * 4_000_001, "limit"), (b"- 1", "key")],
     ids=["empty", "latin-1", "huge", "list"],
 )
 def test_a_file_that_is_no_config_exits_with_2(content, words):
@@ -120,7 +122,12 @@ def test_params_are_typed_as_in_yaml_1_2():
 
 
 def test_every_way_to_name_rules():
-    write({"squares.yaml": "moves: [1, 4, 9]", "all.yaml": "rules: {mine: {use: pentagon, starts: 9..45 by 9}, s: {generate: 2}}"})
+    write(
+        {
+            "squares.yaml": "moves: [1, 4, 9]",
+            "all.yaml": "rules: {mine: {use: pentagon, starts: 9..45 by 9}, s: {generate: 2}}",
+        }
+    )
     assert find_rule_set("squares.yaml").rules.moves == (1, 4, 9)
     assert find_rule_set("all.yaml:mine").starts == (9, 18, 27, 36, 45)
     assert find_rule_set("all.yaml:mine").rules == find_rule_set("no-repeat-5").rules

@@ -3,11 +3,12 @@ import pytest
 from hypothesis import given
 
 import arena
-import oracles
 from arena.config.lookup import find_rule_set
 from arena.game.board import Board
 from arena.game.generate import generate
 from arena.game.solver import solved
+
+import oracles
 
 SQUARES = {"moves": [n * n for n in range(1, 60)]}
 

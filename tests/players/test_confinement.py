@@ -11,7 +11,22 @@ import pytest
 import arena
 from arena.config.lookup import bundled
 from arena.players import grants, guards
-from helpers import GREEDY, STARTERS, command, feedback, needs, needs_guards, problem, processes_in, row, run, with_own_temp, write, write_config
+
+from helpers import (
+    GREEDY,
+    STARTERS,
+    command,
+    feedback,
+    needs,
+    needs_guards,
+    problem,
+    processes_in,
+    row,
+    run,
+    with_own_temp,
+    write,
+    write_config,
+)
 
 ATTEMPTS = {
     "read a rival": "open(HERE + '/entries/rival.py').read()",
@@ -51,7 +66,9 @@ def targets(tmp_path, monkeypatch):
 @pytest.mark.parametrize("confine", ["required", "off"])
 def test_forbidden_things(targets, confine):
     for name, attempt in ATTEMPTS.items():
-        write({f"entries/{name}.py": f"import os, resource, signal, socket, subprocess\n{targets}\n{attempt}\n{GREEDY}"})
+        write(
+            {f"entries/{name}.py": f"import os, resource, signal, socket, subprocess\n{targets}\n{attempt}\n{GREEDY}"}
+        )
     results = arena.run(write_config(["entries"], starts=9, confine=confine), "out")
     problems = {name: problem(results, name) for name in ATTEMPTS}
     if confine == "off":
@@ -63,7 +80,14 @@ def test_forbidden_things(targets, confine):
 
 
 @needs_guards
-@pytest.mark.parametrize("arguments", [("verify", "spy.py", "--rules", "dice"), ("check", "spy.py"), ("play", "dice", "--start", 9, "--against", "spy.py")])
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ("verify", "spy.py", "--rules", "dice"),
+        ("check", "spy.py"),
+        ("play", "dice", "--start", 9, "--against", "spy.py"),
+    ],
+)
 def test_every_command_that_runs_a_bot_confines_it(arguments, tmp_path):
     write({"spy.py": f"open({str(tmp_path / 'planted')!r}, 'w')\n{GREEDY}"})
     done = command(*arguments, status=2 if "play" in arguments else 1, input="")
@@ -86,12 +110,13 @@ def test_the_compiler_and_its_product_are_confined(tmp_path):
 @needs_guards
 def test_honest_entries_still_work():
     honest = """
-        import concurrent.futures, sqlite3, tempfile
+        import asyncio, concurrent.futures, sqlite3, tempfile
         import numpy as np
         with tempfile.TemporaryDirectory() as folder, open(folder + "/notes", "w") as notes:
             notes.write("scratch")
         with sqlite3.connect("table.db") as table:
             table.execute("CREATE TABLE t (n)")
+        asyncio.run(asyncio.sleep(0))
         pool = concurrent.futures.ThreadPoolExecutor(2)
         def choose(state):
             return pool.submit(lambda: int((np.eye(len(state.legal)) @ state.legal).max())).result()
@@ -110,7 +135,15 @@ def test_a_bot_sees_none_of_the_environment(monkeypatch):
 
 
 def test_filling_the_scratch_folder_is_a_forfeit():
-    write({"filler.py": "def choose(state):\n    for n in range(10**4):\n        open(str(n), 'wb').truncate(10**8); __import__('time').sleep(0.01)"})
+    write(
+        {
+            "filler.py": """
+                def choose(state):
+                    for n in range(10**4):
+                        open(str(n), 'wb').truncate(10**8); __import__('time').sleep(0.01)
+            """
+        }
+    )
     results = run(["filler.py", "greedy"], starts=9, limits={"move_seconds": 30})
     assert "wrote more than 128 MB" in problem(results, "filler")
 

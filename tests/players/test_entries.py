@@ -9,6 +9,7 @@ import arena
 from arena.config.lookup import find_config
 from arena.players.bot import Student
 from arena.players.field import gather
+
 from helpers import GREEDY, RANDOM, config, write, zipped
 
 USES_HELPER = "import helper\n" + GREEDY
@@ -101,8 +102,16 @@ def test_a_file_folder_or_zip_for_each_student(entries):
         "bob": ["helper.py", "player.py", "table.json"],
         "cat": ["Main.java"],
     }
-    reasons = {"dan": "only notes.txt", "eve": "one.py and two.py", "fay": "only fay.docx", "gus": "damaged", "hal": "line 1"}
-    assert {name: reasons[name] in bot.problem for name, bot in bots.items() if bot.form == "broken"} == dict.fromkeys(reasons, True)
+    reasons = {
+        "dan": "only notes.txt",
+        "eve": "one.py and two.py",
+        "fay": "only fay.docx",
+        "gus": "damaged",
+        "hal": "line 1",
+    }
+    assert {name: reasons[name] in bot.problem for name, bot in bots.items() if bot.form == "broken"} == dict.fromkeys(
+        reasons, True
+    )
 
 
 def test_an_empty_folder_is_listed():
@@ -113,7 +122,9 @@ def test_an_empty_folder_is_listed():
 
 
 def test_importing_a_rival_does_not_fetch_it(entries):
-    bots = entries({"thief.py": "import rival, team\n" + GREEDY, "rival.py": GREEDY, "team/bot.py": GREEDY, "team/x.py": ""})
+    bots = entries(
+        {"thief.py": "import rival, team\n" + GREEDY, "rival.py": GREEDY, "team/bot.py": GREEDY, "team/x.py": ""}
+    )
     assert (sorted(bots), list(bots["thief"].files)) == (["rival", "team", "thief"], ["thief.py"])
 
 

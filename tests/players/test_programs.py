@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import arena
+
 from helpers import STARTERS, feedback, needs, problem, row, run, write
 
 QUICK = {"move_seconds": 0.4, "load_seconds": 1.5, "memory_mb": 128}
@@ -29,9 +30,17 @@ def play(source, **keys):
 
 
 def test_the_protocol():
-    echo = "import sys\nfor number, line in enumerate(sys.stdin):\n    print(line, end='', file=sys.stderr, flush=True)\n    number > 3 and print(line.split()[-1], flush=True)"
+    echo = """
+        import sys
+        for number, line in enumerate(sys.stdin):
+            print(line, end="", file=sys.stderr, flush=True)
+            if number > 4:
+                print(line.split()[-1], flush=True)
+    """
     results = play(echo, rules={"moves": [1, 2, 4], "forbid": "repeat", "ending": "misere"}, starts=3)
-    assert "```text\n3 1\n0 3 1 2 4\n1 2 2 4\n2 2 1 4\n4 2 1 2\n4 0 3 1 2 4\n3 0 2 1 2\n" in feedback(results, "program")
+    assert "```text\n3 1\n0 3 1 2 4\n1 2 2 4\n2 2 1 4\n4 2 1 2\n4 0 3 1 2 4\n3 0 2 1 2\n" in feedback(
+        results, "program"
+    )
 
 
 def test_lines_that_are_no_answer_are_kept_as_the_log():
@@ -73,7 +82,13 @@ def test_start_up_is_charged_to_the_load_time():
 
 
 def test_a_command_gets_the_files_it_names_and_a_change_replays_it():
-    write({"bin/bot": f"#!{sys.executable}\n" + program("print(legal[at], flush=True)", "at = int(open('at.txt').read())"), "at.txt": "0"})
+    write(
+        {
+            "bin/bot": f"#!{sys.executable}\n"
+            + program("print(legal[at], flush=True)", "at = int(open('at.txt').read())"),
+            "at.txt": "0",
+        }
+    )
     field = [{"command": ["./bin/bot"], "files": ["at.txt"]}, "random"]
     assert row(run(field), "bot")["forfeits"] == 0
     assert run(field).played == 0
@@ -114,7 +129,16 @@ def test_a_compile_error_is_the_entrys_result(file, source):
 
 @needs("cc")
 def test_a_program_that_allocates_without_end_is_a_memory_forfeit():
-    write({"hog.c": "#include <stdlib.h>\n#include <string.h>\nchar *volatile p;\nint main() { for (;;) memset(p = malloc(1 << 20), 1, 1 << 20); }"})
+    write(
+        {
+            "hog.c": """
+                #include <stdlib.h>
+                #include <string.h>
+                char *volatile p;
+                int main() { for (;;) memset(p = malloc(1 << 20), 1, 1 << 20); }
+            """
+        }
+    )
     assert problem(run(["hog.c", "greedy"], limits={"memory_mb": 128}), "hog").startswith("memory")
 
 

@@ -13,7 +13,8 @@ QUICK = {"move_seconds": 0.3, "load_seconds": 3, "memory_mb": 128}
 
 def failing_at(action, condition="state.pile == 25 and state.last is None", header=""):
     """Plays as greedy does, except in one position that only one game reaches."""
-    return f"import ctypes, os, sys, time\n{header}\ndef choose(state):\n    if {condition}:\n        {action}\n    return max(state.legal)\n"
+    choose = f"def choose(state):\n    if {condition}:\n        {action}\n    return max(state.legal)\n"
+    return f"import ctypes, os, sys, time\n{header}\n{choose}"
 
 
 @pytest.mark.parametrize("header", ["", "pure = True"])
@@ -50,18 +51,29 @@ def test_a_fault_costs_only_the_game_that_reaches_it(action, ending, words, head
 @pytest.mark.parametrize("action", ["[bytearray(10**7) for _ in range(10**4)]", "bytearray(10**11)"])
 def test_allocating_without_end_is_a_memory_forfeit(action):
     write({"hog.py": failing_at(action)})
-    assert list(run(["hog.py", "random"], limits={"memory_mb": 128, "move_seconds": 20}).games.query("ending != 'no_move'")["ending"]) == ["memory"]
+    assert list(
+        run(["hog.py", "random"], limits={"memory_mb": 128, "move_seconds": 20}).games.query("ending != 'no_move'")[
+            "ending"
+        ]
+    ) == ["memory"]
 
 
 def test_a_barred_move_is_illegal_alone_or_in_a_list():
-    write({"one.py": failing_at("return 1", "state.last == 1"), "two.py": failing_at("return [1, 2]", "state.last == 1")})
+    write(
+        {"one.py": failing_at("return 1", "state.last == 1"), "two.py": failing_at("return [1, 2]", "state.last == 1")}
+    )
     lost = run(["one.py", "two.py", "random"], games=5).games.query("ending != 'no_move'")
     assert {(game.moves[-1], game.ending) for game in lost.itertuples()} == {(1, "illegal")}
     assert {"one", "two"} <= {*lost["first"], *lost["second"]}
 
 
 def test_the_traceback_holds_the_bots_own_lines():
-    write({"faulty.py": "from parts import divide\ndef choose(state):\n    return divide(1)", "parts.py": "def divide(n):\n    return n / 0"})
+    write(
+        {
+            "faulty.py": "from parts import divide\ndef choose(state):\n    return divide(1)",
+            "parts.py": "def divide(n):\n    return n / 0",
+        }
+    )
     note = feedback(run(["faulty.py", "random"]), "faulty")
     assert 'File "faulty.py", line 3, in choose\n    return divide(1)\n  File "parts.py", line 2' in note
     assert "host" not in note
@@ -134,14 +146,23 @@ def test_a_bot_that_does_not_load_is_not_started_for_each_match(tmp_path):
 
 def test_bad_bots_leave_the_other_games_unchanged():
     write({"dicey.py": RANDOM, "crashes.py": failing_at("1 / 0", "state.pile < 9"), "unloadable.py": "?"})
-    write({"loops.py": failing_at("while True: pass", "state.pile == 11"), "prints.py": failing_at("print(state)", "True")})
+    write(
+        {
+            "loops.py": failing_at("while True: pass", "state.pile == 11"),
+            "prints.py": failing_at("print(state)", "True"),
+        }
+    )
     good = ["dicey.py", "noisy", "random"]
     games = run([*good, "crashes.py", "loops.py", "prints.py", "unloadable.py"], "all", workers=2, limits=QUICK).games
-    among_good = games[games["first"].isin(["dicey", "noisy", "random"]) & games["second"].isin(["dicey", "noisy", "random"])]
+    among_good = games[
+        games["first"].isin(["dicey", "noisy", "random"]) & games["second"].isin(["dicey", "noisy", "random"])
+    ]
     assert among_good.to_dict("records") == run(good, limits=QUICK).games.to_dict("records")
 
 
-@pytest.mark.parametrize("noise", ["print('x' * 10**6)", "print('x' * 10**6, file=sys.stderr)", "os.write(1, b'x' * 10**6)"])
+@pytest.mark.parametrize(
+    "noise", ["print('x' * 10**6)", "print('x' * 10**6, file=sys.stderr)", "os.write(1, b'x' * 10**6)"]
+)
 def test_a_bot_that_prints_plays_on(noise):
     write({"loud.py": failing_at(noise, "True")})
     results = run(["loud.py", "random"])
@@ -174,15 +195,16 @@ def test_waiting_for_a_core_is_not_charged():
 @pytest.mark.parametrize("action", ["time.sleep(0.05)", "sum(range(10**6))"])
 def test_once_the_match_time_is_spent_the_rest_is_forfeited(action):
     write({"slow.py": failing_at(action, "True")})
-    results = run(["slow.py", "random"], starts=[3, "50..100", 5000], games=3, limits={"match_seconds": 1.5})
+    results = run(["slow.py", "random"], starts=[3, "5000..5020", "1e7"], games=3, limits={"match_seconds": 1.5})
     assert "used up its 1.5 s for the match" in problem(results, "slow")
-    assert results.games.groupby("start")["ending"].agg(set)[[3, 100, 5000]].tolist() == [{"no_move"}, {"timeout"}, {"timeout"}]
+    endings = results.games.groupby("start")["ending"].agg(set)
+    assert endings[[3, 5000, 10**7]].tolist() == [{"no_move"}, {"timeout"}, {"timeout"}]
 
 
 def test_a_bot_that_patches_its_host_still_cannot_play_an_illegal_move():
     patches = """
         from __main__ import Host as host
-        host.ask = lambda self, positions, *_: [self._extra((5, 6)) if at % 2 else 6 for at in range(len(positions) // 8)]
+        host.ask = lambda self, asked, *_: [self._extra((5, 6)) if at % 2 else 6 for at in range(len(asked) // 8)]
         def choose(state):
             return 1
     """
@@ -204,8 +226,21 @@ def test_a_pure_bot_has_no_chance():
 
 
 def test_each_entry_gets_its_own_code_and_the_real_standard_library():
-    uses = "import json, random, utils\ndef choose(state):\n    json.dumps(random.random())\n    return utils.pick(state.legal)"
-    write({"a/random.py": uses, "a/utils.py": "pick = min", "b/json.py": uses, "b/utils.py": "pick = max", "c/perfect.py": GREEDY})
+    uses = """
+        import json, random, utils
+        def choose(state):
+            json.dumps(random.random())
+            return utils.pick(state.legal)
+    """
+    write(
+        {
+            "a/random.py": uses,
+            "a/utils.py": "pick = min",
+            "b/json.py": uses,
+            "b/utils.py": "pick = max",
+            "c/perfect.py": GREEDY,
+        }
+    )
     results = run(["a/*.py", "b/*.py", "c/perfect.py", "perfect"], rules="race-3")
     assert sorted(results.leaderboard["bot"]) == ["json", "perfect", "perfect-2", "random"]
     assert results.leaderboard["forfeits"].sum() == 0
@@ -230,7 +265,13 @@ def test_a_bot_works_as_it_does_when_run_alone():
         if __name__ == "__main__":
             raise SystemExit
     """
-    write({"modern.py": source, "parts/inner.py": "LAST = -1", "windows.py": b"\xef\xbb\xbf" + GREEDY.replace("\n", "\r\n").encode()})
+    write(
+        {
+            "modern.py": source,
+            "parts/inner.py": "LAST = -1",
+            "windows.py": b"\xef\xbb\xbf" + GREEDY.replace("\n", "\r\n").encode(),
+        }
+    )
     results = run(["modern.py", "windows.py"])
     assert list(results.leaderboard["forfeits"]) == [0, 0]
     assert list(results.leaderboard["rank"]) == [1, 1]

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import arena
+
 from helpers import REPOSITORY, command, run, tables, write, write_config
 
 
@@ -40,7 +41,9 @@ def test_a_full_disk_loses_nothing():
 
 
 def test_nightly_runs_keep_standings_and_not_games():
-    sizes = [(run(["random", "greedy"], seed=night, games=5000).folder / "arena.db").stat().st_size for night in range(6)]
+    sizes = [
+        (run(["random", "greedy"], seed=night, games=5000).folder / "arena.db").stat().st_size for night in range(6)
+    ]
     assert max(sizes) < 1.2 * sizes[0]
     assert arena.load("out").history["run"].tolist() == [1, 1, 2, 2, 3, 3, 4, 4, 5, 5, 6, 6]
 

@@ -10,7 +10,20 @@ import pytest
 from distributed import Client
 
 import arena
-from helpers import ARENA, RANDOM, command, config, needs_guards, problem, processes_in, run, wait_for, write, write_config
+
+from helpers import (
+    ARENA,
+    RANDOM,
+    command,
+    config,
+    needs_guards,
+    problem,
+    processes_in,
+    run,
+    wait_for,
+    write,
+    write_config,
+)
 
 DASK = [sys.executable, "-m", "dask"]
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard"]
@@ -19,7 +32,9 @@ LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard"]
 @contextmanager
 def started(arguments, folder):
     folder.mkdir(exist_ok=True)
-    process = subprocess.Popen(arguments, cwd=folder, env=os.environ | {"TMPDIR": str(folder)}, stderr=subprocess.DEVNULL)
+    process = subprocess.Popen(
+        arguments, cwd=folder, env=os.environ | {"TMPDIR": str(folder)}, stderr=subprocess.DEVNULL
+    )
     try:
         yield process
     finally:
@@ -34,7 +49,17 @@ def cluster(tmp_path):
     options = ["--port", "0", "--dashboard-address", "127.0.0.1:0", "--scheduler-file", file]
     with started([*DASK, "scheduler", *LOOPBACK, *options], tmp_path / "scheduler"):
         address = json.loads(wait_for(lambda: file.exists() and file.read_text()))["address"]
-        worker = [*DASK, "worker", address, *LOOPBACK, "--nthreads", "1", "--no-nanny", "--dashboard-address", "127.0.0.1:0"]
+        worker = [
+            *DASK,
+            "worker",
+            address,
+            *LOOPBACK,
+            "--nthreads",
+            "1",
+            "--no-nanny",
+            "--dashboard-address",
+            "127.0.0.1:0",
+        ]
         with (
             started(worker, tmp_path / "worker1") as one,
             started(worker, tmp_path / "worker2") as two,
@@ -82,4 +107,6 @@ def test_an_unreachable_scheduler_is_a_clear_error():
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{unused.getsockname()[1]}"
-        assert f"No Dask scheduler answers at {address}" in command("run", "race", "--scheduler", address, status=2).stderr
+        assert (
+            f"No Dask scheduler answers at {address}" in command("run", "race", "--scheduler", address, status=2).stderr
+        )

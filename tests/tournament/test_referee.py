@@ -6,7 +6,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import arena
-import oracles
 from arena.config.cards import read_card
 from arena.config.document import node_of
 from arena.config.lookup import find_rule_set
@@ -15,6 +14,8 @@ from arena.players.pure_player import CardPlayer, TabulatedPlayer
 from arena.store.records import Part, Record
 from arena.tournament.odds import Odds
 from arena.tournament.referee import Referee
+
+import oracles
 from helpers import RANDOM, config, row, run, write
 
 
@@ -80,7 +81,9 @@ def test_every_stored_game_replays_with_its_winner():
         "wider": {"moves": list(range(1, 301))},
     }
     write({"dicey.py": RANDOM})
-    results = run(["perfect", "noisy", "greedy", "dice_replies", "dicey.py"], rules=rule_sets, starts=["1..30", 400], games=2)
+    results = run(
+        ["perfect", "noisy", "greedy", "dice_replies", "dicey.py"], rules=rule_sets, starts=["1..30", 400], games=2
+    )
     games = results.games
     assert len(games) == 10 * 5 * 31 * 2 * 2
     for game in games.itertuples():
@@ -92,8 +95,12 @@ def test_every_stored_game_replays_with_its_winner():
     assert results.winrates.groupby("bot")["wins"].sum().to_dict() == winners.value_counts().to_dict()
     by_start = results.starts.set_index(["rules", "start", "bot"])["wins"]
     assert by_start[by_start > 0].to_dict() == Counter(zip(games["rules"], games["start"], winners, strict=True))
-    first_wins = (games["winner"] == "first").groupby([games[key] for key in ("rules", "start", "first", "second")]).sum()
-    assert results.results.set_index(["rules", "start", "first", "second"])["first_wins"].to_dict() == first_wins.to_dict()
+    first_wins = (
+        (games["winner"] == "first").groupby([games[key] for key in ("rules", "start", "first", "second")]).sum()
+    )
+    assert (
+        results.results.set_index(["rules", "start", "first", "second"])["first_wins"].to_dict() == first_wins.to_dict()
+    )
 
 
 def test_huge_starts_are_adjudicated():
@@ -109,7 +116,12 @@ def test_exact_names_the_bots_that_are_not_pure():
 
 
 def test_exact_counts_forfeits_as_chances():
-    write({"brittle.py": "pure = True\ndef choose(state):\n    return 1 // (state.pile - 2) * 0 + state.legal[0]", "bad.py": "?"})
+    write(
+        {
+            "brittle.py": "pure = True\ndef choose(state):\n    return 1 // (state.pile - 2) * 0 + state.legal[0]",
+            "bad.py": "?",
+        }
+    )
     results = arena.run(config(["random", "brittle.py", "bad.py"], rules="race-2", starts=3), exact=True)
     assert row(results, "brittle")[["games", "forfeits"]].tolist() == [4, 0.5]
     assert row(results, "bad")[["wins", "forfeits"]].tolist() == [0, 4]

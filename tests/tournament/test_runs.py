@@ -9,13 +9,37 @@ import psutil
 import pytest
 
 import arena
-from helpers import ARENA, GREEDY, RANDOM, command, config, processes_in, run, tables, wait_for, with_own_temp, write, write_config
+
+from helpers import (
+    ARENA,
+    GREEDY,
+    RANDOM,
+    command,
+    config,
+    processes_in,
+    run,
+    tables,
+    wait_for,
+    with_own_temp,
+    write,
+    write_config,
+)
 
 MOODY = {
     "dicey.py": RANDOM,
-    "global.py": "import random\nSTYLE = random.random()\ndef choose(s):\n    return random.choices(s.legal, [STYLE + m for m in s.legal])",
+    "global.py": """
+        import random
+        STYLE = random.random()
+        def choose(s):
+            return random.choices(s.legal, [STYLE + m for m in s.legal])
+    """,
     "numeric.py": "import numpy as np\ndef choose(s):\n    return np.random.choice(s.legal)",
-    "counting.py": "import tally\ndef choose(s):\n    tally.calls += 1\n    return s.legal[(tally.calls + hash('a')) % len(s.legal)]",
+    "counting.py": """
+        import tally
+        def choose(s):
+            tally.calls += 1
+            return s.legal[(tally.calls + hash('a')) % len(s.legal)]
+    """,
     "tally.py": "calls = 0",
     "diarist.py": """
         import os
@@ -86,7 +110,9 @@ class TestStopping:
         self.file = write_config(["*.py"], starts="20..40", games=3)
         environment, self.temp = with_own_temp()
         arguments = [*ARENA, "run", self.file, "--out", "out", "--workers", "2"]
-        self.run = subprocess.Popen(arguments, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
+        self.run = subprocess.Popen(
+            arguments, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
+        )
         wait_for(self.stored_blocks)
         yield
         self.run.kill()
@@ -119,7 +145,9 @@ class TestStopping:
         self.assert_nothing_is_left_and_the_tables_are_right()
 
     def test_a_worker_is_killed(self):
-        bot = next(each for each in psutil.Process(self.run.pid).children(recursive=True) if "host" in str(each.cmdline()))
+        bot = next(
+            each for each in psutil.Process(self.run.pid).children(recursive=True) if "host" in str(each.cmdline())
+        )
         bot.parent().kill()
         assert self.run.stderr.read().endswith("played 10 matches, reused 0\n")
         assert self.run.wait() == 0
