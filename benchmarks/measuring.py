@@ -1,0 +1,93 @@
+"""Runs the whole `arena` command as a user would, and measures it from outside."""
+
+import contextlib
+import json
+import shutil
+import statistics
+import subprocess
+import sys
+import time
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+import psutil
+
+from arena.api.results import reading
+
+ARENA = [str(Path(sys.executable).with_name("arena"))]
+RANDOM_BOT = "def choose(state):\n    return state.rng.choice(state.legal)\n"
+_SAMPLE_SECONDS = 0.25
+
+
+@dataclass(frozen=True)
+class Measured:
+    seconds: float
+    playing_seconds: float
+    moves: int
+    megabytes: float  # resident in all processes together, at the peak; shared pages count once for each
+    processes: int
+    open_files: int  # the most in one process
+
+    @property
+    def moves_per_second(self) -> float:
+        return self.moves / self.seconds
+
+
+def write_field(folder: Path, size: int) -> list[str]:
+    """Ordinary Python bots, each with a file of its own."""
+    folder.mkdir()
+    for number in range(size):
+        (folder / f"bot{number:04}.py").write_text(f"# Entry {number}\n{RANDOM_BOT}")
+    return [str(folder)]
+
+
+def tournament(out: Path, bots: list[str], games: int, workers: int, keep: bool = False) -> Measured:
+    """The die game from 50..100, confined."""
+    config = out.with_suffix(".yaml")
+    keys = {"rules": "dice", "starts": "50..100", "games": games, "bots": bots, "confine": "required"}
+    config.write_text(json.dumps(keys))
+    began, peaks = time.perf_counter(), (0.0, 0, 0)
+    with out.with_suffix(".txt").open("w") as output:
+        arguments = [*ARENA, "run", str(config), "--out", str(out), "--workers", str(workers)]
+        command = psutil.Popen(arguments, stdout=output, stderr=output)
+    while not psutil.wait_procs([command], _SAMPLE_SECONDS)[0]:
+        peaks = tuple(map(max, peaks, _sample(command)))
+    seconds = time.perf_counter() - began
+    printed = out.with_suffix(".txt").read_text()
+    if command.returncode or "Forfeits, with" in printed:
+        raise RuntimeError(printed)
+    measured = Measured(seconds, _playing_seconds(out), _stored_moves(out), *peaks)
+    if not keep:
+        shutil.rmtree(out)
+    return measured
+
+
+def median_seconds(*arguments: str, repeats: int = 9) -> float:
+    times = []
+    for _ in range(repeats):
+        began = time.perf_counter()
+        subprocess.run(arguments, check=True, stdout=subprocess.DEVNULL)
+        times.append(time.perf_counter() - began)
+    return statistics.median(times)
+
+
+def _sample(command: psutil.Process) -> tuple[float, int, int]:
+    resident, open_files = 0, [0]
+    with contextlib.suppress(psutil.Error):
+        for process in (command, *command.children(recursive=True)):
+            with contextlib.suppress(psutil.Error):
+                resident += process.memory_info().rss
+                open_files.append(process.num_fds())
+    return resident / 1e6, len(open_files) - 1, max(open_files)
+
+
+def _playing_seconds(out: Path) -> float:
+    lines = [line for line in (out / "arena.log").read_text().splitlines() if "MainProcess" in line]
+    began, ended = (datetime.fromisoformat(line[:23]) for line in (lines[0], lines[-1]))
+    return (ended - began).total_seconds()
+
+
+def _stored_moves(out: Path) -> int:
+    with reading(out) as store:
+        return sum(int(store.record(block)[0].lengths.sum()) for block in store.blocks.index)
