@@ -7,8 +7,7 @@ from typing import Any
 
 import pyspiel
 from open_spiel.python import policy
-from open_spiel.python.algorithms import best_response, evaluate_bots
-from open_spiel.python.bots.uniform_random import UniformRandomBot
+from open_spiel.python.algorithms import best_response
 
 FACES = range(1, 7)
 _NEIGHBOURS = {0: list(FACES)} | {last: [face for face in FACES if face not in (last, 7 - last)] for last in FACES}
@@ -67,6 +66,15 @@ class DieState(pyspiel.State):
         self.legal = _NEIGHBOURS[face] if self.pile >= 6 else [each for each in _NEIGHBOURS[face] if each <= self.pile]
 
 
+class RandomBot(pyspiel.Bot):
+    def __init__(self, rng: random.Random) -> None:
+        super().__init__()
+        self._rng = rng
+
+    def step(self, state: Any) -> int:
+        return self._rng.choice(state.legal_actions())
+
+
 class RepairedStrategy(policy.Policy):
     """The bundled card `dice_repaired`."""
 
@@ -92,11 +100,13 @@ def best_response_seconds(start: int) -> float:
 
 def _play(seed: int, seconds: float) -> float:
     rng = random.Random(seed)
-    games, bots = [DieGame(start) for start in range(50, 101)], [UniformRandomBot(seat, rng) for seat in (0, 1)]
+    games, bots = [DieGame(start) for start in range(50, 101)], [RandomBot(rng), RandomBot(rng)]
     moves, began = 0, time.perf_counter()
     while (elapsed := time.perf_counter() - began) < seconds:
         for game in games:
             state = game.new_initial_state()
-            evaluate_bots.evaluate_bots(state, bots, rng)
+            # A bare loop is faster than either of OpenSpiel's own `evaluate_bots`.
+            while not state.is_terminal():
+                state.apply_action(bots[state.current_player()].step(state))
             moves += state.moves
     return moves / elapsed

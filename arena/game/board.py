@@ -26,13 +26,16 @@ class Board:
         self.mask = (1 << self.shift) - 1
         self.lasts: tuple[int | None, ...] = (None, *rules.moves)
         self.moves: Ints = np.array((0, *rules.moves), np.int64)
-        self.index_of = np.zeros(rules.moves[-1] + 1, np.int64)
+        self.index_of = np.zeros(rules.moves[-1] + 2, np.int64)  # one more, to which all larger sizes are clipped
         self.index_of[self.moves] = np.arange(len(self.moves))
         self.allowed: Flags = np.zeros((len(self.moves), len(self.moves)), bool)  # by last move and move
         for last, allowed in enumerate(rules.allowed.values()):
             self.allowed[last, self.index_of[list(allowed)]] = True
         self._step: Ints = (self.moves << self.shift) - np.arange(len(self.moves))
-        self._least_playable: Ints = np.where(self.allowed, self.moves << self.shift, _NEVER).min(axis=1)
+        # The least position in which a move is legal, by last move and move.
+        self._least_for: Ints = np.full((len(self.moves), self.mask + 1), _NEVER)
+        self._least_for[:, : len(self.moves)] = np.where(self.allowed, self.moves << self.shift, _NEVER)
+        self._least_playable: Ints = self._least_for.min(axis=1)
 
         self._solution = solved(rules)
         kinds = {row: kind for kind, row in enumerate(dict.fromkeys(self._solution.losing))}
@@ -55,13 +58,14 @@ class Board:
         return positions < self._least_playable.take(positions & self.mask)
 
     def legal(self, positions: Ints, moves: Ints) -> Flags:
-        may_follow: Flags = self.allowed[positions & self.mask, moves]
-        return may_follow & (self.moves.take(moves) <= positions >> self.shift)
+        return positions >= self._least_for.take((positions & self.mask) << self.shift | moves)
 
     def won(self, positions: Ints) -> Flags:
         """Can the player to move force a win?"""
-        if len(positions) and positions.max() < len(self._won):
+        try:
             return self._won.take(positions)
+        except IndexError:
+            pass  # cheaper than looking for the largest position first
         rows, solution = positions >> self.shift, self._solution
         if solution.period:
             rows = np.minimum(rows, solution.settled + (rows - solution.settled) % solution.period)

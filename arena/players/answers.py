@@ -96,8 +96,8 @@ class Answers:
 def checked(board: Board, positions: Ints, moves: Ints, answers: Answers) -> Answers:
     """Enter single moves, given by their size, turning the illegal ones into faults. Negative ones are left out."""
     choices = board.index_of.take(moves, mode="clip")
-    legal = board.legal(positions, choices) & (moves < len(board.index_of))
-    if not legal.all():
+    legal = board.legal(positions, choices)
+    if np.count_nonzero(legal) < len(legal):
         wrong = np.flatnonzero(~legal & (moves >= 0))
         faults = {move: illegal(move) for move in np.unique(moves[wrong]).tolist()}
         answers.faults.update(zip(wrong.tolist(), map(faults.__getitem__, moves[wrong].tolist()), strict=True))

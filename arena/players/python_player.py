@@ -75,7 +75,7 @@ class PythonPlayer(ProcessPlayer):
         if not self.pure:
             self._history.append(request)
         answers = checked(self._board, positions, moves, Answers(moves, Menu(self._board)))
-        if extras or moves.min(initial=0) < 0:
+        if np.count_nonzero(moves < 0):
             self._enter_extras(positions, moves, extras, answers)
         return answers
 
@@ -122,9 +122,8 @@ class PythonPlayer(ProcessPlayer):
             extras = json.loads(reply[extras_begin:]) if len(reply) > extras_begin else []
         except (ValueError, RecursionError):
             raise Failed(_GARBLED) from None
-        return np.frombuffer(reply, np.int32, count, _HEADER.size).astype(np.int64), extras if type(
-            extras
-        ) is list else []
+        numbers = np.frombuffer(reply, np.int32, count, _HEADER.size).astype(np.int64)
+        return numbers, extras if type(extras) is list else []
 
     def _progress(self) -> int:
         # Read, not mapped: a bot that shortens the file could otherwise crash the worker.

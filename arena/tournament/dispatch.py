@@ -4,7 +4,6 @@ import contextlib
 import logging
 import signal
 import threading
-from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from dataclasses import dataclass
@@ -14,9 +13,10 @@ from arena.errors import ArenaError
 from arena.files import replace_file
 from arena.store.records import Played
 from arena.store.writer import Writer
+from arena.tournament.backlog import Backlog
 from arena.tournament.crew import Crew, log_file
 from arena.tournament.jobs import Job
-from arena.tournament.schedule import Block, Schedule, batches, halves
+from arena.tournament.schedule import Block, Schedule
 
 _POLL_SECONDS = 0.2
 _HALT_SECONDS = 0.7
@@ -35,26 +35,26 @@ class Tally:
 class Dispatcher:
     def __init__(self, schedule: Schedule, writer: Writer, crew: Crew, advance: Callable[[int], None]) -> None:
         self._schedule, self._writer, self._crew, self._advance = schedule, writer, crew, advance
-        self._whole_matches = schedule.terms.limits.match_seconds is not None  # its blocks share one clock
-        self._waiting: deque[list[Block]] = deque()
         self._flying: dict[Future[list[Played]], list[Block]] = {}
         self._tally = Tally(set(), 0, schedule.pairs * len(schedule.rules))
         self._losses = 0
 
     def run(self, fresh: bool, log_path: Path) -> Tally:
         stored = set() if fresh else self._writer.stored_keys()
+        # With a limit on a match's time, its blocks share one clock.
+        self._backlog = Backlog(self._missing(stored), whole_matches=bool(self._schedule.terms.limits.match_seconds))
         with _run_log(log_path):
             self._crew.log_to(log_path)
             log.info("%d bots, %d games, %d workers", len(self._schedule.bots), self._schedule.games, self._crew.size)
-            self._play(batches(self._missing(stored), self._whole_matches))
+            self._play()
             log.info("played %d matches, reused %d", self._tally.played, self._tally.reused)
         return self._tally
 
-    def _play(self, upcoming: Iterator[list[Block]]) -> None:
+    def _play(self) -> None:
         with _deferred_interrupt() as interrupted:
             while not interrupted.is_set():
                 try:
-                    self._fill(upcoming)
+                    self._fill()
                     if not self._flying:
                         break
                     if not self._collect(_POLL_SECONDS) and self._crew.is_broken():
@@ -85,21 +85,15 @@ class Dispatcher:
                 self._tally.reused -= 1
             yield block
 
-    def _fill(self, upcoming: Iterator[list[Block]]) -> None:
+    def _fill(self) -> None:
         """More jobs than there are workers, so that none waits for this process."""
-        while (room := self._crew.size + (self._crew.size + 1) // 2 - len(self._flying)) > 0:
-            while len(self._waiting) < room + 1 and (batch := next(upcoming, None)):
-                self._waiting.append(batch)
-            if not self._waiting:
-                return
-            if len(self._waiting) <= room:
-                largest = max(self._waiting, key=len)
-                if len(parts := halves(largest, self._whole_matches)) > 1:
-                    self._waiting.remove(largest)
-                    self._waiting += parts
-                    continue
-            self._flying[self._crew.submit(self._job(self._waiting[0]))] = self._waiting[0]
-            self._waiting.popleft()
+        workers = self._crew.size
+        while len(self._flying) < workers + (workers + 1) // 2 and (blocks := self._backlog.take(workers)):
+            try:
+                self._flying[self._crew.submit(self._job(blocks))] = blocks
+            except BrokenExecutor:
+                self._backlog.settle(blocks, 0)
+                raise
 
     def _job(self, blocks: list[Block]) -> Job:
         schedule = self._schedule
@@ -119,8 +113,7 @@ class Dispatcher:
                 self._writer.add(block.key, block.part, (block.one, block.other), played)
                 self._advance(block.part.size)
                 self._losses = 0
-            if rest := blocks[len(results) :]:
-                self._waiting.appendleft(rest)
+            self._backlog.settle(blocks, len(results))
         return bool(done)
 
     def _start_over(self) -> None:
@@ -133,8 +126,8 @@ class Dispatcher:
                 f"The workers were killed {self._losses} times in a row. The machine may be short of memory: "
                 "run again with fewer --workers to go on."
             )
-        self._waiting.extendleft(self._flying.values())
-        self._flying.clear()
+        while self._flying:
+            self._backlog.settle(self._flying.popitem()[1], 0)
 
 
 @contextlib.contextmanager

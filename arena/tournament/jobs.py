@@ -21,7 +21,8 @@ from arena.tournament.referee import Referee
 from arena.tournament.schedule import Block
 from arena.wording import one_line
 
-_SLICE_SECONDS = 0.4
+_SLICE_SECONDS = 1.0
+_SLICE_BYTES = 4_000_000
 
 log = logging.getLogger("arena.worker")
 
@@ -38,15 +39,16 @@ def play_job(job: Job, bench: Bench) -> list[Played]:
     """The results of the job's first blocks: as many as fit in a short time, so that a stop loses little."""
     match_seconds = bench.venue.limits.match_seconds
     began, results, match = time.monotonic(), list[Played](), None
-    whole_matches = 0
+    whole_matches = size = 0
     try:
         for block in job.blocks:
             if block.match != match or not match_seconds:
                 whole_matches = len(results)
-                if time.monotonic() - began > _SLICE_SECONDS:
+                if time.monotonic() - began > _SLICE_SECONDS or size > _SLICE_BYTES:
                     break
                 match, seconds_left = block.match, [match_seconds or math.inf] * 2
             results.append(_play_block(job, block, bench, seconds_left))
+            size += len(results[-1].record)
     except Halted:
         del results[whole_matches:]
     if results:

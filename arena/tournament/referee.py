@@ -50,8 +50,8 @@ class Referee:
                 positions = np.concatenate([positions, self._opening[joining]])
                 won = board.won(positions)
             over = self._finish(step, games, positions, won)
-            if over.any():
-                going = np.flatnonzero(~over)
+            if _count(over):
+                going = (~over).nonzero()[0]
                 games, positions, won = games.take(going), positions.take(going), won.take(going)
             if len(games):
                 games, positions, won = self._move(players[mover], step, games, positions, won)
@@ -91,8 +91,8 @@ class Referee:
             cut_short = ~over & (step - self._first_asked[games].astype(int) + self._rolled[games] >= self._most_moves)
             self._endings[games[cut_short]] = Ending.ADJUDICATED
             over |= cut_short
-        ended = over.nonzero()[0]
-        self._winners[games.take(ended)] = won.take(ended) == step % 2
+        if len(ended := over.nonzero()[0]):
+            self._winners[games.take(ended)] = won.take(ended) == step % 2
         return over
 
     def _move(self, player: Player, step: int, games: Ints, positions: Ints, won: Flags) -> tuple[Ints, Ints, Flags]:

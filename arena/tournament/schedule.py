@@ -1,4 +1,4 @@
-"""Cuts a round robin into blocks by the config alone, and groups the missing ones into jobs."""
+"""Cuts a round robin into blocks by the config alone."""
 
 import hashlib
 import itertools
@@ -20,8 +20,6 @@ MOST_BLOCKS = 5_000_000
 _BLOCK_GAMES = 16_384
 _BLOCK_MOVES = 4_000_000
 _START_BANDS = (1_000, 1_000_000)  # a bot that fails on huge starts must not lose its small ones with them
-_JOB_GAMES = 1_000_000
-_JOB_BLOCKS = 200
 
 
 class Block(NamedTuple):
@@ -86,7 +84,7 @@ class Schedule:
 
     def blocks(self) -> Iterator[Block]:
         """A group of bots stays loaded in a worker while the others pass by, one at a time."""
-        names, group_size = sorted(self.bots), KEPT_PLAYERS - 2
+        names, group_size = sorted(self.bots), KEPT_PLAYERS - 3
         run = _hash(ENGINE, astuple(self.terms))
         by_rules = [list(parts) for _, parts in itertools.groupby(self._parts, lambda item: item[0].rules)]
         for begin in range(0, len(names), group_size):
@@ -100,29 +98,6 @@ class Schedule:
                         # The seed leaves out the bots' files, so that an edited bot meets the same luck.
                         seed = hashlib.sha256(digest + pair).digest()
                         yield Block(hashlib.sha256(run + seed + inputs).digest()[:16], seed, one, other, part)
-
-
-def batches(blocks: Iterator[Block], whole_matches: bool) -> Iterator[list[Block]]:
-    batch: list[Block] = []
-    games = 0
-    for block in blocks:
-        full = len(batch) >= _JOB_BLOCKS or games >= _JOB_GAMES
-        if full and not (whole_matches and block.match == batch[-1].match):
-            yield batch
-            batch, games = [], 0
-        batch.append(block)
-        games += block.part.size
-    if batch:
-        yield batch
-
-
-def halves(batch: list[Block], whole_matches: bool) -> list[list[Block]]:
-    """The batch in two, or whole if it cannot be divided."""
-    cuts = [at for at in range(1, len(batch)) if not (whole_matches and batch[at].match == batch[at - 1].match)]
-    if not cuts:
-        return [batch]
-    middle = cuts[len(cuts) // 2]
-    return [batch[:middle], batch[middle:]]
 
 
 def _hash(*values: object) -> bytes:
