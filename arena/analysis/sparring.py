@@ -44,10 +44,8 @@ def spar(
     repeats = max(1, min(_MOST_GAMES_PER_START, _MOVE_BUDGET // sum(rules.longest_game(start) + 1 for start in starts)))
     opponent, shortest, played = TabulatedPlayer(_Punisher(), 0), dict[int, Failure](), set[int]()
     for number, part in enumerate(cut(RuleSet(rule_set.name, rules, tuple(starts)), repeats, starts[-1])):
-        referee, player = (
-            Referee(board, part, starts[-1] + 1, np.random.default_rng(number)),
-            bench.enter(bot, board, number),
-        )
+        referee = Referee(board, part, starts[-1] + 1, np.random.default_rng(number))
+        player = bench.enter(bot, board, number)
         opponent.begin(board, number)
         referee.play([player, opponent])
         player.end()

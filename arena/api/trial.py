@@ -7,8 +7,6 @@ from pathlib import Path
 from arena.analysis.standings import Standings
 from arena.api.preparing import named_bot, settings
 from arena.api.running import local_crew, make_plan, play
-from arena.config.document import node_of
-from arena.config.tournament import BotLine
 from arena.players.field import gather
 from arena.players.finding import is_at_hand
 from arena.players.folders import new_workspace, remove
@@ -25,12 +23,10 @@ def check(bot: str, config: str | None, confine: str | None) -> Trial:
     found = settings(config or (PRACTICE if PRACTICE.is_file() else "dice"), confine)
     entry = named_bot(bot)
     lines = [line for line in found.bots if is_at_hand(line, found.folder)]
-    opponents = gather(replace(found, exclude=()), lines, lambda _: None).bots
+    opponents = gather(found, lines, lambda _: None).bots
     opponents = [other for other in opponents if (other.name, other.digest) != (entry.name, entry.digest)]
     if not opponents:
-        opponents = gather(
-            replace(found, exclude=()), [BotLine(node_of(name, "bot"), name) for name in _STAND_INS], print
-        ).bots
+        opponents = [named_bot(name) for name in _STAND_INS]
     while entry.name in {other.name for other in opponents}:
         entry = replace(entry, name=f"my {entry.name}")
 

@@ -52,7 +52,10 @@ def export(
     what: Export,
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="Write here. A .xlsx name gives a workbook.")] = None,
 ) -> None:
-    """Print the results, history or grades as CSV, or the games as JSON Lines."""
+    """Print the results, games, history or grades.
+
+    Games come as JSON Lines, and the others as CSV.
+    """
     from arena.api.results import reading
 
     with reading(Path(folder)) as store:

@@ -11,7 +11,6 @@ from pathlib import Path
 from arena.players.folders import cache_folder
 
 PACKAGE = Path(__file__).resolve().parents[1]
-HOST = PACKAGE / "players" / "host.py"
 
 _SYSTEM = ("/usr", "/lib", "/lib64", "/bin", "/sys/devices/system/cpu", "/nix/store")
 _SYSTEM_FILES = (
@@ -38,7 +37,7 @@ def readable_paths(tool: str, private: tuple[Path, ...]) -> tuple[Path, ...]:
         *(Path(str(resources.files(f"arena.{kind}"))) for kind in ("bots", "configs")),
         *(folder / "arena" for folder in (*library_folders(), base_libraries) if (folder / "arena").exists()),
     }
-    roots = [*map(Path, _SYSTEM + _SYSTEM_FILES), *Path("/etc").glob("java*"), *library_folders(), HOST]
+    roots = [*map(Path, _SYSTEM + _SYSTEM_FILES), *Path("/etc").glob("java*"), *library_folders()]
     roots += [Path(sys.base_prefix, part) for part in ("lib", "lib64")] + [Path(sys.prefix, "pyvenv.cfg")]
     for program in map(Path, filter(None, (tool, sys.executable))):
         roots.append(program)

@@ -48,13 +48,19 @@ class BotProcess:
         self._venue = venue
         self._private = Path(tempfile.mkdtemp(dir=venue.workspace))
         self.folder = self._private / "entry"
-        self.progress_file = self._private / "progress"
-        self.progress_file.write_bytes(bytes(8))
+        self._lent: list[Path] = []
         unpack(files, self.folder)
         self._as_unpacked = set(listing(self.folder))
         self._tick = min(_TICK, max(0.002, venue.limits.move_seconds / 5))
         self._ticks = itertools.count(1)
         self.deadline = math.inf  # the reading of the meter at which the bot's match time is spent
+
+    def lend(self, name: str, content: bytes) -> Path:
+        """Make a file that the process may use, outside the bot's own folder."""
+        path = self._private / name
+        path.write_bytes(content)
+        self._lent.append(path)
+        return path
 
     def launch(self, command: Sequence[str], log: Log, variables: dict[str, str] | None = None) -> None:
         venue = self._venue
@@ -64,7 +70,7 @@ class BotProcess:
                 self.folder,
                 venue.confinement,
                 venue.limits.memory_mb,
-                also_writable=[self.progress_file],
+                also_writable=self._lent,
                 variables=variables,
             )
         except BaseException:

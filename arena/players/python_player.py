@@ -4,6 +4,9 @@ import json
 import marshal
 import struct
 import sys
+from functools import cache
+from importlib.util import MAGIC_NUMBER
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,7 +16,7 @@ from arena.game.endings import Ending
 from arena.players import host
 from arena.players.answers import FAULT, Answers, Choice, Failed, Fault, Menu, checked, illegal
 from arena.players.bot import Bot
-from arena.players.grants import HOST, PACKAGE, library_folders
+from arena.players.grants import PACKAGE, library_folders
 from arena.players.player import Interrupted, ProcessPlayer
 from arena.players.process import BotProcess, Venue
 
@@ -65,7 +68,8 @@ class PythonPlayer(ProcessPlayer):
     def _launch(self) -> BotProcess:
         process = BotProcess(self._venue, self._bot.files)
         libraries = [*library_folders(), *([] if self._venue.confinement.enabled else [PACKAGE.parent])]
-        process.launch([_PYTHON, "-S", "-P", str(HOST), str(process.progress_file), *map(str, libraries)], self._log)
+        script, self._progress_file = process.lend("host.pyc", _compiled_host()), process.lend("progress", bytes(8))
+        process.launch([_PYTHON, "-S", "-P", *map(str, (script, self._progress_file, *libraries))], self._log)
         self._process, self._board_in_host = process, None
         return process
 
@@ -127,8 +131,7 @@ class PythonPlayer(ProcessPlayer):
 
     def _progress(self) -> int:
         # Read, not mapped: a bot that shortens the file could otherwise crash the worker.
-        assert self._process
-        with self._process.progress_file.open("rb", buffering=0) as file:
+        with self._progress_file.open("rb", buffering=0) as file:
             return int.from_bytes(file.read(8), sys.byteorder, signed=True)
 
     def _enter_extras(self, positions: Ints, moves: Ints, extras: list[Any], answers: Answers) -> None:
@@ -146,6 +149,13 @@ class PythonPlayer(ProcessPlayer):
         for question, number in zip(questions[~legal].tolist(), which[~legal].tolist(), strict=True):
             extra = read[number]
             answers.faults[question] = extra if isinstance(extra, Fault) else illegal(list(extra.moves))
+
+
+@cache
+def _compiled_host() -> bytes:
+    """Python compiles a script each time that it starts one, unless it is given a .pyc file."""
+    code = compile(Path(host.__file__).read_bytes(), "host.py", "exec", dont_inherit=True)
+    return MAGIC_NUMBER + bytes(12) + marshal.dumps(code)
 
 
 def _read_extra(extra: object, board: Board) -> Choice | Fault:

@@ -37,8 +37,9 @@ def moves_table(game: Review, names: Sequence[str], focus: int | None = None, ma
         count = f"{game.start - left if rules.counts_up else left:,}"
         rows.append((turn.number, names[SEATS.index(turn.seat)], *barred, turn.move, count, remark))
     counts = ("Adds", "Total") if rules.counts_up else ("Takes", "Left")
-    headers = ("Move", "Player", *["Barred"] * restricted, *counts, "")
-    text = table(headers, rows, "rl" + "l" * restricted + "rrl", markdown) if rows else "No move is made."
+    headers = ("Move", "Player", *["Barred"] * restricted, *counts, *["Note"] * any(row[-1] for row in rows))
+    align = ("rl" + "l" * restricted + "rrl")[: len(headers)]
+    text = table(headers, [row[: len(headers)] for row in rows], align, markdown) if rows else "No move is made."
     if len(shown) < len(game.turns):
         text += f"\n\nThese are moves {shown[0].number:,} to {shown[-1].number:,} of {len(game.turns):,}."
     return text

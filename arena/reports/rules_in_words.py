@@ -38,7 +38,7 @@ def solution_in_words(rule_set: RuleSet, answer: Solved) -> str:
     ]
     asked = f"Losing starts among {listed(spans(answer.winning_moves))}: {listed(answer.losing, most=30) or 'none'}."
     lines = [f"{rule_set.name}: {describe(rule_set.rules)}", "", table(headers, rows, "rll"), ""]
-    return "\n".join([*lines, asked, _pattern_in_words(rule_set.rules, answer)])
+    return "\n".join([*lines, *[asked] * (len(rows) > 1), _pattern_in_words(rule_set.rules, answer)])
 
 
 def family_in_words(answers: Sequence[Solved]) -> str:

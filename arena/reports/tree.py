@@ -3,6 +3,7 @@
 import contextlib
 import warnings
 from collections import defaultdict
+from functools import partial
 
 from arena.analysis.search import Node, Search, after, openings
 from arena.errors import ArenaError
@@ -27,7 +28,7 @@ def strategy_tree(search: Search, bot: str, rules_name: str, start: int, seat: S
 
     rules = search.rules
     begun = list(openings(rules, start, seat))
-    graph = search.explore([opening.node for opening in begun], search.moves_while_winning)
+    graph = search.explore([opening.node for opening in begun], partial(_drawn_moves, search))
     if (arrows := sum(len(moves or ()) for moves in graph.values())) > MOST_ARROWS:
         raise ArenaError(f"The tree has {arrows:,} arrows, past the limit of {MOST_ARROWS:,}. Use a smaller start.")
 
@@ -63,6 +64,12 @@ def strategy_tree(search: Search, bot: str, rules_name: str, start: int, seat: S
     with warnings.catch_warnings(action="ignore"), contextlib.closing(picture):
         svg: bytes = picture.draw(format="svg", prog="dot")
     return svg
+
+
+def _drawn_moves(search: Search, node: Node) -> tuple[int, ...] | None:
+    """Where the strategy can slip, its branch ends with the slips."""
+    moves = search.moves_while_winning(node)
+    return tuple(move for move in moves or () if search.is_lost(after(node, move))) or moves
 
 
 def _look(search: Search, nodes: list[Node], start: int, slipped: bool) -> dict[str, str]:

@@ -76,7 +76,7 @@ def junit(name: str, verdicts: Sequence[Verification]) -> bytes:
 def _meaning(found: Verification) -> str:
     seat = f"in the {found.claim.seat} seat" if found.claim.seat else "in the seat that can win"
     asked = found.claim.starts or DEFAULT_STARTS
-    starts = f"the {counted(found.checked, 'start')} checked"
+    starts = f"the {found.checked:,} starts checked" if found.checked != 1 else "the one start checked"
     if found.verdict == "proved":
         return f"Playing {seat}, it beats every opponent from every start, however large."
     if found.verdict == "holds":
@@ -88,7 +88,7 @@ def _meaning(found: Verification) -> str:
             "only a card or a bot that is pure can be checked in full."
         )
     gave_up = " It failed too often to be asked about the rest." * (found.checked < len(asked))
-    return f"It can lose {len(found.failures):,} of {starts}.{gave_up}"
+    return f"It can lose {f'{len(found.failures):,} of ' * (found.checked > 1)}{starts}.{gave_up}"
 
 
 def _story(found: Verification, failure: Failure) -> list[str]:

@@ -23,9 +23,8 @@ from arena.version import VERSION
 _CONNECT_SECONDS = 5
 _WORKER_WAIT_SECONDS = 10
 _IDLE_SECONDS = 30
-_ASK_VERSION = (
-    "__import__('arena').__version__"  # text, since a worker with another version may lack any function of ours
-)
+# Text, since a worker with another version may lack any function of ours.
+_ASK_VERSION = "__import__('arena').__version__"
 
 
 class ClusterCrew:
