@@ -1,10 +1,12 @@
 """What the two papers claim, and what is true. The values come from exhaustive search."""
 
+from itertools import accumulate, pairwise
+
 import pytest
 
 import arena
 
-from helpers import REPOSITORY, answer, command, config, row, write
+from helpers import REPOSITORY, answer, command, config, row, run, write
 
 
 def doublings(number):
@@ -131,6 +133,21 @@ def test_the_simplest_counter_examples_to_conclusion_4():
     for move in (1, 2, 3, 4):
         assert "first can force a win" in command("review", "pentagon", "--start", 14, 1, 3, 5, move).stdout
     assert arena.solve("pentagon", 20).losing == [20]
+
+
+@pytest.mark.parametrize("k", [3, 11, 19, 15, 47, 79, 63, 191, 255])
+def test_the_opponent_can_deny_half_of_r_key_numbers_in_a_row(k):
+    """That it can deny no more is shown in docs/games.md, whose examples are tests too."""
+    denier = """
+        def choose(state):
+            span = max(state.rules.moves) + 1
+            return max(state.legal, key=lambda move: ((state.pile - move) % span == move, move))
+    """
+    write({"denier.py": denier})
+    games = run(["halving", "denier.py"], rules=f"no-repeat-{k}", starts=20 * (k + 1)).games
+    [moves] = games.query("first == 'denier'")["moves"]
+    reached = [total // (k + 1) for total in accumulate(moves, initial=0) if total % (k + 1) == 0]
+    assert max(later - earlier - 1 for earlier, later in pairwise(reached)) == doublings(k + 1) / 2
 
 
 def test_exact_chances():

@@ -1,0 +1,98 @@
+import re
+from xml.etree import ElementTree
+
+import pytest
+
+from helpers import answer, command, write, write_config
+
+SVG = "{http://www.w3.org/2000/svg}"
+
+
+def test_solve_answers_at_a_huge_start():
+    assert answer("solve", "dice", "--starts", "999999999999999..1e15") == {
+        "period": 9,
+        "from": 1,
+        "losing": [10**15 - 1],
+        "winning_moves": {str(10**15 - 1): [], str(10**15): [1, 5]},
+    }
+    assert "exactly the multiples of 9" in command("solve", "dice", "--starts", "1e15").stdout
+
+
+def test_with_no_period_nothing_is_guessed():
+    write({"hard.yaml": f"moves: {[number * number for number in range(1, 101)]}"})
+    assert answer("solve", "hard.yaml")["period"] is None
+    assert "No period was found within the limit" in command("solve", "hard.yaml").stdout
+    assert "period" in command("solve", "hard.yaml", "--starts", "1e9", status=2).stderr
+
+
+def test_a_family_has_a_row_for_each_member():
+    assert re.findall(r"^race-(\d) +(\d)", command("solve", "race-2..4").stdout, re.M) == [
+        *zip("234", "345", strict=True)
+    ]
+    rows = command("verify", "halving", "--rules", "no-repeat-4..5", status=1).stdout.splitlines()[2:]
+    assert [row.split()[:2] for row in rows] == [["no-repeat-4", "holds"], ["no-repeat-5", "refuted"]]
+
+
+def tree(bot, start, status):
+    command("verify", bot, "--rules", "dice", "--starts", start, "--tree", "tree.svg", status=status)
+    parts = {"node": [], "edge": []}
+    for group in ElementTree.parse("tree.svg").iter(f"{SVG}g"):
+        red = any(shape.get("stroke") == "red" for shape in group)
+        text = " ".join(each.text.strip() for each in group.findall(f"{SVG}text"))
+        parts.get(group.get("class"), []).append((text, red))
+    return parts
+
+
+def test_the_tree_merges_equal_positions_and_marks_the_slip():
+    sound = tree("dice_repaired", 18, status=0)
+    assert [text for text, _ in sound["node"]].count("0") == 1
+    assert not any(red for _, red in sound["node"] + sound["edge"])
+    assert ("2 6 wins", True) in tree("nines", 9, status=1)["edge"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ("verify nines --rules dice --tree t.svg", "single start"),
+        ("verify nines --rules dice --starts 5000 --tree t.svg --seat third", "not known"),
+        ("verify perfect --rules dice --starts 5000 --tree t.svg", "past the limit"),
+        ("verify nines", "Name a bot and its rules"),
+        ("verify nine --rules dice", "Did you mean 'nines'"),
+        ("solve dice --starts 0", "1 or more"),
+        ("review dice --start 20 6 1", "Move 2 (1) is not legal"),
+        ("review dice --start 3 3 1", "Move 2"),
+        ("export nowhere games", "holds no arena.db"),
+        ("run paper", "Did you mean 'papers'"),
+        ("run dice --exact", "not pure: noisy"),
+        ("run dice --workers 0", "workers"),
+    ],
+)
+def test_bad_input_gets_one_message_and_writes_nothing(arguments, words, tmp_path):
+    done = command(*arguments.split(), status=2)
+    assert (words in done.stderr, len(done.stderr.splitlines()), done.stdout) == (True, 1, "")
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_review_of_an_unfinished_game():
+    assert answer("review", "dice", "--start", 20, 6, 4) == {"winner": None, "blunders": [1, 2]}
+
+
+def test_play_survives_typos_hints_and_reviews():
+    text = command("play", "race-3", "--start", 5, "--against", "greedy", input="x\n9\n\nhint\n2\n").stdout
+    assert text.count("That is not a legal move") == 3
+    assert "The total is 0 of 5" in text
+    assert "Hint: 1 wins." in text
+    assert "blunder: 1 would have won" in text
+    assert "so greedy wins" in text
+
+
+def test_play_survives_the_end_of_input():
+    assert "The game is not over" in command("play", "dice", "--start", 50, "--seat", "second", input="").stdout
+
+
+def test_junit():
+    claims = [{"bot": "dice_repaired", "rules": "dice", "note": "a < b"}, {"bot": "nines", "rules": "dice"}]
+    command("verify", "--config", write_config([], claims=claims), "--junit", "claims.xml", status=1)
+    suite = ElementTree.parse("claims.xml").find("testsuite")
+    assert (suite.get("tests"), suite.get("failures")) == ("2", "1")
+    assert [case.find("failure") is not None for case in suite] == [False, True]

@@ -1,0 +1,56 @@
+"""Runs the examples in the docs.
+
+A block with a title is a file, a `console` block is commands and what they print, and a `pycon` block is a doctest.
+"""
+
+import doctest
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from helpers import REPOSITORY, needs, needs_guards, write
+
+PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").glob("*.md"))]
+LOOSE = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+
+
+def examples(page):
+    blocks = re.findall(r'^```(\w*)(?: title="(.+)")?\n((?s:.*?))^```$', page.read_text("utf-8"), re.MULTILINE)
+    return [(kind, title, text) for kind, title, text in blocks if title or kind in ("console", "pycon")]
+
+
+def run_commands(text):
+    environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    for example in re.split(r"^\$ ", text, flags=re.MULTILINE)[1:]:
+        line, _, shown = example.partition("\n")
+        done = subprocess.run(line, shell=True, env=environment, input="", capture_output=True, encoding="utf-8")
+        assert done.returncode in ((0, 1) if shown else (0,)), line + done.stderr
+        assert not shown or doctest.OutputChecker().check_output(shown, done.stdout, LOOSE), f"{line}\n{done.stdout}"
+
+
+@needs_guards
+@needs("cc")
+@pytest.mark.parametrize("page", filter(examples, PAGES), ids=lambda page: page.name)
+def test_the_examples_do_what_the_page_shows(page):
+    for kind, title, text in examples(page):
+        if title:
+            write({title: text})
+        elif kind == "console":
+            run_commands(text)
+        else:
+            example = doctest.DocTestParser().get_doctest(text, {}, page.name, None, 0)
+            assert doctest.DocTestRunner(optionflags=LOOSE).run(example).failed == 0
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / path if path else page
+        assert target.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.+)", target.read_text("utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]

@@ -1,0 +1,73 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import yaml
+
+import arena
+
+from helpers import REPOSITORY, command, needs, needs_guards
+
+WORKFLOW = ".github/workflows/nightly.yml"
+
+
+@pytest.fixture(params=["this repository", "a contest"])
+def workflow(request):
+    if request.param == "this repository":
+        return REPOSITORY / WORKFLOW
+    command("init", ".")
+    return Path(WORKFLOW)
+
+
+def steps(workflow):
+    return yaml.safe_load(workflow.read_text())["jobs"]["play"]["steps"]
+
+
+def night(workflow):
+    """Runs the shell steps that follow the installation, as a runner does. Returns the one that failed, if any."""
+    environment = os.environ | {
+        "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
+        "GITHUB_STEP_SUMMARY": "summary.md",
+    }
+    for step in steps(workflow):
+        wanted = "run" in step and "if" not in step and step["name"] != "Install Arena"
+        if wanted and subprocess.run(["bash", "-e", "-c", step["run"]], env=environment).returncode:
+            return step["name"]
+    return None
+
+
+@needs("actionlint")
+def test_actionlint_finds_nothing(workflow):
+    done = subprocess.run(["actionlint", workflow], capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (0, "")
+
+
+def test_bots_run_with_no_secret_in_reach(workflow):
+    job = yaml.safe_load(workflow.read_text())["jobs"]["play"]
+    [checkout] = [step for step in job["steps"] if "checkout" in step.get("uses", "")]
+    assert (job["permissions"], checkout["with"]) == ({"contents": "read"}, {"persist-credentials": False})
+    assert "secrets." not in workflow.read_text()
+
+
+@needs_guards
+def test_two_nights_from_the_cached_store_alone(workflow):
+    assert night(workflow) is None
+    [cached] = {Path(step["with"]["path"]) for step in steps(workflow) if "cache" in step.get("uses", "")}
+    for path in cached.parent.rglob("*.*"):
+        if path != cached:
+            path.unlink()
+    assert night(workflow) is None
+    assert "No changes since run 1" in Path("summary.md").read_text()
+    assert [path.name for path in Path("site").iterdir()] == ["index.html"]
+    assert arena.load(cached.parent).history["run"].max() == 2
+
+
+@needs_guards
+def test_an_unexpected_verdict_fails_the_job_after_the_page_is_ready():
+    command("init", ".")
+    with Path("practice.yaml").open("a") as config:
+        config.write("claims: [{bot: nines, rules: dice}]")
+    assert night(Path(WORKFLOW)) == "Check the claims"
+    assert Path("site/index.html").exists()
