@@ -6,11 +6,12 @@ import numpy as np
 
 from arena.analysis.failures import Failure, known_failure
 from arena.analysis.search import openings
-from arena.game.board import Board, Ints, board_of
+from arena.game.board import Board, Flags, Ints, board_of
+from arena.game.endings import Ending
 from arena.game.review import review
 from arena.game.rules import SEATS, RuleSet, Seat
 from arena.game.solver import solved
-from arena.players.answers import Answers, Choice, Menu
+from arena.players.answers import FAULT, Answers, Choice, Fault, Menu
 from arena.players.bench import Bench
 from arena.players.bot import Bot
 from arena.players.player import Player
@@ -36,23 +37,42 @@ class _Punisher(Player):
         return Answers(np.array(choices), menu)
 
 
+class _Selective(Player):
+    """Resigns at once the games in which the bot has the seat that it is not judged in."""
+
+    def __init__(self, player: Player, unjudged: Flags) -> None:
+        self._player, self._unjudged = player, unjudged
+
+    def begin(self, board: Board, seed: int) -> None:
+        self._player.begin(board, seed)
+
+    def ask(self, positions: Ints, games: Ints) -> Answers:
+        answers, resigned = self._player.ask(positions, games), np.flatnonzero(self._unjudged.take(games))
+        answers.choices[resigned] = FAULT
+        answers.faults = dict.fromkeys(resigned.tolist(), Fault(Ending.ILLEGAL, "resigned"))
+        return answers
+
+
 def spar(
     bot: Bot, rule_set: RuleSet, starts: Sequence[int], seat: Seat | None, bench: Bench
 ) -> tuple[list[Failure], int]:
     """The shortest failure seen at each start, and the number of starts that were played out."""
     rules, board = rule_set.rules, board_of(rule_set.rules)
     repeats = max(1, min(_MOST_GAMES_PER_START, _MOVE_BUDGET // sum(rules.longest_game(start) + 1 for start in starts)))
-    opponent, shortest, played = TabulatedPlayer(_Punisher(), 0), dict[int, Failure](), set[int]()
+    punisher, shortest, played = TabulatedPlayer(_Punisher(), 0), dict[int, Failure](), set[int]()
     for number, part in enumerate(cut(RuleSet(rule_set.name, rules, tuple(starts)), repeats, starts[-1])):
         referee = Referee(board, part, starts[-1] + 1, np.random.default_rng(number))
         player = bench.enter(bot, board, number)
+        judged = [{opening.seat for opening in openings(rules, start, seat)} for start in part.starts]
+        unjudged = np.repeat([own not in seats for own in SEATS for seats in judged], part.games)
+        opponent = _Selective(punisher, unjudged)
         opponent.begin(board, number)
         referee.play([player, opponent])
         player.end()
         result, cut_off = referee.result(), referee.cut_off
         problems = {cause.kind: cause.message for cause in result.sides[0].causes}
         games = Record.unpack(result.record, rules).games(rules, part, ("bot", "opponent"))
-        finished = [game for at, game in enumerate(games) if not cut_off[at]]
+        finished = [game for at, game in enumerate(games) if not (cut_off[at] or unjudged[at])]
         for game in sorted(finished, key=lambda game: len(game.moves)):
             played.add(game.start)
             known = shortest.get(game.start)

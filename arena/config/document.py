@@ -18,6 +18,7 @@ MOST_VALUES = 1_000_000
 
 Word = TypeVar("Word", bound=str)
 _TOO_DEEP = f"The nesting is past the limit of {DEEPEST_NESTING} levels. Flatten it."
+_NO_BREAK_SPACE = "\xa0".encode()
 _FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
@@ -135,6 +136,7 @@ def read_document(path: Path) -> Node:
 def parse_document(content: bytes, file: str) -> Node:
     if len(content) > LARGEST_FILE:
         raise ArenaError(f"{file}: The file is past the limit of {LARGEST_FILE:,} bytes. Use ranges and globs.")
+    content = content.replace(_NO_BREAK_SPACE, b" ")  # pasted from a web page, and not to be told from a space
     try:
         documents = _Composer(content, file).documents()
     except yaml.MarkedYAMLError as error:
@@ -156,6 +158,10 @@ def _syntax_error(error: yaml.MarkedYAMLError, content: bytes, file: str) -> Are
         advice = _TOO_DEEP
     elif b"\t" in text:
         advice = "YAML forbids tabs here. Indent with spaces."
+    elif text.startswith(b"```"):
+        advice = "The ``` lines around a pasted example are not YAML. Remove them."
+    elif "\uff1a".encode() in content:
+        advice = "The file holds a full-width colon. After a key, type a plain colon and a space."
     elif re.search(rb"[-:\[,]\s*\*", text):
         advice = "A value that starts with * needs quotes. Write '*.py'."
     else:

@@ -1,6 +1,7 @@
 """The games of the two papers, by name."""
 
 import re
+import unicodedata
 from collections.abc import Callable
 
 from arena.errors import ArenaError
@@ -20,7 +21,7 @@ _NAME = re.compile(r"(dice|race|no-repeat)-?(\d{1,20})(?:(?:-?\.\.+-?|-)(\d{1,20
 
 def presets(name: str) -> list[RuleSet]:
     """The rule sets of a preset or a family such as `no-repeat-1..40`; none if the name is neither."""
-    name = re.sub(r"[\s_]+", "-", name.strip().lower())
+    name = re.sub(r"[\s_]+", "-", unicodedata.normalize("NFKC", name).strip().lower())
     parts = _NAME.fullmatch(_SHORT_NAMES.get(name, name))
     if not parts:
         return []

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from arena.config.lookup import bundled
+from arena.config.numbers import tidy
 from arena.config.tournament import BotLine
 from arena.errors import ArenaError, suggest
 from arena.game import solver
@@ -57,7 +58,7 @@ def _path(text: str, folder: Path) -> Path:
 
 
 def _bundled_path(name: str) -> Path | None:
-    return bundled("bots").get(name.lower().replace("-", "_").replace(" ", "_"))
+    return bundled("bots").get(tidy(name).replace("-", "_").replace(" ", "_"))
 
 
 def _is_bot_file(path: Path) -> bool:

@@ -32,6 +32,7 @@ OUT_OF_MEMORY = 77  # an exit status
 NO_ADVICE = 0  # leads a list of moves that the referee, not the bot, came up with
 
 _MODULE = "__bot__"
+_COLLECTIONS, _INTEGER = (list, tuple, set, frozenset), frozenset([int])
 _KEPT_OUTPUT = 8_192
 _KEPT_STATES = 50_000
 _DESCRIBED_FAULTS = 200
@@ -177,6 +178,7 @@ class Host:
         self._make_bot: Callable[[], Any] | None = None
         self._bots: dict[int, Any] = {}
         self._extras: dict[tuple[object, ...], int] = {}
+        self._encoded: dict[object, int] = {}
         self._traces: dict[tuple[object, ...], str] = {}
 
     def load(
@@ -242,6 +244,7 @@ class Host:
 
             extras = json.dumps(list(self._extras)).encode()
             self._extras.clear()
+        self._encoded.clear()
         body = array("i", numbers)
         return array("i", [len(body), len(extras)]).tobytes() + body.tobytes() + extras
 
@@ -274,15 +277,21 @@ class Host:
     def _encode(self, answer: object, state: State) -> int:
         if answer is state.legal:
             return self._extra(state.legal)
-        several = isinstance(answer, list | tuple | set | frozenset)
-        items: Any = answer if several else [answer]
+        items: Any = answer if isinstance(answer, _COLLECTIONS) else [answer]
+        # A list that was legal once needs no second look here, since the worker checks every move again.
+        plain = tuple(items) if _INTEGER.issuperset(map(type, items)) and items else None
+        if plain in self._encoded:
+            return self._encoded[plain]
         try:
             moves = sorted({index(None if type(item) is bool else item) for item in items})  # type: ignore[arg-type]
         except TypeError:
             return self._fault("illegal", f"answered {_shown(answer)}, which is not a move or a list of moves")
         if not set(moves).issubset(state.legal):
             return self._fault("illegal", f"answered {_shown(answer)}, which is not legal here")
-        return moves[0] if len(moves) == 1 else self._extra(tuple(moves) or (NO_ADVICE, *state.legal))
+        number = moves[0] if len(moves) == 1 else self._extra(tuple(moves) or (NO_ADVICE, *state.legal))
+        if plain:
+            self._encoded[plain] = number
+        return number
 
     def _crash(self, error: BaseException) -> int:
         if isinstance(error, MemoryError):

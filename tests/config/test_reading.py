@@ -46,6 +46,8 @@ def meaning(config):
         CLEAN.replace("[10,", "[010,"),
         CLEAN.replace("[10, 20..30, 1000]", "10, 20..30, 1000"),
         CLEAN.replace("games", "Games"),
+        CLEAN.replace("dice", "\uff44\uff49\uff43\uff45"),
+        CLEAN.replace(" ", "\xa0"),
         "---\n" + CLEAN + "exclude:\n...\n",
     ],
 )
@@ -72,6 +74,8 @@ BOMB = "a: &a [x, x, x, x, x, x, x, x, x, x]\n" + "".join(
         ("limits:\n\tmoves: 2", 5, "Indent with spaces"),
         ("limits: {move_seconds: 0}", 4, "above 0"),
         ("limits: {move_seconds: nan}", 4, "above 0"),
+        ("```", 4, "pasted example"),
+        ("games\uff1a2\nseed: 1", 5, "full-width colon"),
         ("games: 0", 4, "Write 1 or more"),
         ("games: 2.5", 4, "not a whole number"),
         ("games: [1, 2]", 4, "single value"),

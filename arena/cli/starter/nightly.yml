@@ -37,14 +37,14 @@ jobs:
         env:
           ARENA_SOURCE: ${{ vars.ARENA_SOURCE }}
         run: python -m pip install --quiet "${ARENA_SOURCE:?Set the repository variable ARENA_SOURCE.}"
-      - uses: actions/cache/restore@v4
+      - uses: actions/cache/restore@v5
         with:
           path: leaderboards/nightly/arena.db
           key: store-${{ github.run_id }}-${{ github.run_attempt }}
           restore-keys: store-
       - name: Play
         run: arena run practice.yaml --out leaderboards/nightly --confine required
-      - uses: actions/cache/save@v4
+      - uses: actions/cache/save@v5
         with:
           path: leaderboards/nightly/arena.db
           key: store-${{ github.run_id }}-${{ github.run_attempt }}
@@ -54,7 +54,7 @@ jobs:
           mkdir -p site
           cp leaderboards/nightly/report.html site/index.html
       - id: upload
-        uses: actions/upload-pages-artifact@v4
+        uses: actions/upload-pages-artifact@v5
         with:
           path: site
       - name: Check the claims
@@ -73,4 +73,4 @@ jobs:
       url: ${{ steps.deploy.outputs.page_url }}
     steps:
       - id: deploy
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5
