@@ -16,7 +16,7 @@ def main() -> None:
     size = int(sys.argv[1]) if sys.argv[1:] else 1_000
     with tempfile.TemporaryDirectory() as name:
         out = Path(name, "out")
-        run = tournament(out, write_field(Path(name, "field"), size), 1, usable_cores(), keep=True)
+        run = tournament(out, write_field(Path(name, "field"), size), 1, usable_cores())
         print(
             f"{size:,} bots: {run.moves:,} moves in {run.seconds:.0f} s, of which {run.playing_seconds:.0f} s playing"
         )

@@ -2,11 +2,11 @@
 
 import contextlib
 import json
-import shutil
 import statistics
 import subprocess
 import sys
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -42,7 +42,7 @@ def write_field(folder: Path, size: int) -> list[str]:
     return [str(folder)]
 
 
-def tournament(out: Path, bots: list[str], games: int, workers: int, keep: bool = False) -> Measured:
+def tournament(out: Path, bots: Sequence[object], games: int, workers: int) -> Measured:
     """The die game from 50..100, confined."""
     config = out.with_suffix(".yaml")
     keys = {"rules": "dice", "starts": "50..100", "games": games, "bots": bots, "confine": "required"}
@@ -57,10 +57,7 @@ def tournament(out: Path, bots: list[str], games: int, workers: int, keep: bool 
     printed = out.with_suffix(".txt").read_text()
     if command.returncode or "Forfeits, with" in printed:
         raise RuntimeError(printed)
-    measured = Measured(seconds, _playing_seconds(out), _stored_moves(out), *peaks)
-    if not keep:
-        shutil.rmtree(out)
-    return measured
+    return Measured(seconds, _playing_seconds(out), _stored_moves(out), *peaks)
 
 
 def median_seconds(*arguments: str, repeats: int = 9) -> float:

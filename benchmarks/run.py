@@ -6,8 +6,7 @@ python benchmarks/run.py [PART...]
 import operator
 import sys
 import tempfile
-from collections.abc import Callable, Iterator
-from functools import cache
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -34,14 +33,13 @@ class Row(NamedTuple):
         return not self.comparison or COMPARISONS[self.comparison](self.ratio, self.target)
 
 
-@cache
-def baseline() -> float:
-    return peer.moves_per_second(WORKERS, seconds=10)
-
-
-def against_baseline(work: str, run: Measured, target: float) -> Row:
-    measured = f"{run.moves_per_second:,.0f} moves/s for {run.seconds:.1f} s"
-    return Row(work, measured, run.moves_per_second / baseline(), "at least", target)
+def beside_peer(work: str, target: float, out: Path, bots: Sequence[object], games: int) -> tuple[Row, Measured]:
+    """The peer plays just before and just after, since a shared machine's speed drifts."""
+    before = peer.moves_per_second(WORKERS, seconds=5)
+    run = tournament(out, bots, games, WORKERS)
+    baseline = (before + peer.moves_per_second(WORKERS, seconds=5)) / 2
+    measured = f"{run.moves_per_second:,.0f} moves/s for {run.seconds:.0f} s, against {baseline:,.0f}"
+    return Row(work, measured, run.moves_per_second / baseline, "at least", target), run
 
 
 def growth(bots: str, small: Measured, large: Measured) -> Iterator[Row]:
@@ -53,33 +51,33 @@ def growth(bots: str, small: Measured, large: Measured) -> Iterator[Row]:
 
 def python_bots(folder: Path) -> Iterator[Row]:
     bots = write_field(folder / "four", 4)
-    small, large = (tournament(folder / "python", bots, games * WORKERS, WORKERS) for games in (100, 1_000))
-    yield against_baseline("Ordinary Python bots", large, 4)
-    yield from growth("Python bots", small, large)
+    row, large = beside_peer("Ordinary Python bots", 4, folder / "large", bots, 1_000 * WORKERS)
+    yield row
+    yield from growth("Python bots", tournament(folder / "small", bots, 100 * WORKERS, WORKERS), large)
 
 
 def pure_bots(folder: Path) -> Iterator[Row]:
-    small, large = (tournament(folder / "pure", PURE_BOTS, games * WORKERS, WORKERS) for games in (600, 6_000))
-    yield against_baseline("Pure bots and cards", large, 60)
-    yield from growth("pure bots", small, large)
+    row, large = beside_peer("Pure bots and cards", 60, folder / "large", PURE_BOTS, 6_000 * WORKERS)
+    yield row
+    yield from growth("pure bots", tournament(folder / "small", PURE_BOTS, 600 * WORKERS, WORKERS), large)
 
 
 def c_programs(folder: Path) -> Iterator[Row]:
     bots = [{"use": C_BOT, "name": name} for name in ("one", "other")]
-    yield against_baseline("C programs", tournament(folder / "c", bots, 2_000 * WORKERS, WORKERS), 2)
+    yield beside_peer("C programs", 2, folder / "out", bots, 2_500 * WORKERS)[0]
 
 
 def two_workers(folder: Path) -> Iterator[Row]:
-    one, two = (tournament(folder / "two", ["random", "perfect"], 100_000, count).playing_seconds for count in (1, 2))
-    yield Row(
-        "2 workers against 1, two pure bots, playing", f"{one:.1f} s, then {two:.1f} s", one / two, "at least", 1.5
-    )
+    runs = (tournament(folder / f"on{count}", ["random", "perfect"], 100_000, count) for count in (1, 2))
+    one, two = (run.playing_seconds for run in runs)
+    work = "2 workers against 1, two pure bots, playing alone"
+    yield Row(work, f"{one:.1f} s, then {two:.1f} s", one / two, "at least", 1.5)
 
 
 def large_field(folder: Path) -> Iterator[Row]:
     bots = write_field(folder / "field", 200)
-    whole = tournament(folder / "large", bots, 1, WORKERS, keep=True)
-    yield against_baseline("200 ordinary bots", whole, 1)
+    row, whole = beside_peer("200 ordinary bots", 1, folder / "large", bots, 1)
+    yield row
     yield Row("200 ordinary bots: memory in GB", f"{whole.processes} processes", whole.megabytes / 1000, "at most", 1)
     (folder / "field" / "bot0100.py").write_text(f"# Edited\n{RANDOM_BOT}")
     again = tournament(folder / "large", bots, 1, WORKERS)
@@ -105,20 +103,17 @@ def verification(folder: Path) -> Iterator[Row]:
         )
 
 
-PARTS: list[Callable[[Path], Iterator[Row]]] = [
-    *(python_bots, pure_bots, c_programs, two_workers, large_field, start_up, verification)
-]
+PARTS = (python_bots, pure_bots, c_programs, two_workers, large_field, start_up, verification)
 
 
 def main() -> None:
     parts = {part.__name__: part for part in PARTS}
     if unknown := set(sys.argv[1:]) - parts.keys():
         sys.exit(f"Unknown part: {', '.join(unknown)}. Choose from {', '.join(parts)}.")
-    print(f"Baseline: OpenSpiel plays {baseline():,.0f} moves/s in {WORKERS} processes.\n", flush=True)
     rows: list[Row] = []
-    with tempfile.TemporaryDirectory() as folder:
-        for name in sys.argv[1:] or parts:
-            print(f"Measuring {name}", file=sys.stderr)
+    for name in sys.argv[1:] or parts:
+        print(f"Measuring {name} with {WORKERS} workers", file=sys.stderr)
+        with tempfile.TemporaryDirectory() as folder:
             rows += parts[name](Path(folder))
     cells = [
         (

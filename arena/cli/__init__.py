@@ -1,36 +1,25 @@
 """The `arena` command. Each command imports what it needs when it runs, so that the others stay quick."""
 
 import io
-import os
 import sys
-from typing import Annotated
 
-import typer
+import click
 
-import arena
 from arena.api.messages import tell
 from arena.cli import contests, strategies, tournaments
 from arena.errors import ArenaError
+from arena.version import VERSION
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
-for command in (
+_COMMANDS = [
     *(tournaments.run, tournaments.export, tournaments.report),
     *(strategies.solve, strategies.verify, strategies.review, strategies.play),
     *(contests.init, contests.check),
-):
-    app.command()(command)
+]
 
 
-def _print_version(asked: bool) -> None:
-    if asked:
-        print(f"arena {arena.__version__}")
-        raise typer.Exit
-
-
-@app.callback()
-def _arena(
-    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
-) -> None:
+@click.group(commands=_COMMANDS, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(VERSION, message="arena %(version)s")
+def _arena() -> None:
     """Tournaments, proofs and reports for take-away games. Try: arena run papers"""
 
 
@@ -39,9 +28,12 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     try:
-        app(prog_name="arena")
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _arena(prog_name="arena", standalone_mode=False, windows_expand_args=False)
+    except click.Abort:
+        sys.exit(130)
+    except click.ClickException as error:
+        error.show()
+        sys.exit(2)
     except (ArenaError, OSError) as error:
         tell(f"Error: {error}")
         sys.exit(2)

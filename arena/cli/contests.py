@@ -1,14 +1,15 @@
 """init and check."""
 
 import secrets
+import sys
 from importlib import resources
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from arena.api.messages import tell
-from arena.cli.options import Confine, show
+from arena.cli import options
+from arena.cli.options import PATH, show
 from arena.errors import ArenaError
 from arena.files import replace_file
 from arena.wording import listed
@@ -18,7 +19,9 @@ _HIDDEN = {"gitignore": ".gitignore", "nightly.yml": ".github/workflows/nightly.
 _FIRST_ENTRIES = ("starter.py", "starter_card.yaml")  # these need no compiler
 
 
-def init(folder: Annotated[Path, typer.Argument(metavar="DIR", help="The folder to make.")]) -> None:
+@click.command()
+@click.argument("folder", metavar="DIR", type=PATH)
+def init(folder: Path) -> None:
     """Make a contest folder that runs as it is."""
     starter = Path(str(resources.files("arena.cli") / "starter"))
     sources = {path.relative_to(starter).as_posix(): path for path in starter.rglob("*") if path.is_file()}
@@ -43,19 +46,20 @@ def init(folder: Annotated[Path, typer.Argument(metavar="DIR", help="The folder 
     )
 
 
-def check(
-    bot: Annotated[str, typer.Argument(metavar="BOT", help="Your bot's file, folder or zip.")],
-    config: Annotated[
-        str | None, typer.Option("--config", metavar="CONFIG", help="[default: practice.yaml if it is here, else dice]")
-    ] = None,
-    gradescope: Annotated[Path | None, typer.Option(metavar="FILE", help="Write Gradescope's results.json.")] = None,
-    confine: Confine = None,
-) -> None:
-    """Try a bot under the contest's limits. Exits with 1 if it would forfeit."""
+@click.command()
+@click.argument("bot")
+@click.option("--config", metavar="CONFIG", help="[default: practice.yaml if it is here, else dice]")
+@click.option("--gradescope", metavar="FILE", type=PATH, help="Write Gradescope's results.json.")
+@options.confine
+def check(bot: str, config: str | None, gradescope: Path | None, confine: str | None) -> None:
+    """Try a bot under the contest's limits.
+
+    BOT is your bot's file, folder or zip. Exits with 1 if it would forfeit.
+    """
     from arena.api import trial
 
     result = trial.check(bot, config, confine)
     if gradescope:
         replace_file(gradescope, result.gradescope())
     show(result.text)
-    raise typer.Exit(int(result.forfeits > 0))
+    sys.exit(int(result.forfeits > 0))

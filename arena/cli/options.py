@@ -1,19 +1,20 @@
-"""Arguments that several commands share, and how they answer."""
+"""Options that several commands share, and how they answer."""
 
 import json
-from typing import Annotated
+from pathlib import Path
 
-import typer
+import click
 
 from arena.wording import printable
 
-RULES_HELP = "A preset (dice, dice-N, race-K, no-repeat-K, pentagon), a family (race-2..9), a file, or CONFIG:NAME."
+RULES_HELP = """RULES is a preset (dice, dice-N, race-K, no-repeat-K or pentagon), a family such as race-2..9,
+a YAML file that holds one rule set, or CONFIG:NAME."""
+PATH = click.Path(path_type=Path)
 
-RulesArgument = Annotated[str, typer.Argument(metavar="RULES", help=RULES_HELP)]
-Folder = Annotated[str, typer.Argument(metavar="DIR", help="A results folder.")]
-Start = Annotated[str, typer.Option(metavar="N", help="The pile at the start, or the total to race to.")]
-AsJson = Annotated[bool, typer.Option("--json", help="Answer in JSON.")]
-Confine = Annotated[str | None, typer.Option(metavar="auto|required|off", help="Override how bots are confined.")]
+start = click.option("--start", metavar="N", required=True, help="The pile at the start, or the total to race to.")
+starts = click.option("--starts", metavar="STARTS", help="Such as 20, 1..100 or '9..198 by 9'.")
+as_json = click.option("--json", "as_json", is_flag=True, help="Answer in JSON.")
+confine = click.option("--confine", metavar="auto|required|off", help="Override how bots are confined.")
 
 
 def show(text: str) -> None:

@@ -1,27 +1,26 @@
 """solve, verify, review and play."""
 
 import re
+import sys
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 import arena
 from arena.api.messages import tell
-from arena.cli.options import RULES_HELP, AsJson, Confine, RulesArgument, Start, show, show_json
+from arena.cli import options
+from arena.cli.options import PATH, RULES_HELP, show, show_json
 from arena.errors import ArenaError
 from arena.files import replace_file
 from arena.wording import counted
 
-Starts = Annotated[str | None, typer.Option(metavar="STARTS", help="Such as 20, 1..100 or '9..198 by 9'.")]
 
-
-def solve(
-    rules: RulesArgument,
-    starts: Starts = None,
-    as_json: AsJson = False,
-    card: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a winning strategy as a card.")] = None,
-) -> None:
+@click.command(epilog=RULES_HELP)
+@click.argument("rules")
+@options.starts
+@options.as_json
+@click.option("--card", metavar="FILE", type=PATH, help="Write a winning strategy as a card.")
+def solve(rules: str, starts: str | None, as_json: bool, card: Path | None) -> None:
     """Say who wins, with which moves, and the proven period."""
     from arena.analysis import solving
     from arena.config.lookup import find_rule_set, find_rule_sets
@@ -45,18 +44,31 @@ def solve(
         tell(f"Wrote {card}, with {counted(len(strategy.rows), 'row')}. Prove it: arena verify {card} --rules {rules}")
 
 
+@click.command(epilog=RULES_HELP, short_help="Does this strategy lose to any opponent?")
+@click.argument("bot", required=False)
+@click.option("--rules", metavar="RULES", help="The rule set to judge it under.")
+@options.starts
+@click.option("--seat", metavar="first|second", help="Claim that this seat wins.")
+@options.as_json
+@click.option("--tree", metavar="FILE.svg", type=PATH, help="Draw the strategy from one start.")
+@click.option("--config", metavar="CONFIG", help="Check a config's claims.")
+@click.option("--junit", metavar="FILE", type=PATH, help="Also write JUnit XML.")
+@options.confine
 def verify(
-    bot: Annotated[str | None, typer.Argument(metavar="[BOT]", help="A bundled bot, a card or a bot's file.")] = None,
-    rules: Annotated[str | None, typer.Option("--rules", metavar="RULES", help=RULES_HELP)] = None,
-    starts: Starts = None,
-    seat: Annotated[str | None, typer.Option(metavar="first|second", help="Claim that this seat wins.")] = None,
-    as_json: AsJson = False,
-    tree: Annotated[Path | None, typer.Option(metavar="FILE.svg", help="Draw the strategy from one start.")] = None,
-    config: Annotated[str | None, typer.Option("--config", metavar="CONFIG", help="Check a config's claims.")] = None,
-    junit: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write JUnit XML.")] = None,
-    confine: Confine = None,
+    bot: str | None,
+    rules: str | None,
+    starts: str | None,
+    seat: str | None,
+    as_json: bool,
+    tree: Path | None,
+    config: str | None,
+    junit: Path | None,
+    confine: str | None,
 ) -> None:
-    """Does this strategy lose to any opponent? Exits with 1 if so."""
+    """Does this strategy lose to any opponent? Exits with 1 if so.
+
+    BOT is a bundled bot, a card or a bot's file.
+    """
     from arena.api.verifying import draw_tree
     from arena.reports import verdicts
 
@@ -79,15 +91,15 @@ def verify(
         show("\n\n".join([verdicts.verdicts_table(found, expectations=True), *surprises, total]))
     else:
         show(verdicts.verdicts_table(found, expectations=False) if found[1:] else verdicts.verdict_in_words(found[0]))
-    raise typer.Exit(int(not all(each.as_expected for each in found)))
+    sys.exit(int(not all(each.as_expected for each in found)))
 
 
-def review(
-    rules: RulesArgument,
-    moves: Annotated[list[str], typer.Argument(metavar="MOVE...", help="The moves, in the order they were played.")],
-    start: Start,
-    as_json: AsJson = False,
-) -> None:
+@click.command(epilog=RULES_HELP)
+@click.argument("rules")
+@click.argument("moves", metavar="MOVE...", nargs=-1, required=True)
+@options.start
+@options.as_json
+def review(rules: str, moves: tuple[str, ...], start: str, as_json: bool) -> None:
     """Mark the blunders of a game played on paper."""
     from arena.config.lookup import find_rule_set
     from arena.config.numbers import parse_integer, tidy
@@ -106,13 +118,13 @@ def review(
         show(review_in_words(game))
 
 
-def play(
-    rules: RulesArgument,
-    start: Start,
-    against: Annotated[str, typer.Option(metavar="BOT", help="A bundled bot or a file.")] = "perfect",
-    seat: Annotated[str, typer.Option(metavar="first|second", help="Your seat.")] = "first",
-    confine: Confine = None,
-) -> None:
+@click.command(epilog=RULES_HELP)
+@click.argument("rules")
+@options.start
+@click.option("--against", metavar="BOT", default="perfect", show_default=True, help="A bundled bot or a file.")
+@click.option("--seat", metavar="first|second", default="first", show_default=True, help="Your seat.")
+@options.confine
+def play(rules: str, start: str, against: str, seat: str, confine: str | None) -> None:
     """Play against a bot, with hints on request."""
     from arena.cli.table_game import play_at_terminal
 
