@@ -34,7 +34,7 @@ def run_commands(text):
 
 @needs_guards
 @needs("cc")
-@pytest.mark.parametrize("page", filter(examples, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", list(filter(examples, PAGES)), ids=lambda page: page.name)
 def test_the_examples_do_what_the_page_shows(page):
     for kind, title, text in examples(page):
         if title:

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import shutil
+import stat
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -35,9 +36,13 @@ def listing(folder: Path) -> Iterator[tuple[str, int, int]]:
                 yield entry.path, status.st_size, status.st_mtime_ns
                 if entry.is_dir(follow_symlinks=False):
                     unread.append(entry.path)
+                    if ~status.st_mode & stat.S_IRWXU:  # or it could be neither measured nor removed
+                        Path(entry.path).chmod(stat.S_IRWXU)
 
 
 def remove(folder: Path) -> None:
+    for _ in listing(folder):
+        pass  # unlocks its folders
     with contextlib.suppress(RecursionError):  # a bot can nest folders deeper than rmtree can follow
         shutil.rmtree(folder, ignore_errors=True)
 

@@ -138,9 +138,12 @@ def test_filling_the_scratch_folder_is_a_forfeit():
     write(
         {
             "filler.py": """
+                import os, time
                 def choose(state):
+                    os.mkdir('unlisted', 0o300)
                     for n in range(10**4):
-                        open(str(n), 'wb').truncate(10**8); __import__('time').sleep(0.01)
+                        open(f'unlisted/{n}', 'wb').truncate(10**8)
+                        time.sleep(0.01)
             """
         }
     )
