@@ -1,4 +1,6 @@
 import os
+import tempfile
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -17,3 +19,10 @@ def _private_cache(tmp_path_factory):
 @pytest.fixture(autouse=True)
 def _in_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def own_temp():
+    """An environment whose temporary folder is new, and that folder. Its path must be short enough for a socket."""
+    with tempfile.TemporaryDirectory() as folder:
+        yield os.environ | {"TMPDIR": folder}, Path(folder)

@@ -112,10 +112,3 @@ def processes_in(folder):
         except psutil.Error:
             continue
     return found
-
-
-def with_own_temp():
-    """An environment whose temporary folder is new, and that folder."""
-    folder = Path("temp").resolve()
-    folder.mkdir(exist_ok=True)
-    return os.environ | {"TMPDIR": str(folder)}, folder

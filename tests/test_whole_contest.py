@@ -14,7 +14,6 @@ from helpers import (
     needs,
     needs_guards,
     processes_in,
-    with_own_temp,
     write,
     write_config,
     zipped,
@@ -72,7 +71,7 @@ def entries(here):
 
 @needs_guards
 @needs("cc", "c++", "javac", "node")
-def test_forty_entries_from_canvas(tmp_path):
+def test_forty_entries_from_canvas(tmp_path, own_temp):
     students = entries(tmp_path)
     download = {
         f"{name}{'_LATE' * (name == 'zips')}_{1000 + number}_{5000 + upload}_{file}": content
@@ -81,11 +80,11 @@ def test_forty_entries_from_canvas(tmp_path):
     }
     write({"submissions.zip": zipped(download)})
     file = write_config(["submissions.zip"], starts="9..12", confine="required", limits={"move_seconds": 0.25})
-    environment, temp = with_own_temp()
+    environment, temp = own_temp
     command("run", file, "--out", "out", env=environment | {"ARENA_CACHE": str(tmp_path / "cache")})
 
     assert (processes_in(temp), list(temp.iterdir())) == ([], [])
-    assert {path.name for path in Path().iterdir()} == {"submissions.zip", "test.yaml", "temp", "out", "cache"}
+    assert {path.name for path in Path().iterdir()} == {"submissions.zip", "test.yaml", "out", "cache"}
     text = command("export", "out", "grades").stdout
     grades = {row["student"]: row for row in csv.DictReader(io.StringIO(text.removeprefix("\ufeff")))}
     assert len(grades) == len(students) == 40

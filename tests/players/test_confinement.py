@@ -23,7 +23,6 @@ from helpers import (
     processes_in,
     row,
     run,
-    with_own_temp,
     write,
     write_config,
 )
@@ -152,9 +151,9 @@ def test_filling_the_scratch_folder_is_a_forfeit():
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
-def test_nothing_outlives_an_unconfined_run():
+def test_nothing_outlives_an_unconfined_run(own_temp):
     write({"parent.py": "import os, time\nif not os.fork():\n    os.setsid()\n    time.sleep(300)\n" + GREEDY})
-    environment, temp = with_own_temp()
+    environment, temp = own_temp
     command("run", write_config(["parent.py", "greedy"], confine="off"), env=environment)
     assert row(arena.load("leaderboards/test"), "parent")["forfeits"] == 0
     assert (processes_in(temp), list(temp.iterdir())) == ([], [])

@@ -20,7 +20,6 @@ from helpers import (
     run,
     tables,
     wait_for,
-    with_own_temp,
     write,
     write_config,
 )
@@ -105,10 +104,10 @@ def test_many_games_of_two_bots_use_every_worker():
 
 class TestStopping:
     @pytest.fixture(autouse=True)
-    def _running(self):
+    def _running(self, own_temp):
         write({f"slow{number}.py": SLOW for number in range(5)})
         self.file = write_config(["*.py"], starts="20..40", games=3)
-        environment, self.temp = with_own_temp()
+        environment, self.temp = own_temp
         arguments = [*ARENA, "run", self.file, "--out", "out", "--workers", "2"]
         self.run = subprocess.Popen(
             arguments, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
@@ -158,9 +157,9 @@ class TestStopping:
         assert "Another run is using out" in command("run", self.file, "--out", "out", status=2).stderr
 
 
-def test_a_large_field_keeps_few_processes():
+def test_a_large_field_keeps_few_processes(own_temp):
     write({f"entries/bot{number}.py": GREEDY for number in range(40)})
-    environment, temp = with_own_temp()
+    environment, temp = own_temp
     running = subprocess.Popen([*ARENA, "run", write_config(["entries"], starts=9), "--workers", "1"], env=environment)
     most = 0
     while running.poll() is None:
