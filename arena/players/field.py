@@ -1,5 +1,6 @@
 """The bots of a tournament, each under a name of its own."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -41,6 +42,10 @@ def gather(config: Config, lines: Sequence[BotLine], notify: Callable[[str], Non
                 line.node.fail(f"Two bots are called '{bot.name}'. Give one a name: {{use: ..., name: other}}.")
         if len(chosen) + len(entries) > MOST_BOTS or size > LARGEST_FIELD_MB * 2**20:
             line.node.fail(f"This is past the limit of {MOST_BOTS:,} bots or {LARGEST_FIELD_MB:,} MB. Split the field.")
+    if misspelt := [bot.name for bot in entries.values() if re.search("%[89A-F][0-9A-F]", bot.name)]:
+        notify(
+            f"Some names are not in UTF-8, such as '{misspelt[0]}'. Unpack the archive, and name its folder instead."
+        )
     bots = [*chosen.values(), *_renamed(entries, set(chosen), notify)]
     return Field(sorted(_without_excluded(bots, config, notify), key=lambda bot: bot.name), tuple(sorted(places)))
 

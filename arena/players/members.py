@@ -2,7 +2,7 @@
 
 import io
 import lzma
-import os
+import re
 import stat
 import unicodedata
 import zipfile
@@ -76,7 +76,7 @@ def in_zip(source: Path | bytes, name: str) -> Iterator[Member]:
     for info in archive.infolist():
         # macOS writes names in UTF-8 without setting the flag that says so.
         stored = info.orig_filename.encode("utf-8" if info.flag_bits & _UTF8_NAME else "cp437")
-        path = _as_text(stored.replace(b"\\", b"/").decode(errors="replace"))
+        path = _as_text(stored.replace(b"\\", b"/").decode(errors="surrogateescape"))
         parts = tuple(part for part in path.split("/") if part not in ("", ".", ".."))
         problem = ""
         if ".." in path.split("/") or path.startswith("/") or path[1:3] == ":/" or "\0" in path:
@@ -114,4 +114,5 @@ def _in_folder(folder: Path, parts: tuple[str, ...]) -> Iterator[Member]:
 
 
 def _as_text(name: str) -> str:
-    return unicodedata.normalize("NFC", os.fsencode(name).decode(errors="replace"))
+    """Bytes that are not UTF-8 are spelt out, as %A4, so that different names stay different."""
+    return unicodedata.normalize("NFC", re.sub("[\udc80-\udcff]", lambda byte: f"%{ord(byte[0]) & 0xFF:02X}", name))

@@ -43,9 +43,8 @@ class Odds:
             for node in each:
                 favoured = node[2] ^ (not self._solution.wins(*node[:2]))
                 sides[favoured].favoured += 1 / len(each)
-                sides[favoured].converted += float(1 - values[node][_WIN] if favoured else values[node][_WIN]) / len(
-                    each
-                )
+                chance = float(values[node][_WIN])
+                sides[favoured].converted += (1 - chance if favoured else chance) / len(each)
         for number, side in enumerate(sides):
             side.wins = float(len(roots) - totals[_WIN] if number else totals[_WIN])
             side.chances, side.kept = float(totals[_CHANCES + number]), float(totals[_KEPT + number])

@@ -168,6 +168,13 @@ def test_names_from_a_mac_zip_are_read_as_utf_8():
     assert list(field("mac.zip")) == ["王小明"]
 
 
+def test_names_in_an_old_encoding_stay_apart_and_are_explained():
+    archive, notices = zipped({"AAAA.py": GREEDY, "BBBB.py": RANDOM}), []
+    write({"old.zip": archive.replace(b"AAAA", "王一".encode("big5")).replace(b"BBBB", "丁一".encode("big5"))})
+    assert len(field("old.zip", notices=notices)) == 2
+    assert "not in UTF-8" in notices[0]
+
+
 def test_globs():
     write({"a/ann/bot.py": GREEDY, "a/bob/bot.py": RANDOM, "z/cat.zip": zipped({"x.py": GREEDY})})
     write({"z/canvas.zip": zipped({"dan_1_11_bot.py": GREEDY, "eve_2_12_bot.py": GREEDY}), "c/fay_3_13_bot.py": GREEDY})

@@ -26,7 +26,7 @@ from helpers import (
 )
 
 DASK = [sys.executable, "-m", "dask"]
-LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard"]
+LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 
 
 @contextmanager
@@ -46,20 +46,10 @@ def started(arguments, folder):
 def cluster(tmp_path):
     """The address, a client and the two workers. Each process has a folder of its own."""
     file = tmp_path / "scheduler.json"
-    options = ["--port", "0", "--dashboard-address", "127.0.0.1:0", "--scheduler-file", file]
+    options = ["--port", "0", "--scheduler-file", file]
     with started([*DASK, "scheduler", *LOOPBACK, *options], tmp_path / "scheduler"):
         address = json.loads(wait_for(lambda: file.exists() and file.read_text()))["address"]
-        worker = [
-            *DASK,
-            "worker",
-            address,
-            *LOOPBACK,
-            "--nthreads",
-            "1",
-            "--no-nanny",
-            "--dashboard-address",
-            "127.0.0.1:0",
-        ]
+        worker = [*DASK, "worker", address, *LOOPBACK, "--nthreads", "1", "--no-nanny"]
         with (
             started(worker, tmp_path / "worker1") as one,
             started(worker, tmp_path / "worker2") as two,
