@@ -16,7 +16,3 @@ class Ending(IntEnum):
     @property
     def word(self) -> str:
         return self.name.lower()
-
-    @property
-    def is_forfeit(self) -> bool:
-        return self >= Ending.ILLEGAL

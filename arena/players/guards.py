@@ -20,7 +20,7 @@ _TRIAL = """
 import _socket, os, sys
 attempts = {
     "read": lambda: open(sys.argv[1]),
-    "write": lambda: os.open(sys.argv[1], os.O_RDONLY | os.O_TRUNC),
+    "write": lambda: os.open(sys.argv[1], os.O_WRONLY),
     "socket": _socket.socket,
     "signal": lambda: os.kill(os.getppid(), 0),
     "fork": lambda: os.fork() or os._exit(0),
@@ -66,7 +66,7 @@ def check_guards(confinement: Confinement) -> str:
     gap = f"On this machine nothing stops a bot from {listed(missing_guards(), 'or')}."
     if confinement.required:
         raise ArenaError(
-            f"{gap} The config says 'confine: required'. Run it on Linux 6.2 or later with Landlock and libseccomp, "
+            f"{gap} The config says 'confine: required'. Run it on Linux 5.13 or later with Landlock and libseccomp, "
             "or set 'confine: auto' if you trust the bots."
         )
     return f"{gap} Run only bots that you trust."

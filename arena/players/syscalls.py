@@ -14,7 +14,7 @@ from pyseccomp import ALLOW, EQ, ERRNO, MASKED_EQ, Arg
 
 # Landlock decides which paths these may touch.
 _FILES = """
-    open openat creat close close_range read readv pread64 preadv write writev pwrite64 pwritev lseek _llseek stat
+    creat close close_range read readv pread64 preadv write writev pwrite64 pwritev lseek _llseek stat
     lstat fstat newfstatat statx statfs fstatfs access faccessat faccessat2 readlink readlinkat getdents getdents64
     getcwd chdir fchdir mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2 ftruncate fsync fdatasync umask
     dup dup2 dup3 pipe pipe2 fadvise64 sendfile copy_file_range flock execve
@@ -53,6 +53,10 @@ def prepared_filter(may_fork: bool) -> Any:
         _add(calls, ALLOW, name)
     for name in _REFUSED.split():
         _add(calls, _DENY, name)
+    # Before Linux 6.2, Landlock lets O_TRUNC empty any file that may be read.
+    for name, flags in (("open", 1), ("openat", 2)):
+        for mask, wanted in ((os.O_TRUNC, 0), (os.O_ACCMODE, os.O_WRONLY), (os.O_ACCMODE, os.O_RDWR)):
+            _add(calls, ALLOW, name, Arg(flags, MASKED_EQ, mask, wanted))
     for name in ("fork", "vfork"):
         _add(calls, ALLOW if may_fork else _DENY, name)
     _add(calls, ALLOW, "clone", Arg(0, MASKED_EQ, _CLONE_THREAD, _CLONE_THREAD))

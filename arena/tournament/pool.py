@@ -81,9 +81,8 @@ class LocalCrew:
     def _start(self) -> ProcessPoolExecutor:
         self._workspace = new_workspace()
         self._log = MultiProcessingHandler("arena-log", log_file(self._log_path))
-        halt_reader, self._halt_writer = multiprocessing.Pipe(duplex=False)
-        self._halt_reader = halt_reader
-        setup = (self._workspace, *self._terms, self._log.queue, halt_reader)
+        self._halt_reader, self._halt_writer = multiprocessing.Pipe(duplex=False)
+        setup = (self._workspace, *self._terms, self._log.queue, self._halt_reader)
         self._pool = ProcessPoolExecutor(self.size, initializer=_start_worker, initargs=setup)
         return self._pool
 

@@ -169,6 +169,17 @@ def test_missing_guards_are_announced_or_refused(monkeypatch, capsys):
     assert not Path("refused").exists()
 
 
+@needs_guards
+def test_the_guards_hold_with_the_oldest_landlock_which_cannot_stop_truncation(monkeypatch, tmp_path):
+    monkeypatch.setattr("landlockpy._syscall.abi_version", lambda: 1)
+    assert guards.missing_guards.__wrapped__() == ()
+    library = tmp_path / "system" / "library"
+    monkeypatch.setattr(grants, "_SYSTEM", (*grants._SYSTEM, library.parent))
+    write({library: "code", "cuts.py": f"import os\nos.open({str(library)!r}, os.O_RDONLY | os.O_TRUNC)\n{GREEDY}"})
+    assert arena.verify("cuts.py", "dice", starts=1)[0].verdict == "refuted"
+    assert library.read_text() == "code"
+
+
 def test_a_contest_inside_a_system_folder_is_carved_out(tmp_path, monkeypatch):
     write({"usr/lib/libc.so": "", "usr/src/other/x": "", "usr/src/contest/final.yaml": ""})
     monkeypatch.setattr(grants, "_SYSTEM", (tmp_path / "usr",))
