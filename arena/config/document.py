@@ -160,7 +160,7 @@ def _syntax_error(error: yaml.MarkedYAMLError, content: bytes, file: str) -> Are
         advice = "YAML forbids tabs here. Indent with spaces."
     elif text.startswith(b"```"):
         advice = "The ``` lines around a pasted example are not YAML. Remove them."
-    elif "\uff1a".encode() in content:
+    elif re.search("^[ -]*\\w+\uff1a".encode(), content, re.MULTILINE):
         advice = "The file holds a full-width colon. After a key, type a plain colon and a space."
     elif re.search(rb"[-:\[,]\s*\*", text):
         advice = "A value that starts with * needs quotes. Write '*.py'."
