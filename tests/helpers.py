@@ -21,21 +21,27 @@ from arena.players.guards import missing_guards
 REPOSITORY = Path(__file__).parents[1]
 STARTERS = REPOSITORY / "arena" / "cli" / "starter" / "starters"
 ARENA = [sys.executable, "-m", "arena"]
+_PROGRAMS = Path(sys.executable).parent
 GREEDY = "def choose(state):\n    return max(state.legal)\n"
 RANDOM = "def choose(state):\n    return state.rng.choice(state.legal)\n"
 
 
+def skip_if(lacking, reason):
+    """Except in CI, which must run everything."""
+    return pytest.mark.skipif(bool(lacking) and not os.environ.get("ARENA_TEST_ALL"), reason=reason)
+
+
 def needs(*programs):
-    """Skips without these programs, except in CI, which must run everything."""
     missing = [program for program in programs if not shutil.which(program)]
-    return pytest.mark.skipif(
-        bool(missing) and not os.environ.get("ARENA_TEST_ALL"), reason=f"not installed: {missing}"
-    )
+    return skip_if(missing, f"not installed: {missing}")
 
 
-needs_guards = pytest.mark.skipif(
-    bool(missing_guards()) and not os.environ.get("ARENA_TEST_ALL"), reason="this machine lacks some guards"
-)
+needs_guards = skip_if(missing_guards(), "this machine lacks some guards")
+
+
+def activated(programs=_PROGRAMS):
+    """The environment of a shell in which a virtual environment's programs come first."""
+    return os.environ | {"PATH": f"{programs}{os.pathsep}{os.environ['PATH']}"}
 
 
 def write(files):

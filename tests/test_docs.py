@@ -4,15 +4,12 @@ A block with a title is a file, a `console` block is commands and what they prin
 """
 
 import doctest
-import os
 import re
 import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 
-from helpers import REPOSITORY, needs, needs_guards, write
+from helpers import REPOSITORY, activated, needs, needs_guards, write
 
 PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").glob("*.md"))]
 LOOSE = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
@@ -24,10 +21,9 @@ def examples(page):
 
 
 def run_commands(text):
-    environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
     for example in re.split(r"^\$ ", text, flags=re.MULTILINE)[1:]:
         line, _, shown = example.partition("\n")
-        done = subprocess.run(line, shell=True, env=environment, input="", capture_output=True, encoding="utf-8")
+        done = subprocess.run(line, shell=True, env=activated(), input="", capture_output=True, encoding="utf-8")
         assert done.returncode in ((0, 1) if shown else (0,)), line + done.stderr
         assert not shown or doctest.OutputChecker().check_output(shown, done.stdout, LOOSE), f"{line}\n{done.stdout}"
 

@@ -1,6 +1,5 @@
 """Installs the package as a user does. Its dependencies are borrowed from the environment of the tests."""
 
-import os
 import shutil
 import subprocess
 import sys
@@ -9,11 +8,11 @@ from pathlib import Path
 
 import yaml
 
-from helpers import GREEDY, REPOSITORY, needs, needs_guards, write
+from helpers import GREEDY, REPOSITORY, activated, needs, needs_guards, write
 
 
 def shell(script, **variables):
-    environment = os.environ | variables | {"PATH": f"{Path('venv/bin').resolve()}{os.pathsep}{os.environ['PATH']}"}
+    environment = activated(Path("venv/bin").resolve()) | variables
     done = subprocess.run(["bash", "-e", "-c", script], env=environment, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout

@@ -1,6 +1,4 @@
-import os
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -8,7 +6,7 @@ import yaml
 
 import arena
 
-from helpers import REPOSITORY, command, needs, needs_guards
+from helpers import REPOSITORY, activated, command, needs, needs_guards
 
 WORKFLOW = ".github/workflows/nightly.yml"
 
@@ -27,10 +25,7 @@ def steps(workflow):
 
 def night(workflow):
     """Runs the shell steps that follow the installation, as a runner does. Returns the one that failed, if any."""
-    environment = os.environ | {
-        "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
-        "GITHUB_STEP_SUMMARY": "summary.md",
-    }
+    environment = activated() | {"GITHUB_STEP_SUMMARY": "summary.md"}
     for step in steps(workflow):
         wanted = "run" in step and "if" not in step and step["name"] != "Install Arena"
         if wanted and subprocess.run(["bash", "-e", "-c", step["run"]], env=environment).returncode:

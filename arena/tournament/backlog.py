@@ -33,10 +33,8 @@ class Backlog:
     def settle(self, job: list[Block], played: int) -> None:
         """Take back the blocks that a worker did not get to."""
         self._next.extendleft(reversed(job[played:]))
-        if played < len(job):
-            self._pace = min(max(played, 1), _LARGEST_JOB)
-        else:
-            self._pace = min(max(self._pace, played + played // 4 + 1), _LARGEST_JOB)
+        pace = max(played, 1) if played < len(job) else max(self._pace, played + played // 4 + 1)
+        self._pace = min(pace, _LARGEST_JOB)
 
     def _read_ahead(self, count: int) -> bool:
         self._next.extend(itertools.islice(self._upcoming, max(0, count - len(self._next))))

@@ -1,4 +1,3 @@
-import os
 import shutil
 
 import pytest
@@ -6,14 +5,12 @@ from playwright.sync_api import expect, sync_playwright
 
 import arena
 
-from helpers import GREEDY, config, run, write
+from helpers import GREEDY, config, run, skip_if, write
 
 BROWSER = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 HOSTILE = ["<script>", "</script><img src=x onerror=alert(1)>", "{{ 1 + 1 }}"]
 
-pytestmark = pytest.mark.skipif(
-    not BROWSER and not os.environ.get("ARENA_TEST_ALL"), reason="no Chromium on the PATH, so the page is not tested"
-)
+pytestmark = skip_if(not BROWSER, "no Chromium on the PATH, so the page is not tested")
 
 
 @pytest.fixture(scope="module")
