@@ -1,4 +1,4 @@
-"""Small helpers for sentences."""
+"""Small helpers for showing text and numbers."""
 
 import re
 from collections.abc import Iterable
@@ -17,14 +17,6 @@ def one_line(text: str) -> str:
 
 def counted(number: float, noun: str, plural: str = "") -> str:
     return f"{number:,.0f} {noun if number == 1 else plural or noun + 's'}"
-
-
-def listed(items: Iterable[object], word: str = "and", most: int = 12) -> str:
-    """`1, 2 and 3`, cut short after `most` items."""
-    texts = [str(item) for item in items]
-    if len(texts) > most:
-        return f"{', '.join(texts[:most])} {word} {len(texts) - most:,} more"
-    return f"{', '.join(texts[:-1])} {word} {texts[-1]}" if len(texts) > 1 else "".join(texts)
 
 
 def spans(numbers: Iterable[int]) -> list[str]:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from measuring import tournament, write_field
 
-from arena.tournament.pool import usable_cores
+from arena.tournament.workers.local import usable_cores
 
 
 def main() -> None:

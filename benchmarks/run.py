@@ -14,7 +14,7 @@ import peer
 from measuring import ARENA, RANDOM_BOT, Measured, median_seconds, tournament, write_field
 from tabulate import tabulate
 
-from arena.tournament.pool import usable_cores
+from arena.tournament.workers.local import usable_cores
 
 WORKERS = usable_cores()
 PURE_BOTS = ["random", "greedy", "perfect", "nines", "dice_replies", "dice_repaired"]

@@ -16,7 +16,7 @@ import pytest
 import yaml
 
 import arena
-from arena.players.guards import missing_guards
+from arena.sandbox.self_test import missing_guards
 
 REPOSITORY = Path(__file__).parents[1]
 STARTERS = REPOSITORY / "arena" / "cli" / "starter" / "starters"

@@ -10,12 +10,12 @@ from arena.api.messages import tell
 from arena.config.document import node_of
 from arena.config.lookup import Source, find_config
 from arena.config.tournament import Config, read_bot_line, read_confine
-from arena.players.bench import Bench, open_bench
-from arena.players.bot import Bot
-from arena.players.building import built
-from arena.players.confinement import Confinement
-from arena.players.finding import find_bot
-from arena.players.guards import check_guards
+from arena.entries.bot import Bot
+from arena.entries.compiling import built
+from arena.entries.lookup import find_bot
+from arena.players.player_cache import PlayerCache, open_player_cache
+from arena.sandbox.self_test import check_guards
+from arena.sandbox.spawn import Confinement
 
 
 def settings(config: Source | None, confine: str | None) -> Config:
@@ -36,11 +36,13 @@ def confinement_for(config: Config, places: Iterable[Path] = ()) -> Confinement:
 
 
 @contextmanager
-def bench_for(config: Config, bots: list[Bot], places: Iterable[Path] = ()) -> Iterator[tuple[Bench, list[Bot]]]:
+def players_for(
+    config: Config, bots: list[Bot], places: Iterable[Path] = ()
+) -> Iterator[tuple[PlayerCache, list[Bot]]]:
     """A bench in this process, and the bots built for it."""
     confinement = confinement_for(config, places)
     if not all(bot.card for bot in bots):
         tell(check_guards(confinement))
     ready = built(bots, confinement, config.limits.memory_mb)
-    with open_bench(config.limits, confinement) as bench:
-        yield bench, ready
+    with open_player_cache(config.limits, confinement) as player_cache:
+        yield player_cache, ready

@@ -7,10 +7,11 @@ from pathlib import Path
 
 import pandas as pd
 
-from arena.analysis.standings import Standings
 from arena.reports import exports
 from arena.reports.folder import write_reports
+from arena.reports.grades import grades
 from arena.reports.rankings import summary
+from arena.standings.tables import Standings
 from arena.store.database import connect, locked
 from arena.store.reader import Reader
 
@@ -21,7 +22,7 @@ class Results:
     def __init__(self, folder: Path, standings: Standings, played: int = 0, reused: int = 0) -> None:
         self.folder, self.played, self.reused = folder.resolve(), played, reused
         self.leaderboard, self.winrates, self.starts = standings.leaderboard, standings.winrates, standings.starts
-        self.grades = exports.grades(standings)
+        self.grades = grades(standings)
         self._summary = summary(standings)
 
     @property

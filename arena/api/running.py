@@ -9,31 +9,31 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from arena.analysis.claims import claimed_bots, judged, verify_claims
 from arena.api.messages import progress_bar, tell
 from arena.api.preparing import confinement_for, settings
 from arena.config.lookup import Source
 from arena.config.tournament import Config
+from arena.entries.bot import Bot
+from arena.entries.compiling import built
+from arena.entries.entrants import gather
 from arena.errors import ArenaError
 from arena.files import file_name
 from arena.game.board import board_of
 from arena.game.pattern import solved_up_to
-from arena.players.bench import Unloadable, open_bench
-from arena.players.bot import Bot
-from arena.players.building import built
-from arena.players.confinement import Confinement
-from arena.players.field import gather
-from arena.players.guards import check_guards
+from arena.language import listed
+from arena.players.player_cache import Unloadable, open_player_cache
+from arena.proofs.claims import claimed_bots, judged, verify_claims
+from arena.sandbox.self_test import check_guards
+from arena.sandbox.spawn import Confinement
 from arena.store.database import connect, locked
 from arena.store.manifest import Entrant, Judged, Manifest
 from arena.store.writer import Writer
-from arena.tournament.cluster import ClusterCrew
-from arena.tournament.crew import Crew
 from arena.tournament.dispatch import Dispatcher, Tally
-from arena.tournament.pool import MOST_WORKERS, LocalCrew, usable_cores
-from arena.tournament.schedule import Schedule, Terms
+from arena.tournament.schedule import RunSettings, Schedule
+from arena.tournament.workers.dask import DaskWorkers
+from arena.tournament.workers.interface import Workers
+from arena.tournament.workers.local import MOST_WORKERS, LocalWorkers, usable_cores
 from arena.version import VERSION
-from arena.wording import listed
 
 if TYPE_CHECKING:
     from arena.api.results import Results
@@ -94,14 +94,14 @@ def run(
     plan = make_plan(found, field.bots, [folder, *field.places], exact)
     claimed = built(claimed, plan.confinement, found.limits.memory_mb)
 
-    crew = ClusterCrew(scheduler, found.limits, plan.confinement) if scheduler else local_crew(plan, workers)
+    crew = DaskWorkers(scheduler, found.limits, plan.confinement) if scheduler else local_workers(plan, workers)
     with closing(crew), locked(folder), connect(folder, create=True) as connection:
         tell(crew.guard_warning)
         plan = replace(plan, guard_warning=plan.guard_warning or crew.guard_warning)
         writer = Writer(connection)
         tally = play(plan, crew, writer, folder, fresh)
-        with open_bench(found.limits, plan.confinement) as bench:
-            claims = [judged(verdict) for verdict in verify_claims(found.claims, claimed, bench)]
+        with open_player_cache(found.limits, plan.confinement) as player_cache:
+            claims = [judged(verdict) for verdict in verify_claims(found.claims, claimed, player_cache)]
         writer.publish(tally.keys, plan.manifest(claims))
         return _conclude(connection, writer, folder, tally)
 
@@ -120,26 +120,26 @@ def make_plan(
         _require_pure(config, bots, confinement)
     bots = built(bots, confinement, config.limits.memory_mb)
     with config.node.blamed():
-        terms = Terms(config.seed, config.limits, exact, confinement.enabled)
+        terms = RunSettings(config.seed, config.limits, exact, confinement.enabled)
         return Plan(config, Schedule(bots, config.rule_sets, config.games, terms, only), confinement, warning)
 
 
-def local_crew(plan: Plan, workers: int | None = None) -> Crew:
-    return LocalCrew(workers or usable_cores(), plan.config.limits, plan.confinement)
+def local_workers(plan: Plan, workers: int | None = None) -> Workers:
+    return LocalWorkers(workers or usable_cores(), plan.config.limits, plan.confinement)
 
 
-def play(plan: Plan, crew: Crew, writer: Writer, folder: Path, fresh: bool = False) -> Tally:
+def play(plan: Plan, crew: Workers, writer: Writer, folder: Path, fresh: bool = False) -> Tally:
     with closing(crew), progress_bar(plan.schedule.games) as advance:
         return Dispatcher(plan.schedule, writer, crew, advance).run(fresh, folder / LOG)
 
 
 def _require_pure(config: Config, bots: list[Bot], confinement: Confinement) -> None:
     board = board_of(config.rule_sets[0].rules)
-    with open_bench(config.limits, confinement) as bench:
+    with open_player_cache(config.limits, confinement) as player_cache:
 
         def is_pure(bot: Bot) -> bool:
             try:
-                return bot.form not in ("source", "program") and bench.enter(bot, board, seed=0).pure
+                return bot.form not in ("source", "program") and player_cache.enter(bot, board, seed=0).pure
             except Unloadable:
                 return True  # it forfeits every game, which is exact enough
 
@@ -153,10 +153,10 @@ def _require_pure(config: Config, bots: list[Bot], confinement: Confinement) -> 
 
 def _conclude(connection: sqlite3.Connection, writer: Writer, folder: Path, tally: Tally) -> "Results":
     # pandas is imported only now, so that forked workers do not carry it.
-    from arena.analysis.standings import Standings
     from arena.api.results import Results
     from arena.reports.folder import write_reports
     from arena.reports.verdicts import claim_title
+    from arena.standings.tables import Standings
     from arena.store.reader import Reader
 
     standings = Standings(Reader(connection))

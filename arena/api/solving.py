@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from arena.analysis import solving
 from arena.config.lookup import Source, find_rule_sets
 from arena.config.numbers import parse_starts
+from arena.proofs import solving
 
 Starts = int | str | Iterable[int | str]
 

@@ -2,22 +2,22 @@
 
 from pathlib import Path
 
-from arena.analysis.claims import claimed_bots, verify_claims
-from arena.analysis.search import Search
-from arena.analysis.verification import Verification, check_reach, interview_of
 from arena.api.messages import tell
-from arena.api.preparing import bench_for, named_bot, settings
+from arena.api.preparing import named_bot, players_for, settings
 from arena.api.solving import Starts
 from arena.config.document import node_of
 from arena.config.lookup import Source, find_rule_sets
 from arena.config.numbers import parse_starts
 from arena.config.tournament import BotLine, Claim, Config
+from arena.entries.bot import Bot
+from arena.entries.entrants import Field, gather
+from arena.entries.lookup import is_at_hand
 from arena.errors import ArenaError
 from arena.game.rules import SEATS
-from arena.players.bench import Unloadable
-from arena.players.bot import Bot
-from arena.players.field import Field, gather
-from arena.players.finding import is_at_hand
+from arena.players.player_cache import Unloadable
+from arena.proofs.claims import claimed_bots, verify_claims
+from arena.proofs.search import Search
+from arena.proofs.verification import Verification, check_reach, interview_of
 from arena.reports.tree import strategy_tree
 
 
@@ -37,8 +37,8 @@ def verify(
             raise ArenaError("A config's claims name their own bots, rules, starts and seats. Give one or the other.")
         return _verify_config(found)
     player, claim = _claim(bot, rules, starts, seat)
-    with bench_for(found, [player]) as (bench, ready):
-        return verify_claims([claim], ready, bench)
+    with players_for(found, [player]) as (player_cache, ready):
+        return verify_claims([claim], ready, player_cache)
 
 
 def draw_tree(bot: str, rules: str, starts: str | None, seat: str | None, confine: str | None) -> bytes:
@@ -47,9 +47,9 @@ def draw_tree(bot: str, rules: str, starts: str | None, seat: str | None, confin
         raise ArenaError("A tree shows one start of one rule set. Give a single start, as in --starts 18.")
     assert claim.starts
     [rule_set], [start] = claim.rule_sets, claim.starts
-    with bench_for(settings(None, confine), [player]) as (bench, [ready]):
+    with players_for(settings(None, confine), [player]) as (player_cache, [ready]):
         try:
-            interview = interview_of(ready, rule_set, bench)
+            interview = interview_of(ready, rule_set, player_cache)
         except Unloadable as failure:
             raise ArenaError(f"{player.name} {failure.fault.message}") from None
         if interview is None:
@@ -80,5 +80,5 @@ def _verify_config(config: Config) -> list[Verification]:
         claim.bot.use in given_names or not is_at_hand(claim.bot, config.folder) for claim in config.claims
     )
     field = gather(config, config.bots, tell) if needs_field else Field([], (Path(),))
-    with bench_for(config, claimed_bots(config, field.bots), field.places) as (bench, bots):
-        return verify_claims(config.claims, bots, bench)
+    with players_for(config, claimed_bots(config, field.bots), field.places) as (player_cache, bots):
+        return verify_claims(config.claims, bots, player_cache)

@@ -22,15 +22,15 @@ from arena.wording import counted
 @click.option("--card", metavar="FILE", type=PATH, help="Write a winning strategy as a card.")
 def solve(rules: str, starts: str | None, as_json: bool, card: Path | None) -> None:
     """Say who wins, with which moves, and the proven period."""
-    from arena.analysis import solving
     from arena.config.lookup import find_rule_set, find_rule_sets
     from arena.config.numbers import parse_starts
+    from arena.proofs import solving
 
     rule_sets = [find_rule_set(rules)] if card else find_rule_sets(rules)
     answers = [solving.solve(rule_set, None if starts is None else parse_starts(starts)) for rule_set in rule_sets]
     if card:
-        from arena.analysis.winning_card import winning_card
         from arena.config.cards import card_text
+        from arena.proofs.winning_card import winning_card
 
         strategy = winning_card(rule_sets[0])
         replace_file(card, card_text(strategy, f"Wins every start of {rule_sets[0].name} that can be won."))
@@ -126,6 +126,6 @@ def review(rules: str, moves: tuple[str, ...], start: str, as_json: bool) -> Non
 @options.confine
 def play(rules: str, start: str, against: str, seat: str, confine: str | None) -> None:
     """Play against a bot, with hints on request."""
-    from arena.cli.table_game import play_at_terminal
+    from arena.cli.play import play_at_terminal
 
     play_at_terminal(rules, start, against, seat, confine)

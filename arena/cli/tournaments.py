@@ -88,8 +88,9 @@ def _tell_place(folder: Path) -> None:
 
 
 def _exported(store: "Reader", what: str, out: Path | None) -> Iterable[bytes]:
-    from arena.analysis.standings import Standings
     from arena.reports import exports
+    from arena.reports.grades import grades
+    from arena.standings.tables import Standings
 
     workbook = out is not None and out.suffix.lower() == ".xlsx"
     if what == "games":
@@ -99,7 +100,7 @@ def _exported(store: "Reader", what: str, out: Path | None) -> Iterable[bytes]:
     if what == "results":
         frames = exports.results(store)
     else:
-        frames = iter([exports.history(store) if what == "history" else exports.grades(Standings(store))])
+        frames = iter([exports.history(store) if what == "history" else grades(Standings(store))])
     if workbook:
         return [exports.workbook_bytes(frames, what)]
     mark = out is not None or what == "grades"

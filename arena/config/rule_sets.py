@@ -7,7 +7,8 @@ from arena.errors import suggest
 from arena.game.generate import generate
 from arena.game.presets import MOST_RULE_SETS, PRESET_FORMS, presets
 from arena.game.rules import LARGEST_MOVE, LARGEST_START, MOST_MOVES, MOST_STARTS, Rules, RuleSet
-from arena.wording import listed, one_line, spans
+from arena.language import listed
+from arena.wording import one_line, spans
 
 LARGEST_SEED = 10**38
 RULE_SET_KEYS = ("use", "moves", "forbid", "after", "ending", "opening", "count", "starts")

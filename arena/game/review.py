@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from arena.errors import ArenaError
 from arena.game.rules import SEATS, Rules, Seat
 from arena.game.solver import solved
-from arena.wording import listed, spans
+from arena.language import listed
+from arena.wording import spans
 
 
 @dataclass(frozen=True)

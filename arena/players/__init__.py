@@ -1,1 +1,1 @@
-"""Finding bots, and running them where they can do no harm."""
+"""Asks a bot for its moves."""

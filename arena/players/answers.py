@@ -31,7 +31,7 @@ class Choice(NamedTuple):
     advised: bool = True  # otherwise the bot had no advice, and these are the legal moves
 
 
-class Menu:
+class ChoiceTable:
     """Numbers the choices that were answered. Choice i is the single move with index i; longer ones follow."""
 
     def __init__(self, board: Board) -> None:
@@ -55,7 +55,7 @@ class Menu:
             return Choice((self._board.rules.moves[number - 1],))
         return self._choices[number - self._singles]
 
-    def adopt(self, numbers: Ints, other: "Menu") -> Ints:
+    def adopt(self, numbers: Ints, other: "ChoiceTable") -> Ints:
         """The same choices as another menu's numbers stand for, under this menu's."""
         if not other._choices:
             return numbers
@@ -81,7 +81,7 @@ class Answers:
     """The answers to a batch of questions. Every choice in them is legal."""
 
     choices: Ints  # numbers of the menu, FAULT or UNASKED
-    menu: Menu
+    menu: ChoiceTable
     faults: dict[int, Fault] = field(default_factory=dict)  # by question
     retired: Fault | None = None  # why the bot answers no more in this block
 

@@ -5,11 +5,11 @@ from abc import ABC, abstractmethod
 
 import numpy as np
 
+from arena.entries.bot import Bot
 from arena.game.board import Board, Ints
-from arena.players.answers import FATAL_FAULTS, FAULT, UNASKED, Answers, Failed, Fault, Menu
-from arena.players.bot import Bot
-from arena.players.pipes import Log
-from arena.players.process import BotProcess, Venue, out_of_match_time
+from arena.players.answers import FATAL_FAULTS, FAULT, UNASKED, Answers, ChoiceTable, Failed, Fault
+from arena.players.process import BotProcess, SandboxSettings, out_of_match_time
+from arena.sandbox.pipes import Log
 
 
 class Player(ABC):
@@ -47,8 +47,8 @@ class Interrupted(Exception):
 class ProcessPlayer(Player):
     """Survives the loss of its process: one game is forfeited, and the others go on in a new process."""
 
-    def __init__(self, bot: Bot, venue: Venue) -> None:
-        self._bot, self._venue = bot, venue
+    def __init__(self, bot: Bot, sandbox: SandboxSettings) -> None:
+        self._bot, self._sandbox = bot, sandbox
         self._process: BotProcess | None = None
         self._log = Log()
 
@@ -94,7 +94,7 @@ class ProcessPlayer(Player):
         if self.seconds_left == math.inf:
             return self._answer(positions, games, whole)
         if self.seconds_left <= 0:
-            raise Interrupted(out_of_match_time(self._venue.limits), 0)
+            raise Interrupted(out_of_match_time(self._sandbox.limits), 0)
         process = self._process
         assert process
         process.deadline = process.meter.seconds() + self.seconds_left
@@ -104,7 +104,7 @@ class ProcessPlayer(Player):
             self.seconds_left, process.deadline = process.deadline - process.meter.seconds(), math.inf
 
     def _ask_around(self, interruption: Interrupted, positions: Ints, games: Ints) -> Answers:
-        answers = Answers(np.full(len(positions), UNASKED), Menu(self._board))
+        answers = Answers(np.full(len(positions), UNASKED), ChoiceTable(self._board))
         done = 0
         while True:
             self.close()

@@ -16,11 +16,11 @@ from typing import NoReturn
 from arena.config.tournament import Limits
 from arena.game.endings import Ending
 from arena.players.answers import Failed, Fault
-from arena.players.confinement import LARGEST_SCRATCH_MB, Confinement, kill, start
-from arena.players.folders import listing, remove, unpack
 from arena.players.host import OUT_OF_MEMORY
-from arena.players.meter import MOST_THREADS, Meter
-from arena.players.pipes import Log, pipes_of
+from arena.sandbox.pipes import Log, pipes_of
+from arena.sandbox.spawn import LARGEST_SCRATCH_MB, Confinement, kill, start
+from arena.sandbox.usage import MOST_THREADS, Meter
+from arena.sandbox.workspace import listing, remove, unpack
 
 _TICK = 0.02
 _TICKS_PER_FOLDER_CHECK = 10
@@ -32,7 +32,7 @@ class Halted(Exception):
 
 
 @dataclass(frozen=True)
-class Venue:
+class SandboxSettings:
     """Where and under which limits bots run."""
 
     workspace: Path
@@ -44,14 +44,14 @@ class Venue:
 class BotProcess:
     """Runs in a private copy of the bot's files, which is also its scratch folder."""
 
-    def __init__(self, venue: Venue, files: dict[str, bytes]) -> None:
-        self._venue = venue
-        self._private = Path(tempfile.mkdtemp(dir=venue.workspace))
+    def __init__(self, sandbox: SandboxSettings, files: dict[str, bytes]) -> None:
+        self._sandbox = sandbox
+        self._private = Path(tempfile.mkdtemp(dir=sandbox.workspace))
         self.folder = self._private / "entry"
         self._lent: list[Path] = []
         unpack(files, self.folder)
         self._as_unpacked = set(listing(self.folder))
-        self._tick = min(_TICK, max(0.002, venue.limits.move_seconds / 5))
+        self._tick = min(_TICK, max(0.002, sandbox.limits.move_seconds / 5))
         self._ticks = itertools.count(1)
         self.deadline = math.inf  # the reading of the meter at which the bot's match time is spent
 
@@ -63,13 +63,13 @@ class BotProcess:
         return path
 
     def launch(self, command: Sequence[str], log: Log, variables: dict[str, str] | None = None) -> None:
-        venue = self._venue
+        sandbox = self._sandbox
         try:
             self._child = start(
                 command,
                 self.folder,
-                venue.confinement,
-                venue.limits.memory_mb,
+                sandbox.confinement,
+                sandbox.limits.memory_mb,
                 also_writable=self._lent,
                 variables=variables,
             )
@@ -99,7 +99,7 @@ class BotProcess:
     def is_untouched(self) -> bool:
         """Is the scratch folder as it was at the start, and the process small enough to keep?"""
         unchanged = all(entry in self._as_unpacked for entry in listing(self.folder))
-        return unchanged and self.meter.megabytes() < min(128, self._venue.limits.memory_mb / 2)
+        return unchanged and self.meter.megabytes() < min(128, self._sandbox.limits.memory_mb / 2)
 
     def stop(self) -> None:
         kill(self._child)
@@ -107,9 +107,9 @@ class BotProcess:
         remove(self._private)
 
     def _check_limits(self, waited: bool) -> None:
-        if self._venue.halt.is_set():
+        if self._sandbox.halt.is_set():
             raise Halted
-        limits = self._venue.limits
+        limits = self._sandbox.limits
         if waited:
             self.meter.waited(self._tick)
         seconds, step = self.meter.seconds(), self._progress()
@@ -138,7 +138,7 @@ class BotProcess:
         if status is None:
             self._fail(Ending.CRASH, "closed its output before it answered")
         if status == OUT_OF_MEMORY:
-            self._fail(Ending.MEMORY, f"used more than its {self._venue.limits.memory_mb} MB of memory")
+            self._fail(Ending.MEMORY, f"used more than its {self._sandbox.limits.memory_mb} MB of memory")
         if status >= 0:
             self._fail(Ending.CRASH, f"exited with status {status} before it answered")
         self._fail(Ending.CRASH, f"died before it answered: {signal.strsignal(-status)}")

@@ -1,19 +1,18 @@
 """Plays a program in any language through the line protocol."""
 
 import re
-import shutil
-import sys
 import time
 
 import numpy as np
 
+from arena.entries.bot import Bot
 from arena.errors import ArenaError
 from arena.game.board import Board, Ints
 from arena.game.endings import Ending
-from arena.players.answers import Answers, Failed, Fault, Menu, checked
-from arena.players.bot import Bot
+from arena.players.answers import Answers, ChoiceTable, Failed, Fault, checked
 from arena.players.player import Interrupted, ProcessPlayer
-from arena.players.process import BotProcess, Venue
+from arena.players.process import BotProcess, SandboxSettings
+from arena.sandbox.spawn import installed_program
 
 _INTEGER = re.compile(rb"\s*[-+]?\d{1,30}\s*")
 _LONGEST_LINE = 4_096
@@ -47,8 +46,8 @@ def _line(*numbers: int, moves: tuple[int, ...]) -> bytes:
 class ProgramPlayer(ProcessPlayer):
     """A new process plays each block, since nothing else can reset a program."""
 
-    def __init__(self, bot: Bot, venue: Venue) -> None:
-        super().__init__(bot, venue)
+    def __init__(self, bot: Bot, sandbox: SandboxSettings) -> None:
+        super().__init__(bot, sandbox)
         self._questions: _Questions | None = None
         self._moves: list[int] = []  # the answers to the batch at hand, so far
         self._partial_line = b""
@@ -74,7 +73,7 @@ class ProgramPlayer(ProcessPlayer):
 
     def _start(self, trial_pile: int) -> None:
         self.close()
-        process, rules = BotProcess(self._venue, self._bot.files), self._board.rules
+        process, rules = BotProcess(self._sandbox, self._bot.files), self._board.rules
         program, *arguments = self._bot.command
         path = str(process.folder / program) if program.startswith("./") else _installed(program, self._bot)
         try:
@@ -84,7 +83,7 @@ class ProgramPlayer(ProcessPlayer):
         self._process, self._partial_line = process, b""
         header = [_line(last or 0, moves=allowed) for last, allowed in rules.allowed.items()]
         process.pipes.send(b"".join([b"%d %d\n" % (len(rules.moves), rules.misere), *header]))
-        process.expect(self._venue.limits.load_seconds, "to give its first answer")
+        process.expect(self._sandbox.limits.load_seconds, "to give its first answer")
         try:
             self._exchange([self._board.position(trial_pile, None)])
         except Failed as failure:
@@ -99,7 +98,7 @@ class ProgramPlayer(ProcessPlayer):
 
     def _answer(self, positions: Ints, games: Ints, whole: bool) -> Answers:
         assert self._process
-        self._process.expect(self._venue.limits.move_seconds, "over one move", lambda: len(self._moves))
+        self._process.expect(self._sandbox.limits.move_seconds, "over one move", lambda: len(self._moves))
         try:
             self._exchange(positions.tolist())
         except Failed as failure:
@@ -113,7 +112,7 @@ class ProgramPlayer(ProcessPlayer):
 
     def _checked(self, positions: Ints, moves: list[int]) -> Answers:
         sizes = np.array(moves, np.int64)
-        return checked(self._board, positions, sizes, Answers(sizes, Menu(self._board)))
+        return checked(self._board, positions, sizes, Answers(sizes, ChoiceTable(self._board)))
 
     def _exchange(self, positions: list[int]) -> None:
         assert self._process and self._questions is not None
@@ -151,8 +150,3 @@ def _installed(program: str, bot: Bot) -> str:
     if path is None:
         raise ArenaError(f"The bot '{bot.name}' needs {program}, which is not installed on this worker.")
     return path
-
-
-def installed_program(program: str) -> str | None:
-    # A `python` on the PATH is often a shell script that starts the real one, which a confined bot may not do.
-    return sys.executable if program in ("python", "python3") else shutil.which(program)

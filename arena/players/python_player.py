@@ -11,14 +11,14 @@ from typing import Any
 
 import numpy as np
 
+from arena.entries.bot import Bot
 from arena.game.board import Board, Ints
 from arena.game.endings import Ending
 from arena.players import host
-from arena.players.answers import FAULT, Answers, Choice, Failed, Fault, Menu, checked, illegal
-from arena.players.bot import Bot
-from arena.players.grants import PACKAGE, library_folders
+from arena.players.answers import FAULT, Answers, Choice, ChoiceTable, Failed, Fault, checked, illegal
 from arena.players.player import Interrupted, ProcessPlayer
-from arena.players.process import BotProcess, Venue
+from arena.players.process import BotProcess, SandboxSettings
+from arena.sandbox.readable_paths import PACKAGE, library_folders
 
 _HEADER = struct.Struct("ii")  # of a reply: how many numbers follow, and how many bytes of JSON
 _LARGEST_REPLY = 64 * 2**20
@@ -28,8 +28,8 @@ _PYTHON = getattr(sys, "_base_executable", sys.executable) if sys.platform == "w
 
 
 class PythonPlayer(ProcessPlayer):
-    def __init__(self, bot: Bot, venue: Venue) -> None:
-        super().__init__(bot, venue)
+    def __init__(self, bot: Bot, sandbox: SandboxSettings) -> None:
+        super().__init__(bot, sandbox)
         self._board_in_host: Board | None = None
         self._history: list[tuple[Any, ...]] = []  # the block's requests, to rebuild a lost host's memory
 
@@ -49,7 +49,7 @@ class PythonPlayer(ProcessPlayer):
         process.pipes.log = self._log
         rules = self._board.rules
         news = None if self._board_in_host is self._board else (rules.allowed, rules.misere)
-        process.expect(self._venue.limits.load_seconds, "to load")
+        process.expect(self._sandbox.limits.load_seconds, "to load")
         try:
             numbers, extras = self._request("load", self._bot.main, self._bot.params, news, self._seed)
         except Failed as failure:
@@ -66,8 +66,8 @@ class PythonPlayer(ProcessPlayer):
         return None
 
     def _launch(self) -> BotProcess:
-        process = BotProcess(self._venue, self._bot.files)
-        libraries = [*library_folders(), *([] if self._venue.confinement.enabled else [PACKAGE.parent])]
+        process = BotProcess(self._sandbox, self._bot.files)
+        libraries = [*library_folders(), *([] if self._sandbox.confinement.enabled else [PACKAGE.parent])]
         script, self._progress_file = process.lend("host.pyc", _compiled_host()), process.lend("progress", bytes(8))
         process.launch([_PYTHON, "-S", "-P", *map(str, (script, self._progress_file, *libraries))], self._log)
         self._process, self._board_in_host = process, None
@@ -78,7 +78,7 @@ class PythonPlayer(ProcessPlayer):
         moves, extras = self._ask(request, len(positions))
         if not self.pure:
             self._history.append(request)
-        answers = checked(self._board, positions, moves, Answers(moves, Menu(self._board)))
+        answers = checked(self._board, positions, moves, Answers(moves, ChoiceTable(self._board)))
         if np.count_nonzero(moves < 0):
             self._enter_extras(positions, moves, extras, answers)
         return answers
@@ -100,7 +100,7 @@ class PythonPlayer(ProcessPlayer):
         def question() -> int:
             return max(0, min(self._progress(), count - 1))
 
-        self._process.expect(self._venue.limits.move_seconds, "over one move", question)
+        self._process.expect(self._sandbox.limits.move_seconds, "over one move", question)
         try:
             numbers, extras = self._request(*request)
             if len(numbers) != count:

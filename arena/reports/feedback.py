@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from arena.analysis.examples import Example
-from arena.analysis.standings import Conduct, Standings
 from arena.game.endings import Ending
 from arena.reports.games_in_words import better_moves, moves_table, outcome, standing
 from arena.reports.rankings import COLUMNS, cause_in_words
 from arena.reports.rules_in_words import describe
 from arena.reports.tables import amount, escaped, fenced, percent, table
+from arena.standings.examples import Example
+from arena.standings.tables import Conduct, Standings
 from arena.wording import printable
 
 _RATES = ("Win rate", "Conversion", "Steals", "Accuracy")

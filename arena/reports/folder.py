@@ -2,16 +2,16 @@
 
 from pathlib import Path
 
-from arena.analysis.changes import changes
-from arena.analysis.examples import examples
-from arena.analysis.standings import Standings
 from arena.files import file_name, replace_file
 from arena.reports.aliases import public_names
+from arena.reports.changes import changes_markdown
 from arena.reports.exports import csv_bytes
 from arena.reports.feedback import feedback_notes
-from arena.reports.news import changes_markdown
 from arena.reports.page import page
 from arena.reports.rankings import leaderboard_markdown, winrates_markdown
+from arena.standings.changes import changes
+from arena.standings.examples import examples
+from arena.standings.tables import Standings
 
 
 def write_reports(standings: Standings, folder: Path) -> None:

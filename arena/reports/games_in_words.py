@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from arena.game.review import Review, Turn
 from arena.game.rules import SEATS, Rules
 from arena.game.solver import solved
+from arena.language import listed
 from arena.reports.tables import table
-from arena.wording import listed, spans
+from arena.wording import spans
 
 SHOWN_MOVES = 60
 

@@ -9,19 +9,20 @@ import jinja2
 import numpy as np
 import pandas as pd
 
-from arena.analysis.examples import Example
-from arena.analysis.ratings import Floats
-from arena.analysis.standings import Standings
 from arena.game.endings import Ending
 from arena.game.review import Review, review
 from arena.game.rules import SEATS, Rules, RuleSet
 from arena.game.solver import solved
+from arena.language import listed
 from arena.reports.games_in_words import outcome, window
 from arena.reports.rankings import COLUMNS
 from arena.reports.rules_in_words import describe
 from arena.reports.verdicts import claim_title
+from arena.standings.examples import Example
+from arena.standings.ratings import Floats
+from arena.standings.tables import Standings
 from arena.store.manifest import Judged
-from arena.wording import listed, spans
+from arena.wording import spans
 
 # These keep the page small, whatever the size of the field.
 _MOST_CELLS = 450_000  # in the heat maps of single rule sets, and again in the charts of single bots

@@ -2,11 +2,12 @@
 
 import pandas as pd
 
-from arena.analysis.standings import Conduct, Standings
+from arena.language import listed
 from arena.reports.rules_in_words import describe
 from arena.reports.tables import amount, escaped, percent, table
+from arena.standings.tables import Conduct, Standings
 from arena.store.records import Forfeit
-from arena.wording import counted, listed, one_line, spans
+from arena.wording import counted, one_line, spans
 
 SHOWN_BOTS = 50
 _MATRIX_BOTS = 20

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
-from arena.analysis.solving import Solved
 from arena.game.rules import Rules, RuleSet
 from arena.game.solver import MOST_ROWS, solved
+from arena.language import listed
+from arena.proofs.solving import Solved
 from arena.reports.tables import percent, table
-from arena.wording import counted, listed, spans
+from arena.wording import counted, spans
 
 _LONGEST_LIST = 12
 

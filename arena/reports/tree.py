@@ -5,12 +5,13 @@ import warnings
 from collections import defaultdict
 from functools import partial
 
-from arena.analysis.search import Node, Search, after, openings
 from arena.errors import ArenaError
 from arena.game.rules import Seat
 from arena.game.solver import solved
+from arena.language import listed
 from arena.players.answers import Choice, Fault
-from arena.wording import listed, spans
+from arena.proofs.search import Node, Search, after, openings
+from arena.wording import spans
 
 MOST_ARROWS = 1_200
 

@@ -4,13 +4,14 @@ from collections import defaultdict
 from collections.abc import Sequence
 from xml.etree import ElementTree
 
-from arena.analysis.failures import Failure
-from arena.analysis.verification import DEFAULT_STARTS, Verification
 from arena.game.review import review
+from arena.language import listed
+from arena.proofs.failures import Failure
+from arena.proofs.verification import DEFAULT_STARTS, Verification
 from arena.reports.games_in_words import better_moves, moves_table, outcome, standing
 from arena.reports.rules_in_words import describe
 from arena.reports.tables import table
-from arena.wording import counted, listed, one_line, spans
+from arena.wording import counted, one_line, spans
 
 _FAULTS = {
     "blunder": "it allows a losing move",

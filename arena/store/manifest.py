@@ -5,8 +5,8 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from arena.config.tournament import Limits
+from arena.entries.bot import Student
 from arena.game.rules import Rules, RuleSet
-from arena.players.bot import Student
 
 
 @dataclass(frozen=True)

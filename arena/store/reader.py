@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from arena.errors import ArenaError
 from arena.store.manifest import Manifest
-from arena.store.records import TOTALS, Forfeit, Game, Part, Record, unpack_wins
+from arena.store.records import TOTALS, Forfeit, Game, Record, Slice, unpack_wins
 
 _WINS_AT_ONCE = 100_000
 
@@ -50,7 +50,7 @@ class Reader:
         self.bots = [entrant.name for entrant in self.manifest.entrants]
 
     @cached_property
-    def parts(self) -> dict[int, Part]:
+    def parts(self) -> dict[int, Slice]:
         """In the order of the config."""
         rows = self._db.execute(
             "SELECT id, rules, starts, games, round FROM parts WHERE id IN (SELECT part FROM blocks WHERE published) "
@@ -58,7 +58,7 @@ class Reader:
         )
         shared: dict[bytes, tuple[int, ...]] = {}
         parts = {
-            number: Part(rules, shared.setdefault(starts, tuple(np.frombuffer(starts, "<i8").tolist())), games, round_)
+            number: Slice(rules, shared.setdefault(starts, tuple(np.frombuffer(starts, "<i8").tolist())), games, round_)
             for number, rules, starts, games, round_ in rows
         }
         order = {name: place for place, name in enumerate(self.rules)}
@@ -125,7 +125,7 @@ class Reader:
                 forfeits = [Forfeit(**cause) for cause in json.loads(causes)]
                 yield Note(self.bots[pair[side]], rule_names[rules], forfeits, output)
 
-    def record(self, block: int) -> tuple[Record, Part, tuple[str, str]]:
+    def record(self, block: int) -> tuple[Record, Slice, tuple[str, str]]:
         query = "SELECT record, part, one, other FROM games JOIN blocks ON id = block WHERE block = ?"
         packed, number, one, other = self._db.execute(query, [block]).fetchone()
         part = self.parts[number]

@@ -15,7 +15,7 @@ TOTALS = ("games", "wins", "favoured", "converted", "chances", "kept", "forfeits
 
 
 @dataclass(frozen=True)
-class Part:
+class Slice:
     """A slice of a rule set's games. A block is one pair playing one part.
 
     Its games are numbered by who moves first (the earlier name first), then by start, then by repeat.
@@ -44,7 +44,7 @@ class Forfeit:
 
 
 @dataclass
-class Side:
+class SideTotals:
     """One bot's totals in a block. They are expectations if the block was computed exactly."""
 
     games: float = 0
@@ -63,8 +63,8 @@ class Side:
 
 
 @dataclass
-class Played:
-    sides: tuple[Side, Side]
+class BlockResult:
+    sides: tuple[SideTotals, SideTotals]
     first_wins: bytes  # by who moves first, then by start
     record: bytes  # empty if the block was computed exactly
 
@@ -120,7 +120,7 @@ class Record(NamedTuple):
             lengths, (outcomes & 1).astype(np.uint8), (outcomes >> 1 & 7).astype(np.uint8), moves[: lengths.sum()]
         )
 
-    def games(self, rules: Rules, part: Part, pair: tuple[str, str], numbers: Ints | None = None) -> list[Game]:
+    def games(self, rules: Rules, part: Slice, pair: tuple[str, str], numbers: Ints | None = None) -> list[Game]:
         """All the games, or those with the given numbers."""
         sizes, ends = np.array((0, *rules.moves)), self.lengths.cumsum()
         games = []

@@ -11,7 +11,7 @@ from datetime import UTC, datetime
 import numpy as np
 
 from arena.store.manifest import Manifest
-from arena.store.records import TOTALS, Part, Played
+from arena.store.records import TOTALS, BlockResult, Slice
 
 _COMMIT_SECONDS = 0.5
 
@@ -19,13 +19,13 @@ _COMMIT_SECONDS = 0.5
 class Writer:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._db = connection
-        self._part_ids: dict[Part, int] = {}
+        self._part_ids: dict[Slice, int] = {}
         self._committed = 0.0
 
     def stored_keys(self) -> set[bytes]:
         return {key for (key,) in self._db.execute("SELECT key FROM blocks")}
 
-    def add(self, key: bytes, part: Part, pair: tuple[str, str], played: Played) -> None:
+    def add(self, key: bytes, part: Slice, pair: tuple[str, str], played: BlockResult) -> None:
         """All of a block's rows go into one transaction."""
         replaced = self._db.execute("DELETE FROM blocks WHERE key = ? RETURNING published", [key]).fetchone()
         row = (key, self._part_id(part), *pair, played.first_wins, *(replaced or [0]))
@@ -61,7 +61,7 @@ class Writer:
         self._db.commit()
         self._db.executescript("PRAGMA incremental_vacuum")
 
-    def _part_id(self, part: Part) -> int:
+    def _part_id(self, part: Slice) -> int:
         if part not in self._part_ids:
             row = (part.rules, np.array(part.starts, "<i8").tobytes(), part.games, part.round)
             self._db.execute("INSERT OR IGNORE INTO parts VALUES (NULL, ?, ?, ?, ?, ?)", (*row, part.starts[0]))

@@ -11,12 +11,12 @@ from pathlib import Path
 
 from arena.errors import ArenaError
 from arena.files import replace_file
-from arena.store.records import Played
+from arena.store.records import BlockResult
 from arena.store.writer import Writer
-from arena.tournament.backlog import Backlog
-from arena.tournament.crew import Crew, log_file
+from arena.tournament.job_queue import JobQueue
 from arena.tournament.jobs import Job
 from arena.tournament.schedule import Block, Schedule
+from arena.tournament.workers.interface import Workers, log_file
 
 _POLL_SECONDS = 0.2
 _HALT_SECONDS = 0.7
@@ -33,16 +33,16 @@ class Tally:
 
 
 class Dispatcher:
-    def __init__(self, schedule: Schedule, writer: Writer, crew: Crew, advance: Callable[[int], None]) -> None:
+    def __init__(self, schedule: Schedule, writer: Writer, crew: Workers, advance: Callable[[int], None]) -> None:
         self._schedule, self._writer, self._crew, self._advance = schedule, writer, crew, advance
-        self._flying: dict[Future[list[Played]], list[Block]] = {}
+        self._flying: dict[Future[list[BlockResult]], list[Block]] = {}
         self._tally = Tally(set(), 0, schedule.pairs * len(schedule.rules))
         self._losses = 0
 
     def run(self, fresh: bool, log_path: Path) -> Tally:
         stored = set() if fresh else self._writer.stored_keys()
         # With a limit on a match's time, its blocks share one clock.
-        self._backlog = Backlog(self._missing(stored), whole_matches=bool(self._schedule.terms.limits.match_seconds))
+        self._queue = JobQueue(self._missing(stored), whole_matches=bool(self._schedule.terms.limits.match_seconds))
         with _run_log(log_path):
             self._crew.log_to(log_path)
             log.info("%d bots, %d games, %d workers", len(self._schedule.bots), self._schedule.games, self._crew.size)
@@ -88,11 +88,11 @@ class Dispatcher:
     def _fill(self) -> None:
         """More jobs than there are workers, so that none waits for this process."""
         workers = self._crew.size
-        while len(self._flying) < workers + (workers + 1) // 2 and (blocks := self._backlog.take(workers)):
+        while len(self._flying) < workers + (workers + 1) // 2 and (blocks := self._queue.take(workers)):
             try:
                 self._flying[self._crew.submit(self._job(blocks))] = blocks
             except BrokenExecutor:
-                self._backlog.settle(blocks, 0)
+                self._queue.settle(blocks, 0)
                 raise
 
     def _job(self, blocks: list[Block]) -> Job:
@@ -113,7 +113,7 @@ class Dispatcher:
                 self._writer.add(block.key, block.part, (block.one, block.other), played)
                 self._advance(block.part.size)
                 self._losses = 0
-            self._backlog.settle(blocks, len(results))
+            self._queue.settle(blocks, len(results))
         return bool(done)
 
     def _start_over(self) -> None:
@@ -127,7 +127,7 @@ class Dispatcher:
                 "run again with fewer --workers to go on."
             )
         while self._flying:
-            self._backlog.settle(self._flying.popitem()[1], 0)
+            self._queue.settle(self._flying.popitem()[1], 0)
 
 
 @contextlib.contextmanager

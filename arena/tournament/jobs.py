@@ -8,15 +8,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from arena.entries.bot import Bot
 from arena.game.board import board_of
 from arena.game.rules import Rules
 from arena.players.answers import Fault
-from arena.players.bench import Bench, Unloadable
-from arena.players.bot import Bot
 from arena.players.player import Player
+from arena.players.player_cache import PlayerCache, Unloadable
 from arena.players.process import Halted
-from arena.store.records import Played, pack_wins, unpack_wins
-from arena.tournament.odds import Odds
+from arena.store.records import BlockResult, pack_wins, unpack_wins
+from arena.tournament.exact import Odds
 from arena.tournament.referee import Referee
 from arena.tournament.schedule import Block
 from arena.wording import one_line
@@ -35,10 +35,10 @@ class Job:
     exact: bool
 
 
-def play_job(job: Job, bench: Bench) -> list[Played]:
+def play_job(job: Job, player_cache: PlayerCache) -> list[BlockResult]:
     """The results of the job's first blocks: as many as fit in a short time, so that a stop loses little."""
-    match_seconds = bench.venue.limits.match_seconds
-    began, results, match = time.monotonic(), list[Played](), None
+    match_seconds = player_cache.sandbox.limits.match_seconds
+    began, results, match = time.monotonic(), list[BlockResult](), None
     whole_matches = size = 0
     try:
         for block in job.blocks:
@@ -47,7 +47,7 @@ def play_job(job: Job, bench: Bench) -> list[Played]:
                 if time.monotonic() - began > _SLICE_SECONDS or size > _SLICE_BYTES:
                     break
                 match, seconds_left = block.match, [match_seconds or math.inf] * 2
-            results.append(_play_block(job, block, bench, seconds_left))
+            results.append(_play_block(job, block, player_cache, seconds_left))
             size += len(results[-1].record)
     except Halted:
         del results[whole_matches:]
@@ -56,19 +56,19 @@ def play_job(job: Job, bench: Bench) -> list[Played]:
     return results
 
 
-def _play_block(job: Job, block: Block, bench: Bench, seconds_left: list[float]) -> Played:
+def _play_block(job: Job, block: Block, player_cache: PlayerCache, seconds_left: list[float]) -> BlockResult:
     def checkpoint() -> None:
-        if bench.venue.halt.is_set():
+        if player_cache.sandbox.halt.is_set():
             raise Halted
 
-    board, most_moves = board_of(job.rules[block.part.rules]), bench.venue.limits.moves
+    board, most_moves = board_of(job.rules[block.part.rules]), player_cache.sandbox.limits.moves
     players: dict[int, Player] = {}
     faults: list[Fault | None] = [None, None]
     outputs, load_seconds = ["", ""], [0.0, 0.0]
     for side, name in enumerate((block.one, block.other)):
         began = time.perf_counter()
         try:
-            players[side] = bench.enter(job.bots[name], board, _seed(block, side), seconds_left[side])
+            players[side] = player_cache.enter(job.bots[name], board, _seed(block, side), seconds_left[side])
         except Unloadable as failure:
             faults[side], outputs[side] = failure.fault, failure.output
         load_seconds[side] = time.perf_counter() - began
@@ -83,7 +83,7 @@ def _play_block(job: Job, block: Block, bench: Bench, seconds_left: list[float])
             referee.play([players[0], players[1]], checkpoint)
         played = referee.result()
         if job.exact:
-            played = Played(played.sides, pack_wins(unpack_wins(played.first_wins, exact=False)), b"")
+            played = BlockResult(played.sides, pack_wins(unpack_wins(played.first_wins, exact=False)), b"")
 
     for side, player in players.items():
         seconds_left[side], outputs[side] = player.seconds_left, player.end()

@@ -11,13 +11,13 @@ from arena.game.board import Board, Flags, Ints
 from arena.game.endings import Ending
 from arena.players.answers import FAULT, Fault
 from arena.players.player import Player
-from arena.store.records import Forfeit, Part, Played, Record, Side, move_type, pack_wins
+from arena.store.records import BlockResult, Forfeit, Record, SideTotals, Slice, move_type, pack_wins
 
 
 class Referee:
     """Sides 0 and 1 are the two bots. Side 0 moves first in the first half of the games."""
 
-    def __init__(self, board: Board, part: Part, most_moves: int, rng: np.random.Generator) -> None:
+    def __init__(self, board: Board, part: Slice, most_moves: int, rng: np.random.Generator) -> None:
         self._board, self._part, self._most_moves, self._rng = board, part, most_moves, rng
         starts = np.array(part.starts).repeat(part.games)
         self._half, count = len(starts), 2 * len(starts)
@@ -26,7 +26,7 @@ class Referee:
         self._endings = np.zeros(count, np.uint8)
         self._steps: list[NDArray[np.uint8 | np.uint16]] = []  # each game's move at each step, or 0
         self._move_type = move_type(board.rules)
-        self.sides = Side(count), Side(count)
+        self.sides = SideTotals(count), SideTotals(count)
         self.cut_off = np.zeros(count, bool)  # forfeited for the bot's faults in other games
 
         board.tabulate_up_to(part.starts[-1])
@@ -66,7 +66,7 @@ class Referee:
                 games = np.flatnonzero(self._openers == side) if all(faults) else np.arange(2 * self._half)
                 self._forfeit(side, games, fault, None)
 
-    def result(self) -> Played:
+    def result(self) -> BlockResult:
         for number, side in enumerate(self.sides):
             wins, favoured = self._winners == number, self._favoured == number
             side.wins, side.favoured, side.converted = map(_count, (wins, favoured, wins & favoured))
@@ -75,7 +75,7 @@ class Referee:
         moves = np.array(self._steps, self._move_type).reshape(-1, len(seats))
         made = moves != 0
         record = Record(made.sum(axis=0), seats, self._endings, moves.T.ravel().compress(made.T.ravel()))
-        return Played(self.sides, pack_wins(first_wins), record.pack(self._board.rules))
+        return BlockResult(self.sides, pack_wins(first_wins), record.pack(self._board.rules))
 
     def _roll(self) -> None:
         board = self._board
@@ -140,7 +140,7 @@ class Referee:
         add_forfeits(self.sides[side], len(games), fault, self._board, position)
 
 
-def add_forfeits(side: Side, games: float, fault: Fault, board: Board, position: int | None) -> None:
+def add_forfeits(side: SideTotals, games: float, fault: Fault, board: Board, position: int | None) -> None:
     cause = next((cause for cause in side.causes if cause.kind == fault.kind.word), None)
     if cause:
         cause.games += games

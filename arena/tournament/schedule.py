@@ -8,11 +8,11 @@ from dataclasses import astuple, dataclass, replace
 from typing import NamedTuple
 
 from arena.config.tournament import Limits
+from arena.entries.bot import Bot
 from arena.errors import ArenaError
 from arena.game.rules import Rules, RuleSet
-from arena.players.bench import KEPT_PLAYERS
-from arena.players.bot import Bot
-from arena.store.records import Part
+from arena.players.player_cache import KEPT_PLAYERS
+from arena.store.records import Slice
 
 ENGINE = 1  # raise it whenever the same inputs would give other games
 MOST_BLOCKS = 5_000_000
@@ -27,14 +27,14 @@ class Block(NamedTuple):
     seed: bytes
     one: str
     other: str
-    part: Part
+    part: Slice
 
     @property
     def match(self) -> tuple[str, str, str]:
         return self.one, self.other, self.part.rules
 
 
-def cut(rule_set: RuleSet, games: int, most_moves: int) -> Iterator[Part]:
+def cut(rule_set: RuleSet, games: int, most_moves: int) -> Iterator[Slice]:
     def moves_from(start: int) -> int:
         return 2 * max(1, min(most_moves, rule_set.rules.longest_game(start)))
 
@@ -45,11 +45,11 @@ def cut(rule_set: RuleSet, games: int, most_moves: int) -> Iterator[Part]:
             some = starts[at : at + room]
             repeats = room // len(some)
             for number, done in enumerate(range(0, games, repeats)):
-                yield Part(rule_set.name, some, min(repeats, games - done), number)
+                yield Slice(rule_set.name, some, min(repeats, games - done), number)
 
 
 @dataclass(frozen=True)
-class Terms:
+class RunSettings:
     """What all the blocks of a run have in common."""
 
     seed: int
@@ -60,14 +60,14 @@ class Terms:
 
 class Schedule:
     def __init__(
-        self, bots: Sequence[Bot], rule_sets: Sequence[RuleSet], games: int, terms: Terms, only: str | None = None
+        self, bots: Sequence[Bot], rule_sets: Sequence[RuleSet], games: int, terms: RunSettings, only: str | None = None
     ) -> None:
         """With `only`, just that bot's matches."""
         self.bots = {bot.name: bot for bot in bots}
         self.rules: dict[str, Rules] = {rule_set.name: rule_set.rules for rule_set in rule_sets}
         self.terms, self._only = terms, only
         self.pairs = len(bots) - 1 if only else len(bots) * (len(bots) - 1) // 2
-        self._parts: list[tuple[Part, bytes]] = []
+        self._parts: list[tuple[Slice, bytes]] = []
         for rule_set in rule_sets:
             # How a game is shown does not change how it is played.
             rules = _hash(astuple(replace(rule_set.rules, counts_up=False)))

@@ -280,7 +280,7 @@ def test_a_bot_works_as_it_does_when_run_alone():
 def test_bots_play_where_pipes_cannot_be_polled(monkeypatch):
     write({"faulty.py": failing_at("print('last words'); time.sleep(1000)"), "dicey.py": RANDOM})
     polled = run(["faulty.py", "dicey.py"], "polled", limits=QUICK, games=2)
-    monkeypatch.setattr("arena.players.pipes.select", object())
+    monkeypatch.setattr("arena.sandbox.pipes.select", object())
     threaded = run(["faulty.py", "dicey.py"], "threaded", limits=QUICK, games=2)
     assert threaded.games.equals(polled.games)
     assert "last words" in feedback(threaded, "faulty")

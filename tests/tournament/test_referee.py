@@ -10,9 +10,9 @@ from arena.config.cards import read_card
 from arena.config.document import node_of
 from arena.config.lookup import find_rule_set
 from arena.game.board import Board
-from arena.players.pure_player import CardPlayer, TabulatedPlayer
-from arena.store.records import Part, Record
-from arena.tournament.odds import Odds
+from arena.players.memoised_player import CardPlayer, MemoisedPlayer
+from arena.store.records import Record, Slice
+from arena.tournament.exact import Odds
 from arena.tournament.referee import Referee
 
 import oracles
@@ -27,7 +27,7 @@ def matches(draw):
 
 def seated(rules, cards):
     board = Board(find_rule_set(rules).rules)
-    players = [TabulatedPlayer(CardPlayer(read_card(node_of(card, "card"))), 0) for card in cards]
+    players = [MemoisedPlayer(CardPlayer(read_card(node_of(card, "card"))), 0) for card in cards]
     for player in players:
         player.begin(board, 0)
     return board, players
@@ -36,7 +36,7 @@ def seated(rules, cards):
 @given(matches())
 def test_lock_step_agrees_with_one_game_at_a_time(match):
     rules, cards, most_moves = match
-    (board, players), part, wins = seated(rules, cards), Part("r", tuple(range(1, 25)), 2, 0), oracles.solver(rules)
+    (board, players), part, wins = seated(rules, cards), Slice("r", tuple(range(1, 25)), 2, 0), oracles.solver(rules)
     referee = Referee(board, part, most_moves, np.random.default_rng(0))
     referee.play(players)
     played, totals = referee.result(), [Counter(), Counter()]
@@ -64,8 +64,8 @@ def test_lock_step_agrees_with_one_game_at_a_time(match):
 def test_exact_odds_agree_with_sampling(match):
     rules, cards, most_moves = match
     (board, players), starts, games = seated(rules, cards), (3, 8, 13, 21), 2000
-    exact = Odds(board, Part("r", starts, 1, 0), most_moves).result(players, lambda: None)
-    referee = Referee(board, Part("r", starts, games, 0), most_moves, np.random.default_rng(0))
+    exact = Odds(board, Slice("r", starts, 1, 0), most_moves).result(players, lambda: None)
+    referee = Referee(board, Slice("r", starts, games, 0), most_moves, np.random.default_rng(0))
     referee.play(players)
     for expected, sampled in zip(exact.sides, referee.result().sides, strict=True):
         for name in ("wins", "favoured", "converted", "chances", "kept"):

@@ -1,1 +1,0 @@
-"""What follows from the games and from the solver: standings, verdicts and examples."""

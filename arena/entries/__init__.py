@@ -1,0 +1,1 @@
+"""From folders, zips and course downloads to bots that are ready to run."""

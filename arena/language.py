@@ -1,0 +1,118 @@
+"""Sentences as whole templates, so that another language is only a catalogue.
+
+In a template, `{moves:or}` and `{bots:and}` show a list as `1, 2 or 3`, cut short after 12 items, or after 5 with
+`{bots:and 5}`. All other formats are Python's.
+"""
+
+import gettext
+import string
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+_CATALOGUES = Path(__file__).with_name("locale")
+_LONGEST_LIST = 12
+
+_language = ContextVar("language", default="en")
+
+
+class Text(str):
+    """A sentence that remembers how it was made, so that it can be stored and later shown in another language."""
+
+    template: str
+    plural_template: str | None
+    arguments: dict[str, Any]
+
+    def to_data(self) -> dict[str, Any]:
+        arguments = {
+            name: value.to_data() if isinstance(value, Text) else value for name, value in self.arguments.items()
+        }
+        return {"template": self.template, "plural_template": self.plural_template, "arguments": arguments}
+
+    @staticmethod
+    def from_data(data: dict[str, Any]) -> "Text":
+        """In the language in force now."""
+        arguments = {
+            name: Text.from_data(value) if isinstance(value, dict) else value
+            for name, value in data["arguments"].items()
+        }
+        return _filled(data["template"], data["plural_template"], arguments)
+
+
+def _(template: str, /, **arguments: object) -> Text:
+    """The template in the language in force, filled in."""
+    return _filled(template, None, arguments)
+
+
+def plural(one: str, many: str, /, count: float, **arguments: object) -> Text:
+    """As `_`, with the template that suits `count`."""
+    return _filled(one, many, {"count": count, **arguments})
+
+
+def N_(template: str) -> str:
+    """Marks a template in a table for the catalogue. Pass it to `_` when it is shown."""
+    return template
+
+
+def language() -> str:
+    return _language.get()
+
+
+@contextmanager
+def speaking(tag: str) -> Iterator[None]:
+    """Use this language, such as `zh-TW`, in this thread alone."""
+    token = _language.set(tag)
+    try:
+        yield
+    finally:
+        _language.reset(token)
+
+
+def translations() -> gettext.NullTranslations:
+    """The catalogue of the language in force."""
+    return _catalogue(language())
+
+
+@cache
+def _catalogue(tag: str) -> gettext.NullTranslations:
+    return gettext.translation("arena", _CATALOGUES, [tag.replace("-", "_")], fallback=True)
+
+
+def _filled(template: str, plural_template: str | None, arguments: dict[str, Any]) -> Text:
+    if plural_template is None:
+        translated = translations().gettext(template)
+    else:
+        # gettext takes whole numbers only, and an expected count such as 1.5 is a plural.
+        number = 1 if arguments["count"] == 1 else 2
+        translated = translations().ngettext(template, plural_template, number)
+    text = Text(_Formatter().vformat(translated, (), arguments))
+    text.template = template
+    text.plural_template = plural_template
+    text.arguments = arguments
+    return text
+
+
+class _Formatter(string.Formatter):
+    def format_field(self, value: Any, format_spec: str) -> str:
+        match format_spec.split():
+            case ["and" | "or" as word]:
+                return listed(value, word)
+            case ["and" | "or" as word, most]:
+                return listed(value, word, int(most))
+        return format(value, format_spec)
+
+
+def listed(items: Iterable[object], word: str = "and", most: int = _LONGEST_LIST) -> str:
+    """`1, 2 and 3`, or with the word `or`, cut short after `most` items."""
+    texts = [str(item) for item in items]
+    if len(texts) > most:
+        texts[most:] = [_("{count:,} more", count=len(texts) - most)]
+    if len(texts) < 2:
+        return "".join(texts)
+    others, last = _(", ").join(texts[:-1]), texts[-1]
+    if word == "or":
+        return _("{others} or {last}", others=others, last=last)
+    return _("{others} and {last}", others=others, last=last)

@@ -1,0 +1,3 @@
+"""Why an entry cannot be read or built, by code."""
+
+TEMPLATES: dict[str, str] = {}

@@ -1,0 +1,1 @@
+"""Does this strategy lose to anyone?"""

@@ -1,0 +1,1 @@
+"""Starts, confines and meters a process. It knows nothing of games."""

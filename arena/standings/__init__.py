@@ -1,0 +1,1 @@
+"""Rates, ratings and changes, all derived from the store."""

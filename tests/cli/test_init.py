@@ -1,0 +1,37 @@
+import os
+import subprocess
+from pathlib import Path
+
+import yaml
+
+import arena
+
+from helpers import command, needs, needs_guards, write
+
+
+@needs_guards
+def test_a_new_contest_runs_as_it_is_with_no_compiler(tmp_path):
+    command("init", "contest")
+    for name in ("practice", "final"):
+        command("run", f"contest/{name}.yaml", env=os.environ | {"PATH": str(tmp_path)})
+        board = arena.load(f"leaderboards/{name}").leaderboard
+        assert (len(board), board["forfeits"].sum()) == (4, 0)
+
+
+@needs("git")
+def test_each_final_has_its_own_secret_which_git_ignores():
+    for name in ("one", "other"):
+        command("init", name)
+    one, other = (yaml.safe_load(Path(name, "final.yaml").read_text()) for name in ("one", "other"))
+    assert one["rules"]["surprise"]["seed"] not in (other["rules"]["surprise"]["seed"], one["seed"])
+    assert (one["confine"], one["limits"]) == (
+        "required",
+        yaml.safe_load(Path("one/practice.yaml").read_text())["limits"],
+    )
+    subprocess.run("git init -q && git check-ignore -q final.yaml", shell=True, cwd="one", check=True)
+
+
+def test_init_overwrites_nothing():
+    write({"contest/final.yaml": "mine"})
+    assert "Nothing was changed" in command("init", "contest", status=2).stderr
+    assert [path.read_text() for path in Path("contest").iterdir()] == ["mine"]
