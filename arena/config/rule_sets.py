@@ -87,7 +87,7 @@ def _changed(rules: Rules, fields: dict[str, Node]) -> Rules:
         barred = {word for item in fields["forbid"].items() for word in _words(item, ("repeat", "opposite", "none"))}
         rules = replace(rules, forbid_repeat="repeat" in barred, forbid_opposite="opposite" in barred)
     if "after" in fields:
-        rules = replace(rules, after=_after(fields["after"], rules.moves))
+        rules = replace(rules, only_after=_after(fields["after"], rules.moves))
     if "ending" in fields:
         rules = replace(rules, misere=fields["ending"].word(("normal", "misere")) == "misere")
     if "opening" in fields:

@@ -1,81 +1,159 @@
 """A rule set and its solution as arrays, to advance many games at once.
 
-A move is its index here: 1 for the smallest, with 0 for "none yet". A position is one integer, the pile shifted left
-with the index of the last move in the low bits.
+A position is a code here, as `MoveTable.encode` gives it, and a move is its index: 1 for the smallest, 0 for none.
+Codes are 64-bit integers, unless a huge pile meets thousands of contexts. Then they are Python's, which is slow.
 """
 
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.game.rules import Rules
+from arena.game.positions import Position
+from arena.game.rules import LARGEST_START, Rules
 from arena.game.solver import solved
 
 Ints = NDArray[np.int64]
 Flags = NDArray[np.bool_]
 
-TABLE_POSITIONS = 1 << 19  # positions below this are looked up in dense tables
-_NEVER = np.iinfo(np.int64).max
+TABLE_POSITIONS = 1 << 19  # codes below this may index a dense table
+_NEVER = LARGEST_START + 1  # a pile that no game has
 
 
 class Board:
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
-        self.shift = len(rules.moves).bit_length()
-        self.mask = (1 << self.shift) - 1
-        self.lasts: tuple[int | None, ...] = (None, *rules.moves)
-        self.moves: Ints = np.array((0, *rules.moves), np.int64)
+        self._table = rules.table
+        self._bits = rules.table.context_bits
+        self._context_mask = (1 << self._bits) - 1
+        self.moves: Ints = np.array((0, *rules.moves), np.int64)  # by index
         self.index_of = np.zeros(rules.moves[-1] + 2, np.int64)  # one more, to which all larger sizes are clipped
         self.index_of[self.moves] = np.arange(len(self.moves))
-        self.allowed: Flags = np.zeros((len(self.moves), len(self.moves)), bool)  # by last move and move
-        for last, allowed in enumerate(rules.allowed.values()):
-            self.allowed[last, self.index_of[list(allowed)]] = True
-        self._step: Ints = (self.moves << self.shift) - np.arange(len(self.moves))
-        # The least position in which a move is legal, by last move and move.
-        self._least_for: Ints = np.full((len(self.moves), self.mask + 1), _NEVER)
-        self._least_for[:, : len(self.moves)] = np.where(self.allowed, self.moves << self.shift, _NEVER)
-        self._least_playable: Ints = self._least_for.min(axis=1)
+        self._compile_moves()
+        self._compile_solution()
+        self._won: Flags = np.zeros(0, bool)  # by code
+        self._stuck: Flags = np.zeros(0, bool)  # by code
 
-        self._solution = solved(rules)
-        kinds = {row: kind for kind, row in enumerate(dict.fromkeys(self._solution.losing))}
-        packed = b"".join(row.to_bytes(self.mask // 8 + 1, "little") for row in kinds)
-        bits = np.unpackbits(np.frombuffer(packed, np.uint8).reshape(len(kinds), -1), axis=1, bitorder="little")
-        self._won_by_kind: Flags = (bits[:, : self.mask + 1] == 0).ravel()
-        self._kind_of_row: Ints = np.array([kinds[row] << self.shift for row in self._solution.losing], np.int64)
-        self._won: Flags = np.zeros(0, bool)
+        # To be removed.
+        self.shift, self.mask, self.lasts = self._bits, self._context_mask, rules.table.lasts
+        self.allowed = self._least_pile[: len(self.moves)] < _NEVER
 
     def position(self, pile: int, last: int | None) -> int:
+        """To be removed."""
         return pile << self.shift | int(self.index_of[last or 0])
 
     def pile_and_last(self, position: int) -> tuple[int, int | None]:
+        """To be removed."""
         return position >> self.shift, self.lasts[position & self.mask]
 
-    def after(self, positions: Ints, moves: Ints) -> Ints:
-        return (positions & ~self.mask) - self._step.take(moves)
+    def encode(self, positions: Iterable[Position]) -> Ints:
+        codes = [self._table.encode(position) for position in positions]
+        return np.array(codes, np.int64 if max(codes, default=0) < 2**63 else object)
 
-    def stuck(self, positions: Ints) -> Flags:
-        return positions < self._least_playable.take(positions & self.mask)
+    def decode(self, codes: Ints) -> list[Position]:
+        return [self._table.decode(code) for code in codes.tolist()]
 
-    def legal(self, positions: Ints, moves: Ints) -> Flags:
-        return positions >= self._least_for.take((positions & self.mask) << self.shift | moves)
+    def starts(self, starts: Sequence[int]) -> Ints:
+        """The positions before the first move, and so before any roll."""
+        return self.encode(map(Position, starts))
 
-    def won(self, positions: Ints) -> Flags:
+    def piles(self, codes: Ints) -> Ints:
+        return (codes >> self._bits).astype(np.int64, copy=False)
+
+    def rolls(self, starts: Ints, rng: np.random.Generator) -> Ints:
+        """The move that chance makes at each start: 0 where it makes none, and then `after` changes nothing."""
+        if not self.rules.roll:
+            return np.zeros(len(starts), np.int64)
+        counts = self.count_legal(starts)
+        return self.nth_legal(starts, np.ceil((1 - rng.random(len(starts))) * counts).astype(np.int64))
+
+    def count_legal(self, codes: Ints) -> Ints:
+        piles, contexts = self.piles(codes), self._contexts(codes)
+        counts = self._allowed_count.take(contexts)
+        small = np.flatnonzero(piles <= self.moves[-1])
+        counts[small] = (piles[small, None] >= self._least_pile[contexts[small]]).sum(axis=1)
+        return counts
+
+    def nth_legal(self, codes: Ints, places: Ints) -> Ints:
+        """The legal move at each place, counted from 1 for the smallest. The place 0 gives no move."""
+        return self._nth_allowed.take(self._cells(codes, places))
+
+    def after(self, codes: Ints, moves: Ints) -> Ints:
+        """Make moves, which must be legal."""
+        return codes - self._step.take(self._cells(codes, moves))
+
+    def legal(self, codes: Ints, moves: Ints) -> Flags:
+        return self.piles(codes) >= self._least_pile.take(self._cells(codes, moves))
+
+    def stuck(self, codes: Ints) -> Flags:
+        """Has the player to move no legal move?"""
+        try:
+            return self._stuck.take(codes)  # failing is cheaper than looking for the largest code first
+        except (IndexError, TypeError):
+            return self.piles(codes) < self._least_playable.take(self._contexts(codes))
+
+    def won(self, codes: Ints) -> Flags:
         """Can the player to move force a win?"""
         try:
-            return self._won.take(positions)
-        except IndexError:
-            pass  # cheaper than looking for the largest position first
-        rows, solution = positions >> self.shift, self._solution
-        if solution.period:
-            rows = np.minimum(rows, solution.settled + (rows - solution.settled) % solution.period)
-        return self._won_by_kind.take(self._kind_of_row.take(rows) + (positions & self.mask))
+            return self._won.take(codes)
+        except (IndexError, TypeError):
+            rows, solution = self.piles(codes), self._solution
+            if solution.period:
+                rows = np.minimum(rows, solution.settled + (rows - solution.settled) % solution.period)
+            return self._won_by_row.take(self._row_offsets.take(rows) + self._contexts(codes))
 
     def tabulate_up_to(self, pile: int) -> None:
-        """Make `won` a single look-up for small piles."""
-        size = (pile + 1) << self.shift
+        """Make `won` and `stuck` single look-ups for small piles."""
+        size = (pile + 1) << self._bits
         if len(self._won) < size <= TABLE_POSITIONS:
-            self._won = self.won(np.arange(size))
+            codes = np.arange(size)
+            self._won = self.won(codes)
+            self._stuck = self.stuck(codes)
+
+    def _contexts(self, codes: Ints) -> Ints:
+        return (codes & self._context_mask).astype(np.int64, copy=False)
+
+    def _cells(self, codes: Ints, columns: Ints) -> Ints:
+        """Flat indices into the tables that have a row for each context and a column for each move."""
+        cells = self._contexts(codes)
+        cells *= len(self.moves)
+        cells += columns
+        return cells
+
+    def _compile_moves(self) -> None:
+        table = self._table
+        counts = np.array([len(allowed) for allowed in table.allowed])
+        # One item for each allowed move of each context.
+        contexts = np.arange(len(counts)).repeat(counts)
+        places = np.arange(len(contexts)) - (counts.cumsum() - counts)[contexts] + 1
+        moves = self.index_of[[move for allowed in table.allowed for move in allowed]]
+        following = np.array([context for each in table.following for context in each], np.int64)
+
+        shape = (1 << self._bits, len(self.moves))
+        self._allowed_count: Ints = counts
+        self._nth_allowed: Ints = np.zeros(shape, np.int64)
+        self._nth_allowed[contexts, places] = moves
+        self._step: Ints = np.zeros(shape, np.int64)  # what a move takes off the code
+        self._step[contexts, moves] = (self.moves[moves] << self._bits) + contexts - following
+        self._least_pile: Ints = np.full(shape, _NEVER)  # at which a move is legal
+        self._least_pile[contexts, moves] = self._least_piles()[moves]
+        self._least_playable: Ints = self._least_pile.min(axis=1)
+
+    def _least_piles(self) -> Ints:
+        """By move: the least pile that has room for it."""
+        piles = range(self.rules.moves[-1] + 2)
+        rooms = [self._table.room(Position(pile)) for pile in piles]
+        return np.array([bisect_left(rooms, move) for move in self.moves.tolist()])
+
+    def _compile_solution(self) -> None:
+        self._solution = solved(self.rules)
+        kinds = {row: kind for kind, row in enumerate(dict.fromkeys(self._solution.losing))}
+        packed = b"".join(row.to_bytes(self._context_mask // 8 + 1, "little") for row in kinds)
+        bits = np.unpackbits(np.frombuffer(packed, np.uint8).reshape(len(kinds), -1), axis=1, bitorder="little")
+        self._won_by_row: Flags = (bits[:, : self._context_mask + 1] == 0).ravel()
+        self._row_offsets: Ints = np.array([kinds[row] << self._bits for row in self._solution.losing], np.int64)
 
 
 @lru_cache(maxsize=16)

@@ -40,7 +40,7 @@ def _draw(rng: random.Random, largest_move: int) -> Rules:
         moves,
         forbid_repeat=rng.random() < 0.5,
         forbid_opposite=rng.random() < 0.3,
-        after=tuple((last, some(moves, len(moves) - 1 - (rng.random() < 0.5))) for last in restricted),
+        only_after=tuple((last, some(moves, len(moves) - 1 - (rng.random() < 0.5))) for last in restricted),
         misere=rng.random() < 0.3,
     )
 

@@ -4,24 +4,27 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from arena.errors import ArenaError
-from arena.game.rules import SEATS, Rules, Seat
+from arena.game.positions import Position
+from arena.game.rules import Rules, Seat, seat_after
 from arena.game.solver import solved
-from arena.language import listed
+from arena.language import _
 from arena.wording import spans
 
 
 @dataclass(frozen=True)
 class Turn:
     number: int
-    pile: int  # before the move
-    last: int | None
+    before: Position
     move: int
+    after: Position
     winning: tuple[int, ...]
     rolled: bool
+    pile: int  # to be removed
+    last: int | None  # to be removed
 
     @property
     def seat(self) -> Seat:
-        return SEATS[(self.number - 1) % 2]
+        return seat_after(self.number - 1)
 
     @property
     def blunder(self) -> bool:
@@ -33,26 +36,50 @@ class Review:
     rules: Rules
     start: int
     turns: tuple[Turn, ...]
+    end: Position
     winner: Seat | None
 
     @property
     def blunders(self) -> list[Turn]:
         return [turn for turn in self.turns if turn.blunder]
 
+    @property
+    def awaits_roll(self) -> bool:
+        return self.rules.roll and not self.turns and self.winner is None
+
 
 def review(rules: Rules, start: int, moves: Sequence[int]) -> Review:
-    solution, turns = solved(rules), []
-    pile, last = start, None
+    solution = solved(rules)
+    position = Position(start)
+    turns = []
     for number, move in enumerate(moves, 1):
-        legal = rules.legal(pile, last)
-        if not legal:
-            raise ArenaError(f"Move {number} ({move}) comes after the end of the game. Check the start and the moves.")
-        if move not in legal:
-            raise ArenaError(
-                f"Move {number} ({move}) is not legal: {pile:,} are left, "
-                f"and the legal moves are {listed(spans(legal))}."
+        _check_legal(rules, position, number, move)
+        following = rules.after(position, move)
+        rolled = rules.roll and number == 1
+        winning = solution.winning_moves(position)
+        turns.append(Turn(number, position, move, following, winning, rolled, position.pile, rules.last(position)))
+        position = following
+    winner = None if rules.legal(position) else rules.winner_when_stuck(seat_after(len(moves)))
+    return Review(rules, start, tuple(turns), position, winner)
+
+
+def _check_legal(rules: Rules, position: Position, number: int, move: int) -> None:
+    legal = rules.legal(position)
+    if not legal:
+        raise ArenaError(
+            _(
+                "Move {number} ({move}) comes after the end of the game. Check the start and the moves.",
+                number=number,
+                move=move,
             )
-        turns.append(Turn(number, pile, last, move, solution.winning_moves(pile, last), rules.roll and number == 1))
-        pile, last = pile - move, move
-    winner = None if rules.legal(pile, last) else SEATS[(len(turns) + (not rules.misere)) % 2]
-    return Review(rules, start, tuple(turns), winner)
+        )
+    if move not in legal:
+        raise ArenaError(
+            _(
+                "Move {number} ({move}) is not legal: {pile:,} are left, and the legal moves are {legal:and}.",
+                number=number,
+                move=move,
+                pile=position.pile,
+                legal=spans(legal),
+            )
+        )

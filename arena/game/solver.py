@@ -30,6 +30,7 @@ class Solution:
         self.losing: list[int] = []  # by pile: the last moves after which the player to move loses
         self.period: int | None = None  # of both tables; None if none was proved
         self.settled = 0  # the pile from which the period holds
+        self.most_rows = MOST_ROWS  # the largest pile that is looked at in search of a period
         self._fill()
 
     def mask(self, moves: tuple[int, ...]) -> int:
@@ -44,11 +45,15 @@ class Solution:
             return pile
         return self.settled + (pile - self.settled) % self.period
 
-    def wins(self, pile: int, last: int | None = None) -> bool:
+    def wins(self, pile: int | tuple[int, int], last: int | None = None) -> bool:
         """Can the player to move force a win?"""
+        if isinstance(pile, tuple):
+            pile, last = pile[0], (None, *self.rules.moves)[pile[1]]
         return not self.losing[self.row(pile)] & self.bit[last]
 
-    def winning_moves(self, pile: int, last: int | None = None) -> tuple[int, ...]:
+    def winning_moves(self, pile: int | tuple[int, int], last: int | None = None) -> tuple[int, ...]:
+        if isinstance(pile, tuple):
+            pile, last = pile[0], (None, *self.rules.moves)[pile[1]]
         mask = self.winning[self.row(pile)] & self.allowed[last]
         moves = []
         while mask:

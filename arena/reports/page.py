@@ -185,7 +185,7 @@ def _rules(rules: Rules) -> dict[str, Any]:
         "up": rules.counts_up,
         "roll": rules.roll,
     }
-    return flags | {"moves": rules.moves, "after": dict(rules.after), "words": describe(rules)}
+    return flags | {"moves": rules.moves, "after": dict(rules.only_after), "words": describe(rules)}
 
 
 def _packed(rates: Floats) -> str:
