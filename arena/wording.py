@@ -21,16 +21,30 @@ def counted(number: float, noun: str, plural: str = "") -> str:
 
 def spans(numbers: Iterable[int]) -> list[str]:
     """Ascending numbers as a config would give them: `1..6`, `9..198 by 9`, `200`."""
-    values, texts, at = list(numbers), [], 0
-    while at < len(values):
-        end = at + 1
-        step = values[end] - values[at] if end < len(values) else 0
+    texts = []
+    for run in runs(numbers):
+        if len(run) == 1:
+            texts.append(str(run[0]))
+        elif run.step == 1:
+            texts.append(f"{run[0]}..{run[-1]}")
+        else:
+            texts.append(f"{run[0]}..{run[-1]} by {run.step}")
+    return texts
+
+
+def runs(numbers: Iterable[int]) -> list[range]:
+    """Ascending numbers, cut into evenly spaced runs. Where a run would save no room, its numbers stand alone."""
+    values = list(numbers)
+    found = []
+    begin = 0
+    while begin < len(values):
+        end = begin + 1
+        step = values[end] - values[begin] if end < len(values) else 1
         while end < len(values) and values[end] - values[end - 1] == step:
             end += 1
-        if end - at < (3 if step == 1 else 5):
-            end = at + 1
-            texts.append(str(values[at]))
-        else:
-            texts.append(f"{values[at]}..{values[end - 1]}" + (f" by {step}" if step > 1 else ""))
-        at = end
-    return texts
+        shortest_run = 3 if step == 1 else 5
+        if end - begin < shortest_run:
+            end = begin + 1
+        found.append(range(values[begin], values[end - 1] + 1, step or 1))
+        begin = end
+    return found

@@ -1,6 +1,7 @@
 """Runs the examples in the docs.
 
 A block with a title is a file, a `console` block is commands and what they print, and a `pycon` block is a doctest.
+A command must succeed, unless its line ends in a comment such as `# exits with 1`.
 """
 
 import doctest
@@ -24,7 +25,8 @@ def run_commands(text):
     for example in re.split(r"^\$ ", text, flags=re.MULTILINE)[1:]:
         line, _, shown = example.partition("\n")
         done = subprocess.run(line, shell=True, env=activated(), input="", capture_output=True, encoding="utf-8")
-        assert done.returncode in ((0, 1) if shown else (0,)), line + done.stderr
+        stated = re.search(r"# exits with (\d+)$", line)
+        assert done.returncode == (int(stated[1]) if stated else 0), line + done.stderr
         assert not shown or doctest.OutputChecker().check_output(shown, done.stdout, LOOSE), f"{line}\n{done.stdout}"
 
 

@@ -11,14 +11,15 @@ import yaml
 
 from arena.config.numbers import expand, parse_integer, parse_spans, tidy
 from arena.errors import ArenaError, suggest
+from arena.language import _
 
 LARGEST_FILE = 4_000_000
 DEEPEST_NESTING = 20
 MOST_VALUES = 1_000_000
 
 Word = TypeVar("Word", bound=str)
-_TOO_DEEP = f"The nesting is past the limit of {DEEPEST_NESTING} levels. Flatten it."
 _NO_BREAK_SPACE = "\xa0".encode()
+_CONSTANTS = {"true": True, "false": False, "null": None, "~": None, "": None}
 _FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
@@ -26,17 +27,19 @@ _FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "o
 class Node:
     value: "str | list[Node] | dict[str, Node]"
     file: str
-    line: int
+    line: int  # 0 for a value that came from Python
     key: str = ""
     quoted: bool = False
     size: int = 1  # the values below it, with aliases written out
 
     @property
     def place(self) -> str:
-        return f"{self.file}, line {self.line}" if self.line else self.file
+        return _("{file}, line {line}", file=self.file, line=self.line) if self.line else self.file
 
     def fail(self, problem: str) -> NoReturn:
-        raise ArenaError(f"{self.place}: " + (f"{self.key}: " if self.key else "") + problem) from None
+        if self.key:
+            raise ArenaError(_("{place}: {key}: {problem}", place=self.place, key=self.key, problem=problem)) from None
+        raise ArenaError(_("{place}: {problem}", place=self.place, problem=problem)) from None
 
     @contextmanager
     def blamed(self) -> Iterator[None]:
@@ -44,25 +47,25 @@ class Node:
         try:
             yield
         except ArenaError as error:
-            self.fail(str(error))
+            self.fail(error.text)
 
     def entries(self) -> dict[str, "Node"]:
         if not isinstance(self.value, dict):
-            self.fail("Expected lines of the form 'key: value', with a space after the colon.")
+            self.fail(_("Expected lines of the form 'key: value', with a space after the colon."))
         return self.value
 
     def fields(self, known: Collection[str], required: Collection[str] = ()) -> dict[str, "Node"]:
         fields: dict[str, Node] = {}
         for typed, node in self.entries().items():
-            key = tidy(typed).replace("-", "_").replace(" ", "_")
+            key = tidy_key(typed)
             if key not in known:
-                node.fail(f"Unknown key. {suggest(key, known)}")
+                node.fail(_("Unknown key. {suggestion}", suggestion=suggest(key, known)))
             if key in fields:
-                node.fail(f"This key is on line {fields[key].line} too. Keep one.")
+                node.fail(_("This key is on line {line} too. Keep one.", line=fields[key].line))
             fields[key] = node
         for key in required:
             if key not in fields:
-                self.fail(f"The key '{key}' is missing. Add it.")
+                self.fail(_("The key '{key}' is missing. Add it.", key=key))
         return fields
 
     def items(self) -> list["Node"]:
@@ -73,16 +76,17 @@ class Node:
 
     def text(self) -> str:
         if not isinstance(self.value, str):
-            self.fail("Expected a single value. Put it in quotes if it holds brackets or a colon.")
+            self.fail(_("Expected a single value. Put it in quotes if it holds brackets or a colon."))
         if not self.value.strip():
-            self.fail("The value is missing. Give one, or remove the key.")
+            self.fail(_("The value is missing. Give one, or remove the key."))
         return self.value.strip()
 
     def word(self, known: Collection[Word]) -> Word:
         typed = tidy(self.text()).replace("è", "e").replace(" ", "_")
-        return next((word for word in known if word == typed), None) or self.fail(
-            f"'{typed}' is not known. {suggest(typed, known)}"
-        )
+        for word in known:
+            if word == typed:
+                return word
+        self.fail(_("'{word}' is not known. {suggestion}", word=typed, suggestion=suggest(typed, known)))
 
     def flag(self) -> bool:
         return _FLAGS[self.word(_FLAGS)]
@@ -95,7 +99,13 @@ class Node:
     def seconds(self, most: int = 86_400) -> float:
         typed = tidy(self.text()).replace("_", "")
         if not re.fullmatch(r"(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", typed) or not 0 < float(typed) <= most:
-            self.fail(f"'{typed}' is not a number of seconds above 0 and up to {most:,}. Write one such as 0.5.")
+            self.fail(
+                _(
+                    "'{typed}' is not a number of seconds above 0 and up to {most:,}. Write one such as 0.5.",
+                    typed=typed,
+                    most=most,
+                )
+            )
         return float(typed)
 
     def numbers(self, least: int, most: int, count: int) -> tuple[int, ...]:
@@ -104,7 +114,9 @@ class Node:
         for item in self.items():
             text = item.text()
             if re.search(r"\d,\d{3}(?!\d)", text):
-                item.fail(f"'{text[:60]}' could be one number or two. Write 1000 for one, or [1, 500] for two.")
+                item.fail(
+                    _("'{typed}' could be one number or two. Write 1000 for one, or [1, 500] for two.", typed=text[:60])
+                )
             with item.blamed():
                 spans += parse_spans(text, least, most)
         with self.blamed():
@@ -122,7 +134,11 @@ class Node:
             return int(self.value)
         if re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", self.value):
             return float(self.value)
-        return {"true": True, "false": False, "null": None, "~": None, "": None}.get(self.value.lower(), self.value)
+        return _CONSTANTS.get(self.value.lower(), self.value)
+
+
+def tidy_key(typed: str) -> str:
+    return tidy(typed).replace("-", "_").replace(" ", "_")
 
 
 def read_document(path: Path) -> Node:
@@ -130,44 +146,58 @@ def read_document(path: Path) -> Node:
         with path.open("rb") as file:
             return parse_document(file.read(LARGEST_FILE + 1), str(path))
     except OSError as error:
-        raise ArenaError(f"{path}: Cannot read this file: {error.strerror}.") from None
+        _at(str(path)).fail(_("Cannot read this file: {reason}.", reason=error.strerror))
 
 
 def parse_document(content: bytes, file: str) -> Node:
     if len(content) > LARGEST_FILE:
-        raise ArenaError(f"{file}: The file is past the limit of {LARGEST_FILE:,} bytes. Use ranges and globs.")
+        _at(file).fail(_("The file is past the limit of {most:,} bytes. Use ranges and globs.", most=LARGEST_FILE))
     content = content.replace(_NO_BREAK_SPACE, b" ")  # pasted from a web page, and not to be told from a space
     try:
         documents = _Composer(content, file).documents()
     except yaml.MarkedYAMLError as error:
-        raise _syntax_error(error, content, file) from None
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        _at(file, line).fail(_syntax_advice(error, content, line))
     except yaml.reader.ReaderError as error:
         line = content.count(b"\n", 0, error.position) + 1
-        raise ArenaError(f"{file}, line {line}: This is not UTF-8 text. Save the file as plain UTF-8.") from None
+        _at(file, line).fail(_("This is not UTF-8 text. Save the file as plain UTF-8."))
     if not documents:
-        raise ArenaError(f"{file}, line 1: The file is empty. Write its keys, one 'key: value' to a line.")
+        _at(file, 1).fail(_("The file is empty. Write its keys, one 'key: value' to a line."))
     if len(documents) > 1:
-        documents[1].fail("A second document starts here. Remove the '---' line above.")
+        documents[1].fail(_("A second document starts here. Remove the '---' line above."))
     return documents[0]
 
 
-def _syntax_error(error: yaml.MarkedYAMLError, content: bytes, file: str) -> ArenaError:
-    line = error.problem_mark.line if error.problem_mark else 0
-    text = b"".join(content.splitlines()[line : line + 1])
+def _at(file: str, line: int = 0) -> Node:
+    return Node("", file, line)
+
+
+def _too_deep() -> str:
+    return _("The nesting is past the limit of {most} levels. Flatten it.", most=DEEPEST_NESTING)
+
+
+def _syntax_advice(error: yaml.MarkedYAMLError, content: bytes, line: int) -> str:
+    text = b"".join(content.splitlines()[line - 1 : line])
     if "nesting depth" in (error.problem or ""):  # newer parsers have a limit too, and read ahead to it
-        advice = _TOO_DEEP
-    elif b"\t" in text:
-        advice = "YAML forbids tabs here. Indent with spaces."
-    elif text.startswith(b"```"):
-        advice = "The ``` lines around a pasted example are not YAML. Remove them."
-    elif re.search("^[ -]*\\w+\uff1a".encode(), content, re.MULTILINE):
-        advice = "The file holds a full-width colon. After a key, type a plain colon and a space."
-    elif re.search(rb"[-:\[,]\s*\*", text):
-        advice = "A value that starts with * needs quotes. Write '*.py'."
-    else:
-        opened = f" that starts on line {error.context_mark.line + 1}" if error.context_mark else ""
-        advice = f"Not valid YAML: {error.problem}. Check the indentation, colons and brackets of the part{opened}."
-    return ArenaError(f"{file}, line {line + 1}: {advice}")
+        return _too_deep()
+    if b"\t" in text:
+        return _("YAML forbids tabs here. Indent with spaces.")
+    if text.startswith(b"```"):
+        return _("The ``` lines around a pasted example are not YAML. Remove them.")
+    if re.search("^[ -]*\\w+\uff1a".encode(), content, re.MULTILINE):
+        return _("The file holds a full-width colon. After a key, type a plain colon and a space.")
+    if re.search(rb"[-:\[,]\s*\*", text):
+        return _("A value that starts with * needs quotes. Write '*.py'.")
+    if error.context_mark:
+        return _(
+            "Not valid YAML: {problem}. "
+            "Check the indentation, colons and brackets of the part that starts on line {line}.",
+            problem=error.problem,
+            line=error.context_mark.line + 1,
+        )
+    return _(
+        "Not valid YAML: {problem}. Check the indentation, colons and brackets of the part.", problem=error.problem
+    )
 
 
 class _Composer:
@@ -186,11 +216,11 @@ class _Composer:
         assert isinstance(event, yaml.NodeEvent) and event.start_mark
         here = Node("", self._file, line or event.start_mark.line + 1, key)
         if depth > DEEPEST_NESTING:
-            here.fail(_TOO_DEEP)
+            here.fail(_too_deep())
         if isinstance(event, yaml.AliasEvent):
             known = self._anchors.get(event.anchor or "")
             if known is None:
-                here.fail(f"*{event.anchor} names no anchor. If it is a pattern, put it in quotes.")
+                here.fail(_("*{name} names no anchor. If it is a pattern, put it in quotes.", name=event.anchor))
             return Node(known.value, self._file, here.line, key, known.quoted, known.size)
         if isinstance(event, yaml.ScalarEvent):
             node = Node(event.value, self._file, here.line, key, bool(event.style))
@@ -198,7 +228,9 @@ class _Composer:
             value = self._list(key, depth) if isinstance(event, yaml.SequenceStartEvent) else self._mapping(depth)
             size = 1 + sum(child.size for child in (value if isinstance(value, list) else value.values()))
             if size > MOST_VALUES:
-                here.fail(f"With its aliases written out, this is past the limit of {MOST_VALUES:,} values.")
+                here.fail(
+                    _("With its aliases written out, this is past the limit of {most:,} values.", most=MOST_VALUES)
+                )
             node = Node(value, self._file, here.line, key, size=size)
         if event.anchor:
             self._anchors[event.anchor] = node
@@ -216,10 +248,13 @@ class _Composer:
             name = self._node(event, "", depth + 1)
             key = name.text()
             if key in entries:
-                name.fail(f"The key '{key}' is on line {entries[key].line} too. Keep one.")
+                name.fail(_("The key '{key}' is on line {line} too. Keep one.", key=key, line=entries[key].line))
             entries[key] = self._node(next(self._events), key, depth + 1, name.line)
-        merged = entries.pop("<<").items() if "<<" in entries else []
-        return {key: node for base in reversed(merged) for key, node in base.entries().items()} | entries
+        merged: dict[str, Node] = {}
+        if "<<" in entries:
+            for base in reversed(entries.pop("<<").items()):
+                merged |= base.entries()
+        return merged | entries
 
 
 def node_of(value: object, origin: str, key: str = "") -> Node:

@@ -10,6 +10,7 @@ from arena.config.tournament import Config, read_config
 from arena.errors import ArenaError, suggest
 from arena.game.presets import PRESET_FORMS, presets
 from arena.game.rules import RuleSet
+from arena.language import _
 
 Source = str | os.PathLike[str] | dict[str, object]
 
@@ -26,7 +27,13 @@ def find_config(source: Source) -> Config:
     path, configs = Path(source), bundled("configs")
     if not path.is_file():
         if str(source).lower() not in configs:
-            raise ArenaError(f"'{source}' is neither a file nor a bundled config. {suggest(str(source), configs)}")
+            raise ArenaError(
+                _(
+                    "'{name}' is neither a file nor a bundled config. {suggestion}",
+                    name=source,
+                    suggestion=suggest(str(source), configs),
+                )
+            )
         path = configs[str(source).lower()]
     return read_config(read_document(path), path.parent, path.stem)
 
@@ -39,25 +46,50 @@ def find_rule_sets(source: Source) -> list[RuleSet]:
     if found := presets(text):
         return found
     if Path(text).is_file():
-        node = read_document(Path(text))
-        if isinstance(node.value, dict) and not is_rule_set(node):
-            if "rules" in node.value:
-                node.fail(f"This is a config. Name one of its rule sets, as in {text}:NAME.")
-            node.fields(RULE_SET_KEYS, required=["moves"])
-        return read_rule_sets(node, unnamed=Path(text).stem)
+        return _read_rules_file(text)
     config, colon, name = text.rpartition(":")
-    if not colon or len(config) < 2:
-        raise ArenaError(f"'{text}' is not a preset, a file or CONFIG:NAME. {suggest(text, PRESET_FORMS)}")
+    if not colon or len(config) < 2:  # a single letter is a drive
+        raise ArenaError(
+            _(
+                "'{name}' is not a preset, a file or CONFIG:NAME. {suggestion}",
+                name=text,
+                suggestion=suggest(text, PRESET_FORMS),
+            )
+        )
+    return _rule_sets_of_config(config, name)
+
+
+def _read_rules_file(file: str) -> list[RuleSet]:
+    node = read_document(Path(file))
+    if isinstance(node.value, dict) and not is_rule_set(node):
+        if "rules" in node.value:
+            node.fail(_("This is a config. Name one of its rule sets, as in {file}:NAME.", file=file))
+        node.fields(RULE_SET_KEYS, required=["moves"])
+    return read_rule_sets(node, unnamed=Path(file).stem)
+
+
+def _rule_sets_of_config(config: str, name: str) -> list[RuleSet]:
+    """The one with this name, or else the family whose members are called NAME-1, NAME-2 and so on."""
     rule_sets = find_config(config).rule_sets
     found = [rule_set for rule_set in rule_sets if rule_set.name == name]
     found = found or [rule_set for rule_set in rule_sets if rule_set.name.rpartition("-")[0] == name]
     if not found:
-        raise ArenaError(f"{config} has no rule set '{name}'. {suggest(name, [each.name for each in rule_sets])}")
+        suggestion = suggest(name, [each.name for each in rule_sets])
+        raise ArenaError(
+            _("{config} has no rule set '{name}'. {suggestion}", config=config, name=name, suggestion=suggestion)
+        )
     return found
 
 
 def find_rule_set(source: Source) -> RuleSet:
     found = find_rule_sets(source)
     if len(found) > 1:
-        raise ArenaError(f"'{source}' is a family of {len(found)} rule sets. Name one, such as {found[0].name}.")
+        raise ArenaError(
+            _(
+                "'{name}' is a family of {count} rule sets. Name one, such as {first}.",
+                name=source,
+                count=len(found),
+                first=found[0].name,
+            )
+        )
     return found[0]

@@ -7,10 +7,12 @@ from decimal import Decimal
 
 from arena.errors import ArenaError
 from arena.game.rules import LARGEST_START, MOST_STARTS
+from arena.language import _
 from arena.wording import one_line
 
 _NUMBER = r"10\^\d{1,2}|\d[\d_]{0,40}(?:\.\d{1,20})?(?:e\+?\d{1,2})?"
-_SPAN = re.compile(rf"({_NUMBER})(?: ?(?:\.\.\.?|[-~\u2013\u2014]|to) ?({_NUMBER})(?: ?by ?({_NUMBER}))?)?")
+_DASH = r"\.\.\.?|[-~\u2013\u2014]|to"
+_SPAN = re.compile(rf"(?P<low>{_NUMBER})(?: ?(?:{_DASH}) ?(?P<high>{_NUMBER})(?: ?by ?(?P<step>{_NUMBER}))?)?")
 
 
 def tidy(text: str) -> str:
@@ -23,29 +25,36 @@ def parse_integer(text: str, least: int, most: int) -> int:
     digits = typed.removeprefix("-").removeprefix("+")
     value = Decimal(digits.replace("10^", "1e").replace("_", "")) if re.fullmatch(_NUMBER, digits) else None
     if value is None or value != int(value):
-        raise ArenaError(f"'{one_line(text)[:60]}' is not a whole number. Write one such as 20, 1_000 or 1e6.")
+        raise ArenaError(
+            _("'{typed}' is not a whole number. Write one such as 20, 1_000 or 1e6.", typed=one_line(text)[:60])
+        )
     number = -int(value) if typed.startswith("-") else int(value)
     if number < least:
-        raise ArenaError(f"{typed} is too small. Write {least:,} or more.")
+        raise ArenaError(_("{typed} is too small. Write {least:,} or more.", typed=typed, least=least))
     if number > most:
-        raise ArenaError(f"{typed} is past the limit of {most:,}. Write a smaller number.")
+        raise ArenaError(_("{typed} is past the limit of {most:,}. Write a smaller number.", typed=typed, most=most))
     return number
 
 
 def parse_spans(text: str, least: int, most: int) -> list[range]:
     """`7`, `1..6` or `9..198 by 9`, or several of them with commas between."""
-    found = []
-    for item in tidy(text).strip("[]").split(","):
-        parts = _SPAN.fullmatch(item.strip())
-        if not parts:
-            raise ArenaError(
-                f"'{one_line(item)[:60]}' is not a whole number or a range. Write 20, 50..100 or 9..198 by 9."
+    return [_parse_span(item.strip(), least, most) for item in tidy(text).strip("[]").split(",")]
+
+
+def _parse_span(typed: str, least: int, most: int) -> range:
+    parts = _SPAN.fullmatch(typed)
+    if not parts:
+        raise ArenaError(
+            _(
+                "'{typed}' is not a whole number or a range. Write 20, 50..100 or 9..198 by 9.",
+                typed=one_line(typed)[:60],
             )
-        low, high = parse_integer(parts[1], least, most), parse_integer(parts[2] or parts[1], least, most)
-        if high < low:
-            raise ArenaError(f"The range {item.strip()} runs downwards. Write {high}..{low}.")
-        found.append(range(low, high + 1, parse_integer(parts[3] or "1", 1, LARGEST_START)))
-    return found
+        )
+    low = parse_integer(parts["low"], least, most)
+    high = parse_integer(parts["high"] or parts["low"], least, most)
+    if high < low:
+        raise ArenaError(_("The range {typed} runs downwards. Write {high}..{low}.", typed=typed, high=high, low=low))
+    return range(low, high + 1, parse_integer(parts["step"] or "1", 1, LARGEST_START))
 
 
 def expand(spans: Iterable[range], most: int) -> tuple[int, ...]:
@@ -53,7 +62,13 @@ def expand(spans: Iterable[range], most: int) -> tuple[int, ...]:
     ranges = list(spans)
     count = sum(map(len, ranges))
     if count > most:
-        raise ArenaError(f"{count:,} numbers are past the limit of {most:,}. Give fewer, or a step: 1..1e6 by 1000.")
+        raise ArenaError(
+            _(
+                "{count:,} numbers are past the limit of {most:,}. Give fewer, or a step: 1..1e6 by 1000.",
+                count=count,
+                most=most,
+            )
+        )
     return tuple(dict.fromkeys(number for span in ranges for number in span))
 
 
@@ -64,5 +79,5 @@ def parse_starts(given: int | str | Iterable[int | str]) -> tuple[int, ...]:
     items = [given] if isinstance(given, str) or not isinstance(given, Iterable) else given
     starts = expand((span for item in items for span in parse_spans(str(item), 1, LARGEST_START)), MOST_STARTS)
     if not starts:
-        raise ArenaError("No starts were given. Give a number or a range, such as 1..100.")
+        raise ArenaError(_("No starts were given. Give a number or a range, such as 1..100."))
     return tuple(sorted(starts))

@@ -7,13 +7,14 @@ from arena.errors import suggest
 from arena.game.generate import generate
 from arena.game.presets import MOST_RULE_SETS, PRESET_FORMS, presets
 from arena.game.rules import LARGEST_MOVE, LARGEST_START, MOST_MOVES, MOST_STARTS, Rules, RuleSet
-from arena.language import listed
+from arena.language import _
 from arena.wording import one_line, spans
 
 LARGEST_SEED = 10**38
 RULE_SET_KEYS = ("use", "moves", "forbid", "after", "ending", "opening", "count", "starts")
 _GENERATE_KEYS = ("generate", "largest_move", "seed", "opening", "count", "starts")
-_MOST_GENERATED, _LARGEST_GENERATED_MOVE = 100, 100
+_MOST_GENERATED = 100
+_LARGEST_GENERATED_MOVE = 100
 
 
 def read_rule_sets(node: Node, unnamed: str = "custom") -> list[RuleSet]:
@@ -26,11 +27,16 @@ def read_rule_sets(node: Node, unnamed: str = "custom") -> list[RuleSet]:
     for item, name in items:
         for rule_set in _read(item, name, unnamed):
             if rule_set.name in found:
-                item.fail(f"Two rule sets are called '{rule_set.name}'. Name each: 'rules: {{short: ..., long: ...}}'.")
+                item.fail(
+                    _(
+                        "Two rule sets are called '{name}'. Name each: 'rules: {{short: ..., long: ...}}'.",
+                        name=rule_set.name,
+                    )
+                )
             found[rule_set.name] = rule_set
         if len(found) > MOST_RULE_SETS:
-            item.fail(f"This is past the limit of {MOST_RULE_SETS} rule sets. Split the config.")
-    return list(found.values()) or node.fail("No rule set is given. Write 'rules: dice', for example.")
+            item.fail(_("This is past the limit of {most} rule sets. Split the config.", most=MOST_RULE_SETS))
+    return list(found.values()) or node.fail(_("No rule set is given. Write 'rules: dice', for example."))
 
 
 def is_rule_set(node: Node) -> bool:
@@ -39,7 +45,7 @@ def is_rule_set(node: Node) -> bool:
 
 def read_starts(node: Node) -> tuple[int, ...]:
     starts = node.numbers(1, LARGEST_START, MOST_STARTS)
-    return tuple(sorted(starts)) or node.fail("No start is given. Write a number or a range, such as 50..100.")
+    return tuple(sorted(starts)) or node.fail(_("No start is given. Write a number or a range, such as 50..100."))
 
 
 def _read(node: Node, name: str, unnamed: str) -> list[RuleSet]:
@@ -63,7 +69,7 @@ def _presets(node: Node, name: str) -> list[RuleSet]:
     with node.blamed():
         found = presets(text)
     if not found:
-        node.fail(f"'{text}' is not a preset. {suggest(text, PRESET_FORMS)}")
+        node.fail(_("'{name}' is not a preset. {suggestion}", name=text, suggestion=suggest(text, PRESET_FORMS)))
     if not name:
         return found
     if len(found) == 1:
@@ -81,7 +87,7 @@ def _generated(fields: dict[str, Node], name: str) -> list[RuleSet]:
 
 def _changed(rules: Rules, fields: dict[str, Node]) -> Rules:
     if "moves" in fields:
-        moves = _moves(fields["moves"]) or fields["moves"].fail("No move is given. Write 1..6 or [1, 4, 9].")
+        moves = _moves(fields["moves"]) or fields["moves"].fail(_("No move is given. Write 1..6 or [1, 4, 9]."))
         rules = replace(rules, moves=moves)
     if "forbid" in fields:
         barred = {word for item in fields["forbid"].items() for word in _words(item, ("repeat", "opposite", "none"))}
@@ -108,10 +114,13 @@ def _moves(node: Node) -> tuple[int, ...]:
 def _after(node: Node, moves: tuple[int, ...]) -> tuple[tuple[int, tuple[int, ...]], ...]:
     after: dict[int, tuple[int, ...]] = {}
     for key, item in node.entries().items():
-        lasts, following = _moves(replace(item, value=key)), _moves(item)
+        lasts = _moves(replace(item, value=key))
+        following = _moves(item)
         if strangers := sorted({*lasts, *following} - {*moves}):
-            item.fail(f"{strangers[0]} is not a move of this rule set. Use {listed(spans(moves), 'or')}.")
+            item.fail(
+                _("{move} is not a move of this rule set. Use {moves:or}.", move=strangers[0], moves=spans(moves))
+            )
         if twice := after.keys() & lasts:
-            item.fail(f"The moves after {min(twice)} are given twice. Keep one.")
+            item.fail(_("The moves after {last} are given twice. Keep one.", last=min(twice)))
         after |= dict.fromkeys(lasts, following)
     return tuple(sorted(after.items()))

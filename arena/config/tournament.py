@@ -9,6 +9,7 @@ from arena.config.rule_sets import LARGEST_SEED, read_rule_sets, read_starts
 from arena.errors import suggest
 from arena.game.presets import PRESET_FORMS, presets
 from arena.game.rules import SEATS, RuleSet, Seat
+from arena.language import _
 from arena.wording import one_line
 
 Confine = Literal["auto", "required", "off"]
@@ -71,10 +72,12 @@ class Config:
 
     def playable_rule_sets(self) -> tuple[RuleSet, ...]:
         if not self.rule_sets:
-            self.node.fail("The key 'rules' is missing. Add 'rules: dice', for example.")
+            self.node.fail(_("The key 'rules' is missing. Add 'rules: dice', for example."))
         for rule_set in self.rule_sets:
             if not rule_set.starts:
-                self.where("rules").fail(f"'{rule_set.name}' has no starts. Add 'starts: 50..100', for example.")
+                self.where("rules").fail(
+                    _("'{name}' has no starts. Add 'starts: 50..100', for example.", name=rule_set.name)
+                )
         return self.rule_sets
 
 
@@ -108,18 +111,18 @@ def read_bot_line(node: Node) -> BotLine:
     fields = node.fields(("use", "name", "params", "command", "files"))
     name = one_line(fields["name"].text()) if "name" in fields else ""
     if ("use" in fields) == ("command" in fields):
-        node.fail("Give either 'use', with a bundled bot or a path, or 'command'.")
+        node.fail(_("Give either 'use', with a bundled bot or a path, or 'command'."))
     if "use" in fields:
         if "files" in fields:
-            fields["files"].fail("Only a 'command' takes files. Put this bot and its files in a folder of entries.")
+            fields["files"].fail(_("Only a 'command' takes files. Put this bot and its files in a folder of entries."))
         params = {key: item.plain() for key, item in fields["params"].entries().items()} if "params" in fields else {}
         return BotLine(node, fields["use"].text(), name, params)
     if "params" in fields:
-        fields["params"].fail("A program takes no params. Add its arguments to 'command'.")
+        fields["params"].fail(_("A program takes no params. Add its arguments to 'command'."))
     words = fields["command"]
     command = words.text().split() if isinstance(words.value, str) else [word.text() for word in words.items()]
     files = tuple(item.text() for item in fields["files"].items()) if "files" in fields else ()
-    return BotLine(node, name=name, command=tuple(command) or words.fail("The command is empty."), files=files)
+    return BotLine(node, name=name, command=tuple(command) or words.fail(_("The command is empty.")), files=files)
 
 
 def _read_limits(node: Node) -> Limits:
@@ -138,24 +141,28 @@ def read_confine(node: Node) -> Confine:
     return "off" if node.text().lower() == "false" else cast(Confine, node.word(get_args(Confine)))
 
 
+def _claimed_rule_sets(node: Node, declared: list[RuleSet]) -> list[RuleSet]:
+    """A rule set written out, one of the config's by its name, or a preset."""
+    if isinstance(node.value, dict):
+        return read_rule_sets(node)
+    name = node.text()
+    by_name = {rule_set.name: rule_set for rule_set in declared}
+    if name in by_name:
+        return [replace(by_name[name], starts=())]
+    with node.blamed():
+        found = presets(name)
+    if not found:
+        suggestion = suggest(name, [*by_name, *PRESET_FORMS])
+        node.fail(_("'{name}' is not a rule set. {suggestion}", name=name, suggestion=suggestion))
+    return found
+
+
 def _read_claim(node: Node, declared: list[RuleSet]) -> Claim:
     fields = node.fields(("bot", "rules", "starts", "seat", "expect", "note"), required=["bot", "rules"])
-    by_name = {rule_set.name: rule_set for rule_set in declared}
-    rule_sets: list[RuleSet] = []
-    for item in fields["rules"].items():
-        if isinstance(item.value, dict):
-            rule_sets += read_rule_sets(item)
-        elif item.text() in by_name:
-            rule_sets.append(replace(by_name[item.text()], starts=()))
-        else:
-            with item.blamed():
-                found = presets(item.text())
-            rule_sets += found or item.fail(
-                f"'{item.text()}' is not a rule set. {suggest(item.text(), [*by_name, *PRESET_FORMS])}"
-            )
+    rule_sets = [rule_set for item in fields["rules"].items() for rule_set in _claimed_rule_sets(item, declared)]
     return Claim(
         read_bot_line(fields["bot"]),
-        tuple(rule_sets) or fields["rules"].fail("No rule set is given. Write 'rules: dice', for example."),
+        tuple(rule_sets) or fields["rules"].fail(_("No rule set is given. Write 'rules: dice', for example.")),
         starts=read_starts(fields["starts"]) if "starts" in fields else None,
         seat=fields["seat"].word(SEATS) if "seat" in fields else None,
         expect=fields["expect"].word(VERDICTS) if "expect" in fields else None,

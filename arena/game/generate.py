@@ -3,67 +3,85 @@
 import random
 
 from arena.errors import ArenaError
+from arena.game.positions import Position
 from arena.game.rules import Rules
 from arena.game.solver import Solution
+from arena.language import _
 
 _TRIES_PER_RULE_SET = 200
 _LONGEST_TABLE = 3_000  # an entry in plain Python must be able to find the period within its load time
-_LOSING_SHARE = (0.2, 0.6)
+_LEAST_LOSING_SHARE = 0.2
+_MOST_LOSING_SHARE = 0.6
 _BEST_GREEDY_ACCURACY = 0.7
 
 
 def generate(count: int, largest_move: int, seed: int) -> list[Rules]:
     """Distinct rule sets. A larger count keeps the earlier ones."""
     rng = random.Random(f"rule sets {seed}")
-    verdicts: dict[Rules, bool] = {}
+    tried: set[Rules] = set()
     found: list[Rules] = []
-    for _ in range(_TRIES_PER_RULE_SET * count):
+    for _attempt in range(_TRIES_PER_RULE_SET * count):
         rules = _draw(rng, largest_move)
-        if rules not in verdicts:
-            verdicts[rules] = _worth_playing(rules)
-            found += [rules] * verdicts[rules]
+        if rules not in tried and _worth_playing(rules):
+            found.append(rules)
+        tried.add(rules)
         if len(found) == count:
             return found
     raise ArenaError(
-        f"Moves up to {largest_move} gave only {len(found)} of {count} rule sets worth playing. Raise largest_move."
+        _(
+            "Moves up to {largest} gave only {found} of {count} rule sets worth playing. Raise largest_move.",
+            largest=largest_move,
+            found=len(found),
+            count=count,
+        )
     )
 
 
 def _draw(rng: random.Random, largest_move: int) -> Rules:
-    def some(items: tuple[int, ...], count: int) -> tuple[int, ...]:
-        # Only random() is promised to repeat across Python versions.
-        return tuple(sorted(sorted(items, key=lambda _: rng.random())[:count]))
+    """The order of the draws is fixed, since a seed must always give the same rule sets."""
+    moves = _some(rng, tuple(range(1, largest_move + 1)), 3 + _below(rng, 5))
+    restricted = _some(rng, moves, _below(rng, 3))
+    forbid_repeat = rng.random() < 0.5
+    forbid_opposite = rng.random() < 0.3
+    only_after = []
+    for last in restricted:
+        barred = 2 if rng.random() < 0.5 else 1
+        only_after.append((last, _some(rng, moves, len(moves) - barred)))
+    misere = rng.random() < 0.3
+    return Rules(moves, forbid_repeat, forbid_opposite, tuple(only_after), misere)
 
-    moves = some(tuple(range(1, largest_move + 1)), 3 + int(rng.random() * 5))
-    restricted = some(moves, int(rng.random() * 3))
-    return Rules(
-        moves,
-        forbid_repeat=rng.random() < 0.5,
-        forbid_opposite=rng.random() < 0.3,
-        only_after=tuple((last, some(moves, len(moves) - 1 - (rng.random() < 0.5))) for last in restricted),
-        misere=rng.random() < 0.3,
-    )
+
+def _below(rng: random.Random, limit: int) -> int:
+    # Only random() is promised to repeat across Python versions.
+    return int(rng.random() * limit)
+
+
+def _some(rng: random.Random, items: tuple[int, ...], count: int) -> tuple[int, ...]:
+    shuffled = sorted(items, key=lambda item: rng.random())
+    return tuple(sorted(shuffled[:count]))
 
 
 def _worth_playing(rules: Rules) -> bool:
-    if any(len(allowed) < 2 for allowed in rules.allowed.values()):
+    if any(len(allowed) < 2 for allowed in rules.table.allowed):
         return False
     solution = Solution(rules)
-    if solution.period is None or len(solution.losing) > _LONGEST_TABLE:
+    if solution.period is None or solution.rows > _LONGEST_TABLE:
         return False
     settled = max(solution.settled, rules.moves[-1])
-    return all(
-        _LOSING_SHARE[0] <= sum(not solution.wins(start) for start in starts) / len(starts) <= _LOSING_SHARE[1]
-        and _greedy_accuracy(rules, solution, starts) <= _BEST_GREEDY_ACCURACY
-        for starts in (range(20, 120), range(settled, settled + solution.period))
-    )
+    for starts in (range(20, 120), range(settled, settled + solution.period)):
+        losing_share = sum(not solution.wins(Position(start)) for start in starts) / len(starts)
+        if not _LEAST_LOSING_SHARE <= losing_share <= _MOST_LOSING_SHARE:
+            return False
+        if _greedy_accuracy(rules, solution, starts) > _BEST_GREEDY_ACCURACY:
+            return False
+    return True
 
 
 def _greedy_accuracy(rules: Rules, solution: Solution, piles: range) -> float:
     kept = [
-        rules.legal(pile, last)[-1] in winning
+        max(rules.legal(position)) in winning
         for pile in piles
-        for last in rules.allowed
-        if (winning := solution.winning_moves(pile, last))
+        for position in rules.positions(pile)
+        if (winning := solution.winning_moves(position))
     ]
     return sum(kept) / len(kept) if kept else 1.0

@@ -3,8 +3,10 @@
 from typing import NamedTuple
 
 from arena.errors import ArenaError
+from arena.game.positions import Position
 from arena.game.rules import RuleSet
-from arena.game.solver import MOST_ROWS, Solution, solved
+from arena.game.solver import Solution, solved
+from arena.language import _
 
 
 class Pattern(NamedTuple):
@@ -18,10 +20,14 @@ def pattern_of_starts(solution: Solution) -> Pattern | None:
     """The least period of win and loss over starts. It divides the table's own period."""
     if solution.period is None:
         return None
+
+    def wins(start: int) -> bool:
+        return solution.wins(Position(start))
+
     since = max(solution.settled, 1)
-    cycle = "".join("WL"[not solution.wins(since + step)] for step in range(solution.period))
-    period = (cycle + cycle).index(cycle, 1)
-    while since > 1 and solution.wins(since - 1) == solution.wins(since - 1 + period):
+    cycle = "".join("W" if wins(start) else "L" for start in range(since, since + solution.period))
+    period = (cycle + cycle).index(cycle, 1)  # the least shift that leaves the cycle as it is
+    while since > 1 and wins(since - 1) == wins(since - 1 + period):
         since -= 1
     return Pattern(period, since)
 
@@ -31,7 +37,12 @@ def solved_up_to(rule_set: RuleSet, start: int) -> Solution:
     solution = solved(rule_set.rules)
     if not solution.reaches(start):
         raise ArenaError(
-            f"The rule set '{rule_set.name}' shows no period within the solver's limit of {MOST_ROWS:,} piles, "
-            f"so the start {start:,} cannot be judged. Use starts up to {MOST_ROWS:,}."
+            _(
+                "The rule set '{name}' shows no period within the solver's limit of {most:,} piles, "
+                "so the start {start:,} cannot be judged. Use starts up to {most:,}.",
+                name=rule_set.name,
+                most=solution.most_rows,
+                start=start,
+            )
         )
     return solution

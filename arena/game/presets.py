@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from arena.errors import ArenaError
 from arena.game.rules import MOST_MOVES, Rules, RuleSet
+from arena.language import _
 
 PRESET_FORMS = ("dice", "dice-N", "race-K", "no-repeat-K", "pentagon")
 MOST_RULE_SETS = 300
@@ -25,11 +26,20 @@ def presets(name: str) -> list[RuleSet]:
     parts = _NAME.fullmatch(_SHORT_NAMES.get(name, name))
     if not parts:
         return []
-    kind, sizes = parts[1], range(int(parts[2]), int(parts[3] or parts[2]) + 1)
+    kind, first_size, last_size = parts.groups()
+    sizes = range(int(first_size), int(last_size or first_size) + 1)
     if not sizes or sizes[0] < 1 or sizes[-1] > MOST_MOVES:
-        raise ArenaError(f"'{name}': the number of moves must run upwards, from 1 to the limit of {MOST_MOVES:,}.")
+        raise ArenaError(
+            _(
+                "'{name}': the number of moves must run upwards, from 1 to the limit of {most:,}.",
+                name=name,
+                most=MOST_MOVES,
+            )
+        )
     if len(sizes) > MOST_RULE_SETS:
-        raise ArenaError(f"'{name}' is past the limit of {MOST_RULE_SETS} rule sets. Split the family.")
+        raise ArenaError(
+            _("'{name}' is past the limit of {most} rule sets. Split the family.", name=name, most=MOST_RULE_SETS)
+        )
     return [
         RuleSet(name if name in _SHORT_NAMES else f"{kind}-{size}", _KINDS[kind](tuple(range(1, size + 1))))
         for size in sizes

@@ -32,6 +32,7 @@ class Solution:
         self.settled = 0  # the pile from which the period holds
         self.most_rows = MOST_ROWS  # the largest pile that is looked at in search of a period
         self._fill()
+        self.rows = len(self.losing)
 
     def mask(self, moves: tuple[int, ...]) -> int:
         return sum(self.bit[move] for move in moves)
