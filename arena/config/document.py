@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NoReturn, TypeVar
+from typing import NoReturn, TypeVar, cast
 
 import yaml
 
@@ -83,10 +83,9 @@ class Node:
 
     def word(self, known: Collection[Word]) -> Word:
         typed = tidy(self.text()).replace("è", "e").replace(" ", "_")
-        for word in known:
-            if word == typed:
-                return word
-        self.fail(_("'{word}' is not known. {suggestion}", word=typed, suggestion=suggest(typed, known)))
+        if typed not in known:
+            self.fail(_("'{word}' is not known. {suggestion}", word=typed, suggestion=suggest(typed, known)))
+        return cast(Word, typed)
 
     def flag(self) -> bool:
         return _FLAGS[self.word(_FLAGS)]

@@ -49,12 +49,14 @@ class Solution:
     def wins(self, pile: int | tuple[int, int], last: int | None = None) -> bool:
         """Can the player to move force a win?"""
         if isinstance(pile, tuple):
-            pile, last = pile[0], (None, *self.rules.moves)[pile[1]]
+            last = (None, *self.rules.moves)[pile[1]]
+            pile = pile[0]
         return not self.losing[self.row(pile)] & self.bit[last]
 
     def winning_moves(self, pile: int | tuple[int, int], last: int | None = None) -> tuple[int, ...]:
         if isinstance(pile, tuple):
-            pile, last = pile[0], (None, *self.rules.moves)[pile[1]]
+            last = (None, *self.rules.moves)[pile[1]]
+            pile = pile[0]
         mask = self.winning[self.row(pile)] & self.allowed[last]
         moves = []
         while mask:

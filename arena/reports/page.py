@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from arena.game.endings import Ending
+from arena.game.positions import Position
 from arena.game.review import Review, review
 from arena.game.rules import SEATS, Rules, RuleSet
 from arena.game.solver import solved
@@ -28,6 +29,7 @@ from arena.wording import spans
 _MOST_CELLS = 450_000  # in the heat maps of single rule sets, and again in the charts of single bots
 _MOST_LEADERBOARD_ROWS = 8_000
 _MOST_STARTS = 250
+_MOST_FACES = 50
 _MOST_TREND_POINTS = 100_000
 
 _BOARD_COLUMNS = ["rank", "games", "wins", "win_rate", "win_rate_low", "win_rate_high", "elo"]
@@ -111,7 +113,7 @@ class _Content:
         return {
             "starts": starts,
             "startCount": len(rule_set.starts),
-            "losing": [at for at, start in enumerate(starts) if not solution.wins(start)],
+            "losing": [at for at, start in enumerate(starts) if not solution.wins(Position(start))],
             "fieldByStart": _packed(rates.mean(axis=0)),
             "botsByStart": _packed(rates[self._order]) if with_bots else None,
         }
@@ -153,6 +155,7 @@ class _Content:
 
     def _replay(self, title: str, game: Review, players: Sequence[str], focus: int, end: str) -> dict[str, Any]:
         turns = window(game.turns, focus)
+        positions = [turns[0].before, *(turn.after for turn in turns)] if turns else [game.end]
         return {
             "title": title,
             "rules": self._rules.setdefault(game.rules, len(self._rules)),
@@ -160,8 +163,8 @@ class _Content:
             "players": players,
             "skipped": turns[0].number - 1 if turns else 0,
             "length": len(game.turns),
-            "pile": turns[0].pile if turns else game.start,
-            "last": turns[0].last if turns else None,
+            "piles": [position.pile for position in positions],
+            "barred": [game.rules.barred(position)[:_MOST_FACES] for position in positions],
             "moves": [turn.move for turn in turns],
             "better": {at: turn.winning[:10] for at, turn in enumerate(turns) if turn.blunder},
             "end": end,
@@ -179,13 +182,7 @@ class _Content:
 
 
 def _rules(rules: Rules) -> dict[str, Any]:
-    flags = {
-        "repeat": rules.forbid_repeat,
-        "opposite": rules.forbid_opposite,
-        "up": rules.counts_up,
-        "roll": rules.roll,
-    }
-    return flags | {"moves": rules.moves, "after": dict(rules.only_after), "words": describe(rules)}
+    return {"up": rules.counts_up, "roll": rules.roll, "moves": rules.moves, "words": describe(rules)}
 
 
 def _packed(rates: Floats) -> str:

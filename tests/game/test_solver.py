@@ -1,4 +1,3 @@
-import numpy as np
 import pytest
 from hypothesis import given
 
@@ -6,6 +5,7 @@ import arena
 from arena.config.lookup import find_rule_set
 from arena.game.board import Board
 from arena.game.generate import generate
+from arena.game.positions import Position
 from arena.game.solver import solved
 
 import oracles
@@ -15,12 +15,14 @@ SQUARES = {"moves": [n * n for n in range(1, 60)]}
 
 @given(oracles.rule_sets(largest=12))
 def test_agrees_with_a_plain_search(rules):
-    solution, wins = solved(find_rule_set(rules).rules), oracles.solver(rules)
+    compiled = find_rule_set(rules).rules
+    solution, wins = solved(compiled), oracles.solver(rules)
     for pile in range(400):
-        for last in (None, *rules["moves"]):
-            assert solution.wins(pile, last) == wins(pile, last)
+        for position in compiled.positions(pile):
+            last = compiled.last(position)
+            assert solution.wins(position) == wins(pile, last)
             winning = [move for move in oracles.legal(rules, pile, last) if not wins(pile - move, move)]
-            assert list(solution.winning_moves(pile, last)) == winning
+            assert list(solution.winning_moves(position)) == winning
 
 
 @given(oracles.rule_sets())
@@ -40,7 +42,7 @@ def test_the_period_is_the_least_and_begins_as_early_as_it_can(rules):
 def test_the_board_agrees_with_a_plain_search(rules):
     board, wins = Board(find_rule_set(rules).rules), oracles.solver(rules)
     positions = [(pile, last) for pile in range(150) for last in (None, *rules["moves"])]
-    codes = np.array([board.position(*position) for position in positions])
+    codes = board.encode(position for pile in range(150) for position in board.rules.positions(pile))
     assert board.won(codes).tolist() == [wins(*position) for position in positions]
     assert board.stuck(codes).tolist() == [not oracles.legal(rules, *position) for position in positions]
 
@@ -72,7 +74,7 @@ def test_generated_rule_sets_follow_from_their_seed():
 @pytest.mark.parametrize(("largest", "seed"), [(6, 1), (12, 41), (30, 7)])
 def test_generated_rule_sets_are_worth_playing(largest, seed):
     for rules in generate(10, largest, seed):
-        solution, starts = solved(rules), range(10**15 - 3000, 10**15)
+        solution, starts = solved(rules), [Position(start) for start in range(10**15 - 3000, 10**15)]
         assert 0.15 < sum(map(solution.wins, starts)) / len(starts) < 0.85
         assert any(solution.wins(start) and rules.moves[-1] not in solution.winning_moves(start) for start in starts)
         assert rules.moves[-1] <= largest

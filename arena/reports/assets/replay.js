@@ -1,16 +1,10 @@
 const MOST_COUNTERS = 120;
 const MOST_FACES = 50;
 
-function isBarred(rules, last, move) {
-  if (last === null) return false;
-  const opposite = rules.moves[0] + rules.moves.at(-1) - last;
-  return (rules.repeat && move === last) || (rules.opposite && move === opposite) || rules.after[last]?.includes(move) === false;
-}
-
 // A circle for each counter, or with a huge pile, for each of the few that are about to be taken.
 function drawCounters(game, rules, pile, moved) {
-  const shown = Math.min(game.pile, MOST_COUNTERS);
-  const hidden = game.pile - shown - MOST_COUNTERS * Math.floor(Math.max(0, game.pile - pile - 1) / MOST_COUNTERS);
+  const shown = Math.min(game.piles[0], MOST_COUNTERS);
+  const hidden = game.piles[0] - shown - MOST_COUNTERS * Math.floor(Math.max(0, game.piles[0] - pile - 1) / MOST_COUNTERS);
   const circles = Array.from({ length: shown }, (_, at) => {
     const counter = Math.max(0, hidden) + (rules.up ? shown - at : at + 1);
     const isMoved = counter > pile && counter <= pile + moved;
@@ -20,8 +14,7 @@ function drawCounters(game, rules, pile, moved) {
   return make("div", { class: "counters", "aria-hidden": "true" }, circles, more);
 }
 
-function drawFaces(rules, pile, last) {
-  const barred = rules.moves.filter((move) => isBarred(rules, last, move));
+function drawFaces(rules, pile, barred) {
   const look = (move) => (barred.includes(move) ? "barred" : move > pile ? "too-big" : null);
   const faces = rules.moves.length > MOST_FACES ? [] : rules.moves.map((move) => make("b", { class: look(move), "aria-hidden": "true" }, String(move)));
   const note = barred.length ? `Barred now: ${barred.slice(0, MOST_FACES).join(", ")}` : "No move is barred";
@@ -68,10 +61,9 @@ function replay(game) {
 
   function show(newStep) {
     step = newStep;
-    const pile = game.moves.slice(0, step).reduce((left, move) => left - move, game.pile);
-    const last = step ? game.moves[step - 1] : game.last;
+    const pile = game.piles[step];
     const count = rules.up ? `Total: ${amount(game.start - pile)} of ${amount(game.start)}` : `Pile: ${amount(pile)}`;
-    board.replaceChildren(make("div", { class: "count" }, count), drawCounters(game, rules, pile, step ? last : 0), drawFaces(rules, pile, last));
+    board.replaceChildren(make("div", { class: "count" }, count), drawCounters(game, rules, pile, step ? game.moves[step - 1] : 0), drawFaces(rules, pile, game.barred[step]));
     story.replaceChildren(...tellStep(game, rules, step));
     steps.forEach((button, at) => button.setAttribute("aria-current", at + 1 === step));
     for (const { button, target } of controls) button.setAttribute("aria-disabled", target() === step);
