@@ -1,12 +1,13 @@
 """What a run was: everything that its reports need besides the games."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 from arena.config.tournament import Limits
 from arena.entries.bot import Student
-from arena.game.rules import Rules, RuleSet
+from arena.game.identity import rule_set_from_data, rule_set_to_data
+from arena.game.rules import RuleSet
 
 
 @dataclass(frozen=True)
@@ -49,24 +50,78 @@ class Manifest:
     claims: tuple[Judged, ...]
 
     def to_json(self) -> str:
-        return json.dumps(asdict(self))
+        return json.dumps(
+            {
+                "name": self.name,
+                "version": self.version,
+                "seed": self.seed,
+                "games": self.games,
+                "exact": self.exact,
+                "aliases": self.aliases,
+                "confinement": self.confinement,
+                "limits": limits_to_data(self.limits),
+                "rule_sets": [rule_set_to_data(rule_set) for rule_set in self.rule_sets],
+                "entrants": [_entrant_to_data(entrant) for entrant in self.entrants],
+                "claims": [_claim_to_data(claim) for claim in self.claims],
+            }
+        )
 
-    @classmethod
-    def from_json(cls, text: str) -> "Manifest":
+    @staticmethod
+    def from_json(text: str) -> "Manifest":
+        """A key that a store lacks, being older, takes its default."""
         data = json.loads(text)
-        students = [each["student"] and Student(**each["student"]) for each in data["entrants"]]
         nested = {
             "limits": Limits(**data["limits"]),
-            "rule_sets": tuple(map(_rule_set, data["rule_sets"])),
-            "entrants": tuple(
-                Entrant(**each | {"student": student}) for each, student in zip(data["entrants"], students, strict=True)
-            ),
-            "claims": tuple(Judged(**each | {"rule_set": _rule_set(each["rule_set"])}) for each in data["claims"]),
+            "rule_sets": tuple(map(rule_set_from_data, data["rule_sets"])),
+            "entrants": tuple(map(_entrant_from_data, data["entrants"])),
+            "claims": tuple(map(_claim_from_data, data["claims"])),
         }
-        return cls(**data | nested)
+        return Manifest(**data | nested)
 
 
-def _rule_set(data: dict[str, Any]) -> RuleSet:
-    rules = data["rules"]
-    tuples = {"moves": tuple(rules["moves"]), "after": tuple((last, tuple(moves)) for last, moves in rules["after"])}
-    return RuleSet(data["name"], Rules(**rules | tuples), tuple(data["starts"]))
+def limits_to_data(limits: Limits) -> dict[str, object]:
+    return {
+        "move_seconds": limits.move_seconds,
+        "load_seconds": limits.load_seconds,
+        "memory_mb": limits.memory_mb,
+        "moves": limits.moves,
+        "match_seconds": limits.match_seconds,
+    }
+
+
+def _student_to_data(student: Student) -> dict[str, object]:
+    return {"name": student.name, "id": student.id, "late": student.late}
+
+
+def _entrant_to_data(entrant: Entrant) -> dict[str, object]:
+    return {
+        "name": entrant.name,
+        "digest": entrant.digest,
+        "bundled": entrant.bundled,
+        "student": _student_to_data(entrant.student) if entrant.student else None,
+    }
+
+
+def _entrant_from_data(data: dict[str, Any]) -> Entrant:
+    student = Student(**data["student"]) if data["student"] else None
+    return Entrant(**data | {"student": student})
+
+
+def _claim_to_data(claim: Judged) -> dict[str, object]:
+    return {
+        "bot": claim.bot,
+        "bundled": claim.bundled,
+        "rule_set": rule_set_to_data(claim.rule_set),
+        "seat": claim.seat,
+        "expect": claim.expect,
+        "note": claim.note,
+        "verdict": claim.verdict,
+        "as_expected": claim.as_expected,
+        "checked": claim.checked,
+        "failing": claim.failing,
+        "example": claim.example,
+    }
+
+
+def _claim_from_data(data: dict[str, Any]) -> Judged:
+    return Judged(**data | {"rule_set": rule_set_from_data(data["rule_set"])})
