@@ -5,6 +5,9 @@ from collections.abc import Iterable
 
 from arena.language import _
 
+# Keys, values and presets by which people try for games that Arena does not play.
+_OTHER_GAMES = ("piles", "heaps", "nim", "wythoff", "players", "third", "draw", "draws", "tie", "ties")
+
 
 class ArenaError(Exception):
     """Bad input, or a machine that cannot do the job. The message names the cause and the remedy."""
@@ -18,7 +21,13 @@ class ArenaError(Exception):
 def suggest(typed: str, known: Iterable[str]) -> str:
     """A sentence that offers the nearest of the known words, or else all of them."""
     words = list(known)
+    if typed.lower() in _OTHER_GAMES and typed.lower().removesuffix("s") not in words:
+        return out_of_scope()
     nearest = difflib.get_close_matches(typed.lower(), words, n=1)
     if nearest:
         return _("Did you mean '{word}'?", word=nearest[0])
     return _("Choose from: {words}.", words=", ".join(words))
+
+
+def out_of_scope() -> str:
+    return _("Arena's games have one pile, two players and no draws. Other kinds of game cannot be played or solved.")

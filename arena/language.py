@@ -5,6 +5,7 @@ In a template, `{moves:or}` and `{bots:and}` show a list as `1, 2 or 3`, cut sho
 """
 
 import gettext
+import re
 import string
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -12,6 +13,8 @@ from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
 from typing import Any
+
+LANGUAGES = ("en", "zh-TW")
 
 _CATALOGUES = Path(__file__).with_name("locale")
 _LONGEST_LIST = 12
@@ -55,6 +58,15 @@ def plural(one: str, many: str, /, count: float, **arguments: object) -> Text:
 def N_(template: str) -> str:
     """Marks a template in a table for the catalogue. Pass it to `_` when it is shown."""
     return template
+
+
+def language_tag(typed: str) -> str | None:
+    """Which of Arena's languages this names, as a person, a browser or a system writes it: `zh_TW.UTF-8`, `en-GB`."""
+    first, *others = re.split(r"[-_.@ ]", typed.strip().lower())
+    if first == "en":
+        return "en"
+    is_simplified = "hant" not in others and not {"cn", "sg", "hans"}.isdisjoint(others)
+    return "zh-TW" if first == "zh" and not is_simplified else None
 
 
 def language() -> str:

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NoReturn, TypeVar, cast
 
 import yaml
 
-from arena.config.numbers import expand, parse_integer, parse_spans, tidy
+from arena.config.numbers import as_python, expand, parse_integer, parse_spans, tidy
 from arena.errors import ArenaError, suggest
 from arena.language import _
 
@@ -36,6 +36,10 @@ class Node:
     def place(self) -> str:
         return _("{file}, line {line}", file=self.file, line=self.line) if self.line else self.file
 
+    @property
+    def is_pythons_none(self) -> bool:
+        return self.value == "" and not self.quoted and not self.line
+
     def fail(self, problem: str) -> NoReturn:
         if self.key:
             raise ArenaError(_("{place}: {key}: {problem}", place=self.place, key=self.key, problem=problem)) from None
@@ -49,8 +53,15 @@ class Node:
         except ArenaError as error:
             self.fail(error.text)
 
+    def check_colon(self) -> None:
+        """Call this before refusing a node. YAML reads a key with a mistyped colon, and its value, as one text."""
+        for text in (self.key, self.value):
+            if isinstance(text, str) and (advice := _colon_advice(text)):
+                _at(self.file, self.line).fail(advice)
+
     def entries(self) -> dict[str, "Node"]:
         if not isinstance(self.value, dict):
+            self.check_colon()
             self.fail(_("Expected lines of the form 'key: value', with a space after the colon."))
         return self.value
 
@@ -59,10 +70,12 @@ class Node:
         for typed, node in self.entries().items():
             key = tidy_key(typed)
             if key not in known:
+                node.check_colon()
                 node.fail(_("Unknown key. {suggestion}", suggestion=suggest(key, known)))
             if key in fields:
                 node.fail(_("This key is on line {line} too. Keep one.", line=fields[key].line))
-            fields[key] = node
+            if not node.is_pythons_none:
+                fields[key] = node
         for key in required:
             if key not in fields:
                 self.fail(_("The key '{key}' is missing. Add it.", key=key))
@@ -74,10 +87,21 @@ class Node:
             return self.value
         return [self] if self.value != "" else []
 
+    def words(self) -> list["Node"]:
+        """As `items`, for names that hold no comma, so that any kind of comma separates them."""
+        found = []
+        for item in self.items():
+            if isinstance(item.value, str):
+                found += [replace(item, value=word) for word in re.split("[,\uff0c\u3001]", item.value)]
+            else:
+                found.append(item)
+        return found
+
     def text(self) -> str:
         if not isinstance(self.value, str):
             self.fail(_("Expected a single value. Put it in quotes if it holds brackets or a colon."))
         if not self.value.strip():
+            self.check_colon()
             self.fail(_("The value is missing. Give one, or remove the key."))
         return self.value.strip()
 
@@ -175,6 +199,14 @@ def _too_deep() -> str:
     return _("The nesting is past the limit of {most} levels. Flatten it.", most=DEEPEST_NESTING)
 
 
+def _colon_advice(text: str) -> str | None:
+    if found := re.match("[ -]*([A-Za-z0-9_]+) ?\uff1a", text):
+        return _("'{key}' is followed by a full-width colon. Type a plain colon and a space.", key=found[1])
+    if found := re.match(r"[ -]*(\w+):[^\s/\\]", text):  # but not C:\ or a URL
+        return _("The colon after '{key}' needs a space after it. Add one.", key=found[1])
+    return None
+
+
 def _syntax_advice(error: yaml.MarkedYAMLError, content: bytes, line: int) -> str:
     text = b"".join(content.splitlines()[line - 1 : line])
     if "nesting depth" in (error.problem or ""):  # newer parsers have a limit too, and read ahead to it
@@ -183,8 +215,9 @@ def _syntax_advice(error: yaml.MarkedYAMLError, content: bytes, line: int) -> st
         return _("YAML forbids tabs here. Indent with spaces.")
     if text.startswith(b"```"):
         return _("The ``` lines around a pasted example are not YAML. Remove them.")
-    if re.search("^[ -]*\\w+\uff1a".encode(), content, re.MULTILINE):
-        return _("The file holds a full-width colon. After a key, type a plain colon and a space.")
+    lines_so_far = content.decode(errors="replace").splitlines()[:line]
+    if advice := next(filter(None, map(_colon_advice, lines_so_far)), None):
+        return advice
     if re.search(rb"[-:\[,]\s*\*", text):
         return _("A value that starts with * needs quotes. Write '*.py'.")
     if error.context_mark:
@@ -258,6 +291,9 @@ class _Composer:
 
 def node_of(value: object, origin: str, key: str = "") -> Node:
     """Python values as nodes, so that the API's arguments pass the same checks as files."""
+    value = as_python(value)
+    if value is None:
+        return Node("", origin, 0, key)
     if isinstance(value, dict):
         return Node({str(name): node_of(item, origin, str(name)) for name, item in value.items()}, origin, 0, key)
     if isinstance(value, list | tuple | set | frozenset):

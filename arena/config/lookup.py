@@ -1,11 +1,13 @@
 """Finds what CONFIG and RULES name."""
 
 import os
+import reprlib
 from importlib import resources
 from pathlib import Path
 
 from arena.config.document import node_of, read_document
-from arena.config.rule_sets import RULE_SET_KEYS, is_rule_set, read_rule_sets
+from arena.config.numbers import tidy
+from arena.config.rule_sets import RULE_SET_KEYS, by_name, is_rule_set, read_rule_sets
 from arena.config.tournament import Config, read_config
 from arena.errors import ArenaError, suggest
 from arena.game.presets import PRESET_FORMS, presets
@@ -21,10 +23,19 @@ def bundled(kind: str) -> dict[str, Path]:
     return {file.stem: file for file in files if file.suffix in (".py", ".yaml") and file.stem != "__init__"}
 
 
+def name_or_path(source: object) -> str:
+    """An argument from Python, which may be of any type."""
+    text = os.fspath(source) if isinstance(source, os.PathLike) else source
+    if not isinstance(text, str) or "\0" in text:
+        raise ArenaError(_("Expected a name or a path, and got {value}.", value=reprlib.repr(source)))
+    return text
+
+
 def find_config(source: Source) -> Config:
     if isinstance(source, dict):
         return read_config(node_of(source, "config"), Path(), "tournament")
-    path, configs = Path(source), bundled("configs")
+    path = Path(name_or_path(source))
+    configs = bundled("configs")
     if not path.is_file():
         if str(source).lower() not in configs:
             raise ArenaError(
@@ -42,12 +53,16 @@ def find_rule_sets(source: Source) -> list[RuleSet]:
     """A preset or family, a file that holds one rule set, or CONFIG:NAME."""
     if isinstance(source, dict):
         return read_rule_sets(node_of(source, "rules"))
-    text = os.fspath(source)
+    text = name_or_path(source)
     if found := presets(text):
         return found
     if Path(text).is_file():
         return _read_rules_file(text)
     config, colon, name = text.rpartition(":")
+    if tidy(text).partition(":")[0] in RULE_SET_KEYS and not Path(config).is_file():
+        raise ArenaError(
+            _("Rules cannot be typed here. Put them in a file, each key with a plain colon and a space: 'moves: 1..3'.")
+        )
     if not colon or len(config) < 2:  # a single letter is a drive
         raise ArenaError(
             _(
@@ -65,16 +80,17 @@ def _read_rules_file(file: str) -> list[RuleSet]:
         if "rules" in node.value:
             node.fail(_("This is a config. Name one of its rule sets, as in {file}:NAME.", file=file))
         node.fields(RULE_SET_KEYS, required=["moves"])
-    return read_rule_sets(node, unnamed=Path(file).stem)
+    return read_rule_sets(node, Path(file).stem)
 
 
 def _rule_sets_of_config(config: str, name: str) -> list[RuleSet]:
     """The one with this name, or else the family whose members are called NAME-1, NAME-2 and so on."""
-    rule_sets = find_config(config).rule_sets
-    found = [rule_set for rule_set in rule_sets if rule_set.name == name]
-    found = found or [rule_set for rule_set in rule_sets if rule_set.name.rpartition("-")[0] == name]
+    rule_sets = by_name(find_config(config).rule_sets)
+    if name in rule_sets:
+        return [rule_sets[name]]
+    found = [rule_set for member, rule_set in rule_sets.items() if member.rpartition("-")[0] == name]
     if not found:
-        suggestion = suggest(name, [each.name for each in rule_sets])
+        suggestion = suggest(name, rule_sets)
         raise ArenaError(
             _("{config} has no rule set '{name}'. {suggestion}", config=config, name=name, suggestion=suggestion)
         )

@@ -4,8 +4,9 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from decimal import Decimal
+from itertools import islice
 
-from arena.errors import ArenaError
+from arena.errors import ArenaError, out_of_scope
 from arena.game.rules import LARGEST_START, MOST_STARTS
 from arena.language import _
 from arena.wording import one_line
@@ -16,8 +17,9 @@ _SPAN = re.compile(rf"(?P<low>{_NUMBER})(?: ?(?:{_DASH}) ?(?P<high>{_NUMBER})(?:
 
 
 def tidy(text: str) -> str:
-    """Full-width digits, odd spaces and capitals, as their plain forms."""
-    return " ".join(unicodedata.normalize("NFKC", text).lower().split())
+    """Full-width digits, Chinese commas, odd spaces and capitals, as their plain forms."""
+    plain = unicodedata.normalize("NFKC", text).replace("\N{IDEOGRAPHIC COMMA}", ",")
+    return " ".join(plain.lower().split())
 
 
 def parse_integer(text: str, least: int, most: int) -> int:
@@ -36,9 +38,16 @@ def parse_integer(text: str, least: int, most: int) -> int:
     return number
 
 
+def parse_start(text: str) -> int:
+    """The one start of a single game."""
+    if re.fullmatch(r"[\[(]?\d+(?:[, ]+\d{1,2})+[\])]?", tidy(text)):  # such as 3,4,5, but not 1,000
+        raise ArenaError(out_of_scope())
+    return parse_integer(text, 1, LARGEST_START)
+
+
 def parse_spans(text: str, least: int, most: int) -> list[range]:
     """`7`, `1..6` or `9..198 by 9`, or several of them with commas between."""
-    return [_parse_span(item.strip(), least, most) for item in tidy(text).strip("[]").split(",")]
+    return [_parse_span(item.strip(), least, most) for item in tidy(text).strip("[]\u3010\u3011").split(",")]
 
 
 def _parse_span(typed: str, least: int, most: int) -> range:
@@ -59,7 +68,7 @@ def _parse_span(typed: str, least: int, most: int) -> range:
 
 def expand(spans: Iterable[range], most: int) -> tuple[int, ...]:
     """The numbers of some ranges, once each and in order of appearance."""
-    ranges = list(spans)
+    ranges = list(islice(spans, most + 1))
     count = sum(map(len, ranges))
     if count > most:
         raise ArenaError(
@@ -72,10 +81,16 @@ def expand(spans: Iterable[range], most: int) -> tuple[int, ...]:
     return tuple(dict.fromkeys(number for span in ranges for number in span))
 
 
-def parse_starts(given: int | str | Iterable[int | str]) -> tuple[int, ...]:
+def as_python(value: object) -> object:
+    """Arrays, series and numbers of NumPy or pandas, as Python's own."""
+    return value.tolist() if hasattr(value, "tolist") else value
+
+
+def parse_starts(given: object) -> tuple[int, ...]:
     """Starts from the command line or from Python."""
     if isinstance(given, range) and given and given.step > 0:
         given = f"{given[0]}..{given[-1]} by {given.step}"
+    given = as_python(given)
     items = [given] if isinstance(given, str) or not isinstance(given, Iterable) else given
     starts = expand((span for item in items for span in parse_spans(str(item), 1, LARGEST_START)), MOST_STARTS)
     if not starts:

@@ -1,23 +1,31 @@
 """Reads a tournament's config."""
 
+import codecs
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal, cast, get_args
 
 from arena.config.document import Node
-from arena.config.rule_sets import LARGEST_SEED, read_rule_sets, read_starts
+from arena.config.rule_sets import LARGEST_SEED, MOST_GAMES, by_name, read_rule_sets, read_starts
 from arena.errors import suggest
 from arena.game.presets import PRESET_FORMS, presets
 from arena.game.rules import SEATS, RuleSet, Seat
-from arena.language import _
+from arena.language import LANGUAGES, _, language_tag
 from arena.wording import one_line
 
 Confine = Literal["auto", "required", "off"]
 Verdict = Literal["refuted", "no_fault_found", "holds", "proved"]
 VERDICTS: tuple[Verdict, ...] = get_args(Verdict)  # weakest first
 
-MOST_GAMES = 10_000_000
-_KEYS = ("name", "seed", "rules", "starts", "games", "bots", "exclude", "limits", "confine", "aliases", "claims")
+RankBy = Literal["win_rate", "score"]
+
+_MOST_OPPONENTS = 20_000
+_KEYS = (
+    *("name", "seed", "rules", "starts", "games", "opponents", "bots", "exclude", "roster", "encoding"),
+    *("limits", "confine", "rank_by", "aliases", "language", "claims"),
+)
+# Files are made by Windows, whose versions of these encodings have more characters.
+_WINDOWS_ENCODINGS = {"big5": "cp950", "gb2312": "gbk", "shift_jis": "cp932", "euc_kr": "cp949"}
 
 
 @dataclass(frozen=True)
@@ -65,6 +73,11 @@ class Config:
     confine: Confine = "auto"
     aliases: bool = False
     claims: tuple[Claim, ...] = ()
+    rank_by: RankBy = "win_rate"
+    opponents: int | None = None  # None for the whole round robin
+    roster: Path | None = None
+    encoding: str | None = None  # of names and sources that are not UTF-8, as Python calls it
+    language: str | None = None
 
     def where(self, key: str) -> Node:
         """The place to blame for a key, whether it was given or not."""
@@ -102,6 +115,11 @@ def read_config(node: Node, folder: Path, stem: str) -> Config:
         confine=read_confine(fields["confine"]) if "confine" in fields else "auto",
         aliases=fields["aliases"].flag() if "aliases" in fields else False,
         claims=tuple(_read_claim(item, rule_sets) for item in items("claims")),
+        rank_by=fields["rank_by"].word(get_args(RankBy)) if "rank_by" in fields else "win_rate",
+        opponents=fields["opponents"].integer(2, _MOST_OPPONENTS) if "opponents" in fields else None,
+        roster=folder / fields["roster"].text().replace("\\", "/") if "roster" in fields else None,
+        encoding=read_encoding(fields["encoding"]) if "encoding" in fields else None,
+        language=read_language(fields["language"]) if "language" in fields else None,
     )
 
 
@@ -136,6 +154,23 @@ def _read_limits(node: Node) -> Limits:
     )
 
 
+def read_encoding(node: Node) -> str:
+    try:
+        # Names and sources are told apart by ASCII marks, so an encoding must keep those.
+        if "a/b".encode(node.text()) == b"a/b":
+            name = codecs.lookup(node.text()).name
+            return _WINDOWS_ENCODINGS.get(name, name)
+    except (LookupError, ValueError):
+        pass
+    node.fail(_("'{name}' is not an encoding for names and sources. Write one such as big5 or gbk.", name=node.text()))
+
+
+def read_language(node: Node) -> str:
+    return language_tag(node.text()) or node.fail(
+        _("'{name}' is not one of Arena's languages. Write {known:or}.", name=node.text(), known=LANGUAGES)
+    )
+
+
 def read_confine(node: Node) -> Confine:
     # A program that writes YAML 1.1 turns `off` into `false`.
     return "off" if node.text().lower() == "false" else cast(Confine, node.word(get_args(Confine)))
@@ -146,13 +181,12 @@ def _claimed_rule_sets(node: Node, declared: list[RuleSet]) -> list[RuleSet]:
     if isinstance(node.value, dict):
         return read_rule_sets(node)
     name = node.text()
-    by_name = {rule_set.name: rule_set for rule_set in declared}
-    if name in by_name:
-        return [replace(by_name[name], starts=())]
+    if own := by_name(declared).get(name):
+        return [RuleSet(own.name, own.rules)]
     with node.blamed():
         found = presets(name)
     if not found:
-        suggestion = suggest(name, [*by_name, *PRESET_FORMS])
+        suggestion = suggest(name, [*(rule_set.name for rule_set in declared), *PRESET_FORMS])
         node.fail(_("'{name}' is not a rule set. {suggestion}", name=name, suggestion=suggestion))
     return found
 

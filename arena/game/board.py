@@ -11,7 +11,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.game.positions import Position
+from arena.game.positions import OPENING, Position
 from arena.game.rules import LARGEST_START, Rules
 from arena.game.solver import solved
 
@@ -35,18 +35,6 @@ class Board:
         self._compile_solution()
         self._won: Flags = np.zeros(0, bool)  # by code
         self._stuck: Flags = np.zeros(0, bool)  # by code
-
-        # To be removed.
-        self.shift, self.mask, self.lasts = self._bits, self._context_mask, rules.table.lasts
-        self.allowed = self._least_pile[: len(self.moves)] < _NEVER
-
-    def position(self, pile: int, last: int | None) -> int:
-        """To be removed."""
-        return pile << self.shift | int(self.index_of[last or 0])
-
-    def pile_and_last(self, position: int) -> tuple[int, int | None]:
-        """To be removed."""
-        return position >> self.shift, self.lasts[position & self.mask]
 
     def encode(self, positions: Iterable[Position]) -> Ints:
         codes = [self._table.encode(position) for position in positions]
@@ -82,7 +70,10 @@ class Board:
 
     def after(self, codes: Ints, moves: Ints) -> Ints:
         """Make moves, which must be legal."""
-        return codes - self._step.take(self._cells(codes, moves))
+        following = codes - self._step.take(self._cells(codes, moves))
+        if self.rules.overshoot:
+            return np.maximum(following, following & self._context_mask)  # a pile below 0 becomes 0
+        return following
 
     def legal(self, codes: Ints, moves: Ints) -> Flags:
         return self.piles(codes) >= self._least_pile.take(self._cells(codes, moves))
@@ -109,6 +100,7 @@ class Board:
         size = (pile + 1) << self._bits
         if len(self._won) < size <= TABLE_POSITIONS:
             codes = np.arange(size)
+            codes[self._contexts(codes) >= len(self._allowed_count)] = 0  # these stand for no position
             self._won = self.won(codes)
             self._stuck = self.stuck(codes)
 
@@ -131,29 +123,29 @@ class Board:
         moves = self.index_of[[move for allowed in table.allowed for move in allowed]]
         following = np.array([context for each in table.following for context in each], np.int64)
 
-        shape = (1 << self._bits, len(self.moves))
+        shape = (len(counts), len(self.moves))
         self._allowed_count: Ints = counts
         self._nth_allowed: Ints = np.zeros(shape, np.int64)
         self._nth_allowed[contexts, places] = moves
         self._step: Ints = np.zeros(shape, np.int64)  # what a move takes off the code
         self._step[contexts, moves] = (self.moves[moves] << self._bits) + contexts - following
         self._least_pile: Ints = np.full(shape, _NEVER)  # at which a move is legal
-        self._least_pile[contexts, moves] = self._least_piles()[moves]
+        at_opening, later = self._least_piles(OPENING), self._least_piles(OPENING + 1)
+        self._least_pile[contexts, moves] = np.where(contexts == OPENING, at_opening[moves], later[moves])
         self._least_playable: Ints = self._least_pile.min(axis=1)
 
-    def _least_piles(self) -> Ints:
+    def _least_piles(self, context: int) -> Ints:
         """By move: the least pile that has room for it."""
-        piles = range(self.rules.moves[-1] + 2)
-        rooms = [self._table.room(Position(pile)) for pile in piles]
+        rooms = [self._table.room(Position(pile, context)) for pile in range(self.rules.moves[-1] + 2)]
         return np.array([bisect_left(rooms, move) for move in self.moves.tolist()])
 
     def _compile_solution(self) -> None:
+        """Most rows of the solution are alike, so each distinct one is held once."""
         self._solution = solved(self.rules)
-        kinds = {row: kind for kind, row in enumerate(dict.fromkeys(self._solution.losing))}
-        packed = b"".join(row.to_bytes(self._context_mask // 8 + 1, "little") for row in kinds)
-        bits = np.unpackbits(np.frombuffer(packed, np.uint8).reshape(len(kinds), -1), axis=1, bitorder="little")
-        self._won_by_row: Flags = (bits[:, : self._context_mask + 1] == 0).ravel()
-        self._row_offsets: Ints = np.array([kinds[row] << self._bits for row in self._solution.losing], np.int64)
+        distinct = dict.fromkeys(self._solution.losing)
+        offsets = {row: number * len(row) for number, row in enumerate(distinct)}
+        self._won_by_row: Flags = np.frombuffer(b"".join(distinct), np.uint8) == 0
+        self._row_offsets: Ints = np.array([offsets[row] for row in self._solution.losing], np.int64)
 
 
 @lru_cache(maxsize=16)

@@ -1,6 +1,8 @@
 """Seeded rule sets that are worth playing and cannot be tabulated in advance."""
 
 import random
+from dataclasses import replace
+from typing import Any
 
 from arena.errors import ArenaError
 from arena.game.positions import Position
@@ -10,18 +12,21 @@ from arena.language import _
 
 _TRIES_PER_RULE_SET = 200
 _LONGEST_TABLE = 3_000  # an entry in plain Python must be able to find the period within its load time
+_MOST_CONTEXTS = 100  # for the same reason
 _LEAST_LOSING_SHARE = 0.2
 _MOST_LOSING_SHARE = 0.6
 _BEST_GREEDY_ACCURACY = 0.7
 
 
-def generate(count: int, largest_move: int, seed: int) -> list[Rules]:
-    """Distinct rule sets. A larger count keeps the earlier ones."""
+def generate(count: int, largest_move: int, seed: int, variants: bool = False) -> list[Rules]:
+    """Distinct rule sets. A larger count keeps the earlier ones. With `variants`, each has a rule more, or two."""
     rng = random.Random(f"rule sets {seed}")
     tried: set[Rules] = set()
     found: list[Rules] = []
     for _attempt in range(_TRIES_PER_RULE_SET * count):
         rules = _draw(rng, largest_move)
+        if variants:
+            rules = _varied(rng, rules)
         if rules not in tried and _worth_playing(rules):
             found.append(rules)
         tried.add(rules)
@@ -51,6 +56,26 @@ def _draw(rng: random.Random, largest_move: int) -> Rules:
     return Rules(moves, forbid_repeat, forbid_opposite, tuple(only_after), misere)
 
 
+def _varied(rng: random.Random, rules: Rules) -> Rules:
+    moves = rules.moves
+    first_lacks, second_lacks = sorted(moves, key=lambda move: rng.random())[:2]
+    changes: list[dict[str, Any]] = [
+        {"forbid_own_repeat": True},
+        {"forbid_whole_pile": True},
+        {"overshoot": True},
+        {"growth": 2 + _below(rng, 3)},
+        {"supply": tuple((move, 1 + _below(rng, 3)) for move in _some(rng, moves, 1 + _below(rng, 2)))},
+        {"seat_moves": (_without(moves, first_lacks), _without(moves, second_lacks))},
+    ]
+    for number in _some(rng, tuple(range(len(changes))), 1 + _below(rng, 2)):
+        rules = replace(rules, **changes[number])
+    return rules
+
+
+def _without(moves: tuple[int, ...], lacking: int) -> tuple[int, ...]:
+    return tuple(move for move in moves if move != lacking)
+
+
 def _below(rng: random.Random, limit: int) -> int:
     # Only random() is promised to repeat across Python versions.
     return int(rng.random() * limit)
@@ -62,10 +87,11 @@ def _some(rng: random.Random, items: tuple[int, ...], count: int) -> tuple[int, 
 
 
 def _worth_playing(rules: Rules) -> bool:
-    if any(len(allowed) < 2 for allowed in rules.table.allowed):
+    contexts = rules.table.allowed
+    if len(contexts) > _MOST_CONTEXTS or any(len(allowed) < 2 for allowed in contexts):
         return False
-    solution = Solution(rules)
-    if solution.period is None or solution.rows > _LONGEST_TABLE:
+    solution = Solution(rules, _LONGEST_TABLE)
+    if solution.period is None or len(solution.losing) > _LONGEST_TABLE:
         return False
     settled = max(solution.settled, rules.moves[-1])
     for starts in (range(20, 120), range(settled, settled + solution.period)):

@@ -4,9 +4,16 @@ This file uses the standard library alone, because bots' hosts run a copy of it.
 """
 
 from bisect import bisect_left, bisect_right
-from typing import NamedTuple
+from typing import Literal, NamedTuple
+
+Seat = Literal["first", "second"]
+Supply = tuple[tuple[int, int], ...]  # moves, and how often each can still be played
 
 OPENING = 0  # the context before the first move, to which no move leads
+
+
+def other_seat(seat: Seat) -> Seat:
+    return "second" if seat == "first" else "first"
 
 
 class Position(NamedTuple):
@@ -21,22 +28,41 @@ class MoveTable:
         self,
         moves: tuple[int, ...],
         misere: bool,
-        lasts: tuple[int | None, ...],
+        overshoot: bool,
+        bars_whole_pile: bool,
         allowed: tuple[tuple[int, ...], ...],
         following: tuple[tuple[int, ...], ...],
+        lasts: tuple[int | None, ...],
+        own_lasts: tuple[int | None, ...] | None,
+        seats: tuple[Seat | None, ...] | None,
+        supplies: tuple[Supply, ...] | None,
     ) -> None:
         self.moves = moves  # all of them, ascending
         self.misere = misere
-        self.lasts = lasts  # by context: the move that leads to it
-        self.allowed = allowed  # by context: the legal moves, given a pile that is large enough
-        self.following = following  # by context: the context after each of its allowed moves
+        self.overshoot = overshoot
+        self.bars_whole_pile = bars_whole_pile
+        # The rest are by context.
+        self.allowed = allowed  # the legal moves, given a pile that is large enough
+        self.following = following  # the context after each of those
+        self.lasts = lasts  # the move that leads to it
+        # These three are None unless the rules remember them.
+        self.own_lasts = own_lasts  # of the player to move
+        self.seats = seats  # whose turn it is
+        self.supplies = supplies
+
+        self.remembers_only_last = own_lasts is None and seats is None and supplies is None
         self.context_bits = (len(allowed) - 1).bit_length()
 
     def to_data(self) -> tuple[object, ...]:
-        return self.moves, self.misere, self.lasts, self.allowed, self.following
+        rules = (self.moves, self.misere, self.overshoot, self.bars_whole_pile)
+        return (*rules, self.allowed, self.following, self.lasts, self.own_lasts, self.seats, self.supplies)
 
     def room(self, position: Position) -> int:
         """No larger move fits the pile."""
+        if self.bars_whole_pile and position.context == OPENING:
+            return position.pile - 1
+        if self.overshoot and position.pile:
+            return self.moves[-1]
         return position.pile
 
     def legal(self, position: Position) -> tuple[int, ...]:
@@ -46,7 +72,21 @@ class MoveTable:
     def after(self, position: Position, move: int) -> Position:
         """Make a move, which must be legal."""
         place = bisect_left(self.allowed[position.context], move)
-        return Position(position.pile - move, self.following[position.context][place])
+        return Position(max(0, position.pile - move), self.following[position.context][place])
+
+    def successors(self, position: Position) -> list[tuple[int, Position]]:
+        """Each legal move, and where it leads."""
+        return [(move, self.after(position, move)) for move in self.legal(position)]
+
+    def own_last(self, position: Position) -> int | None:
+        return self.own_lasts[position.context] if self.own_lasts else None
+
+    def seat(self, position: Position) -> Seat | None:
+        return self.seats[position.context] if self.seats else None
+
+    def supply(self, position: Position) -> dict[int, int] | None:
+        """How often each limited move can still be played."""
+        return dict(self.supplies[position.context]) if self.supplies else None
 
     def encode(self, position: Position) -> int:
         """A position as one integer. Codes are ordered as positions are."""

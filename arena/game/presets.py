@@ -1,4 +1,4 @@
-"""The games of the two papers, by name."""
+"""Well-known games, by name."""
 
 import re
 import unicodedata
@@ -8,25 +8,33 @@ from arena.errors import ArenaError
 from arena.game.rules import MOST_MOVES, Rules, RuleSet
 from arena.language import _
 
-PRESET_FORMS = ("dice", "dice-N", "race-K", "no-repeat-K", "pentagon")
+PRESET_FORMS = ("dice", "dice-N", "race-K", "no-repeat-K", "pentagon", "thirty-one", "fibonacci-K")
 MOST_RULE_SETS = 300
 
-_KINDS: dict[str, Callable[[tuple[int, ...]], Rules]] = {
+_FAMILIES: dict[str, Callable[[tuple[int, ...]], Rules]] = {
     "dice": lambda moves: Rules(moves, forbid_repeat=True, forbid_opposite=True),
     "race": lambda moves: Rules(moves, counts_up=True),
     "no-repeat": lambda moves: Rules(moves, forbid_repeat=True, counts_up=True),
+    "fibonacci": lambda moves: Rules(moves, growth=2, forbid_whole_pile=True),
 }
-_SHORT_NAMES = {"dice": "dice-6", "pentagon": "no-repeat-5"}
-_NAME = re.compile(r"(dice|race|no-repeat)-?(\d{1,20})(?:(?:-?\.\.+-?|-)(\d{1,20}))?")
+_FACES = (1, 2, 3, 4, 5, 6)
+_SINGLE_GAMES = {
+    "dice": _FAMILIES["dice"](_FACES),
+    "pentagon": _FAMILIES["no-repeat"]((1, 2, 3, 4, 5)),
+    "thirty-one": Rules(_FACES, supply=tuple((move, 4) for move in _FACES), counts_up=True),
+}
+_FAMILY_NAME = re.compile(rf"({'|'.join(_FAMILIES)})-?(\d{{1,20}})(?:(?:-?\.\.+-?|-)(\d{{1,20}}))?")
 
 
 def presets(name: str) -> list[RuleSet]:
     """The rule sets of a preset or a family such as `no-repeat-1..40`; none if the name is neither."""
     name = re.sub(r"[\s_]+", "-", unicodedata.normalize("NFKC", name).strip().lower())
-    parts = _NAME.fullmatch(_SHORT_NAMES.get(name, name))
+    if name in _SINGLE_GAMES:
+        return [RuleSet(name, _SINGLE_GAMES[name])]
+    parts = _FAMILY_NAME.fullmatch(name)
     if not parts:
         return []
-    kind, first_size, last_size = parts.groups()
+    family, first_size, last_size = parts.groups()
     sizes = range(int(first_size), int(last_size or first_size) + 1)
     if not sizes or sizes[0] < 1 or sizes[-1] > MOST_MOVES:
         raise ArenaError(
@@ -40,7 +48,4 @@ def presets(name: str) -> list[RuleSet]:
         raise ArenaError(
             _("'{name}' is past the limit of {most} rule sets. Split the family.", name=name, most=MOST_RULE_SETS)
         )
-    return [
-        RuleSet(name if name in _SHORT_NAMES else f"{kind}-{size}", _KINDS[kind](tuple(range(1, size + 1))))
-        for size in sizes
-    ]
+    return [RuleSet(f"{family}-{size}", _FAMILIES[family](tuple(range(1, size + 1)))) for size in sizes]

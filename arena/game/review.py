@@ -19,8 +19,6 @@ class Turn:
     after: Position
     winning: tuple[int, ...]
     rolled: bool
-    pile: int  # to be removed
-    last: int | None  # to be removed
 
     @property
     def seat(self) -> Seat:
@@ -57,7 +55,7 @@ def review(rules: Rules, start: int, moves: Sequence[int]) -> Review:
         following = rules.after(position, move)
         rolled = rules.roll and number == 1
         winning = solution.winning_moves(position)
-        turns.append(Turn(number, position, move, following, winning, rolled, position.pile, rules.last(position)))
+        turns.append(Turn(number, position, move, following, winning, rolled))
         position = following
     winner = None if rules.legal(position) else rules.winner_when_stuck(seat_after(len(moves)))
     return Review(rules, start, tuple(turns), position, winner)

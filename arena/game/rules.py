@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from arena.game.positions import MoveTable, Position
+from arena.game.contexts import compile_table
+from arena.game.positions import MoveTable, Position, Supply
+from arena.game.positions import Seat as Seat
+from arena.game.positions import other_seat as other_seat
 
-Seat = Literal["first", "second"]
 SEATS: tuple[Seat, Seat] = ("first", "second")
 
 MOST_MOVES = 1_000
@@ -18,10 +20,6 @@ MOST_STARTS = 100_000
 def seat_after(moves_made: int) -> Seat:
     """Whose turn it is. A roll counts as a move."""
     return SEATS[moves_made % 2]
-
-
-def other_seat(seat: Seat) -> Seat:
-    return "second" if seat == "first" else "first"
 
 
 class Opening(NamedTuple):
@@ -44,29 +42,33 @@ class Rules:
     misere: bool = False
     roll: bool = False
     counts_up: bool = False
+    forbid_own_repeat: bool = False
+    forbid_whole_pile: bool = False
+    supply: Supply = ()
+    growth: int | None = None
+    seat_moves: tuple[tuple[int, ...], ...] = ()  # for the first seat and the second; `moves` is then their union
+    overshoot: bool = False
 
     @cached_property
     def table(self) -> MoveTable:
-        lasts = (None, *self.moves)
-        contexts = {last: context for context, last in enumerate(lasts)}
-        allowed = tuple(self.allowed[last] for last in lasts)
-        following = tuple(tuple(contexts[move] for move in moves) for moves in allowed)
-        return MoveTable(self.moves, self.misere, lasts, allowed, following)
+        return compile_table(self)
 
-    @cached_property
-    def allowed(self) -> dict[int | None, tuple[int, ...]]:
-        """To be removed: use `table.allowed`."""
-        only_after = dict(self.only_after)
-        allowed: dict[int | None, tuple[int, ...]] = {None: self.moves}
-        for last in self.moves:
-            repeat = last if self.forbid_repeat else None
-            opposite = self.moves[0] + self.moves[-1] - last if self.forbid_opposite else None
-            allowed[last] = tuple(move for move in only_after.get(last, self.moves) if move not in (repeat, opposite))
-        return allowed
+    def __getstate__(self) -> dict[str, object]:
+        """The table can be megabytes, so it does not travel with each job."""
+        return {name: value for name, value in vars(self).items() if name != "table"}
 
-    def legal(self, position: Position | int, last: int | None = None) -> tuple[int, ...]:
-        if not isinstance(position, Position):  # to be removed
-            position = Position(position, self.table.lasts.index(last))
+    def check_size(self) -> None:
+        """Raises `ArenaError` if these rules have too many contexts. With only the last move to remember, none do."""
+        if self.forbid_own_repeat or self.supply or self.seat_moves:
+            compile_table(self)
+
+    def moves_of(self, seat: Seat) -> tuple[int, ...]:
+        return self.seat_moves[SEATS.index(seat)] if self.seat_moves else self.moves
+
+    def opposite(self, move: int) -> int:
+        return self.moves[0] + self.moves[-1] - move
+
+    def legal(self, position: Position) -> tuple[int, ...]:
         return self.table.legal(position)
 
     def after(self, position: Position, move: int) -> Position:
@@ -99,7 +101,8 @@ class Rules:
 
     def longest_game(self, start: int) -> int:
         """A bound on the number of moves from this start."""
-        return start // self.moves[0]
+        whole_moves, rest = divmod(start, self.moves[0])
+        return whole_moves + 1 if rest and self.overshoot else whole_moves
 
 
 @dataclass(frozen=True)
@@ -109,3 +112,4 @@ class RuleSet:
     name: str
     rules: Rules
     starts: tuple[int, ...] = ()
+    games: int | None = None  # in place of the tournament's

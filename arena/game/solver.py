@@ -1,112 +1,168 @@
 """Solves any rule set: fill a table from small piles upwards until it repeats.
 
-This file imports nothing of Arena, because the bundled bots that use it run confined with a copy of it.
+The bundled bots that use this file run confined with a copy of it, so of Arena it imports only `positions`.
 """
 
 from collections.abc import Hashable
 from functools import lru_cache
-from typing import Protocol
+from itertools import compress
+from typing import NamedTuple, Protocol
+
+from arena.game.positions import OPENING, MoveTable, Position
 
 MOST_ROWS = 100_000
-_HASH_BASE, _HASH_MODULUS = 1_000_003, 2**61 - 1
+_MOST_POSITIONS = 110_000_000  # so a rule set with over 1,100 contexts gets fewer rows
+_HASH_BASE = 1_000_003
+_HASH_MODULUS = 2**61 - 1
 
 
 class Game(Hashable, Protocol):
     @property
-    def moves(self) -> tuple[int, ...]: ...
-    @property
-    def misere(self) -> bool: ...
-    def legal(self, pile: int, last: int | None) -> tuple[int, ...]: ...
+    def table(self) -> MoveTable: ...
 
 
 class Solution:
-    """Who wins each position. Sets of moves are bit masks: bit 0 is the opening, bit i the i-th move."""
+    """Who wins each position."""
 
-    def __init__(self, rules: Game) -> None:
-        self.rules = rules
-        self.bit: dict[int | None, int] = {last: 1 << i for i, last in enumerate((None, *rules.moves))}
-        self.allowed = {last: self.mask(rules.legal(rules.moves[-1], last)) for last in self.bit}
-        self.winning: list[int] = []  # by pile: the moves that win, wherever they are legal
-        self.losing: list[int] = []  # by pile: the last moves after which the player to move loses
-        self.period: int | None = None  # of both tables; None if none was proved
+    def __init__(self, rules: Game, most_rows: int = MOST_ROWS) -> None:
+        self._table = rules.table
+        self.most_rows = min(most_rows, _MOST_POSITIONS // len(self._table.allowed))
+        self.losing: list[bytes] = []  # by pile, then by context: 1 where the player to move loses
+        self.period: int | None = None  # of the whole table; None if none was proved
         self.settled = 0  # the pile from which the period holds
-        self.most_rows = MOST_ROWS  # the largest pile that is looked at in search of a period
         self._fill()
-        self.rows = len(self.losing)
-
-    def mask(self, moves: tuple[int, ...]) -> int:
-        return sum(self.bit[move] for move in moves)
 
     def reaches(self, pile: int) -> bool:
-        return self.period is not None or pile <= MOST_ROWS
+        return self.period is not None or pile <= self.most_rows
 
-    def row(self, pile: int) -> int:
-        """The row of the tables that answers this pile."""
-        if self.period is None or pile < len(self.losing):
-            return pile
-        return self.settled + (pile - self.settled) % self.period
-
-    def wins(self, pile: int | tuple[int, int], last: int | None = None) -> bool:
+    def wins(self, position: Position) -> bool:
         """Can the player to move force a win?"""
-        if isinstance(pile, tuple):
-            last = (None, *self.rules.moves)[pile[1]]
-            pile = pile[0]
-        return not self.losing[self.row(pile)] & self.bit[last]
+        pile, context = position
+        if self.period and pile >= len(self.losing):
+            pile = self.settled + (pile - self.settled) % self.period
+        return not self.losing[pile][context]
 
-    def winning_moves(self, pile: int | tuple[int, int], last: int | None = None) -> tuple[int, ...]:
-        if isinstance(pile, tuple):
-            last = (None, *self.rules.moves)[pile[1]]
-            pile = pile[0]
-        mask = self.winning[self.row(pile)] & self.allowed[last]
-        moves = []
-        while mask:
-            moves.append(self.rules.moves[(mask & -mask).bit_length() - 2])
-            mask &= mask - 1
-        return tuple(moves)
+    def winning_moves(self, position: Position) -> tuple[int, ...]:
+        return tuple(move for move, following in self._table.successors(position) if not self.wins(following))
 
     def _fill(self) -> None:
-        largest = self.rules.moves[-1]
-        winning = [0] * (MOST_ROWS + largest + 1)
-        losers_by_row: dict[int, tuple[int, list[tuple[int, int]]]] = {}
-        window_ends: dict[int, int] = {}
-        window_hash, oldest_weight = 0, pow(_HASH_BASE, largest, _HASH_MODULUS)
-        for pile in range(MOST_ROWS + 1):
-            # Below the largest move, misère rows depend on the pile itself, so they cannot be shared.
-            if self.rules.misere and pile <= largest:
-                losers_by_row.clear()
-            if winning[pile] not in losers_by_row:
-                losers_by_row[winning[pile]] = self._losers(pile, winning[pile])
-            losing, moves_that_win = losers_by_row[winning[pile]]
-            self.losing.append(losing)
-            for move, bit in moves_that_win:
-                winning[pile + move] |= bit
+        largest = self._table.moves[-1]
+        filler = _RowFiller(self._table)
+        window_ends: dict[int, int] = {}  # by the hash of a window
+        window_hash = 0
+        oldest_weight = pow(_HASH_BASE, largest, _HASH_MODULUS)
+        for pile in range(self.most_rows + 1):
+            self.losing.append(filler.next_row())
 
             # The last `largest` rows decide all later ones, so a repeat of that window proves a period.
-            dropped = self.losing[pile - largest] if pile >= largest else 0
-            window_hash = (window_hash * _HASH_BASE + losing - dropped * oldest_weight) % _HASH_MODULUS
+            dropped = hash(self.losing[pile - largest]) if pile >= largest else 0
+            window_hash = (window_hash * _HASH_BASE + hash(self.losing[pile]) - dropped * oldest_weight) % _HASH_MODULUS
             if pile >= largest:
-                earlier = window_ends.get(window_hash, 0)
+                earlier = window_ends.get(window_hash)
                 if earlier and self.losing[earlier - largest + 1 : earlier + 1] == self.losing[-largest:]:
-                    self.period, self.settled = pile - earlier, earlier + 1
-                    break
+                    self.period = pile - earlier
+                    self.settled = filler.repeats_from(earlier + 1, self.period)
+                    return
                 window_ends[window_hash] = pile
-        self.winning = winning[: len(self.losing)]
-        while self.period and self.settled > 0 and self._same_rows(self.settled - 1, self.settled - 1 + self.period):
-            self.settled -= 1
 
-    def _losers(self, pile: int, winning: int) -> tuple[int, list[tuple[int, int]]]:
-        losers = [
-            last
-            for last, allowed in self.allowed.items()
-            if not winning & allowed and not (self.rules.misere and self._stuck(pile, allowed))
-        ]
-        return sum(self.bit[last] for last in losers), [(last, self.bit[last]) for last in losers if last]
 
-    def _stuck(self, pile: int, allowed: int) -> bool:
-        return not allowed or pile < self.rules.moves[(allowed & -allowed).bit_length() - 2]
+class _Row(NamedTuple):
+    losing: bytes
+    as_set: int
+    winning_moves: set[int]  # the moves that lead to one of its losing contexts
 
-    def _same_rows(self, one: int, other: int) -> bool:
-        return self.winning[one] == self.winning[other] and self.losing[one] == self.losing[other]
+
+class _RowFiller:
+    """Works out one row after another.
+
+    A *target* of a pile is a context that a move from that pile can lead to, with the opponent lost. The player to
+    move wins exactly if their own context leads to a target. Sets of contexts are integers with a byte for each, since
+    joining and comparing those is fast.
+    """
+
+    def __init__(self, table: MoveTable) -> None:
+        self._table = table
+        self._contexts = range(len(table.allowed))
+        self._rows: list[_Row] = []
+        self._targets: list[int] = []  # by pile
+        self._targets_ahead: dict[int, int] = {}  # by pile, as far as the rows so far tell
+
+        entered_by = {move: bytearray(len(self._contexts)) for move in table.moves}
+        for context, last in enumerate(table.lasts):
+            if last:
+                entered_by[last][context] = 1
+        self._entered_by = {move: _as_set(bytes(flags)) for move, flags in entered_by.items()}
+
+        # Contexts that lead to the same contexts win and lose together, so each such group is judged once.
+        groups: dict[tuple[int, ...], int] = {}
+        self._group_of = [groups.setdefault(following, len(groups)) for following in table.following]
+        self._following = [frozenset(following) for following in groups]
+        self._smallest_move = [table.lasts[following[0]] if following else None for following in groups]
+
+        self._row_by_targets: dict[tuple[int, int], _Row] = {}
+        self._row_by_bytes: dict[bytes, _Row] = {}
+
+    def next_row(self) -> bytes:
+        table, pile = self._table, len(self._rows)
+        room = min(table.room(Position(pile, OPENING + 1)), table.moves[-1])
+        targets = self._targets_ahead.pop(pile, 0)
+        if room > pile:
+            targets |= self._overshooting_targets(pile)
+
+        key = (targets, room if table.misere else 0)  # only under misère does it matter who is stuck
+        if key not in self._row_by_targets:
+            self._row_by_targets[key] = self._row(self._losing(targets, room))
+        row = self._row_by_targets[key]
+        if table.room(Position(pile)) < room:
+            row = self._row(bytes([self._opening_loses(pile)]) + row.losing[1:])
+
+        for move in row.winning_moves:
+            ahead = self._targets_ahead.get(pile + move, 0)
+            self._targets_ahead[pile + move] = ahead | (row.as_set & self._entered_by[move])
+        self._rows.append(row)
+        self._targets.append(targets)
+        return row.losing
+
+    def repeats_from(self, pile: int, period: int) -> int:
+        """Rows and their targets repeat from this pile on. From which pile, at the earliest?"""
+        while pile > 0:
+            one, other = pile - 1, pile - 1 + period
+            if self._rows[one] != self._rows[other] or self._targets[one] != self._targets[other]:
+                break
+            pile -= 1
+        return pile
+
+    def _overshooting_targets(self, pile: int) -> int:
+        """A move that exceeds the pile leaves it empty."""
+        empty = self._rows[0]
+        return sum(empty.as_set & self._entered_by[move] for move in empty.winning_moves if move > pile)
+
+    def _losing(self, targets: int, room: int) -> bytes:
+        target_contexts = set(compress(self._contexts, targets.to_bytes(len(self._contexts), "little")))
+        group_loses = list(map(target_contexts.isdisjoint, self._following))
+        if self._table.misere:
+            for group, smallest in enumerate(self._smallest_move):
+                if smallest is None or smallest > room:
+                    group_loses[group] = False
+        return bytes(map(group_loses.__getitem__, self._group_of))
+
+    def _opening_loses(self, pile: int) -> bool:
+        """By the plain definition, where the first move has less room than the others."""
+        successors = self._table.successors(Position(pile))
+        if not successors:
+            return not self._table.misere
+        return not any(self._rows[following.pile].losing[following.context] for move, following in successors)
+
+    def _row(self, losing: bytes) -> _Row:
+        """Equal rows are one object."""
+        if losing not in self._row_by_bytes:
+            moves = {last for last in set(compress(self._table.lasts, losing)) if last}
+            self._row_by_bytes[losing] = _Row(losing, _as_set(losing), moves)
+        return self._row_by_bytes[losing]
+
+
+def _as_set(flags: bytes) -> int:
+    return int.from_bytes(flags, "little")
 
 
 @lru_cache(maxsize=64)

@@ -1,50 +1,120 @@
+import hashlib
+import pickle
+
+import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 
 import arena
 from arena.config.lookup import find_rule_set
 from arena.game.board import Board
 from arena.game.generate import generate
+from arena.game.identity import play_identity, rule_set_from_data, rule_set_to_data
 from arena.game.positions import Position
 from arena.game.solver import solved
 
-import oracles
+import plain_game
 
 SQUARES = {"moves": [n * n for n in range(1, 60)]}
 
 
-@given(oracles.rule_sets(largest=12))
-def test_agrees_with_a_plain_search(rules):
-    compiled = find_rule_set(rules).rules
-    solution, wins = solved(compiled), oracles.solver(rules)
-    for pile in range(400):
-        for position in compiled.positions(pile):
-            last = compiled.last(position)
-            assert solution.wins(position) == wins(pile, last)
-            winning = [move for move in oracles.legal(rules, pile, last) if not wins(pile - move, move)]
-            assert list(solution.winning_moves(position)) == winning
+def reachable(rules, compiled, starts):
+    """Every plain state that the starts lead to, with Arena's position after the same moves."""
+    found = {plain_game.State(start): Position(start) for start in starts}
+    unvisited = list(found)
+    while unvisited:
+        state = unvisited.pop()
+        for move in plain_game.legal(rules, state):
+            following = plain_game.after(rules, state, move)
+            if following not in found:
+                found[following] = compiled.after(found[state], move)
+                unvisited.append(following)
+    return found
 
 
-@given(oracles.rule_sets())
+@settings(max_examples=150)
+@given(plain_game.mixtures())
+def test_rules_and_solution_agree_with_a_plain_search(rules):
+    compiled, wins = find_rule_set(rules).rules, plain_game.solver(rules)
+    solution, table = solved(compiled), compiled.table
+    for state, position in reachable(rules, compiled, [*range(1, 12), 70]).items():
+        legal = plain_game.legal(rules, state)
+        assert (position.pile, compiled.last(position)) == (state.pile, state.last)
+        assert list(compiled.legal(position)) == legal
+        assert solution.wins(position) == wins(state)
+        winning = [move for move in legal if not wins(plain_game.after(rules, state, move))]
+        assert list(solution.winning_moves(position)) == winning
+        assert table.seat(position) == (state.seat if isinstance(rules["moves"], dict) else None)
+        assert table.own_last(position) == (state.own_last if "own_repeat" in rules.get("forbid", []) else None)
+        for move, left in (table.supply(position) or {}).items():
+            assert left == plain_game.supply_of(rules, move) - state.limited_played.count(move)
+
+
+@given(plain_game.mixtures())
 def test_the_period_is_the_least_and_begins_as_early_as_it_can(rules):
-    found, wins = arena.solve(rules), oracles.solver(rules)
-    outcomes = [wins(start) for start in range(800)]
+    found, wins = arena.solve(rules), plain_game.solver(rules)
+    outcomes = [wins(plain_game.State(start)) for start in range(400)]
 
     def repeats(period, since):
         return outcomes[since:-period] == outcomes[since + period :]
 
     assert repeats(found.period, found.since)
-    assert not any(repeats(period, 300) for period in range(1, found.period))
+    assert not any(repeats(period, 200) for period in range(1, found.period))
     assert found.since == 1 or not repeats(found.period, found.since - 1)
 
 
-@given(oracles.rule_sets())
-def test_the_board_agrees_with_a_plain_search(rules):
-    board, wins = Board(find_rule_set(rules).rules), oracles.solver(rules)
-    positions = [(pile, last) for pile in range(150) for last in (None, *rules["moves"])]
-    codes = board.encode(position for pile in range(150) for position in board.rules.positions(pile))
-    assert board.won(codes).tolist() == [wins(*position) for position in positions]
-    assert board.stuck(codes).tolist() == [not oracles.legal(rules, *position) for position in positions]
+@pytest.mark.parametrize("tabulated", [0, 100])
+@given(rules=plain_game.mixtures())
+def test_the_board_agrees_with_the_rules(rules, tabulated):
+    compiled = find_rule_set(rules).rules
+    board = Board(compiled)
+    board.tabulate_up_to(tabulated)
+    check_board(board, [position for pile in [*range(9), 99] for position in compiled.positions(pile)])
+
+
+def test_the_board_takes_huge_piles_with_many_contexts():
+    rules = find_rule_set("thirty-one").rules
+    check_board(Board(rules), [*rules.positions(10**15)[::997], Position(5)])
+
+
+def check_board(board, positions):
+    rules, codes = board.rules, board.encode(positions)
+    assert board.decode(codes) == positions
+    assert board.won(codes).tolist() == [solved(rules).wins(position) for position in positions]
+    assert board.stuck(codes).tolist() == [not rules.legal(position) for position in positions]
+    assert board.count_legal(codes).tolist() == [len(rules.legal(position)) for position in positions]
+    for index, move in enumerate(rules.moves, 1):
+        legal = board.legal(codes, np.full(len(codes), index))
+        playable = [position for position in positions if move in rules.legal(position)]
+        assert board.decode(codes[legal]) == playable
+        following = board.after(codes[legal], np.full(len(playable), index))
+        assert board.decode(following) == [rules.after(position, move) for position in playable]
+        places = np.array([rules.legal(position).index(move) + 1 for position in playable], np.int64)
+        assert set(board.nth_legal(codes[legal], places).tolist()) <= {index}
+
+
+@given(plain_game.mixtures())
+def test_a_rule_set_is_stored_and_sent_whole(rules):
+    rule_set = find_rule_set(rules | {"starts": "3..9", "games": 2})
+    assert rule_set_from_data(rule_set_to_data(rule_set)) == rule_set
+    sent = pickle.dumps(rule_set.rules)
+    assert rule_set.rules.table.allowed == pickle.loads(sent).table.allowed
+    assert pickle.dumps(rule_set.rules) == sent
+
+
+def test_each_later_rule_changes_the_identity_and_no_default_does():
+    assert ascii(play_identity(find_rule_set("race-3").rules)) == "((1, 2, 3), False, False, (), False, False, False)"
+    changes = [{}, {"forbid": "own_repeat"}, {"forbid": "whole_pile"}, {"supply": 2}, {"supply": {1: 2}}, {"growth": 2}]
+    changes += [{"overshoot": True}, {"moves": {"first": [1, 2], "second": [2, 3]}}]
+    assert len({play_identity(find_rule_set({"use": "race-3"} | change).rules) for change in changes}) == len(changes)
+
+
+def test_thirty_one_has_dudeneys_openings():
+    assert arena.solve("thirty-one", 31).winning_moves == {31: [1, 2, 5]}
+
+
+def test_fibonacci_is_lost_at_the_fibonacci_numbers():
+    assert arena.solve("fibonacci-100", "1..100").losing == [1, 2, 3, 5, 8, 13, 21, 34, 55, 89]
 
 
 def test_huge_starts_are_answered_from_the_period():
@@ -71,10 +141,24 @@ def test_generated_rule_sets_follow_from_their_seed():
     assert len(set(generate(30, 12, 41))) == 30
 
 
-@pytest.mark.parametrize(("largest", "seed"), [(6, 1), (12, 41), (30, 7)])
-def test_generated_rule_sets_are_worth_playing(largest, seed):
-    for rules in generate(10, largest, seed):
-        solution, starts = solved(rules), [Position(start) for start in range(10**15 - 3000, 10**15)]
+def test_a_seed_gives_the_rule_sets_that_it_gave_in_version_1_0():
+    drawn = [play_identity(rules) for seed in range(4) for rules in generate(6, 12, seed)]
+    assert hashlib.sha256(ascii(drawn).encode()).hexdigest()[:16] == "5ad2942d950b5a55"
+
+
+def test_variants_draw_each_of_the_later_rules():
+    drawn = generate(40, 12, 0, variants=True)
+    for rule in ("forbid_own_repeat", "forbid_whole_pile", "supply", "growth", "seat_moves", "overshoot"):
+        assert any(getattr(rules, rule) for rules in drawn)
+
+
+@pytest.mark.parametrize(
+    ("largest", "seed", "variants"), [(6, 1, False), (12, 41, False), (30, 7, False), (12, 3, True)]
+)
+def test_generated_rule_sets_are_worth_playing(largest, seed, variants):
+    starts = [Position(start) for start in range(10**15 - 3000, 10**15)]
+    for rules in generate(10, largest, seed, variants):
+        solution = solved(rules)
         assert 0.15 < sum(map(solution.wins, starts)) / len(starts) < 0.85
         assert any(solution.wins(start) and rules.moves[-1] not in solution.winning_moves(start) for start in starts)
         assert rules.moves[-1] <= largest

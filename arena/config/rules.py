@@ -1,0 +1,107 @@
+"""Reads the keys that make up a game's rules."""
+
+from dataclasses import replace
+
+from arena.config.document import Node
+from arena.config.numbers import tidy
+from arena.game.rules import LARGEST_MOVE, MOST_MOVES, SEATS, Rules
+from arena.language import _
+from arena.wording import spans
+
+RULE_KEYS = ("moves", "forbid", "after", "supply", "growth", "overshoot", "ending", "opening", "count")
+
+_BARS = ("repeat", "opposite", "own_repeat", "whole_pile", "none")
+_LARGEST_SUPPLY = 100_000
+
+
+def changed_rules(rules: Rules, fields: dict[str, Node]) -> Rules:
+    """The rules, with each key that is given in place of what they had."""
+    if "moves" in fields:
+        rules = _with_moves(rules, fields["moves"])
+    if "forbid" in fields:
+        rules = _with_bars(rules, fields["forbid"])
+    if "after" in fields:
+        rules = replace(rules, only_after=_after(fields["after"], rules.moves))
+    if "supply" in fields:
+        rules = replace(rules, supply=_supply(fields["supply"], rules.moves))
+    if "growth" in fields:
+        growth = fields["growth"]
+        rules = replace(rules, growth=None if _says_none(growth) else growth.integer(1, LARGEST_MOVE))
+    if "overshoot" in fields:
+        rules = replace(rules, overshoot=fields["overshoot"].flag())
+    if "ending" in fields:
+        rules = replace(rules, misere=fields["ending"].word(("normal", "misere")) == "misere")
+    if "opening" in fields:
+        rules = replace(rules, roll=fields["opening"].word(("free", "roll")) == "roll")
+    if "count" in fields:
+        rules = replace(rules, counts_up=fields["count"].word(("down", "up")) == "up")
+    return rules
+
+
+def _with_moves(rules: Rules, node: Node) -> Rules:
+    seat_moves: tuple[tuple[int, ...], ...] = ()
+    if isinstance(node.value, dict):
+        by_seat = node.fields(SEATS, required=SEATS)
+        seat_moves = tuple(_some_moves(by_seat[seat]) for seat in SEATS)
+        moves = tuple(sorted(set().union(*seat_moves)))
+        if len(moves) > MOST_MOVES:
+            node.fail(_("The two seats together are past the limit of {most:,} moves.", most=MOST_MOVES))
+    else:
+        moves = _some_moves(node)
+    # A preset's supply is the same for every move, so it holds for the new moves too.
+    supply = tuple((move, rules.supply[0][1]) for move in moves) if rules.supply else ()
+    return replace(rules, moves=moves, seat_moves=seat_moves, supply=supply)
+
+
+def _with_bars(rules: Rules, node: Node) -> Rules:
+    barred = {word.word(_BARS) for word in node.words()}
+    return replace(
+        rules,
+        forbid_repeat="repeat" in barred,
+        forbid_opposite="opposite" in barred,
+        forbid_own_repeat="own_repeat" in barred,
+        forbid_whole_pile="whole_pile" in barred,
+    )
+
+
+def _after(node: Node, moves: tuple[int, ...]) -> tuple[tuple[int, tuple[int, ...]], ...]:
+    return tuple((last, _known_moves(item, moves)) for last, item in _by_move(node, moves))
+
+
+def _supply(node: Node, moves: tuple[int, ...]) -> tuple[tuple[int, int], ...]:
+    if isinstance(node.value, dict):
+        return tuple((move, item.integer(0, _LARGEST_SUPPLY)) for move, item in _by_move(node, moves))
+    if _says_none(node):
+        return ()
+    times = node.integer(1, _LARGEST_SUPPLY)
+    return tuple((move, times) for move in moves)
+
+
+def _by_move(node: Node, moves: tuple[int, ...]) -> list[tuple[int, Node]]:
+    """A mapping whose keys are moves or ranges of them, in the order of the moves."""
+    found: dict[int, Node] = {}
+    for key, item in node.entries().items():
+        for move in _known_moves(replace(item, value=key), moves):
+            if move in found:
+                item.fail(_("The move {move} is given twice. Keep one.", move=move))
+            found[move] = item
+    return [(move, found[move]) for move in sorted(found)]
+
+
+def _says_none(node: Node) -> bool:
+    return tidy(node.text()) == "none"
+
+
+def _moves(node: Node) -> tuple[int, ...]:
+    return tuple(sorted(node.numbers(1, LARGEST_MOVE, MOST_MOVES)))
+
+
+def _some_moves(node: Node) -> tuple[int, ...]:
+    return _moves(node) or node.fail(_("No move is given. Write 1..6 or [1, 4, 9]."))
+
+
+def _known_moves(node: Node, moves: tuple[int, ...]) -> tuple[int, ...]:
+    found = _moves(node)
+    if unknown := set(found).difference(moves):
+        node.fail(_("{move} is not a move of this rule set. Use {moves:or}.", move=min(unknown), moves=spans(moves)))
+    return found
