@@ -106,7 +106,7 @@ class Node:
         return self.value.strip()
 
     def word(self, known: Collection[Word]) -> Word:
-        typed = tidy(self.text()).replace("è", "e").replace(" ", "_")
+        typed = tidy_key(self.text()).replace("è", "e")
         if typed not in known:
             self.fail(_("'{word}' is not known. {suggestion}", word=typed, suggestion=suggest(typed, known)))
         return cast(Word, typed)
