@@ -19,9 +19,9 @@ def describe(rules: Rules) -> str:
     sentences = [f"{'Add' if rules.counts_up else 'Take'} {moves}{', but not ' * bool(barred)}{listed(barred, 'or')}."]
     sentences += [
         f"After {last}, {'only ' + listed(spans(following), 'or') if following else 'no move is allowed'}."
-        for last, following in rules.after[:_LONGEST_LIST]
+        for last, following in rules.only_after[:_LONGEST_LIST]
     ]
-    sentences += [f"More moves are restricted: {len(rules.after)} in all."] * (len(rules.after) > _LONGEST_LIST)
+    sentences += [f"More moves are restricted: {len(rules.only_after)} in all."] * (len(rules.only_after) > _LONGEST_LIST)
     sentences += ["The first move is drawn at random."] * rules.roll
     return " ".join([*sentences, f"Whoever cannot move {'wins' if rules.misere else 'loses'}."])
 
