@@ -21,7 +21,8 @@ def describe(rules: Rules) -> str:
         f"After {last}, {'only ' + listed(spans(following), 'or') if following else 'no move is allowed'}."
         for last, following in rules.only_after[:_LONGEST_LIST]
     ]
-    sentences += [f"More moves are restricted: {len(rules.only_after)} in all."] * (len(rules.only_after) > _LONGEST_LIST)
+    if len(rules.only_after) > _LONGEST_LIST:
+        sentences.append(f"More moves are restricted: {len(rules.only_after)} in all.")
     sentences += ["The first move is drawn at random."] * rules.roll
     return " ".join([*sentences, f"Whoever cannot move {'wins' if rules.misere else 'loses'}."])
 
