@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from arena.language import _
 from arena.wording import printable
 
 _REFRESH_SECONDS = 0.1
@@ -19,23 +20,26 @@ def tell(message: str) -> None:
 @contextmanager
 def progress_bar(games: int) -> Iterator[Callable[[int], None]]:
     if not sys.stderr.isatty():
-        yield lambda _: None
+        yield lambda count: None
         return
     from rich import progress
     from rich.console import Console
 
-    columns = ("Playing", progress.BarColumn(), "{task.completed:,} of {task.total:,} games")
+    columns = (_("Playing"), progress.BarColumn(), "{task.description}")
     # No thread refreshes it, because workers may be forked from this process.
     bar = progress.Progress(
         *columns, progress.TimeRemainingColumn(), console=Console(stderr=True), auto_refresh=False, transient=True
     )
-    task, shown = bar.add_task("", total=games), 0.0
+    task = bar.add_task("", total=games)
+    done = 0
+    shown = 0.0
 
     def advance(count: int) -> None:
-        nonlocal shown
-        bar.advance(task, count)
+        nonlocal done, shown
+        done += count
         if time.monotonic() - shown > _REFRESH_SECONDS:
-            bar.refresh()
+            words = _("{done:,} of {total:,} games", done=done, total=games)
+            bar.update(task, completed=done, description=words, refresh=True)
             shown = time.monotonic()
 
     with bar:

@@ -39,7 +39,7 @@ def confinement_for(config: Config, places: Iterable[Path] = ()) -> Confinement:
 def players_for(
     config: Config, bots: list[Bot], places: Iterable[Path] = ()
 ) -> Iterator[tuple[PlayerCache, list[Bot]]]:
-    """A bench in this process, and the bots built for it."""
+    """A cache of players in this process, and the bots built for it."""
     confinement = confinement_for(config, places)
     if not all(bot.card for bot in bots):
         tell(check_guards(confinement))

@@ -1,6 +1,5 @@
 """`arena.run`."""
 
-import hashlib
 import os
 import sqlite3
 from collections.abc import Sequence
@@ -20,7 +19,7 @@ from arena.errors import ArenaError
 from arena.files import file_name
 from arena.game.board import board_of
 from arena.game.pattern import solved_up_to
-from arena.language import listed
+from arena.language import _
 from arena.players.player_cache import Unloadable, open_player_cache
 from arena.proofs.claims import claimed_bots, judged, verify_claims
 from arena.sandbox.self_test import check_guards
@@ -28,8 +27,10 @@ from arena.sandbox.spawn import Confinement
 from arena.store.database import connect, locked
 from arena.store.manifest import Entrant, Judged, Manifest
 from arena.store.writer import Writer
-from arena.tournament.dispatch import Dispatcher, Tally
-from arena.tournament.schedule import RunSettings, Schedule
+from arena.tournament.dispatch import run_log
+from arena.tournament.identity import RunSettings, settings_digests
+from arena.tournament.playing import Tally, play_missing
+from arena.tournament.schedule import Schedule
 from arena.tournament.workers.dask import DaskWorkers
 from arena.tournament.workers.interface import Workers
 from arena.tournament.workers.local import MOST_WORKERS, LocalWorkers, usable_cores
@@ -51,7 +52,8 @@ class Plan:
     guard_warning: str
 
     def manifest(self, claims: Sequence[Judged] = ()) -> Manifest:
-        config, exact = self.config, self.schedule.terms.exact
+        config = self.config
+        exact = self.schedule.settings.exact
         return Manifest(
             name=config.name,
             version=VERSION,
@@ -59,7 +61,7 @@ class Plan:
             games=1 if exact else config.games,
             exact=exact,
             aliases=config.aliases,
-            confinement="off" if not self.confinement.enabled else "partial" if self.guard_warning else "full",
+            confinement=self._confinement_word(),
             limits=config.limits,
             rule_sets=config.rule_sets,
             entrants=tuple(
@@ -67,6 +69,11 @@ class Plan:
             ),
             claims=tuple(claims),
         )
+
+    def _confinement_word(self) -> str:
+        if not self.confinement.enabled:
+            return "off"
+        return "partial" if self.guard_warning else "full"
 
 
 def run(
@@ -84,22 +91,22 @@ def run(
     found = settings(config, confine)
     found = found if seed is None else replace(found, seed=int(seed))
     if workers is not None and (scheduler or not 1 <= workers <= MOST_WORKERS):
-        raise ArenaError(f"Give from 1 to {MOST_WORKERS} workers, and none with a scheduler, which has its own.")
+        raise ArenaError(_("Give from 1 to {most} workers, and none with a scheduler, which has its own.", most=MOST_WORKERS))
     if found.claims and not found.bots:
-        found.node.fail("This config holds claims and no bots. Check it with 'arena verify --config'.")
+        found.node.fail(_("This config holds claims and no bots. Check it with 'arena verify --config'."))
     found.playable_rule_sets()
     folder = Path(out) if out is not None else Path("leaderboards") / file_name(found.name)
-    field = gather(found, found.bots, tell)
-    claimed = claimed_bots(found, field.bots)
-    plan = make_plan(found, field.bots, [folder, *field.places], exact)
+    entries = gather(found, found.bots, tell)
+    claimed = claimed_bots(found, entries.bots)
+    plan = make_plan(found, entries.bots, [folder, *entries.places], exact)
     claimed = built(claimed, plan.confinement, found.limits.memory_mb)
 
-    crew = DaskWorkers(scheduler, found.limits, plan.confinement) if scheduler else local_workers(plan, workers)
-    with closing(crew), locked(folder), connect(folder, create=True) as connection:
-        tell(crew.guard_warning)
-        plan = replace(plan, guard_warning=plan.guard_warning or crew.guard_warning)
+    pool = DaskWorkers(scheduler, found.limits, plan.confinement) if scheduler else local_workers(plan, workers)
+    with closing(pool), locked(folder), connect(folder, create=True) as connection:
+        tell(pool.guard_warning)
+        plan = replace(plan, guard_warning=plan.guard_warning or pool.guard_warning)
         writer = Writer(connection)
-        tally = play(plan, crew, writer, folder, fresh)
+        tally = play(plan, pool, writer, folder, fresh)
         with open_player_cache(found.limits, plan.confinement) as player_cache:
             claims = [judged(verdict) for verdict in verify_claims(found.claims, claimed, player_cache)]
         writer.publish(tally.keys, plan.manifest(claims))
@@ -110,7 +117,7 @@ def make_plan(
     config: Config, bots: list[Bot], places: list[Path], exact: bool = False, only: str | None = None
 ) -> Plan:
     if len(bots) < 2:
-        config.where("bots").fail(f"A tournament needs two bots, and this has {len(bots)}. Add one, such as 'random'.")
+        config.where("bots").fail(_("A tournament needs two bots, and this has {count}. Add one, such as 'random'.", count=len(bots)))
     with config.where("rules").blamed():
         for rule_set in config.playable_rule_sets():
             solved_up_to(rule_set, rule_set.starts[-1])
@@ -120,17 +127,18 @@ def make_plan(
         _require_pure(config, bots, confinement)
     bots = built(bots, confinement, config.limits.memory_mb)
     with config.node.blamed():
-        terms = RunSettings(config.seed, config.limits, exact, confinement.enabled)
-        return Plan(config, Schedule(bots, config.rule_sets, config.games, terms, only), confinement, warning)
+        run_settings = RunSettings(config.seed, config.limits, exact, confinement.enabled)
+        return Plan(config, Schedule(bots, config.rule_sets, config.games, run_settings, only), confinement, warning)
 
 
 def local_workers(plan: Plan, workers: int | None = None) -> Workers:
     return LocalWorkers(workers or usable_cores(), plan.config.limits, plan.confinement)
 
 
-def play(plan: Plan, crew: Workers, writer: Writer, folder: Path, fresh: bool = False) -> Tally:
-    with closing(crew), progress_bar(plan.schedule.games) as advance:
-        return Dispatcher(plan.schedule, writer, crew, advance).run(fresh, folder / LOG)
+def play(plan: Plan, workers: Workers, writer: Writer, folder: Path, fresh: bool = False) -> Tally:
+    with run_log(folder / LOG, workers), closing(workers), progress_bar(plan.schedule.games) as advance:
+        stored = set() if fresh else writer.stored_keys()
+        return play_missing(plan.schedule, stored, workers, writer, advance)
 
 
 def _require_pure(config: Config, bots: list[Bot], confinement: Confinement) -> None:
@@ -146,8 +154,8 @@ def _require_pure(config: Config, bots: list[Bot], confinement: Confinement) -> 
         impure = [bot.name for bot in bots if not is_pure(bot)]
     if impure:
         raise ArenaError(
-            f"Exact chances need cards and pure bots, and these are not pure: {listed(impure, most=50)}. "
-            "List them under 'exclude', or run without --exact."
+            _("Exact chances need cards and pure bots, and these are not pure: {bots:and 50}. "
+            "List them under 'exclude', or run without --exact.", bots=impure)
         )
 
 
@@ -163,14 +171,8 @@ def _conclude(connection: sqlite3.Connection, writer: Writer, folder: Path, tall
     manifest = standings.manifest
     digests = {entrant.name: entrant.digest[:16] for entrant in manifest.entrants}
     rows = standings.leaderboard[["bot", "rank", "games", "wins", "forfeits"]].to_numpy(object).tolist()
-    terms = {
-        "rule sets": [(each.name, each.rules) for each in manifest.rule_sets],
-        "starts": sorted({each.starts for each in manifest.rule_sets}),
-        "games": (manifest.games, manifest.exact),
-        "limits": manifest.limits,
-    }
     writer.record_run(
-        {name: hashlib.sha256(ascii(value).encode()).hexdigest()[:16] for name, value in terms.items()},
+        settings_digests(manifest),
         {
             claim_title(each.bot, each.rule_set.name, each.rule_set.starts, each.seat): each.verdict
             for each in manifest.claims

@@ -1,121 +1,164 @@
-"""A block's results as exact probabilities, for pure bots."""
+"""A block's results as exact probabilities, for pure bots.
+
+First the bots are asked about every position that their games can reach. Then what is to be expected from each
+position follows from the positions after it, from the small piles upwards.
+"""
 
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from arena.errors import ArenaError
 from arena.game.board import Board
 from arena.game.endings import Ending
+from arena.game.positions import Position
 from arena.game.solver import solved
+from arena.language import _
 from arena.players.answers import Choice, Fault
 from arena.players.player import Player
 from arena.store.records import BlockResult, SideTotals, Slice, pack_wins
 from arena.tournament.referee import add_forfeits
+from arena.tournament.waves import waves
 
 MOST_POSITIONS = 2_000_000
 
-# The pile, the last move, the side to move, and the moves until adjudication, or -1 if the game must end before.
-Node = tuple[int, int | None, int, int]
+_NO_LIMIT = -1
 
-# What is expected from a node on: side 0's win, then for each side its chances, kept wins and forfeits by kind.
-_WIN, _CHANCES, _KEPT, _FORFEITS = 0, 1, 3, 5
-_WIDTH = _FORFEITS + 2 * len(Ending)
+# The columns of what is expected from a node on. Each but the first begins a group with a place for either side.
+_SIDE_0_WINS = 0
+_CHANCES = 1
+_KEPT = 3
+_FORFEITS = 5
+_COLUMNS = _FORFEITS + 2 * len(Ending)
+
+Expected = NDArray[np.float64]
 
 
-class Odds:
-    def __init__(self, board: Board, part: Slice, most_moves: int) -> None:
-        self._board, self._part, self._solution = board, part, solved(board.rules)
-        self._openings = [self._node(start, None, opener, most_moves) for opener in (0, 1) for start in part.starts]
-        self._answers: dict[Node, Choice | Fault] = {}
+class _Node(NamedTuple):
+    position: Position
+    mover: int  # a side
+    moves_left: int  # until adjudication, or _NO_LIMIT if the game must end before
 
-    def result(self, players: Sequence[Player], checkpoint: Callable[[], None]) -> BlockResult:
-        roots = [self._after_roll(opening) for opening in self._openings]
-        nodes = self._explore({node for each in roots for node in each}, players, checkpoint)
-        values = self._evaluate(nodes)
-        sides, first_wins = (SideTotals(len(roots)), SideTotals(len(roots))), []
-        totals = np.zeros(_WIDTH)
-        for opening, each in zip(self._openings, roots, strict=True):
-            expected = sum(values[node] for node in each) / len(each)
-            assert isinstance(expected, np.ndarray)
-            totals += expected
-            first_wins.append(1 - expected[_WIN] if opening[2] else expected[_WIN])
-            for node in each:
-                favoured = node[2] ^ (not self._solution.wins(*node[:2]))
-                sides[favoured].favoured += 1 / len(each)
-                chance = float(values[node][_WIN])
-                sides[favoured].converted += (1 - chance if favoured else chance) / len(each)
-        for number, side in enumerate(sides):
-            side.wins = float(len(roots) - totals[_WIN] if number else totals[_WIN])
-            side.chances, side.kept = float(totals[_CHANCES + number]), float(totals[_KEPT + number])
-        self._note_forfeits(sides, totals.tolist())
-        return BlockResult(sides, pack_wins(np.array(first_wins)), b"")
 
-    def _node(self, pile: int, last: int | None, mover: int, moves_left: int) -> Node:
-        return pile, last, mover, moves_left if 0 <= moves_left < self._board.rules.longest_game(pile) else -1
+def exact_result(
+    board: Board, part: Slice, most_moves: int, players: Sequence[Player], checkpoint: Callable[[], None]
+) -> BlockResult:
+    tree = _Tree(board)
+    games = [(opener, tree.roots(start, opener, most_moves)) for opener in (0, 1) for start in part.starts]
+    tree.explore([root for _opener, roots in games for root in roots], players, checkpoint, part.rules)
+    expected = tree.expectations()
 
-    def _following(self, node: Node, moves: Sequence[int]) -> list[Node]:
-        pile, _, mover, moves_left = node
-        return [self._node(pile - move, move, 1 - mover, moves_left - 1) for move in moves]
+    sides = SideTotals(len(games)), SideTotals(len(games))
+    totals = np.zeros(_COLUMNS)
+    first_wins = []
+    for opener, roots in games:
+        of_game = np.mean([expected[root] for root in roots], axis=0)
+        totals += of_game
+        first_wins.append(_wins_of(opener, of_game))
+        for root in roots:
+            favoured = tree.winner_under_perfect_play(root)
+            sides[favoured].favoured += 1 / len(roots)
+            sides[favoured].converted += _wins_of(favoured, expected[root]) / len(roots)
 
-    def _after_roll(self, opening: Node) -> list[Node]:
-        rules = self._board.rules
-        return self._following(opening, rules.legal(opening[0]) if rules.roll else ()) or [opening]
+    sides[0].wins = float(totals[_SIDE_0_WINS])
+    sides[1].wins = len(games) - sides[0].wins
+    for number, side in enumerate(sides):
+        side.chances = float(totals[_CHANCES + number])
+        side.kept = float(totals[_KEPT + number])
+    for column, (node, fault) in tree.first_faults().items():
+        add_forfeits(sides[node.mover], float(totals[column]), fault, board.rules, node.position)
+    return BlockResult(sides, pack_wins(np.array(first_wins)), b"")
 
-    def _explore(self, roots: set[Node], players: Sequence[Player], checkpoint: Callable[[], None]) -> set[Node]:
-        """Ask the bots about every position that they can reach."""
-        board, seen, wave = self._board, set(roots), roots
-        retired: list[Fault | None] = [None, None]
-        while wave:
+
+class _Tree:
+    """All that two bots' games can reach."""
+
+    def __init__(self, board: Board) -> None:
+        self._board = board
+        self._rules = board.rules
+        self._solution = solved(board.rules)
+        self._answers: dict[_Node, Choice | Fault | None] = {}  # None where the game is over
+
+    def roots(self, start: int, opener: int, most_moves: int) -> list[_Node]:
+        """Where the games from a start begin, each as likely as the others."""
+        return [
+            self._node(opening.position, (opener + len(opening.moves)) % 2, most_moves - len(opening.moves))
+            for opening in self._rules.openings(start)
+        ]
+
+    def winner_under_perfect_play(self, node: _Node) -> int:
+        return node.mover if self._solution.wins(node.position) else 1 - node.mover
+
+    def explore(self, roots: list[_Node], players: Sequence[Player], checkpoint: Callable[[], None], name: str) -> None:
+        refusal = _(
+            "Exact odds under '{name}' are past the limit of {most:,} positions. "
+            "Use smaller starts or a lower limits.moves, or run without --exact.",
+            name=name,
+            most=MOST_POSITIONS,
+        )
+        given_up: list[Fault | None] = [None, None]
+        for wave in waves(roots, self._children, MOST_POSITIONS, refusal):
             checkpoint()
-            following: set[Node] = set()
+            self._answers |= dict.fromkeys(sorted(wave))
+            going_on = sorted(node for node in wave if node.moves_left and self._rules.legal(node.position))
             for side, player in enumerate(players):
-                asked = [node for node in wave if node[2] == side and node[3] and board.rules.legal(*node[:2])]
-                asked.sort(key=_order)
+                asked = [node for node in going_on if node.mover == side]
                 answers: list[Choice | Fault | None] = [None] * len(asked)
-                if asked and not retired[side]:
-                    positions = np.array([board.position(*node[:2]) for node in asked])
-                    batch = player.ask(positions, positions)
-                    answers, retired[side] = batch.each(), batch.retired
+                if asked and not given_up[side]:
+                    codes = self._board.encode(node.position for node in asked)
+                    batch = player.ask(codes, codes)
+                    answers = batch.each()
+                    given_up[side] = batch.retired
                 for node, answer in zip(asked, answers, strict=True):
-                    answer = answer or retired[side]
-                    assert answer
-                    self._answers[node] = answer
-                    following.update(self._following(node, answer.moves if isinstance(answer, Choice) else ()))
-            wave = following - seen
-            seen |= wave
-            if len(seen) > MOST_POSITIONS:
-                raise ArenaError(
-                    f"Exact odds under '{self._part.rules}' are past the limit of {MOST_POSITIONS:,} positions. "
-                    "Use smaller starts or a lower limits.moves, or run without --exact."
-                )
-        return seen
+                    self._answers[node] = answer or given_up[side]
 
-    def _evaluate(self, nodes: set[Node]) -> dict[Node, np.ndarray]:
-        values: dict[Node, np.ndarray] = {}
-        for node in sorted(nodes, key=_order):
-            mover, answer, won = node[2], self._answers.get(node), self._solution.wins(*node[:2])
-            value = values[node] = np.zeros(_WIDTH)
+    def expectations(self) -> dict[_Node, Expected]:
+        expected: dict[_Node, Expected] = {}
+        for node in sorted(self._answers):  # every move makes the pile smaller
+            answer = self._answers[node]
+            winner = self.winner_under_perfect_play(node)
+            here = np.zeros(_COLUMNS)
             if isinstance(answer, Choice):
-                following = self._following(node, answer.moves)
-                for child in following:
-                    value += values[child]
-                value[_KEPT + mover] += sum(not self._solution.wins(*child[:2]) for child in following)
-                value /= len(following)
-                value[_CHANCES + mover] += won
+                children = self._children(node)
+                for child in children:
+                    here += expected[child]
+                here[_KEPT + node.mover] += sum(not self._solution.wins(child.position) for child in children)
+                here /= len(children)
+                here[_CHANCES + node.mover] += winner == node.mover
             elif isinstance(answer, Fault):
-                value[_WIN], value[_FORFEITS + mover * len(Ending) + answer.kind] = mover, 1
+                here[_SIDE_0_WINS] = node.mover == 1
+                here[_forfeit_column(node, answer)] = 1
             else:
-                value[_WIN] = won != mover
-        return values
+                here[_SIDE_0_WINS] = winner == 0
+            expected[node] = here
+        return expected
 
-    def _note_forfeits(self, sides: tuple[SideTotals, SideTotals], totals: list[float]) -> None:
+    def first_faults(self) -> dict[int, tuple[_Node, Fault]]:
+        """By column: the first case of each side's forfeits of each kind."""
+        first: dict[int, tuple[_Node, Fault]] = {}
         for node, answer in self._answers.items():
             if isinstance(answer, Fault):
-                column = _FORFEITS + node[2] * len(Ending) + answer.kind
-                add_forfeits(sides[node[2]], totals[column], answer, self._board, self._board.position(*node[:2]))
-                totals[column] = 0
+                first.setdefault(_forfeit_column(node, answer), (node, answer))
+        return first
+
+    def _children(self, node: _Node) -> list[_Node]:
+        answer = self._answers[node]
+        if not isinstance(answer, Choice):
+            return []
+        positions = [self._rules.after(node.position, move) for move in answer.moves]
+        return [self._node(position, 1 - node.mover, node.moves_left - 1) for position in positions]
+
+    def _node(self, position: Position, mover: int, moves_left: int) -> _Node:
+        """Games that cannot reach the limit on moves share their nodes, however long they have lasted."""
+        can_reach_limit = 0 <= moves_left < self._rules.longest_game(position.pile)
+        return _Node(position, mover, moves_left if can_reach_limit else _NO_LIMIT)
 
 
-def _order(node: Node) -> tuple[int, int, int, int]:
-    return node[0], node[1] or 0, node[2], node[3]
+def _wins_of(side: int, expected: Expected) -> float:
+    chance = float(expected[_SIDE_0_WINS])
+    return chance if side == 0 else 1 - chance
+
+
+def _forfeit_column(node: _Node, fault: Fault) -> int:
+    return _FORFEITS + 2 * fault.kind + node.mover

@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 
 from arena.game.board import Board, Flags, Ints
 from arena.game.endings import Ending
+from arena.game.positions import Position
+from arena.game.rules import Rules
 from arena.players.answers import FAULT, Fault
 from arena.players.player import Player
 from arena.store.records import BlockResult, Forfeit, Record, SideTotals, Slice, move_type, pack_wins
@@ -19,7 +21,7 @@ class Referee:
 
     def __init__(self, board: Board, part: Slice, most_moves: int, rng: np.random.Generator) -> None:
         self._board, self._part, self._most_moves, self._rng = board, part, most_moves, rng
-        starts = np.array(part.starts).repeat(part.games)
+        starts = board.starts(part.starts).repeat(part.games)
         self._half, count = len(starts), 2 * len(starts)
         self._openers = np.arange(2, dtype=np.uint8).repeat(self._half)
         self._winners = np.zeros(count, np.uint8)  # sides
@@ -30,10 +32,11 @@ class Referee:
         self.cut_off = np.zeros(count, bool)  # forfeited for the bot's faults in other games
 
         board.tabulate_up_to(part.starts[-1])
-        self._opening = np.concatenate([starts, starts]) << board.shift
-        self._rolled = np.zeros(count, np.uint8)
-        if board.rules.roll:
-            self._roll()
+        starts = np.concatenate([starts, starts])
+        rolls = board.rolls(starts, rng)
+        self._opening = board.after(starts, rolls)
+        self._rolled = (rolls > 0).astype(np.uint8)
+        self._steps.append(rolls.astype(self._move_type))
         self._first_asked = self._openers ^ self._rolled
         self._favoured = self._first_asked ^ ~board.won(self._opening)
 
@@ -76,14 +79,6 @@ class Referee:
         made = moves != 0
         record = Record(made.sum(axis=0), seats, self._endings, moves.T.ravel().compress(made.T.ravel()))
         return BlockResult(self.sides, pack_wins(first_wins), record.pack(self._board.rules))
-
-    def _roll(self) -> None:
-        board = self._board
-        faces = np.searchsorted(board.rules.moves, self._opening >> board.shift, side="right")
-        rolls = np.ceil((1 - self._rng.random(len(faces))) * faces).astype(np.int64)
-        self._opening = board.after(self._opening, rolls)
-        self._rolled = (rolls > 0).astype(np.uint8)
-        self._steps.append(rolls.astype(self._move_type))
 
     def _finish(self, step: int, games: Ints, positions: Ints, won: Flags) -> Flags:
         over = self._board.stuck(positions)
@@ -133,19 +128,20 @@ class Referee:
         for question in sorted(faults):
             by_kind.setdefault(faults[question].kind, []).append(question)
         for questions in by_kind.values():
-            self._forfeit(side, games[questions], faults[questions[0]], int(positions[questions[0]]))
+            [position] = self._board.decode(positions[questions[:1]])
+            self._forfeit(side, games[questions], faults[questions[0]], position)
 
-    def _forfeit(self, side: int, games: Ints, fault: Fault, position: int | None) -> None:
+    def _forfeit(self, side: int, games: Ints, fault: Fault, position: Position | None) -> None:
         self._winners[games], self._endings[games] = 1 - side, fault.kind
-        add_forfeits(self.sides[side], len(games), fault, self._board, position)
+        add_forfeits(self.sides[side], len(games), fault, self._board.rules, position)
 
 
-def add_forfeits(side: SideTotals, games: float, fault: Fault, board: Board, position: int | None) -> None:
+def add_forfeits(side: SideTotals, games: float, fault: Fault, rules: Rules, position: Position | None) -> None:
     cause = next((cause for cause in side.causes if cause.kind == fault.kind.word), None)
     if cause:
         cause.games += games
     elif games:
-        where = () if position is None else board.pile_and_last(position)
+        where = () if position is None else (position.pile, rules.last(position))
         side.causes.append(Forfeit(fault.kind.word, games, fault.message, fault.detail, *where))
 
 

@@ -1,5 +1,3 @@
-from itertools import combinations
-
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -7,16 +5,21 @@ from arena.store.records import Slice
 from arena.tournament.job_queue import JobQueue
 from arena.tournament.schedule import Block
 
+TILES = st.lists(st.tuples(st.sampled_from(["dice", "race"]), st.integers(1, 80)), max_size=12)
 
-@given(st.integers(2, 12), st.integers(1, 30), st.integers(1, 4), st.booleans(), st.randoms(use_true_random=False))
-def test_every_block_is_dealt_until_it_is_played_and_matches_stay_whole(bots, rounds, workers, whole_matches, rng):
-    pairs = sorted(combinations(map(str, range(bots)), 2), key=lambda pair: pair[1])
-    blocks = [Block(b"", b"", *pair, Slice("dice", (9,), 1, number)) for pair in pairs for number in range(rounds)]
-    queue, played, unit = JobQueue(iter(blocks), whole_matches), [], rounds if whole_matches else 1
+
+@given(TILES, st.integers(1, 4), st.randoms(use_true_random=False))
+def test_every_block_is_dealt_until_it_is_played_and_a_job_has_one_rule_set(shapes, workers, rng):
+    tiles = [
+        [(Block(b"", b"", ("a", f"b{pair}"), Slice(rules, (9,), 1, number)),) for pair in range(size)]
+        for number, (rules, size) in enumerate(shapes)
+    ]
+    expected = [series for tile in tiles for series in tile]
+    queue, played = JobQueue(iter(tiles)), []
     while flying := [job for _ in range(workers) if (job := queue.take(workers))]:
         for job in flying:
-            assert len(job) % unit == job[0].part.round % unit == 0
-            done = unit * rng.randint(1, len(job) // unit)
+            assert len({block.part.rules for [block] in job}) == 1
+            done = rng.randint(1, len(job))
             played += job[:done]
-            queue.settle(job, done)
-    assert (len(played), set(played)) == (len(blocks), set(blocks))
+            queue.give_back(job[done:])
+    assert (len(played), set(played)) == (len(expected), set(expected))

@@ -12,7 +12,7 @@ from arena.config.lookup import find_rule_set
 from arena.game.board import Board
 from arena.players.memoised_player import CardPlayer, MemoisedPlayer
 from arena.store.records import Record, Slice
-from arena.tournament.exact import Odds
+from arena.tournament.exact import exact_result
 from arena.tournament.referee import Referee
 
 import oracles
@@ -64,7 +64,7 @@ def test_lock_step_agrees_with_one_game_at_a_time(match):
 def test_exact_odds_agree_with_sampling(match):
     rules, cards, most_moves = match
     (board, players), starts, games = seated(rules, cards), (3, 8, 13, 21), 2000
-    exact = Odds(board, Slice("r", starts, 1, 0), most_moves).result(players, lambda: None)
+    exact = exact_result(board, Slice("r", starts, 1, 0), most_moves, players, lambda: None)
     referee = Referee(board, Slice("r", starts, games, 0), most_moves, np.random.default_rng(0))
     referee.play(players)
     for expected, sampled in zip(exact.sides, referee.result().sides, strict=True):

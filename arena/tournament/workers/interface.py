@@ -1,12 +1,30 @@
-"""What the dispatcher needs of a group of workers."""
+"""What the dispatcher needs of a group of workers, and what they need of a job."""
 
 import logging
-from concurrent.futures import Future
 from pathlib import Path
-from typing import Protocol
+from typing import Any, NamedTuple, Protocol, TypeVar
 
-from arena.store.records import BlockResult
-from arena.tournament.jobs import Job
+from arena.players.player_cache import PlayerCache
+
+Result = TypeVar("Result", covariant=True)
+
+worker_log = logging.getLogger("arena.worker")  # reaches the run's log from any worker
+
+
+class Job(Protocol[Result]):
+    """A job and its result travel by pickle. It may be run again, if its worker is lost."""
+
+    def run(self, player_cache: PlayerCache) -> Result: ...
+
+
+class WorkerLost(Exception):
+    """The job has no result, through no fault of its own."""
+
+
+class Outcome(NamedTuple):
+    job: Job[Any]
+    result: Any = None
+    error: BaseException | None = None
 
 
 class Workers(Protocol):
@@ -15,12 +33,13 @@ class Workers(Protocol):
 
     def log_to(self, path: Path) -> None: ...
 
-    def submit(self, job: Job) -> "Future[list[BlockResult]]": ...
+    def has_room(self) -> bool:
+        """May another job be submitted?"""
 
-    def is_broken(self) -> bool:
-        """Was a worker lost in a way that leaves the jobs in flight without an answer?"""
+    def submit(self, job: Job[Any]) -> None: ...
 
-    def mend(self) -> None: ...
+    def collect(self, seconds: float) -> list[Outcome]:
+        """The jobs that have ended. If none has, wait this long for one."""
 
     def halt(self) -> None:
         """Ask the jobs in flight to return what they have."""

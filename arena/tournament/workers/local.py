@@ -1,4 +1,4 @@
-"""Workers on this machine."""
+"""Workers on this machine: a process each, with a pipe that carries one job at a time."""
 
 import contextlib
 import logging
@@ -7,13 +7,14 @@ import os
 import signal
 import sys
 import threading
+import time
+import traceback
 import types
 from collections.abc import Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
 from logging.handlers import QueueHandler
 from multiprocessing import connection
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from multiprocessing_logging import MultiProcessingHandler
 
@@ -22,13 +23,13 @@ from arena.players.player_cache import PlayerCache
 from arena.players.process import SandboxSettings
 from arena.sandbox.spawn import Confinement
 from arena.sandbox.workspace import clear_workspace, new_workspace
-from arena.store.records import BlockResult
-from arena.tournament import jobs
-from arena.tournament.workers.interface import log_file
+from arena.tournament.interrupts import STOP_SIGNALS
+from arena.tournament.workers.interface import Job, Outcome, WorkerLost, log_file, worker_log
 
 MOST_WORKERS = 61 if sys.platform == "win32" else 256
+_EXIT_SECONDS = 0.3
 
-_player_cache: PlayerCache  # of this process, if it is a worker
+Pipe = Any  # one end of a `multiprocessing.Pipe`, whose class differs on Windows
 
 
 def usable_cores() -> int:
@@ -36,58 +37,86 @@ def usable_cores() -> int:
     return min(cores, MOST_WORKERS)
 
 
+class _Worker(NamedTuple):
+    process: multiprocessing.process.BaseProcess
+    pipe: Pipe
+
+
 class LocalWorkers:
-    guard_warning = ""  # this machine's own is given before any crew is made
+    """They start with the first job. If one is lost, all are replaced: it may have left the log's queue locked."""
+
+    guard_warning = ""  # this machine's own is given before any workers are made
 
     def __init__(self, size: int, limits: Limits, confinement: Confinement) -> None:
-        self.size, self._terms = size, (limits, confinement)
-        self._pool: ProcessPoolExecutor | None = None
+        self.size = size
+        self._limits = limits
+        self._confinement = confinement
+        self._log_path = Path(os.devnull)
+        self._workers: list[_Worker] = []
+        self._jobs: dict[Pipe, Job[Any]] = {}  # in flight, by their worker's pipe
 
     def log_to(self, path: Path) -> None:
         self._log_path = path
 
-    def submit(self, job: jobs.Job) -> "Future[list[BlockResult]]":
-        with _main_module_hidden():
-            return (self._pool or self._start()).submit(_play, job)
+    def has_room(self) -> bool:
+        return len(self._jobs) < self.size
 
-    def is_broken(self) -> bool:
-        return any(not worker.is_alive() for worker in self._workers())
+    def submit(self, job: Job[Any]) -> None:
+        if not self._workers:
+            self._start()
+        pipe = next(worker.pipe for worker in self._workers if worker.pipe not in self._jobs)
+        self._jobs[pipe] = job
+        with contextlib.suppress(OSError):  # `collect` will find that the worker is gone
+            pipe.send(job)
 
-    def mend(self) -> None:
-        self.close()
+    def collect(self, seconds: float) -> list[Outcome]:
+        outcomes = []
+        for pipe in connection.wait(self._jobs, seconds):
+            try:
+                result, error = pipe.recv()
+            except (EOFError, OSError):
+                outcomes += [Outcome(job, error=WorkerLost()) for job in self._jobs.values()]
+                self.close()
+                break
+            outcomes.append(Outcome(self._jobs.pop(pipe), result, error))
+        return outcomes
 
     def halt(self) -> None:
-        if self._pool:
+        if self._workers:
             self._halt_writer.send_bytes(b"halt")
 
     def close(self) -> None:
-        if not self._pool:
+        if not self._workers:
             return
-        pool: Any = self._pool
-        workers, results, intact = self._workers(), pool._result_queue, not self.is_broken()
         self.halt()
-        pool.shutdown(wait=False, cancel_futures=True)
-        for worker in workers:
-            worker.join(0.3 if intact else 0)
-            intact = intact and worker.exitcode == 0
-            worker.kill()
-        # A worker that was killed while it sent a result would leave the pool's thread waiting for the rest.
-        results._writer.close()
+        for worker in self._workers:
+            with contextlib.suppress(OSError):
+                worker.pipe.send(None)
+        deadline = time.monotonic() + _EXIT_SECONDS
+        for worker in self._workers:
+            worker.process.join(max(0.0, deadline - time.monotonic()))
+            worker.process.kill()
+            worker.process.join()
+            worker.pipe.close()
         clear_workspace(self._workspace)
         # Closing waits for the queue, and a killed worker may have left that locked.
-        threading.Thread(target=self._log.close, daemon=not intact).start()
-        self._pool = None
+        was_killed = any(worker.process.exitcode for worker in self._workers)
+        threading.Thread(target=self._log.close, daemon=was_killed).start()
+        self._workers = []
+        self._jobs = {}
 
-    def _start(self) -> ProcessPoolExecutor:
+    def _start(self) -> None:
+        context: Any = multiprocessing.get_context()
         self._workspace = new_workspace()
         self._log = MultiProcessingHandler("arena-log", log_file(self._log_path))
-        self._halt_reader, self._halt_writer = multiprocessing.Pipe(duplex=False)
-        setup = (self._workspace, *self._terms, self._log.queue, self._halt_reader)
-        self._pool = ProcessPoolExecutor(self.size, initializer=_start_worker, initargs=setup)
-        return self._pool
-
-    def _workers(self) -> list[multiprocessing.Process]:
-        return list((getattr(self._pool, "_processes", None) or {}).values())
+        self._halt_reader, self._halt_writer = context.Pipe(duplex=False)
+        settings = (self._workspace, self._limits, self._confinement, self._log.queue, self._halt_reader)
+        for number in range(1, self.size + 1):
+            ours, theirs = context.Pipe()
+            process = context.Process(target=_work, args=(theirs, *settings), name=f"Process-{number}")
+            with _main_module_hidden(), theirs:
+                process.start()
+            self._workers.append(_Worker(process, ours))
 
 
 @contextlib.contextmanager
@@ -101,17 +130,32 @@ def _main_module_hidden() -> Iterator[None]:
         sys.modules["__main__"] = main
 
 
-def _start_worker(workspace: Path, limits: Limits, confinement: Confinement, log_queue: Any, halt: Any) -> None:
-    global _player_cache
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the main process decides how to stop
+def _work(pipe: Pipe, workspace: Path, limits: Limits, confinement: Confinement, log_queue: Any, halt: Pipe) -> None:
+    for number in STOP_SIGNALS:
+        signal.signal(number, signal.SIG_IGN)  # the main process decides how to stop
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    _player_cache = PlayerCache(SandboxSettings(workspace, limits, confinement))
-    jobs.log.handlers, jobs.log.propagate = [QueueHandler(log_queue)], False
-    jobs.log.setLevel(logging.INFO)
-    threading.Thread(target=_watch, args=(_player_cache.sandbox, halt), daemon=True).start()
+    worker_log.handlers = [QueueHandler(log_queue)]
+    worker_log.propagate = False
+    worker_log.setLevel(logging.INFO)
+    player_cache = PlayerCache(SandboxSettings(workspace, limits, confinement))
+    watcher = threading.Thread(target=_watch_main_process, args=(player_cache.sandbox, halt), daemon=True)
+    watcher.start()
+    try:
+        while (job := pipe.recv()) is not None:
+            pipe.send(_attempt(job, player_cache))
+    except (EOFError, OSError):
+        watcher.join()  # the main process is gone, and the watcher clears up
 
 
-def _watch(sandbox: SandboxSettings, halt: Any) -> None:
+def _attempt(job: Job[Any], player_cache: PlayerCache) -> tuple[Any, Exception | None]:
+    try:
+        return job.run(player_cache), None
+    except Exception as error:
+        error.add_note(traceback.format_exc())  # a traceback does not survive pickling
+        return None, error
+
+
+def _watch_main_process(sandbox: SandboxSettings, halt: Pipe) -> None:
     parent = multiprocessing.parent_process()
     assert parent
     connection.wait([parent.sentinel, halt])
@@ -119,7 +163,3 @@ def _watch(sandbox: SandboxSettings, halt: Any) -> None:
     parent.join()
     clear_workspace(sandbox.workspace)
     os._exit(1)
-
-
-def _play(job: jobs.Job) -> list[BlockResult]:
-    return jobs.play_job(job, _player_cache)
