@@ -1,0 +1,37 @@
+"""serve."""
+
+from contextlib import ExitStack
+from pathlib import Path
+
+import click
+
+from arena.cli.options import PATH, show
+from arena.language import _
+
+
+@click.command()
+@click.argument("folder", metavar="[DIR]", type=PATH, required=False)
+@click.option("--host", default="127.0.0.1", show_default=True, help="0.0.0.0 lets other computers in.")
+@click.option("--port", default=8000, show_default=True, type=click.IntRange(0, 65_535), help="0 picks a free one.")
+def serve(folder: Path | None, host: str, port: int) -> None:
+    """Serve the workbench to browsers.
+
+    With DIR, a folder from 'arena init', serve that contest too.
+    """
+    from arena.site import app, server
+
+    with server.listen(host, port) as listener, ExitStack() as stack:
+        if folder is None:
+            site = app.workbench_app()
+        else:
+            from arena.site import contest
+
+            site = app.create_app()
+            stack.enter_context(contest.running(site, folder))
+
+        def announce() -> None:
+            for address in server.addresses(listener):
+                show(_("Arena is at {address}", address=address))
+            show(_("Press Ctrl-C to stop."))
+
+        server.serve(site, listener, announce)

@@ -1,0 +1,30 @@
+// Building elements and sentences. The scripts hold no words of their own: every sentence comes as data.
+
+const SVG = "http://www.w3.org/2000/svg";
+
+// Strings become text nodes, so a name is never read as markup. An attribute or child that is null is left out.
+function make(tag, attributes = {}, ...children) {
+  return furnish(document.createElement(tag), attributes, children);
+}
+
+function makeSvg(tag, attributes = {}, ...children) {
+  return furnish(document.createElementNS(SVG, tag), attributes, children);
+}
+
+function furnish(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
+    else if (value !== null) element.setAttribute(name, value);
+  }
+  element.append(...children.flat(Infinity).filter((child) => child !== null));
+  return element;
+}
+
+function icon(path) {
+  return makeSvg("svg", { class: "icon", viewBox: "0 0 24 24", "aria-hidden": "true" }, makeSvg("path", { d: path }));
+}
+
+// Puts values in the place of a template's {names}.
+function fill(template, values) {
+  return template.replace(/\{(\w+)\}/g, (_, name) => values[name].toLocaleString(document.documentElement.lang || "en"));
+}

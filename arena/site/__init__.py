@@ -1,0 +1,1 @@
+"""The web site: the workbench, and with a contest folder, the live contest."""

@@ -1,0 +1,65 @@
+"""Serves the site with Waitress."""
+
+import logging
+import signal
+import socket
+import sys
+from collections.abc import Callable
+from contextlib import closing
+
+import psutil
+import waitress
+from flask import Flask
+
+from arena.errors import ArenaError
+from arena.language import _
+
+_THREADS = 32
+_MOST_CONNECTIONS = 480  # a browser keeps several open, and Windows can watch 512 sockets
+_IDLE_SECONDS = 20
+_LARGEST_BODY = 100_000  # unless the application states its own limit
+
+
+def listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host, port), family=family)
+    except (OSError, UnicodeError, TypeError) as error:
+        raise ArenaError(
+            _(
+                "Cannot listen on {host}, port {port}: {reason}. Choose another --port, or check --host.",
+                host=host,
+                port=port,
+                reason=error,
+            )
+        ) from None
+
+
+def addresses(listener: socket.socket) -> list[str]:
+    """What to type into a browser: one address, or if it listens on every network, one for each."""
+    host, port = listener.getsockname()[0], listener.getsockname()[1]
+    hosts = [host]
+    if host in ("0.0.0.0", "::"):
+        known = [address for adapter in psutil.net_if_addrs().values() for address in adapter]
+        hosts = [each.address for each in known if each.family == listener.family and "%" not in each.address]
+    return [f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/" for host in hosts]
+
+
+def serve(app: Flask, listener: socket.socket, on_ready: Callable[[], None]) -> None:
+    """Until Ctrl-C, or until the system asks it to stop."""
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a class that clicks at once is no cause for warning
+    server = waitress.create_server(
+        app,
+        sockets=[listener],
+        threads=_THREADS,
+        connection_limit=_MOST_CONNECTIONS,
+        channel_timeout=_IDLE_SECONDS,
+        cleanup_interval=_IDLE_SECONDS // 4,
+        max_request_body_size=app.config["MAX_CONTENT_LENGTH"] or _LARGEST_BODY,
+        asyncore_use_poll=True,
+    )
+    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit())
+    with closing(app.extensions["children"]) as children:
+        children.start()
+        on_ready()
+        server.run()

@@ -1,0 +1,82 @@
+"""A real browser for tests. Import the fixtures `browser` and `visit` into a test module."""
+
+import shutil
+import threading
+from contextlib import closing, contextmanager
+from urllib.parse import urlsplit
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect, sync_playwright
+from werkzeug.serving import make_server
+
+from helpers import skip_if
+
+CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
+PATIENCE_MILLISECONDS = 60_000
+
+needs_browser = skip_if(not CHROMIUM, "no Chromium on the PATH")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    assert CHROMIUM
+    expect.set_options(timeout=PATIENCE_MILLISECONDS)
+    with sync_playwright() as playwright, closing(playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)) as it:
+        yield it
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a page as a new visitor. A script's error, an alert, or a request to elsewhere fails the test."""
+    contexts = []
+    problems = []
+
+    def note_error(message):
+        if message.type == "error" and "the server responded with a status" not in message.text:
+            problems.append(message.text)
+
+    def opened(url, width=1280, dark=False, locale="en"):
+        context = browser.new_context(
+            viewport={"width": width, "height": 800},
+            color_scheme="dark" if dark else "light",
+            locale=locale,
+            reduced_motion="reduce",
+        )
+        contexts.append(context)
+        context.set_default_timeout(PATIENCE_MILLISECONDS)
+        page = context.new_page()
+        page.on("console", note_error)
+        page.on("pageerror", lambda error: problems.append(error))
+        page.on("dialog", lambda dialog: (problems.append(dialog.message), dialog.dismiss()))
+        own_hosts = (urlsplit(url).netloc, "")
+        page.on("request", lambda request: urlsplit(request.url).netloc in own_hosts or problems.append(request.url))
+        page.goto(url)
+        return page
+
+    yield opened
+    for context in contexts:
+        context.close()
+    assert not problems
+
+
+@contextmanager
+def served(app):
+    """The address of an application, on a free port of this machine and with no slash at the end."""
+    server = make_server("127.0.0.1", 0, app, threaded=True)
+    thread = threading.Thread(target=server.serve_forever)
+    thread.start()
+    try:
+        yield f"http://127.0.0.1:{server.port}"
+    finally:
+        server.shutdown()
+        thread.join()
+        app.extensions["children"].close()
+
+
+def assert_accessible(page):
+    """It passes axe-core, and needs no scrolling sideways."""
+    results = Axe().run(page)
+    assert not results.violations_count, results.generate_report()
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
