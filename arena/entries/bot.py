@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Literal
 
 from arena.game.cards import Card
+from arena.problems import Problem
 
 Form = Literal["python", "card", "source", "program", "broken"]
 
@@ -27,7 +28,7 @@ class Bot:
     command: tuple[str, ...] = ()
     tool_stamp: str = ""  # changes with the installed program that `command` starts
     card: Card | None = None
-    problem: str = ""  # why a `broken` bot cannot play
+    problem: Problem | None = None  # why a `broken` bot cannot play
     detail: str = ""
     bundled: bool = False
     student: Student | None = None
@@ -35,7 +36,8 @@ class Bot:
     @cached_property
     def digest(self) -> str:
         """Changes whenever the way this bot plays may have changed."""
-        recipe = (self.form, self.main, sorted(self.params.items()), self.command, self.tool_stamp, self.problem)
+        problem = (self.problem.code, self.detail) if self.problem else ""
+        recipe = (self.form, self.main, sorted(self.params.items()), self.command, self.tool_stamp, problem)
         digest = hashlib.sha256(ascii(recipe).encode())
         for path, content in sorted(self.files.items()):
             digest.update(ascii((path, len(content))).encode())
@@ -43,5 +45,5 @@ class Bot:
         return digest.hexdigest()
 
 
-def broken(name: str, problem: str, detail: str = "") -> Bot:
+def broken(name: str, problem: Problem, detail: str = "") -> Bot:
     return Bot(name, "broken", problem=problem, detail=detail)

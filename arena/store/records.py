@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from arena.game.board import Ints
 from arena.game.endings import Ending
 from arena.game.rules import SEATS, Rules, Seat
+from arena.problems import Problem
 
 TOTALS = ("games", "wins", "favoured", "converted", "chances", "kept", "forfeits", "seconds")
 
@@ -37,8 +38,8 @@ class Forfeit:
 
     kind: str
     games: float
-    message: str
-    detail: str = ""
+    problem: Problem
+    detail: str = ""  # the bot's own traceback or compiler's output
     pile: int | None = None
     last: int | None = None
 
@@ -51,7 +52,7 @@ class SideTotals:
     wins: float = 0
     favoured: float = 0  # games begun in a winning position
     converted: float = 0  # of those, the ones it won
-    chances: float = 0  # moves made in a winning position
+    chances: float = 0  # turns in a winning position, those forfeited too
     kept: float = 0  # of those, the ones that kept the win
     seconds: float = 0
     causes: list[Forfeit] = field(default_factory=list)

@@ -1,0 +1,80 @@
+"""What a bot's answers to the score's questions leave behind."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from arena.problems import Problem
+
+SMALL, LARGE, HUGE = BANDS = range(3)  # of starts: up to 1,000, up to a million, and beyond
+
+
+class Miss(NamedTuple):
+    """A question that the bot got wrong."""
+
+    pile: int
+    last: int | None
+    answer: tuple[int, ...]  # empty after a fault
+    winning: tuple[int, ...]
+
+
+class Failure(NamedTuple):
+    """The questions at which a bot faulted in one way, with the first case."""
+
+    kind: str  # the word of an `Ending`
+    questions: int
+    problem: Problem
+    detail: str = ""
+    pile: int | None = None  # None if the bot did not load
+    last: int | None = None
+
+
+@dataclass(frozen=True)
+class ScorePart:
+    """One bot's result for one rule set and band of starts."""
+
+    rules: str
+    band: int
+    questions: int  # with none, the part is left out of the score
+    right: float  # a list of moves counts by its share
+    guessing: float  # what `right` is to be expected from random moves
+    unanswered: int = 0  # for lack of time, or after too many fatal faults
+    misses: tuple[Miss, ...] = ()  # a few, at the smallest piles
+    failures: tuple[Failure, ...] = ()
+    output: str = ""  # what the bot printed
+    seconds_per_answer: float = 0
+    hopeless: bool = False  # it hung or died on all that it was asked, so it forfeits this band's games unplayed
+    falsely_pure: Problem | None = None  # why it is played as an ordinary bot, though it says `pure = True`
+    draws_at_load: bool = False  # its play may depend on a draw made once, so a block's games are not independent
+
+    @property
+    def score(self) -> float | None:
+        """From 0 to 100."""
+        if not self.questions:
+            return None
+        return 100 * max(0.0, (self.right - self.guessing) / (self.questions - self.guessing))
+
+    def to_data(self) -> dict[str, Any]:
+        """For JSON."""
+        return vars(self) | {
+            "failures": [failure._replace(problem=failure.problem.to_data()) for failure in self.failures],  # type: ignore[arg-type]
+            "falsely_pure": self.falsely_pure.to_data() if self.falsely_pure else None,
+        }
+
+    @staticmethod
+    def from_data(data: dict[str, Any]) -> "ScorePart":
+        nested = {
+            "misses": tuple(Miss(pile, last, tuple(answer), tuple(won)) for pile, last, answer, won in data["misses"]),
+            "failures": tuple(
+                Failure(kind, questions, Problem.from_data(problem), *rest)
+                for kind, questions, problem, *rest in data["failures"]
+            ),
+            "falsely_pure": Problem.from_data(data["falsely_pure"]) if data["falsely_pure"] else None,
+        }
+        return ScorePart(**data | nested)
+
+
+def total_score(parts: Iterable[ScorePart]) -> float | None:
+    """The mean of the parts that have questions, to one decimal, so that scores that look equal are."""
+    scores = [part.score for part in parts if part.score is not None]
+    return round(sum(scores) / len(scores), 1) if scores else None
