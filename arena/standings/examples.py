@@ -56,7 +56,7 @@ def _shortest(store: Reader, bot: str, block: int, lost: bool) -> list[Example]:
     wanted = ((record.winners != seats) == lost) & (record.endings <= Ending.ADJUDICATED) & (record.lengths > 0)
     numbers = np.flatnonzero(wanted)
     if lost:
-        positions = np.tile(np.repeat(part.starts, part.games), 2)[numbers] << board.shift
+        positions = np.tile(board.starts(part.starts).repeat(part.games), 2)[numbers]
         if rules.roll:
             positions = board.after(positions, record.moves[(record.lengths.cumsum() - record.lengths)[numbers]])
         numbers = numbers[board.won(positions) == (seats[numbers] == rules.roll)]
