@@ -13,6 +13,7 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 
 from arena.errors import ArenaError
+from arena.problems import Problem, problem
 
 MOST_MEMBERS = 200_000
 
@@ -24,13 +25,17 @@ _UNREADABLE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, RuntimeError, EOF
 class Refused(Exception):
     """This entry cannot be taken. The reason becomes its result."""
 
+    def __init__(self, why: Problem) -> None:
+        super().__init__(why)
+        self.problem = why
+
 
 @dataclass(frozen=True)
 class Member:
     parts: tuple[str, ...]
     size: int
     fetch: Callable[[], bytes]
-    problem: str = ""
+    problem: Problem | None = None
     upload: int = 0  # later uploads have higher numbers
 
     @property
@@ -48,13 +53,14 @@ class Member:
         try:
             return self.fetch()
         except _UNREADABLE as error:
-            raise Refused(f"{self.path} cannot be read: {getattr(error, 'strerror', None) or error}") from None
+            reason = str(getattr(error, "strerror", None) or error)
+            raise Refused(problem("unreadable_file", path=str(self.path), reason=reason)) from None
 
 
 def file_member(path: Path, *parts: str) -> Member:
     parts = tuple(map(_as_text, parts or (path.name,)))
     if not path.is_file():
-        return Member(parts, 0, bytes, problem=f"{'/'.join(parts)} is not an ordinary file")
+        return Member(parts, 0, bytes, problem=problem("not_a_file", path="/".join(parts)))
     return Member(parts, path.stat().st_size, path.read_bytes)
 
 
@@ -72,20 +78,20 @@ def in_zip(source: Path | bytes, name: str) -> Iterator[Member]:
     try:
         archive = zipfile.ZipFile(io.BytesIO(source) if isinstance(source, bytes) else source)
     except _UNREADABLE:
-        raise Refused(f"{name} is damaged, or is not a zip archive") from None
+        raise Refused(problem("damaged_zip", path=name)) from None
     for info in archive.infolist():
         # macOS writes names in UTF-8 without setting the flag that says so.
         stored = info.orig_filename.encode("utf-8" if info.flag_bits & _UTF8_NAME else "cp437")
         path = _as_text(stored.replace(b"\\", b"/").decode(errors="surrogateescape"))
         parts = tuple(part for part in path.split("/") if part not in ("", ".", ".."))
-        problem = ""
+        danger = None
         if ".." in path.split("/") or path.startswith("/") or path[1:3] == ":/" or "\0" in path:
-            problem = f"the archive holds the path {path}, which leads outside it"
+            danger = problem("path_outside", path=path)
         elif stat.S_ISLNK(info.external_attr >> 16):
-            problem = f"{path} is a link"
-        if parts and (problem or not any(map(is_clutter, parts))):
+            danger = problem("link", path=path)
+        if parts and (danger or not any(map(is_clutter, parts))):
             folder_mark = ("",) if path.endswith("/") else ()
-            yield Member(parts + folder_mark, info.file_size, partial(_read_member, archive, info), problem)
+            yield Member(parts + folder_mark, info.file_size, partial(_read_member, archive, info), danger)
 
 
 def is_clutter(name: str) -> bool:
@@ -106,7 +112,7 @@ def _in_folder(folder: Path, parts: tuple[str, ...]) -> Iterator[Member]:
         if is_clutter(path.name):
             continue
         if path.is_symlink():
-            yield replace(file_member(path, *parts, path.name), problem=f"{_as_text(path.name)} is a link")
+            yield replace(file_member(path, *parts, path.name), problem=problem("link", path=_as_text(path.name)))
         elif path.is_dir():
             yield from _in_folder(path, (*parts, path.name))
         else:

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Literal
 
 from arena.game.cards import Card
+from arena.language import Text
 from arena.problems import Problem
 
 Form = Literal["python", "card", "source", "program", "broken"]
@@ -36,13 +37,17 @@ class Bot:
     @cached_property
     def digest(self) -> str:
         """Changes whenever the way this bot plays may have changed."""
-        problem = (self.problem.code, self.detail) if self.problem else ""
+        problem = _without_wording(self.problem) if self.problem else ""
         recipe = (self.form, self.main, sorted(self.params.items()), self.command, self.tool_stamp, problem)
         digest = hashlib.sha256(ascii(recipe).encode())
         for path, content in sorted(self.files.items()):
             digest.update(ascii((path, len(content))).encode())
             digest.update(content)
         return digest.hexdigest()
+
+
+def _without_wording(problem: Problem) -> tuple[object, ...]:
+    return (problem.code, *(argument for argument in problem.arguments if not isinstance(argument[1], Text)))
 
 
 def broken(name: str, problem: Problem, detail: str = "") -> Bot:

@@ -16,6 +16,7 @@ from arena.entries.bot import Bot
 from arena.errors import ArenaError
 from arena.files import replace_file
 from arena.language import listed
+from arena.problems import problem
 from arena.sandbox.pipes import Log, pipes_of
 from arena.sandbox.spawn import Confinement, kill, start
 from arena.sandbox.workspace import cache_folder, clear_workspace, new_workspace, unpack
@@ -138,7 +139,7 @@ def _built(bot: Bot, folder: Path, confinement: Confinement, memory_mb: int) -> 
     complaint = products[_COMPLAINT].decode()
     lines = complaint.strip().splitlines() or ["the compiler gave no reason"]
     gist = next((line for line in lines if re.search(r"error\b|undefined", line, re.IGNORECASE)), lines[0])
-    return replace(bot, form="broken", problem=f"compile error: {gist.strip()[:200]}", detail=complaint)
+    return replace(bot, form="broken", problem=problem("compile_error", line=gist.strip()[:200]), detail=complaint)
 
 
 def _compile(

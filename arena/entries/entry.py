@@ -11,7 +11,7 @@ from arena.entries.archives import Member, Refused, in_zip
 from arena.entries.bot import Bot, broken
 from arena.entries.compiling import LANGUAGES
 from arena.errors import ArenaError
-from arena.language import listed
+from arena.problems import problem
 
 LARGEST_ENTRY_MB = 20
 MOST_ENTRY_FILES = 1_000
@@ -43,7 +43,7 @@ def entry(name: str, members: Iterable[Member]) -> Bot:
         }
         return _bot(name, main.name, beside)
     except Refused as refusal:
-        return broken(name, str(refusal))
+        return broken(name, refusal.problem)
 
 
 def lone_entry(member: Member, neighbour: Callable[[str], list[Member]]) -> Bot:
@@ -61,7 +61,7 @@ def lone_entry(member: Member, neighbour: Callable[[str], list[Member]]) -> Bot:
                     unread += helper.values()
         return _bot(name, member.path.name, {str(path): content for path, content in contents.items()})
     except Refused as refusal:
-        return broken(name, str(refusal))
+        return broken(name, refusal.problem)
 
 
 def defines_bot(source: bytes) -> bool:
@@ -80,7 +80,7 @@ def _bot(name: str, main: str, files: dict[str, bytes]) -> Bot:
     try:
         return Bot(name, "card", {main: files[main]}, main, card=read_card(parse_document(files[main], main)))
     except ArenaError as error:
-        raise Refused(str(error)) from None
+        return replace(broken(name, problem("bad_card", reason=error.text)), files={main: files[main]})
 
 
 def _unzipped(members: list[Member], depth: int = 0) -> Iterator[Member]:
@@ -101,7 +101,7 @@ def _without_wrapping(members: list[Member]) -> list[Member]:
     latest = {member.parts: member for member in sorted(members, key=lambda member: member.upload)}
     folders = {parts[:end] for parts in latest for end in range(1, len(parts))}
     if clashes := folders & latest.keys():
-        raise Refused(f"{'/'.join(min(clashes))} is both a file and a folder")
+        raise Refused(problem("file_and_folder", path="/".join(min(clashes))))
     members = list(latest.values())
     while members and all(len(member.parts) > 1 and member.parts[0] == members[0].parts[0] for member in members):
         members = [member.moved(*member.parts[1:]) for member in members]
@@ -113,11 +113,11 @@ def _check_size(members: list[Member]) -> None:
         if member.problem:
             raise Refused(member.problem)
         if len(str(member.path).encode()) > _LONGEST_PATH:
-            raise Refused(f"one of its paths is past the limit of {_LONGEST_PATH} bytes")
+            raise Refused(problem("path_too_long", limit=_LONGEST_PATH))
     if len(members) > MOST_ENTRY_FILES:
-        raise Refused(f"it is past the limit of {MOST_ENTRY_FILES:,} files")
+        raise Refused(problem("too_many_files", limit=MOST_ENTRY_FILES))
     if sum(member.size for member in members) > LARGEST_ENTRY_MB * 2**20:
-        raise Refused(f"unpacked, it is past the limit of {LARGEST_ENTRY_MB} MB")
+        raise Refused(problem("entry_too_large", limit=LARGEST_ENTRY_MB))
 
 
 def _read(members: Iterable[Member]) -> dict[PurePosixPath, bytes]:
@@ -131,8 +131,10 @@ def _main_file(members: list[Member], contents: dict[PurePosixPath, bytes]) -> P
     candidates = [member for member in code if _looks_like_a_bot(member.suffix, contents[member.path])]
     candidates = candidates or [member for member in code if member.suffix not in CARD_SUFFIXES] or code
     if not candidates:
-        found = f"only {listed((member.path.name for member in members), most=5)}" if members else "no files"
-        raise Refused(f"no bot was found, {found}. A bot is a {listed(BOT_SUFFIXES, 'or')} file")
+        if not members:
+            raise Refused(problem("no_files", suffixes=BOT_SUFFIXES))
+        found = tuple(member.path.name for member in members)
+        raise Refused(problem("no_bot_file", found=found, suffixes=BOT_SUFFIXES))
     imported = {module for member in candidates for module in imported_modules(contents[member.path])}
 
     def likelihood(member: Member) -> tuple[bool, int, bool, int]:
@@ -142,7 +144,7 @@ def _main_file(members: list[Member], contents: dict[PurePosixPath, bytes]) -> P
     best = max(map(likelihood, candidates))
     likeliest = [member.path for member in candidates if likelihood(member) == best]
     if len(likeliest) > 1:
-        raise Refused(f"any of {listed(likeliest, most=5)} could be the bot. Hand in only one, or call only one 'bot'")
+        raise Refused(problem("several_bot_files", paths=tuple(map(str, likeliest))))
     return likeliest[0]
 
 

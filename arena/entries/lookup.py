@@ -13,7 +13,7 @@ from arena.entries.compiling import stamp
 from arena.entries.course_sites import entries_among, is_download, without_helpers
 from arena.entries.entry import BOT_SUFFIXES, LARGEST_ENTRY_MB, entry, lone_entry
 from arena.errors import ArenaError, suggest
-from arena.game import solver
+from arena.game import positions, solver
 from arena.language import listed
 from arena.sandbox.spawn import installed_program
 
@@ -77,7 +77,11 @@ def _single(use: str, folder: Path) -> Bot:
         return bot
     if b"arena.game.solver" in bot.files[bot.main]:
         # Confined code cannot read Arena, so these bots bring the solver along as a helper.
-        helpers = {"arena/__init__.py": b"", "arena/game/solver.py": Path(solver.__file__).read_bytes()}
+        helpers = {
+            "arena/__init__.py": b"",
+            "arena/game/positions.py": Path(positions.__file__).read_bytes(),
+            "arena/game/solver.py": Path(solver.__file__).read_bytes(),
+        }
         bot = replace(bot, files=bot.files | helpers)
     return replace(bot, bundled=True)
 
@@ -119,7 +123,7 @@ def _packed_entry(path: Path) -> Bot:
     try:
         return entry(name, members_of(path))
     except Refused as refusal:
-        return broken(name, str(refusal))
+        return broken(name, refusal.problem)
 
 
 def _entries_in(path: Path) -> Found:

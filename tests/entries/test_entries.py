@@ -55,7 +55,7 @@ def test_canvas(entries):
     }
     assert bots["ann"].files == {"bot.py": USES_HELPER.encode(), "helper.py": b""}
     assert (bots["ann-2"].main, bots["王小明"].main) == ("final.py", "bot.py")
-    assert "no bot was found, only essay.pdf" in bots["cat"].problem
+    assert "no bot was found, only essay.pdf" in str(bots["cat"].problem)
 
 
 @pytest.mark.parametrize("glue", ["/", "_/", "_"])
@@ -109,16 +109,16 @@ def test_a_file_folder_or_zip_for_each_student(entries):
         "gus": "damaged",
         "hal": "line 1",
     }
-    assert {name: reasons[name] in bot.problem for name, bot in bots.items() if bot.form == "broken"} == dict.fromkeys(
-        reasons, True
-    )
+    assert {
+        name: reasons[name] in str(bot.problem) for name, bot in bots.items() if bot.form == "broken"
+    } == dict.fromkeys(reasons, True)
 
 
 def test_an_empty_folder_is_listed():
     write({"entries/ann/bot.py": GREEDY})
     assert list(field("entries")) == ["ann"]
     Path("entries/bob").mkdir()
-    assert "no files" in field("entries")["bob"].problem
+    assert "no files" in str(field("entries")["bob"].problem)
 
 
 def test_importing_a_rival_does_not_fetch_it(entries):
@@ -151,7 +151,7 @@ def link_in_zip():
 )
 def test_a_dangerous_archive_costs_only_its_own_entry(entries, archive, words, tmp_path):
     bots = entries({"ann_1_11_bot.zip": archive(), "bob_2_12_bot.py": GREEDY})
-    assert words in bots["ann"].problem
+    assert words in str(bots["ann"].problem)
     assert bots["bob"].form == "python"
     assert not list(tmp_path.parent.glob("**/escaped.py"))
 
@@ -159,7 +159,7 @@ def test_a_dangerous_archive_costs_only_its_own_entry(entries, archive, words, t
 def test_a_link_in_a_folder_is_refused():
     write({"entries/ann/bot.py": GREEDY, "entries/bob/bot.py": GREEDY})
     Path("entries/bob/stolen.py").symlink_to("../ann/bot.py")
-    assert field("entries")["bob"].problem == "stolen.py is a link"
+    assert str(field("entries")["bob"].problem) == "stolen.py is a link"
 
 
 def test_names_from_a_mac_zip_are_read_as_utf_8():
