@@ -1,10 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench
+.PHONY: run serve test lint bench
 
 run: .venv/has-arena
 	@$(BIN)/arena run papers
+
+serve: .venv/has-arena
+	@$(BIN)/arena serve
 
 test: .venv/has-test
 	$(BIN)/pytest -n auto

@@ -23,7 +23,10 @@ needs_browser = skip_if(not CHROMIUM, "no Chromium on the PATH")
 def browser():
     assert CHROMIUM
     expect.set_options(timeout=PATIENCE_MILLISECONDS)
-    with sync_playwright() as playwright, closing(playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)) as it:
+    with (
+        sync_playwright() as playwright,
+        closing(playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)) as it,
+    ):
         yield it
 
 

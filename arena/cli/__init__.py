@@ -6,14 +6,14 @@ import sys
 import click
 
 from arena.api.messages import tell
-from arena.cli import check, init, strategies, tournaments
+from arena.cli import check, init, serve, strategies, tournaments
 from arena.errors import ArenaError
 from arena.version import VERSION
 
 _COMMANDS = [
     *(tournaments.run, tournaments.export, tournaments.report),
     *(strategies.solve, strategies.verify, strategies.review, strategies.play),
-    *(init.init, check.check),
+    *(init.init, check.check, serve.serve),
 ]
 
 
