@@ -15,8 +15,8 @@ from pathlib import Path
 from typing import Any
 
 LANGUAGES = ("en", "zh-TW")
+CATALOGUES = Path(__file__).with_name("locale")
 
-_CATALOGUES = Path(__file__).with_name("locale")
 _LONGEST_LIST = 12
 
 _language = ContextVar("language", default="en")
@@ -90,7 +90,7 @@ def translations() -> gettext.NullTranslations:
 
 @cache
 def _catalogue(tag: str) -> gettext.NullTranslations:
-    return gettext.translation("arena", _CATALOGUES, [tag.replace("-", "_")], fallback=True)
+    return gettext.translation("arena", CATALOGUES, [tag.replace("-", "_")], fallback=True)
 
 
 def _filled(template: str, plural_template: str | None, arguments: dict[str, Any]) -> Text:

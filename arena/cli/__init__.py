@@ -7,33 +7,51 @@ import click
 
 from arena.api.messages import tell
 from arena.cli import check, init, serve, strategies, tournaments
+from arena.cli.languages import command_language, translate_commands
 from arena.errors import ArenaError
+from arena.language import _, speaking
 from arena.version import VERSION
 
 _COMMANDS = [
-    *(tournaments.run, tournaments.export, tournaments.report),
-    *(strategies.solve, strategies.verify, strategies.review, strategies.play),
-    *(init.init, check.check, serve.serve),
+    tournaments.run,
+    tournaments.export,
+    tournaments.report,
+    strategies.solve,
+    strategies.verify,
+    strategies.review,
+    strategies.play,
+    init.init,
+    check.check,
+    serve.serve,
 ]
 
 
 @click.group(commands=_COMMANDS, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(VERSION, message="arena %(version)s")
-def _arena() -> None:
-    """Tournaments, proofs and reports for take-away games. Try: arena run papers"""
+def commands() -> None:
+    """Tournaments, proofs and reports for take-away games. Try: arena run papers
+
+    For Traditional Chinese, set ARENA_LANG=zh-TW.
+    """
 
 
 def main() -> None:
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
+    with speaking(command_language()):
+        translate_commands(commands)
+        _run_command()
+
+
+def _run_command() -> None:
     try:
-        _arena(prog_name="arena", standalone_mode=False, windows_expand_args=False)
+        commands(prog_name="arena", standalone_mode=False, windows_expand_args=False)
     except click.Abort:
         sys.exit(130)
     except click.ClickException as error:
         error.show()
         sys.exit(2)
     except (ArenaError, OSError) as error:
-        tell(f"Error: {error}")
+        tell(_("Error: {message}", message=error))
         sys.exit(2)
