@@ -37,7 +37,7 @@ def solve(rules: str, starts: str | None, as_json: bool, card: Path | None) -> N
     if as_json:
         show_json([{"rules": each.rules} | each.to_dict() for each in answers] if answers[1:] else answers[0].to_dict())
     else:
-        from arena.reports.rules_in_words import family_in_words, solution_in_words
+        from arena.reports.solutions import family_in_words, solution_in_words
 
         show(family_in_words(answers) if answers[1:] else solution_in_words(rule_sets[0], answers[0]))
     if card:

@@ -35,12 +35,15 @@ class Solution:
     def reaches(self, pile: int) -> bool:
         return self.period is not None or pile <= self.most_rows
 
-    def wins(self, position: Position) -> bool:
-        """Can the player to move force a win?"""
-        pile, context = position
+    def row(self, pile: int) -> bytes:
+        """By context: 1 where the player to move loses."""
         if self.period and pile >= len(self.losing):
             pile = self.settled + (pile - self.settled) % self.period
-        return not self.losing[pile][context]
+        return self.losing[pile]
+
+    def wins(self, position: Position) -> bool:
+        """Can the player to move force a win?"""
+        return not self.row(position.pile)[position.context]
 
     def winning_moves(self, position: Position) -> tuple[int, ...]:
         return tuple(move for move, following in self._table.successors(position) if not self.wins(following))

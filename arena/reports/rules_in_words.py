@@ -1,75 +1,117 @@
-"""Rule sets and their solutions, for people."""
+"""Rule sets, for people."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable
 
-from arena.game.rules import Rules, RuleSet
-from arena.game.solver import MOST_ROWS, solved
-from arena.language import listed
-from arena.proofs.solving import Solved
-from arena.reports.tables import percent, table
-from arena.wording import counted, spans
+from arena.game.rules import Rules
+from arena.language import N_, _, plural
+from arena.wording import runs, spans
 
 _LONGEST_LIST = 12
 
+# By whether a repeat is barred, and the opposite.
+_TAKE = {
+    (False, False): N_("Take {moves:or}."),
+    (True, False): N_("Take {moves:or}, but not the last move."),
+    (False, True): N_("Take {moves:or}, but not {sum} minus the last move."),
+    (True, True): N_("Take {moves:or}, but not the last move or {sum} minus the last move."),
+}
+_ADD = {
+    (False, False): N_("Add {moves:or}."),
+    (True, False): N_("Add {moves:or}, but not the last move."),
+    (False, True): N_("Add {moves:or}, but not {sum} minus the last move."),
+    (True, True): N_("Add {moves:or}, but not the last move or {sum} minus the last move."),
+}
+
 
 def describe(rules: Rules) -> str:
-    moves = listed([span.replace("..", " to ").replace(" by ", " in steps of ") for span in spans(rules.moves)], "or")
-    barred = ["the last move"] * rules.forbid_repeat
-    barred += [f"{rules.moves[0] + rules.moves[-1]} minus the last move"] * rules.forbid_opposite
-    sentences = [f"{'Add' if rules.counts_up else 'Take'} {moves}{', but not ' * bool(barred)}{listed(barred, 'or')}."]
-    sentences += [
-        f"After {last}, {'only ' + listed(spans(following), 'or') if following else 'no move is allowed'}."
-        for last, following in rules.only_after[:_LONGEST_LIST]
-    ]
+    sentences = [_moves(rules), *_memory(rules), *_supply(rules), *_followers(rules), *_opening(rules), *_end(rules)]
+    return " ".join(sentences)
+
+
+def _moves(rules: Rules) -> str:
+    template = (_ADD if rules.counts_up else _TAKE)[rules.forbid_repeat, rules.forbid_opposite]
+    return _(template, moves=_in_words(rules.moves), sum=rules.moves[0] + rules.moves[-1])
+
+
+def _memory(rules: Rules) -> Iterable[str]:
+    if rules.seat_moves:
+        yield _(
+            "The first player may only play {first:or}, and the second only {second:or}.",
+            first=_in_words(rules.moves_of("first")),
+            second=_in_words(rules.moves_of("second")),
+        )
+    if rules.forbid_own_repeat:
+        yield _("You may not repeat your own last move.")
+    if rules.growth == 1:
+        yield _("A move may not be larger than the last move.")
+    elif rules.growth:
+        yield _("A move may be at most {times:,} times the last move.", times=rules.growth)
+
+
+def _supply(rules: Rules) -> Iterable[str]:
+    moves_by_times = defaultdict(list)
+    for move, times in rules.supply:
+        moves_by_times[times].append(move)
+    for times, moves in moves_by_times.items():
+        if times == 0:
+            yield _("Nobody may play {moves:or}.", moves=_in_words(moves))
+        elif len(moves) == len(rules.moves):
+            yield plural(
+                "Each move can be played only once in a game.",
+                "Each move can be played {count:,} times in a game, by both players together.",
+                count=times,
+            )
+        elif len(moves) == 1:
+            yield plural(
+                "The move {move} can be played only once in a game.",
+                "The move {move} can be played {count:,} times in a game, by both players together.",
+                count=times,
+                move=moves[0],
+            )
+        else:
+            yield plural(
+                "Each of {moves:and} can be played only once in a game.",
+                "Each of {moves:and} can be played {count:,} times in a game, by both players together.",
+                count=times,
+                moves=_in_words(moves),
+            )
+
+
+def _followers(rules: Rules) -> Iterable[str]:
+    for last, following in rules.only_after[:_LONGEST_LIST]:
+        if following:
+            yield _("After {last}, only {moves:or}.", last=last, moves=spans(following))
+        else:
+            yield _("After {last}, no move is allowed.", last=last)
     if len(rules.only_after) > _LONGEST_LIST:
-        sentences.append(f"More moves are restricted: {len(rules.only_after)} in all.")
-    sentences += ["The first move is drawn at random."] * rules.roll
-    return " ".join([*sentences, f"Whoever cannot move {'wins' if rules.misere else 'loses'}."])
+        yield _("More moves are restricted: {count} in all.", count=len(rules.only_after))
 
 
-def solution_in_words(rule_set: RuleSet, answer: Solved) -> str:
-    losing = set(answer.losing)
-    headers = ["Start", "Chance for first" if answer.chances else "Winner", "Winning first moves"]
-    rows = [
-        (
-            f"{start:,}",
-            percent(answer.chances[start]) if answer.chances else "second" if start in losing else "first",
-            ", ".join(spans(moves)) or "-",
-        )
-        for start, moves in answer.winning_moves.items()
-    ]
-    asked = f"Losing starts among {listed(spans(answer.winning_moves))}: {listed(answer.losing, most=30) or 'none'}."
-    lines = [f"{rule_set.name}: {describe(rule_set.rules)}", "", table(headers, rows, "rll"), ""]
-    return "\n".join([*lines, *[asked] * (len(rows) > 1), _pattern_in_words(rule_set.rules, answer)])
+def _opening(rules: Rules) -> Iterable[str]:
+    if rules.forbid_whole_pile and rules.counts_up:
+        yield _("The first move may not reach the goal.")
+    elif rules.forbid_whole_pile:
+        yield _("The first move may not take the whole pile.")
+    if rules.roll:
+        yield _("The first move is drawn at random.")
 
 
-def family_in_words(answers: Sequence[Solved]) -> str:
-    rows = [
-        (answer.rules, answer.period or "none found", answer.since or "-", _first_few(answer.losing))
-        for answer in answers
-    ]
-    return table(["Rules", "Period", "From", "Losing starts"], rows, "lrrl")
+def _end(rules: Rules) -> Iterable[str]:
+    if rules.overshoot and rules.counts_up:
+        yield _("A move may pass the goal, and nobody can move once the goal is reached or passed.")
+    elif rules.overshoot:
+        yield _("A move may exceed the counters that are left, and then takes them all.")
+    yield _("Whoever cannot move wins.") if rules.misere else _("Whoever cannot move loses.")
 
 
-def _first_few(starts: list[int]) -> str:
-    return ", ".join(map(str, starts[:10])) + ", ..." * (len(starts) > 10) or "none"
-
-
-def _pattern_in_words(rules: Rules, answer: Solved) -> str:
-    period, since = answer.period, answer.since
-    if period is None or since is None:
-        return (
-            f"No period was found within the limit of {MOST_ROWS:,} piles, so nothing is claimed about larger starts."
-        )
-    remainders = sorted(start % period for start in range(since, since + period) if not solved(rules).wins(start))
-    if not remainders or len(remainders) == period:
-        which = "every start" if remainders else "no start"
-    elif remainders == [0]:
-        which = f"exactly the multiples of {period:,}"
-    else:
-        which = f"exactly the starts that leave {listed(remainders, 'or', most=30)} when divided by {period:,}"
-    beginning = "The" if since == 1 else f"From {since:,} on, the"
-    return (
-        f"{beginning} first player loses {which}{', whatever the roll' * rules.roll}.\n"
-        f"Win and loss repeat every {counted(period, 'start')}: the period is {period:,}. This is proved for all N."
-    )
+def _in_words(moves: Iterable[int]) -> list[str]:
+    texts = []
+    for run in runs(moves):
+        if len(run) == 1:
+            texts.append(str(run[0]))
+        elif run.step == 1:
+            texts.append(_("{low} to {high}", low=run[0], high=run[-1]))
+        else:
+            texts.append(_("{low} to {high} in steps of {step}", low=run[0], high=run[-1], step=run.step))
+    return texts
