@@ -10,6 +10,7 @@ from arena.cli import check, init, serve, strategies, tournaments
 from arena.cli.languages import command_language, translate_commands
 from arena.errors import ArenaError
 from arena.language import _, speaking
+from arena.tournament.interrupts import interrupt_on_stop_signals
 from arena.version import VERSION
 
 _COMMANDS = [
@@ -39,7 +40,7 @@ def main() -> None:
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
-    with speaking(command_language()):
+    with speaking(command_language()), interrupt_on_stop_signals():
         translate_commands(commands)
         _run_command()
 

@@ -9,14 +9,17 @@ import threading
 from typing import IO, Protocol
 
 _CHUNK = 1 << 16
-_HEAD, _TAIL = 1_500, 500
+_HEAD = 1_500
+_TAIL = 500
 
 
 class Log:
     """The start and the end of a bot's output."""
 
     def __init__(self) -> None:
-        self._head, self._tail, self._size = b"", b"", 0
+        self._head = b""
+        self._tail = b""
+        self._size = 0
 
     def add(self, data: bytes) -> None:
         room = _HEAD - len(self._head)
@@ -111,8 +114,12 @@ class ThreadedPipes:
         self._unsent: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self._received: queue.Queue[bytes | None] = queue.Queue(maxsize=16)
         self._closed = False
-        jobs = zip((self._write, self._read, self._keep), _streams(child), strict=True)
-        self._threads = [threading.Thread(target=job, args=[stream], daemon=True) for job, stream in jobs]
+        stdin, stdout, stderr = _streams(child)
+        self._threads = [
+            threading.Thread(target=self._write_input, args=[stdin], daemon=True),
+            threading.Thread(target=self._read_output, args=[stdout], daemon=True),
+            threading.Thread(target=self._log_errors, args=[stderr], daemon=True),
+        ]
         for thread in self._threads:
             thread.start()
 
@@ -137,19 +144,19 @@ class ThreadedPipes:
         for thread in self._threads:
             thread.join(0.5)
 
-    def _write(self, stream: IO[bytes]) -> None:
+    def _write_input(self, stream: IO[bytes]) -> None:
         with contextlib.suppress(OSError), stream:
             while unsent := memoryview(self._unsent.get()):
                 while unsent:
                     unsent = unsent[stream.write(unsent) :]
 
-    def _read(self, stream: IO[bytes]) -> None:
+    def _read_output(self, stream: IO[bytes]) -> None:
         with stream:
             while not self._closed and (data := stream.read(_CHUNK)):
                 self._received.put(data)
             self._received.put(None)
 
-    def _keep(self, stream: IO[bytes]) -> None:
+    def _log_errors(self, stream: IO[bytes]) -> None:
         with stream:
             while data := stream.read(_CHUNK):
                 self.log.add(data)

@@ -14,8 +14,15 @@ PACKAGE = Path(__file__).resolve().parents[1]
 
 _SYSTEM = ("/usr", "/lib", "/lib64", "/bin", "/sys/devices/system/cpu", "/nix/store")
 _SYSTEM_FILES = (
-    *("/etc/ld.so.cache", "/etc/localtime", "/etc/ssl/openssl.cnf", "/dev/urandom", "/dev/random", "/dev/zero"),
-    *("/proc/cpuinfo", "/proc/meminfo", "/proc/stat"),
+    "/etc/ld.so.cache",
+    "/etc/localtime",
+    "/etc/ssl/openssl.cnf",
+    "/dev/urandom",
+    "/dev/random",
+    "/dev/zero",
+    "/proc/cpuinfo",
+    "/proc/meminfo",
+    "/proc/stat",
 )
 _TOOL_PARTS = ("bin", "lib", "lib64", "libexec", "include", "conf", "release", "pyvenv.cfg")
 
@@ -23,30 +30,50 @@ _TOOL_PARTS = ("bin", "lib", "lib64", "libexec", "include", "conf", "release", "
 @cache
 def library_folders() -> tuple[Path, ...]:
     """Where the libraries that entries may import are installed."""
-    folders = [*site.getsitepackages(), *([site.getusersitepackages()] if site.ENABLE_USER_SITE else [])]
+    folders = site.getsitepackages()
+    if site.ENABLE_USER_SITE:
+        folders.append(site.getusersitepackages())
     return tuple(dict.fromkeys(Path(folder).resolve() for folder in folders if Path(folder).is_dir()))
 
 
 @cache
 def readable_paths(tool: str, private: tuple[Path, ...]) -> tuple[Path, ...]:
     """The system, Python and the tool that is to run, with Arena itself and all private paths carved out."""
+    secrets = {path.resolve() for path in (*private, *_always_private())}
+    granted: set[Path] = set()
+    for root in _needed_to_run(tool):
+        if root.exists():
+            granted.update(_without(root.resolve(), secrets))
+    outermost = [path for path in granted if granted.isdisjoint(path.parents)]
+    return tuple(sorted(outermost))
+
+
+def _always_private() -> list[Path]:
+    paths = [Path.home(), Path.cwd(), cache_folder(), PACKAGE]
+    paths += [Path(str(resources.files(package))) for package in ("arena.bots", "arena.configs")]
     base_libraries = Path(sysconfig.get_path("purelib", vars={"base": sys.base_prefix}))
-    secrets = {
-        *private,
-        *(Path.home(), Path.cwd(), cache_folder(), PACKAGE),
-        *(Path(str(resources.files(f"arena.{kind}"))) for kind in ("bots", "configs")),
-        *(folder / "arena" for folder in (*library_folders(), base_libraries) if (folder / "arena").exists()),
-    }
-    roots = [*map(Path, _SYSTEM + _SYSTEM_FILES), *Path("/etc").glob("java*"), *library_folders()]
-    roots += [Path(sys.base_prefix, part) for part in ("lib", "lib64")] + [Path(sys.prefix, "pyvenv.cfg")]
-    for program in map(Path, filter(None, (tool, sys.executable))):
-        roots.append(program)
-        for folder in (program.parent, program.resolve().parent):
-            if folder.name == "bin" and folder.parent != Path.home():
-                roots += [folder.parent / part for part in _TOOL_PARTS]
-    resolved = {secret.resolve() for secret in secrets}
-    granted = {path for root in roots if root.exists() for path in _without(root.resolve(), resolved)}
-    return tuple(sorted(path for path in granted if granted.isdisjoint(path.parents)))
+    other_copies = [folder / "arena" for folder in (*library_folders(), base_libraries)]
+    return paths + [copy for copy in other_copies if copy.exists()]
+
+
+def _needed_to_run(tool: str) -> list[Path]:
+    paths = [Path(name) for name in (*_SYSTEM, *_SYSTEM_FILES)]
+    paths += Path("/etc").glob("java*")
+    paths += library_folders()
+    paths += [Path(sys.base_prefix, "lib"), Path(sys.base_prefix, "lib64"), Path(sys.prefix, "pyvenv.cfg")]
+    paths += _installation_of(Path(sys.executable))
+    if tool:
+        paths += _installation_of(Path(tool))
+    return paths
+
+
+def _installation_of(program: Path) -> list[Path]:
+    """The program, and the folders that usually lie beside its `bin`."""
+    paths = [program]
+    for folder in (program.parent, program.resolve().parent):
+        if folder.name == "bin" and folder.parent != Path.home():
+            paths += [folder.parent / part for part in _TOOL_PARTS]
+    return paths
 
 
 def _without(root: Path, secrets: Iterable[Path]) -> Iterator[Path]:

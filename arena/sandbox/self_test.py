@@ -5,16 +5,16 @@ import sys
 from functools import cache
 
 from arena.errors import ArenaError
-from arena.language import listed
+from arena.language import N_, _
 from arena.sandbox.spawn import Confinement, kill, start
 from arena.sandbox.workspace import new_workspace, remove
 
 _GUARDS = {
-    "read": "reading other files",
-    "write": "changing other files",
-    "socket": "using the network",
-    "signal": "signalling other processes",
-    "fork": "starting processes",
+    "read": N_("reading other files"),
+    "write": N_("changing other files"),
+    "socket": N_("using the network"),
+    "signal": N_("signalling other processes"),
+    "fork": N_("starting processes"),
 }
 _TRIAL = """
 import _socket, os, sys
@@ -35,8 +35,9 @@ for name, attempt in attempts.items():
 
 @cache
 def missing_guards() -> tuple[str, ...]:
+    """Their ids, such as `socket`."""
     if sys.platform != "linux":
-        return tuple(_GUARDS.values())
+        return tuple(_GUARDS)
     workspace = new_workspace()
     try:
         (workspace / "bot").mkdir()
@@ -47,26 +48,31 @@ def missing_guards() -> tuple[str, ...]:
         kill(child)
     except (OSError, subprocess.SubprocessError) as error:
         raise ArenaError(
-            f"Cannot start a confined process: {error}. Set 'confine: off' if you trust the bots."
+            _("Cannot start a confined process: {error}. Set 'confine: off' if you trust the bots.", error=str(error))
         ) from None
     finally:
         remove(workspace)
     if child.returncode:
         raise ArenaError(
-            f"Python does not start when confined: {errors.decode(errors='replace').strip()[-300:]}\n"
-            "Set 'confine: off' if you trust the bots."
+            _(
+                "Python does not start when confined: {error}\nSet 'confine: off' if you trust the bots.",
+                error=errors.decode(errors="replace").strip()[-300:],
+            )
         )
-    return tuple(guard for name, guard in _GUARDS.items() if name.encode() not in refused.split())
+    return tuple(guard for guard in _GUARDS if guard not in refused.decode().split())
 
 
 def check_guards(confinement: Confinement) -> str:
     """A warning about the guards that are missing here, or an error if they are required."""
     if not confinement.enabled or not missing_guards():
         return ""
-    gap = f"On this machine nothing stops a bot from {listed(missing_guards(), 'or')}."
+    deeds = [_(_GUARDS[guard]) for guard in missing_guards()]
     if confinement.required:
         raise ArenaError(
-            f"{gap} The config says 'confine: required'. Run it on Linux 5.13 or later with Landlock and libseccomp, "
-            "or set 'confine: auto' if you trust the bots."
+            _(
+                "On this machine nothing stops a bot from {deeds:or}. The config says 'confine: required'. "
+                "Run it on Linux 5.13 or later with Landlock and libseccomp, or set 'confine: auto' if you trust the bots.",
+                deeds=deeds,
+            )
         )
-    return f"{gap} Run only bots that you trust."
+    return _("On this machine nothing stops a bot from {deeds:or}. Run only bots that you trust.", deeds=deeds)

@@ -14,8 +14,8 @@ from pathlib import Path
 from typing import Any
 
 from arena.sandbox.readable_paths import library_folders, readable_paths
+from arena.sandbox.usage import LARGEST_SCRATCH_MB
 
-LARGEST_SCRATCH_MB = 128
 _OPEN_FILES = 256
 _PR_SET_PDEATHSIG = 1
 

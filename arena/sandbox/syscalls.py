@@ -14,7 +14,7 @@ from pyseccomp import ALLOW, EQ, ERRNO, MASKED_EQ, Arg
 
 # Landlock decides which paths these may touch.
 _FILES = """
-    creat close close_range read readv pread64 preadv write writev pwrite64 pwritev lseek _llseek stat
+    creat close read readv pread64 preadv write writev pwrite64 pwritev lseek _llseek stat
     lstat fstat newfstatat statx statfs fstatfs access faccessat faccessat2 readlink readlinkat getdents getdents64
     getcwd chdir fchdir mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2 ftruncate fsync fdatasync umask
     dup dup2 dup3 pipe pipe2 fadvise64 sendfile copy_file_range flock execve
@@ -36,6 +36,8 @@ _ITSELF = """
 _REFUSED = "socket ptrace chmod fchmod fchmodat chown fchown fchownat truncate utimensat symlink symlinkat link linkat"
 
 _CLONE_THREAD = 0x10000
+_CLONE_FILES = 0x400
+_CLOSE_RANGE_UNSHARE = 2
 _SOCKET_TYPE = 0xF
 _PR_SET_NAME, _PR_GET_NAME = 15, 16
 _HARMLESS_IOCTLS = (termios.TCGETS, termios.TIOCGWINSZ, termios.FIONREAD, termios.FIONBIO, 0x5450, 0x5451)
@@ -59,7 +61,9 @@ def prepared_filter(may_fork: bool) -> Any:
             _add(calls, ALLOW, name, Arg(flags, MASKED_EQ, mask, wanted))
     for name in ("fork", "vfork"):
         _add(calls, ALLOW if may_fork else _DENY, name)
-    _add(calls, ALLOW, "clone", Arg(0, MASKED_EQ, _CLONE_THREAD, _CLONE_THREAD))
+    # All threads keep one table of open files, so that the meter sees every file.
+    _add(calls, ALLOW, "clone", Arg(0, MASKED_EQ, _CLONE_THREAD | _CLONE_FILES, _CLONE_THREAD | _CLONE_FILES))
+    _add(calls, ALLOW, "close_range", Arg(2, MASKED_EQ, _CLOSE_RANGE_UNSHARE, 0))
     _add(calls, ALLOW if may_fork else _DENY, "clone", Arg(0, MASKED_EQ, _CLONE_THREAD, 0))
     # Java and asyncio need a pair of streams, which can reach only each other.
     _add(calls, ALLOW, "socketpair", Arg(0, EQ, socket.AF_UNIX), Arg(1, MASKED_EQ, _SOCKET_TYPE, socket.SOCK_STREAM))

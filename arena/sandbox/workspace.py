@@ -1,42 +1,62 @@
 """Private folders for bots, and the cache."""
 
 import contextlib
+import errno
 import os
 import shutil
 import stat
-import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
+import platformdirs
 import psutil
+
+from arena.files import local_path
+
+_ERRORS_OF_NAMES = (errno.EINVAL, errno.EILSEQ, errno.ENAMETOOLONG, errno.ENOENT, errno.EEXIST, errno.ENOTDIR)
+
+
+class Listed(NamedTuple):
+    path: str
+    size: int
+    changed: int  # in nanoseconds
 
 
 def cache_folder() -> Path:
-    base = os.environ.get("LOCALAPPDATA" if sys.platform == "win32" else "XDG_CACHE_HOME")
-    return Path(os.environ.get("ARENA_CACHE") or Path(base or Path.home() / ".cache") / "takeaway-arena")
+    if chosen := os.environ.get("ARENA_CACHE"):
+        return Path(chosen)
+    return platformdirs.user_cache_path("takeaway-arena", appauthor=False, opinion=False)
 
 
 def unpack(files: dict[str, bytes], folder: Path) -> None:
+    """A file that this system cannot hold under its name is left out, which only its own bot will notice."""
     folder.mkdir()
     for name, content in files.items():
-        path = folder / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content)
-        path.chmod(0o700)
+        path = folder / local_path(name)
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            if not path.is_dir():
+                path.write_bytes(content)
+                path.chmod(0o700)
+        except OSError as error:
+            if error.errno not in _ERRORS_OF_NAMES:
+                raise
 
 
-def listing(folder: Path) -> Iterator[tuple[str, int, int]]:
-    """The path, size and change time of everything in a folder that a bot may be changing just now."""
+def listing(folder: Path) -> Iterator[Listed]:
+    """Everything in a folder that a bot may be changing just now."""
     unread = [str(folder)]
     while unread:
         with contextlib.suppress(OSError), os.scandir(unread.pop()) as entries:
             for entry in entries:
                 status = entry.stat(follow_symlinks=False)
-                yield entry.path, status.st_size, status.st_mtime_ns
+                yield Listed(entry.path, status.st_size, status.st_mtime_ns)
                 if entry.is_dir(follow_symlinks=False):
                     unread.append(entry.path)
-                    if ~status.st_mode & stat.S_IRWXU:  # or it could be neither measured nor removed
+                    is_locked = status.st_mode & stat.S_IRWXU != stat.S_IRWXU
+                    if is_locked:  # it could be neither measured nor removed
                         Path(entry.path).chmod(stat.S_IRWXU)
 
 

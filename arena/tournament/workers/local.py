@@ -106,7 +106,9 @@ class LocalWorkers:
         self._jobs = {}
 
     def _start(self) -> None:
-        context: Any = multiprocessing.get_context()
+        method = multiprocessing.get_start_method()
+        # A fork server listens on a socket in the temporary folder, whose path may be too long for one.
+        context: Any = multiprocessing.get_context("spawn" if method == "forkserver" else method)
         self._workspace = new_workspace()
         self._log = MultiProcessingHandler("arena-log", log_file(self._log_path))
         self._halt_reader, self._halt_writer = context.Pipe(duplex=False)
