@@ -1,7 +1,6 @@
 """`arena.run`."""
 
 import os
-import sqlite3
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
@@ -28,7 +27,7 @@ from arena.store.database import connect, locked
 from arena.store.manifest import Entrant, Judged, Manifest
 from arena.store.writer import Writer
 from arena.tournament.dispatch import run_log
-from arena.tournament.identity import RunSettings, settings_digests
+from arena.tournament.identity import RunSettings
 from arena.tournament.playing import Tally, play_missing
 from arena.tournament.schedule import Schedule
 from arena.tournament.workers.dask import DaskWorkers
@@ -68,6 +67,8 @@ class Plan:
                 Entrant(bot.name, bot.digest, bot.bundled, bot.student) for bot in self.schedule.bots.values()
             ),
             claims=tuple(claims),
+            rank_by=config.rank_by,
+            language=config.language,
         )
 
     def _confinement_word(self) -> str:
@@ -110,7 +111,9 @@ def run(
         with open_player_cache(found.limits, plan.confinement) as player_cache:
             claims = [judged(verdict) for verdict in verify_claims(found.claims, claimed, player_cache)]
         writer.publish(tally.keys, plan.manifest(claims))
-        return _conclude(connection, writer, folder, tally)
+        from arena.api.concluding import conclude  # only now, so that forked workers do not carry pandas
+
+        return conclude(connection, writer, folder, tally.played, tally.reused)
 
 
 def make_plan(
@@ -137,8 +140,9 @@ def local_workers(plan: Plan, workers: int | None = None) -> Workers:
 
 def play(plan: Plan, workers: Workers, writer: Writer, folder: Path, fresh: bool = False) -> Tally:
     with run_log(folder / LOG, workers), closing(workers), progress_bar(plan.schedule.games) as advance:
-        stored = set() if fresh else writer.stored_keys()
-        return play_missing(plan.schedule, stored, workers, writer, advance)
+        if fresh:
+            writer.start_afresh()
+        return play_missing(plan.schedule, writer.stored_keys(), workers, writer, advance)
 
 
 def _require_pure(config: Config, bots: list[Bot], confinement: Confinement) -> None:
@@ -157,27 +161,3 @@ def _require_pure(config: Config, bots: list[Bot], confinement: Confinement) -> 
             _("Exact chances need cards and pure bots, and these are not pure: {bots:and 50}. "
             "List them under 'exclude', or run without --exact.", bots=impure)
         )
-
-
-def _conclude(connection: sqlite3.Connection, writer: Writer, folder: Path, tally: Tally) -> "Results":
-    # pandas is imported only now, so that forked workers do not carry it.
-    from arena.api.results import Results
-    from arena.reports.folder import write_reports
-    from arena.reports.verdicts import claim_title
-    from arena.standings.tables import Standings
-    from arena.store.reader import Reader
-
-    standings = Standings(Reader(connection))
-    manifest = standings.manifest
-    digests = {entrant.name: entrant.digest[:16] for entrant in manifest.entrants}
-    rows = standings.leaderboard[["bot", "rank", "games", "wins", "forfeits"]].to_numpy(object).tolist()
-    writer.record_run(
-        settings_digests(manifest),
-        {
-            claim_title(each.bot, each.rule_set.name, each.rule_set.starts, each.seat): each.verdict
-            for each in manifest.claims
-        },
-        [(bot, digests[bot], *totals) for bot, *totals in rows],
-    )
-    write_reports(standings, folder)
-    return Results(folder, standings, tally.played, tally.reused)

@@ -50,14 +50,14 @@ def workbook_bytes(frames: Iterable[pd.DataFrame], sheet: str) -> bytes:
 def results(store: Reader) -> Iterator[pd.DataFrame]:
     """In pieces, since a large field has tens of millions of rows."""
     names = np.array(store.bots, object)
-    for rules, starts, pairs, wins in store.first_wins():
+    for rules, starts, games, pairs, wins in store.first_wins():
         yield pd.DataFrame(
             {
                 "rules": rules,
                 "start": np.tile(starts, 2 * len(pairs)),
                 "first": names[pairs.ravel()].repeat(len(starts)),
                 "second": names[pairs[:, ::-1].ravel()].repeat(len(starts)),
-                "games": store.manifest.games,
+                "games": games,
                 "first_wins": wins.ravel() if store.manifest.exact else wins.ravel().astype(np.int64),
             }
         )

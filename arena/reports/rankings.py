@@ -41,7 +41,7 @@ def leaderboard_table(board: pd.DataFrame, markdown: bool = False, full: bool = 
 
 def cause_in_words(rules: str, cause: Forfeit) -> str:
     position = f", pile {cause.pile}" + (f" after {cause.last}" if cause.last else "") if cause.pile else ""
-    return f"{one_line(cause.message)} ({rules}{position})"
+    return f"{one_line(str(cause.problem))} ({rules}{position})"
 
 
 def forfeits_in_words(bot: str, conduct: Conduct) -> str:

@@ -51,11 +51,11 @@ class Standings:
         """For each rule set, the wins by bot, seat and start."""
         wins = {name: np.zeros((len(self.bots), 2, len(each.starts))) for name, each in self.rule_sets.items()}
         places = {name: {start: at for at, start in enumerate(each.starts)} for name, each in self.rule_sets.items()}
-        for rules, starts, pairs, first_wins in self.store.first_wins():
+        for rules, starts, games, pairs, first_wins in self.store.first_wins():
             begin = places[rules][starts[0]]
             table = wins[rules][:, :, begin : begin + len(starts)]
             np.add.at(table[:, 0], pairs, first_wins)
-            np.add.at(table[:, 1], pairs[:, ::-1], self.manifest.games - first_wins)
+            np.add.at(table[:, 1], pairs[:, ::-1], games - first_wins)
         return wins
 
     @property

@@ -1,84 +1,49 @@
-"""Opens a results folder's store, and owns its format."""
+"""Opens a results folder's store, after checking that it is whole."""
 
+import os
+import secrets
+import shutil
 import sqlite3
+import tempfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import Any
 
 from arena.errors import ArenaError
+from arena.language import _
+from arena.store.format_1 import migrate
+from arena.store.schema import APPLICATION_ID, FORMAT, Damaged, Head, check_rows, create_tables
 
-FORMAT = 1
 STORE = "arena.db"
 
-_APPLICATION = int.from_bytes(b"ARNA")
-_SCHEMA = f"""
-PRAGMA page_size = 16384;
-PRAGMA auto_vacuum = INCREMENTAL;
-BEGIN;
-CREATE TABLE parts (
-    id INTEGER PRIMARY KEY, rules TEXT, starts BLOB, games INTEGER, round INTEGER, first_start INTEGER,
-    UNIQUE (rules, starts, games, round)
-);
--- A block is `published` once a run that holds it has finished. Until then the run before stays readable.
-CREATE TABLE blocks (
-    id INTEGER PRIMARY KEY, key BLOB UNIQUE, part INTEGER REFERENCES parts, one TEXT, other TEXT, first_wins BLOB,
-    published INTEGER DEFAULT 0
-);
-CREATE TABLE games (block INTEGER PRIMARY KEY REFERENCES blocks ON DELETE CASCADE, record BLOB);
-CREATE TABLE sides (
-    block INTEGER REFERENCES blocks ON DELETE CASCADE, side INTEGER,
-    games NUMERIC, wins NUMERIC, favoured NUMERIC, converted NUMERIC, chances NUMERIC, kept NUMERIC,
-    forfeits NUMERIC, seconds REAL,
-    PRIMARY KEY (block, side)
-) WITHOUT ROWID;
-CREATE TABLE notes (
-    block INTEGER REFERENCES blocks ON DELETE CASCADE, side INTEGER, causes TEXT, output TEXT, PRIMARY KEY (block, side)
-);
-CREATE TABLE runs (id INTEGER PRIMARY KEY, date TEXT, settings TEXT, verdicts BLOB);
-CREATE TABLE standings (
-    run INTEGER REFERENCES runs, bot TEXT, digest TEXT, rank INTEGER, games NUMERIC, wins NUMERIC, forfeits NUMERIC,
-    PRIMARY KEY (run, bot)
-) WITHOUT ROWID;
-CREATE TABLE folder (salt BLOB, manifest TEXT);
-INSERT INTO folder VALUES (randomblob(16), NULL);
-PRAGMA application_id = {_APPLICATION};
-PRAGMA user_version = {FORMAT};
-COMMIT;
-"""
+_PAGE_BYTES = 16384
+_JOURNALS = ("-wal", "-journal")  # the endings of the files in which SQLite keeps changes on their way to the store
 
 
 @contextmanager
 def connect(folder: Path, create: bool = False) -> Iterator[sqlite3.Connection]:
+    """With `create`, for the one process that writes. Without, a view that no later run changes or waits for."""
     path = folder / STORE
-    if not create and not path.is_file():
-        raise ArenaError(f"{folder} holds no {STORE}. Name the folder that 'arena run' wrote its results to.")
-    try:
-        with closing(sqlite3.connect(path, timeout=60)) as connection:
-            if create and not connection.execute("SELECT count(*) FROM sqlite_master").fetchone()[0]:
-                connection.executescript(_SCHEMA)
-            _check_format(connection, path)
-            connection.executescript(
-                "PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL; PRAGMA temp_store = MEMORY"
+    if not create and not has_store(folder):
+        raise ArenaError(
+            _(
+                "{folder} holds no {store}. Name the folder that 'arena run' wrote its results to.",
+                folder=folder,
+                store=STORE,
             )
-            yield connection
-    except sqlite3.DatabaseError as error:
-        if error.sqlite_errorcode & 0xFF in (sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT):
-            raise ArenaError(f"{path} is damaged: {error}. Restore a copy, or choose another folder.") from None
-        raise ArenaError(
-            f"Cannot use {path}: {error}. What was stored is intact. "
-            "Check that the disk is not full and the folder can be written to, then run again."
-        ) from None
-
-
-def _check_format(connection: sqlite3.Connection, path: Path) -> None:
-    version = connection.execute("PRAGMA user_version").fetchone()[0]
-    if version > FORMAT:
-        raise ArenaError(
-            f"{path} was written by a newer version of Arena (format {version}; this one reads {FORMAT}). "
-            "Upgrade Arena, or choose another folder."
         )
-    if connection.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION:
-        raise ArenaError(f"{path} is not a store of Arena's. Choose another folder.")
+    try:
+        with _for_writing(path) if create else _for_reading(path) as connection:
+            yield connection
+    except Damaged:
+        raise _damaged(path) from None
+    except sqlite3.DatabaseError as error:
+        raise _explained(error, path) from None
+
+
+def has_store(folder: Path) -> bool:
+    return os.path.isfile(folder / STORE)  # noqa: PTH113 (unlike `Path.is_file`, it never raises)
 
 
 @contextmanager
@@ -91,10 +56,169 @@ def locked(folder: Path) -> Iterator[None]:
         folder.mkdir(parents=True, exist_ok=True)
         lock.acquire(timeout=0.5)
     except Timeout:
-        raise ArenaError(f"Another run is using {folder}. Wait for it, or choose another folder with --out.") from None
+        raise ArenaError(
+            _("Another run is using {folder}. Wait for it, or choose another folder with --out.", folder=folder)
+        ) from None
     except OSError as error:
-        raise ArenaError(f"Cannot write to {folder}: {error.strerror}. Choose another folder with --out.") from None
+        raise ArenaError(
+            _(
+                "Cannot write to {folder}: {cause}. Choose another folder with --out.",
+                folder=folder,
+                cause=error.strerror,
+            )
+        ) from None
     try:
         yield
     finally:
         lock.release()
+
+
+def unfinished() -> ArenaError:
+    return ArenaError(_("The run in this folder has not finished. Give its 'arena run' command again to go on."))
+
+
+@contextmanager
+def _for_writing(path: Path) -> Iterator[sqlite3.Connection]:
+    with _opened(path) as connection:
+        version = _format_of(connection, path)
+        if version is None:
+            _create(connection)
+        _make_current(connection, path)
+        # With a write-ahead log, readers and the writer never wait for each other.
+        connection.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
+        if version == 1:
+            connection.executescript("PRAGMA incremental_vacuum")
+        yield connection
+
+
+@contextmanager
+def _for_reading(path: Path) -> Iterator[sqlite3.Connection]:
+    """A store that is older, or that is not ours to write beside, is read from a copy and stays as it is."""
+    if os.access(path, os.W_OK) and os.access(path.parent, os.W_OK):
+        with _opened(path) as connection:
+            connection.execute("BEGIN")
+            if _format_of(connection, path) == FORMAT:
+                _make_current(connection, path)
+                yield connection
+                return
+    with _copied(path) as copy, _opened(copy) as connection:
+        if _format_of(connection, path) is None:
+            raise unfinished()
+        _make_current(connection, copy)
+        yield connection
+
+
+def _opened(path: Path) -> closing[sqlite3.Connection]:
+    return closing(sqlite3.connect(path, timeout=60))
+
+
+@contextmanager
+def _copied(path: Path) -> Iterator[Path]:
+    with tempfile.TemporaryDirectory(prefix="arena-store-") as folder:
+        copy = Path(folder, STORE)
+        try:
+            shutil.copyfile(path, copy)
+            for ending, journal in _journals(path).items():
+                shutil.copyfile(journal, f"{copy}{ending}")
+        except OSError as error:
+            raise ArenaError(
+                _(
+                    "Cannot make a temporary copy of {path} to read it: {cause}. "
+                    "Check that the file can be read and that the disk is not full.",
+                    path=path,
+                    cause=error.strerror,
+                )
+            ) from None
+        yield copy
+
+
+def _create(connection: sqlite3.Connection) -> None:
+    connection.executescript(f"PRAGMA page_size = {_PAGE_BYTES}; PRAGMA auto_vacuum = INCREMENTAL")
+    connection.execute("BEGIN")
+    create_tables(connection)
+    Head(salt=secrets.token_bytes(16)).write(connection)
+    connection.commit()
+
+
+def _format_of(connection: sqlite3.Connection, path: Path) -> int | None:
+    """None for a file that nothing has been written to."""
+    with _failures_as_damage():
+        connection.execute("SELECT count(*) FROM sqlite_master").fetchone()  # which undoes a half-made change
+        version: int = _pragma(connection, "user_version")
+        application = _pragma(connection, "application_id")
+    if not path.stat().st_size:
+        return None
+    if application != APPLICATION_ID:
+        raise ArenaError(_("{path} is damaged, or is not a store of Arena's. Choose another folder.", path=path))
+    if version > FORMAT:
+        raise ArenaError(
+            _(
+                "{path} was written by a newer version of Arena (format {found}; this one reads {known}), "
+                "or else it is damaged. Upgrade Arena, or choose another folder.",
+                path=path,
+                found=version,
+                known=FORMAT,
+            )
+        )
+    return version
+
+
+def _make_current(connection: sqlite3.Connection, path: Path) -> None:
+    """Raise `Damaged`, or leave a whole store in today's format."""
+    with _failures_as_damage():
+        # SQLite takes the missing end of a last page for zeros.
+        is_cut = path.stat().st_size % _pragma(connection, "page_size") and not _journals(path)
+        if is_cut or _pragma(connection, "quick_check(1)") != "ok":
+            raise Damaged
+        if _pragma(connection, "user_version") == 1:
+            migrate(connection)
+        else:
+            check_rows(connection)
+
+
+def _journals(path: Path) -> dict[str, Path]:
+    """Those that hold something, by their endings."""
+    journals = {ending: Path(f"{path.resolve()}{ending}") for ending in _JOURNALS}
+    return {ending: journal for ending, journal in journals.items() if journal.exists() and journal.stat().st_size}
+
+
+def _pragma(connection: sqlite3.Connection, name: str) -> Any:
+    return connection.execute(f"PRAGMA {name}").fetchone()[0]
+
+
+@contextmanager
+def _failures_as_damage() -> Iterator[None]:
+    """Our own queries can be wrong, and stored text other than UTF-8, only in a damaged store."""
+    try:
+        yield
+    except UnicodeDecodeError:
+        raise Damaged from None
+    except sqlite3.DatabaseError as error:
+        if _code_of(error) in (sqlite3.SQLITE_ERROR, sqlite3.SQLITE_TOOBIG, None):
+            raise Damaged from None
+        raise
+
+
+def _code_of(error: sqlite3.DatabaseError) -> int | None:
+    """SQLite's primary result code, if the error is SQLite's and not Python's."""
+    code = getattr(error, "sqlite_errorcode", None)
+    return None if code is None else code & 0xFF
+
+
+def _damaged(path: Path) -> ArenaError:
+    return ArenaError(_("{path} is damaged. Restore a copy, or choose another folder.", path=path))
+
+
+def _explained(error: sqlite3.DatabaseError, path: Path) -> ArenaError:
+    if _code_of(error) in (sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT):
+        return _damaged(path)
+    if _code_of(error) in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
+        return ArenaError(_("Another program has locked {path}. Close it, then try again.", path=path))
+    return ArenaError(
+        _(
+            "Cannot use {path}: {cause}. What was stored is intact. "
+            "Check that the disk is not full and the folder can be written to, then run again.",
+            path=path,
+            cause=str(error),
+        )
+    )

@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
-from arena.config.tournament import Limits
+from arena.config.tournament import Limits, RankBy
 from arena.entries.bot import Student
 from arena.game.identity import rule_set_from_data, rule_set_to_data
 from arena.game.rules import RuleSet
@@ -48,6 +48,10 @@ class Manifest:
     rule_sets: tuple[RuleSet, ...]
     entrants: tuple[Entrant, ...]
     claims: tuple[Judged, ...]
+    rank_by: RankBy = "win_rate"
+    language: str | None = None
+    opponents: int | None = None  # about how many each bot met, if pairs were sampled
+    roster: tuple[dict[str, str], ...] = ()  # a row for each student
 
     def to_json(self) -> str:
         return json.dumps(
@@ -63,6 +67,10 @@ class Manifest:
                 "rule_sets": [rule_set_to_data(rule_set) for rule_set in self.rule_sets],
                 "entrants": [_entrant_to_data(entrant) for entrant in self.entrants],
                 "claims": [_claim_to_data(claim) for claim in self.claims],
+                "rank_by": self.rank_by,
+                "language": self.language,
+                "opponents": self.opponents,
+                "roster": self.roster,
             }
         )
 
@@ -75,6 +83,7 @@ class Manifest:
             "rule_sets": tuple(map(rule_set_from_data, data["rule_sets"])),
             "entrants": tuple(map(_entrant_from_data, data["entrants"])),
             "claims": tuple(map(_claim_from_data, data["claims"])),
+            "roster": tuple(data.get("roster", ())),
         }
         return Manifest(**data | nested)
 

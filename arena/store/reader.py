@@ -2,32 +2,31 @@
 
 import json
 import sqlite3
-import zlib
 from collections.abc import Iterator
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from arena.errors import ArenaError
+from arena.language import _
+from arena.store.database import unfinished
 from arena.store.manifest import Manifest
-from arena.store.records import TOTALS, Forfeit, Game, Record, Slice, unpack_wins
+from arena.store.records import TOTALS, Forfeit, Game, Record, Slice, unpack_notes, unpack_totals, unpack_wins
+from arena.store.runs import STANDING_COLUMNS, Run, unpack_verdicts
+from arena.store.schema import Head, unpack_json
+from arena.store.scores import ScorePart, total_score
 
 _WINS_AT_ONCE = 100_000
-
-
-class Run(NamedTuple):
-    number: int
-    date: str
-    settings: dict[str, str]
-    verdicts: dict[str, str]
+_BLOCKS_AT_ONCE = 10_000
 
 
 class FirstWins(NamedTuple):
     rules: str
     starts: tuple[int, ...]
+    games: int  # for each pair, start and seat
     pairs: NDArray[np.int64]  # as numbers of `bots`
     wins: NDArray[np.float64]  # of the first seat: by pair, by who of the two has it, and by start
 
@@ -42,114 +41,173 @@ class Note(NamedTuple):
 class Reader:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._db = connection
-        self.salt, manifest = connection.execute("SELECT salt, manifest FROM folder").fetchone()
-        if manifest is None:
-            raise ArenaError("The run in this folder has not finished. Give its 'arena run' command again to go on.")
-        self.manifest = Manifest.from_json(manifest)
+        self._head = Head.read(connection)
+        if self._head.manifest is None:
+            raise unfinished()
+        self.salt = self._head.salt
+        self.manifest = Manifest.from_json(self._head.manifest)
         self.rules = {rule_set.name: rule_set.rules for rule_set in self.manifest.rule_sets}
         self.bots = [entrant.name for entrant in self.manifest.entrants]
 
-    @cached_property
-    def parts(self) -> dict[int, Slice]:
-        """In the order of the config."""
-        rows = self._db.execute(
-            "SELECT id, rules, starts, games, round FROM parts WHERE id IN (SELECT part FROM blocks WHERE published) "
-            "ORDER BY first_start, round"
-        )
-        shared: dict[bytes, tuple[int, ...]] = {}
-        parts = {
-            number: Slice(rules, shared.setdefault(starts, tuple(np.frombuffer(starts, "<i8").tolist())), games, round_)
-            for number, rules, starts, games, round_ in rows
-        }
-        order = {name: place for place, name in enumerate(self.rules)}
-        return dict(sorted(parts.items(), key=lambda item: order[item[1].rules]))
+    @property
+    def latest_run(self) -> int:
+        """Its number, or 0. The writer's own reader sees a run as soon as it is recorded."""
+        return self._db.execute("SELECT max(id) FROM runs").fetchone()[0] or 0
 
     @cached_property
     def blocks(self) -> pd.DataFrame:
-        """`part`, `rules`, `one` and `other` by block, in an order that does not depend on how they were played."""
-        rows = self._db.execute("SELECT id, part, one, other FROM blocks WHERE published")
-        numbers = {name: number for number, name in enumerate(self.bots)}
-        places = {part: place for place, part in enumerate(self.parts)}
+        """By block, its `part`, and `rules`, `one` and `other` as numbers. The order is the same for any workers."""
+        bot_numbers = {name: number for number, name in enumerate(self.bots)}
         rule_numbers = {name: number for number, name in enumerate(self.rules)}
-        table = np.fromiter(
-            (
-                (block, part, places[part], rule_numbers[self.parts[part].rules], numbers[one], numbers[other])
-                for block, part, one, other in rows
-            ),
-            np.dtype((np.int64, 6)),
+        published = set(self._head.blocks)
+        rows = (
+            (block, part, bot_numbers[one], bot_numbers[other])
+            for block, part, one, other in self._db.execute("SELECT id, slice, one, other FROM blocks")
+            if block in published
         )
-        frame = pd.DataFrame(table, columns=["block", "part", "place", "rules", "one", "other"])
+        frame = pd.DataFrame(np.fromiter(rows, np.dtype((np.int64, 4))), columns=["block", "part", "one", "other"])
+        used = {int(number): self._slices[number] for number in frame["part"].unique()}
+        frame["rules"] = frame["part"].map({number: rule_numbers[part.rules] for number, part in used.items()})
+        frame["place"] = frame["part"].map({number: place for place, number in enumerate(self._slices)})
         return frame.sort_values(["rules", "one", "other", "place"]).drop(columns="place").set_index("block")
 
     @cached_property
     def sides(self) -> pd.DataFrame:
         """A row of totals for each bot in each block."""
-        rows = self._db.execute(f"SELECT block, side, {', '.join(TOTALS)} FROM sides ORDER BY block, side")
-        totals: np.ndarray = np.fromiter(rows, np.dtype((np.float64, 2 + len(TOTALS)))).reshape(-1, 2, 2 + len(TOTALS))
         blocks = self.blocks
-        totals = totals[np.searchsorted(totals[:, 0, 0], blocks.index)].reshape(-1, 2 + len(TOTALS))
+        ids = blocks.index.to_numpy()
+        totals = np.empty((len(ids), 2, len(TOTALS)))
+        stored_order = np.argsort(ids)
+        for at in range(0, len(ids), _BLOCKS_AT_ONCE):
+            rows = stored_order[at : at + _BLOCKS_AT_ONCE]
+            totals[rows] = unpack_totals(b"".join(self._column("totals", ids[rows])))
         pairs = blocks[["one", "other"]].to_numpy()
-        names = {
-            "block": blocks.index.to_numpy().repeat(2),
-            "rules": pd.Categorical.from_codes(blocks["rules"].to_numpy().repeat(2), pd.Index(self.rules)),
-            "bot": pd.Categorical.from_codes(pairs.ravel(), pd.Index(self.bots)),
-            "opponent": pd.Categorical.from_codes(pairs[:, ::-1].ravel(), pd.Index(self.bots)),
+        frame = pd.DataFrame(totals.reshape(-1, len(TOTALS)), columns=list(TOTALS), copy=False)
+        return frame.assign(
+            block=ids.repeat(2),
+            rules=pd.Categorical.from_codes(blocks["rules"].to_numpy().repeat(2), pd.Index(self.rules)),
+            bot=pd.Categorical.from_codes(pairs.ravel(), pd.Index(self.bots)),
+            opponent=pd.Categorical.from_codes(pairs[:, ::-1].ravel(), pd.Index(self.bots)),
+        )
+
+    @cached_property
+    def scores(self) -> dict[str, list[ScorePart]]:
+        """By bot. It is empty for a run from before there were scores."""
+        packed = dict(self._db.execute("SELECT id, part FROM scores"))
+        return {
+            bot: [ScorePart.from_data(unpack_json(packed[part])) for part in parts]
+            for bot, parts in self._head.scores.items()
         }
-        return pd.DataFrame(names | {total: totals[:, 2 + column] for column, total in enumerate(TOTALS)})
+
+    @cached_property
+    def total_scores(self) -> dict[str, float | None]:
+        """Of every bot."""
+        return {bot: total_score(self.scores.get(bot, ())) for bot in self.bots}
+
+    @cached_property
+    def previous_scores(self) -> dict[str, float | None]:
+        """Of the bots in the run before."""
+        before = self.run(self.latest_run).compared_with if self.latest_run else None
+        if before is None:
+            return {}
+        columns = self._standing_columns(before)
+        return dict(zip(columns["bot"], columns["score"], strict=True))
 
     def first_wins(self) -> Iterator[FirstWins]:
-        """The results by start, in batches. Parts with the same starts are added up."""
+        """The results by start, in batches. Slices with the same starts are added up."""
+        rows_of_part: dict[Any, Any] = self.blocks.groupby("part").indices
         rounds: dict[tuple[str, tuple[int, ...]], list[int]] = {}
-        for number, part in self.parts.items():
-            rounds.setdefault((part.rules, part.starts), []).append(number)
-        rows_of_part = self.blocks.groupby("part").indices
-        ids, pairs = self.blocks.index.to_numpy(), self.blocks[["one", "other"]].to_numpy()
+        for number, part in self._slices.items():
+            if number in rows_of_part:
+                rounds.setdefault((part.rules, part.starts), []).append(number)
+        ids = self.blocks.index.to_numpy()
+        pairs = self.blocks[["one", "other"]].to_numpy()
         for (rules, starts), numbers in rounds.items():
-            size = max(1, _WINS_AT_ONCE // len(starts))
+            games = sum(self._slices[number].games for number in numbers)
+            size = min(_BLOCKS_AT_ONCE, max(1, _WINS_AT_ONCE // len(starts)))
             for at in range(0, len(rows_of_part[numbers[0]]), size):
                 batches = [rows_of_part[number][at : at + size] for number in numbers]
                 wins = np.zeros((len(batches[0]), 2, len(starts)))
                 for rows in batches:
-                    query = f"SELECT id, first_wins FROM blocks WHERE id IN ({','.join(map(str, ids[rows]))})"
-                    packed = dict(self._db.execute(query).fetchall())
-                    joined = b"".join(packed[block] for block in ids[rows].tolist())
-                    wins += unpack_wins(joined, self.manifest.exact).reshape(wins.shape)
-                yield FirstWins(rules, starts, pairs[batches[0]], wins)
+                    packed = b"".join(self._column("first_wins", ids[rows]))
+                    wins += unpack_wins(packed, self.manifest.exact).reshape(wins.shape)
+                yield FirstWins(rules, starts, games, pairs[batches[0]], wins)
 
     def notes(self) -> Iterator[Note]:
-        noted = [block for (block,) in self._db.execute("SELECT DISTINCT block FROM notes")]
-        blocks, rule_names = self.blocks[self.blocks.index.isin(noted)], list(self.rules)
-        for block, _, rules, *pair in blocks.itertuples():
-            rows = self._db.execute("SELECT side, causes, output FROM notes WHERE block = ?", [block]).fetchall()
-            for side, causes, output in rows:
-                forfeits = [Forfeit(**cause) for cause in json.loads(causes)]
-                yield Note(self.bots[pair[side]], rule_names[rules], forfeits, output)
+        noted = [block for (block,) in self._db.execute("SELECT id FROM blocks WHERE notes IS NOT NULL")]
+        noted_blocks = self.blocks[self.blocks.index.isin(noted)]
+        rule_names = list(self.rules)
+        for at in range(0, len(noted_blocks), _BLOCKS_AT_ONCE):
+            blocks = noted_blocks.iloc[at : at + _BLOCKS_AT_ONCE]
+            matches = blocks[["rules", "one", "other"]].to_numpy().tolist()
+            for (rules, *pair), notes in zip(matches, self._column("notes", blocks.index.to_numpy()), strict=True):
+                for bot, remarks in zip(pair, unpack_notes(notes), strict=True):
+                    if remarks.causes or remarks.output:
+                        yield Note(self.bots[bot], rule_names[rules], *remarks)
 
     def record(self, block: int) -> tuple[Record, Slice, tuple[str, str]]:
-        query = "SELECT record, part, one, other FROM games JOIN blocks ON id = block WHERE block = ?"
-        packed, number, one, other = self._db.execute(query, [block]).fetchone()
-        part = self.parts[number]
+        query = "SELECT record, slice, one, other FROM games JOIN blocks USING (id) WHERE id = ?"
+        packed, number, one, other = self._db.execute(query, [int(block)]).fetchone()
+        part = self._slices[number]
         return Record.unpack(packed, self.rules[part.rules]), part, (one, other)
 
     def games(self) -> Iterator[Game]:
         if self.manifest.exact:
-            raise ArenaError("This run used --exact, so it holds chances and no games. Export 'results' instead.")
+            raise ArenaError(_("This run used --exact, so it holds chances and no games. Export 'results' instead."))
         for block in self.blocks.index:
             record, part, pair = self.record(block)
             yield from record.games(self.rules[part.rules], part, pair)
 
+    def run(self, number: int) -> Run:
+        query = "SELECT date, compared_with, settings, verdicts FROM runs WHERE id = ?"
+        date, compared_with, settings, verdicts = self._db.execute(query, [number]).fetchone()
+        return Run(number, date, compared_with, json.loads(settings), unpack_verdicts(verdicts))
+
     def last_runs(self, count: int) -> list[Run]:
         """The latest first."""
-        rows = self._db.execute("SELECT * FROM runs ORDER BY id DESC LIMIT ?", [count])
-        return [Run(row[0], row[1], json.loads(row[2]), json.loads(zlib.decompress(row[3]))) for row in rows]
+        return [self.run(number) for number in range(self.latest_run, 0, -1)[:count]]
 
-    def standings_since(self, run: int = 0) -> pd.DataFrame:
-        columns = ["run", "date", "bot", "digest", "rank", "games", "wins", "forfeits"]
-        query = (
-            f"SELECT {', '.join(columns)} FROM standings JOIN runs ON id = run WHERE run >= ? ORDER BY run, rank, bot"
-        )
-        frame = pd.DataFrame(self._db.execute(query, [run]).fetchall(), columns=columns)
+    def standings_since(self, run: int = 1) -> pd.DataFrame:
+        """`run`, `date`, `win_rate` and `STANDING_COLUMNS`, for each run and bot."""
+        table: dict[str, list[Any]] = {column: [] for column in ("run", "date", *STANDING_COLUMNS)}
+        for number, date in self._db.execute("SELECT id, date FROM runs WHERE id >= ? ORDER BY id", [run]).fetchall():
+            columns = self._standing_columns(number)
+            count = len(columns["bot"])
+            for column, values in (columns | {"run": [number] * count, "date": [date] * count}).items():
+                table[column] += values
+        frame = pd.DataFrame(table).astype({"score": float})
         return frame.assign(win_rate=frame["wins"] / frame["games"])
 
+    def first_runs(self) -> dict[str, int]:
+        """For each bot there has ever been, the number of its first run."""
+        return {bot: run for run in range(self.latest_run, 0, -1) for bot in self._standing_columns(run)["bot"]}
+
     def former_bots(self) -> set[str]:
-        return {bot for (bot,) in self._db.execute("SELECT DISTINCT bot FROM standings")} - set(self.bots)
+        """Those that have left since reports were last written."""
+        before = self.run(self.latest_run).compared_with
+        return set(self.standings_since(before or 1)["bot"]) - set(self.bots)
+
+    @cached_property
+    def _slices(self) -> dict[int, Slice]:
+        """In the order of the config, and then of their starts. Some may belong to a run that has not finished."""
+        shared_starts: dict[bytes, tuple[int, ...]] = {}
+        slices = {}
+        for number, rules, starts, games, round_ in self._db.execute(
+            "SELECT id, rules, starts, games, round FROM slices"
+        ):
+            if starts not in shared_starts:
+                shared_starts[starts] = tuple(np.frombuffer(starts, "<i8").tolist())
+            if rules in self.rules:
+                slices[number] = Slice(rules, shared_starts[starts], games, round_)
+        places = {name: place for place, name in enumerate(self.rules)}
+        return dict(sorted(slices.items(), key=lambda item: (places[item[1].rules], item[1].starts[0], item[1].round)))
+
+    def _column(self, column: str, blocks: NDArray[np.int64]) -> list[Any]:
+        """Its value for each of these blocks, in their order."""
+        ids = blocks.tolist()
+        values = dict(self._db.execute(f"SELECT id, {column} FROM blocks WHERE id IN ({','.join(map(str, ids))})"))
+        return [values[block] for block in ids]
+
+    def _standing_columns(self, run: int) -> dict[str, list[Any]]:
+        (packed,) = self._db.execute("SELECT standings FROM runs WHERE id = ?", [run]).fetchone()
+        return dict(unpack_json(packed))

@@ -1,6 +1,9 @@
 """What a played block leaves behind, and how its games are packed."""
 
+import json
+import struct
 import zlib
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -13,11 +16,12 @@ from arena.game.rules import SEATS, Rules, Seat
 from arena.problems import Problem
 
 TOTALS = ("games", "wins", "favoured", "converted", "chances", "kept", "forfeits", "seconds")
+_BOTH_TOTALS = struct.Struct(f"<{2 * len(TOTALS)}d")
 
 
 @dataclass(frozen=True)
 class Slice:
-    """A slice of a rule set's games. A block is one pair playing one part.
+    """A slice of a rule set's games. A block is one pair playing one slice.
 
     Its games are numbered by who moves first (the earlier name first), then by start, then by repeat.
     """
@@ -25,7 +29,7 @@ class Slice:
     rules: str
     starts: tuple[int, ...]
     games: int  # for each start and seat
-    round: int  # tells apart parts with the same starts
+    round: int  # tells apart slices with the same starts
 
     @property
     def size(self) -> int:
@@ -68,6 +72,38 @@ class BlockResult:
     sides: tuple[SideTotals, SideTotals]
     first_wins: bytes  # by who moves first, then by start
     record: bytes  # empty if the block was computed exactly
+
+
+class Remarks(NamedTuple):
+    """A bot's forfeits in a block, and what it printed."""
+
+    causes: list[Forfeit]
+    output: str
+
+
+def pack_notes(sides: Sequence[Remarks]) -> str | None:
+    if not any(side.causes or side.output for side in sides):
+        return None
+    return json.dumps(
+        [([vars(cause) | {"problem": cause.problem.to_data()} for cause in side.causes], side.output) for side in sides]
+    )
+
+
+def unpack_notes(packed: str) -> list[Remarks]:
+    return [
+        Remarks([Forfeit(**cause | {"problem": Problem.from_data(cause["problem"])}) for cause in causes], output)
+        for causes, output in json.loads(packed)
+    ]
+
+
+def pack_totals(one: Sequence[float], other: Sequence[float]) -> bytes:
+    """Each in the order of `TOTALS`."""
+    return _BOTH_TOTALS.pack(*one, *other)
+
+
+def unpack_totals(packed: bytes) -> NDArray[np.float64]:
+    """Those of any number of blocks, joined: by block, side and total."""
+    return np.frombuffer(packed, "<f8").reshape(-1, 2, len(TOTALS))
 
 
 def pack_wins(wins: NDArray[np.int64] | NDArray[np.float64]) -> bytes:

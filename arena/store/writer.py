@@ -3,68 +3,121 @@
 import json
 import sqlite3
 import time
-import zlib
-from collections.abc import Iterable
-from dataclasses import asdict
+from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Set as AbstractSet
 from datetime import UTC, datetime
+from typing import Any
 
 import numpy as np
 
 from arena.store.manifest import Manifest
-from arena.store.records import TOTALS, BlockResult, Slice
+from arena.store.records import TOTALS, BlockResult, Remarks, Slice, pack_notes, pack_totals
+from arena.store.runs import ClaimId, pack_verdicts
+from arena.store.schema import Head, insert, pack_json, unpack_json
+from arena.store.scores import ScorePart
 
 _COMMIT_SECONDS = 0.5
 
 
 class Writer:
+    """Nothing that it adds is seen by readers, or replaces anything, until `publish` and `record_run`."""
+
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._db = connection
-        self._part_ids: dict[Slice, int] = {}
+        self._head = Head.read(connection)
+        self._last_id = max(self._largest_id("blocks"), self._largest_id("scores"), self._head.first_reusable - 1)
+        self._slice_ids: dict[Slice, int] = {}
         self._committed = 0.0
 
+    def start_afresh(self) -> None:
+        """Nothing stored so far will be reused, by this run or by one that goes on after it is interrupted."""
+        self._head.first_reusable = self._last_id + 1
+        self._head.write(self._db)
+        self._drop_unpublished()
+        self.commit()
+
     def stored_keys(self) -> set[bytes]:
-        return {key for (key,) in self._db.execute("SELECT key FROM blocks")}
+        return {key for key, _block in self._reusable("blocks", "id")}
+
+    def stored_scores(self) -> dict[bytes, ScorePart]:
+        return {key: ScorePart.from_data(unpack_json(part)) for key, part in self._reusable("scores", "part")}
 
     def add(self, key: bytes, part: Slice, pair: tuple[str, str], played: BlockResult) -> None:
-        """All of a block's rows go into one transaction."""
-        replaced = self._db.execute("DELETE FROM blocks WHERE key = ? RETURNING published", [key]).fetchone()
-        row = (key, self._part_id(part), *pair, played.first_wins, *(replaced or [0]))
-        block = self._db.execute("INSERT INTO blocks VALUES (NULL, ?, ?, ?, ?, ?, ?)", row).lastrowid
-        self._db.execute("INSERT INTO games VALUES (?, ?)", (block, played.record))
-        for number, side in enumerate(played.sides):
-            totals = [getattr(side, total) for total in TOTALS]
-            self._db.execute("INSERT INTO sides VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", (block, number, *totals))
-            if side.causes or side.output:
-                causes = json.dumps([asdict(cause) for cause in side.causes])
-                self._db.execute("INSERT INTO notes VALUES (?, ?, ?, ?)", (block, number, causes, side.output))
+        """Of blocks with the same key, the latest counts."""
+        totals = pack_totals(*([getattr(side, total) for total in TOTALS] for side in played.sides))
+        notes = pack_notes([Remarks(side.causes, side.output) for side in played.sides])
+        block = self._new_id()
+        insert(self._db, "blocks", block, key, self._slice_id(part), *pair, totals, played.first_wins, notes)
+        insert(self._db, "games", block, played.record)
+
+    def add_score(self, key: bytes, part: ScorePart) -> None:
+        insert(self._db, "scores", self._new_id(), key, pack_json(part.to_data()))
 
     def commit(self, now: bool = True) -> None:
         if now or time.monotonic() - self._committed > _COMMIT_SECONDS:
             self._db.commit()
             self._committed = time.monotonic()
 
-    def publish(self, keys: set[bytes], manifest: Manifest) -> None:
-        """Make these blocks the latest run, and drop all others. `record_run` completes the transaction."""
-        stale = [(block,) for block, key in self._db.execute("SELECT id, key FROM blocks") if key not in keys]
-        self._db.executemany("DELETE FROM blocks WHERE id = ?", stale)
-        self._db.execute("DELETE FROM parts WHERE id NOT IN (SELECT part FROM blocks)")
-        self._db.execute("UPDATE blocks SET published = 1 WHERE NOT published")
-        self._db.execute("UPDATE folder SET manifest = ?", [manifest.to_json()])
+    def publish(
+        self,
+        block_keys: AbstractSet[bytes],
+        manifest: Manifest,
+        score_keys: Mapping[str, Sequence[bytes]] | None = None,
+    ) -> None:
+        """Make these the latest run, and drop all else. `record_run` completes the transaction."""
+        block_ids = {key: block for key, block in self._reusable("blocks", "id") if key in block_keys}
+        score_ids = dict(self._reusable("scores", "id"))
+        self._head.blocks = sorted(block_ids.values())
+        self._head.scores = {bot: [score_ids[key] for key in keys] for bot, keys in (score_keys or {}).items()}
+        self._head.manifest = manifest.to_json()
+        self._head.write(self._db)
+        self._drop_unpublished()
 
     def record_run(
-        self, settings: dict[str, str], verdicts: dict[str, str], standings: Iterable[tuple[object, ...]]
+        self, settings: dict[str, str], verdicts: Mapping[ClaimId, str], standings: Mapping[str, Sequence[object]]
     ) -> None:
+        """`standings` has a list for each of `STANDING_COLUMNS`."""
+        head = self._head
+        head.runs += 1
         date = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
-        row = (date, json.dumps(settings), zlib.compress(json.dumps(verdicts).encode()))
-        run = self._db.execute("INSERT INTO runs VALUES (NULL, ?, ?, ?)", row).lastrowid
-        self._db.executemany("INSERT INTO standings VALUES (?, ?, ?, ?, ?, ?, ?)", [(run, *row) for row in standings])
+        packed = (json.dumps(settings), pack_verdicts(verdicts), pack_json(standings))
+        insert(self._db, "runs", head.runs, date, head.last_reported, *packed)
+        head.write(self._db)
         self._db.commit()
         self._db.executescript("PRAGMA incremental_vacuum")
 
-    def _part_id(self, part: Slice) -> int:
-        if part not in self._part_ids:
+    def mark_reported(self) -> None:
+        """Until this is called, the next run's changes include this run's."""
+        self._head.last_reported = self._head.runs
+        self._head.write(self._db)
+        self._db.commit()
+
+    def _reusable(self, table: str, column: str) -> Iterable[tuple[bytes, Any]]:
+        query = f"SELECT key, {column} FROM {table} WHERE id >= ? AND key IS NOT NULL ORDER BY id"
+        return self._db.execute(query, [self._head.first_reusable])
+
+    def _drop_unpublished(self) -> None:
+        published = set(self._head.blocks).union(*self._head.scores.values())
+        for table, tables_by_id in {"blocks": ("blocks", "games"), "scores": ("scores",)}.items():
+            stale = [row for row in self._db.execute(f"SELECT id FROM {table}") if row[0] not in published]
+            for each in tables_by_id:
+                self._db.executemany(f"DELETE FROM {each} WHERE id = ?", stale)
+        self._db.execute("DELETE FROM slices WHERE id NOT IN (SELECT slice FROM blocks)")
+        self._slice_ids.clear()
+
+    def _new_id(self) -> int:
+        self._last_id += 1
+        return self._last_id
+
+    def _largest_id(self, table: str) -> int:
+        return self._db.execute(f"SELECT max(id) FROM {table}").fetchone()[0] or 0
+
+    def _slice_id(self, part: Slice) -> int:
+        if part not in self._slice_ids:
             row = (part.rules, np.array(part.starts, "<i8").tobytes(), part.games, part.round)
-            self._db.execute("INSERT OR IGNORE INTO parts VALUES (NULL, ?, ?, ?, ?, ?)", (*row, part.starts[0]))
-            query = "SELECT id FROM parts WHERE (rules, starts, games, round) = (?, ?, ?, ?)"
-            self._part_ids[part] = self._db.execute(query, row).fetchone()[0]
-        return self._part_ids[part]
+            query = "SELECT id FROM slices WHERE (rules, starts, games, round) = (?, ?, ?, ?)"
+            found = self._db.execute(query, row).fetchone()
+            self._slice_ids[part] = found[0] if found else self._largest_id("slices") + 1
+            if not found:
+                insert(self._db, "slices", self._slice_ids[part], *row)
+        return self._slice_ids[part]

@@ -1,0 +1,108 @@
+"""Brings a store of format 1 up to date, in one transaction."""
+
+import json
+import sqlite3
+import struct
+import zlib
+from collections import defaultdict
+
+from arena.language import listed, speaking
+from arena.problems import problem
+from arena.store.manifest import Judged, Manifest
+from arena.store.records import TOTALS, Forfeit, Remarks, pack_notes, pack_totals
+from arena.store.runs import STANDING_COLUMNS, ClaimId, pack_verdicts
+from arena.store.schema import Damaged, Head, create_tables, insert, pack_json
+from arena.wording import spans
+
+_TABLES = ("notes", "sides", "games", "blocks", "parts", "standings", "runs", "folder")
+
+
+def migrate(db: sqlite3.Connection) -> None:
+    db.execute("BEGIN")
+    for table in _TABLES:
+        db.execute(f"ALTER TABLE {table} RENAME TO old_{table}")
+    create_tables(db)
+    try:
+        _copy_all(db)
+    except (ValueError, TypeError, LookupError, AttributeError, struct.error, zlib.error):
+        raise Damaged from None  # format 1 has no checksums, so its damage shows as values that make no sense
+    for table in _TABLES:
+        db.execute(f"DROP TABLE old_{table}")
+    db.commit()
+
+
+def _copy_all(db: sqlite3.Connection) -> None:
+    salt, manifest_text = db.execute("SELECT salt, manifest FROM old_folder").fetchone()
+    manifest = Manifest.from_json(manifest_text) if manifest_text else None
+    for row in db.execute("SELECT id, rules, starts, games, round FROM old_parts"):
+        insert(db, "slices", *row)
+    for row in db.execute("SELECT block, record FROM old_games"):
+        insert(db, "games", *row)
+    _copy_blocks(db, manifest)
+    runs = _copy_runs(db, manifest.claims if manifest else ())
+    published = [block for (block,) in db.execute("SELECT id FROM old_blocks WHERE published ORDER BY id")]
+    Head(salt, manifest_text, published, runs=runs, last_reported=runs or None).write(db)
+
+
+def _copy_blocks(db: sqlite3.Connection, manifest: Manifest | None) -> None:
+    doubtful = _doubtful_blocks(db, manifest)
+    for block, key, part, one, other, first_wins in db.execute(
+        "SELECT id, key, part, one, other, first_wins FROM old_blocks"
+    ):
+        sides = db.execute(f"SELECT {', '.join(TOTALS)} FROM old_sides WHERE block = ? ORDER BY side", [block])
+        totals = pack_totals(*sides)
+        remarks = [Remarks([], ""), Remarks([], "")]
+        for side, causes, output in db.execute("SELECT side, causes, output FROM old_notes WHERE block = ?", [block]):
+            remarks[side] = Remarks([_forfeit(**cause) for cause in json.loads(causes)], output)
+        kept_key = None if block in doubtful else key
+        insert(db, "blocks", block, kept_key, part, one, other, totals, first_wins, pack_notes(remarks))
+
+
+def _doubtful_blocks(db: sqlite3.Connection, manifest: Manifest | None) -> set[int]:
+    """Those whose keys do not hold all that decides their games today. They stay readable, and are played again."""
+    matches = defaultdict(list)
+    query = "SELECT old_blocks.id, rules, one, other FROM old_blocks JOIN old_parts ON old_parts.id = part"
+    for block, *match in db.execute(query):
+        matches[tuple(match)].append(block)
+    with_forfeits = {block for (block,) in db.execute("SELECT block FROM old_sides WHERE forfeits > 0")}
+    lacked_guards = manifest is not None and manifest.confinement == "partial"
+    had_match_clock = manifest is not None and bool(manifest.limits.match_seconds)
+    doubtful = set()
+    for blocks in matches.values():
+        if lacked_guards or with_forfeits.intersection(blocks) or (had_match_clock and len(blocks) > 1):
+            doubtful.update(blocks)
+    return doubtful
+
+
+def _forfeit(kind: str, games: float, message: str, detail: str, pile: int | None, last: int | None) -> Forfeit:
+    return Forfeit(kind, games, problem("verbatim", text=message), detail, pile, last)
+
+
+def _copy_runs(db: sqlite3.Connection, claims: tuple[Judged, ...]) -> int:
+    """Returns how many there are."""
+    ids_by_title = {_title(claim): ClaimId.of(claim) for claim in claims}
+    number = 0
+    for number, date, settings, by_title in db.execute("SELECT id, date, settings, verdicts FROM old_runs ORDER BY id"):
+        verdicts = {
+            ids_by_title.get(title, ClaimId(title, None)): verdict
+            for title, verdict in json.loads(zlib.decompress(by_title)).items()
+        }
+        rows = db.execute(
+            "SELECT bot, digest, rank, games, wins, forfeits, NULL, games FROM old_standings "
+            "WHERE run = ? ORDER BY rank, bot",
+            [number],
+        )
+        standings = dict(zip(STANDING_COLUMNS, zip(*rows, strict=True), strict=True))
+        insert(db, "runs", number, date, number - 1 or None, settings, pack_verdicts(verdicts), pack_json(standings))
+    return number
+
+
+def _title(claim: Judged) -> str:
+    """Format 1 knew a claim by this English title."""
+    title = f"{claim.bot} at {claim.rule_set.name}"
+    if claim.rule_set.starts:
+        with speaking("en"):
+            title += f", starts {listed(spans(claim.rule_set.starts), most=4)}"
+    if claim.seat:
+        title += f", {claim.seat} seat"
+    return title

@@ -1,0 +1,47 @@
+"""What is kept of every run, after its games have made way for the next run's."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from arena.store.manifest import Judged
+from arena.store.schema import pack_json, unpack_json
+from arena.wording import runs
+
+# `independent_games` is what a bot's games are worth as evidence: see `Standings.independent_games`.
+STANDING_COLUMNS = ("bot", "digest", "rank", "games", "wins", "forfeits", "score", "independent_games")
+
+
+class ClaimId(NamedTuple):
+    """What makes a claim the same claim from run to run."""
+
+    bot: str
+    rules: str | None  # None for a claim of which format 1 kept only the title, which then stands in `bot`
+    starts: tuple[range, ...] = ()
+    seat: str | None = None
+
+    @staticmethod
+    def of(claim: Judged) -> "ClaimId":
+        return ClaimId(claim.bot, claim.rule_set.name, tuple(runs(claim.rule_set.starts or ())), claim.seat)
+
+
+class Run(NamedTuple):
+    number: int
+    date: str
+    compared_with: int | None  # the latest earlier run whose reports were written
+    settings: dict[str, str]  # a digest of each
+    verdicts: dict[ClaimId, str]
+
+
+def pack_verdicts(verdicts: Mapping[ClaimId, str]) -> bytes:
+    rows = []
+    for claim, verdict in verdicts.items():
+        starts: list[Any] = [(span.start, span.stop, span.step) for span in claim.starts]
+        rows.append((claim.bot, claim.rules, starts, claim.seat, verdict))
+    return pack_json(rows)
+
+
+def unpack_verdicts(packed: bytes) -> dict[ClaimId, str]:
+    return {
+        ClaimId(bot, rules, tuple(range(*span) for span in starts), seat): verdict
+        for bot, rules, starts, seat, verdict in unpack_json(packed)
+    }
