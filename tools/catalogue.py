@@ -11,9 +11,9 @@ from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po, write_po
 
 from arena import cli
+from arena.api.starter_words import reword_file
 from arena.cli.init import starter_files
 from arena.cli.languages import reword_help
-from arena.cli.starter_words import reword_file
 from arena.language import CATALOGUES
 
 PACKAGE = CATALOGUES.parent

@@ -7,8 +7,8 @@ from pathlib import Path
 import click
 
 from arena.api.messages import tell
+from arena.api.starter_words import reword_file
 from arena.cli.options import PATH
-from arena.cli.starter_words import reword_file
 from arena.errors import ArenaError
 from arena.files import replace_file
 from arena.language import LANGUAGES, language, listed, speaking, translations
