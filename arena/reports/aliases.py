@@ -1,6 +1,7 @@
 """Names that can be published."""
 
 import hashlib
+from collections.abc import Iterable
 
 from arena.store.reader import Reader
 
@@ -12,26 +13,42 @@ _ANIMALS = """
     Badger Beaver Bison Crane Dolphin Eagle Falcon Ferret Finch Fox Gecko Hare Heron Ibis Koala Lemur Llama Lynx Marten
     Moose Newt Otter Owl Panda Puffin Raven Seal Stork Swan Tiger Walrus Wren
 """
+_SHORT_DRAWS = 20  # after so many clashes the short aliases are nearly all taken
 
 
 def public_names(store: Reader) -> dict[str, str]:
-    """Aliases come from a secret of the store, so they last from run to run and cannot be worked out from the page."""
+    """For every bot that the store has known, those that have left too."""
     manifest = store.manifest
-    bundled = {claim.bot: claim.bundled for claim in manifest.claims}
-    bundled |= {entrant.name: entrant.bundled for entrant in manifest.entrants}
+    first_runs = store.first_runs()
+    names = sorted(first_runs, key=lambda name: (first_runs[name], name))
+    names += sorted({claim.bot for claim in manifest.claims} - first_runs.keys())
     if not manifest.aliases:
-        return {name: name for name in bundled}
-    names: dict[str, str] = {}
-    for name in sorted(bundled):
-        draw = hashlib.sha256(store.salt + name.encode()).digest()
-        alias = name if bundled[name] else _alias(draw)
-        while alias in names.values():
+        return {name: name for name in names}
+    is_bundled = {claim.bot: claim.bundled for claim in manifest.claims}
+    is_bundled |= {entrant.name: entrant.bundled for entrant in manifest.entrants}
+    bundled = {name: name for name in names if is_bundled.get(name)}
+    return bundled | aliases_of(store.salt, [name for name in names if name not in bundled])
+
+
+def aliases_of(salt: bytes, names: Iterable[str]) -> dict[str, str]:
+    """Give the names in the order in which they came: then a late one never takes the alias of an earlier one.
+
+    The salt is secret, so an alias cannot be worked out from a name.
+    """
+    aliases: dict[str, str] = {}
+    taken: set[str] = set()
+    for name in names:
+        draw = hashlib.sha256(salt + name.encode()).digest()
+        clashes = 0
+        while (alias := _alias(draw, is_long=clashes >= _SHORT_DRAWS)) in taken:
             draw = hashlib.sha256(draw).digest()
-            alias = _alias(draw)
-        names[name] = alias
-    return names
+            clashes += 1
+        aliases[name] = alias
+        taken.add(alias)
+    return aliases
 
 
-def _alias(draw: bytes) -> str:
+def _alias(draw: bytes, is_long: bool) -> str:
     colours, animals = _COLOURS.split(), _ANIMALS.split()
-    return f"{colours[draw[0] % len(colours)]} {animals[draw[1] % len(animals)]} {10 + draw[2] % 90}"
+    number = 100 + int.from_bytes(draw[2:4]) if is_long else 10 + draw[2] % 90
+    return f"{colours[draw[0] % len(colours)]} {animals[draw[1] % len(animals)]} {number}"
