@@ -4,7 +4,6 @@ import contextlib
 import os
 import queue
 import select
-import subprocess
 import threading
 from typing import IO, Protocol
 
@@ -32,6 +31,20 @@ class Log:
         return (self._head + gap + self._tail).decode(errors="replace")
 
 
+class Child(Protocol):
+    """A started process, as `subprocess.Popen` shows one."""
+
+    pid: int
+    returncode: int | None
+    stdin: IO[bytes] | None
+    stdout: IO[bytes] | None
+    stderr: IO[bytes] | None
+
+    def poll(self) -> int | None: ...
+    def wait(self, timeout: float | None = None) -> int: ...
+    def kill(self) -> None: ...
+
+
 class Pipes(Protocol):
     log: Log
 
@@ -44,13 +57,13 @@ class Pipes(Protocol):
         """Call this once the child is dead. Its last words still reach the log."""
 
 
-def _streams(child: "subprocess.Popen[bytes]") -> tuple[IO[bytes], IO[bytes], IO[bytes]]:
+def _streams(child: Child) -> tuple[IO[bytes], IO[bytes], IO[bytes]]:
     assert child.stdin and child.stdout and child.stderr
     return child.stdin, child.stdout, child.stderr
 
 
 class PolledPipes:
-    def __init__(self, child: "subprocess.Popen[bytes]", log: Log) -> None:
+    def __init__(self, child: Child, log: Log) -> None:
         self.log = log
         self._streams = _streams(child)
         self._input, self._output, self._errors = (stream.fileno() for stream in self._streams)
@@ -109,7 +122,7 @@ class PolledPipes:
 class ThreadedPipes:
     """For Windows, which cannot poll a pipe."""
 
-    def __init__(self, child: "subprocess.Popen[bytes]", log: Log) -> None:
+    def __init__(self, child: Child, log: Log) -> None:
         self.log = log
         self._unsent: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self._received: queue.Queue[bytes | None] = queue.Queue(maxsize=16)
@@ -162,5 +175,5 @@ class ThreadedPipes:
                 self.log.add(data)
 
 
-def pipes_of(child: "subprocess.Popen[bytes]", log: Log) -> Pipes:
+def pipes_of(child: Child, log: Log) -> Pipes:
     return PolledPipes(child, log) if hasattr(select, "poll") else ThreadedPipes(child, log)

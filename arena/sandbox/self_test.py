@@ -1,12 +1,12 @@
 """Finds out which guards hold on this machine, by trying what they forbid."""
 
-import subprocess
 import sys
 from functools import cache
 
 from arena.errors import ArenaError
 from arena.language import N_, _
-from arena.sandbox.spawn import Confinement, kill, start
+from arena.sandbox.pipes import Log, pipes_of
+from arena.sandbox.spawn import Confinement, compiled_script, kill, start
 from arena.sandbox.workspace import new_workspace, remove
 
 _GUARDS = {
@@ -16,7 +16,7 @@ _GUARDS = {
     "signal": N_("signalling other processes"),
     "fork": N_("starting processes"),
 }
-_TRIAL = """
+_TRIAL = b"""
 import _socket, os, sys
 attempts = {
     "read": lambda: open(sys.argv[1]),
@@ -38,28 +38,11 @@ def missing_guards() -> tuple[str, ...]:
     """Their ids, such as `socket`."""
     if sys.platform != "linux":
         return tuple(_GUARDS)
-    workspace = new_workspace()
     try:
-        (workspace / "bot").mkdir()
-        (workspace / "secret").touch()
-        command = [sys.executable, "-S", "-c", _TRIAL, str(workspace / "secret")]
-        child = start(command, workspace / "bot", Confinement(), memory_mb=512)
-        refused, errors = child.communicate()
-        kill(child)
-    except (OSError, subprocess.SubprocessError) as error:
-        raise ArenaError(
-            _("Cannot start a confined process: {error}. Set 'confine: off' if you trust the bots.", error=str(error))
-        ) from None
-    finally:
-        remove(workspace)
-    if child.returncode:
-        raise ArenaError(
-            _(
-                "Python does not start when confined: {error}\nSet 'confine: off' if you trust the bots.",
-                error=errors.decode(errors="replace").strip()[-300:],
-            )
-        )
-    return tuple(guard for guard in _GUARDS if guard not in refused.decode().split())
+        refused = _refused_attempts()
+    except OSError as error:
+        raise _cannot_start(str(error)) from None
+    return tuple(guard for guard in _GUARDS if guard not in refused)
 
 
 def check_guards(confinement: Confinement) -> str:
@@ -71,8 +54,41 @@ def check_guards(confinement: Confinement) -> str:
         raise ArenaError(
             _(
                 "On this machine nothing stops a bot from {deeds:or}. The config says 'confine: required'. "
-                "Run it on Linux 5.13 or later with Landlock and libseccomp, or set 'confine: auto' if you trust the bots.",
+                "Run it on Linux 5.13 or later with Landlock and libseccomp, "
+                "or set 'confine: auto' if you trust the bots.",
                 deeds=deeds,
             )
         )
     return _("On this machine nothing stops a bot from {deeds:or}. Run only bots that you trust.", deeds=deeds)
+
+
+def _refused_attempts() -> list[str]:
+    workspace = new_workspace()
+    try:
+        folder = workspace / "bot"
+        folder.mkdir()
+        secret = workspace / "secret"
+        secret.touch()
+        script = workspace / "trial.pyc"
+        script.write_bytes(compiled_script(_TRIAL, "trial.py"))
+        child = start([str(script), str(secret)], folder, Confinement(), memory_mb=512, also_writable=[script])
+        pipes = pipes_of(child, Log())
+        output = b""
+        try:
+            while (received := pipes.receive(1)) is not None:
+                output += received
+            status = child.wait()
+        finally:
+            kill(child)
+            pipes.close()
+    finally:
+        remove(workspace)
+    if status != 0:
+        raise _cannot_start(str(pipes.log).strip()[-300:])
+    return output.decode().split()
+
+
+def _cannot_start(error: str) -> ArenaError:
+    return ArenaError(
+        _("Cannot start a confined process: {error}. Set 'confine: off' if you trust the bots.", error=error)
+    )

@@ -21,6 +21,7 @@ from multiprocessing_logging import MultiProcessingHandler
 from arena.config.tournament import Limits
 from arena.players.player_cache import PlayerCache
 from arena.players.process import SandboxSettings
+from arena.sandbox.fork_client import ForkServerLost
 from arena.sandbox.spawn import Confinement
 from arena.sandbox.workspace import clear_workspace, new_workspace
 from arena.tournament.interrupts import STOP_SIGNALS
@@ -152,6 +153,8 @@ def _work(pipe: Pipe, workspace: Path, limits: Limits, confinement: Confinement,
 def _attempt(job: Job[Any], player_cache: PlayerCache) -> tuple[Any, Exception | None]:
     try:
         return job.run(player_cache), None
+    except ForkServerLost:
+        os._exit(1)  # its bots are gone, so this worker is replaced like any lost one
     except Exception as error:
         error.add_note(traceback.format_exc())  # a traceback does not survive pickling
         return None, error

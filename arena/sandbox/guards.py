@@ -1,0 +1,91 @@
+"""What a new process on Linux does to itself before it runs a bot: resource limits, Landlock and seccomp."""
+
+import contextlib
+import ctypes
+import os
+import resource
+import signal
+from collections.abc import Callable, Sequence
+
+import landlockpy
+from landlockpy import AccessFS, Scope
+
+try:
+    from arena.sandbox import syscalls
+except (ImportError, OSError, RuntimeError):  # libseccomp is not installed
+    syscalls = None  # type: ignore[assignment]
+
+_OPEN_FILES = 256
+_PR_SET_PDEATHSIG = 1
+
+_READ_FILE = AccessFS.READ_FILE | AccessFS.EXECUTE
+_READ_FOLDER = _READ_FILE | AccessFS.READ_DIR
+_WRITE_FILE = _READ_FILE | AccessFS.WRITE_FILE | AccessFS.TRUNCATE
+_MAKE_AND_REMOVE = AccessFS.MAKE_REG | AccessFS.MAKE_DIR | AccessFS.REMOVE_FILE | AccessFS.REMOVE_DIR
+_WRITE_FOLDER = _WRITE_FILE | _MAKE_AND_REMOVE | AccessFS.READ_DIR | AccessFS.REFER
+
+_prctl = ctypes.CDLL(None).prctl
+
+
+def end_with_parent(parent: int) -> None:
+    _prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+    if os.getppid() != parent:  # it has ended already
+        os._exit(1)
+
+
+def limit_resources(memory_mb: int, largest_file_mb: int) -> None:
+    limits = {
+        # Only a backstop for the poll of resident memory: runtimes reserve far more than they touch.
+        resource.RLIMIT_DATA: (2 * memory_mb + 512) * 2**20,
+        resource.RLIMIT_FSIZE: largest_file_mb * 2**20,
+        resource.RLIMIT_NOFILE: _OPEN_FILES,
+        resource.RLIMIT_CORE: 0,
+    }
+    for limit, value in limits.items():
+        with contextlib.suppress(ValueError):  # it is lower already
+            resource.setrlimit(limit, (value, value))
+
+
+def limit_files(readable: Sequence[str], listable: Sequence[str], writable: Sequence[str]) -> None:
+    with landlockpy.Ruleset(scoped=Scope.SIGNAL | Scope.ABSTRACT_UNIX_SOCKET) as ruleset:
+        for path in readable:
+            with contextlib.suppress(FileNotFoundError, PermissionError):
+                ruleset.allow_path(path, _READ_FOLDER if os.path.isdir(path) else _READ_FILE)
+        for path in listable:
+            ruleset.allow_path(path, AccessFS.READ_DIR)
+        for path in writable:
+            ruleset.allow_path(path, _WRITE_FOLDER if os.path.isdir(path) else _WRITE_FILE)
+        ruleset.allow_path("/proc/self", AccessFS.READ_FILE | AccessFS.READ_DIR)
+        ruleset.restrict()
+
+
+def limit_calls(may_fork: bool) -> None:
+    assert syscalls
+    syscalls.enforce(syscalls.prepared_filter(may_fork))
+
+
+def landlock_works() -> bool:
+    landlockpy.supported()  # loads the C library once, and not in every child
+    return _works_in_a_child(lambda: limit_files([], [], []))
+
+
+def seccomp_works() -> bool:
+    """Having the library is not enough: an emulator or a container may refuse every filter."""
+    if syscalls is None:
+        return False
+    try:
+        syscalls.prepared_filter(False)  # built once, and not in every child
+    except OSError:
+        return False
+    return _works_in_a_child(lambda: limit_calls(False))
+
+
+def _works_in_a_child(guard: Callable[[], None]) -> bool:
+    pid = os.fork()
+    if pid == 0:
+        try:
+            guard()
+            os._exit(0)
+        finally:
+            os._exit(1)
+    return os.waitpid(pid, 0)[1] == 0

@@ -1,0 +1,29 @@
+"""What passes between a fork server and its client."""
+
+import struct
+from typing import TypedDict
+
+# The server reads one number and answers with one. So no bot's name, command or folder is ever in its memory.
+NUMBER = struct.Struct("i")
+FORK = 0  # comes with four descriptors, and is answered with a process id, or with minus an error's number
+STILL_RUNNING = 1_000  # any other request is a process id, and is answered with this or with its exit status
+
+# These variables name the process's own folder.
+FOLDER_VARIABLES = ("HOME", "TMPDIR")
+
+
+class Order(TypedDict):
+    """What a new child is to run. It reads this itself, after the fork."""
+
+    command: list[str]
+    is_script: bool  # the command is a compiled Python script and its arguments, to be run without `exec`
+    folder: str
+    environment: dict[str, str]
+    memory_mb: int
+    largest_file_mb: int
+    confined: bool
+    required: bool
+    may_fork: bool
+    readable: list[str]
+    listable: list[str]
+    writable: list[str]
