@@ -46,6 +46,16 @@ def test_bots_run_with_no_secret_in_reach(workflow):
     assert "secrets." not in workflow.read_text()
 
 
+def test_a_job_that_is_run_again_publishes_the_page_of_the_last_play(workflow):
+    """A run keeps the artifacts of all its attempts, and deploying fails if two have one name."""
+    jobs = yaml.safe_load(workflow.read_text())["jobs"]
+    [upload] = [step for step in steps(workflow) if "upload-pages" in step.get("uses", "")]
+    [deploy] = jobs["publish"]["steps"]
+    assert "github.run_attempt" in upload["with"]["name"]
+    assert jobs["play"]["outputs"]["page"] == upload["with"]["name"]
+    assert deploy["with"]["artifact_name"] == "${{ needs.play.outputs.page }}"
+
+
 @needs_guards
 def test_two_nights_from_the_cached_store_alone(workflow):
     assert night(workflow) is None

@@ -19,6 +19,7 @@ jobs:
       contents: read
     outputs:
       published: ${{ steps.upload.outcome }}
+      page: page-${{ github.run_attempt }}
     steps:
       - uses: actions/checkout@v5
         with:
@@ -47,7 +48,9 @@ jobs:
       - id: upload
         uses: actions/upload-pages-artifact@v5
         with:
+          name: page-${{ github.run_attempt }} # a job that is run again must not upload under the same name
           path: site
+          retention-days: 7
       - name: Check the claims
         run: arena verify --config papers --confine required
 
@@ -65,3 +68,5 @@ jobs:
     steps:
       - id: deploy
         uses: actions/deploy-pages@v5
+        with:
+          artifact_name: ${{ needs.play.outputs.page }}

@@ -1,5 +1,6 @@
 """init."""
 
+import os
 import secrets
 from importlib import resources
 from pathlib import Path
@@ -11,7 +12,7 @@ from arena.api.starter_words import reword_file
 from arena.cli.options import PATH
 from arena.errors import ArenaError
 from arena.files import replace_file
-from arena.language import LANGUAGES, language, listed, speaking, translations
+from arena.language import LANGUAGES, _, language, speaking, translations
 
 # Packaging tools leave out hidden files, so these are kept under plain names.
 _HIDDEN = {"gitignore": ".gitignore", "nightly.yml": ".github/workflows/nightly.yml"}
@@ -29,25 +30,37 @@ _FIRST_ENTRIES = ("starter.py", "starter_card.yaml")  # these need no compiler
 def init(folder: Path, lang: str | None) -> None:
     """Make a contest folder that runs as it is."""
     with speaking(lang or language()):
-        files = {name: reword_file(name, text, translations().gettext) for name, text in starter_files().items()}
-        for config in ("practice.yaml", "final.yaml"):
-            files[config] += f"language: {language()}\n"
-    files |= {f"entries/{name}": files[f"starters/{name}"] for name in _FIRST_ENTRIES}
-    files["final.yaml"] = (
-        files["final.yaml"]
-        .replace("SECRET_SEED", str(secrets.randbits(100)))
-        .replace("SEED", str(secrets.randbits(30)))
-    )
-    if existing := sorted(name for name in files if (folder / name).exists() and name != ".gitignore"):
-        raise ArenaError(f"{folder} already holds {listed(existing, most=3)}. Nothing was changed. Name a new folder.")
-    if (folder / ".gitignore").exists():
-        files[".gitignore"] = f"{(folder / '.gitignore').read_text('utf-8')}\n{files['.gitignore']}"
+        files = _contest_files()
+    existing = sorted(name for name in files if name != ".gitignore" and os.path.lexists(folder / name))
+    if existing:
+        message = _(
+            "{folder} already holds {files:and 3}. Nothing was changed. Name a new folder.",
+            folder=folder,
+            files=existing,
+        )
+        raise ArenaError(message)
     for name, text in files.items():
-        replace_file(folder / name, text)
-    tell(
-        f"Made a contest in {folder}. Try it: arena run {folder / 'practice.yaml'}\n"
-        "Hand out handout.md, practice.yaml and starters/. Keep final.yaml secret, and keep a copy of it."
-    )
+        path = folder / name
+        content = text.encode()
+        if name == ".gitignore" and path.is_file():
+            content = path.read_bytes() + b"\n" + content
+        replace_file(path, content)
+        if text.startswith("#!"):
+            path.chmod(0o755)
+    tell(_("Made a contest in {folder}. Try it: arena run {config}", folder=folder, config=folder / "practice.yaml"))
+    tell(_("Hand out handout.md, practice.yaml and starters/. Keep final.yaml secret, and keep a copy of it."))
+
+
+def _contest_files() -> dict[str, str]:
+    """In the language in force, and with new seeds for the final."""
+    files = {name: reword_file(name, text, translations().gettext) for name, text in starter_files().items()}
+    for config in ("practice.yaml", "final.yaml"):
+        files[config] += f"language: {language()}\n"
+    for name in _FIRST_ENTRIES:
+        files[f"entries/{name}"] = files[f"starters/{name}"]
+    files["final.yaml"] = files["final.yaml"].replace("SECRET_SEED", str(secrets.randbits(100)))
+    files["final.yaml"] = files["final.yaml"].replace("SEED", str(secrets.randbits(30)))
+    return files
 
 
 def starter_files() -> dict[str, str]:

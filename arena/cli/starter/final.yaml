@@ -27,4 +27,5 @@ limits:                     # the same as in practice.yaml, so that `arena check
   moves: 200
 
 confine: required           # refuse to run on a machine that lacks a guard
+rank_by: score              # from 0 for guessing to 100 for perfect play, whoever else takes part
 aliases: true

@@ -2,6 +2,9 @@
 #
 # Set-up, once: keep this repository private; set Settings > Pages > Source to "GitHub Actions"; and add the repository
 # variable ARENA_SOURCE with what pip should install Arena from, such as git+https://HOST/OWNER/REPOSITORY.
+#
+# Anyone can open a Pages site, even that of a private repository, and GitHub Free has no Pages for private ones. To
+# publish nothing, set the repository variable ARENA_PAGES to off. The page is then among each run's artifacts.
 name: nightly
 
 on:
@@ -21,6 +24,7 @@ jobs:
       contents: read
     outputs:
       published: ${{ steps.upload.outcome }}
+      page: page-${{ github.run_attempt }}
     steps:
       - name: Refuse a public repository, whose cache anyone's pull request can read
         if: github.event.repository.visibility == 'public'
@@ -56,14 +60,16 @@ jobs:
       - id: upload
         uses: actions/upload-pages-artifact@v5
         with:
+          name: page-${{ github.run_attempt }} # a job that is run again must not upload under the same name
           path: site
+          retention-days: 7
       - name: Check the claims
         run: arena verify --config practice.yaml --confine required
 
   publish:
     needs: play
     # An unexpected verdict fails the run, but the page that shows it still goes out.
-    if: ${{ !cancelled() && needs.play.outputs.published == 'success' }}
+    if: ${{ !cancelled() && needs.play.outputs.published == 'success' && vars.ARENA_PAGES != 'off' }}
     runs-on: ubuntu-24.04
     permissions:
       pages: write
@@ -74,3 +80,5 @@ jobs:
     steps:
       - id: deploy
         uses: actions/deploy-pages@v5
+        with:
+          artifact_name: ${{ needs.play.outputs.page }}

@@ -25,4 +25,5 @@ limits:
   memory_mb: 512
   moves: 200                # then the solver says who stands to win
 
+rank_by: score              # from 0 for guessing to 100 for perfect play, whoever else takes part
 aliases: true               # the page can be published: each entrant's feedback tells their alias

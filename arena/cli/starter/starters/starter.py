@@ -4,7 +4,7 @@
 def choose(state):
     # Win at once if some move leaves the opponent stuck.
     for move in state.legal:
-        stuck = not state.rules.legal(state.pile - move, move)
-        if stuck and not state.rules.misere:
+        opponent = state.after(move)
+        if not opponent.legal and not state.rules.misere:
             return move
     return state.rng.choice(state.legal)
