@@ -9,8 +9,9 @@ from pathlib import Path
 from arena.api.results import Results
 from arena.reports.folder import write_reports
 from arena.standings.tables import Standings
+from arena.store.attempts import forget_attempt
 from arena.store.reader import Reader
-from arena.store.runs import STANDING_COLUMNS, ClaimId
+from arena.store.runs import STANDING_COLUMNS, VERSION_DIGITS, ClaimId
 from arena.store.writer import Writer
 from arena.tournament.identity import settings_digests
 
@@ -23,15 +24,17 @@ def conclude(connection: sqlite3.Connection, writer: Writer, folder: Path, playe
     writer.record_run(settings_digests(manifest), verdicts, _history_columns(standings))
     write_reports(standings, folder)
     writer.mark_reported()
+    forget_attempt(folder)
     return Results(folder, standings, played, reused)
 
 
 def _history_columns(standings: Standings) -> dict[str, list[object]]:
     board = standings.leaderboard
-    digests = {entrant.name: entrant.digest[:16] for entrant in standings.manifest.entrants}
+    versions = {entrant.name: entrant.digest[:VERSION_DIGITS] for entrant in standings.manifest.entrants}
+    variances = dict(zip(standings.bots, standings.load_variance().tolist(), strict=True))
     columns = {column: board[column].tolist() for column in STANDING_COLUMNS if column in board}
     return columns | {
-        "digest": [digests[bot] for bot in board["bot"]],
+        "version": [versions[bot] for bot in board["bot"]],
         "score": [standings.store.total_scores[bot] for bot in board["bot"]],
-        "independent_games": board["games"].tolist(),
+        "load_variance": [variances[bot] for bot in board["bot"]],
     }

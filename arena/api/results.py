@@ -7,22 +7,32 @@ from pathlib import Path
 
 import pandas as pd
 
+from arena.errors import ArenaError
+from arena.language import _
 from arena.reports import exports
+from arena.reports.changes import changes_table
 from arena.reports.folder import write_reports
 from arena.reports.grades import grades
 from arena.reports.rankings import summary
+from arena.standings.changes import changes
 from arena.standings.tables import Standings
 from arena.store.database import connect, locked
 from arena.store.reader import Reader
 
 
 class Results:
-    """A results folder's latest run. The three small tables are held in memory, and the others are read on demand."""
+    """A results folder's latest run. `results`, `games` and `history` are read on demand."""
 
     def __init__(self, folder: Path, standings: Standings, played: int = 0, reused: int = 0) -> None:
-        self.folder, self.played, self.reused = folder.resolve(), played, reused
-        self.leaderboard, self.winrates, self.starts = standings.leaderboard, standings.winrates, standings.starts
+        self.folder = folder.resolve()
+        self.played = played
+        self.reused = reused
+        self.leaderboard = standings.leaderboard
+        self.winrates = standings.winrates
+        self.starts = standings.starts
         self.grades = grades(standings)
+        self.changes = changes_table(changes(standings.store))
+        self.claims = exports.claims(standings.store)
         self._summary = summary(standings)
 
     @property
@@ -46,6 +56,8 @@ class Results:
 
 def load(folder: str | os.PathLike[str]) -> Results:
     """The latest finished run in a results folder."""
+    if not isinstance(folder, str | os.PathLike):
+        raise ArenaError(_("Give the path of a results folder, not {type}.", type=type(folder).__name__))
     with reading(Path(folder)) as store:
         return Results(Path(folder), Standings(store))
 
@@ -60,5 +72,4 @@ def rebuild_reports(folder: Path) -> Results:
 @contextmanager
 def reading(folder: Path) -> Iterator[Reader]:
     with connect(folder) as connection:
-        connection.execute("BEGIN")  # so that a run that finishes meanwhile cannot change what is read
         yield Reader(connection)

@@ -1,9 +1,7 @@
 """run, export and report."""
 
 import sys
-from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
@@ -12,9 +10,7 @@ from arena.api.messages import tell
 from arena.cli import options
 from arena.cli.options import PATH, show
 from arena.files import replacing
-
-if TYPE_CHECKING:
-    from arena.store.reader import Reader
+from arena.language import _
 
 
 @click.command()
@@ -45,26 +41,30 @@ def run(
             config, out, workers=workers, seed=seed, fresh=fresh, exact=exact, scheduler=scheduler, confine=confine
         )
     except KeyboardInterrupt:
-        tell(f"Interrupted. The finished matches are kept: run the command again{' without --fresh' * fresh} to go on.")
+        if fresh:
+            tell(_("Interrupted. The finished matches are kept: run the command again without --fresh to go on."))
+        else:
+            tell(_("Interrupted. The finished matches are kept: run the command again to go on."))
         raise
     show(f"{results}\n")
     _tell_place(results.folder)
-    tell(f"played {results.played} matches, reused {results.reused}")
+    tell(_("played {played} matches, reused {reused}", played=results.played, reused=results.reused))
 
 
 @click.command()
 @click.argument("folder", metavar="DIR", type=PATH)
-@click.argument("what", type=click.Choice(["results", "games", "history", "grades"], case_sensitive=False))
+@click.argument("what", type=click.Choice(["results", "games", "history", "grades", "changes"], case_sensitive=False))
 @click.option("--out", metavar="FILE", type=PATH, help="Write here. A .xlsx name gives a workbook.")
 def export(folder: Path, what: str, out: Path | None) -> None:
-    """Print the results, games, history or grades.
+    """Print the results, games, history, grades or changes.
 
-    Games come as JSON Lines, and the others as CSV.
+    Games come as JSON Lines, and tables as CSV. Changes come as text, and only if something changed or is wrong.
     """
+    from arena.api.exporting import exported
     from arena.api.results import reading
 
     with reading(folder) as store:
-        chunks = _exported(store, what, out)
+        chunks = exported(store, folder, what, out)
         if out is None:
             sys.stdout.buffer.writelines(chunks)
             sys.stdout.flush()
@@ -84,24 +84,10 @@ def report(folder: Path) -> None:
 
 def _tell_place(folder: Path) -> None:
     shown = folder.relative_to(Path.cwd()) if folder.is_relative_to(Path.cwd()) else folder
-    tell(f"The tables and the feedback are in {shown}. Open {shown / 'report.html'} for the page.")
-
-
-def _exported(store: "Reader", what: str, out: Path | None) -> Iterable[bytes]:
-    from arena.reports import exports
-    from arena.reports.grades import grades
-    from arena.standings.tables import Standings
-
-    workbook = out is not None and out.suffix.lower() == ".xlsx"
-    if what == "games":
-        if workbook:
-            raise arena.ArenaError("Games are exported as JSON Lines. Name a .jsonl file.")
-        return exports.game_lines(store)
-    if what == "results":
-        frames = exports.results(store)
-    else:
-        frames = iter([exports.history(store) if what == "history" else grades(Standings(store))])
-    if workbook:
-        return [exports.workbook_bytes(frames, what)]
-    mark = out is not None or what == "grades"
-    return (exports.csv_bytes(frame, header=not at, mark=mark and not at) for at, frame in enumerate(frames))
+    tell(
+        _(
+            "The tables and the feedback are in {folder}. Open {page} for the page.",
+            folder=shown,
+            page=shown / "report.html",
+        )
+    )

@@ -1,41 +1,171 @@
-"""changes.md: short enough to paste into a chat."""
+"""What changed and what is still wrong: as changes.md, as the text of a mail, and as a table."""
 
-from arena.language import listed
-from arena.reports.tables import amount, escaped, percent
-from arena.standings.changes import Changes
+from collections.abc import Callable, Mapping
+from datetime import UTC, datetime, timedelta
+from typing import NamedTuple, get_args
 
-_MOST_ITEMS = 6
+import pandas as pd
+
+from arena.language import N_, _, listed
+from arena.reports.tables import amount, escaped, percent, points
+from arena.reports.verdicts import claim_title
+from arena.standings.changes import PROBLEMS, Change, Changes, Kind
+from arena.store.runs import ClaimId, Run
+from arena.wording import one_line
+
+_MOST_ITEMS = 6  # changes.md is short enough to paste into a chat
+_MISSED_NIGHT = timedelta(hours=20)  # less than a day, as last night's run ended later than it began
+
+_TITLES: dict[Kind, str] = {
+    "new_bot": N_("New bots"),
+    "changed_bot": N_("Changed bots"),
+    "removed_bot": N_("Removed bots"),
+    "changed_setting": N_("Changed settings"),
+    "new_forfeits": N_("New forfeits"),
+    "no_more_forfeits": N_("No longer forfeiting"),
+    "changed_verdict": N_("Changed verdicts"),
+    "score_fell": N_("Score fell"),
+    "score_rose": N_("Score rose"),
+    "win_rate_fell": N_("Win rate fell"),
+    "win_rate_rose": N_("Win rate rose"),
+    "forfeits": N_("Forfeiting"),
+    "unexpected_verdict": N_("Claims not as expected"),
+}
+# By the ids of `settings_digests`. Any other id is a config's key, which is shown as it is typed.
+_SETTINGS = {"rule sets": N_("rule sets")}
+_MOVES: tuple[Kind, ...] = ("score_fell", "score_rose", "win_rate_fell", "win_rate_rose")
+
+
+class Section(NamedTuple):
+    title: str
+    items: list[str]
+
+
+def sections(changes: Changes, names: Mapping[str, str] | None = None) -> list[Section]:
+    """With `names`, each bot is shown under the name that it has there, and one that has none is left out."""
+    found = []
+    for kind in get_args(Kind):
+        items = changes.of_kind(kind)
+        if kind in _MOVES:
+            items.sort(key=lambda change: -abs(change.now - change.before))
+        if names is not None and kind != "changed_setting":
+            items = [_renamed(change, names) for change in items if _bot_of(change) in names]
+        if items:
+            found.append(Section(_(_TITLES[kind]), [_in_words(change) for change in items]))
+    return found
 
 
 def changes_markdown(name: str, changes: Changes) -> str:
-    heading = f"# {escaped(name)}: run {changes.run.number}, {changes.run.date[:10]}\n\n"
+    lines = [f"- **{title}**: {listed(map(escaped, items), most=_MOST_ITEMS)}" for title, items in sections(changes)]
+    paragraphs = [f"# {_heading(escaped(name), changes.run)}", _opening(changes), "\n".join(lines), _caveat(changes)]
+    return "\n\n".join(filter(None, paragraphs)) + "\n"
+
+
+def changes_text(name: str, changes: Changes, unfinished_since: datetime | None) -> str:
+    """Empty if nothing changed and nothing is wrong, so that cron sends no mail."""
+    warning = _missing_run(changes.run, unfinished_since)
+    if not changes.items and not warning:
+        return ""
+    paragraphs = [_heading(one_line(name), changes.run), warning]
+    if changes.items:
+        lines = []
+        for title, items in sections(changes):
+            lines += [title, *(f"  {one_line(item)}" for item in items)]
+        paragraphs += [_opening(changes), "\n".join(lines), _caveat(changes)]
+    return "\n\n".join(filter(None, paragraphs)) + "\n"
+
+
+def changes_table(changes: Changes) -> pd.DataFrame:
+    rows = []
+    for change in changes.items:
+        is_setting = change.kind == "changed_setting"
+        bot = "" if is_setting else _bot_of(change)
+        about = _subject(change) if is_setting or isinstance(change.subject, ClaimId) else ""
+        now = change.now.rank if change.kind == "new_bot" else change.now
+        rows.append((change.kind, bot, about, change.before, now))
+    return pd.DataFrame(rows, columns=["kind", "bot", "about", "before", "now"], dtype=object)
+
+
+def _heading(name: str, run: Run) -> str:
+    return _("{name}: run {number}, {date}", name=name, number=run.number, date=run.date[:10])
+
+
+def _opening(changes: Changes) -> str:
     if changes.before is None:
-        return heading + "This is the first run, so there is nothing to compare it with.\n"
-    forfeits = changes.forfeits.items()
-    groups = {
-        "New bots": [f"{bot} (rank {rank}, {percent(rate)})" for bot, (rank, rate) in changes.new.items()],
-        "Changed bots": changes.changed,
-        "Removed bots": changes.removed,
-        "Changed settings": changes.settings,
-        "New forfeits": [f"{bot} ({amount(now)}, was {amount(was)})" for bot, (was, now) in forfeits if now],
-        "No longer forfeiting": [bot for bot, (_, now) in forfeits if not now],
-        "Changed verdicts": [
-            f"{claim} (now {now or 'not claimed'}, was {was or 'not claimed'})"
-            for claim, (was, now) in changes.verdicts.items()
-        ],
-        "Win rate fell": [_move(bot, rates) for bot, rates in changes.moves.items() if rates[1] < rates[0]],
-        "Win rate rose": [_move(bot, rates) for bot, rates in changes.moves.items() if rates[1] > rates[0]],
-    }
-    lines = [
-        f"- **{title}**: {listed(map(escaped, items), most=_MOST_ITEMS)}" for title, items in groups.items() if items
-    ]
-    since = f"run {changes.before.number} of {changes.before.date[:10]}"
-    if not lines:
-        return heading + f"No changes since {since}.\n"
-    if changes.moves and (changes.new or changes.removed):
-        lines += ["", "The field is not the same, which by itself moves win rates."]
-    return heading + f"Since {since}:\n\n" + "\n".join(lines) + "\n"
+        return _("This is the first run, so there is nothing to compare it with.")
+    number = changes.before.number
+    date = changes.before.date[:10]
+    if not changes.items:
+        return _("No changes since run {number} of {date}.", number=number, date=date)
+    if changes.items == changes.of_kind(*PROBLEMS):
+        return _("As in run {number} of {date}, this is still wrong:", number=number, date=date)
+    return _("Since run {number} of {date}:", number=number, date=date)
 
 
-def _move(bot: str, rates: tuple[float, float]) -> str:
-    return f"{bot} ({percent(rates[0])} to {percent(rates[1])})"
+def _caveat(changes: Changes) -> str:
+    if changes.of_kind("win_rate_fell", "win_rate_rose") and changes.of_kind("new_bot", "removed_bot"):
+        return _("The bots are not the same, which by itself moves win rates.")
+    return ""
+
+
+def _missing_run(latest: Run, unfinished_since: datetime | None) -> str:
+    if unfinished_since:
+        return _(
+            "A later run, begun on {date} at {time} UTC, has not finished. It failed, was stopped or is still going.",
+            date=f"{unfinished_since:%Y-%m-%d}",
+            time=f"{unfinished_since:%H:%M}",
+        )
+    age = datetime.now(UTC) - datetime.fromisoformat(latest.date)
+    if age > _MISSED_NIGHT:
+        return _("No run has finished in the last {hours:,} hours.", hours=age // timedelta(hours=1))
+    return ""
+
+
+def _bot_of(change: Change) -> str:
+    return change.subject.bot if isinstance(change.subject, ClaimId) else change.subject
+
+
+def _renamed(change: Change, names: Mapping[str, str]) -> Change:
+    name = names[_bot_of(change)]
+    return change._replace(subject=change.subject._replace(bot=name) if isinstance(change.subject, ClaimId) else name)
+
+
+def _subject(change: Change) -> str:
+    subject = change.subject
+    if not isinstance(subject, ClaimId):
+        return _(_SETTINGS[subject]) if change.kind == "changed_setting" and subject in _SETTINGS else subject
+    if subject.rules is None:
+        return subject.bot
+    starts = [start for span in subject.starts for start in span]
+    return claim_title(subject.bot, subject.rules, starts, subject.seat)
+
+
+def _in_words(change: Change) -> str:
+    subject = _subject(change)
+    match change.kind:
+        case "new_bot":
+            rank, win_rate = change.now
+            return _("{bot} (rank {rank}, {win_rate})", bot=subject, rank=rank, win_rate=percent(win_rate))
+        case "new_forfeits":
+            return _("{bot} ({now}, was {before})", bot=subject, now=amount(change.now), before=amount(change.before))
+        case "forfeits":
+            return _("{bot} ({value})", bot=subject, value=amount(change.now))
+        case "score_fell" | "score_rose":
+            return _move(subject, change, points)
+        case "win_rate_fell" | "win_rate_rose":
+            return _move(subject, change, percent)
+        case "changed_verdict":
+            unclaimed = _("not claimed")
+            return _(
+                "{claim} (now {now}, was {before})",
+                claim=subject,
+                now=change.now or unclaimed,
+                before=change.before or unclaimed,
+            )
+        case "unexpected_verdict":
+            return _("{claim} ({verdict})", claim=subject, verdict=change.now)
+    return subject
+
+
+def _move(bot: str, change: Change, shown: Callable[[float], str]) -> str:
+    return _("{bot} ({before} to {now})", bot=bot, before=shown(change.before), now=shown(change.now))

@@ -1,8 +1,12 @@
 """Writes every report of a results folder from its store."""
 
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
+from arena.errors import ArenaError
 from arena.files import file_name, replace_file
+from arena.language import language, plural, speaking
 from arena.reports.aliases import public_names
 from arena.reports.changes import changes_markdown
 from arena.reports.exports import csv_bytes
@@ -15,16 +19,43 @@ from arena.standings.tables import Standings
 
 
 def write_reports(standings: Standings, folder: Path) -> None:
-    store = standings.store
-    for name in ("leaderboard", "winrates", "starts"):
-        replace_file(folder / f"{name}.csv", csv_bytes(getattr(standings, name), mark=True))
-    replace_file(folder / "leaderboard.md", leaderboard_markdown(standings))
-    replace_file(folder / "winrates.md", winrates_markdown(standings))
-    replace_file(folder / "changes.md", changes_markdown(store.manifest.name, changes(store)))
+    """A report that cannot be written, as when Excel has it open, does not hold up the others."""
+    for bot in standings.store.former_bots():
+        with suppress(OSError):
+            (folder / _feedback_file(bot)).unlink()
+    failures = []
+    with speaking(standings.manifest.language or language()):
+        for name, content in _reports(standings):
+            try:
+                replace_file(folder / name, content)
+            except ArenaError as error:
+                failures.append(error)
+    if failures:
+        raise ArenaError(
+            plural(
+                "{cause}\nThe games are stored, and the other reports are up to date. 'arena report' writes this one.",
+                "{cause}\nThe games are stored, but {count:,} reports are out of date. 'arena report' writes them.",
+                count=len(failures),
+                cause=failures[0].text,
+            )
+        )
 
-    chosen, names = examples(store), public_names(store)
-    replace_file(folder / "report.html", page(standings, chosen, names))
-    for bot in store.former_bots():
-        (folder / "feedback" / f"{file_name(bot)}.md").unlink(missing_ok=True)
+
+def _reports(standings: Standings) -> Iterator[tuple[str, str | bytes]]:
+    store = standings.store
+    yield "changes.md", changes_markdown(store.manifest.name, changes(store))
+    yield "leaderboard.csv", csv_bytes(standings.leaderboard, mark=True)
+    yield "winrates.csv", csv_bytes(standings.winrates, mark=True)
+    yield "starts.csv", csv_bytes(standings.starts, mark=True)
+    yield "leaderboard.md", leaderboard_markdown(standings)
+    yield "winrates.md", winrates_markdown(standings)
+
+    chosen = examples(store)
+    names = public_names(store)
+    yield "report.html", page(standings, chosen, names)
     for bot, note in feedback_notes(standings, chosen, names):
-        replace_file(folder / "feedback" / f"{file_name(bot)}.md", note)
+        yield _feedback_file(bot), note
+
+
+def _feedback_file(bot: str) -> str:
+    return f"feedback/{file_name(bot)}.md"

@@ -109,7 +109,7 @@ class _Content:
 
     def _by_start(self, rule_set: RuleSet, with_bots: bool) -> dict[str, Any]:
         starts, solution = rule_set.starts[:_MOST_STARTS], solved(rule_set.rules)
-        rates = self._standings.wins_by_start[rule_set.name][:, :, :_MOST_STARTS] / self._standings.games_per_start
+        rates = self._standings.rates_by_start[rule_set.name][:, :, :_MOST_STARTS]
         return {
             "starts": starts,
             "startCount": len(rule_set.starts),

@@ -8,8 +8,15 @@ from tabulate import tabulate
 
 from arena.wording import one_line
 
-_MARKUP = re.compile(r"[\\`*\[\]|~$#]|(?<![^\W_])_|_(?![^\W_])")
-_ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
+_MARKUP = re.compile(
+    r"""
+    [\\`*\[\]|~$\#]
+    | (?<![^\W_])_ | _(?![^\W_])  # an underscore inside a word is no markup
+    | &(?=\w+;)                   # nor is an ampersand, unless it begins an entity
+    """,
+    re.VERBOSE,
+)
+_ENTITIES = str.maketrans({"<": "&lt;", ">": "&gt;"})
 
 
 def escaped(text: str) -> str:
@@ -39,7 +46,13 @@ def percent(rate: float) -> str:
     """Only a perfect record shows as 100%, and only a blank one as 0%."""
     if math.isnan(rate):
         return "-"
-    return f"{min(max(rate, 0.001), 0.999) if 1e-9 < rate < 1 - 1e-9 else abs(rate):.1%}"
+    if 1e-9 < rate < 1 - 1e-9:
+        rate = min(max(rate, 0.001), 0.999)
+    return f"{abs(rate):.1%}"
+
+
+def points(score: float | None) -> str:
+    return "-" if score is None or math.isnan(score) else f"{score:.1f}"
 
 
 def amount(count: float) -> str:

@@ -1,50 +1,149 @@
-"""What differs between the latest run and the one before."""
+"""What differs between the latest run and the one before, and what is still wrong."""
 
-from dataclasses import dataclass, field
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
 
-from arena.standings.ratings import differs
-from arena.store.reader import Reader, Run
+from arena.standings.ratings import Rate, differs
+from arena.store.reader import Reader
+from arena.store.runs import ClaimId, Run
 
 _SMALLEST_MOVE = 0.0005  # anything less rounds to nothing
 
+Kind = Literal[
+    "new_bot",  # `now` is its `Place`
+    "changed_bot",  # `before` and `now` are versions
+    "removed_bot",
+    "changed_setting",
+    "new_forfeits",
+    "no_more_forfeits",
+    "changed_verdict",
+    "score_fell",
+    "score_rose",
+    "win_rate_fell",
+    "win_rate_rose",
+    "forfeits",  # other than new ones
+    "unexpected_verdict",  # `before` is the verdict that was expected
+]
+PROBLEMS: tuple[Kind, ...] = ("forfeits", "unexpected_verdict")  # reported in every run, until they are mended
 
-@dataclass
+
+class Place(NamedTuple):
+    rank: int
+    win_rate: float
+
+
+class Change(NamedTuple):
+    kind: Kind
+    subject: str | ClaimId  # a bot, a setting or a claim
+    before: Any = None
+    now: Any = None
+
+
+@dataclass(frozen=True)
 class Changes:
     run: Run
     before: Run | None
-    settings: list[str] = field(default_factory=list)
-    new: dict[str, tuple[int, float]] = field(default_factory=dict)  # rank and win rate
-    changed: list[str] = field(default_factory=list)
-    removed: list[str] = field(default_factory=list)
-    forfeits: dict[str, tuple[float, float]] = field(default_factory=dict)  # before and now
-    verdicts: dict[str, tuple[str | None, str | None]] = field(default_factory=dict)
-    moves: dict[str, tuple[float, float]] = field(default_factory=dict)  # the largest first
+    items: list[Change]
+
+    def of_kind(self, *kinds: Kind) -> list[Change]:
+        return [change for change in self.items if change.kind in kinds]
+
+
+class _Standing(NamedTuple):
+    version: str
+    rank: int
+    score: float
+    wins: Rate
+    forfeits: Rate
 
 
 def changes(store: Reader) -> Changes:
-    run, *earlier = store.last_runs(2)
-    if not earlier:
-        return Changes(run, None)
-    before = earlier[0]
-    history = store.standings_since(before.number)
-    old, now = (history[history["run"] == each.number].set_index("bot").to_dict("index") for each in (before, run))
-    found = Changes(run, before, [key for key, value in run.settings.items() if before.settings.get(key) != value])
-    found.removed = sorted(map(str, old.keys() - now.keys()))
-    for name, is_now in now.items():
-        bot, was = str(name), old.get(name)
-        if was is None:
-            found.new[bot] = is_now["rank"], is_now["win_rate"]
-            found.forfeits |= {bot: (0, is_now["forfeits"])} if is_now["forfeits"] else {}
+    run = store.run(store.latest_run)
+    now = _standings(store, run)
+    before = None
+    items = []
+    if run.compared_with is not None:
+        before = store.run(run.compared_with)
+        items += _changed_settings(before, run)
+        items += _changed_verdicts(before, run)
+        items += _changed_bots(_standings(store, before), now, store.manifest.exact, before.settings == run.settings)
+
+    with_new_forfeits = {change.subject for change in items if change.kind == "new_forfeits"}
+    for bot, standing in now.items():
+        if standing.forfeits.count and bot not in with_new_forfeits:
+            items.append(Change("forfeits", bot, now=standing.forfeits.count))
+    for claim in store.manifest.claims:
+        if not claim.as_expected:
+            items.append(Change("unexpected_verdict", ClaimId.of(claim), claim.expect, claim.verdict))
+    return Changes(run, before, items)
+
+
+def _standings(store: Reader, run: Run) -> dict[str, _Standing]:
+    return {
+        row["bot"]: _Standing(
+            row["version"],
+            row["rank"],
+            row["score"],
+            wins=Rate(row["wins"], row["games"], row["load_variance"]),
+            forfeits=Rate(row["forfeits"], row["games"], row["load_variance"]),
+        )
+        for row in store.standings_since(run.number, until=run.number).to_dict("records")
+    }
+
+
+def _changed_settings(before: Run, run: Run) -> Iterator[Change]:
+    for setting in before.settings | run.settings:
+        if before.settings.get(setting) != run.settings.get(setting):
+            yield Change("changed_setting", setting)
+
+
+def _changed_verdicts(before: Run, run: Run) -> Iterator[Change]:
+    for claim in before.verdicts | run.verdicts:
+        if before.verdicts.get(claim) != run.verdicts.get(claim):
+            yield Change("changed_verdict", claim, before.verdicts.get(claim), run.verdicts.get(claim))
+
+
+def _changed_bots(
+    before: dict[str, _Standing], now: dict[str, _Standing], exact: bool, same_settings: bool
+) -> Iterator[Change]:
+    for bot in sorted(before.keys() - now.keys()):
+        yield Change("removed_bot", bot)
+    same_games = same_settings and _versions(before) == _versions(now)
+    for bot, standing in now.items():
+        if bot in before:
+            yield from _changes_of(bot, before[bot], standing, exact, same_games, comparisons=len(now))
             continue
-        if was["digest"] != is_now["digest"]:
-            found.changed.append(bot)
-        games, wins, rates, forfeits = ((was[key], is_now[key]) for key in ("games", "wins", "win_rate", "forfeits"))
-        if abs(rates[0] - rates[1]) > _SMALLEST_MOVE and (store.manifest.exact or differs(wins, games, len(now))):
-            found.moves[bot] = rates
-        more_often = forfeits[1] / games[1] > forfeits[0] / games[0] and differs(forfeits, games, len(now))
-        if more_often or bool(forfeits[0]) != bool(forfeits[1]):
-            found.forfeits[bot] = forfeits
-    found.moves = dict(sorted(found.moves.items(), key=lambda item: -abs(item[1][0] - item[1][1])))
-    pairs = {claim: (before.verdicts.get(claim), run.verdicts.get(claim)) for claim in before.verdicts | run.verdicts}
-    found.verdicts = {claim: pair for claim, pair in pairs.items() if pair[0] != pair[1]}
-    return found
+        yield Change("new_bot", bot, now=Place(standing.rank, standing.wins.share))
+        if standing.forfeits.count:
+            yield Change("new_forfeits", bot, 0, standing.forfeits.count)
+
+
+def _versions(standings: dict[str, _Standing]) -> dict[str, str]:
+    return {bot: standing.version for bot, standing in standings.items()}
+
+
+def _changes_of(
+    bot: str, before: _Standing, now: _Standing, exact: bool, same_games: bool, comparisons: int
+) -> Iterator[Change]:
+    def has_moved(was: Rate, is_now: Rate) -> bool:
+        return abs(was.share - is_now.share) > _SMALLEST_MOVE and (exact or differs(was, is_now, comparisons))
+
+    was_edited = before.version != now.version
+    if was_edited:
+        yield Change("changed_bot", bot, before.version, now.version)
+    # The score of a bot that is the same moves only with the settings, or by the luck of another seed.
+    if was_edited and before.score != now.score and not math.isnan(before.score + now.score):
+        yield Change("score_rose" if now.score > before.score else "score_fell", bot, before.score, now.score)
+    if has_moved(before.wins, now.wins):
+        has_risen = now.wins.share > before.wins.share
+        yield Change("win_rate_rose" if has_risen else "win_rate_fell", bot, before.wins.share, now.wins.share)
+
+    has_begun = now.forfeits.count > 0 and before.forfeits.count == 0
+    has_worsened = now.forfeits.share > before.forfeits.share and has_moved(before.forfeits, now.forfeits)
+    # Other opponents or settings lead a bot to other positions, where it may always have failed.
+    if (has_begun or has_worsened) and (was_edited or same_games):
+        yield Change("new_forfeits", bot, before.forfeits.count, now.forfeits.count)
+    if before.forfeits.count and not now.forfeits.count:
+        yield Change("no_more_forfeits", bot, before.forfeits.count, 0)

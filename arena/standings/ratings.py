@@ -1,7 +1,9 @@
 """The statistics behind a leaderboard."""
 
 import math
+from collections.abc import Callable
 from statistics import NormalDist
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,8 +11,36 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 
 PENALTY = 0.05  # times the sum of squared strengths: keeps the rating of a bot that never wins finite
-ELO_MEAN, ELO_SCALE = 1500, 400 / math.log(10)
+ELO_MEAN = 1500
+ELO_SCALE = 400 / math.log(10)
+
 _Z = NormalDist().inv_cdf(0.975)
+_MOST_NEWTON_STEPS = 200
+_LONGEST_STEP = 2
+_MOST_SOLVER_STEPS = 2000
+
+
+class Rate(NamedTuple):
+    """How often something happened to a bot in its games."""
+
+    count: float
+    games: float
+    load_variance: float = 0  # see `Standings.load_variance`
+
+    @property
+    def share(self) -> float:
+        return self.count / self.games
+
+
+def differs(one: Rate, other: Rate, comparisons: int = 1, shared: float = 0) -> bool:
+    """Do two rates differ by more than chance? Over all comparisons together, a false alarm has a chance of 1%.
+
+    `shared` is the share of their games that two bots played against each other, where luck counts twice.
+    """
+    pooled = (one.count + other.count) / (one.games + other.games)
+    variance = pooled * (1 - pooled) * (1 / one.games + 1 / other.games) + one.load_variance + other.load_variance
+    error = math.sqrt(max(0, variance) * (1 + shared))
+    return abs(one.share - other.share) > error * NormalDist().inv_cdf(1 - 0.005 / comparisons)
 
 
 def wilson_interval(wins: Floats, games: Floats) -> tuple[Floats, Floats]:
@@ -19,23 +49,61 @@ def wilson_interval(wins: Floats, games: Floats) -> tuple[Floats, Floats]:
     return np.where(wins == 0, 0, centre - spread), np.where(wins == games, 1, centre + spread)
 
 
-def elo(wins: Floats) -> Floats:
-    """A Bradley-Terry fit by Newton's method. `wins[i, j]` is how often i beat j."""
-    games, strength = wins + wins.T, np.zeros(len(wins))
-    for _ in range(200):
-        expected = 1 / (1 + np.exp(strength[None, :] - strength[:, None]))
-        slope = (wins - games * expected).sum(axis=1) - 2 * PENALTY * strength
+def interval(wins: Floats, games: Floats, load_variance: Floats) -> tuple[Floats, Floats]:
+    """Wilson's 95% interval, widened by the luck that whole blocks of games share."""
+    rate = wins / games
+    low, high = wilson_interval(wins, games)
+    margin = _Z * np.sqrt(load_variance)
+    return np.maximum(0, rate - np.hypot(rate - low, margin)), np.minimum(1, rate + np.hypot(high - rate, margin))
+
+
+def elo(count: int, one: NDArray[np.int64], other: NDArray[np.int64], wins: Floats, games: Floats) -> Floats:
+    """A Bradley-Terry fit for `count` bots, by Newton's method. In match i, `one[i]` won `wins[i]` of `games[i]`.
+
+    It works on the list of matches and never on a table of all pairs, which a large sampled field could not hold.
+    """
+
+    def by_bot(for_one: Floats, for_other: Floats) -> Floats:
+        return np.add(np.bincount(one, for_one, count), np.bincount(other, for_other, count), dtype=np.float64)
+
+    def newton_step(strength: Floats) -> Floats:
+        expected = (1 + np.tanh((strength[one] - strength[other]) / 2)) / 2
+        surprise = wins - games * expected
+        slope = by_bot(surprise, -surprise) - 2 * PENALTY * strength
         weights = games * expected * (1 - expected)
-        step = np.linalg.solve(np.diag(weights.sum(axis=1) + 2 * PENALTY) - weights, slope)
+
+        def curvature_times(change: Floats) -> Floats:
+            pull = weights * (change[one] - change[other])
+            return by_bot(pull, -pull) + 2 * PENALTY * change
+
+        step = _solve(curvature_times, by_bot(weights, weights) + 2 * PENALTY, slope)
+        return step - step.mean()  # only the penalty holds the mean at 0, too weakly for the solver to notice
+
+    strength = np.zeros(count)
+    for _step in range(_MOST_NEWTON_STEPS):
+        step = newton_step(strength)
         largest = np.abs(step).max()
-        strength += step / max(1, largest / 2)
+        strength += step / max(1, largest / _LONGEST_STEP)
         if largest < 1e-6:
             break
     return ELO_MEAN + ELO_SCALE * strength
 
 
-def differs(wins: tuple[float, float], games: tuple[float, float], comparisons: int) -> bool:
-    """Do two rates differ by more than chance? Over all comparisons together, a false alarm has a chance of 1%."""
-    pooled = sum(wins) / sum(games)
-    error = math.sqrt(pooled * (1 - pooled) * (1 / games[0] + 1 / games[1]))
-    return abs(wins[0] / games[0] - wins[1] / games[1]) > error * NormalDist().inv_cdf(1 - 0.005 / comparisons)
+def _solve(matrix_times: Callable[[Floats], Floats], diagonal: Floats, target: Floats) -> Floats:
+    """The x for which `matrix_times(x)` is `target`, by conjugate gradients, scaled by the matrix's diagonal."""
+    solution = np.zeros(len(target))
+    residual = target
+    direction = residual / diagonal
+    error = (residual * direction).sum()
+    small_enough = error * 1e-8
+    for _step in range(_MOST_SOLVER_STEPS):
+        if error <= small_enough:
+            break
+        image = matrix_times(direction)
+        length = error / (direction * image).sum()
+        solution += length * direction
+        residual = residual - length * image
+        previous_error = error
+        error = (residual**2 / diagonal).sum()
+        direction = residual / diagonal + error / previous_error * direction
+    return solution

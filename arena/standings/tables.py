@@ -1,15 +1,22 @@
 """The tables of a run, all derived from its stored totals."""
 
+import itertools
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
-from arena.standings.ratings import Floats, elo, wilson_interval
+from arena.standings.ratings import Floats, Rate, differs, elo, interval
 from arena.store.reader import Reader
 from arena.store.records import TOTALS, Forfeit
+from arena.store.scores import total_score
+
+RankColumn = Literal["score", "win_rate", "elo"]
 
 
 @dataclass
@@ -21,62 +28,116 @@ class Conduct:
 
 
 class Standings:
+    """Wherever a method takes `rules`, it is the name of a rule set, or None for all of them together."""
+
     def __init__(self, store: Reader) -> None:
-        self.store, self.manifest, self.bots = store, store.manifest, store.bots
+        self.store = store
+        self.manifest = store.manifest
+        self.bots = store.bots
         self.rule_sets = {rule_set.name: rule_set for rule_set in self.manifest.rule_sets}
-        self.matches = (
-            store.sides.groupby(["rules", "bot", "opponent"], observed=True)[list(TOTALS)].sum().reset_index()
-        )
-        self.leaderboard = self._leaderboard(self.matches)
+        by_match = store.sides.groupby(["rules", "bot", "opponent"], observed=True)
+        self.matches = by_match[list(TOTALS)].sum().reset_index()  # a row for each of a match's two bots
+        self.leaderboard = self._leaderboard(None)
 
     @cached_property
     def leaderboards(self) -> dict[str, pd.DataFrame]:
         """One for each rule set."""
         if len(self.rule_sets) == 1:
             return dict.fromkeys(self.rule_sets, self.leaderboard)
-        return {str(name): self._leaderboard(matches) for name, matches in self.matches.groupby("rules", observed=True)}
+        return {name: self._leaderboard(name) for name in self.rule_sets}
+
+    def ranked_by(self, board: pd.DataFrame) -> RankColumn:
+        """The column that decides the ranks of one of the leaderboards."""
+        if self.manifest.rank_by == "score" and board["score"].notna().any():
+            return "score"
+        # Bots that met different opponents cannot be compared by their win rates.
+        return "elo" if self.manifest.opponents else "win_rate"
+
+    def close_ranks(self) -> list[range]:
+        """The stretches of a ranking by win rate in which each bot is within luck of the next."""
+        board = self.leaderboard
+        if self.manifest.exact or self.ranked_by(board) != "win_rate":
+            return []
+        variance = dict(zip(self.bots, self.load_variance(), strict=True))
+        rows = board[["rank", "bot", "wins", "games"]].to_numpy(object).tolist()
+        rates = [(rank, Rate(wins, games, variance[bot])) for rank, bot, wins, games in rows]
+        stretches: list[range] = []
+        for (rank, rate), (next_rank, next_rate) in itertools.pairwise(rates):
+            if rank == next_rank or differs(rate, next_rate, shared=1 / (len(self.bots) - 1)):
+                continue
+            first = stretches.pop().start if stretches and rank in stretches[-1] else rank
+            stretches.append(range(first, next_rank + 1))
+        return stretches
+
+    def load_variance(self, rules: str | None = None) -> Floats:
+        """For each bot, the most variance that draws made at loading can add to its win rate.
+
+        Bots are loaded anew for each block. If either of the two then draws how it will play, the block's games
+        may all go one way, as if a single coin decided them.
+        """
+        draws = np.array([any(part.draws_at_load for part in self.store.scores.get(bot, ())) for bot in self.bots])
+        if self.manifest.exact or not draws.any():
+            return np.zeros(len(self.bots))
+        sides = _under(rules, self.store.sides)
+        bots = _numbers(sides["bot"])
+        games = sides["games"].to_numpy()
+        as_one_coin = draws[bots] | draws[_numbers(sides["opponent"])]
+        variance_of_wins = np.bincount(bots, np.where(as_one_coin, games**2 / 4, 0), len(self.bots))
+        return np.divide(variance_of_wins, np.bincount(bots, games, len(self.bots)) ** 2, dtype=np.float64)
 
     @cached_property
     def winrates(self) -> pd.DataFrame:
         return self._with_rate(self.matches[["rules", "bot", "opponent", "games", "wins"]])
 
-    def head_to_head(self, rules: str | None = None) -> Floats:
-        """Win rates by bot and opponent, in the order of `bots`."""
-        matches = self.matches if rules is None else self.matches[self.matches["rules"] == rules]
+    def head_to_head(self, rules: str | None = None, bots: Sequence[str] | None = None) -> Floats:
+        """Win rates by bot and opponent, among these bots or else all. They are blank where two did not meet."""
+        names = pd.Index(self.bots if bots is None else bots)
+        places = names.get_indexer(pd.Index(self.bots))
+        matches = _under(rules, self.matches)
+        rows = places[_numbers(matches["bot"])]
+        columns = places[_numbers(matches["opponent"])]
+        wanted = (rows >= 0) & (columns >= 0)
+        cells = rows[wanted] * len(names) + columns[wanted]
+        wins = np.bincount(cells, matches["wins"].to_numpy()[wanted], len(names) ** 2)
+        games = np.bincount(cells, matches["games"].to_numpy()[wanted], len(names) ** 2)
         with np.errstate(invalid="ignore"):
-            return self._matrix(matches, "wins") / self._matrix(matches, "games")
+            return np.divide(wins, games, dtype=np.float64).reshape(len(names), len(names))
 
     @cached_property
     def wins_by_start(self) -> dict[str, Floats]:
         """For each rule set, the wins by bot, seat and start."""
         wins = {name: np.zeros((len(self.bots), 2, len(each.starts))) for name, each in self.rule_sets.items()}
         places = {name: {start: at for at, start in enumerate(each.starts)} for name, each in self.rule_sets.items()}
-        for rules, starts, games, pairs, first_wins in self.store.first_wins():
-            begin = places[rules][starts[0]]
-            table = wins[rules][:, :, begin : begin + len(starts)]
-            np.add.at(table[:, 0], pairs, first_wins)
-            np.add.at(table[:, 1], pairs[:, ::-1], games - first_wins)
+        for batch in self.store.first_wins():
+            table = wins[batch.rules]
+            starts = places[batch.rules][batch.starts[0]] + np.arange(len(batch.starts))
+            by_seat = ((batch.pairs, batch.wins), (batch.pairs[:, ::-1], batch.games - batch.wins))
+            for seat, (bots, won) in enumerate(by_seat):
+                # `add.at` is quick only in one dimension.
+                cells = (bots[:, :, None] * 2 + seat) * table.shape[2] + starts
+                np.add.at(table.reshape(-1), cells.ravel(), won.ravel())
         return wins
 
-    @property
-    def games_per_start(self) -> int:
-        """For one bot in one seat."""
-        return self.manifest.games * (len(self.bots) - 1)
+    @cached_property
+    def rates_by_start(self) -> dict[str, Floats]:
+        """For each rule set, the win rates by bot, seat and start."""
+        return {
+            name: wins / (self._games_per_start(name)[:, None, None] / 2) for name, wins in self.wins_by_start.items()
+        }
 
     @cached_property
     def starts(self) -> pd.DataFrame:
-        frames = [
-            pd.DataFrame(
-                {
-                    "rules": name,
-                    "start": np.repeat(self.rule_sets[name].starts, len(self.bots)),
-                    "bot": self.bots * wins.shape[2],
-                    "games": 2 * self.games_per_start,
-                    "wins": wins.sum(axis=1).T.ravel(),
-                }
-            )
-            for name, wins in self.wins_by_start.items()
-        ]
+        frames = []
+        for name, wins in self.wins_by_start.items():
+            starts = self.rule_sets[name].starts
+            columns = {
+                "rules": name,
+                "start": np.repeat(starts, len(self.bots)),
+                "bot": self.bots * len(starts),
+                "games": np.tile(self._games_per_start(name), len(starts)),
+                "wins": wins.sum(axis=1).T.ravel(),
+            }
+            frames.append(pd.DataFrame(columns))
         return self._with_rate(pd.concat(frames, ignore_index=True))
 
     @cached_property
@@ -85,47 +146,82 @@ class Standings:
         for note in self.store.notes():
             own = conduct[note.bot]
             # What a bot printed before its first forfeit says more than what it printed elsewhere.
-            own.output = note.output or own.output if note.causes and not own.forfeits else own.output or note.output
+            is_first_forfeit = bool(note.causes) and not own.forfeits
+            if note.output and (is_first_forfeit or not own.output):
+                own.output = note.output
             for cause in note.causes:
-                own.forfeits.setdefault(cause.kind, (note.rules, replace(cause, games=0)))[1].games += cause.games
+                if cause.kind in own.forfeits:
+                    _rules, first_case = own.forfeits[cause.kind]
+                    first_case.games += cause.games
+                else:
+                    own.forfeits[cause.kind] = (note.rules, replace(cause))
         return conduct
 
-    def _matrix(self, matches: pd.DataFrame, column: str) -> Floats:
-        count = len(self.bots)
-        cells = matches["bot"].cat.codes.to_numpy(np.int64) * count + matches["opponent"].cat.codes.to_numpy()
-        return np.bincount(cells, matches[column].to_numpy(), count * count).reshape(count, count).astype(np.float64)
+    def _games_per_start(self, rules: str) -> Floats:
+        """For each bot, in both seats together."""
+        matches = _under(rules, self.matches)
+        games = np.bincount(_numbers(matches["bot"]), matches["games"].to_numpy(), len(self.bots))
+        return np.round(games / len(self.rule_sets[rules].starts)).astype(np.float64)
 
-    def _leaderboard(self, matches: pd.DataFrame) -> pd.DataFrame:
-        totals = matches.groupby("bot", observed=False)[list(TOTALS)].sum()
-        wins, games = totals["wins"], totals["games"]
-        rate = (wins / games).round(12)
-        low, high = (rate, rate) if self.manifest.exact else wilson_interval(wins.to_numpy(), games.to_numpy())
+    def _leaderboard(self, rules: str | None) -> pd.DataFrame:
+        matches = _under(rules, self.matches)
+        totals = matches.groupby("bot", observed=False)[list(TOTALS)].sum().reset_index(drop=True)
+        wins = totals["wins"]
+        games = totals["games"]
+        rate = (wins / games).round(12)  # so that exact chances that are equal are equal as floats too
+        if self.manifest.exact:
+            low = high = rate.to_numpy()
+        else:
+            low, high = interval(wins.to_numpy(), games.to_numpy(), self.load_variance(rules))
         board = pd.DataFrame(
             {
-                "rank": rate.rank(method="min", ascending=False).astype(int),
                 "bot": self.bots,
                 "games": games,
                 "wins": wins,
                 "win_rate": rate,
                 "win_rate_low": low,
                 "win_rate_high": high,
-                "elo": elo(self._matrix(matches, "wins")).round(1),
+                "elo": self._ratings(matches).round(1),
                 "conversion": _share(totals["converted"], totals["favoured"]),
                 "steals": _share(wins - totals["converted"], games - totals["favoured"]),
                 "accuracy": _share(totals["kept"], totals["chances"]),
                 "forfeits": totals["forfeits"],
+                "score": np.array([self._score(bot, rules) for bot in self.bots], float),
             }
         )
-        return self._counts(board.reset_index(drop=True).sort_values("rank", kind="stable", ignore_index=True))
+        ranks = board[self.ranked_by(board)].rank(method="min", ascending=False, na_option="bottom")
+        board.insert(0, "rank", ranks.astype(np.int64))
+        return self._with_whole_counts(board.sort_values("rank", kind="stable", ignore_index=True))
+
+    def _score(self, bot: str, rules: str | None) -> float | None:
+        return total_score(part for part in self.store.scores.get(bot, ()) if rules in (None, part.rules))
+
+    def _ratings(self, matches: pd.DataFrame) -> Floats:
+        one = _numbers(matches["bot"])
+        other = _numbers(matches["opponent"])
+        once = one < other
+        wins = matches["wins"].to_numpy()
+        games = matches["games"].to_numpy()
+        return elo(len(self.bots), one[once], other[once], wins[once], games[once])
 
     def _with_rate(self, table: pd.DataFrame) -> pd.DataFrame:
         names = {column: str for column in ("rules", "bot", "opponent") if column in table}
-        return self._counts(table.assign(win_rate=table["wins"] / table["games"]).astype(names))
+        return self._with_whole_counts(table.assign(win_rate=table["wins"] / table["games"]).astype(names))
 
-    def _counts(self, table: pd.DataFrame) -> pd.DataFrame:
+    def _with_whole_counts(self, table: pd.DataFrame) -> pd.DataFrame:
         whole = ("games",) if self.manifest.exact else ("games", "wins", "forfeits")
         return table.astype({column: np.int64 for column in whole if column in table})
 
 
+def _under(rules: str | None, table: pd.DataFrame) -> pd.DataFrame:
+    return table if rules is None else table[table["rules"] == rules]
+
+
+def _numbers(bots: pd.Series) -> NDArray[np.int64]:
+    """Their places in `Standings.bots`."""
+    return bots.cat.codes.to_numpy(np.int64)
+
+
 def _share(part: "pd.Series[float]", whole: "pd.Series[float]") -> "pd.Series[float]":
+    """Blank if the whole is nothing. Exact chances leave rounding errors, such as -0.0."""
     return (part / whole.where(whole > 1e-9)).round(12).clip(0, 1).abs()

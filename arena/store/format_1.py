@@ -10,7 +10,7 @@ from arena.language import listed, speaking
 from arena.problems import problem
 from arena.store.manifest import Judged, Manifest
 from arena.store.records import TOTALS, Forfeit, Remarks, pack_notes, pack_totals
-from arena.store.runs import STANDING_COLUMNS, ClaimId, pack_verdicts
+from arena.store.runs import STANDING_COLUMNS, VERSION_DIGITS, ClaimId, pack_verdicts
 from arena.store.schema import Damaged, Head, create_tables, insert, pack_json
 from arena.wording import spans
 
@@ -88,9 +88,9 @@ def _copy_runs(db: sqlite3.Connection, claims: tuple[Judged, ...]) -> int:
             for title, verdict in json.loads(zlib.decompress(by_title)).items()
         }
         rows = db.execute(
-            "SELECT bot, digest, rank, games, wins, forfeits, NULL, games FROM old_standings "
+            "SELECT bot, substr(digest, 1, ?), rank, games, wins, forfeits, NULL, 0 FROM old_standings "
             "WHERE run = ? ORDER BY rank, bot",
-            [number],
+            [VERSION_DIGITS, number],
         )
         standings = dict(zip(STANDING_COLUMNS, zip(*rows, strict=True), strict=True))
         insert(db, "runs", number, date, number - 1 or None, settings, pack_verdicts(verdicts), pack_json(standings))

@@ -167,10 +167,11 @@ class Reader:
         """The latest first."""
         return [self.run(number) for number in range(self.latest_run, 0, -1)[:count]]
 
-    def standings_since(self, run: int = 1) -> pd.DataFrame:
+    def standings_since(self, run: int = 1, until: int | None = None) -> pd.DataFrame:
         """`run`, `date`, `win_rate` and `STANDING_COLUMNS`, for each run and bot."""
         table: dict[str, list[Any]] = {column: [] for column in ("run", "date", *STANDING_COLUMNS)}
-        for number, date in self._db.execute("SELECT id, date FROM runs WHERE id >= ? ORDER BY id", [run]).fetchall():
+        query = "SELECT id, date FROM runs WHERE id BETWEEN ? AND ? ORDER BY id"
+        for number, date in self._db.execute(query, [run, until or self.latest_run]).fetchall():
             columns = self._standing_columns(number)
             count = len(columns["bot"])
             for column, values in (columns | {"run": [number] * count, "date": [date] * count}).items():

@@ -7,8 +7,8 @@ from arena.store.manifest import Judged
 from arena.store.schema import pack_json, unpack_json
 from arena.wording import runs
 
-# `independent_games` is what a bot's games are worth as evidence: see `Standings.independent_games`.
-STANDING_COLUMNS = ("bot", "digest", "rank", "games", "wins", "forfeits", "score", "independent_games")
+VERSION_DIGITS = 12  # of a bot's digest
+STANDING_COLUMNS = ("bot", "version", "rank", "games", "wins", "forfeits", "score", "load_variance")
 
 
 class ClaimId(NamedTuple):

@@ -1,0 +1,40 @@
+"""What `arena export` writes."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from arena.errors import ArenaError
+from arena.language import _
+from arena.reports import exports
+from arena.reports.changes import changes_table, changes_text
+from arena.reports.grades import grades
+from arena.standings.changes import changes
+from arena.standings.tables import Standings
+from arena.store.attempts import unfinished_attempt
+from arena.store.reader import Reader
+
+
+def exported(store: Reader, folder: Path, what: str, out: Path | None) -> Iterable[bytes]:
+    """In pieces. `out` is the file that they are for, if they are not for standard output."""
+    suffix = out.suffix.lower() if out else ""
+    if what == "games":
+        if suffix == ".xlsx":
+            raise ArenaError(_("Games are exported as JSON Lines. Name a .jsonl file."))
+        return exports.game_lines(store)
+    if what == "changes" and suffix not in (".csv", ".xlsx"):
+        return [changes_text(store.manifest.name, changes(store), unfinished_attempt(folder)).encode()]
+    if what == "results":
+        if suffix == ".xlsx":
+            return [exports.workbook_bytes(exports.results(store), what)]
+        return exports.results_csv(store, mark=out is not None)
+
+    if what == "history":
+        table = exports.history(store)
+    elif what == "changes":
+        table = changes_table(changes(store))
+    else:
+        table = grades(Standings(store))
+    if suffix == ".xlsx":
+        return [exports.workbook_bytes([table], what)]
+    # Grades end in a spreadsheet even when they are redirected.
+    return [exports.csv_bytes(table, mark=out is not None or what == "grades")]
