@@ -11,18 +11,26 @@ if TYPE_CHECKING:
     from arena.api.running import run
     from arena.api.solving import solve
     from arena.api.verifying import verify
+    from arena.players.host.state import Rules, State
 
-__all__ = ["ArenaError", "load", "run", "solve", "verify"]
+__all__ = ["ArenaError", "Rules", "State", "load", "run", "solve", "verify"]
 __version__ = VERSION
 
-_HOMES = {"load": "results", "run": "running", "solve": "solving", "verify": "verifying"}
+_HOMES = {
+    "Rules": "players.host.state",
+    "State": "players.host.state",
+    "load": "api.results",
+    "run": "api.running",
+    "solve": "api.solving",
+    "verify": "api.verifying",
+}
 
 
 def __getattr__(name: str) -> object:
     # Workers and `arena --help` import this package too, and must not pay for the rest.
     if name not in _HOMES:
         raise AttributeError(f"module 'arena' has no attribute {name!r}")
-    return getattr(import_module(f"arena.api.{_HOMES[name]}"), name)
+    return getattr(import_module(f"arena.{_HOMES[name]}"), name)
 
 
 def __dir__() -> list[str]:

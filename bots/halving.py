@@ -4,15 +4,12 @@ Write k + 1 as an odd number doubled r times. The paper puts the key numbers k +
 and k + 2 apart for odd r, which is not. This bot keeps both, as the paper states them.
 """
 
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from arena.players.host import State
+from arena import State
 
 pure = True
 
 
-def choose(state: "State") -> list[int]:
+def choose(state: State) -> list[int]:
     k = max(state.rules.moves)
     gap = state.pile % (k + 2 if doublings(k + 1) % 2 else k + 1)
     if gap in state.legal:

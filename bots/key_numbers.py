@@ -1,13 +1,10 @@
 """The race paper's first strategy: always leave a multiple of k + 1."""
 
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from arena.players.host import State
+from arena import State
 
 pure = True
 
 
-def choose(state: "State") -> list[int]:
+def choose(state: State) -> list[int]:
     gap = state.pile % (max(state.rules.moves) + 1)
     return [gap] if gap in state.legal else []

@@ -92,7 +92,9 @@ def run(
     found = settings(config, confine)
     found = found if seed is None else replace(found, seed=int(seed))
     if workers is not None and (scheduler or not 1 <= workers <= MOST_WORKERS):
-        raise ArenaError(_("Give from 1 to {most} workers, and none with a scheduler, which has its own.", most=MOST_WORKERS))
+        raise ArenaError(
+            _("Give from 1 to {most} workers, and none with a scheduler, which has its own.", most=MOST_WORKERS)
+        )
     if found.claims and not found.bots:
         found.node.fail(_("This config holds claims and no bots. Check it with 'arena verify --config'."))
     found.playable_rule_sets()
@@ -120,7 +122,9 @@ def make_plan(
     config: Config, bots: list[Bot], places: list[Path], exact: bool = False, only: str | None = None
 ) -> Plan:
     if len(bots) < 2:
-        config.where("bots").fail(_("A tournament needs two bots, and this has {count}. Add one, such as 'random'.", count=len(bots)))
+        config.where("bots").fail(
+            _("A tournament needs two bots, and this has {count}. Add one, such as 'random'.", count=len(bots))
+        )
     with config.where("rules").blamed():
         for rule_set in config.playable_rule_sets():
             solved_up_to(rule_set, rule_set.starts[-1])
@@ -158,6 +162,9 @@ def _require_pure(config: Config, bots: list[Bot], confinement: Confinement) -> 
         impure = [bot.name for bot in bots if not is_pure(bot)]
     if impure:
         raise ArenaError(
-            _("Exact chances need cards and pure bots, and these are not pure: {bots:and 50}. "
-            "List them under 'exclude', or run without --exact.", bots=impure)
+            _(
+                "Exact chances need cards and pure bots, and these are not pure: {bots:and 50}. "
+                "List them under 'exclude', or run without --exact.",
+                bots=impure,
+            )
         )

@@ -7,23 +7,34 @@ import numpy as np
 
 from arena.game.board import Board, Ints
 from arena.game.endings import Ending
+from arena.problems import Problem, problem
 
-FAULT, UNASKED = 0, -1
-FATAL_FAULTS = 3  # in one block; each costs a restart, and up to the time limit
+FAULT = 0
+UNASKED = -1
 
 
 class Fault(NamedTuple):
     kind: Ending
-    message: str
-    detail: str = ""
+    problem: Problem
+    detail: str = ""  # the bot's own traceback, or its compiler's output
     fatal: bool = False  # the process was lost
+    gave_up: bool = False  # the bot answers no more, so this says nothing about the position
 
 
 class Failed(Exception):
     """A bot could not be loaded, or its process was lost."""
 
     def __init__(self, fault: Fault, under_any_rules: bool = False) -> None:
-        self.fault, self.under_any_rules = fault, under_any_rules
+        self.fault = fault
+        self.under_any_rules = under_any_rules
+
+
+class NotPure(Exception):
+    """A bot that was taken for pure is not, so the answers that were kept of it are worthless."""
+
+    def __init__(self, reason: Problem) -> None:
+        super().__init__(reason)
+        self.reason = reason
 
 
 class Choice(NamedTuple):
@@ -56,55 +67,80 @@ class ChoiceTable:
         return self._choices[number - self._singles]
 
     def adopt(self, numbers: Ints, other: "ChoiceTable") -> Ints:
-        """The same choices as another menu's numbers stand for, under this menu's."""
-        if not other._choices:
+        """This table's numbers for the choices that another table's numbers stand for."""
+        if other is self or not other._choices:
             return numbers
         renumbered = np.array([*range(self._singles), *map(self.number, other._choices), UNASKED])
-        return renumbered.take(numbers)
+        return renumbered.take(numbers)  # UNASKED is -1, and so takes the last
+
+    def needs_chance(self, numbers: Ints) -> bool:
+        return bool(self._choices) and bool(numbers.max() >= self._singles)
 
     def pick(self, numbers: Ints, rng: np.random.Generator) -> Ints:
         """The index of one move of each choice, evenly."""
-        if not self._choices or numbers.max() < self._singles:
+        if not self.needs_chance(numbers):
             return numbers
-        if self._arrays is None:
-            counts = np.array([1] * self._singles + [len(choice.moves) for choice in self._choices])
-            members = self._board.index_of[[move for choice in self._choices for move in choice.moves]]
-            self._arrays = counts, counts.cumsum() - counts, np.concatenate([np.arange(self._singles), members])
-        counts, offsets, moves = self._arrays
+        counts, offsets, moves = self._flattened()
         draws = rng.random(len(numbers))
         draws *= counts.take(numbers)
         return moves.take(draws.astype(np.int64) + offsets.take(numbers))
+
+    def all_legal(self, positions: Ints, numbers: Ints) -> "np.ndarray":
+        """For each position, is every move of its choice legal?"""
+        counts, offsets, moves = self._flattened()
+        sizes = counts.take(numbers)
+        begins = sizes.cumsum() - sizes
+        places = np.arange(sizes.sum()) + (offsets.take(numbers) - begins).repeat(sizes)
+        legal = self._board.legal(positions.repeat(sizes), moves.take(places))
+        return np.logical_and.reduceat(legal, begins)
+
+    def _flattened(self) -> tuple[Ints, Ints, Ints]:
+        """Each choice's count of moves, where its moves begin, and the moves of all choices."""
+        if self._arrays is None:
+            counts = np.array([1] * self._singles + [len(choice.moves) for choice in self._choices])
+            listed = self._board.index_of[[move for choice in self._choices for move in choice.moves]]
+            self._arrays = counts, counts.cumsum() - counts, np.concatenate([np.arange(self._singles), listed])
+        return self._arrays
 
 
 @dataclass
 class Answers:
     """The answers to a batch of questions. Every choice in them is legal."""
 
-    choices: Ints  # numbers of the menu, FAULT or UNASKED
-    menu: ChoiceTable
+    choices: Ints  # numbers of the table, FAULT or UNASKED
+    table: ChoiceTable
     faults: dict[int, Fault] = field(default_factory=dict)  # by question
-    retired: Fault | None = None  # why the bot answers no more in this block
 
-    def each(self) -> list[Choice | Fault | None]:
-        """One by one, with None for a question that the bot never got to."""
+    @staticmethod
+    def unasked(board: Board, count: int) -> "Answers":
+        return Answers(np.full(count, UNASKED), ChoiceTable(board))
+
+    @staticmethod
+    def of_moves(board: Board, positions: Ints, moves: Ints) -> "Answers":
+        """Single moves, given by their size. An illegal one is a fault, and a negative one is left for the caller."""
+        answers = Answers(board.index_of.take(moves, mode="clip"), ChoiceTable(board))
+        legal = board.legal(positions, answers.choices)
+        if not legal.all():
+            wrong = np.flatnonzero(~legal & (moves >= 0))
+            for move in np.unique(moves[wrong]).tolist():
+                answers.fail(wrong[moves[wrong] == move], illegal(move))
+        return answers
+
+    def fail(self, questions: Ints | list[int], fault: Fault) -> None:
+        self.choices[questions] = FAULT
+        self.faults.update(dict.fromkeys(np.asarray(questions).tolist(), fault))
+
+    def fill(self, questions: Ints, others: "Answers") -> None:
+        """Enter the answers to some of the questions."""
+        self.choices[questions] = self.table.adopt(others.choices, others.table)
+        self.faults.update({int(questions[number]): fault for number, fault in others.faults.items()})
+
+    def each(self) -> list[Choice | Fault]:
         return [
-            self.menu[number] if number > FAULT else self.faults.get(question)
+            self.table[number] if number > FAULT else self.faults[question]
             for question, number in enumerate(self.choices.tolist())
         ]
 
 
-def checked(board: Board, positions: Ints, moves: Ints, answers: Answers) -> Answers:
-    """Enter single moves, given by their size, turning the illegal ones into faults. Negative ones are left out."""
-    choices = board.index_of.take(moves, mode="clip")
-    legal = board.legal(positions, choices)
-    if np.count_nonzero(legal) < len(legal):
-        wrong = np.flatnonzero(~legal & (moves >= 0))
-        faults = {move: illegal(move) for move in np.unique(moves[wrong]).tolist()}
-        answers.faults.update(zip(wrong.tolist(), map(faults.__getitem__, moves[wrong].tolist()), strict=True))
-        choices[~legal] = FAULT
-    answers.choices = choices
-    return answers
-
-
 def illegal(answer: object) -> Fault:
-    return Fault(Ending.ILLEGAL, f"answered {answer}, which is not legal here")
+    return Fault(Ending.ILLEGAL, problem("illegal", text=str(answer)))

@@ -1,124 +1,173 @@
 """Bots whose answer depends on the position alone, and so is asked for only once."""
 
-from dataclasses import dataclass, field
+import math
+import time
 
 import numpy as np
 
 from arena.game.board import TABLE_POSITIONS, Board, Ints
-from arena.game.cards import Card
-from arena.players.answers import FATAL_FAULTS, FAULT, UNASKED, Answers, Choice, ChoiceTable, Failed, Fault
+from arena.players.answers import FAULT, UNASKED, Answers, ChoiceTable, Failed, Fault, NotPure
+from arena.players.card_player import CardPlayer
 from arena.players.player import Player
+from arena.problems import problem
 
-_KEPT_TABLES = 16
-
-
-class CardPlayer(Player):
-    """A card is data, not code, so it needs no process."""
-
-    pure = True
-
-    def __init__(self, card: Card) -> None:
-        self._card = card
-
-    def begin(self, board: Board, seed: int) -> None:
-        self._board = board
-
-    def ask(self, positions: Ints, games: Ints) -> Answers:
-        menu, choices = ChoiceTable(self._board), []
-        for position in positions.tolist():
-            pile, last = self._board.pile_and_last(position)
-            legal = self._board.rules.legal(pile, last)
-            move = self._card.advice(pile, last, legal)
-            choices.append(menu.number(Choice((move,)) if move else Choice(legal, advised=False)))
-        return Answers(np.array(choices, np.int64), menu)
+_KEPT_MEMOS = 16
+_KEPT_LARGE_CODES = 100_000
+# A bot's first answers are asked for twice, to see that they are the same.
+_CHECKED_ANSWERS = 1_000
+_CHECK_SECONDS = 0.5
 
 
-@dataclass
-class _Table:
-    menu: ChoiceTable
-    choices: Ints = field(default_factory=lambda: np.zeros(0, np.int64))  # by position
-    faults: dict[int, Fault] = field(default_factory=dict)  # by position
-    output: str = ""
+class _Memo:
+    """One bot's answers under one rule set, by the position's code."""
+
+    def __init__(self, board: Board, output: str = "") -> None:
+        self.table = ChoiceTable(board)
+        self.output = output
+        self.faults: dict[int, Fault] = {}
+        self._small: Ints = np.zeros(0, np.int64)
+        self._large: dict[int, int] = {}
+
+    def choices(self, codes: Ints) -> Ints:
+        """`UNASKED` where there is none."""
+        try:
+            return self._small.take(codes)  # failing is cheaper than looking for the largest code first
+        except (IndexError, TypeError):
+            is_small = codes < TABLE_POSITIONS
+        small = self._with_room_for(codes[is_small])
+        choices = np.empty(len(codes), np.int64)
+        choices[is_small] = self._small.take(small)
+        choices[~is_small] = [self._large.get(code, UNASKED) for code in codes[~is_small].tolist()]
+        return choices
+
+    def keep(self, codes: Ints, choices: Ints) -> None:
+        if len(self._large) > _KEPT_LARGE_CODES:
+            self._large.clear()
+            self.faults = {code: fault for code, fault in self.faults.items() if code < TABLE_POSITIONS}
+        is_small = codes < TABLE_POSITIONS
+        small = self._with_room_for(codes[is_small])
+        self._small[small] = choices[is_small]
+        self._large.update(zip(codes[~is_small].tolist(), choices[~is_small].tolist(), strict=True))
+
+    def _with_room_for(self, small_codes: Ints) -> Ints:
+        lacking = int(small_codes.max(initial=-1)) + 1 - len(self._small)
+        if lacking > 0:
+            self._small = np.concatenate([self._small, np.full(lacking, UNASKED)])
+        return small_codes.astype(np.int64)
 
 
 class MemoisedPlayer(Player):
     """Keeps a pure player's answers. A block's games are the same whichever answers were known before it."""
 
     pure = True
+    claims_purity = True
 
     def __init__(self, source: Player, source_seed: int) -> None:
-        self._source, self._source_seed = source, source_seed
-        self._tables: dict[Board, _Table] = {}
-        self._source_board: Board | None = None
+        self._source = source
+        self._source_seed = source_seed
+        self._memos: dict[Board, _Memo] = {}
+        self._source_board: Board | None = None  # the one for which the source is loaded
+        self._checks_left = 0 if isinstance(source, CardPlayer) else _CHECKED_ANSWERS
+        self._check_seconds = 0.0
+        self.caught: NotPure | None = None
 
     def adopt(self, board: Board, output: str) -> None:
         """Note that the source has just been loaded for this board, and what it printed."""
+        self._source.pure = True
         self._source_board = board
-        self._tables[board] = _Table(ChoiceTable(board), output=output)
+        self._memos[board] = _Memo(board, output)
+
+    def forget(self) -> None:
+        """Drop the answers, and have the source loaded afresh, which drops all that it worked out for itself."""
+        self._memos.clear()
+        self._source_board = None
 
     def begin(self, board: Board, seed: int) -> None:
-        self._board = board
-        self._table = self._tables.pop(board) if board in self._tables else _Table(ChoiceTable(board))
-        self._tables[board] = self._table
-        while len(self._tables) > _KEPT_TABLES:
-            del self._tables[next(iter(self._tables))]
-        self._fatal_positions: dict[int, Fault] = {}
+        super().begin(board, seed)
+        self._memo = self._memos.pop(board, None) or _Memo(board)
+        self._memos[board] = self._memo
+        while len(self._memos) > _KEPT_MEMOS:
+            del self._memos[next(iter(self._memos))]
         self._source_asked = False
 
-    def ask(self, positions: Ints, games: Ints) -> Answers:
-        table, highest = self._table, int(positions.max())
-        if len(table.choices) <= highest < TABLE_POSITIONS:
-            table.choices = np.concatenate([table.choices, np.full(highest + 1 - len(table.choices), UNASKED)])
-        if highest < len(table.choices):
-            choices = table.choices.take(positions)
-            if choices.min() > FAULT:
-                return Answers(choices, table.menu)
-        return self._ask_for_the_rest(positions)
+    def answer(self, positions: Ints, games: Ints, all_games: bool) -> Answers:
+        memo = self._memo
+        answers = Answers(memo.choices(positions), memo.table)
+        if answers.choices.min(initial=FAULT + 1) > FAULT:
+            return answers
+        for question in np.flatnonzero(answers.choices == FAULT).tolist():
+            answers.faults[question] = memo.faults[int(positions[question])]
+        unknown = np.flatnonzero(answers.choices == UNASKED)
+        if len(unknown):
+            answers.fill(unknown, self._learn(positions[unknown]))
+        return answers
 
     def end(self) -> str:
         if self._source_asked:
-            self._table.output = max(self._table.output, self._source.end(), key=len)
-        return self._table.output
+            self._memo.output = max(self._memo.output, self._source.end(), key=len)
+        return self._memo.output
 
     def close(self) -> None:
         self._source.close()
 
-    def _ask_for_the_rest(self, positions: Ints) -> Answers:
-        table = self._table
-        distinct, which = np.unique(positions, return_inverse=True)
-        small = np.searchsorted(distinct, len(table.choices))
-        known = np.full(len(distinct), UNASKED)
-        known[:small] = table.choices.take(distinct[:small])
-        faults = {int(at): table.faults[int(distinct[at])] for at in np.flatnonzero(known == FAULT)}
+    def _learn(self, positions: Ints) -> Answers:
+        """Ask the source about each distinct position, in the order in which they first come."""
+        _, firsts, which = np.unique(positions, return_index=True, return_inverse=True)
+        order = firsts.argsort()
+        codes = positions[firsts[order]]
+        try:
+            fresh = self._ask_source(codes)
+        except NotPure as caught:
+            self.caught = caught
+            raise
 
-        retired = self._count_fatal(distinct, faults)
-        while not retired and len(unknown := np.flatnonzero(known == UNASKED)):
-            fresh = self._ask_source(distinct[unknown])
-            known[unknown] = table.menu.adopt(fresh.choices, fresh.menu)
-            faults |= {int(unknown[question]): fault for question, fault in fresh.faults.items()}
-            retired = self._count_fatal(distinct, faults) or (None if fresh.faults else fresh.retired)
-        table.choices[distinct[:small]] = known[:small]
-        table.faults |= {int(distinct[at]): fault for at, fault in faults.items() if at < small}
+        memo = self._memo
+        choices = memo.table.adopt(fresh.choices, fresh.table)
+        if not any(fault.gave_up for fault in fresh.faults.values()):
+            memo.keep(codes, choices)
+            memo.faults.update({int(codes[number]): fault for number, fault in fresh.faults.items()})
 
-        choices = known.take(which)
-        by_question = {int(question): faults[int(which[question])] for question in np.flatnonzero(choices == FAULT)}
-        return Answers(choices, table.menu, by_question, retired)
+        numbers = order.argsort()[which]  # of each position in `codes`
+        answers = Answers(choices[numbers], memo.table)
+        for question in np.flatnonzero(answers.choices == FAULT).tolist():
+            answers.faults[question] = fresh.faults[int(numbers[question])]
+        return answers
 
-    def _count_fatal(self, distinct: Ints, faults: dict[int, Fault]) -> Fault | None:
-        self._fatal_positions |= {int(distinct[at]): fault for at, fault in faults.items() if fault.fatal}
-        return self._fatal_positions[min(self._fatal_positions)] if len(self._fatal_positions) >= FATAL_FAULTS else None
-
-    def _ask_source(self, positions: Ints) -> Answers:
+    def _ask_source(self, codes: Ints) -> Answers:
         self._source_asked = True
         try:
-            if self._source_board is not self._board or not self._source.is_loaded():
-                self._source.end()
-                self._source_board = None
-                self._source.begin(self._board, self._source_seed)
-                self._source_board = self._board
+            self._load_source()
         except Failed as failure:
-            return Answers(np.full(len(positions), UNASKED), self._table.menu, retired=failure.fault)
+            answers = Answers.unasked(self.board, len(codes))
+            answers.fail([0], failure.fault._replace(gave_up=True))
+            return answers
         self._source.seconds_left = self.seconds_left
-        answers = self._source.ask(positions, positions)
+        began = time.monotonic()
+        answers = self._source.answer(codes, codes, all_games=True)
         self.seconds_left = self._source.seconds_left
+        self._check(codes, answers, (time.monotonic() - began) / len(codes))
         return answers
+
+    def _load_source(self) -> None:
+        if self._source_board is not self.board or not self._source.is_loaded():
+            self._source.end()
+            self._source_board = None
+            self._source.begin(self.board, self._source_seed)
+            self._source.pure = True
+            self._source_board = self.board
+
+    def _check(self, codes: Ints, answers: Answers, seconds_each: float) -> None:
+        """Ask again, in the opposite order and off the match's clock."""
+        if not self._checks_left or not self._source.is_loaded():
+            return
+        affordable = math.ceil((_CHECK_SECONDS - self._check_seconds) / max(seconds_each, 1e-6))
+        asked = np.flatnonzero(answers.choices > FAULT)[: max(0, min(self._checks_left, affordable))][::-1]
+        if not len(asked):
+            return
+        self._checks_left -= len(asked)
+        self._check_seconds += len(asked) * seconds_each
+        self._source.seconds_left = math.inf
+        again = self._source.answer(codes[asked], codes[asked], all_games=True)
+        second = answers.table.adopt(again.choices, again.table)
+        if np.any((second > FAULT) & (second != answers.choices[asked])):
+            raise NotPure(problem("pure_but_varies"))

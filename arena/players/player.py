@@ -1,29 +1,55 @@
-"""What the referee needs of a bot, and the part that all bots with a process share."""
+"""What the referee needs of a bot, and when a bot has had too many fatal faults to be asked again."""
 
 import math
 from abc import ABC, abstractmethod
 
 import numpy as np
 
-from arena.entries.bot import Bot
 from arena.game.board import Board, Ints
-from arena.players.answers import FATAL_FAULTS, FAULT, UNASKED, Answers, ChoiceTable, Failed, Fault
-from arena.players.process import BotProcess, SandboxSettings, out_of_match_time
-from arena.sandbox.pipes import Log
+from arena.players.answers import FAULT, UNASKED, Answers, Fault
+
+# Each costs a restart, and up to the time limit. They are counted for each seat apart, because the order in which the
+# two seats' games are asked goes by the bots' names, which must not decide anything.
+FATAL_FAULTS = 3
 
 
 class Player(ABC):
-    pure = False
+    pure = False  # its answers are taken to depend on the position alone
+    claims_purity = False
     remembers = False
+    drew_at_load = False  # from a global random generator
     seconds_left = math.inf  # of the match
 
-    @abstractmethod
     def begin(self, board: Board, seed: int) -> None:
         """Start a block of games. Raises `Failed` if the bot cannot be loaded."""
+        self.board = board
+        self._fatal_cases: tuple[set[int], set[int]] = set(), set()  # by seat
+        self._given_up: dict[int, Fault] = {}  # by seat
+
+    def ask(self, positions: Ints, games: Ints, games_a_seat: int | None = None) -> Answers:
+        """Answer every question. Once the bot has given up, that is with the fault that made it.
+
+        `games` numbers every game of the block that is still going on, in the order of `positions`. The games from
+        `games_a_seat` on are those of the other seat.
+        """
+        if self._given_up:
+            answers = Answers.unasked(self.board, len(positions))
+        else:
+            answers = self.answer(positions, games, all_games=True)
+            if not answers.faults:
+                return answers
+        seats = games // games_a_seat if games_a_seat else np.zeros(len(games), np.int64)
+        for seat, fault in self._given_up.items():
+            answers.fail(np.flatnonzero(seats == seat), fault)
+        cases = positions if self.pure else games  # a pure bot is asked about a position only once
+        while not self._count_fatal_faults(answers, seats, cases):
+            rest = np.flatnonzero(answers.choices == UNASKED)
+            answers.fill(rest, self.answer(positions[rest], games[rest], all_games=False))
+        return answers
 
     @abstractmethod
-    def ask(self, positions: Ints, games: Ints) -> Answers:
-        """`games` numbers every game of the block that is still going on, in the order of `positions`."""
+    def answer(self, positions: Ints, games: Ints, all_games: bool) -> Answers:
+        """As `ask`, but the questions after a fault that is fatal, or gives up, may stay `UNASKED`."""
 
     def end(self) -> str:
         """Finish the block, and return what the bot printed."""
@@ -36,99 +62,18 @@ class Player(ABC):
     def close(self) -> None:  # noqa: B027
         pass
 
-
-class Interrupted(Exception):
-    """The process was lost at the question with this number."""
-
-    def __init__(self, fault: Fault, question: int) -> None:
-        self.fault, self.question = fault, question
-
-
-class ProcessPlayer(Player):
-    """Survives the loss of its process: one game is forfeited, and the others go on in a new process."""
-
-    def __init__(self, bot: Bot, sandbox: SandboxSettings) -> None:
-        self._bot, self._sandbox = bot, sandbox
-        self._process: BotProcess | None = None
-        self._log = Log()
-
-    def begin(self, board: Board, seed: int) -> None:
-        self._board, self._seed, self._losses = board, seed, 0
-        self._log = Log()
-        try:
-            self._load()
-        except Failed:
-            self.close()
-            raise
-
-    def ask(self, positions: Ints, games: Ints) -> Answers:
-        try:
-            return self._timed(positions, games, whole=True)
-        except Interrupted as interruption:
-            return self._ask_around(interruption, positions, games)
-
-    def end(self) -> str:
-        return str(self._log)
-
-    def is_loaded(self) -> bool:
-        return self._process is not None
-
-    def close(self) -> None:
-        if self._process:
-            self._process.stop()
-            self._process = None
-
-    @abstractmethod
-    def _load(self) -> None:
-        """Have a process that is ready for the first question of the block."""
-
-    @abstractmethod
-    def _answer(self, positions: Ints, games: Ints, whole: bool) -> Answers:
-        """Raises `Interrupted` if the process is lost."""
-
-    @abstractmethod
-    def _recover(self, positions: Ints, games: Ints) -> Answers:
-        """Get a new process to where the lost one was, and return the answers to the questions before the fatal one."""
-
-    def _timed(self, positions: Ints, games: Ints, whole: bool) -> Answers:
-        if self.seconds_left == math.inf:
-            return self._answer(positions, games, whole)
-        if self.seconds_left <= 0:
-            raise Interrupted(out_of_match_time(self._sandbox.limits), 0)
-        process = self._process
-        assert process
-        process.deadline = process.meter.seconds() + self.seconds_left
-        try:
-            return self._answer(positions, games, whole)
-        finally:
-            self.seconds_left, process.deadline = process.deadline - process.meter.seconds(), math.inf
-
-    def _ask_around(self, interruption: Interrupted, positions: Ints, games: Ints) -> Answers:
-        answers = Answers(np.full(len(positions), UNASKED), ChoiceTable(self._board))
-        done = 0
-        while True:
-            self.close()
-            fault, fatal = interruption.fault, done + interruption.question
-            if fault.fatal:
-                answers.choices[fatal], answers.faults[fatal] = FAULT, fault
-                self._losses += 1
-            if not fault.fatal or self._losses >= FATAL_FAULTS:
-                answers.retired = fault
-                return answers
-            try:
-                _merge(answers, done, self._recover(positions[done:fatal], games[done:fatal]))
-            except (Failed, Interrupted):
-                self.close()
-                answers.retired = fault
-                return answers
-            done = fatal + 1
-            try:
-                return _merge(answers, done, self._timed(positions[done:], games[done:], whole=False))
-            except Interrupted as again:
-                interruption = again
-
-
-def _merge(answers: Answers, offset: int, part: Answers) -> Answers:
-    answers.choices[offset : offset + len(part.choices)] = answers.menu.adopt(part.choices, part.menu)
-    answers.faults |= {offset + question: fault for question, fault in part.faults.items()}
-    return answers
+    def _count_fatal_faults(self, answers: Answers, seats: Ints, cases: Ints) -> bool:
+        """Go through the answers in order, and give up where it is time to. False if one is still to be asked."""
+        for question in np.flatnonzero(answers.choices <= FAULT).tolist():
+            if answers.choices[question] == UNASKED:
+                return False
+            fault = answers.faults[question]
+            if not (fault.fatal or fault.gave_up) or (seat := int(seats[question])) in self._given_up:
+                continue
+            self._fatal_cases[seat].add(int(cases[question]))
+            if fault.gave_up or len(self._fatal_cases[seat]) >= FATAL_FAULTS:
+                for lost_seat in (0, 1) if fault.gave_up else (seat,):
+                    self._given_up.setdefault(lost_seat, fault._replace(gave_up=True))
+                    later = np.flatnonzero(seats == lost_seat)
+                    answers.fail(later[later > question], self._given_up[lost_seat])
+        return True

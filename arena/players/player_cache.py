@@ -3,29 +3,37 @@
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import NamedTuple
 
 from arena.config.tournament import Limits
 from arena.entries.bot import Bot
 from arena.game.board import Board
 from arena.game.endings import Ending
 from arena.game.rules import Rules
-from arena.players.answers import Failed, Fault
-from arena.players.memoised_player import CardPlayer, MemoisedPlayer
+from arena.players.answers import Failed, Fault, NotPure
+from arena.players.card_player import CardPlayer
+from arena.players.memoised_player import MemoisedPlayer
 from arena.players.player import Player
 from arena.players.process import SandboxSettings
 from arena.players.program_player import ProgramPlayer
 from arena.players.python_player import PythonPlayer
+from arena.problems import Problem, problem
 from arena.sandbox.spawn import Confinement
 from arena.sandbox.workspace import clear_workspace, new_workspace
 
 KEPT_PLAYERS = 26
-NOT_LOADED = "did not load: "
 _TRIAL_SEED = 0
 
 
 class Unloadable(Exception):
     def __init__(self, fault: Fault, output: str = "") -> None:
-        self.fault, self.output = fault._replace(message=NOT_LOADED + fault.message), output
+        self.fault = fault._replace(problem=problem("not_loaded", reason=fault.problem))
+        self.output = output
+
+
+class _Players(NamedTuple):
+    source: Player
+    memoised: MemoisedPlayer  # of the source
 
 
 class PlayerCache:
@@ -33,22 +41,25 @@ class PlayerCache:
 
     def __init__(self, sandbox: SandboxSettings) -> None:
         self.sandbox = sandbox
-        self._players: dict[tuple[str, str], tuple[Player, MemoisedPlayer]] = {}
-        self._pure: dict[tuple[str, Rules], bool] = {}
+        self._players: dict[tuple[str, str], _Players] = {}  # by name and digest, the most recently used last
+        self._claims_purity: dict[tuple[str, Rules], bool] = {}
         self._unloadable: dict[tuple[str, Rules | None], tuple[Fault, str]] = {}
 
-    def enter(self, bot: Bot, board: Board, seed: int, seconds: float = math.inf, tabulate: bool = True) -> Player:
+    def enter(self, bot: Bot, board: Board, seed: int, seconds: float = math.inf, memoise: bool = True) -> Player:
         """The bot's player, ready for a block of games with this much match time. Raises `Unloadable`."""
-        if bot.form == "broken":
+        if bot.problem:
             raise Unloadable(Fault(Ending.CRASH, bot.problem, bot.detail))
         for key in ((bot.digest, None), (bot.digest, board.rules)):
             if key in self._unloadable:
                 raise Unloadable(*self._unloadable[key])
-        source, tabulated = self._players_of(bot)
-        if (bot.digest, board.rules) not in self._pure:
-            self._trial_load(bot, source, board)
-            tabulated.adopt(board, source.end())
-        player = tabulated if tabulate and self._pure[bot.digest, board.rules] else source
+        players = self._players_of(bot)
+        if (bot.digest, board.rules) not in self._claims_purity:
+            self._trial_load(bot, players, board)
+        if memoise and self._claims_purity[bot.digest, board.rules] and not players.memoised.caught:
+            player: Player = players.memoised
+        else:
+            player = players.source
+            players.memoised.forget()
         try:
             player.begin(board, seed)
         except Failed as failure:
@@ -56,31 +67,58 @@ class PlayerCache:
         player.seconds_left = seconds
         return player
 
+    def falsely_pure(self, bot: Bot, rules: Rules) -> Problem | None:
+        """Why a bot that was entered last is not pure, though it says so."""
+        caught = self._players_of(bot).memoised.caught
+        return caught.reason if caught and self._claims_purity.get((bot.digest, rules)) else None
+
+    def forget_answers(self, bot: Bot) -> None:
+        """So that a pure bot pays for its answers in each match, and not only in the first."""
+        if not bot.card and (players := self._players.get((bot.name, bot.digest))):
+            players.memoised.forget()
+
+    def drop(self, bot: Bot) -> None:
+        """End the bot's process, and forget all that was learnt from it."""
+        if players := self._players.pop((bot.name, bot.digest), None):
+            players.source.close()
+
     def close(self) -> None:
-        while self._players:
-            self._players.popitem()[1][0].close()
+        for players in self._players.values():
+            players.source.close()
+        self._players.clear()
 
-    def _trial_load(self, bot: Bot, player: Player, board: Board) -> None:
+    def _trial_load(self, bot: Bot, players: _Players, board: Board) -> None:
         """A load with a fixed seed decides, in every worker alike, whether the bot is tried again."""
+        source = players.source
+        players.memoised.forget()
         try:
-            player.begin(board, _TRIAL_SEED)
+            source.begin(board, _TRIAL_SEED)
         except Failed as failure:
-            verdict = failure.fault, player.end()
+            verdict = failure.fault, source.end()
             self._unloadable[bot.digest, None if failure.under_any_rules else board.rules] = verdict
-            del self._players[bot.name, bot.digest]
+            self.drop(bot)
             raise Unloadable(*verdict) from None
-        self._pure[bot.digest, board.rules] = player.pure
+        self._claims_purity[bot.digest, board.rules] = source.claims_purity
+        output = source.end()
+        if source.claims_purity and source.drew_at_load:
+            players.memoised.caught = NotPure(problem("pure_but_draws"))
+        elif source.claims_purity:
+            players.memoised.adopt(board, output)
 
-    def _players_of(self, bot: Bot) -> tuple[Player, MemoisedPlayer]:
+    def _players_of(self, bot: Bot) -> _Players:
         players = self._players.pop((bot.name, bot.digest), None)
         if players is None:
             if len(self._players) >= KEPT_PLAYERS:
-                self._players.pop(next(iter(self._players)))[0].close()
-            kind = PythonPlayer if bot.form == "python" else ProgramPlayer
-            source = CardPlayer(bot.card) if bot.card else kind(bot, self.sandbox)
-            players = source, MemoisedPlayer(source, _TRIAL_SEED)
+                self._players.pop(next(iter(self._players))).source.close()
+            source = self._new_player(bot)
+            players = _Players(source, MemoisedPlayer(source, _TRIAL_SEED))
         self._players[bot.name, bot.digest] = players
         return players
+
+    def _new_player(self, bot: Bot) -> Player:
+        if bot.card:
+            return CardPlayer(bot.card)
+        return PythonPlayer(bot, self.sandbox) if bot.form == "python" else ProgramPlayer(bot, self.sandbox)
 
 
 @contextmanager

@@ -16,7 +16,8 @@ from typing import NoReturn
 from arena.config.tournament import Limits
 from arena.game.endings import Ending
 from arena.players.answers import Failed, Fault
-from arena.players.host import OUT_OF_MEMORY
+from arena.players.host.replies import OUT_OF_MEMORY
+from arena.problems import problem
 from arena.sandbox.pipes import Log, pipes_of
 from arena.sandbox.spawn import LARGEST_SCRATCH_MB, Confinement, kill, start
 from arena.sandbox.usage import MOST_THREADS, Meter
@@ -79,10 +80,13 @@ class BotProcess:
         self.pipes = pipes_of(self._child, log)
         self.meter = Meter(self._child.pid)
 
-    def expect(self, seconds: float, task: str, progress: Callable[[], int] = int) -> None:
-        """Allow this long for each step of a task. `progress` counts the steps."""
-        self._allowed, self._task, self._progress = seconds, task, progress
-        self._step, self._step_began = -1, 0.0
+    def expect(self, seconds: float, overrun: str, progress: Callable[[], int] = int) -> None:
+        """Allow this long for each step of a task. `progress` counts the steps, and `overrun` is a problem's code."""
+        self._allowed = seconds
+        self._overrun = overrun
+        self._progress = progress
+        self._step = -1
+        self._step_began = 0.0
         self._next_tick = time.monotonic() + self._tick
 
     def listen(self) -> bytes:
@@ -114,17 +118,17 @@ class BotProcess:
             self.meter.waited(self._tick)
         seconds, step = self.meter.seconds(), self._progress()
         if self.meter.megabytes() > limits.memory_mb:
-            self._fail(Ending.MEMORY, f"used more than its {limits.memory_mb} MB of memory")
+            self._fail(Ending.MEMORY, "memory", megabytes=limits.memory_mb)
         if self.meter.threads() > MOST_THREADS:
-            self._fail(Ending.MEMORY, f"started more than {MOST_THREADS} threads")
+            self._fail(Ending.MEMORY, "threads", most=MOST_THREADS)
         if next(self._ticks) % _TICKS_PER_FOLDER_CHECK == 0 and self._scratch_is_full():
-            self._fail(Ending.MEMORY, f"wrote more than {LARGEST_SCRATCH_MB} MB or {_MOST_SCRATCH_FILES:,} files")
+            self._fail(Ending.MEMORY, "scratch", megabytes=LARGEST_SCRATCH_MB, files=_MOST_SCRATCH_FILES)
         if seconds > self.deadline:
             raise Failed(out_of_match_time(limits))
         if step > self._step:
             self._step, self._step_began = step, seconds
         elif seconds - self._step_began > self._allowed:
-            self._fail(Ending.TIMEOUT, f"took more than {self._allowed:g} s {self._task}")
+            self._fail(Ending.TIMEOUT, self._overrun, seconds=self._allowed)
         self._next_tick = time.monotonic() + self._tick
 
     def _scratch_is_full(self) -> bool:
@@ -136,16 +140,16 @@ class BotProcess:
             self._child.wait(1)  # a runtime may close its output a moment before it exits
         status = self._child.returncode
         if status is None:
-            self._fail(Ending.CRASH, "closed its output before it answered")
+            self._fail(Ending.CRASH, "closed_output")
         if status == OUT_OF_MEMORY:
-            self._fail(Ending.MEMORY, f"used more than its {self._sandbox.limits.memory_mb} MB of memory")
+            self._fail(Ending.MEMORY, "memory", megabytes=self._sandbox.limits.memory_mb)
         if status >= 0:
-            self._fail(Ending.CRASH, f"exited with status {status} before it answered")
-        self._fail(Ending.CRASH, f"died before it answered: {signal.strsignal(-status)}")
+            self._fail(Ending.CRASH, "exited", status=status)
+        self._fail(Ending.CRASH, "killed", signal=signal.strsignal(-status))
 
-    def _fail(self, kind: Ending, message: str) -> NoReturn:
-        raise Failed(Fault(kind, message, fatal=True))
+    def _fail(self, kind: Ending, code: str, **arguments: object) -> NoReturn:
+        raise Failed(Fault(kind, problem(code, **arguments), fatal=True))
 
 
 def out_of_match_time(limits: Limits) -> Fault:
-    return Fault(Ending.TIMEOUT, f"used up its {limits.match_seconds:g} s for the match")
+    return Fault(Ending.TIMEOUT, problem("match_time", seconds=limits.match_seconds), gave_up=True)

@@ -1,39 +1,34 @@
-"""The worker's side of a Python bot's host."""
+"""Plays a Python bot through its host."""
 
-import json
 import marshal
-import struct
-import sys
-from functools import cache
-from importlib.util import MAGIC_NUMBER
-from pathlib import Path
+import re
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from arena.entries.bot import Bot
 from arena.game.board import Board, Ints
-from arena.game.endings import Ending
-from arena.players import host
-from arena.players.answers import FAULT, Answers, Choice, ChoiceTable, Failed, Fault, checked, illegal
-from arena.players.player import Interrupted, ProcessPlayer
-from arena.players.process import BotProcess, SandboxSettings
-from arena.sandbox.readable_paths import PACKAGE, library_folders
+from arena.players.answers import FAULT, Answers, Choice, Failed, Fault, NotPure, illegal
+from arena.players.host import replies
+from arena.players.host_connection import GARBLED, HostConnection, Reply, read_extra
+from arena.players.process import SandboxSettings
+from arena.players.process_player import Interrupted, ProcessPlayer
+from arena.problems import problem
 
-_HEADER = struct.Struct("ii")  # of a reply: how many numbers follow, and how many bytes of JSON
-_LARGEST_REPLY = 64 * 2**20
-_GARBLED = Fault(Ending.CRASH, "tampered with its connection to the referee", fatal=True)
-# A virtual environment's python.exe on Windows only launches the real one, whose time and memory would go unseen.
-_PYTHON = getattr(sys, "_base_executable", sys.executable) if sys.platform == "win32" else sys.executable
+_DEFINES_A_BOT = re.compile(rb"\bchoose\b")
+_READS_QUESTIONS = re.compile(rb"\bstdin\b|\binput\(\)")
+
+Request = tuple[Any, ...]
 
 
 class PythonPlayer(ProcessPlayer):
     def __init__(self, bot: Bot, sandbox: SandboxSettings) -> None:
         super().__init__(bot, sandbox)
-        self._board_in_host: Board | None = None
-        self._history: list[tuple[Any, ...]] = []  # the block's requests, to rebuild a lost host's memory
+        self._history: list[tuple[Request, int]] = []  # the block's requests and their sizes, to rebuild a lost host
 
     def begin(self, board: Board, seed: int) -> None:
+        self.pure = False
         self._history = []
         super().begin(board, seed)
 
@@ -44,127 +39,98 @@ class PythonPlayer(ProcessPlayer):
         return super().end()
 
     def _load(self) -> None:
-        fresh = self._process is None
-        process = self._process or self._launch()
-        process.pipes.log = self._log
-        rules = self._board.rules
-        news = None if self._board_in_host is self._board else (rules.allowed, rules.misere)
-        process.expect(self._sandbox.limits.load_seconds, "to load")
-        try:
-            numbers, extras = self._request("load", self._bot.main, self._bot.params, news, self._seed)
-        except Failed as failure:
-            raise Failed(failure.fault, under_any_rules=self._progress() != host.PREPARING) from None
-        outcome = numbers[0] if len(numbers) else None
-        if outcome == host.STALE and not fresh:
+        reply = self._request_load() if self._process else None
+        if reply is None or replies.STALE in reply.numbers:
             self.close()
-            return self._load()
-        if outcome not in (host.LOADED, host.PURE, host.REMEMBERS):
-            fault = _read_extra(extras[0], self._board) if extras else None
-            raise Failed(fault if isinstance(fault, Fault) else _GARBLED, under_any_rules=outcome == host.UNFIT)
-        self._board_in_host = self._board
-        self.pure, self.remembers = bool(outcome == host.PURE), bool(outcome == host.REMEMBERS)
-        return None
+            self._host = HostConnection(self._sandbox, self._bot.files, self._log)
+            self._process = self._host.process
+            reply = self._request_load()
+        outcome = int(reply.numbers[0]) if len(reply.numbers) else None
+        if outcome not in (replies.LOADED, replies.PURE, replies.REMEMBERS):
+            fault = read_extra(reply.extras[0], self.board) if reply.extras else None
+            fault = fault if isinstance(fault, Fault) else GARBLED
+            raise Failed(self._explained(fault), under_any_rules=outcome == replies.UNFIT)
+        self._host.board = self.board
+        self.claims_purity = outcome == replies.PURE
+        self.remembers = outcome == replies.REMEMBERS
+        self.drew_at_load = reply.drew
 
-    def _launch(self) -> BotProcess:
-        process = BotProcess(self._sandbox, self._bot.files)
-        libraries = [*library_folders(), *([] if self._sandbox.confinement.enabled else [PACKAGE.parent])]
-        script, self._progress_file = process.lend("host.pyc", _compiled_host()), process.lend("progress", bytes(8))
-        process.launch([_PYTHON, "-S", "-P", *map(str, (script, self._progress_file, *libraries))], self._log)
-        self._process, self._board_in_host = process, None
-        return process
+    def _request_load(self) -> Reply:
+        host = self._host
+        host.process.pipes.log = self._log
+        host.process.expect(self._sandbox.limits.load_seconds, "slow_load")
+        table = None if host.board is self.board else _marshalled_table(self.board)
+        try:
+            return host.request("load", self._bot.main, self._bot.params, table, self._seed)
+        except Failed as failure:
+            fault = failure.fault
+            is_preparing = host.progress() == replies.PREPARING
+            if is_preparing and fault.problem.code == "slow_load":
+                fault = fault._replace(problem=problem("slow_prepare", **dict(fault.problem.arguments)))
+            raise Failed(self._explained(fault), under_any_rules=not is_preparing) from None
 
-    def _answer(self, positions: Ints, games: Ints, whole: bool) -> Answers:
-        request = ("ask", positions.tobytes(), games.tobytes() if self.remembers else b"", whole)
-        moves, extras = self._ask(request, len(positions))
+    def _answer(self, positions: Ints, games: Ints, all_games: bool) -> Answers:
+        codes = positions.tolist() if positions.dtype == object else positions.tobytes()
+        request = ("ask", codes, games.tobytes() if self.remembers else b"", all_games)
+        reply = self._ask(request, len(positions))
+        if self.pure and reply.drew:
+            raise NotPure(problem("pure_but_draws"))
         if not self.pure:
-            self._history.append(request)
-        answers = checked(self._board, positions, moves, Answers(moves, ChoiceTable(self._board)))
-        if np.count_nonzero(moves < 0):
-            self._enter_extras(positions, moves, extras, answers)
+            self._history.append((request, len(positions)))
+        answers = Answers.of_moves(self.board, positions, reply.numbers)
+        if len(positions) and reply.numbers.min() < 0:
+            self._enter_extras(positions, reply, answers)
         return answers
 
     def _recover(self, positions: Ints, games: Ints) -> Answers:
         self._load()
-        for request in self._history:
-            self._ask(request, len(request[1]) // 8 if request[0] == "ask" else 0)
-        answers = self._answer(positions, games, whole=False)
+        for request, size in self._history:
+            self._ask(request, size)
+        answers = self._answer(positions, games, all_games=False)
         # With the old seed, the next game would inherit the random draw that was fatal.
         reseed = ("seed", self._seed + 2 * self._losses)
         self._ask(reseed, 0)
-        self._history.append(reseed)
+        self._history.append((reseed, 0))
         return answers
 
-    def _ask(self, request: tuple[Any, ...], count: int) -> tuple[Ints, list[Any]]:
-        assert self._process
-
+    def _ask(self, request: Request, size: int) -> Reply:
         def question() -> int:
-            return max(0, min(self._progress(), count - 1))
+            return max(0, min(self._host.progress(), size - 1))
 
-        self._process.expect(self._sandbox.limits.move_seconds, "over one move", question)
+        self._host.process.expect(self._sandbox.limits.move_seconds, "slow_move", question)
         try:
-            numbers, extras = self._request(*request)
-            if len(numbers) != count:
-                raise Failed(_GARBLED)
+            reply = self._host.request(*request)
+            if len(reply.numbers) != size:
+                raise Failed(GARBLED)
         except Failed as failure:
-            raise Interrupted(failure.fault, question()) from None
-        return numbers, extras
+            raise Interrupted(self._explained(failure.fault), question()) from None
+        return reply
 
-    def _request(self, *request: object) -> tuple[Ints, list[Any]]:
-        assert self._process
-        message = marshal.dumps(request)  # type: ignore[arg-type]
-        self._process.pipes.send(len(message).to_bytes(4, "little") + message)
-        reply = bytearray()
-        while len(reply) < _HEADER.size:
-            reply += self._process.listen()
-        count, extras_size = _HEADER.unpack_from(reply)
-        extras_begin = _HEADER.size + 4 * count
-        if min(count, extras_size) < 0 or extras_begin + extras_size > _LARGEST_REPLY:
-            raise Failed(_GARBLED)
-        while len(reply) < extras_begin + extras_size:
-            reply += self._process.listen()
-        try:
-            extras = json.loads(reply[extras_begin:]) if len(reply) > extras_begin else []
-        except (ValueError, RecursionError):
-            raise Failed(_GARBLED) from None
-        numbers = np.frombuffer(reply, np.int32, count, _HEADER.size).astype(np.int64)
-        return numbers, extras if type(extras) is list else []
+    def _enter_extras(self, positions: Ints, reply: Reply, answers: Answers) -> None:
+        """Enter the answers that are lists or faults."""
+        extras = [read_extra(extra, self.board) for extra in reply.extras]
+        extras.append(GARBLED._replace(fatal=False))  # for a number that stands for no extra
+        choices = np.array([answers.table.number(each) if isinstance(each, Choice) else FAULT for each in extras])
 
-    def _progress(self) -> int:
-        # Read, not mapped: a bot that shortens the file could otherwise crash the worker.
-        with self._progress_file.open("rb", buffering=0) as file:
-            return int.from_bytes(file.read(8), sys.byteorder, signed=True)
+        questions = np.flatnonzero(reply.numbers < 0)
+        which = np.minimum(-1 - reply.numbers[questions], len(extras) - 1)
+        answers.choices[questions] = choices[which]
+        wrong = ~answers.table.all_legal(positions[questions], choices[which])
+        for number in np.unique(which[wrong]).tolist():
+            extra = extras[number]
+            fault = extra if isinstance(extra, Fault) else illegal(list(extra.moves))
+            answers.fail(questions[wrong & (which == number)], fault)
 
-    def _enter_extras(self, positions: Ints, moves: Ints, extras: list[Any], answers: Answers) -> None:
-        board = self._board
-        read = [*(_read_extra(extra, board) for extra in extras), _GARBLED._replace(fatal=False)]
-        numbers = np.array([answers.menu.number(extra) if isinstance(extra, Choice) else FAULT for extra in read])
-        members = [extra.moves if isinstance(extra, Choice) else (0,) for extra in read]
-        largest = np.array([max(each) for each in members])
-        may_follow = np.array([board.allowed[:, board.index_of[list(each)]].all(axis=1) for each in members])
-
-        questions = np.flatnonzero(moves < 0)
-        which, asked = np.minimum(-1 - moves[questions], len(extras)), positions[questions]
-        legal = may_follow[which, asked & board.mask] & (largest[which] <= asked >> board.shift)
-        answers.choices[questions] = numbers[which] * legal
-        for question, number in zip(questions[~legal].tolist(), which[~legal].tolist(), strict=True):
-            extra = read[number]
-            answers.faults[question] = extra if isinstance(extra, Fault) else illegal(list(extra.moves))
+    def _explained(self, fault: Fault) -> Fault:
+        """The source can show the cause where the fault itself does not."""
+        source = self._bot.files[self._bot.main]
+        if _READS_QUESTIONS.search(source) and not _DEFINES_A_BOT.search(source):
+            return fault._replace(problem=problem("speaks_protocol", file=self._bot.main))
+        if fault.problem.code == "killed" and b"setrecursionlimit" in source:
+            return fault._replace(problem=problem("recursion", text=dict(fault.problem.arguments)["signal"]))
+        return fault
 
 
-@cache
-def _compiled_host() -> bytes:
-    """Python compiles a script each time that it starts one, unless it is given a .pyc file."""
-    code = compile(Path(host.__file__).read_bytes(), "host.py", "exec", dont_inherit=True)
-    return MAGIC_NUMBER + bytes(12) + marshal.dumps(code)
-
-
-def _read_extra(extra: object, board: Board) -> Choice | Fault:
-    match extra:
-        case ["crash" | "illegal" as kind, str(message), str(detail)]:
-            return Fault(Ending[kind.upper()], message[:400], detail[:4000])
-        case list(numbers) if numbers and all(type(number) is int for number in numbers):
-            advised = numbers[0] != host.NO_ADVICE
-            moves = tuple(numbers if advised else numbers[1:])
-            if moves and all(move in board.rules.allowed for move in moves):
-                return Choice(moves, advised)
-    return _GARBLED._replace(fatal=False)
+@lru_cache(maxsize=16)
+def _marshalled_table(board: Board) -> bytes:
+    return marshal.dumps(board.rules.table.to_data())  # type: ignore[arg-type]

@@ -97,21 +97,15 @@ class _Tree:
             name=name,
             most=MOST_POSITIONS,
         )
-        given_up: list[Fault | None] = [None, None]
         for wave in waves(roots, self._children, MOST_POSITIONS, refusal):
             checkpoint()
             self._answers |= dict.fromkeys(sorted(wave))
             going_on = sorted(node for node in wave if node.moves_left and self._rules.legal(node.position))
             for side, player in enumerate(players):
                 asked = [node for node in going_on if node.mover == side]
-                answers: list[Choice | Fault | None] = [None] * len(asked)
-                if asked and not given_up[side]:
+                if asked:
                     codes = self._board.encode(node.position for node in asked)
-                    batch = player.ask(codes, codes)
-                    answers = batch.each()
-                    given_up[side] = batch.retired
-                for node, answer in zip(asked, answers, strict=True):
-                    self._answers[node] = answer or given_up[side]
+                    self._answers.update(zip(asked, player.ask(codes, codes).each(), strict=True))
 
     def expectations(self) -> dict[_Node, Expected]:
         expected: dict[_Node, Expected] = {}
@@ -128,6 +122,7 @@ class _Tree:
                 here[_CHANCES + node.mover] += winner == node.mover
             elif isinstance(answer, Fault):
                 here[_SIDE_0_WINS] = node.mover == 1
+                here[_CHANCES + node.mover] = winner == node.mover
                 here[_forfeit_column(node, answer)] = 1
             else:
                 here[_SIDE_0_WINS] = winner == 0

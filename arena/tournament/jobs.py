@@ -92,7 +92,12 @@ def _play_block(job: BlockJob, block: Block, player_cache: PlayerCache, seconds_
         totals.seconds += seconds
         for cause in totals.causes:
             worker_log.warning(
-                "%s: %s forfeited %g (%s): %s", _title(block), name, cause.games, cause.kind, one_line(cause.message)
+                "%s: %s forfeited %g (%s): %s",
+                _title(block),
+                name,
+                cause.games,
+                cause.kind,
+                one_line(str(cause.problem)),
             )
     return played
 

@@ -68,6 +68,7 @@ class Referee:
             if fault:
                 games = np.flatnonzero(self._openers == side) if all(faults) else np.arange(2 * self._half)
                 self._forfeit(side, games, fault, None)
+                self.sides[side].chances += _count(self._favoured[games] == side)
 
     def result(self) -> BlockResult:
         for number, side in enumerate(self.sides):
@@ -93,43 +94,34 @@ class Referee:
     def _move(self, player: Player, step: int, games: Ints, positions: Ints, won: Flags) -> tuple[Ints, Ints, Flags]:
         mover, board = step % 2, self._board
         side, began = self.sides[mover], time.perf_counter()
-        answers = player.ask(positions, games)
+        answers = player.ask(positions, games, self._half)
         side.seconds += time.perf_counter() - began
         choices = answers.choices
-        if answers.faults or answers.retired:
+        side.chances += _count(won)
+        if answers.faults:
             self._forfeit_each(mover, games, positions, answers.faults)
             going = choices != FAULT
-            if answers.retired:
-                self._retire(mover, step, games[going], answers.retired)
-                going[:] = False
             games, positions, won, choices = games[going], positions[going], won[going], choices[going]
             if not len(games):
                 return games, positions, won
-        moves = answers.menu.pick(choices, self._rng)
+        moves = answers.table.pick(choices, self._rng)
         made = np.zeros(len(self._winners), self._move_type)
         made[games] = moves.astype(self._move_type)
         self._steps.append(made)
         positions = board.after(positions, moves)
         won_next = board.won(positions)
-        side.chances += _count(won)
         side.kept += len(games) - _count(won_next)
         return games, positions, won_next
 
-    def _retire(self, side: int, step: int, games: Ints, fault: Fault) -> None:
-        if step == 0:
-            waiting = np.flatnonzero(self._first_asked == 1)
-            self._first_asked[waiting] = 2  # they never join
-            games = np.concatenate([games, waiting])
-        self.cut_off[games] = True
-        self._forfeit(side, games, fault, None)
-
     def _forfeit_each(self, side: int, games: Ints, positions: Ints, faults: dict[int, Fault]) -> None:
+        self.cut_off[games[[question for question, fault in faults.items() if fault.gave_up]]] = True
         by_kind: dict[Ending, list[int]] = {}
         for question in sorted(faults):
             by_kind.setdefault(faults[question].kind, []).append(question)
         for questions in by_kind.values():
             [position] = self._board.decode(positions[questions[:1]])
-            self._forfeit(side, games[questions], faults[questions[0]], position)
+            fault = faults[questions[0]]
+            self._forfeit(side, games[questions], fault, None if fault.gave_up else position)
 
     def _forfeit(self, side: int, games: Ints, fault: Fault, position: Position | None) -> None:
         self._winners[games], self._endings[games] = 1 - side, fault.kind
@@ -142,7 +134,7 @@ def add_forfeits(side: SideTotals, games: float, fault: Fault, rules: Rules, pos
         cause.games += games
     elif games:
         where = () if position is None else (position.pile, rules.last(position))
-        side.causes.append(Forfeit(fault.kind.word, games, fault.message, fault.detail, *where))
+        side.causes.append(Forfeit(fault.kind.word, games, fault.problem, fault.detail, *where))
 
 
 def _count(flags: Flags) -> int:

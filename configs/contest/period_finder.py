@@ -1,17 +1,15 @@
 """Fills a table from small piles upwards until it repeats, and so wins from any pile."""
 
 from itertools import count
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from arena.players.host import Rules, State
+from arena import Rules, State
 
 pure = True
 losing: list[frozenset[int]] = []  # by pile: the last moves after which the player to move loses
 period = 0
 
 
-def prepare(rules: "Rules") -> None:
+def prepare(rules: Rules) -> None:
     global period
     largest, seen = max(rules.moves), dict[tuple[frozenset[int], ...], int]()
     for pile in count():
@@ -21,7 +19,7 @@ def prepare(rules: "Rules") -> None:
             return
 
 
-def loses(rules: "Rules", pile: int, last: int) -> bool:
+def loses(rules: Rules, pile: int, last: int) -> bool:
     legal = rules.legal(pile, last)
     return not any(move in losing[pile - move] for move in legal) if legal else not rules.misere
 
@@ -30,5 +28,5 @@ def row(pile: int) -> frozenset[int]:
     return losing[pile] if pile < len(losing) else losing[(pile - len(losing)) % period - period]
 
 
-def choose(state: "State") -> list[int]:
+def choose(state: State) -> list[int]:
     return [move for move in state.legal if move in row(state.pile - move)]

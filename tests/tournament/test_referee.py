@@ -10,7 +10,8 @@ from arena.config.cards import read_card
 from arena.config.document import node_of
 from arena.config.lookup import find_rule_set
 from arena.game.board import Board
-from arena.players.memoised_player import CardPlayer, MemoisedPlayer
+from arena.players.card_player import CardPlayer
+from arena.players.memoised_player import MemoisedPlayer
 from arena.store.records import Record, Slice
 from arena.tournament.exact import exact_result
 from arena.tournament.referee import Referee

@@ -1,0 +1,5 @@
+"""The process that runs one Python bot.
+
+It cannot read Arena, so `players.host_script` packs these files and `game.positions` into one script. They use the
+standard library alone.
+"""

@@ -1,0 +1,78 @@
+"""Starts a Python bot's host, and reads its replies without trusting them."""
+
+import json
+import marshal
+import struct
+import sys
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from arena.game.board import Board, Ints
+from arena.game.endings import Ending
+from arena.players.answers import Choice, Failed, Fault
+from arena.players.host.replies import NO_ADVICE
+from arena.players.host_script import host_script
+from arena.players.process import BotProcess, SandboxSettings
+from arena.problems import playing, problem
+from arena.sandbox.pipes import Log
+from arena.sandbox.readable_paths import PACKAGE, library_folders
+
+GARBLED = Fault(Ending.CRASH, problem("tampered"), fatal=True)
+
+_HEADER = struct.Struct("iii")
+_LARGEST_REPLY = 64 * 2**20
+
+
+class Reply(NamedTuple):
+    numbers: Ints
+    extras: list[Any]
+    drew: bool
+
+
+class HostConnection:
+    def __init__(self, sandbox: SandboxSettings, files: dict[str, bytes], log: Log) -> None:
+        self.process = BotProcess(sandbox, files)
+        self.board: Board | None = None  # whose table the host has
+        libraries = [*library_folders(), *([] if sandbox.confinement.enabled else [PACKAGE.parent])]
+        script = self.process.lend("host.pyc", host_script())
+        self._progress_file = self.process.lend("progress", bytes(8))
+        self.process.launch([str(path) for path in (script, self._progress_file, *libraries)], log)
+
+    def request(self, *request: object) -> Reply:
+        """Raises `Failed` if the process is lost."""
+        message = marshal.dumps(request)  # type: ignore[arg-type]
+        self.process.pipes.send(len(message).to_bytes(4, "little") + message)
+        reply = bytearray()
+        while len(reply) < _HEADER.size:
+            reply += self.process.listen()
+        count, extras_size, drew = _HEADER.unpack_from(reply)
+        extras_begin = _HEADER.size + 4 * count
+        if min(count, extras_size) < 0 or extras_begin + extras_size > _LARGEST_REPLY:
+            raise Failed(GARBLED)
+        while len(reply) < extras_begin + extras_size:
+            reply += self.process.listen()
+        try:
+            extras = json.loads(reply[extras_begin:]) if len(reply) > extras_begin else []
+        except (ValueError, RecursionError):
+            raise Failed(GARBLED) from None
+        numbers = np.frombuffer(reply, np.int32, count, _HEADER.size).astype(np.int64)
+        return Reply(numbers, extras if type(extras) is list else [], bool(drew))
+
+    def progress(self) -> int:
+        # Read, not mapped: a bot that shortens the file could otherwise crash the worker.
+        with self._progress_file.open("rb", buffering=0) as file:
+            return int.from_bytes(file.read(8), sys.byteorder, signed=True)
+
+
+def read_extra(extra: object, board: Board) -> Choice | Fault:
+    match extra:
+        case [str(code), str(text), str(detail)] if code in playing.CRASHES or code in playing.BAD_ANSWERS:
+            kind = Ending.CRASH if code in playing.CRASHES else Ending.ILLEGAL
+            return Fault(kind, problem(code, text=text[:400]), detail[:4000])
+        case list(numbers) if numbers and all(type(number) is int for number in numbers):
+            advised = numbers[0] != NO_ADVICE
+            moves = tuple(numbers if advised else numbers[1:])
+            if moves and len(set(moves)) == len(moves) and set(moves).issubset(board.rules.moves):
+                return Choice(moves, advised)
+    return GARBLED._replace(fatal=False)

@@ -1,0 +1,38 @@
+"""Packs the host's modules into one compiled script, which needs nothing else of Arena and starts fast."""
+
+import marshal
+from functools import cache
+from pathlib import Path
+from types import CodeType
+
+from arena.sandbox.spawn import compiled_script
+
+_PACKAGES_HOME = Path(__file__).parents[2]
+_HOST = "arena.players.host"
+# Each after those that it imports.
+_MODULES = (
+    "arena.game.positions",
+    *(f"{_HOST}.{name}" for name in ("state", "chance", "imports", "mistakes", "replies")),
+)
+_SCRIPT = """
+import marshal, sys
+
+modules, main = marshal.loads({packed!r})
+for name, code in modules:
+    sys.modules[name] = type(sys)(name)
+    exec(code, vars(sys.modules[name]))
+exec(main)
+"""
+
+
+@cache
+def host_script() -> bytes:
+    """The content of a .pyc file."""
+    modules = [(name, _compiled(name)) for name in _MODULES]
+    script = _SCRIPT.format(packed=marshal.dumps((modules, _compiled(f"{_HOST}.main"))))
+    return compiled_script(script.encode(), "host.py")
+
+
+def _compiled(module: str) -> CodeType:
+    path = _PACKAGES_HOME.joinpath(*module.split(".")).with_suffix(".py")
+    return compile(path.read_bytes(), f"<{module}>", "exec", dont_inherit=True)

@@ -1,0 +1,101 @@
+"""The part that all bots with a process share."""
+
+import math
+from abc import abstractmethod
+
+import numpy as np
+
+from arena.entries.bot import Bot
+from arena.game.board import Board, Ints
+from arena.players.answers import Answers, Failed, Fault
+from arena.players.player import Player
+from arena.players.process import BotProcess, SandboxSettings, out_of_match_time
+from arena.sandbox.pipes import Log
+
+
+class Interrupted(Exception):
+    """The process was lost at the question with this number."""
+
+    def __init__(self, fault: Fault, question: int) -> None:
+        self.fault = fault
+        self.question = question
+
+
+class ProcessPlayer(Player):
+    """Survives the loss of its process: one game is forfeited, and the others go on in a new process."""
+
+    def __init__(self, bot: Bot, sandbox: SandboxSettings) -> None:
+        self._bot = bot
+        self._sandbox = sandbox
+        self._process: BotProcess | None = None
+        self._log = Log()
+
+    def begin(self, board: Board, seed: int) -> None:
+        super().begin(board, seed)
+        self._seed = seed
+        self._losses = 0
+        self._log = Log()
+        try:
+            self._load()
+        except Failed:
+            self.close()
+            raise
+
+    def answer(self, positions: Ints, games: Ints, all_games: bool) -> Answers:
+        try:
+            return self._timed(positions, games, all_games)
+        except Interrupted as interruption:
+            self.close()
+            return self._up_to(interruption, positions, games)
+
+    def end(self) -> str:
+        return str(self._log)
+
+    def is_loaded(self) -> bool:
+        return self._process is not None
+
+    def close(self) -> None:
+        if self._process:
+            self._process.stop()
+            self._process = None
+
+    @abstractmethod
+    def _load(self) -> None:
+        """Have a process that is ready for the first question of the block."""
+
+    @abstractmethod
+    def _answer(self, positions: Ints, games: Ints, all_games: bool) -> Answers:
+        """Raises `Interrupted` if the process is lost."""
+
+    @abstractmethod
+    def _recover(self, positions: Ints, games: Ints) -> Answers:
+        """Get a new process to where the lost one was, and return the answers to the questions before the fatal one."""
+
+    def _timed(self, positions: Ints, games: Ints, all_games: bool) -> Answers:
+        if self.seconds_left == math.inf:
+            return self._answer(positions, games, all_games)
+        if self.seconds_left <= 0:
+            raise Interrupted(out_of_match_time(self._sandbox.limits), 0)
+        process = self._process
+        assert process
+        process.deadline = process.meter.seconds() + self.seconds_left
+        try:
+            return self._answer(positions, games, all_games)
+        finally:
+            self.seconds_left = process.deadline - process.meter.seconds()
+            process.deadline = math.inf
+
+    def _up_to(self, interruption: Interrupted, positions: Ints, games: Ints) -> Answers:
+        """The answers up to the fault. If the bot cannot go on from there, it gives up at the first question."""
+        fault, question = interruption.fault, interruption.question
+        answers = Answers.unasked(self.board, len(positions))
+        if not fault.gave_up:
+            self._losses += 1
+            try:
+                answers.fill(np.arange(question), self._recover(positions[:question], games[:question]))
+                answers.fail([question], fault)
+                return answers
+            except (Failed, Interrupted):
+                self.close()
+        answers.fail([0], fault._replace(gave_up=True))
+        return answers
