@@ -18,7 +18,7 @@ from arena.sandbox.self_test import check_guards
 from arena.sandbox.spawn import Confinement
 
 
-def settings(config: Source | None, confine: str | None) -> Config:
+def settings(config: Source | Config | None, confine: str | None) -> Config:
     """A config, or the defaults if there is none, with `confine` overridden."""
     found = find_config({} if config is None else config)
     return found if confine is None else replace(found, confine=read_confine(node_of(confine, "confine")))

@@ -78,7 +78,7 @@ class Plan:
 
 
 def run(
-    config: Source,
+    config: Source | Config,
     out: str | os.PathLike[str] | None = None,
     *,
     workers: int | None = None,

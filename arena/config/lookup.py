@@ -31,7 +31,9 @@ def name_or_path(source: object) -> str:
     return text
 
 
-def find_config(source: Source) -> Config:
+def find_config(source: Source | Config) -> Config:
+    if isinstance(source, Config):
+        return source
     if isinstance(source, dict):
         return read_config(node_of(source, "config"), Path(), "tournament")
     path = Path(name_or_path(source))
