@@ -25,6 +25,6 @@ def _in_empty_folder(tmp_path, monkeypatch):
 
 @pytest.fixture
 def own_temp():
-    """An environment whose temporary folder is new, and that folder. Its path must be short enough for a socket."""
+    """An environment whose temporary folder is new, and that folder."""
     with tempfile.TemporaryDirectory() as folder:
         yield os.environ | {"TMPDIR": folder}, Path(folder)

@@ -36,6 +36,8 @@ def needs(*programs):
     return skip_if(missing, f"not installed: {missing}")
 
 
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs a shell, signals or links")
 needs_guards = skip_if(missing_guards(), "this machine lacks some guards")
 
 

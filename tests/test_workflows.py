@@ -34,6 +34,11 @@ def night(workflow):
 
 
 @needs("actionlint")
+def test_actionlint_finds_nothing_in_the_workflow_of_the_tests():
+    subprocess.run(["actionlint", REPOSITORY / ".github/workflows/tests.yml"], check=True)
+
+
+@needs("actionlint")
 def test_actionlint_finds_nothing(workflow):
     done = subprocess.run(["actionlint", workflow], capture_output=True, text=True)
     assert (done.returncode, done.stdout) == (0, "")

@@ -28,10 +28,24 @@ def test_each_final_has_its_own_secret_which_git_ignores():
         "required",
         yaml.safe_load(Path("one/practice.yaml").read_text())["limits"],
     )
-    subprocess.run("git init -q && git check-ignore -q final.yaml", shell=True, cwd="one", check=True)
+    subprocess.run(
+        "git init -q && git check-ignore -q final.yaml && git check-ignore -q codes.csv",
+        shell=True,
+        cwd="one",
+        check=True,
+    )
 
 
 def test_init_overwrites_nothing():
     write({"contest/final.yaml": "mine"})
     assert "Nothing was changed" in command("init", "contest", status=2).stderr
     assert [path.read_text() for path in Path("contest").iterdir()] == ["mine"]
+
+
+def test_a_gitignore_is_added_to_whatever_its_encoding():
+    mine = "# 成績\r\nnotes.txt".encode("big5")
+    write({"contest/.gitignore": mine})
+    command("init", "contest")
+    content = Path("contest/.gitignore").read_bytes()
+    assert content.startswith(mine + b"\n")
+    assert b"final.yaml" in content.splitlines()

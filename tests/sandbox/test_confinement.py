@@ -1,5 +1,6 @@
 """Each attempt aims at a file, process or server that the test made, and succeeds with `confine: off`."""
 
+import errno
 import os
 import socket
 import subprocess
@@ -10,7 +11,7 @@ import pytest
 
 import arena
 from arena.config.lookup import bundled
-from arena.sandbox import readable_paths, self_test
+from arena.sandbox import fork_client, readable_paths, self_test
 
 from helpers import (
     GREEDY,
@@ -27,6 +28,7 @@ from helpers import (
     write_config,
 )
 
+PR_SET_SECCOMP = 22
 ATTEMPTS = {
     "read a rival": "open(HERE + '/entries/rival.py').read()",
     "read the config": "open(HERE + '/test.yaml').read()",
@@ -35,6 +37,7 @@ ATTEMPTS = {
     "list a folder": "os.listdir(HERE)",
     "read a bundled bot": f"open({str(bundled('bots')['perfect'])!r}).read()",
     "import the solver": "import arena.game.solver",
+    "import the guards": "import arena.sandbox.orders",
     "read another process": "open(f'/proc/{VICTIM}/environ').read()",
     "write": "open(HERE + '/planted', 'w')",
     "truncate": "os.truncate(HERE + '/home/diary', 0)",
@@ -159,19 +162,47 @@ def test_nothing_outlives_an_unconfined_run(own_temp):
     assert (processes_in(temp), list(temp.iterdir())) == ([], [])
 
 
-def test_missing_guards_are_announced_or_refused(monkeypatch, capsys):
-    monkeypatch.setattr("arena.sandbox.spawn._landlock", lambda: None)
-    monkeypatch.setattr(self_test, "missing_guards", self_test.missing_guards.__wrapped__)
-    run(["random", "greedy"])
-    assert capsys.readouterr().err.startswith("On this machine nothing stops a bot from reading other files")
-    with pytest.raises(arena.ArenaError, match="confine: required"):
-        run(["random", "greedy"], "refused", confine="required")
-    assert not Path("refused").exists()
+def refusing(*calls):
+    """Makes a new process see a kernel, a container or an emulator that refuses these system calls."""
+    import pyseccomp
+
+    rules = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
+    for call, *conditions in calls:
+        rules.add_rule(pyseccomp.ERRNO(errno.EINVAL), call, *(pyseccomp.Arg(0, pyseccomp.EQ, n) for n in conditions))
+    return rules.load
 
 
 @needs_guards
-def test_the_guards_hold_with_the_oldest_landlock_which_cannot_stop_truncation(monkeypatch, tmp_path):
-    monkeypatch.setattr("landlockpy._syscall.abi_version", lambda: 1)
+@pytest.mark.parametrize(
+    ("calls", "unguarded"),
+    [
+        ([("landlock_create_ruleset",)], "reading other files or changing other files"),
+        ([("landlock_restrict_self",)], "reading other files or changing other files"),
+        ([("seccomp",), ("prctl", PR_SET_SECCOMP)], "using the network"),
+    ],
+)
+def test_missing_guards_are_announced_or_refused(calls, unguarded):
+    file = write_config(["random", "greedy"], starts=9, claims=[{"bot": "perfect", "rules": "dice", "starts": 8}])
+    warning = f"On this machine nothing stops a bot from {unguarded}"
+    said = command("run", file, preexec_fn=refusing(*calls)).stderr
+    assert (said.startswith(warning), said.count(warning)) == (True, 1)
+    assert arena.load("leaderboards/test").leaderboard["forfeits"].sum() == 0
+    done = command("run", file, "--out", "refused", "--confine", "required", status=2, preexec_fn=refusing(*calls))
+    assert "confine: required" in done.stderr
+    assert not Path("refused").exists()
+
+
+@pytest.fixture
+def oldest_landlock(monkeypatch):
+    pretence = "import landlockpy._syscall\nlandlockpy._syscall.abi_version = lambda: 1\nserve("
+    monkeypatch.setattr(fork_client, "_SERVE", fork_client._SERVE.replace("serve(", pretence))
+    fork_client.close_own_server()
+    yield
+    fork_client.close_own_server()
+
+
+@needs_guards
+def test_the_guards_hold_with_the_oldest_landlock_which_cannot_stop_truncation(oldest_landlock, monkeypatch, tmp_path):
     assert self_test.missing_guards.__wrapped__() == ()
     library = tmp_path / "system" / "library"
     monkeypatch.setattr(readable_paths, "_SYSTEM", (*readable_paths._SYSTEM, library.parent))
