@@ -6,12 +6,14 @@ import struct
 import zlib
 from collections import defaultdict
 
+import numpy as np
+
 from arena.language import listed, speaking
 from arena.problems import problem
 from arena.store.manifest import Judged, Manifest
-from arena.store.records import TOTALS, Forfeit, Remarks, pack_notes, pack_totals
+from arena.store.records import TOTALS, Forfeit, Record, Remarks, pack_notes, pack_totals, unpack_wins
 from arena.store.runs import STANDING_COLUMNS, VERSION_DIGITS, ClaimId, pack_verdicts
-from arena.store.schema import Damaged, Head, create_tables, insert, pack_json
+from arena.store.schema import Damaged, Head, check_rows, create_tables, insert, pack_json
 from arena.wording import spans
 
 _TABLES = ("notes", "sides", "games", "blocks", "parts", "standings", "runs", "folder")
@@ -24,6 +26,7 @@ def migrate(db: sqlite3.Connection) -> None:
     create_tables(db)
     try:
         _copy_all(db)
+        check_rows(db)
     except (ValueError, TypeError, LookupError, AttributeError, struct.error, zlib.error):
         raise Damaged from None  # format 1 has no checksums, so its damage shows as values that make no sense
     for table in _TABLES:
@@ -42,6 +45,26 @@ def _copy_all(db: sqlite3.Connection) -> None:
     runs = _copy_runs(db, manifest.claims if manifest else ())
     published = [block for (block,) in db.execute("SELECT id FROM old_blocks WHERE published ORDER BY id")]
     Head(salt, manifest_text, published, runs=runs, last_reported=runs or None).write(db)
+    if manifest:
+        _check_published(db, manifest)
+
+
+def _check_published(db: sqlite3.Connection, manifest: Manifest) -> None:
+    """From now on checksums vouch for these blocks, so refuse those whose games do not add up to their results."""
+    bots = {entrant.name for entrant in manifest.entrants}
+    rules = {rule_set.name: rule_set.rules for rule_set in manifest.rule_sets}
+    for one, other, name, starts, games, first_wins, packed in db.execute(
+        "SELECT one, other, rules, starts, games, first_wins, record FROM old_blocks "
+        "JOIN old_parts ON old_parts.id = part JOIN old_games ON block = old_blocks.id WHERE published"
+    ):
+        wins = unpack_wins(first_wins, manifest.exact)
+        if not {one, other} <= bots or len(wins) != 2 * len(np.frombuffer(starts, "<i8")):
+            raise Damaged
+        if not manifest.exact:
+            record = Record.unpack(packed, rules[name])
+            first_seat_won = (record.winners == 0).reshape(len(wins), games)
+            if len(record.moves) != record.lengths.sum() or (first_seat_won.sum(axis=1) != wins).any():
+                raise Damaged
 
 
 def _copy_blocks(db: sqlite3.Connection, manifest: Manifest | None) -> None:

@@ -1,10 +1,13 @@
 import re
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
 
 import pytest
 
+import arena
 from arena.config.lookup import bundled
 
-from helpers import GREEDY, run, write
+from helpers import GREEDY, command, run, write
 
 FIELD = ["random", "nines", "mine.yaml"]
 
@@ -26,7 +29,14 @@ def test_three_nights():
 
     write({"mine.yaml": "advice: [{pile: 5, take: 1}]"})
     worse = night()
-    assert list(worse) == ["Changed bots", "Changed verdicts", "Win rate fell", "Win rate rose"]
+    assert list(worse) == [
+        "Changed bots",
+        "Changed verdicts",
+        "Score fell",
+        "Win rate fell",
+        "Win rate rose",
+        "Claims not as expected",
+    ]
     assert (worse["Changed bots"], worse["Changed verdicts"]) == ("mine", "mine at dice (now refuted, was proved)")
     assert re.fullmatch(r"mine \(8\d\.\d% to 3\d\.\d%\)", worse["Win rate fell"])
 
@@ -36,7 +46,7 @@ def test_three_nights():
     assert run(FIELD).history.groupby("run").size().tolist() == [3, 3, 3, 4, 3]
 
 
-def test_other_luck_is_no_news():
+def test_other_luck_is_no_change():
     assert all(night(seed=seed).startswith("No changes") for seed in (1, 2, 3))
 
 
@@ -47,3 +57,70 @@ def test_forfeits_removals_and_settings():
     assert night([*FIELD, "flaky.py"])["New forfeits"] == "flaky (60, was 0)"
     removed = night(games=10)
     assert (removed["Removed bots"], removed["Changed settings"]) == ("flaky", "games")
+
+
+def mail():
+    return command("export", "out", "changes").stdout
+
+
+def test_a_quiet_night_sends_no_mail():
+    night()
+    assert mail() == ""
+    assert arena.load("out").changes.empty
+
+
+def test_what_is_still_wrong_is_told_every_night():
+    write({"mine.yaml": "advice: [{pile: 5, take: 1}]", "Tom & Jo.py": "def choose(state):\n    return 1 / 0"})
+    bots = [*FIELD, "Tom & Jo.py"]
+    assert "New forfeits" in night(bots)
+    wrong = night(bots)
+    assert list(wrong) == ["Forfeiting", "Claims not as expected"]
+    assert wrong["Forfeiting"].startswith("Tom & Jo (")
+    assert "No changes" not in Path("out/changes.md").read_text()
+    assert "  mine at dice (refuted)" in mail().splitlines()
+
+    results = arena.load("out")
+    assert results.changes[["kind", "bot"]].to_numpy().tolist() == [
+        ["forfeits", "Tom & Jo"],
+        ["unexpected_verdict", "mine"],
+    ]
+    assert results.claims[["bot", "rules", "verdict", "as_expected"]].to_numpy().tolist() == [
+        ["mine", "dice", "refuted", False]
+    ]
+
+
+def test_more_opponents_are_no_new_forfeits():
+    write({"flaky.py": "def choose(state):\n    return 7 if state.last == 6 else max(state.legal)"})
+    night([*FIELD, "flaky.py"])
+    grown = night([*FIELD, "flaky.py", "greedy"])
+    assert "New forfeits" not in grown
+    assert grown["Forfeiting"].startswith("flaky")
+
+
+def test_a_run_that_never_started_is_told():
+    write({"broken.yaml": "bots: [random"})
+    command("run", "broken.yaml", "--out", "out", status=2)
+    assert "has not finished" in mail()
+    night()
+    assert mail() == ""
+
+
+def test_a_night_without_any_run_is_told(monkeypatch):
+    class Yesterday(datetime):
+        @staticmethod
+        def now(zone):
+            return datetime.now(UTC) - timedelta(hours=24)
+
+    monkeypatch.setattr("arena.store.writer.datetime", Yesterday)
+    night()
+    assert "No run has finished in the last 24 hours." in mail()
+
+
+def test_a_stop_while_reports_are_written_loses_no_changes(monkeypatch):
+    def stop(*_):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr("arena.reports.folder.replace_file", stop)
+        night([*FIELD, "perfect"])
+    assert night([*FIELD, "perfect"])["New bots"].startswith("perfect")

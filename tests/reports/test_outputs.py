@@ -65,15 +65,33 @@ def test_the_columns_are_the_contracts():
     headers |= {what: command("export", "out", what).stdout for what in ("results", "history", "grades")}
     assert {name: text.splitlines()[0] for name, text in headers.items()} == {
         "leaderboard": "rank,bot,games,wins,win_rate,win_rate_low,win_rate_high,elo,"
-        "conversion,steals,accuracy,forfeits",
+        "conversion,steals,accuracy,forfeits,score",
         "winrates": "rules,bot,opponent,games,wins,win_rate",
         "starts": "rules,start,bot,games,wins,win_rate",
         "results": "rules,start,first,second,games,first_wins",
-        "history": "run,date,bot,rank,win_rate",
+        "history": "run,date,bot,rank,win_rate,score,version",
         "grades": "student,id,late,bot,rank,win_rate,conversion,forfeits,problem",
     }
     game = json.loads(command("export", "out", "games").stdout.splitlines()[0])
     assert list(game) == ["rules", "start", "first", "second", "moves", "winner", "ending"]
+
+
+def test_the_byte_order_mark_comes_first_though_the_name_that_needs_it_comes_late():
+    run(["random", "greedy"], rules={"dice": "dice", "骰子": "race-3"})
+    command("export", "out", "results", "--out", "results.csv")
+    text = Path("results.csv").read_text("utf-8")
+    assert text.startswith("\ufeffrules,")
+    assert text.count("\ufeff") == 1
+
+
+def test_a_report_that_cannot_be_written_does_not_hold_up_the_others():
+    blocked = run(["random", "greedy"]).folder / "leaderboard.csv"
+    blocked.unlink()
+    blocked.mkdir()
+    with pytest.raises(arena.ArenaError, match=r"(?s)leaderboard\.csv.*other reports are up to date"):
+        run(["random", "greedy", "nines"])
+    for name in ("changes.md", "winrates.csv", "leaderboard.md", "report.html", "feedback/nines.md"):
+        assert "nines" in Path("out", name).read_text("utf-8")
 
 
 def test_the_tables_add_up_to_the_games():

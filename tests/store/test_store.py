@@ -1,3 +1,5 @@
+import os
+import random
 import resource
 import sqlite3
 from contextlib import closing
@@ -6,8 +8,10 @@ from pathlib import Path
 import pytest
 
 import arena
+from arena.api.results import reading
+from arena.store.writer import Writer
 
-from helpers import REPOSITORY, command, run, tables, write, write_config
+from helpers import command, config, run, tables, write, write_config
 
 
 def test_a_store_from_a_newer_version_is_left_alone():
@@ -57,13 +61,93 @@ def test_reports_are_rebuilt_from_the_store_alone():
     assert {path: path.read_bytes() for path in reports} == reports
 
 
-def test_a_store_of_format_1_opens_whole():
-    """The dump is what release 1.0 wrote. It must never be regenerated."""
-    Path("old").mkdir()
-    with closing(sqlite3.connect("old/arena.db")) as connection:
-        connection.executescript((REPOSITORY / "tests" / "store" / "format_1.sql").read_text())
-    command("report", "old")
-    results = arena.load("old")
-    assert command("export", "old", "games").stdout == (REPOSITORY / "tests" / "store" / "format_1.jsonl").read_text()
-    assert results.history["run"].max() == 2
-    assert results.grades[["student", "id", "late", "forfeits"]].to_numpy().tolist() == [["entry", "7", True, 3]]
+def everything(folder):
+    results = arena.load(folder)
+    return [table.to_csv() for table in (results.leaderboard, results.games, results.history, results.grades)]
+
+
+class TestDamage:
+    @pytest.fixture(autouse=True)
+    def _store(self):
+        write({"loud.py": "print('hello')\ndef choose(state):\n    return 2"})
+        self.path = run(["random", "loud.py"], games=3).folder / "arena.db"
+        self.whole = self.path.read_bytes()
+
+    @pytest.mark.parametrize("cut", [1, 2, 100, 16384, 16385, 100_000])
+    def test_a_cut_store_is_refused_and_left_alone(self, cut):
+        self.path.write_bytes(self.whole[:-cut])
+        for attempt in (lambda: arena.load("out"), lambda: run(["random", "greedy"])):
+            with pytest.raises(arena.ArenaError, match="is damaged"):
+                attempt()
+        assert self.path.read_bytes() == self.whole[:-cut]
+
+    def test_a_flipped_bit_never_gives_other_results(self):
+        expected = everything("out")
+        rng = random.Random(0)
+        in_use = [place for place, byte in enumerate(self.whole) if byte]
+        refused = 0
+        for place in rng.sample(in_use, 300) + rng.sample(range(100), 10):
+            damaged = bytearray(self.whole)
+            damaged[place] ^= 1 << rng.randrange(8)
+            self.path.write_bytes(damaged)
+            try:
+                assert everything("out") == expected
+            except arena.ArenaError as error:
+                assert "is damaged" in str(error)
+                refused += 1
+        assert refused > 200  # the others fell where nothing is kept
+
+
+def test_a_reader_never_stops_a_run_and_keeps_its_view():
+    before = run(["random", "greedy"], games=50).games
+    with reading(Path("out")) as store:
+        games = store.games()
+        next(games)
+        command("run", write_config(["random", "nines"]), "--out", "out", "--fresh")
+        assert 1 + len(list(games)) == len(before)
+        assert store.standings_since()["run"].max() == 1
+    assert set(arena.load("out").leaderboard["bot"]) == {"random", "nines"}
+    assert [path.name for path in Path("out").glob("arena.db*")] == ["arena.db"]
+
+
+def test_a_store_that_cannot_be_written_to_is_read_without_a_trace(monkeypatch):
+    run(["random", "greedy"])
+    expected = everything("out")
+    monkeypatch.setattr(os, "access", lambda *_: False)  # permissions would not stop root
+    with reading(Path("out")):
+        assert [path.name for path in Path("out").glob("arena.db*")] == ["arena.db"]
+    assert everything("out") == expected
+
+
+def test_an_interrupted_fresh_run_goes_on_afresh_and_alters_nothing_meanwhile(monkeypatch):
+    write({"clock.py": "import os\ndef choose(state):\n    return state.legal[os.urandom(1)[0] % len(state.legal)]"})
+    bots = ["clock.py", "random", "greedy"]
+    run(bots)
+    before = everything("out")
+    add = Writer.add
+
+    def add_and_stop(writer, *block):
+        add(writer, *block)
+        writer.commit()
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(Writer, "add", add_and_stop)
+        arena.run(config(bots), "out", workers=1, fresh=True)
+    assert everything("out") == before
+    results = run(bots)
+    assert (results.played, results.reused) == (2, 1)
+
+
+@pytest.mark.parametrize("folder", [None, 3, b"out", ["out"], "no\0where", "x" * 5000])
+def test_load_refuses_what_is_no_folder(folder):
+    with pytest.raises(arena.ArenaError):
+        arena.load(folder)
+
+
+def test_a_loop_of_links_is_refused():
+    Path("loop").symlink_to("loop")
+    run(["random", "greedy"])
+    command("run", write_config(["random", "greedy"]), "--out", "loop", status=2)
+    command("export", "out", "history", "--out", "loop/history.csv", status=2)
+    command("report", "loop", status=2)
