@@ -8,11 +8,11 @@ from arena.store.reader import Reader
 _COLOURS = """
     Amber Azure Beige Black Blue Bronze Coral Crimson Gold Green Grey Indigo Ivory Jade Lemon Lilac Lime Maroon Mint
     Navy Ochre Olive Peach Pink Plum Purple Rust Sage Silver Slate Teal White
-"""
+""".split()  # noqa: SIM905
 _ANIMALS = """
     Badger Beaver Bison Crane Dolphin Eagle Falcon Ferret Finch Fox Gecko Hare Heron Ibis Koala Lemur Llama Lynx Marten
     Moose Newt Otter Owl Panda Puffin Raven Seal Stork Swan Tiger Walrus Wren
-"""
+""".split()  # noqa: SIM905
 _SHORT_DRAWS = 20  # after so many clashes the short aliases are nearly all taken
 
 
@@ -49,6 +49,5 @@ def aliases_of(salt: bytes, names: Iterable[str]) -> dict[str, str]:
 
 
 def _alias(draw: bytes, is_long: bool) -> str:
-    colours, animals = _COLOURS.split(), _ANIMALS.split()
     number = 100 + int.from_bytes(draw[2:4]) if is_long else 10 + draw[2] % 90
-    return f"{colours[draw[0] % len(colours)]} {animals[draw[1] % len(animals)]} {number}"
+    return f"{_COLOURS[draw[0] % len(_COLOURS)]} {_ANIMALS[draw[1] % len(_ANIMALS)]} {number}"

@@ -52,7 +52,7 @@ def _reports(standings: Standings) -> Iterator[tuple[str, str | bytes]]:
 
     chosen = examples(store)
     names = public_names(store)
-    yield "report.html", page(standings, chosen, names)
+    yield "report.html", page(standings, names)
     for bot, note in feedback_notes(standings, chosen, names):
         yield _feedback_file(bot), note
 

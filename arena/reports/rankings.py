@@ -82,9 +82,10 @@ def winrates_markdown(standings: Standings) -> str:
     return "\n\n".join(paragraphs) + "\n"
 
 
-def ranking_notes(standings: Standings) -> list[str]:
+def ranking_notes(standings: Standings, rules: str | None = None) -> list[str]:
     """Sentences on what the ranks go by, and how far they can be trusted. They name no bot."""
-    notes: list[str] = [_(_RANKED_BY[standings.ranked_by(standings.leaderboard)])]
+    board = standings.leaderboard if rules is None else standings.leaderboards[rules]
+    notes: list[str] = [_(_RANKED_BY[standings.ranked_by(board)])]
     if opponents := standings.manifest.opponents:
         notes.append(
             plural(
@@ -93,7 +94,7 @@ def ranking_notes(standings: Standings) -> list[str]:
                 count=opponents,
             )
         )
-    if stretches := standings.close_ranks():
+    if board is standings.leaderboard and (stretches := standings.close_ranks()):
         ranks = [_("{low} to {high}", low=stretch[0], high=stretch[-1]) for stretch in stretches]
         notes.append(
             _("In ranks {ranks:and 6}, luck alone could explain the gap from each bot to the next.", ranks=ranks)

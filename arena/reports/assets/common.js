@@ -1,63 +1,69 @@
+// The page's data, and the pieces that its sections share. A bot is its place in NAMES.
+
 const DATA = JSON.parse(document.getElementById("data").textContent);
-const BLUE = "#0072b2";
-const ORANGE = "#e69f00";
+const NAMES = DATA.names;
+const WORDS = DATA.words;
+const BLANK = "-";
 
 const byId = (id) => document.getElementById(id);
 
-// Strings become text nodes, so a bot's name is never read as markup.
-function make(tag, properties = {}, ...children) {
-  const element = document.createElement(tag);
-  for (const [name, value] of Object.entries(properties)) {
-    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
-    else if (value !== null) element.setAttribute(name, value);
-  }
-  element.append(...children.flat(Infinity).filter((child) => child !== null));
-  return element;
+// Whole numbers from `_packed` in page_data.py.
+function unpack({ width, base64 }) {
+  const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
+  return width === 2 ? new Uint16Array(bytes.buffer) : new Uint32Array(bytes.buffer);
 }
 
-function unpackRates(packed) {
-  const bytes = atob(packed);
-  return Array.from({ length: bytes.length / 2 }, (_, at) => {
-    const rate = (bytes.charCodeAt(2 * at) + 256 * bytes.charCodeAt(2 * at + 1)) / 10000;
-    return rate > 1 ? null : rate;
-  });
+// Rates and scores come in tenths, rounded as in every other report. Nothing is rounded here.
+const unpackTenths = (packed) => Array.from(unpack(packed), (tenths) => (tenths > 1000 ? null : tenths));
+const points = (tenths) => (tenths === null ? BLANK : (tenths / 10).toFixed(1));
+const percent = (tenths) => (tenths === null ? BLANK : `${points(tenths)}%`);
+const amount = (number) => number.toLocaleString("en", { minimumFractionDigits: Number.isInteger(number) ? 0 : 2 });
+
+// A scope is one rule set, or all of them together.
+function scopeOf(view) {
+  const scope = DATA.scopes.find((each) => each.name === view.rules) ?? DATA.scopes[0];
+  scope.order ??= NAMES.map((_, bot) => bot).sort((one, other) => scope.board.rank[one] - scope.board.rank[other]);
+  return scope;
 }
 
-// Only a perfect record shows as 100%, and only a blank one as 0%.
-function percent(rate, digits = 1) {
-  if (rate === null) return "–";
-  const margin = rate > 0 && rate < 1 ? 10 ** -digits : 0;
-  return `${Math.min(Math.max(100 * rate, margin), 100 - margin).toFixed(digits)}%`;
+const inScope = (scope, rules) => scope === DATA.scopes[0] || scope.name === rules;
+
+// The bot's win rate against each opponent that the page holds, the strongest first.
+function ratesAgainst(scope, bot) {
+  const { ends, opponents, rates } = scope.heads;
+  scope.unpacked ??= { ends: unpack(ends), opponents: unpack(opponents), rates: unpackTenths(rates) };
+  const heads = scope.unpacked;
+  const found = new Map();
+  for (let at = heads.ends[bot - 1] ?? 0; at < heads.ends[bot]; at++) found.set(heads.opponents[at], heads.rates[at]);
+  return found;
 }
 
-const amount = (number) => number.toLocaleString("en", { maximumFractionDigits: 2 });
+// An input method for Chinese often types full-width letters and digits.
+const simplified = (text) => text.normalize("NFKC").toLowerCase().trim().replace(/\s+/g, " ");
+const SEARCHABLE_NAMES = NAMES.map(simplified);
 
-const either = (items) => new Intl.ListFormat("en-GB", { type: "disjunction" }).format(items.map(String));
-
-// Fills a <select>, calls `show` with the chosen index now and on each change, and hides a choice of one.
-function offer(select, labels, show) {
-  select.replaceChildren(...labels.map((label) => make("option", {}, label)));
-  select.closest("label").hidden = labels.length < 2;
-  select.addEventListener("change", () => show(select.selectedIndex));
-  show(0);
+function hits(view) {
+  const wanted = simplified(view.find);
+  return scopeOf(view).order.filter((bot) => SEARCHABLE_NAMES[bot].includes(wanted));
 }
 
-function offerScopes(select, key, show) {
-  const scopes = [{ ...DATA.overall, name: "All" }, ...DATA.ruleSets].filter((scope) => scope[key]);
-  offer(select, scopes.map((scope) => scope.name), (at) => show(scopes[at][key]));
+// The bot that the charts mark and Enter opens: the one with that very name, or else the best hit.
+function foundBot(view) {
+  const wanted = simplified(view.find);
+  if (!wanted) return null;
+  const bots = hits(view);
+  return bots.find((bot) => NAMES[bot] === view.find) ?? bots.find((bot) => SEARCHABLE_NAMES[bot] === wanted) ?? bots[0] ?? null;
 }
 
-function plainTable(headings, rows) {
-  const cell = (tag, text, at) => make(tag, { class: at ? null : "name" }, make("span", {}, text));
-  return [
-    make("thead", {}, make("tr", {}, headings.map((text, at) => cell("th", text, at)))),
-    make("tbody", {}, rows.map((row) => make("tr", {}, row.map((text, at) => cell(at ? "td" : "th", text, at))))),
-  ];
-}
+const linkButton = (text, onclick) => make("button", { type: "button", class: "link", onclick }, text);
+const botButton = (bot) => linkButton(NAMES[bot], () => openDialog({ bot: NAMES[bot] }));
+const note = (text) => make("p", { class: "muted" }, text);
 
-function openDialog(title, ...content) {
-  byId("dialog-title").textContent = title;
-  byId("dialog-body").replaceChildren(make("div", {}, content));
-  byId("dialog").showModal();
-  byId("dialog").scrollTop = 0;
+// The first cell of each row is its heading.
+function plainTable(label, headings, rows) {
+  const heading = (text, at) => make("th", { scope: "col", class: at ? "number" : "name" }, text);
+  const cell = (content, at) => (at ? make("td", { class: "number" }, content) : make("th", { scope: "row", class: "name" }, content));
+  const head = make("thead", {}, make("tr", {}, headings.map(heading)));
+  const body = make("tbody", {}, rows.map((row) => make("tr", {}, row.map(cell))));
+  return make("div", { class: "scroll tall", tabindex: 0, role: "group", "aria-label": label }, make("table", {}, head, body));
 }

@@ -1,50 +1,62 @@
 const MOST_BOTS_IN_TABLE = 20;
+const LOST_COLOUR = [240, 150, 50];
+const WON_COLOUR = [70, 150, 225]; // light enough for black figures
+const EVEN_SHADE = 247;
 
 function heatColour(rate) {
-  if (rate === null) return [255, 255, 255];
-  const end = rate < 0.5 ? [230, 159, 0] : [0, 114, 178];
-  return end.map((channel) => Math.round(247 + (channel - 247) * Math.abs(2 * rate - 1)));
+  const end = rate < 500 ? LOST_COLOUR : WON_COLOUR;
+  return end.map((channel) => Math.round(EVEN_SHADE + ((channel - EVEN_SHADE) * Math.abs(rate - 500)) / 500));
 }
 
-function heatTable(rates) {
-  const bots = DATA.bots;
-  const cell = (rate, row, column) =>
-    rate === null
-      ? make("td")
-      : make(
-          "td",
-          { style: `background:rgb(${heatColour(rate)});color:${rate > 0.92 ? "#fff" : "#000"}`, title: `${row.name} against ${column.name}` },
-          percent(rate, 0),
-        );
-  const heading = make("tr", {}, make("td"), bots.map((bot, at) => make("th", { scope: "col", title: bot.name }, String(at + 1))));
-  const rows = bots.map((bot, at) =>
-    make(
-      "tr",
-      {},
-      make("th", { scope: "row", class: "name" }, make("span", {}, `${at + 1}. ${bot.name}`)),
-      bots.map((other, column) => cell(rates[at * bots.length + column], bot, other)),
-    ),
-  );
-  return make("div", { class: "scroll", tabindex: 0 }, make("table", { class: "heat" }, make("thead", {}, heading), make("tbody", {}, rows)));
+function pairInWords(bot, opponent, rate) {
+  const values = { bot: NAMES[bot], opponent: NAMES[opponent], rate: percent(rate ?? null) };
+  if (bot === opponent) return fill(WORDS.itself, values);
+  return fill(rate === undefined ? WORDS.notMet : WORDS.wonAgainst, values);
+}
+
+function heatTable(bots, rates, found) {
+  const cell = (row, opponent) => {
+    const rate = rates[row].get(opponent);
+    if (rate === undefined) return make("td");
+    return make("td", { style: `background:rgb(${heatColour(rate)})`, title: pairInWords(bots[row], opponent, rate) }, percent(rate));
+  };
+  const headings = bots.map((bot, at) => make("th", { scope: "col", title: NAMES[bot], class: bot === found ? "found" : null }, String(at + 1)));
+  const rows = bots.map((bot, at) => {
+    const heading = make("th", { scope: "row", class: "name" }, `${at + 1}. ${NAMES[bot]}`);
+    return make("tr", { class: bot === found ? "found" : null }, heading, bots.map((opponent) => cell(at, opponent)));
+  });
+  const table = make("table", { class: "heat" }, make("thead", {}, make("tr", {}, make("td"), headings)), make("tbody", {}, rows));
+  return make("div", { class: "scroll", tabindex: 0, role: "group", "aria-label": WORDS.heatMap }, table);
 }
 
 // A pixel for each pair, since a table of 40,000 cells is neither quick nor readable.
-function heatPicture(rates) {
-  const count = DATA.bots.length;
-  const image = new ImageData(count, count);
-  rates.forEach((rate, at) => image.data.set([...heatColour(rate), 255], 4 * at));
-  const canvas = make("canvas", { width: count, height: count, tabindex: 0, role: "img", "aria-label": "Head-to-head win rates" });
+function heatCanvas(bots, rates) {
+  const image = new ImageData(bots.length, bots.length);
+  bots.forEach((opponent, column) => {
+    rates.forEach((own, row) => {
+      if (own.has(opponent)) image.data.set([...heatColour(own.get(opponent)), 255], 4 * (row * bots.length + column));
+    });
+  });
+  const canvas = make("canvas", { width: bots.length, height: bots.length, tabindex: 0, role: "img", "aria-label": WORDS.heatMap });
   canvas.getContext("2d").putImageData(image, 0, 0);
+  return canvas;
+}
+
+function heatPicture(bots, rates, found) {
+  const count = bots.length;
+  const canvas = heatCanvas(bots, rates);
   const cursor = make("i", { class: "cursor", hidden: "" });
-  const readout = make("p", { class: "readout", "aria-live": "polite" }, "Point at the map, or select it and use the arrow keys.");
-  let [row, column] = [0, 0];
+  const readout = make("p", { class: "readout", "aria-live": "polite" }, WORDS.pointAtMap);
+  const share = (place) => `${(100 * place) / count}%`;
+  const foundAt = bots.indexOf(found);
+  let row = Math.max(foundAt, 0);
+  let column = 0;
 
   function moveTo(newRow, newColumn) {
     [row, column] = [newRow, newColumn].map((at) => Math.min(count - 1, Math.max(0, Math.floor(at))));
     cursor.hidden = false;
-    cursor.style.cssText = `top:${(100 * (row + 0.5)) / count}%;left:${(100 * (column + 0.5)) / count}%`;
-    const [own, other] = [DATA.bots[row].name, DATA.bots[column].name];
-    readout.textContent = row === column ? `${own} does not play itself.` : `${own} won ${percent(rates[row * count + column])} against ${other}.`;
+    cursor.style.cssText = `top:${share(row + 0.5)};left:${share(column + 0.5)}`;
+    readout.textContent = pairInWords(bots[row], bots[column], rates[row].get(bots[column]));
   }
 
   const point = (event) => moveTo((count * event.offsetY) / canvas.clientHeight, (count * event.offsetX) / canvas.clientWidth);
@@ -52,14 +64,32 @@ function heatPicture(rates) {
   canvas.addEventListener("pointerdown", point);
   canvas.addEventListener("keydown", (event) => {
     const step = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] }[event.key];
-    if (!step) return;
+    if (!step || event.altKey) return;
     event.preventDefault();
     moveTo(row + step[0], column + step[1]);
   });
-  return make("div", {}, make("div", { class: "heat-frame" }, canvas, cursor), readout);
+
+  const frame = make("div", { class: "heat-frame" }, canvas, cursor);
+  if (foundAt >= 0) {
+    const label = make("span", { class: foundAt < count / 2 ? "below" : "above" }, NAMES[found]);
+    frame.append(make("div", { class: "found-row", style: `top:${share(foundAt)};height:${share(1)}` }, label));
+  }
+  const edge = (at) => make("p", { class: "edge" }, `${at + 1}. ${NAMES[bots[at]]}`);
+  return make("div", {}, edge(0), frame, edge(count - 1), readout);
 }
 
-function showHeatMap() {
-  const draw = DATA.bots.length <= MOST_BOTS_IN_TABLE ? heatTable : heatPicture;
-  offerScopes(byId("heads-rules"), "heads", (packed) => byId("heat").replaceChildren(draw(unpackRates(packed))));
+function drawHeatMap() {
+  const scope = scopeOf(view);
+  const bots = scope.order.slice(0, scope.heads.mapped);
+  byId("heat-key").hidden = bots.length === 0;
+  if (bots.length === 0) {
+    byId("heat").replaceChildren(note(WORDS.noMap));
+    return;
+  }
+  const found = foundBot(view);
+  const draw = bots.length <= MOST_BOTS_IN_TABLE ? heatTable : heatPicture;
+  const parts = [draw(bots, bots.map((bot) => ratesAgainst(scope, bot)), found)];
+  if (bots.length < NAMES.length) parts.push(note(fill(WORDS.firstBots, { shown: bots.length, total: NAMES.length })));
+  if (found !== null && !bots.includes(found)) parts.push(note(fill(WORDS.offMap, { bot: NAMES[found] })));
+  byId("heat").replaceChildren(...parts);
 }

@@ -1,98 +1,71 @@
-const rowsOf = (board) =>
-  board.map((values, bot) => ({
-    bot,
-    name: DATA.bots[bot].name,
-    ...Object.fromEntries(DATA.boardColumns.map((column, at) => [column, values[at]])),
-  }));
+const ROWS_AT_ONCE = 200;
+const ASCENDING_COLUMNS = ["rank", "bot"];
+const NAME_ORDER = new Intl.Collator(document.documentElement.lang, { numeric: true });
 
-function intervalCell(row) {
-  const [low, high] = [row.win_rate_low, row.win_rate_high];
-  const bar = (from, to) => make("i", { style: `left:${100 * from}%;width:${100 * (to - from)}%` });
-  const text = DATA.exact ? "exact" : `${percent(low)} – ${percent(high)}`;
+function intervalCell(board, bot) {
+  const [low, high] = [board.win_rate_low[bot], board.win_rate_high[bot]];
+  const bar = (from, to) => make("i", { style: `left:${from / 10}%;width:${(to - from) / 10}%` });
+  const text = DATA.exact ? WORDS.exact : fill(WORDS.range, { low: percent(low), high: percent(high) });
   return make("div", { class: "interval" }, make("div", { class: "track" }, bar(0, low), bar(low, high)), make("span", {}, text));
 }
 
-const botButton = (bot) =>
-  make("button", { class: "link", title: DATA.bots[bot].name, onclick: () => openBot(bot) }, DATA.bots[bot].name);
-
-const COLUMNS = [
-  { title: "Rank", key: "rank", ascending: true, show: (row) => String(row.rank) },
-  { title: "Bot", key: "name", ascending: true, show: (row) => botButton(row.bot) },
-  { title: "Win rate", key: "win_rate", show: (row) => percent(row.win_rate) },
-  { title: "95% interval", key: "win_rate_low", show: intervalCell },
-  { title: "Elo", key: "elo", show: (row) => row.elo.toFixed(0) },
-  { title: "Conversion", key: "conversion", show: (row) => percent(row.conversion) },
-  { title: "Steals", key: "steals", show: (row) => percent(row.steals) },
-  { title: "Accuracy", key: "accuracy", show: (row) => percent(row.accuracy) },
-  { title: "Forfeits", key: "forfeits", show: (row) => make("span", { class: row.forfeits ? "alarm" : null }, amount(row.forfeits)) },
-  { title: "Games", key: "games", show: (row) => amount(row.games) },
-];
-
-function showLeaderboard() {
-  const body = make("tbody");
-  let rows = [];
-  let order = { column: COLUMNS[0], ascending: true };
-  const nameClass = (column) => (column.key === "name" ? "name" : null);
-  const headings = COLUMNS.map((column) =>
-    make("th", { scope: "col", class: nameClass(column) }, make("button", { onclick: () => sortBy(column) }, column.title)),
-  );
-
-  function sortBy(column) {
-    order = { column, ascending: column === order.column ? !order.ascending : Boolean(column.ascending) };
-    draw();
-  }
-
-  function compare(one, other) {
-    const [a, b] = [one[order.column.key], other[order.column.key]];
-    if (a === null || b === null) return (a === null) - (b === null);
-    return (typeof a === "string" ? a.localeCompare(b, undefined, { numeric: true }) : a - b) * (order.ascending ? 1 : -1);
-  }
-
-  function draw() {
-    const wanted = byId("find").value.trim().toLowerCase();
-    const cell = (row, column) => make(nameClass(column) ? "th" : "td", { class: nameClass(column) }, column.show(row));
-    const shown = rows.filter((row) => row.name.toLowerCase().includes(wanted)).sort(compare);
-    body.replaceChildren(...shown.map((row) => make("tr", {}, COLUMNS.map((column) => cell(row, column)))));
-    headings.forEach((heading, at) => {
-      heading.ariaSort = COLUMNS[at] !== order.column ? null : order.ascending ? "ascending" : "descending";
-    });
-  }
-
-  byId("board").append(make("thead", {}, make("tr", {}, headings)), body);
-  byId("find-label").hidden = DATA.bots.length <= 15;
-  byId("find").addEventListener("input", draw);
-  offerScopes(byId("board-rules"), "board", (board) => {
-    rows = rowsOf(board);
-    draw();
-  });
+function figure(board, key, bot) {
+  if (key === "bot") return botButton(bot);
+  if (key === "interval") return intervalCell(board, bot);
+  const value = board[key][bot];
+  if (key === "score") return points(value);
+  if (key === "rank" || key === "elo") return String(value ?? BLANK);
+  if (key === "games") return amount(value);
+  if (key === "forfeits") return make("span", { class: value ? "alarm" : null }, amount(value));
+  return percent(value);
 }
 
-function openBot(bot) {
-  const { name, forfeits, replays } = DATA.bots[bot];
-  const row = rowsOf(DATA.overall.board)[bot];
-  const shown = COLUMNS.filter(({ key }) => !["name", "win_rate_low", "forfeits", "games"].includes(key));
-  const figures = shown.map((column) => make("div", {}, make("dt", {}, column.title), make("dd", {}, column.show(row))));
-  const kinds = Object.entries(forfeits).map(([kind, games]) => `${amount(games)} ${kind}`);
-  const byRules = DATA.ruleSets.filter((each) => each.board).map((each) => {
-    const own = rowsOf(each.board)[bot];
-    return [each.name, ...shown.map((column) => column.show(own))];
-  });
-  const heads = unpackRates(DATA.overall.heads).slice(bot * DATA.bots.length);
-  const byOpponent = DATA.bots.map((other, at) => [other.name, percent(heads[at])]).filter((_, at) => at !== bot);
-  const folded = (summary, headings, rows) =>
-    rows.length ? make("details", {}, make("summary", {}, summary), make("div", { class: "scroll" }, make("table", {}, plainTable(headings, rows)))) : null;
+// In the address, a minus before the column's key turns its usual order round.
+function sortOf(view) {
+  const key = view.sort.replace(/^-/, "");
+  if (!DATA.columns.some((column) => column.key === key)) return { key: "rank", reversed: false, ascending: true };
+  const reversed = view.sort.startsWith("-");
+  return { key, reversed, ascending: ASCENDING_COLUMNS.includes(key) !== reversed };
+}
 
-  openDialog(
-    name,
-    make("dl", { class: "figures" }, figures),
-    make(
-      "p",
-      {},
-      `Won ${amount(row.wins)} and lost ${amount(row.games - row.wins)} of ${amount(row.games)} games. `,
-      kinds.length ? make("span", { class: "alarm" }, `Forfeits: ${kinds.join(", ")}.`) : "No forfeits.",
-    ),
-    folded("By rule set", ["Rule set", ...shown.map((column) => column.title)], byRules),
-    folded("By opponent", ["Opponent", "Win rate"], byOpponent),
-    replays.length ? [make("h3", {}, "Games"), replayChooser(replays)] : make("p", { class: "muted" }, "There is no game to replay."),
-  );
+function sortBy(key) {
+  const sort = sortOf(view);
+  go({ sort: key === sort.key && !sort.reversed ? `-${key}` : key });
+}
+
+function comparison(board, { key, ascending }) {
+  const sign = ascending ? 1 : -1;
+  if (key === "bot") return (one, other) => sign * NAME_ORDER.compare(NAMES[one], NAMES[other]);
+  const values = key === "interval" ? board.win_rate_low : board[key];
+  return (one, other) => {
+    const [first, second] = [values[one], values[other]];
+    if (first === null || second === null) return (first === null) - (second === null);
+    return sign * (first - second);
+  };
+}
+
+function startLeaderboard() {
+  const heading = ({ key, title }) => make("th", { scope: "col", class: key === "bot" ? "name" : "number" }, linkButton(title, () => sortBy(key)));
+  byId("board").tHead.append(make("tr", {}, DATA.columns.map(heading)));
+  byId("more-rows").addEventListener("click", () => amend({ rows: byId("board").tBodies[0].rows.length + ROWS_AT_ONCE }));
+  watch(["rules", "find", "sort", "rows"], drawLeaderboard);
+}
+
+function drawLeaderboard() {
+  const { board, notes } = scopeOf(view);
+  byId("ranking-notes").textContent = notes;
+  const sort = sortOf(view);
+  const bots = hits(view).sort(comparison(board, sort));
+  const shown = bots.slice(0, Math.max(Number(view.rows) || 0, ROWS_AT_ONCE));
+  const cell = (key, bot) =>
+    key === "bot" ? make("th", { scope: "row", class: "name" }, botButton(bot)) : make("td", { class: "number" }, figure(board, key, bot));
+  byId("board").tBodies[0].replaceChildren(...shown.map((bot) => make("tr", {}, DATA.columns.map(({ key }) => cell(key, bot)))));
+  byId("board").querySelectorAll("thead th").forEach((heading, at) => {
+    const direction = sort.ascending ? "ascending" : "descending";
+    heading.ariaSort = DATA.columns[at].key === sort.key ? direction : null;
+  });
+  byId("board").parentElement.hidden = bots.length === 0;
+  byId("no-hit").textContent = bots.length ? "" : fill(WORDS.noHit, { text: view.find });
+  byId("more").hidden = shown.length === bots.length;
+  byId("rows-shown").textContent = fill(WORDS.firstBots, { shown: shown.length, total: bots.length });
 }

@@ -1,30 +1,56 @@
-function claimLine(claim) {
-  const mark = { refuted: "✗", no_fault_found: "?" }[claim.verdict] ?? "✓";
-  const watch = () => openDialog(claim.replay.title, replay(claim.replay));
-  return make(
-    "p",
-    {},
-    make("span", { class: `verdict ${claim.verdict}` }, `${mark} ${claim.verdict.replaceAll("_", " ")}`),
-    ` ${claim.title} `,
-    claim.surprise ? make("span", { class: "alarm" }, `Expected: ${claim.surprise}. `) : null,
-    claim.replay ? make("button", { class: "link", onclick: watch }, "Watch it lose") : null,
-  );
+// Ties the controls and the sections to the address.
+
+function drawControls() {
+  const scope = scopeOf(view);
+  const found = foundBot(view);
+  byId("rules").selectedIndex = DATA.scopes.indexOf(scope);
+  if (byId("find").value !== view.find) byId("find").value = view.find;
+  for (const badge of document.querySelectorAll("main .scope")) badge.textContent = scope.title;
+  let status = "";
+  if (found !== null) status = fill(WORDS.enterOpens, { bot: NAMES[found] });
+  else if (simplified(view.find)) status = fill(WORDS.noHit, { text: view.find });
+  byId("found").textContent = status;
 }
 
-// Neighbouring claims with one note are one statement, tried under several rule sets.
-function showClaims() {
-  let [note, lines] = [null, null];
-  for (const claim of DATA.claims) {
-    if (claim.note !== note) {
-      [note, lines] = [claim.note, make("div")];
-      byId("claim-list").append(make("li", {}, note ? make("p", {}, note) : null, lines));
-    }
-    lines.append(claimLine(claim));
+function startControls() {
+  byId("rules").append(...DATA.scopes.map((scope) => make("option", {}, scope.title)));
+  byId("rules").closest("label").hidden = DATA.scopes.length < 2;
+  byId("rules").addEventListener("change", (event) => go({ rules: DATA.scopes[event.target.selectedIndex].name }));
+  byId("find").addEventListener("input", (event) => amend({ find: event.target.value, rows: "" }));
+  byId("controls").addEventListener("submit", (event) => {
+    event.preventDefault();
+    const found = foundBot(view);
+    if (found !== null) openDialog({ bot: NAMES[found] });
+  });
+  for (const link of document.querySelectorAll("nav a")) {
+    link.addEventListener("click", (event) => {
+      event.preventDefault();
+      go({ section: link.hash.slice(1) });
+      showSection();
+    });
   }
+  watch(["rules", "find"], drawControls);
 }
 
-showLeaderboard();
-showHeatMap();
-showStarts();
-showClaims();
-showTrend();
+function showSection() {
+  const section = [...document.querySelectorAll("section")].find((each) => each.id === view.section);
+  section?.focus({ preventScroll: true });
+  section?.scrollIntoView();
+}
+
+startControls();
+startLeaderboard();
+watch(["rules"], drawForfeits);
+watch(["rules", "find"], drawHeatMap);
+watch(["rules", "find"], drawStarts);
+if (DATA.claims.length) watch(["rules"], drawClaims);
+if (DATA.trend) watch(["rules", "find"], drawTrend);
+startDialog();
+watch(["open"], showFolds);
+
+byId("dialog").addEventListener("keydown", passArrowKeys);
+addEventListener("popstate", showAddress);
+addEventListener("pageshow", drawControls); // a browser may put back what the controls held when the page was left
+matchMedia("(prefers-color-scheme: dark)").addEventListener("change", redrawAll);
+showAddress();
+if (!byId("dialog").open) showSection();

@@ -1,0 +1,121 @@
+// A bot's record, or a claim's counter-example. Back closes it.
+
+const CLOSED = { bot: "", claim: "", game: "", step: "" };
+const NOT_FIGURES = ["bot", "interval", "forfeits", "games"];
+
+function openDialog(changes) {
+  go({ ...CLOSED, ...changes }, { openedHere: true });
+}
+
+function startDialog() {
+  byId("dialog").addEventListener("close", () => {
+    if (byId("dialog").open || !dialogContent()) return;
+    if (history.state?.openedHere) history.back();
+    else amend(CLOSED);
+  });
+  watch(["rules", "bot", "claim"], drawDialog);
+  watch(["rules", "bot", "claim", "game"], drawReplay);
+}
+
+// Null unless the address names something that this page holds.
+function dialogContent() {
+  const bot = NAMES.indexOf(view.bot);
+  if (bot >= 0) return { title: NAMES[bot], body: () => botRecord(bot), games: gamesOf(bot) };
+  const game = DATA.claims[Number(view.claim) - 1]?.game;
+  return game ? { title: game.title, body: () => [make("div", { id: "replay" })], games: [game] } : null;
+}
+
+function drawDialog() {
+  const content = dialogContent();
+  if (!content) {
+    byId("dialog").close();
+    byId("dialog-body").replaceChildren();
+    return;
+  }
+  byId("dialog-title").textContent = content.title;
+  byId("dialog-body").replaceChildren(make("div", {}, content.body()));
+  if (!byId("dialog").open) byId("dialog").showModal();
+  byId("dialog").scrollTop = 0;
+}
+
+function drawReplay() {
+  const games = dialogContent()?.games ?? [];
+  const game = games.find((each) => String(each.replay) === view.game) ?? games[0];
+  if (!game) return;
+  if (byId("game")) byId("game").value = game.replay;
+  let step = Math.trunc(Number(view.step)) || 0;
+  const onStep = (shown) => {
+    if (shown === step) return;
+    step = shown;
+    amend({ step });
+  };
+  byId("replay").replaceChildren(note(DATA.texts[game.words]), replay(DATA.replays, game.replay, { step, onStep }));
+}
+
+// The arrow keys step through the game wherever in the dialog the focus is, unless a control there needs them.
+function passArrowKeys(event) {
+  if (event.target.closest(".replay, select, .scroll")) return;
+  byId("dialog").querySelector(".replay")?.dispatchEvent(new KeyboardEvent("keydown", { key: event.key, altKey: event.altKey }));
+}
+
+const gamesOf = (bot) => (DATA.games[bot] ?? []).filter((game) => inScope(scopeOf(view), game.rules));
+
+function botRecord(bot) {
+  const scope = scopeOf(view);
+  const { board } = scope;
+  const columns = DATA.columns.filter(({ key }) => !NOT_FIGURES.includes(key));
+  const figures = columns.map(({ key, title }) => make("div", {}, make("dt", {}, title), make("dd", {}, figure(board, key, bot))));
+  const forfeits = forfeitsIn(scope).get(bot);
+  const parts = [
+    make("p", {}, make("span", { class: "badge scope" }, scope.title)),
+    make("dl", { class: "figures" }, figures),
+    make("p", {}, fill(WORDS.record, { wins: amount(board.wins[bot]), games: amount(board.games[bot]) })),
+    forfeits ? make("div", { class: "notice bad" }, forfeitLines(forfeits)) : note(WORDS.noForfeits),
+  ];
+  if (DATA.scopes.length > 1) {
+    const rows = DATA.scopes.map((each) => [each.title, ...columns.map(({ key }) => figure(each.board, key, bot))]);
+    const headings = [WORDS.ruleSet, ...columns.map(({ title }) => title)];
+    parts.push(folded("rules", WORDS.byRuleSet, plainTable(WORDS.byRuleSet, headings, rows)));
+  }
+  return [...parts, folded("opponents", WORDS.byOpponent, opponentTable(scope, bot)), make("h3", {}, WORDS.games), ...gameChooser(bot)];
+}
+
+function opponentTable(scope, bot) {
+  const losses = gamesOf(bot).filter((game) => game.lost);
+  const watchLoss = (game) => {
+    amend({ game: game.replay, step: "" });
+    byId("game").focus();
+    byId("game").scrollIntoView();
+  };
+  const rows = [...ratesAgainst(scope, bot)].map(([opponent, rate]) => {
+    const loss = losses.find((game) => game.opponent === opponent);
+    const reason = rate === 1000 ? WORDS.neverLost : WORDS.notKept;
+    return [NAMES[opponent], percent(rate), loss ? linkButton(WORDS.watch, () => watchLoss(loss)) : reason];
+  });
+  const table = plainTable(WORDS.byOpponent, [WORDS.opponent, WORDS.winRate, WORDS.aLoss], rows);
+  return [scope.heads.isCut ? note(WORDS.strongestOnly) : null, table];
+}
+
+function gameChooser(bot) {
+  const games = gamesOf(bot);
+  const reason = note(whichGames(bot, games));
+  if (games.length === 0) return [reason];
+  const options = games.map((game) => {
+    const values = { opponent: NAMES[game.opponent], rules: game.rules, start: DATA.replays.games[game.replay].start };
+    return make("option", { value: game.replay }, fill(game.lost ? WORDS.lostTo : WORDS.beat, values));
+  });
+  const onchange = (event) => amend({ game: event.target.value, step: "" });
+  return [reason, make("select", { id: "game", "aria-label": WORDS.games, onchange }, options), make("div", { id: "replay" })];
+}
+
+// Which losses are here, or why none is.
+function whichGames(bot, games) {
+  const { board } = scopeOf(view);
+  const lost = board.games[bot] - board.wins[bot];
+  if (DATA.exact) return WORDS.noGamesExact;
+  if (games.some((game) => game.lost)) return WORDS.someLosses;
+  if (lost === 0) return WORDS.noLosses;
+  if (lost === board.forfeits[bot]) return WORDS.onlyForfeits;
+  if (bot >= DATA.games.length) return fill(WORDS.leadersOnly, { count: DATA.games.length });
+  return WORDS.noLossKept;
+}
