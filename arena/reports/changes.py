@@ -46,10 +46,11 @@ def sections(changes: Changes, names: Mapping[str, str] | None = None) -> list[S
     found = []
     for kind in get_args(Kind):
         items = changes.of_kind(kind)
-        if kind in _MOVES:
-            items.sort(key=lambda change: -abs(change.now - change.before))
         if names is not None and kind != "changed_setting":
             items = [_renamed(change, names) for change in items if _bot_of(change) in names]
+            items.sort(key=_bot_of)  # the order of the real names would give them away
+        if kind in _MOVES:
+            items.sort(key=lambda change: -abs(change.now - change.before))
         if items:
             found.append(Section(_(_TITLES[kind]), [_in_words(change) for change in items]))
     return found

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from arena.game.positions import Position
 from arena.game.solver import solved
 from arena.language import _
+from arena.reports.columns import COLUMN_IDS
 from arena.reports.rankings import ranking_notes
 from arena.reports.tables import percent
 from arena.standings.ratings import Floats
@@ -25,7 +26,7 @@ _MOST_TREND_RUNS = 400
 _TREND_LINES = 5
 _BLANK = 9_999  # in place of tenths
 
-_COLUMNS = ("rank", "bot", "score", "win_rate", "interval", "elo", "conversion", "steals", "accuracy", "forfeits", "games")
+_COLUMNS = (*(column for column in COLUMN_IDS if column not in ("games", "wins")), "games")
 _RATES = ("win_rate", "win_rate_low", "win_rate_high", "conversion", "steals", "accuracy")
 _COUNTS = ("rank", "games", "wins", "forfeits")
 
@@ -143,11 +144,12 @@ def _board(board: pd.DataFrame) -> dict[str, list[Any]]:
 
 
 def _movers(values: Floats) -> list[int]:
-    """The bots that moved most in the last run, then those that moved most before it, then the leaders."""
+    """The largest fall of the last run, then its largest moves, then the largest earlier ones, then the leaders."""
     frame = pd.DataFrame(values)
-    latest = (frame.iloc[:, -1] - frame.iloc[:, -2]).abs().fillna(0)
+    latest = (frame.iloc[:, -1] - frame.iloc[:, -2]).fillna(0)
     overall = (frame.max(axis=1) - frame.min(axis=1)).fillna(0)
-    return [int(bot) for bot in np.lexsort((-overall, -latest))[:_TREND_LINES]]
+    fell_most = (latest == latest.min()) & (latest < 0)
+    return [int(bot) for bot in np.lexsort((-overall, -latest.abs(), ~fell_most))[:_TREND_LINES]]
 
 
 def _tenths(rates: Floats) -> NDArray[np.int64]:

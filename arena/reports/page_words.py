@@ -20,7 +20,7 @@ _TEMPLATES = {
     "winRate": N_("Win rate"),
     "aLoss": N_("A lost game"),
     "watch": N_("Watch"),
-    "neverLost": N_("never lost"),
+    "neverLost": N_("it lost none"),
     "notKept": N_("not on this page"),
     "strongestOnly": N_("Only the strongest opponents are listed. winrates.csv has them all."),
     "games": N_("Games to watch"),

@@ -59,7 +59,7 @@ function drawStarts() {
     const series = [
       { label: WORDS.start, value: (_, at) => (at === null ? BLANK : amount(starts[at])) },
       bars(seat ? WORDS.shouldLose : WORDS.shouldWin, colour("--first")),
-      bars(seat ? WORDS.shouldWin : WORDS.shouldLose, colour("--second")),
+      bars(seat ? WORDS.shouldWin : WORDS.shouldLose, colour("--second-bar")),
     ];
     const data = [places, only(false), only(true)];
     drawChart(byId(`seat-${seat}`), { height: 220, range: [-0.6, starts.length - 0.4], labels, unit: "%", series, data });
