@@ -63,7 +63,7 @@ def changes(store: Reader) -> Changes:
     run = store.run(store.latest_run)
     now = _standings(store, run)
     before = None
-    items = []
+    items: list[Change] = []
     if run.compared_with is not None:
         before = store.run(run.compared_with)
         items += _changed_settings(before, run)
@@ -72,8 +72,8 @@ def changes(store: Reader) -> Changes:
 
     with_new_forfeits = {change.subject for change in items if change.kind == "new_forfeits"}
     for bot, standing in now.items():
-        if standing.forfeits.count and bot not in with_new_forfeits:
-            items.append(Change("forfeits", bot, now=standing.forfeits.count))
+        if standing.forfeits.times and bot not in with_new_forfeits:
+            items.append(Change("forfeits", bot, now=standing.forfeits.times))
     for claim in store.manifest.claims:
         if not claim.as_expected:
             items.append(Change("unexpected_verdict", ClaimId.of(claim), claim.expect, claim.verdict))
@@ -116,8 +116,8 @@ def _changed_bots(
             yield from _changes_of(bot, before[bot], standing, exact, same_games, comparisons=len(now))
             continue
         yield Change("new_bot", bot, now=Place(standing.rank, standing.wins.share))
-        if standing.forfeits.count:
-            yield Change("new_forfeits", bot, 0, standing.forfeits.count)
+        if standing.forfeits.times:
+            yield Change("new_forfeits", bot, 0, standing.forfeits.times)
 
 
 def _versions(standings: dict[str, _Standing]) -> dict[str, str]:
@@ -140,10 +140,10 @@ def _changes_of(
         has_risen = now.wins.share > before.wins.share
         yield Change("win_rate_rose" if has_risen else "win_rate_fell", bot, before.wins.share, now.wins.share)
 
-    has_begun = now.forfeits.count > 0 and before.forfeits.count == 0
+    has_begun = now.forfeits.times > 0 and before.forfeits.times == 0
     has_worsened = now.forfeits.share > before.forfeits.share and has_moved(before.forfeits, now.forfeits)
     # Other opponents or settings lead a bot to other positions, where it may always have failed.
     if (has_begun or has_worsened) and (was_edited or same_games):
-        yield Change("new_forfeits", bot, before.forfeits.count, now.forfeits.count)
-    if before.forfeits.count and not now.forfeits.count:
-        yield Change("no_more_forfeits", bot, before.forfeits.count, 0)
+        yield Change("new_forfeits", bot, before.forfeits.times, now.forfeits.times)
+    if before.forfeits.times and not now.forfeits.times:
+        yield Change("no_more_forfeits", bot, before.forfeits.times, 0)

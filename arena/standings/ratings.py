@@ -23,13 +23,13 @@ _MOST_SOLVER_STEPS = 2000
 class Rate(NamedTuple):
     """How often something happened to a bot in its games."""
 
-    count: float
+    times: float
     games: float
     load_variance: float = 0  # see `Standings.load_variance`
 
     @property
     def share(self) -> float:
-        return self.count / self.games
+        return self.times / self.games
 
 
 def differs(one: Rate, other: Rate, comparisons: int = 1, shared: float = 0) -> bool:
@@ -37,7 +37,7 @@ def differs(one: Rate, other: Rate, comparisons: int = 1, shared: float = 0) -> 
 
     `shared` is the share of their games that two bots played against each other, where luck counts twice.
     """
-    pooled = (one.count + other.count) / (one.games + other.games)
+    pooled = (one.times + other.times) / (one.games + other.games)
     variance = pooled * (1 - pooled) * (1 / one.games + 1 / other.games) + one.load_variance + other.load_variance
     error = math.sqrt(max(0, variance) * (1 + shared))
     return abs(one.share - other.share) > error * NormalDist().inv_cdf(1 - 0.005 / comparisons)
@@ -77,7 +77,7 @@ def elo(count: int, one: NDArray[np.int64], other: NDArray[np.int64], wins: Floa
             return by_bot(pull, -pull) + 2 * PENALTY * change
 
         step = _solve(curvature_times, by_bot(weights, weights) + 2 * PENALTY, slope)
-        return step - step.mean()  # only the penalty holds the mean at 0, too weakly for the solver to notice
+        return step - float(step.mean())  # only the penalty holds the mean at 0, too weakly for the solver to notice
 
     strength = np.zeros(count)
     for _step in range(_MOST_NEWTON_STEPS):

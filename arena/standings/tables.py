@@ -219,7 +219,7 @@ def _under(rules: str | None, table: pd.DataFrame) -> pd.DataFrame:
 
 def _numbers(bots: pd.Series) -> NDArray[np.int64]:
     """Their places in `Standings.bots`."""
-    return bots.cat.codes.to_numpy(np.int64)
+    return np.asarray(bots.cat.codes, np.int64)
 
 
 def _share(part: "pd.Series[float]", whole: "pd.Series[float]") -> "pd.Series[float]":

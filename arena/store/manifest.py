@@ -133,4 +133,5 @@ def _claim_to_data(claim: Judged) -> dict[str, object]:
 
 
 def _claim_from_data(data: dict[str, Any]) -> Judged:
-    return Judged(**data | {"rule_set": rule_set_from_data(data["rule_set"])})
+    nested: dict[str, Any] = {"rule_set": rule_set_from_data(data["rule_set"])}
+    return Judged(**data | nested)

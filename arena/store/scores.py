@@ -63,7 +63,7 @@ class ScorePart:
 
     @staticmethod
     def from_data(data: dict[str, Any]) -> "ScorePart":
-        nested = {
+        nested: dict[str, Any] = {
             "misses": tuple(Miss(pile, last, tuple(answer), tuple(won)) for pile, last, answer, won in data["misses"]),
             "failures": tuple(
                 Failure(kind, questions, Problem.from_data(problem), *rest)

@@ -54,6 +54,6 @@ def test_intervals_and_alarms_hold_when_one_coin_decides_each_block():
     games = np.full(nights, blocks * size)
     variance = 1 / 4 / blocks
     low, high = interval(wins, games, np.full(nights, variance))
-    assert ((low <= 0.5) & (high >= 0.5)).mean() > 0.92
+    assert ((low <= 0.5) & (high >= 0.5)).mean() > 0.9  # 8 coins allow 93% or 99%, and nothing between
     rates = [Rate(count, blocks * size, variance) for count in wins]
     assert sum(map(differs, rates, rates[1:])) < 0.015 * nights
