@@ -23,7 +23,8 @@ from arena.players.player_cache import Unloadable, open_player_cache
 from arena.proofs.claims import claimed_bots, judged, verify_claims
 from arena.sandbox.self_test import check_guards
 from arena.sandbox.spawn import Confinement
-from arena.store.database import connect, locked
+from arena.store.attempts import note_attempt
+from arena.store.database import connect, has_store, locked
 from arena.store.manifest import Entrant, Judged, Manifest
 from arena.store.writer import Writer
 from arena.tournament.dispatch import run_log
@@ -89,7 +90,11 @@ def run(
     confine: str | None = None,
 ) -> "Results":
     """Play the matches that the results folder lacks, check the config's claims, and write the reports."""
+    if out is not None:
+        note_attempt(Path(out))  # before the config is read, which may be what fails
     found = settings(config, confine)
+    folder = Path(out) if out is not None else Path("leaderboards") / file_name(found.name)
+    note_attempt(folder)
     found = found if seed is None else replace(found, seed=int(seed))
     if workers is not None and (scheduler or not 1 <= workers <= MOST_WORKERS):
         raise ArenaError(
@@ -98,7 +103,9 @@ def run(
     if found.claims and not found.bots:
         found.node.fail(_("This config holds claims and no bots. Check it with 'arena verify --config'."))
     found.playable_rule_sets()
-    folder = Path(out) if out is not None else Path("leaderboards") / file_name(found.name)
+    if fresh and has_store(folder):  # before anything slow, so that it holds however early the run is interrupted
+        with locked(folder), connect(folder, create=True) as connection:
+            Writer(connection).start_afresh()
     entries = gather(found, found.bots, tell)
     claimed = claimed_bots(found, entries.bots)
     plan = make_plan(found, entries.bots, [folder, *entries.places], exact)
@@ -109,7 +116,7 @@ def run(
         tell(pool.guard_warning)
         plan = replace(plan, guard_warning=plan.guard_warning or pool.guard_warning)
         writer = Writer(connection)
-        tally = play(plan, pool, writer, folder, fresh)
+        tally = play(plan, pool, writer, folder)
         with open_player_cache(found.limits, plan.confinement) as player_cache:
             claims = [judged(verdict) for verdict in verify_claims(found.claims, claimed, player_cache)]
         writer.publish(tally.keys, plan.manifest(claims))
@@ -142,10 +149,8 @@ def local_workers(plan: Plan, workers: int | None = None) -> Workers:
     return LocalWorkers(workers or usable_cores(), plan.config.limits, plan.confinement)
 
 
-def play(plan: Plan, workers: Workers, writer: Writer, folder: Path, fresh: bool = False) -> Tally:
+def play(plan: Plan, workers: Workers, writer: Writer, folder: Path) -> Tally:
     with run_log(folder / LOG, workers), closing(workers), progress_bar(plan.schedule.games) as advance:
-        if fresh:
-            writer.start_afresh()
         return play_missing(plan.schedule, writer.stored_keys(), workers, writer, advance)
 
 
