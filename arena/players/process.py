@@ -19,13 +19,12 @@ from arena.players.answers import Failed, Fault
 from arena.players.host.replies import OUT_OF_MEMORY
 from arena.problems import problem
 from arena.sandbox.pipes import Log, pipes_of
-from arena.sandbox.spawn import LARGEST_SCRATCH_MB, Confinement, kill, start
-from arena.sandbox.usage import MOST_THREADS, Meter
+from arena.sandbox.spawn import Confinement, kill, start
+from arena.sandbox.usage import LARGEST_SCRATCH_MB, MOST_SCRATCH_FILES, MOST_THREADS, Meter
 from arena.sandbox.workspace import listing, remove, unpack
 
 _TICK = 0.02
 _TICKS_PER_FOLDER_CHECK = 10
-_MOST_SCRATCH_FILES = 5_000
 
 
 class Halted(Exception):
@@ -121,8 +120,8 @@ class BotProcess:
             self._fail(Ending.MEMORY, "memory", megabytes=limits.memory_mb)
         if self.meter.threads() > MOST_THREADS:
             self._fail(Ending.MEMORY, "threads", most=MOST_THREADS)
-        if next(self._ticks) % _TICKS_PER_FOLDER_CHECK == 0 and self._scratch_is_full():
-            self._fail(Ending.MEMORY, "scratch", megabytes=LARGEST_SCRATCH_MB, files=_MOST_SCRATCH_FILES)
+        if next(self._ticks) % _TICKS_PER_FOLDER_CHECK == 0 and self.meter.scratch_is_full(self.folder):
+            self._fail(Ending.MEMORY, "scratch", megabytes=LARGEST_SCRATCH_MB, files=MOST_SCRATCH_FILES)
         if seconds > self.deadline:
             raise Failed(out_of_match_time(limits))
         if step > self._step:
@@ -130,10 +129,6 @@ class BotProcess:
         elif seconds - self._step_began > self._allowed:
             self._fail(Ending.TIMEOUT, self._overrun, seconds=self._allowed)
         self._next_tick = time.monotonic() + self._tick
-
-    def _scratch_is_full(self) -> bool:
-        sizes = [size for _, size, _ in itertools.islice(listing(self.folder), _MOST_SCRATCH_FILES + 1)]
-        return len(sizes) > _MOST_SCRATCH_FILES or sum(sizes) > LARGEST_SCRATCH_MB * 2**20
 
     def _fail_with_exit_status(self) -> NoReturn:
         with contextlib.suppress(subprocess.TimeoutExpired):

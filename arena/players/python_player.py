@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from arena.entries.bot import Bot
+from arena.files import local_path
 from arena.game.board import Board, Ints
 from arena.players.answers import FAULT, Answers, Choice, Failed, Fault, NotPure, illegal
 from arena.players.host import replies
@@ -61,7 +62,7 @@ class PythonPlayer(ProcessPlayer):
         host.process.expect(self._sandbox.limits.load_seconds, "slow_load")
         table = None if host.board is self.board else _marshalled_table(self.board)
         try:
-            return host.request("load", self._bot.main, self._bot.params, table, self._seed)
+            return host.request("load", local_path(self._bot.main), self._bot.params, table, self._seed)
         except Failed as failure:
             fault = failure.fault
             is_preparing = host.progress() == replies.PREPARING

@@ -20,7 +20,19 @@ from arena.sandbox import guards
 from arena.sandbox.orders import FOLDER_VARIABLES, FORK, NUMBER, STILL_RUNNING, Order
 
 # Hosts import these, and so do most bots.
-_PRELOADED = ("array", "bisect", "collections", "functools", "itertools", "json", "math", "mmap", "random", "traceback")
+_PRELOADED = (
+    "array",
+    "bisect",
+    "collections",
+    "functools",
+    "itertools",
+    "json",
+    "math",
+    "mmap",
+    "random",
+    "traceback",
+    "typing",
+)
 _PYC_HEADER_BYTES = 16
 
 _getenv = ctypes.CDLL(None).getenv
