@@ -1,12 +1,18 @@
 """Makes every request to stop act as Ctrl-C does, so that bots are ended and their folders removed."""
 
+import ctypes
 import signal
+import sys
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 # A closed terminal sends SIGHUP, and Windows has Ctrl-Break.
 STOP_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, name)]
+
+_WINDOW_CLOSED = 2  # Windows' CTRL_CLOSE_EVENT
+_SECONDS_TO_CLEAR_UP = 5  # all that Windows allows
 
 
 @contextmanager
@@ -21,7 +27,7 @@ def interrupt_on_stop_signals() -> Iterator[None]:
             interrupted = True
             raise KeyboardInterrupt
 
-    with _on_stop_signals(interrupt):
+    with _on_stop_signals(interrupt), _closed_window_as_signal():
         yield
 
 
@@ -50,3 +56,25 @@ def _on_stop_signals(action: Callable[[int], None]) -> Iterator[None]:
     finally:
         for number, handler in before.items():
             signal.signal(number, handler)
+
+
+@contextmanager
+def _closed_window_as_signal() -> Iterator[None]:
+    if sys.platform == "win32":
+        handler = ctypes.WINFUNCTYPE(ctypes.c_int, ctypes.c_uint)(_on_console_event)
+        ctypes.windll.kernel32.SetConsoleCtrlHandler(handler, True)
+        try:
+            yield
+        finally:
+            ctypes.windll.kernel32.SetConsoleCtrlHandler(handler, False)
+    else:
+        yield
+
+
+def _on_console_event(event: int) -> bool:
+    """Windows calls this in a new thread. If the window was closed, it ends the process as soon as this returns."""
+    if event != _WINDOW_CLOSED:
+        return False
+    signal.raise_signal(signal.SIGTERM)
+    time.sleep(_SECONDS_TO_CLEAR_UP)
+    return True
