@@ -1,5 +1,7 @@
 """report.html, in a real browser."""
 
+# ruff: noqa: F811
+
 import re
 from contextlib import chdir
 from pathlib import Path
