@@ -1,6 +1,5 @@
 """What every job does before it runs a bot."""
 
-import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -8,7 +7,7 @@ from pathlib import Path
 
 from arena.api.messages import tell
 from arena.config.document import node_of
-from arena.config.lookup import Source, find_config
+from arena.config.lookup import Source, find_config, name_or_path
 from arena.config.tournament import Config, read_bot_line, read_confine
 from arena.entries.bot import Bot
 from arena.entries.compiling import built
@@ -26,7 +25,7 @@ def settings(config: Source | Config | None, confine: str | None) -> Config:
 
 def named_bot(bot: Source) -> Bot:
     """BOT from the command line or from Python."""
-    line = read_bot_line(node_of(bot if isinstance(bot, dict) else os.fspath(bot), "bot"))
+    line = read_bot_line(node_of(bot if isinstance(bot, dict) else name_or_path(bot), "bot"))
     return find_bot(line, Path())
 
 

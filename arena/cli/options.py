@@ -7,8 +7,8 @@ import click
 
 from arena.wording import printable
 
-RULES_HELP = """RULES is a preset (dice, dice-N, race-K, no-repeat-K or pentagon), a family such as race-2..9,
-a YAML file that holds one rule set, or CONFIG:NAME."""
+RULES_HELP = """RULES is a preset (dice, dice-N, race-K, no-repeat-K, pentagon, thirty-one or fibonacci-K),
+a family such as race-2..9, a YAML file that holds one rule set, or CONFIG:NAME."""
 PATH = click.Path(path_type=Path)
 
 start = click.option("--start", metavar="N", required=True, help="The pile at the start, or the total to race to.")

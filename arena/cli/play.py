@@ -8,81 +8,97 @@ from arena.api.preparing import named_bot, players_for, settings
 from arena.cli.options import show
 from arena.config.document import node_of
 from arena.config.lookup import find_rule_set
-from arena.config.numbers import parse_integer, tidy
+from arena.config.numbers import parse_start, tidy
 from arena.errors import ArenaError
-from arena.game.board import Board, board_of
+from arena.game.board import board_of
 from arena.game.pattern import solved_up_to
+from arena.game.positions import Position
 from arena.game.review import review
-from arena.game.rules import LARGEST_START, SEATS, Rules
+from arena.game.rules import SEATS, Rules, Seat, seat_after
 from arena.game.solver import solved
-from arena.language import listed
-from arena.players.answers import Choice
+from arena.language import _
+from arena.players.answers import Fault
 from arena.players.player import Player
 from arena.players.player_cache import Unloadable
 from arena.reports.games_in_words import review_in_words, standing
 from arena.reports.rules_in_words import describe
 from arena.wording import spans
 
+_QUIT = ("quit", "q", "exit")
+_HINT = ("hint", "h", "?")
 
-def play_at_terminal(rules_name: str, start_text: str, against: str, seat: str, confine: str | None) -> None:
-    rule_set, start = find_rule_set(rules_name), parse_integer(start_text, 1, LARGEST_START)
+
+def play_at_terminal(rules_name: str, start_text: str, against: str, seat_text: str, confine: str | None) -> None:
+    rule_set = find_rule_set(rules_name)
+    rules = rule_set.rules
+    start = parse_start(start_text)
     solved_up_to(rule_set, start)
-    own, board = SEATS.index(node_of(seat, "seat").word(SEATS)), board_of(rule_set.rules)
+    seat = node_of(seat_text, "seat").word(SEATS)
     with players_for(settings(None, confine), [named_bot(against)]) as (player_cache, [bot]):
         try:
-            player = player_cache.enter(bot, board, seed=secrets.randbits(64))
+            player = player_cache.enter(bot, board_of(rules), seed=secrets.randbits(64), memoise=False)
         except Unloadable as failure:
-            raise ArenaError(f"{bot.name} {failure.fault.message}") from None
-        show(f"{describe(board.rules)}\nType a number, 'hint' or 'quit'.\n")
-        names = ("you", bot.name) if own == 0 else (bot.name, "you")
-        moves = _play(board, start, player, names, own)
-    show("\n" + review_in_words(review(board.rules, start, moves), names))
+            raise ArenaError(_("{bot} {problem}", bot=bot.name, problem=str(failure.fault.problem))) from None
+        show(describe(rules))
+        show(_("Type a number, 'hint' or 'quit'.") + "\n")
+        moves = _play(rules, start, seat, player, bot.name)
+    names = (_("you"), bot.name) if seat == "first" else (bot.name, _("you"))
+    show("\n" + review_in_words(review(rules, start, moves), names, reader=seat))
 
 
-def _play(board: Board, start: int, player: Player, names: tuple[str, str], own: int) -> list[int]:
-    rules, moves = board.rules, list[int]()
-    pile, last = start, None
-    while legal := rules.legal(pile, last):
-        if rules.roll and not moves:
-            move: int | None = secrets.choice(legal)
-            show(f"The roll for {names[0]} is {move}.")
-        elif len(moves) % 2 == own:
-            move = _ask_person(rules, start, pile, last)
+def _play(rules: Rules, start: int, seat: Seat, player: Player, name: str) -> list[int]:
+    """The moves, until the game ends or someone leaves it."""
+    opening = secrets.choice(rules.openings(start))
+    for roll in opening.moves:
+        show(_("The roll for {player} is {move}.", player=_("you") if seat == "first" else name, move=roll))
+    moves = list(opening.moves)
+    position = opening.position
+    while rules.legal(position):
+        if seat_after(len(moves)) == seat:
+            move = _ask_person(rules, start, position)
         else:
-            move = _ask_bot(player, names[1 - own], board.position(pile, last))
+            move = _ask_bot(player, name, position)
         if move is None:
             break
         moves.append(move)
-        pile, last = pile - move, move
+        position = rules.after(position, move)
     return moves
 
 
-def _ask_bot(player: Player, name: str, position: int) -> int | None:
-    answers = player.ask(np.array([position]), np.array([0]))
-    answer = answers.each()[0] or answers.retired
-    if not isinstance(answer, Choice):
-        show(f"You win, because {name} forfeits: {answer and answer.message}")
+def _ask_bot(player: Player, name: str, position: Position) -> int | None:
+    [answer] = player.ask(player.board.encode([position]), np.array([0])).each()
+    if isinstance(answer, Fault):
+        show(_("You win, because {bot} forfeits: {problem}", bot=name, problem=answer.problem))
         return None
     move = secrets.choice(answer.moves)
-    show(f"{name} plays {move}.")
+    show(_("{bot} plays {move}.", bot=name, move=move))
     return move
 
 
-def _ask_person(rules: Rules, start: int, pile: int, last: int | None) -> int | None:
-    legal = rules.legal(pile, last)
-    choices = listed(spans(legal), "or")
+def _ask_person(rules: Rules, start: int, position: Position) -> int | None:
+    legal = rules.legal(position)
+    if supply := rules.table.supply(position):
+        counts = [_("{move} ({times} left)", move=move, times=times) for move, times in supply.items()]
+        show(_("The supply: {counts:and}.", counts=counts))
+    question = _("Your move ({moves:or}):", moves=spans(legal))
+    prompt = f"{standing(rules, start, position.pile)} {question} "
     while True:
         try:
-            typed = tidy(input(f"{standing(rules, start, pile).capitalize()}. Your move ({choices}): "))
+            typed = tidy(input(prompt))
         except EOFError:
             show("")
             return None
-        if typed in ("quit", "q", "exit"):
+        if typed in _QUIT:
             return None
-        if typed in ("hint", "h", "?"):
-            winning = solved(rules).winning_moves(pile, last)
-            show(f"Hint: {listed(spans(winning), 'or')} wins." if winning else "Hint: no move wins against best play.")
+        if typed in _HINT:
+            show(_hint(rules, position))
         elif typed.isdecimal() and len(typed) < 10 and int(typed) in legal:
             return int(typed)
         else:
-            show(f"That is not a legal move. Type {choices}, or 'hint', or 'quit'.")
+            show(_("That is not a legal move. Type {moves:or}, or 'hint', or 'quit'.", moves=spans(legal)))
+
+
+def _hint(rules: Rules, position: Position) -> str:
+    if winning := solved(rules).winning_moves(position):
+        return _("Hint: {moves:or} wins.", moves=spans(winning))
+    return _("Hint: no move wins against best play.")

@@ -3,6 +3,7 @@
 import re
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
 import click
 
@@ -12,7 +13,10 @@ from arena.cli import options
 from arena.cli.options import PATH, RULES_HELP, show, show_json
 from arena.errors import ArenaError
 from arena.files import replace_file
-from arena.wording import counted
+from arena.language import _, plural
+
+if TYPE_CHECKING:
+    from arena.game.rules import RuleSet
 
 
 @click.command(epilog=RULES_HELP)
@@ -20,28 +24,62 @@ from arena.wording import counted
 @options.starts
 @options.as_json
 @click.option("--card", metavar="FILE", type=PATH, help="Write a winning strategy as a card.")
-def solve(rules: str, starts: str | None, as_json: bool, card: Path | None) -> None:
+@click.option("--out", metavar="FILE", type=PATH, help="Write the grid of won and lost: .csv, .xlsx or .svg.")
+def solve(rules: str, starts: str | None, as_json: bool, card: Path | None, out: Path | None) -> None:
     """Say who wins, with which moves, and the proven period."""
     from arena.config.lookup import find_rule_set, find_rule_sets
     from arena.config.numbers import parse_starts
     from arena.proofs import solving
 
     rule_sets = [find_rule_set(rules)] if card else find_rule_sets(rules)
-    answers = [solving.solve(rule_set, None if starts is None else parse_starts(starts)) for rule_set in rule_sets]
+    numbers = None if starts is None else parse_starts(starts)
+    answers = [solving.solve(rule_set, numbers) for rule_set in rule_sets]
+    # Both are made before either is written, so that a refusal leaves nothing behind.
+    files = []
+    if out:
+        files.append(_poster_file(out, rule_sets, numbers))
     if card:
-        from arena.config.cards import card_text
-        from arena.proofs.winning_card import winning_card
+        files.append(_card_file(card, rule_sets[0], rules))
+    for file in files:
+        replace_file(file.path, file.content)
 
-        strategy = winning_card(rule_sets[0])
-        replace_file(card, card_text(strategy, f"Wins every start of {rule_sets[0].name} that can be won."))
-    if as_json:
-        show_json([{"rules": each.rules} | each.to_dict() for each in answers] if answers[1:] else answers[0].to_dict())
+    if as_json and len(answers) > 1:
+        show_json([{"rules": answer.rules} | answer.to_dict() for answer in answers])
+    elif as_json:
+        show_json(answers[0].to_dict())
     else:
         from arena.reports.solutions import family_in_words, solution_in_words
 
-        show(family_in_words(answers) if answers[1:] else solution_in_words(rule_sets[0], answers[0]))
-    if card:
-        tell(f"Wrote {card}, with {counted(len(strategy.rows), 'row')}. Prove it: arena verify {card} --rules {rules}")
+        show(family_in_words(answers) if len(answers) > 1 else solution_in_words(rule_sets[0], answers[0]))
+    for file in files:
+        tell(file.notice)
+
+
+class _File(NamedTuple):
+    path: Path
+    content: str | bytes
+    notice: str
+
+
+def _poster_file(path: Path, rule_sets: "list[RuleSet]", starts: tuple[int, ...] | None) -> _File:
+    from arena.reports.poster import poster_bytes
+
+    return _File(path, poster_bytes(rule_sets, starts, path.suffix), _("Wrote {file}.", file=path))
+
+
+def _card_file(path: Path, rule_set: "RuleSet", typed_rules: str) -> _File:
+    from arena.config.cards import card_text
+    from arena.proofs.winning_card import winning_card
+
+    card = winning_card(rule_set)
+    notice = plural(
+        "Wrote {file}, with {count:,} row. Prove it: arena verify {file} --rules {rules}",
+        "Wrote {file}, with {count:,} rows. Prove it: arena verify {file} --rules {rules}",
+        count=len(card.rows),
+        file=path,
+        rules=typed_rules,
+    )
+    return _File(path, card_text(card, _("Wins every start of {name} that can be won.", name=rule_set.name)), notice)
 
 
 @click.command(epilog=RULES_HELP, short_help="Does this strategy lose to any opponent?")
@@ -71,27 +109,28 @@ def verify(
     """
     from arena.api.verifying import draw_tree
     from arena.reports import verdicts
+    from arena.reports.junit import junit_xml
 
     if tree:
         if config or not bot or not rules or tree.suffix.lower() != ".svg":
             raise ArenaError(
-                "A tree needs BOT, --rules, one start and a .svg file: BOT --rules dice --starts 9 --tree t.svg"
+                _("A tree needs BOT, --rules, one start and a .svg file: BOT --rules dice --starts 9 --tree t.svg")
             )
         replace_file(tree, draw_tree(bot, rules, starts, seat, confine))
     found = arena.verify(bot, rules, starts, seat, config=config, confine=confine)
     if junit:
-        replace_file(junit, verdicts.junit(Path(config or bot or "").stem, found))
+        replace_file(junit, junit_xml(Path(config or bot or "").stem, found))
     if as_json:
         show_json([each.to_dict() for each in found])
     elif not found:
-        tell("This config holds no claims.")
+        tell(_("This config holds no claims."))
     elif config:
-        surprises = [verdicts.verdict_in_words(each) for each in found if not each.as_expected]
-        total = f"{len(found) - len(surprises)} of {counted(len(found), 'verdict')} as expected."
-        show("\n\n".join([verdicts.verdicts_table(found, expectations=True), *surprises, total]))
+        show(verdicts.claims_in_words(found))
+    elif len(found) > 1:
+        show(verdicts.verdicts_table(found))
     else:
-        show(verdicts.verdicts_table(found, expectations=False) if found[1:] else verdicts.verdict_in_words(found[0]))
-    sys.exit(int(not all(each.as_expected for each in found)))
+        show(verdicts.verdict_in_words(found[0]))
+    sys.exit(0 if all(each.as_expected for each in found) else 1)
 
 
 @click.command(epilog=RULES_HELP)
@@ -102,13 +141,14 @@ def verify(
 def review(rules: str, moves: tuple[str, ...], start: str, as_json: bool) -> None:
     """Mark the blunders of a game played on paper."""
     from arena.config.lookup import find_rule_set
-    from arena.config.numbers import parse_integer, tidy
+    from arena.config.numbers import parse_integer, parse_start, tidy
     from arena.game import review as reviewing
     from arena.game.pattern import solved_up_to
     from arena.game.rules import LARGEST_START
     from arena.reports.games_in_words import review_in_words
 
-    rule_set, pile = find_rule_set(rules), parse_integer(start, 1, LARGEST_START)
+    rule_set = find_rule_set(rules)
+    pile = parse_start(start)
     solved_up_to(rule_set, pile)
     played = [parse_integer(move, 0, LARGEST_START) for move in re.findall(r"[^\s,]+", tidy(" ".join(moves)))]
     game = reviewing.review(rule_set.rules, pile, played)

@@ -1,52 +1,161 @@
 """Reads and writes strategy cards."""
 
+import re
+from collections.abc import Collection, Iterable
+from dataclasses import replace
+
 from arena.config.document import Node
-from arena.game.cards import LARGEST_CARD_PERIOD, LARGEST_CARD_PILE, MOST_CARD_ROWS, Card, Row
-from arena.game.rules import LARGEST_MOVE, MOST_MOVES
+from arena.config.numbers import is_span, tidy
+from arena.game.cards import LARGEST_CARD_PERIOD, LARGEST_CARD_PILE, MOST_CARD_ROWS, MOVE_NAMES, RULE_NAMES, Card, Row
+from arena.game.formulas import Formula, Term, parse_formula
+from arena.game.rules import LARGEST_MOVE, MOST_MOVES, SEATS
+from arena.language import _
+
+_WHERE_KEYS = ("pile", "total", "remainder")
+_PLAY_KEYS = ("take", "leave", "reach")
+_ROW_KEYS = (*_WHERE_KEYS, "last", "own_last", "seat", *_PLAY_KEYS)
+_NO_MOVE_YET = ("none", "null", "~")
+_MOST_NUMBERS = 5_000_000  # in a whole card, with its ranges written out
 
 
 def read_card(node: Node) -> Card:
-    fields = node.fields(("period", "advice"), required=["advice"])
-    period = fields["period"].integer(1, LARGEST_CARD_PERIOD) if "period" in fields else None
-    rows: list[Row] = []
+    fields = node.fields(("period", "goal", "advice"), required=["advice"])
+    period = _period(fields["period"]) if "period" in fields else None
+    goal = fields["goal"].integer(1, LARGEST_CARD_PILE) if "goal" in fields else None
+    rows = []
+    places = numbers = 0
     for item in fields["advice"].items():
-        rows += _read_rows(item, period)
-        if len(rows) > MOST_CARD_ROWS:
-            item.fail(f"The card is past the limit of {MOST_CARD_ROWS:,} rows. Use 'remainder' rows.")
-    return Card(period or 1, tuple(rows))
-
-
-def _read_rows(node: Node, period: int | None) -> list[Row]:
-    fields = node.fields(("pile", "remainder", "last", "take"), required=["take"])
-    take = _numbers(fields["take"], 1, LARGEST_MOVE, MOST_MOVES)
-    last = _numbers(fields["last"], 1, LARGEST_MOVE, MOST_MOVES) if "last" in fields else None
-    if "pile" in fields and "remainder" in fields:
-        node.fail("A row has a 'pile' or a 'remainder', not both. Remove one.")
-    if "pile" in fields:
-        piles = _numbers(fields["pile"], 0, LARGEST_CARD_PILE, MOST_CARD_ROWS)
-        return [Row(take, pile=pile, last=last) for pile in piles]
-    if "remainder" not in fields:
-        return [Row(take, last=last)]
-    if period is None:
-        fields["remainder"].fail("A remainder needs a period. Add a line such as 'period: 9' at the top.")
-    remainders = _numbers(fields["remainder"], 0, LARGEST_CARD_PERIOD, MOST_CARD_ROWS)
-    if max(remainders) >= period:
-        fields["remainder"].fail(f"Dividing by {period} leaves 0 to {period - 1}. Write {max(remainders) % period}.")
-    return [Row(take, remainder=remainder, last=last) for remainder in remainders]
-
-
-def _numbers(node: Node, least: int, most: int, count: int) -> tuple[int, ...]:
-    return node.numbers(least, most, count) or node.fail("The value is missing. Give a number or a list.")
+        row = _read_row(item, period, goal)
+        rows.append(row)
+        places += len(row.pile + row.total + row.remainder) or 1
+        numbers += sum(len(getattr(row, key)) for key in _ROW_KEYS)
+        if places > MOST_CARD_ROWS:
+            item.fail(_("The card is past the limit of {most:,} rows. Use 'remainder' rows.", most=MOST_CARD_ROWS))
+        if numbers > _MOST_NUMBERS:
+            item.fail(_("The card is past the limit of {most:,} numbers. Use formulas.", most=_MOST_NUMBERS))
+    return Card(period or 1, tuple(rows), goal)
 
 
 def card_text(card: Card, heading: str) -> str:
-    lines = [f"# {heading}", f"period: {card.period}", "advice:" if card.rows else "advice: []"]
+    lines = [f"# {heading}", f"period: {card.period}"]
+    if card.goal:
+        lines.append(f"goal: {card.goal}")
+    lines.append("advice:" if card.rows else "advice: []")
     for row in card.rows:
-        fields = {
-            "pile": row.pile,
-            "remainder": row.remainder,
-            "last": row.last and list(row.last),
-            "take": list(row.take) if len(row.take) > 1 else row.take[0],
-        }
-        lines.append("  - {" + ", ".join(f"{key}: {value}" for key, value in fields.items() if value is not None) + "}")
+        fields = [f"{key}: {_list_text(getattr(row, key))}" for key in _ROW_KEYS if getattr(row, key)]
+        lines.append("  - {" + ", ".join(fields) + "}")
     return "\n".join(lines) + "\n"
+
+
+def _list_text(values: Iterable[object]) -> str:
+    texts = ["none" if value is None else str(value) for value in values]
+    return texts[0] if len(texts) == 1 else "[" + ", ".join(texts) + "]"
+
+
+def _period(node: Node) -> Term:
+    if _is_formula(node):
+        return _formula(node, RULE_NAMES)
+    return node.integer(1, LARGEST_CARD_PERIOD)
+
+
+def _read_row(node: Node, period: Term | None, goal: int | None) -> Row:
+    fields = node.fields(_ROW_KEYS)
+    for keys in (_WHERE_KEYS, _PLAY_KEYS):
+        given = [key for key in keys if key in fields]
+        if len(given) > 1:
+            node.fail(_("A row has a '{one}' or a '{other}', not both. Remove one.", one=given[0], other=given[1]))
+    if fields.keys().isdisjoint(_PLAY_KEYS):
+        node.fail(_("The key 'take' is missing. Add it, or 'leave' or 'reach'."))
+    return Row(
+        take=_takes(fields["take"], period) if "take" in fields else (),
+        leave=_remainders(fields["leave"], period) if "leave" in fields else (),
+        reach=_totals(fields["reach"], goal) if "reach" in fields else (),
+        pile=_numbers(fields["pile"], LARGEST_CARD_PILE) if "pile" in fields else (),
+        total=_totals(fields["total"], goal) if "total" in fields else (),
+        remainder=_remainders(fields["remainder"], period) if "remainder" in fields else (),
+        last=_earlier_moves(fields["last"]) if "last" in fields else (),
+        own_last=_earlier_moves(fields["own_last"]) if "own_last" in fields else (),
+        seat=tuple(item.word(SEATS) for item in _items(fields["seat"])) if "seat" in fields else (),
+        line=node.line,
+    )
+
+
+def _takes(node: Node, period: Term | None) -> tuple[Term, ...]:
+    takes = _terms(node, MOVE_NAMES, 1, LARGEST_MOVE, MOST_MOVES)
+    if period is None and any(isinstance(term, Formula) and "remainder" in term.names for term in takes):
+        node.fail(_needs_period())
+    return takes
+
+
+def _remainders(node: Node, period: Term | None) -> tuple[Term, ...]:
+    if period is None:
+        node.fail(_needs_period())
+    remainders = _terms(node, RULE_NAMES, 0, LARGEST_CARD_PERIOD, MOST_CARD_ROWS)
+    largest = max((term for term in remainders if isinstance(term, int)), default=0)
+    if isinstance(period, int) and largest >= period:
+        node.fail(
+            _(
+                "Dividing by {period} leaves 0 to {most}. Write {remainder}.",
+                period=period,
+                most=period - 1,
+                remainder=largest % period,
+            )
+        )
+    return remainders
+
+
+def _needs_period() -> str:
+    return _("A remainder needs a period. Add a line such as 'period: 9' at the top.")
+
+
+def _totals(node: Node, goal: int | None) -> tuple[int, ...]:
+    if goal is None:
+        node.fail(_("A total needs a goal. Add a line such as 'goal: 20' at the top."))
+    totals = _numbers(node, LARGEST_CARD_PILE)
+    if max(totals) > goal:
+        node.fail(_("The total {total:,} is past the goal of {goal:,}. Remove it.", total=max(totals), goal=goal))
+    return totals
+
+
+def _earlier_moves(node: Node) -> tuple[Term | None, ...]:
+    items = _items(node)
+    moves = [item for item in items if tidy(item.text()) not in _NO_MOVE_YET]
+    terms = _terms(replace(node, value=moves), RULE_NAMES, 1, LARGEST_MOVE, MOST_MOVES) if moves else ()
+    return (None, *terms) if len(moves) < len(items) else terms
+
+
+def _terms(node: Node, names: Collection[str], least: int, most: int, count: int) -> tuple[Term, ...]:
+    """Numbers, ranges and formulas, in the order given."""
+    terms: list[Term] = []
+    for item in _items(node):
+        terms += [_formula(item, names)] if _is_formula(item) else item.numbers(least, most, count)
+        if len(terms) > count:
+            node.fail(_("This is past the limit of {most:,} numbers. Give fewer.", most=count))
+    return tuple(dict.fromkeys(terms))
+
+
+def _numbers(node: Node, most: int) -> tuple[int, ...]:
+    return replace(node, value=_items(node)).numbers(0, most, MOST_CARD_ROWS)
+
+
+def _items(node: Node) -> list[Node]:
+    """A text that holds words is split at its commas. One of numbers alone is left for `Node.numbers` to judge."""
+    items = []
+    for item in node.items():
+        if re.search("[a-z]", tidy(item.text())):
+            items += replace(item, value=tidy(item.text()).strip("[]\u3010\u3011")).words()
+        else:
+            items.append(item)
+    return items or node.fail(_("The value is missing. Give a number or a list."))
+
+
+def _is_formula(node: Node) -> bool:
+    """What looks like a range is one, so `4 - 6` is no subtraction."""
+    text = tidy(node.text())
+    return "," not in text and not is_span(text) and bool(re.search(r"[a-z]|[\d)] ?[-+*/%\xd7\xf7\u2212]", text))
+
+
+def _formula(node: Node, names: Collection[str]) -> Formula:
+    text = tidy(node.text())
+    with node.blamed():
+        return parse_formula(text, names)

@@ -45,6 +45,11 @@ def parse_start(text: str) -> int:
     return parse_integer(text, 1, LARGEST_START)
 
 
+def is_span(text: str) -> bool:
+    """Is this written as a number or a range?"""
+    return bool(_SPAN.fullmatch(tidy(text)))
+
+
 def parse_spans(text: str, least: int, most: int) -> list[range]:
     """`7`, `1..6` or `9..198 by 9`, or several of them with commas between."""
     return [_parse_span(item.strip(), least, most) for item in tidy(text).strip("[]\u3010\u3011").split(",")]

@@ -1,68 +1,72 @@
 """Strategy cards: a hand strategy as rows of advice."""
 
 from collections import defaultdict
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from arena.errors import ArenaError
+from arena.game.formulas import Formula, Term, value_of
 from arena.game.positions import Position
-from arena.game.rules import Rules
+from arena.game.rules import Rules, Seat
+from arena.language import _
 
 LARGEST_CARD_PILE = 1_000_000
 LARGEST_CARD_PERIOD = 100_000
 MOST_CARD_ROWS = 50_000
 
+MOVE_NAMES = ("last", "remainder", "k", "largest", "smallest")  # what a formula in `take` can use
+RULE_NAMES = ("k",)  # what any other formula can use
+
 
 @dataclass(frozen=True)
 class Row:
-    take: tuple[int, ...]
-    pile: int | None = None
-    remainder: int | None = None
-    last: tuple[int, ...] | None = None
+    """As it was written. A key that it does not have is empty."""
+
+    # What to play: one of these.
+    take: tuple[Term, ...] = ()  # the first that is legal
+    leave: tuple[Term, ...] = ()  # any move that leaves one of these remainders
+    reach: tuple[int, ...] = ()  # any move that reaches one of these totals
+    # Where: at most one of these.
+    pile: tuple[int, ...] = ()
+    total: tuple[int, ...] = ()
+    remainder: tuple[Term, ...] = ()
+    # After what. None stands for no move yet.
+    last: tuple[Term | None, ...] = ()
+    own_last: tuple[Term | None, ...] = ()
+    seat: tuple[Seat, ...] = ()
+    line: int = field(default=0, compare=False)  # in its file, if it has one
 
 
 @dataclass(frozen=True)
 class Card:
-    period: int
+    period: Term
     rows: tuple[Row, ...]
-
-    @cached_property
-    def _numbered_rows(self) -> dict[tuple[int | None, int | None], list[tuple[int, Row]]]:
-        by_condition = defaultdict(list)
-        for number, row in enumerate(self.rows):
-            by_condition[row.pile, row.remainder].append((number, row))
-        return dict(by_condition)
-
-    @cached_property
-    def exact_piles(self) -> frozenset[int]:
-        return frozenset(row.pile for row in self.rows if row.pile is not None)
-
-    def rows_at(self, pile: int) -> list[Row]:
-        """The rows that speak about this pile, in the card's order."""
-        conditions = ((pile, None), (None, pile % self.period), (None, None))
-        return [row for _, row in sorted(found for key in conditions for found in self._numbered_rows.get(key, ()))]
+    goal: int | None = None  # a total t stands for the pile `goal` - t
 
     def under(self, rules: Rules) -> "Strategy":
         """Raises `ArenaError` if the card does not fit these rules."""
         return Strategy(self, rules)
 
-    def advice(self, pile: int, last: int | None, legal: tuple[int, ...]) -> int | None:
-        """To be removed."""
-        for row in self.rows_at(pile):
-            if row.last is None or last in row.last:
-                for move in row.take:
-                    if move in legal:
-                        return move
-        return None
-
 
 class Advice(NamedTuple):
     moves: tuple[int, ...]  # any of them may be played
-    row: Row | None  # None if the card has nothing to say, and then these are all the legal moves
+    row: int | None  # its index in the card; None if the card has nothing to say, and these are all the legal moves
 
     @property
     def advised(self) -> bool:
         return self.row is not None
+
+
+class _FittedRow(NamedTuple):
+    """A row with k put in, and its totals as piles."""
+
+    take: tuple[Term, ...]
+    leave_remainders: frozenset[int | None]
+    leave_piles: frozenset[int]
+    last: frozenset[int | None] | None  # None if the row does not ask
+    own_last: frozenset[int | None] | None
+    seat: tuple[Seat, ...]
 
 
 class Strategy:
@@ -71,15 +75,129 @@ class Strategy:
     def __init__(self, card: Card, rules: Rules) -> None:
         self.card = card
         self.rules = rules
-        self.period = card.period
-        self.exact_piles = card.exact_piles
+        self._k = rules.moves[-1]
+        self.period = self._fitted_period()
+        self._rows = [self._fitted(index, row) for index, row in enumerate(card.rows)]
+
+        self._rows_by_pile: dict[int, list[int]] = defaultdict(list)
+        self._rows_by_remainder: dict[int | None, list[int]] = defaultdict(list)
+        self._rows_for_any_pile: list[int] = []
+        for index, row in enumerate(card.rows):
+            for pile in (*row.pile, *self._piles(row.total)):
+                self._rows_by_pile[pile].append(index)
+            for remainder in self._values(row.remainder):
+                self._rows_by_remainder[remainder].append(index)
+            if not (row.pile or row.total or row.remainder):
+                self._rows_for_any_pile.append(index)
+
+        named_piles = set(self._rows_by_pile).union(*(row.leave_piles for row in self._rows))
+        self.largest_named_pile = max(named_piles, default=0)
 
     def advice(self, position: Position) -> Advice:
-        """The first legal move of the first row that matches and has one."""
+        """The first row that matches and has a legal move decides."""
         legal = self.rules.legal(position)
-        for row in self.card.rows_at(position.pile):
-            if row.last is None or self.rules.last(position) in row.last:
-                for move in row.take:
-                    if move in legal:
-                        return Advice((move,), row)
+        if legal:
+            for index in self._rows_at(position.pile):
+                row = self._rows[index]
+                if self._matches(row, position) and (moves := self._moves(row, position, legal)):
+                    return Advice(moves, index)
         return Advice(legal, None)
+
+    def _count(self, pile: int) -> int:
+        """The number by which the card knows this pile."""
+        return pile
+
+    def _rows_at(self, pile: int) -> list[int]:
+        count = self._count(pile)
+        exact = self._rows_by_pile.get(count, [])
+        repeating = self._rows_by_remainder.get(count % self.period, [])
+        return sorted(exact + repeating + self._rows_for_any_pile)
+
+    def _matches(self, row: _FittedRow, position: Position) -> bool:
+        if row.last is not None and self.rules.last(position) not in row.last:
+            return False
+        if row.own_last is not None and self.rules.table.own_last(position) not in row.own_last:
+            return False
+        return not row.seat or self.rules.table.seat(position) in row.seat
+
+    def _moves(self, row: _FittedRow, position: Position, legal: tuple[int, ...]) -> tuple[int, ...]:
+        if not row.take:
+            return tuple(move for move in legal if self._leaves(row, self.rules.table.pile_after(position, move)))
+        values = {
+            "last": self.rules.last(position),
+            "remainder": self._count(position.pile) % self.period,
+            "k": self._k,
+            "largest": legal[-1],
+            "smallest": legal[0],
+        }
+        for term in row.take:
+            move = value_of(term, values)
+            if move is not None and move in legal:
+                return (move,)
+        return ()
+
+    def _leaves(self, row: _FittedRow, pile: int) -> bool:
+        return pile in row.leave_piles or self._count(pile) % self.period in row.leave_remainders
+
+    def _fitted_period(self) -> int:
+        period = value_of(self.card.period, {"k": self._k})
+        if period is None or not 1 <= period <= LARGEST_CARD_PERIOD:
+            raise ArenaError(
+                _(
+                    "With k = {k}, the card's period '{formula}' is not a whole number from 1 to {most:,}.",
+                    k=self._k,
+                    formula=str(self.card.period),
+                    most=LARGEST_CARD_PERIOD,
+                )
+            )
+        return period
+
+    def _fitted(self, index: int, row: Row) -> _FittedRow:
+        if row.own_last and not self.rules.forbid_own_repeat:
+            raise ArenaError(
+                _(
+                    "Row {number} of the card asks about 'own_last', which these rules do not remember. "
+                    "Only rules with 'forbid: own_repeat' do.",
+                    number=index + 1,
+                )
+            )
+        if row.seat and not self.rules.seat_moves:
+            raise ArenaError(
+                _(
+                    "Row {number} of the card asks about 'seat', which these rules do not remember. "
+                    "Only rules that give each seat its own moves do.",
+                    number=index + 1,
+                )
+            )
+        return _FittedRow(
+            take=row.take,
+            leave_remainders=self._values(row.leave),
+            leave_piles=frozenset(self._piles(row.reach)),
+            last=self._values(row.last) if row.last else None,
+            own_last=self._values(row.own_last) if row.own_last else None,
+            seat=row.seat,
+        )
+
+    def _piles(self, totals: Iterable[int]) -> list[int]:
+        return [(self.card.goal or 0) - total for total in totals]
+
+    def _values(self, terms: Iterable[Term | None]) -> frozenset[int | None]:
+        """A formula that has no value is passed over."""
+        values: set[int | None] = set()
+        for term in terms:
+            if not isinstance(term, Formula):
+                values.add(term)
+            elif (value := value_of(term, {"k": self._k})) is not None:
+                values.add(value)
+        return frozenset(values)
+
+
+class ReadAsTotals(Strategy):
+    """A card whose piles and remainders are taken to speak of the running total, as its author may have meant."""
+
+    def __init__(self, card: Card, rules: Rules, goal: int) -> None:
+        super().__init__(card, rules)
+        self._goal = goal
+
+    def _count(self, pile: int) -> int:
+        return self._goal - pile

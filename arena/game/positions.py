@@ -72,7 +72,10 @@ class MoveTable:
     def after(self, position: Position, move: int) -> Position:
         """Make a move, which must be legal."""
         place = bisect_left(self.allowed[position.context], move)
-        return Position(max(0, position.pile - move), self.following[position.context][place])
+        return Position(self.pile_after(position, move), self.following[position.context][place])
+
+    def pile_after(self, position: Position, move: int) -> int:
+        return position.pile - move if move < position.pile else 0
 
     def successors(self, position: Position) -> list[tuple[int, Position]]:
         """Each legal move, and where it leads."""

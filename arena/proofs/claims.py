@@ -7,22 +7,24 @@ from arena.config.tournament import Claim, Config
 from arena.entries.bot import Bot
 from arena.entries.lookup import find_bot
 from arena.players.player_cache import PlayerCache
-from arena.proofs.verification import Verification, check_reach, verify
+from arena.proofs.verification import Verification, check_claim, verify
 from arena.store.manifest import Judged
 
 
-def claimed_bots(config: Config, field: Sequence[Bot]) -> list[Bot]:
-    """The bot of each claim: one of the field by its name, or else a bundled one or a path."""
-    by_name, bots = {bot.name: bot for bot in field}, []
+def claimed_bots(config: Config, entrants: Sequence[Bot]) -> list[Bot]:
+    """The bot of each claim: an entrant by its name, or else a bundled one or a path."""
+    by_name = {bot.name: bot for bot in entrants}
+    bots = []
     for claim in config.claims:
         line = claim.bot
-        if line.use in by_name:
-            bot = by_name[line.use]
-            bot = replace(bot, name=line.name or bot.name, params=bot.params | line.params)
-        elif (bot := find_bot(line, config.folder)).form == "broken":
-            line.node.fail(bot.problem)
+        if entrant := by_name.get(line.use):
+            bot = replace(entrant, name=line.name or entrant.name, params=entrant.params | line.params)
+        else:
+            bot = find_bot(line, config.folder)
+            if bot.problem:
+                line.node.fail(str(bot.problem))
         with line.node.blamed():
-            check_reach(bot, claim)
+            check_claim(bot, claim)
         bots.append(bot)
     return bots
 
@@ -36,14 +38,14 @@ def verify_claims(claims: Sequence[Claim], bots: Sequence[Bot], player_cache: Pl
 
 
 def judged(found: Verification) -> Judged:
-    claim, shortest = found.claim, found.shortest
+    shortest = found.shortest
     return Judged(
         bot=found.bot,
         bundled=found.bundled,
-        rule_set=replace(found.rule_set, starts=claim.starts or ()),
-        seat=claim.seat,
-        expect=claim.expect,
-        note=claim.note,
+        rule_set=replace(found.rule_set, starts=found.starts or ()),
+        seat=found.seat,
+        expect=found.expected,
+        note=found.note,
         verdict=found.verdict,
         as_expected=found.as_expected,
         checked=found.checked,

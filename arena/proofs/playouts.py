@@ -1,6 +1,8 @@
 """Tests a bot with memory, whose answers mean nothing outside a whole game."""
 
-from collections.abc import Sequence
+import itertools
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,91 +10,125 @@ from arena.entries.bot import Bot
 from arena.game.board import Board, Flags, Ints, board_of
 from arena.game.endings import Ending
 from arena.game.review import review
-from arena.game.rules import SEATS, RuleSet, Seat
+from arena.game.rules import SEATS, Rules, RuleSet, Seat
 from arena.game.solver import solved
 from arena.players.answers import FAULT, Answers, Choice, ChoiceTable, Fault
-from arena.players.memoised_player import MemoisedPlayer
 from arena.players.player import Player
 from arena.players.player_cache import PlayerCache
-from arena.proofs.failures import Failure, known_failure
-from arena.proofs.search import openings
-from arena.store.records import Game, Record
+from arena.problems import Problem, problem
+from arena.proofs.failures import Failure, Findings, known_failure
+from arena.proofs.nodes import Root, is_lost, roots
+from arena.store.records import Game, Record, Slice
 from arena.tournament.referee import Referee
 from arena.tournament.schedule import cut
 
 _MOST_GAMES_PER_START = 500
 _MOVE_BUDGET = 5_000_000
+_PAIR = ("bot", "opponent")
 
 
-class _Punisher(Player):
+class _Playout(NamedTuple):
+    game: Game
+    root: Root
+    cut_off: bool  # forfeited because the bot had given up, after its faults in other games
+    cause: Problem | None  # of a forfeit
+
+
+class _Opponent(Player):
     """Tries every move while it stands to lose, and never lets a slip go."""
 
-    def begin(self, board: Board, seed: int) -> None:
-        self._board = board
+    def __init__(self, board: Board) -> None:
+        self._table = ChoiceTable(board)
+        self._numbers: dict[int, int] = {}  # of the choice, by position
+        self.resigns: Flags = np.zeros(0, bool)  # by game: those in which the bot's seat is not judged
 
-    def ask(self, positions: Ints, games: Ints) -> Answers:
-        rules, menu = self._board.rules, ChoiceTable(self._board)
-        asked = map(self._board.pile_and_last, positions.tolist())
-        choices = [menu.number(Choice(solved(rules).winning_moves(*each) or rules.legal(*each))) for each in asked]
-        return Answers(np.array(choices), menu)
+    def answer(self, positions: Ints, games: Ints, all_games: bool) -> Answers:
+        distinct, which = np.unique(positions, return_inverse=True)
+        choices = np.array([self._choice(code) for code in distinct.tolist()], np.int64).take(which)
+        resigned = np.flatnonzero(self.resigns.take(games))
+        choices[resigned] = FAULT
+        resignation = Fault(Ending.ILLEGAL, problem("verbatim", text=""))
+        return Answers(choices, self._table, dict.fromkeys(resigned.tolist(), resignation))
 
-
-class _Selective(Player):
-    """Resigns at once the games in which the bot has the seat that it is not judged in."""
-
-    def __init__(self, player: Player, unjudged: Flags) -> None:
-        self._player, self._unjudged = player, unjudged
-
-    def begin(self, board: Board, seed: int) -> None:
-        self._player.begin(board, seed)
-
-    def ask(self, positions: Ints, games: Ints) -> Answers:
-        answers, resigned = self._player.ask(positions, games), np.flatnonzero(self._unjudged.take(games))
-        answers.choices[resigned] = FAULT
-        answers.faults = dict.fromkeys(resigned.tolist(), Fault(Ending.ILLEGAL, "resigned"))
-        return answers
+    def _choice(self, code: int) -> int:
+        if code not in self._numbers:
+            rules = self.board.rules
+            position = rules.table.decode(code)
+            moves = solved(rules).winning_moves(position) or rules.legal(position)
+            self._numbers[code] = self._table.number(Choice(moves))
+        return self._numbers[code]
 
 
-def spar(
+def play_out(
     bot: Bot, rule_set: RuleSet, starts: Sequence[int], seat: Seat | None, player_cache: PlayerCache
-) -> tuple[list[Failure], int]:
-    """The shortest failure seen at each start, and the number of starts that were played out."""
-    rules, board = rule_set.rules, board_of(rule_set.rules)
-    repeats = max(1, min(_MOST_GAMES_PER_START, _MOVE_BUDGET // sum(rules.longest_game(start) + 1 for start in starts)))
-    punisher, shortest, played = MemoisedPlayer(_Punisher(), 0), dict[int, Failure](), set[int]()
-    for number, part in enumerate(cut(RuleSet(rule_set.name, rules, tuple(starts)), repeats, starts[-1])):
-        referee = Referee(board, part, starts[-1] + 1, np.random.default_rng(number))
-        player = player_cache.enter(bot, board, number)
-        judged = [{opening.seat for opening in openings(rules, start, seat)} for start in part.starts]
-        unjudged = np.repeat([own not in seats for own in SEATS for seats in judged], part.games)
-        opponent = _Selective(punisher, unjudged)
-        opponent.begin(board, number)
-        referee.play([player, opponent])
-        player.end()
-        result, cut_off = referee.result(), referee.cut_off
-        problems = {cause.kind: cause.message for cause in result.sides[0].causes}
-        games = Record.unpack(result.record, rules).games(rules, part, ("bot", "opponent"))
-        finished = [game for at, game in enumerate(games) if not (cut_off[at] or unjudged[at])]
-        for game in sorted(finished, key=lambda game: len(game.moves)):
-            played.add(game.start)
-            known = shortest.get(game.start)
-            if known is None and (failure := _failure(game, rule_set, seat, problems)):
-                shortest[game.start] = failure
-        if cut_off.any() and shortest:
+) -> Findings:
+    """The shortest failure seen at each start. If there is none, every start was played to its end."""
+    rules = rule_set.rules
+    opponent = _Opponent(board_of(rules))
+    unplayed = set(starts)
+    shortest: dict[int, Failure] = {}
+    for number, part in enumerate(_slices(rule_set, unplayed)):
+        playouts = _play(bot, opponent, rules, part, seat, number, player_cache)
+        finished = [playout for playout in playouts if not playout.cut_off]
+        gave_up = len(finished) < len(playouts)
+        _note_failures(rules, finished, shortest)
+        if gave_up and not shortest:
+            _note_failures(rules, playouts, shortest)
+        unplayed.difference_update(shortest, (playout.game.start for playout in finished))
+        if gave_up:
             break
-    return [shortest[start] for start in sorted(shortest)], len(played)
+    return Findings([shortest[start] for start in sorted(shortest)], len(starts) - len(unplayed))
 
 
-def _failure(game: Game, rule_set: RuleSet, seat: Seat | None, problems: dict[str, str]) -> Failure | None:
-    rules, own = rule_set.rules, SEATS[game.first != "bot"]
-    if game.winner == own:
-        return None
-    opening = next(each for each in openings(rules, game.start, seat) if each.roll == game.moves[: len(each.roll)])
-    if opening.seat != own:
-        return None
-    problem = problems.get(game.ending.word, "")
-    if solved(rules).wins(*opening.node[:2]) != opening.node[2]:
-        return known_failure(game.start, own, "lost_start", opening.roll, game.moves, problem)
-    if blunders := review(rules, game.start, game.moves).blunders:
-        return known_failure(game.start, own, "blunder", game.moves[: blunders[0].number], game.moves, problem)
-    return known_failure(game.start, own, game.ending.word, game.moves, game.moves, problem)
+def _slices(rule_set: RuleSet, unplayed: set[int]) -> Iterator[Slice]:
+    """A start comes again if no roll has yet put the bot in a seat that is judged."""
+    while starts := tuple(sorted(unplayed)):
+        moves = sum(rule_set.rules.longest_game(start) + 1 for start in starts)
+        repeats = max(1, min(_MOST_GAMES_PER_START, _MOVE_BUDGET // moves))
+        yield from cut(RuleSet(rule_set.name, rule_set.rules, starts), repeats, starts[-1])
+
+
+def _play(
+    bot: Bot, opponent: _Opponent, rules: Rules, part: Slice, seat: Seat | None, seed: int, player_cache: PlayerCache
+) -> list[_Playout]:
+    """The games of one block in which the bot is judged."""
+    board = board_of(rules)
+    roots_of = {start: roots(rules, start, seat) for start in part.starts}
+    is_judged = [
+        any(root.seat == own_seat for root in roots_of[start])
+        for own_seat, start in itertools.product(SEATS, part.starts)
+    ]
+    opponent.resigns = ~np.repeat(is_judged, part.games)
+
+    referee = Referee(board, part, part.starts[-1] + 1, np.random.default_rng(seed))
+    player = player_cache.enter(bot, board, seed)
+    opponent.begin(board, seed)
+    referee.play([player, opponent])
+    player.end()
+    result = referee.result()
+
+    causes = {forfeit.kind: forfeit.problem for forfeit in result.sides[0].causes}
+    playouts = []
+    for number, game in enumerate(Record.unpack(result.record, rules).games(rules, part, _PAIR)):
+        root = next(root for root in roots_of[game.start] if list(root.moves) == game.moves[: len(root.moves)])
+        if root.seat == ("first" if game.first == _PAIR[0] else "second"):
+            playouts.append(_Playout(game, root, bool(referee.cut_off[number]), causes.get(game.ending.word)))
+    return playouts
+
+
+def _note_failures(rules: Rules, playouts: list[_Playout], shortest: dict[int, Failure]) -> None:
+    lost = [playout for playout in playouts if playout.game.winner != playout.root.seat]
+    for playout in sorted(lost, key=lambda playout: len(playout.game.moves)):
+        if playout.game.start not in shortest:
+            shortest[playout.game.start] = _failure(rules, playout)
+
+
+def _failure(rules: Rules, playout: _Playout) -> Failure:
+    game, root = playout.game, playout.root
+    if is_lost(solved(rules), root.node):
+        fault, line = "lost_start", list(root.moves)
+    elif blunders := review(rules, game.start, game.moves).blunders:
+        fault, line = "blunder", game.moves[: blunders[0].number]
+    else:
+        fault, line = game.ending.word, game.moves
+    return known_failure(game.start, root.seat, fault, line, game.moves, playout.cause)

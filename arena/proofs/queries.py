@@ -1,71 +1,95 @@
-"""Collects what a bot may answer in given positions."""
+"""Collects what a strategy may answer in given positions."""
 
+from collections.abc import Sequence
 from typing import Protocol
 
-import numpy as np
-
 from arena.game.board import Board
-from arena.game.cards import Card
-from arena.game.rules import Rules
-from arena.players.answers import Choice, Fault
+from arena.game.cards import Strategy
+from arena.game.positions import Position
+from arena.players.answers import Choice, Fault, NotPure
 from arena.players.player import Player
+from arena.problems import Problem, problem
 
 ASKS_PER_POSITION = 20
+_ASKS_IF_PURE = 2
 _LARGEST_BATCH = 100_000
 
-Position = tuple[int, int | None]
-Answer = Choice | Fault | None  # None if the bot had failed too often to be asked
+Answer = Choice | Fault
 
 
-class Interview(Protocol):
-    exhaustive: bool
+class Queries(Protocol):
+    exhaustive: bool  # the answers so far are all that the strategy can give
 
-    def answers(self, positions: list[Position]) -> list[Answer]: ...
+    def answers(self, positions: Sequence[Position]) -> list[Answer]: ...
+
+    def row_at(self, position: Position) -> int | None:
+        """The index of the card's row that decides here."""
 
 
-class CardInterview:
+class CardQueries:
     exhaustive = True
 
-    def __init__(self, card: Card, rules: Rules) -> None:
-        self._card, self._rules = card, rules
+    def __init__(self, strategy: Strategy) -> None:
+        self._strategy = strategy
 
-    def answers(self, positions: list[Position]) -> list[Answer]:
-        return [self._answer(pile, last) for pile, last in positions]
+    def answers(self, positions: Sequence[Position]) -> list[Answer]:
+        return [Choice(advice.moves, advice.advised) for advice in map(self._strategy.advice, positions)]
 
-    def _answer(self, pile: int, last: int | None) -> Choice:
-        legal = self._rules.legal(pile, last)
-        move = self._card.advice(pile, last, legal)
-        return Choice((move,)) if move else Choice(legal, advised=False)
+    def row_at(self, position: Position) -> int | None:
+        return self._strategy.advice(position).row
 
 
-class PlayerInterview:
+class PlayerQueries:
     """A pure bot is asked twice, to catch a false promise. Any other is asked many times, and its answers pooled."""
 
     def __init__(self, player: Player, board: Board) -> None:
-        self._player, self._board = player, board
-        self.exhaustive = player.pure
-        self._retired = False
+        self._player = player
+        self._board = board
+        self.falsely_pure: Problem | None = None
+        self.exhaustive = player.pure = player.claims_purity
+        if player.claims_purity and player.drew_at_load:
+            self._distrust(problem("pure_but_draws"))
 
-    def answers(self, positions: list[Position]) -> list[Answer]:
-        codes = np.array([self._board.position(*position) for position in positions])
-        answers = self._ask(codes)
-        again = [at for at, answer in enumerate(answers) if isinstance(answer, Choice)]
-        again *= 1 if self.exhaustive else ASKS_PER_POSITION - 1
-        for at, answer in zip(again, self._ask(codes[again]), strict=True):
-            before = answers[at]
-            if answer and answer != before and isinstance(before, Choice):
-                self.exhaustive = False
-                answers[at] = answer if isinstance(answer, Fault) else _pooled(before, answer)
+    def answers(self, positions: Sequence[Position]) -> list[Answer]:
+        answers = self._ask(positions)
+        if self.exhaustive and self._ask_again(positions, answers, _ASKS_IF_PURE - 1):
+            self._distrust(problem("pure_but_varies"))
+        if not self.exhaustive:
+            self._ask_again(positions, answers, ASKS_PER_POSITION - 1)
         return answers
 
-    def _ask(self, codes: np.ndarray) -> list[Answer]:
+    def row_at(self, position: Position) -> int | None:
+        return None
+
+    def _distrust(self, reason: Problem) -> None:
+        self.falsely_pure = reason
+        self.exhaustive = self._player.pure = False
+
+    def _ask_again(self, positions: Sequence[Position], answers: list[Answer], times: int) -> bool:
+        """Adds what is new to `answers`, and says whether the bot chose differently."""
+        places = [place for place, answer in enumerate(answers) if isinstance(answer, Choice)] * times
+        differed = False
+        for place, answer in zip(places, self._ask([positions[place] for place in places]), strict=True):
+            before = answers[place]
+            if answer == before or isinstance(before, Fault):
+                continue
+            if isinstance(answer, Choice):
+                answers[place] = _pooled(before, answer)
+                differed = True
+            elif not answer.gave_up:
+                answers[place] = answer
+        return differed
+
+    def _ask(self, positions: Sequence[Position]) -> list[Answer]:
         answers: list[Answer] = []
-        for at in range(0, len(codes), _LARGEST_BATCH):
-            if not self._retired:
-                batch = self._player.ask(codes[at : at + _LARGEST_BATCH], codes[at : at + _LARGEST_BATCH])
-                answers += batch.each()
-                self._retired = batch.retired is not None
-        return answers + [None] * (len(codes) - len(answers))
+        for begin in range(0, len(positions), _LARGEST_BATCH):
+            codes = self._board.encode(positions[begin : begin + _LARGEST_BATCH])
+            try:
+                answers += self._player.ask(codes, codes).each()
+            except NotPure as caught:
+                self._distrust(caught.reason)
+                answers += self._player.ask(codes, codes).each()
+        return answers
 
 
 def _pooled(one: Choice, other: Choice) -> Choice:

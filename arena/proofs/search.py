@@ -1,168 +1,135 @@
-"""Looks for a way to beat a strategy. It visits each position once, however many lines of play lead there."""
+"""Looks for a way to beat a strategy. It visits each position once, however many lines of play lead there.
+
+A *slip* is a node at which the strategy forfeits, or has just come to stand lost. The search first finds the shortest
+way to a slip from each start, and then plays each such game on to its end.
+"""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import NamedTuple
 
-from arena.errors import ArenaError
-from arena.game.rules import SEATS, Rules, Seat
+from arena.game.positions import Position
+from arena.game.rules import Rules, Seat
 from arena.game.solver import solved
+from arena.language import _
 from arena.players.answers import Choice, Fault
-from arena.proofs.failures import Failure
-from arena.proofs.queries import Answer, Interview, Position
+from arena.proofs.failures import Failure, Findings, Moves
+from arena.proofs.nodes import Node, Root, after, is_lost, roots
+from arena.proofs.queries import Answer, Queries
+from arena.proofs.routes import Graph, Routes
+from arena.tournament.waves import waves
 
 MOST_POSITIONS = 3_000_000
 _SHORTEST_ENDING_BELOW = 10_000  # from a larger pile, a lost game is played on with the largest moves
 
-Node = tuple[int, int | None, bool]  # the pile, the last move, and whether the strategy is to move
-
-
-class Opening(NamedTuple):
-    seat: Seat
-    roll: list[int]
-    node: Node
-
-
-class _Route(NamedTuple):
-    length: int
-    move: int  # the first, if it has any
-    end: Node
-    before_end: Node | None
-
-
-def openings(rules: Rules, start: int, seat: Seat | None) -> Iterator[Opening]:
-    """Where a start's games begin, after each roll if there is one, with the strategy in the seat that can win."""
-    for roll in (rules.legal(start) if rules.roll else ()) or [None]:
-        pile, mover = start - (roll or 0), int(roll is not None)
-        own = seat or SEATS[mover ^ (not solved(rules).wins(pile, roll))]
-        yield Opening(own, [roll] if roll else [], (pile, roll, own == SEATS[mover]))
-
-
-def after(node: Node, move: int) -> Node:
-    return node[0] - move, move, not node[2]
-
-
-class _Routes(dict[Node, _Route]):
-    """The shortest way from each node to a goal."""
-
-    def __init__(self) -> None:
-        self._written: dict[Node, tuple[list[int], int]] = {}
-
-    def moves(self, node: Node) -> list[int]:
-        """Routes merge, so the tail of one that is already written out is copied and not walked again."""
-        moves: list[int] = []
-        while node not in self._written and self[node].length:
-            self._written[node] = moves, len(moves)
-            moves.append(self[node].move)
-            node = after(node, moves[-1])
-        tail, offset = self._written.get(node, ([], 0))
-        moves += tail[offset:]
-        return moves
-
 
 class Search:
-    def __init__(self, rules: Rules, interview: Interview) -> None:
-        self.rules, self._solution, self._interview = rules, solved(rules), interview
-        self.answers: dict[Position, Answer] = {}
+    def __init__(self, rules: Rules, queries: Queries) -> None:
+        self.rules = rules
+        self._solution = solved(rules)
+        self._queries = queries
+        self._answers: dict[Position, Answer] = {}
 
-    def failures(self, starts: Sequence[int], seat: Seat | None) -> tuple[list[Failure], int]:
-        """One failure for each start that has any, and the number of starts that could be decided."""
-        begun = {start: list(openings(self.rules, start, seat)) for start in starts}
-        roots = [opening.node for each in begun.values() for opening in each]
-        graph = self.explore(roots, self.moves_while_winning, first_goal_only=len(starts) == 1)
-        slips = self._routes(graph, lambda node: graph[node] is None)
-        failing = {
-            start: min(beaten, key=lambda opening: slips[opening.node].length)
-            for start, each in begun.items()
-            if (beaten := [opening for opening in each if opening.node in slips])
-        }
-        unasked = {(*position, True) for position, answer in self.answers.items() if answer is None}
-        unknown = self._routes(graph, unasked.__contains__) if unasked else {}
-        undecided = {start for start, each in begun.items() if any(opening.node in unknown for opening in each)}
+    def findings(self, starts: Sequence[int], seat: Seat | None) -> Findings:
+        roots_of = {start: roots(self.rules, start, seat) for start in starts}
+        graph: Graph = {}
+        for wave in self.explore([root.node for each in roots_of.values() for root in each], self.moves_until_slip):
+            graph |= wave
+            if len(starts) == 1 and any(map(self._is_own_slip, wave)):
+                break  # no later slip is nearer
 
-        ends = [slips[opening.node].end for opening in failing.values()]
-        lost = self.explore([end for end in ends if self.is_lost(end)], self._moves_once_lost)
-        endings = self._routes(lost, lambda node: not self.rules.legal(*node[:2]))
-        forfeits = self._routes(lost, lambda node: lost[node] is None) if len(endings) < len(lost) else endings
-        found = [self._failure(start, opening, slips, endings, forfeits) for start, opening in failing.items()]
-        return found, len(starts) - len(undecided - failing.keys())
+        # Where a bot had given up, it was never asked. That counts against it only if nothing else does.
+        unasked = [node for node in graph if (fault := self.fault_at(node)) and fault.gave_up]
+        slips = Routes(self.rules, graph, [node for node in graph if self._is_own_slip(node)] or unasked)
+        beaten = {start: root for start, each in roots_of.items() if (root := _nearest(each, slips))}
+        to_unasked = Routes(self.rules, graph, unasked)
+        undecided = [start for start, each in roots_of.items() if start not in beaten and _nearest(each, to_unasked)]
+        return Findings(self._failures(beaten, slips), checked=len(starts) - len(undecided))
+
+    def explore(self, first: Iterable[Node], moves_at: Callable[[Node], tuple[int, ...]]) -> Iterator[Graph]:
+        """All that can be reached, a wave at a time. The strategy is asked about a whole wave at once."""
+        moves: Graph = {}
+
+        def following(node: Node) -> list[Node]:
+            return [after(self.rules, node, move) for move in moves[node]]
+
+        refusal = _("The search is past the limit of {most:,} positions. Use smaller starts.", most=MOST_POSITIONS)
+        for wave in waves(first, following, MOST_POSITIONS, refusal):
+            self._ask([node.position for node in wave if node.own_turn])
+            moves = {node: moves_at(node) for node in wave}
+            yield moves
 
     def is_lost(self, node: Node) -> bool:
-        return self._solution.wins(node[0], node[1]) != node[2]
+        return is_lost(self._solution, node)
 
-    def moves_while_winning(self, node: Node) -> tuple[int, ...] | None:
-        """What may be played next, or None once the strategy has gone wrong."""
+    def answer_at(self, node: Node) -> Answer | None:
+        """None if it is the opponent's turn, or the game is over."""
+        return self._answers.get(node.position) if node.own_turn else None
+
+    def fault_at(self, node: Node) -> Fault | None:
+        answer = self.answer_at(node)
+        return answer if isinstance(answer, Fault) else None
+
+    def moves_until_slip(self, node: Node) -> tuple[int, ...]:
+        """What may be played next: nothing, once the strategy has gone wrong."""
         if self.is_lost(node):
-            return None
-        if not node[2]:
-            return self.rules.legal(node[0], node[1])
-        answer = self.answers.get(node[:2])
-        return None if isinstance(answer, Fault) else answer.moves if answer else ()
+            return ()
+        if not node.own_turn:
+            return self.rules.legal(node.position)
+        answer = self.answer_at(node)
+        return answer.moves if isinstance(answer, Choice) else ()
 
-    def explore(
-        self, roots: Iterable[Node], moves_at: Callable[[Node], tuple[int, ...] | None], first_goal_only: bool = False
-    ) -> dict[Node, tuple[int, ...] | None]:
-        """Every node that can be reached, with its moves. The bot is asked about a wave of positions at a time."""
-        graph: dict[Node, tuple[int, ...] | None] = {}
-        wave = dict.fromkeys(roots)
-        while wave:
-            asked = [
-                (pile, last)
-                for pile, last, own in wave
-                if own and (pile, last) not in self.answers and self.rules.legal(pile, last)
-            ]
-            if asked:
-                self.answers.update(zip(asked, self._interview.answers(asked), strict=True))
-            graph.update((node, moves_at(node)) for node in wave)
-            if first_goal_only and any(graph[node] is None for node in wave):
-                break
-            if len(graph) > MOST_POSITIONS:
-                raise ArenaError(f"The search is past the limit of {MOST_POSITIONS:,} positions. Use smaller starts.")
-            following = ((node[0] - move, move, not node[2]) for node in wave for move in graph[node] or ())
-            wave = dict.fromkeys(node for node in following if node not in graph)
-        return graph
+    def _ask(self, positions: list[Position]) -> None:
+        asked = [position for position in positions if position not in self._answers and self.rules.legal(position)]
+        if asked:
+            self._answers.update(zip(asked, self._queries.answers(asked), strict=True))
 
-    def _moves_once_lost(self, node: Node) -> tuple[int, ...] | None:
-        pile, last, own = node
-        answer = self.answers.get((pile, last)) if own else None
-        if isinstance(answer, Fault):
-            return None
-        if answer:
+    def _is_own_slip(self, node: Node) -> bool:
+        fault = self.fault_at(node)
+        return self.is_lost(node) or (fault is not None and not fault.gave_up)
+
+    def _moves_once_lost(self, node: Node) -> tuple[int, ...]:
+        answer = self.answer_at(node)
+        if not node.own_turn:
+            moves = self._solution.winning_moves(node.position)
+        elif isinstance(answer, Choice):
             moves = answer.moves
         else:
-            moves = self.rules.legal(pile, last) if own else self._solution.winning_moves(pile, last)
-        return moves if pile <= _SHORTEST_ENDING_BELOW else moves[-1:]
+            moves = ()
+        return moves if node.position.pile <= _SHORTEST_ENDING_BELOW else moves[-1:]
 
-    def _routes(self, graph: dict[Node, tuple[int, ...] | None], is_goal: Callable[[Node], bool]) -> _Routes:
-        routes = _Routes()
-        for node in sorted(graph, key=lambda node: node[0]):
-            if is_goal(node):
-                routes[node] = _Route(0, 0, node, None)
-                continue
-            best, best_move = None, 0
-            for move in graph[node] or ():
-                route = routes.get((node[0] - move, move, not node[2]))
-                if route and (best is None or route.length < best.length):
-                    best, best_move = route, move
-            if best:
-                routes[node] = _Route(best.length + 1, best_move, best.end, best.before_end or node)
-        return routes
+    def _failures(self, beaten: dict[int, Root], slips: Routes) -> list[Failure]:
+        """A game is played to its natural end if it can be, and else to a forfeit."""
+        graph: Graph = {}
+        for wave in self.explore([slips[root.node].goal for root in beaten.values()], self._moves_once_lost):
+            graph |= wave
+        ends = Routes(self.rules, graph, [node for node in graph if not self.rules.legal(node.position)])
+        forfeits = Routes(self.rules, graph, [node for node in graph if self.fault_at(node)])
+        return [
+            self._failure(start, root, slips, ends if slips[root.node].goal in ends else forfeits)
+            for start, root in beaten.items()
+        ]
 
-    def _failure(self, start: int, opening: Opening, slips: _Routes, endings: _Routes, forfeits: _Routes) -> Failure:
-        slip = slips[opening.node]
-        rest = endings if slip.end in endings else forfeits if self.is_lost(slip.end) else slips
-        cause = self.answers.get(rest[slip.end].end[:2]) if rest is not endings else None
-        if rest is slips:
-            assert isinstance(cause, Fault)
-            fault = cause.kind.word
-        elif slip.before_end is None:
+    def _failure(self, start: int, root: Root, slips: Routes, endings: Routes) -> Failure:
+        to_slip = slips[root.node]
+        slip = to_slip.goal
+        to_end = endings[slip]
+        forfeit = self.fault_at(to_end.goal)
+        if forfeit and not self.is_lost(slip):
+            fault = forfeit.kind.word
+        elif to_slip.before_goal is None:
             fault = "lost_start"
         else:
-            answer = self.answers[slip.before_end[:2]]
+            answer = self.answer_at(to_slip.before_goal)
             fault = "blunder" if isinstance(answer, Choice) and answer.advised else "no_advice"
 
-        def write_out() -> tuple[list[int], list[int]]:
-            line = opening.roll + slips.moves(opening.node)
-            return line, line + rest.moves(slip.end)
+        def write_out() -> Moves:
+            line = [*root.moves, *slips.moves(root.node)]
+            return Moves(line, line + endings.moves(slip))
 
-        length = len(opening.roll) + slip.length + rest[slip.end].length
-        return Failure(start, opening.seat, fault, length, write_out, cause.message if isinstance(cause, Fault) else "")
+        row = self._queries.row_at(to_slip.before_goal.position) if to_slip.before_goal else None
+        length = len(root.moves) + to_slip.length + to_end.length
+        return Failure(start, root.seat, fault, length, write_out, forfeit.problem if forfeit else None, row)
+
+
+def _nearest(candidates: list[Root], routes: Routes) -> Root | None:
+    on_route = [root for root in candidates if root.node in routes]
+    return min(on_route, key=lambda root: routes[root.node].length, default=None)

@@ -1,22 +1,30 @@
 """Does this strategy lose to any opponent?"""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from arena.config.tournament import VERDICTS, Claim, Verdict
 from arena.entries.bot import Bot
 from arena.errors import ArenaError
 from arena.game.board import board_of
+from arena.game.cards import Card, Strategy
 from arena.game.pattern import solved_up_to
-from arena.game.rules import RuleSet, Seat
+from arena.game.rules import Rules, RuleSet, Seat
+from arena.language import _
+from arena.players.answers import Fault
 from arena.players.player_cache import PlayerCache, Unloadable
-from arena.proofs.card_proof import prove
-from arena.proofs.failures import Failure, known_failure
-from arena.proofs.playouts import spar
-from arena.proofs.queries import CardInterview, Interview, PlayerInterview
-from arena.proofs.search import Search, openings
+from arena.problems import Problem
+from arena.proofs.card_proof import Walk, prove
+from arena.proofs.failures import Failure, Findings, known_failure
+from arena.proofs.nodes import roots
+from arena.proofs.playouts import play_out
+from arena.proofs.queries import CardQueries, PlayerQueries
+from arena.proofs.search import MOST_POSITIONS, Search
+from arena.proofs.totals_hint import goal_that_fits
 
-DEFAULT_STARTS = tuple(range(1, 201))
+LARGEST_DEFAULT_START = 200
 LARGEST_SEARCHED_START = 100_000
+
+Starts = tuple[int, ...]
 
 
 @dataclass(frozen=True)
@@ -26,15 +34,29 @@ class Verification:
     verdict: Verdict
     checked: int
     failures: list[Failure] = field(repr=False)
-    claim: Claim = field(repr=False)
     rule_set: RuleSet = field(repr=False)
-    bundled: bool = field(repr=False)
+    starts: Starts | None = field(repr=False)  # those asked for; None for 1 to `checked`, or all if it is proved
+    seat: Seat | None = field(repr=False)
+    card: Card | None = field(default=None, repr=False)
+    totals_goal: int | None = field(default=None, repr=False)  # a race that the card wins if its numbers are totals
+    unchecked: int = field(default=0, repr=False)  # starts that a bot was not asked about, once it had given up
+    falsely_pure: Problem | None = field(default=None, repr=False)
+    bundled: bool = field(default=False, repr=False)
+    claim: Claim | None = field(default=None, repr=False)
+
+    @property
+    def expected(self) -> Verdict | None:
+        return self.claim.expect if self.claim else None
+
+    @property
+    def note(self) -> str:
+        return self.claim.note if self.claim else ""
 
     @property
     def as_expected(self) -> bool:
-        if "refuted" in (self.verdict, self.claim.expect):
-            return self.verdict == self.claim.expect
-        return VERDICTS.index(self.verdict) >= VERDICTS.index(self.claim.expect or "refuted")
+        if "refuted" in (self.verdict, self.expected):
+            return self.verdict == self.expected
+        return self.expected is None or VERDICTS.index(self.verdict) >= VERDICTS.index(self.expected)
 
     @property
     def shortest(self) -> Failure | None:
@@ -42,56 +64,140 @@ class Verification:
 
     def to_dict(self) -> dict[str, object]:
         """As `arena verify --json` prints it."""
-        answer = {"bot": self.bot, "rules": self.rules, "verdict": self.verdict, "checked": self.checked}
-        return answer | {"failures": [failure.to_dict() for failure in self.failures]}
+        answer: dict[str, object] = {
+            "bot": self.bot,
+            "rules": self.rules,
+            "verdict": self.verdict,
+            "checked": self.checked,
+            "failures": [failure.to_dict() for failure in self.failures],
+        }
+        if self.falsely_pure:
+            answer["falsely_pure"] = str(self.falsely_pure)
+        if self.totals_goal:
+            answer["right_as_totals_to"] = self.totals_goal
+        return answer
 
 
-def check_reach(bot: Bot, claim: Claim) -> None:
+def check_claim(bot: Bot, claim: Claim) -> None:
     """Refuse now what could not be judged later."""
-    largest = claim.starts[-1] if claim.starts else 0
     for rule_set in claim.rule_sets:
-        solved_up_to(rule_set, largest)
-        if largest > LARGEST_SEARCHED_START and not (bot.card and prove(bot.card, rule_set.rules, claim.seat).complete):
-            raise ArenaError(
-                f"The start {largest:,} is past the limit of {LARGEST_SEARCHED_START:,} for a search. "
-                "Give smaller starts. A card with no starts given is judged for every N."
-            )
+        _check_reach(bot.card, rule_set, claim.starts, claim.seat)
 
 
 def verify(bot: Bot, claim: Claim, rule_set: RuleSet, player_cache: PlayerCache) -> Verification:
-    def verdict(otherwise: Verdict, failures: list[Failure], checked: int) -> Verification:
-        found = "refuted" if failures else otherwise
-        return Verification(bot.name, rule_set.name, found, checked, failures, claim, rule_set, bot.bundled)
-
-    rules, starts, seat = rule_set.rules, claim.starts or DEFAULT_STARTS, claim.seat
-    if starts[-1] > LARGEST_SEARCHED_START:  # `check_reach` has proved the card for every start
-        return verdict("holds", [], len(starts))
-    if bot.card and not claim.starts:
-        proof = prove(bot.card, rules, seat)
-        if not proof.failed:
-            return verdict("proved" if proof.complete else "holds", [], proof.checked)
-        if proof.checked > starts[-1]:
-            failures, _ = Search(rules, CardInterview(bot.card, rules)).failures([proof.checked], seat)
-            return verdict("refuted", failures, proof.checked)
-    try:
-        interview = interview_of(bot, rule_set, player_cache)
-        if interview is None:
-            return verdict("no_fault_found", *spar(bot, rule_set, starts, seat, player_cache))
-    except Unloadable as failure:
-        return verdict("refuted", [_unplayed(rule_set, start, seat, failure) for start in starts], len(starts))
-    failures, checked = Search(rules, interview).failures(starts, seat)
-    return verdict("holds" if interview.exhaustive and checked == len(starts) else "no_fault_found", failures, checked)
-
-
-def interview_of(bot: Bot, rule_set: RuleSet, player_cache: PlayerCache) -> Interview | None:
-    """None for a bot with memory."""
     if bot.card:
-        return CardInterview(bot.card, rule_set.rules)
-    board = board_of(rule_set.rules)
-    player = player_cache.enter(bot, board, seed=0, tabulate=False)
-    return None if player.remembers else PlayerInterview(player, board)
+        found = verify_card(bot.card, rule_set, claim.starts, claim.seat, bot.name)
+    else:
+        found = _verify_player(bot, rule_set, claim.starts, claim.seat, player_cache)
+    return replace(found, bundled=bot.bundled, claim=claim)
 
 
-def _unplayed(rule_set: RuleSet, start: int, seat: Seat | None, failure: Unloadable) -> Failure:
-    opening, fault = next(openings(rule_set.rules, start, seat)), failure.fault
-    return known_failure(start, opening.seat, fault.kind.word, opening.roll, opening.roll, fault.message)
+def verify_card(
+    card: Card, rule_set: RuleSet, starts: Starts | None = None, seat: Seat | None = None, name: str = "card"
+) -> Verification:
+    """With no starts, a card is judged at its goal if it has one, and else for every start."""
+    _check_reach(card, rule_set, starts, seat)
+    rules = rule_set.rules
+    strategy = card.under(rules)
+    starts = starts_for(card, starts)
+    verdict, findings = _judge_at(strategy, starts, seat) if starts else _judge_everywhere(strategy, seat)
+    failing = [failure.start for failure in findings.failures]
+    goal = goal_that_fits(card, rules, failing, seat) if failing else None
+    return Verification(
+        name, rule_set.name, verdict, findings.checked, findings.failures, rule_set, starts, seat, card, goal
+    )
+
+
+def starts_for(card: Card | None, given: Starts | None) -> Starts | None:
+    if not given and card and card.goal:
+        return (card.goal,)
+    return given
+
+
+def default_starts(rules: Rules) -> Starts:
+    """Fewer under rules with so many contexts that a search of them all could pass its limit."""
+    largest = min(LARGEST_DEFAULT_START, MOST_POSITIONS // len(rules.table.allowed))
+    return tuple(range(1, largest + 1))
+
+
+def _check_reach(card: Card | None, rule_set: RuleSet, starts: Starts | None, seat: Seat | None) -> None:
+    strategy = card.under(rule_set.rules) if card else None
+    starts = starts_for(card, starts)
+    largest = starts[-1] if starts else 0
+    solved_up_to(rule_set, largest)
+    if largest > LARGEST_SEARCHED_START and not (strategy and prove(strategy, seat).complete):
+        raise ArenaError(
+            _(
+                "The start {start:,} is past the limit of {most:,} for a search. "
+                "Give smaller starts. A card with no goal and no starts given is judged for every N.",
+                start=largest,
+                most=LARGEST_SEARCHED_START,
+            )
+        )
+
+
+def _judge_everywhere(strategy: Strategy, seat: Seat | None) -> tuple[Verdict, Findings]:
+    proof = prove(strategy, seat)
+    if not proof.failed:
+        return "proved" if proof.complete else "holds", Findings([], proof.checked)
+    starts = default_starts(strategy.rules)
+    search = Search(strategy.rules, CardQueries(strategy))
+    if proof.checked in starts:
+        return "refuted", search.findings(starts, seat)
+    return "refuted", Findings(search.findings([proof.checked], seat).failures, proof.checked)
+
+
+def _judge_at(strategy: Strategy, starts: Starts, seat: Seat | None) -> tuple[Verdict, Findings]:
+    """The walk is quick, but only the search can tell how a game is lost."""
+    is_proved = starts[-1] > LARGEST_SEARCHED_START  # or `_check_reach` would have refused
+    walk = Walk(strategy)
+    if is_proved or all(not walk.is_full and walk.wins(start, seat) for start in starts):
+        return "holds", Findings([], len(starts))
+    findings = Search(strategy.rules, CardQueries(strategy)).findings(starts, seat)
+    return "refuted" if findings.failures else "holds", findings
+
+
+def _verify_player(
+    bot: Bot, rule_set: RuleSet, given: Starts | None, seat: Seat | None, player_cache: PlayerCache
+) -> Verification:
+    rules = rule_set.rules
+    starts = given or default_starts(rules)
+    queries = None
+    try:
+        queries = queries_for(bot, rules, player_cache)
+        if queries:
+            findings = Search(rules, queries).findings(starts, seat)
+        else:
+            findings = play_out(bot, rule_set, starts, seat, player_cache)
+    except Unloadable as failure:
+        findings = Findings([_unplayed(rules, start, seat, failure.fault) for start in starts], len(starts))
+
+    verdict: Verdict = "no_fault_found"
+    if findings.failures:
+        verdict = "refuted"
+    elif queries and queries.exhaustive:
+        verdict = "holds"
+    return Verification(
+        bot.name,
+        rule_set.name,
+        verdict,
+        findings.checked,
+        findings.failures,
+        rule_set,
+        given,
+        seat,
+        unchecked=len(starts) - findings.checked,
+        falsely_pure=queries.falsely_pure if queries else None,
+    )
+
+
+def queries_for(bot: Bot, rules: Rules, player_cache: PlayerCache) -> PlayerQueries | None:
+    """None for a bot with memory. Raises `Unloadable`."""
+    board = board_of(rules)
+    player = player_cache.enter(bot, board, seed=0, memoise=False)
+    return None if player.remembers else PlayerQueries(player, board)
+
+
+def _unplayed(rules: Rules, start: int, seat: Seat | None, fault: Fault) -> Failure:
+    root = roots(rules, start, seat)[0]
+    return known_failure(start, root.seat, fault.kind.word, root.moves, root.moves, fault.problem)

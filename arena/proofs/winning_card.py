@@ -1,62 +1,176 @@
-"""Writes the solver's table as a card that a person can use."""
+"""Writes the solver's table as a card that a person can use.
+
+The card has rows by remainder, which are right at all large piles. Rows for single piles come before them, wherever a
+game can reach a small pile at which they would mislead.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import NamedTuple
 
 from arena.errors import ArenaError
-from arena.game.cards import MOST_CARD_ROWS, Card, Row
+from arena.game.cards import MOST_CARD_ROWS, Card, Row, Strategy
+from arena.game.positions import OPENING, Position
 from arena.game.rules import Rules, RuleSet
-from arena.game.solver import MOST_ROWS, solved
-from arena.proofs.card_proof import prove
+from arena.game.solver import solved
+from arena.language import _
+from arena.proofs.card_proof import Successors, Walk, lowest_block
+from arena.proofs.nodes import Node, after, is_lost, roots
+
+
+class _Case(NamedTuple):
+    """Contexts with the same moves, which lead to the same positions."""
+
+    context: int  # one of them
+    weight: int  # how many they are
+
+
+# The cases that fall under each row's conditions.
+_Split = dict[Row, list[_Case]]
 
 
 def winning_card(rule_set: RuleSet) -> Card:
-    """Which moves win depends on the pile alone, so the card needs no `last`. Every row of it is needed."""
-    rules, solution = rule_set.rules, solved(rule_set.rules)
-    if solution.period is None:
+    rules = rule_set.rules
+    solution = solved(rules)
+    block = lowest_block(Card(1, ()).under(rules))
+    if block is None or solution.period is None:
         raise ArenaError(
-            f"'{rule_set.name}' shows no period within the limit of {MOST_ROWS:,} piles, so no card can be proved."
+            _(
+                "'{name}' shows no period within the limit of {most:,} piles, so no card can be proved.",
+                name=rule_set.name,
+                most=solution.most_rows,
+            )
         )
-    period, regular_from = solution.period, max(solution.settled, rules.moves[-1])
-    repeating = {pile % period: _cover(rules, pile) for pile in range(regular_from, regular_from + period)}
-    rows = [Row(take, remainder=remainder) for remainder, take in sorted(repeating.items()) if take]
-    misled = {pile: _misled(rules, pile, repeating[pile % period]) for pile in range(1, regular_from)}
-    exact = {
-        pile: Row(_cover(rules, pile) or solution.winning_moves(pile)[:1], pile=pile) for pile in misled if misled[pile]
-    }
-    if len(rows) + len(exact) > MOST_CARD_ROWS:
-        raise ArenaError(f"A card for '{rule_set.name}' would be past the limit of {MOST_CARD_ROWS:,} rows.")
-
-    def card(without: int | None = None) -> Card:
-        return Card(period, (*(row for pile, row in exact.items() if pile != without), *rows))
-
-    # A row that matters only after certain moves is needless if the card never lets the opponent get there.
-    doubtful = [] if rules.roll else [pile for pile in reversed(exact) if None not in misled[pile]]
-    while needless := next((pile for pile in doubtful if prove(card(without=pile), rules).complete), None):
-        del exact[needless]
-        doubtful.remove(needless)
-    return card()
+    writer = _RowWriter(rule_set)
+    one_period = sorted(block[: solution.period], key=lambda pile: pile % (solution.period or 1))
+    rows = [replace(row, remainder=(pile % solution.period,)) for pile in one_period for row in writer.rows_for(pile)]
+    repeating = Card(solution.period, tuple(rows))
+    rows = _rows_for_small_piles(repeating.under(rules), block, writer) + rows
+    if len(rows) > MOST_CARD_ROWS:
+        raise ArenaError(
+            _("A card for '{name}' would be past the limit of {most:,} rows.", name=rule_set.name, most=MOST_CARD_ROWS)
+        )
+    return Card(solution.period, tuple(rows))
 
 
-def _won_positions(rules: Rules, pile: int) -> dict[int | None, tuple[int, ...]]:
-    """The winning moves after each last move that leaves some."""
-    winning = {last: solved(rules).winning_moves(pile, last) for last in rules.allowed if last or not rules.roll}
-    return {last: moves for last, moves in winning.items() if moves}
+def _rows_for_small_piles(repeating: Strategy, block: range, writer: "_RowWriter") -> list[Row]:
+    """Works downwards, since a row decides which smaller piles can be reached."""
+    rules = repeating.rules
+    regular = Walk(repeating, floor=block.start)
+    regular.prove(None)
+    reached: dict[int, set[Node]] = defaultdict(set)
+    for node in regular.below_floor:
+        reached[node.position.pile].add(node)
+
+    successors = Successors(rules)
+    rows: list[Row] = []
+    for pile in reversed(range(1, block.start)):
+        for root in roots(rules, pile, None):
+            reached[root.node.position.pile].add(root.node)
+        nodes = reached.pop(pile, set())
+        strategy = repeating
+        if any(_is_misled(repeating, node) for node in nodes if node.own_turn):
+            exact = [replace(row, pile=(pile,)) for row in writer.rows_for(pile)]
+            rows = exact + rows
+            strategy = Card(1, tuple(exact)).under(rules)
+        for node in nodes:
+            for child in successors.of(node, strategy):
+                reached[child.position.pile].add(child)
+    return rows
 
 
-def _cover(rules: Rules, pile: int) -> tuple[int, ...]:
-    """Few winning moves, of which one is legal wherever a move can go wrong."""
-    won = _won_positions(rules, pile)
-    uncovered = [moves for last, moves in won.items() if moves != rules.legal(pile, last)]
-    take = []
-    while uncovered:
-        take.append(max(sorted(set().union(*uncovered)), key=lambda move: sum(move in moves for moves in uncovered)))
-        uncovered = [moves for moves in uncovered if take[-1] not in moves]
-    return tuple(take)
+def _is_misled(strategy: Strategy, node: Node) -> bool:
+    rules = strategy.rules
+    return any(is_lost(solved(rules), after(rules, node, move)) for move in strategy.advice(node.position).moves)
 
 
-def _misled(rules: Rules, pile: int, take: tuple[int, ...]) -> list[int | None]:
-    """The last moves after which this advice could throw the win away."""
+class _RowWriter:
+    """Writes one pile's rows, with as few conditions as will do."""
 
-    def played(legal: tuple[int, ...]) -> list[int]:
-        return [move for move in take if move in legal][:1] or list(legal)
+    def __init__(self, rule_set: RuleSet) -> None:
+        self._name = rule_set.name
+        self._rules = rule_set.rules
+        self._table = rule_set.rules.table
+        self._splits = [self._split(keys) for keys in _keys_to_try(rule_set.rules)]
 
-    won = _won_positions(rules, pile)
-    return [last for last, winning in won.items() if not set(played(rules.legal(pile, last))).issubset(winning)]
+    def rows_for(self, pile: int) -> list[Row]:
+        targets = self._targets(pile)
+        for split in self._splits:
+            takes = {row: self._take(pile, cases, targets) for row, cases in split.items()}
+            if None not in takes.values():
+                return [replace(row, take=take) for row, take in takes.items() if take]
+        raise ArenaError(
+            _(
+                "No card was written for '{name}': its winning moves depend on the supply that is left, "
+                "which a card cannot ask about. The bot 'perfect' plays it.",
+                name=self._name,
+            )
+        )
+
+    def _targets(self, pile: int) -> set[int]:
+        """The contexts that a move from this pile can lead to, with the opponent lost."""
+        solution, here = solved(self._rules), Position(pile)
+        row_after = {move: solution.row(self._table.pile_after(here, move)) for move in self._rules.moves}
+        return {context for context, last in enumerate(self._table.lasts) if last and row_after[last][context]}
+
+    def _take(self, pile: int, cases: list[_Case], targets: set[int]) -> tuple[int, ...] | None:
+        """Few moves, of which the first legal one wins in every case that can be won. None if there are no such."""
+        won = []
+        for case in cases:
+            legal = self._rules.legal(Position(pile, case.context))
+            reached = targets.intersection(self._table.following[case.context][: len(legal)])
+            if reached:
+                won.append(_Won(legal, {self._table.lasts[context] or 0 for context in reached}, case.weight))
+        take: list[int] = []
+        while at_risk := [each for each in won if len(each.winning) < len(each.legal)]:
+            served: Counter[int] = Counter()
+            for each in at_risk:
+                served.update(dict.fromkeys(each.winning, each.weight))
+            by_merit = sorted(served, key=lambda move: (-served[move], move))
+            move = next((move for move in by_merit if _is_safe(move, won)), None)
+            if move is None:
+                return None
+            take.append(move)
+            won = [each for each in won if move not in each.winning]
+        return tuple(take)
+
+    def _split(self, keys: tuple[str, ...]) -> _Split:
+        table = self._table
+        alike: dict[tuple[Row, tuple[int, ...] | None], list[int]] = defaultdict(list)
+        for position in self._rules.positions(0):
+            context = position.context
+            if context == OPENING and self._rules.roll:
+                continue
+            seat = table.seat(position)
+            row = Row(
+                seat=(seat,) if seat and "seat" in keys else (),
+                last=(table.lasts[context],) if "last" in keys else (),
+                own_last=(table.own_last(position),) if "own_last" in keys else (),
+            )
+            # The opening stands apart, since it may have less room.
+            alike[row, None if context == OPENING else table.following[context]].append(context)
+        split: _Split = defaultdict(list)
+        for (row, _following), contexts in alike.items():
+            split[row].append(_Case(contexts[0], len(contexts)))
+        return split
+
+
+class _Won(NamedTuple):
+    legal: tuple[int, ...]
+    winning: set[int]
+    weight: int
+
+
+def _is_safe(move: int, cases: Iterable[_Won]) -> bool:
+    return all(move in case.winning or move not in case.legal for case in cases)
+
+
+def _keys_to_try(rules: Rules) -> list[tuple[str, ...]]:
+    """With only the last move remembered, the pile alone decides whether a move wins."""
+    if rules.table.remembers_only_last:
+        return [()]
+    keys: list[tuple[str, ...]] = [(), ("seat",), ("seat", "last")]
+    if rules.forbid_own_repeat:
+        keys.append(("seat", "last", "own_last"))
+    return keys

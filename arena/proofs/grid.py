@@ -1,0 +1,58 @@
+"""The die paper's own method: who wins, by pile and last move."""
+
+from collections import defaultdict
+from typing import Literal, NamedTuple
+
+from arena.game.pattern import solved_up_to
+from arena.game.positions import Position, Seat
+from arena.game.rules import SEATS, Rules, RuleSet
+
+Cell = Literal["won", "lost", "depends"]  # for the player to move; `depends` on more than its column tells
+
+_MOST_OWN_LAST_COLUMNS = 64
+
+
+class Column(NamedTuple):
+    seat: Seat | None  # to move, if the rules remember it
+    last: int | None
+    own_last: int | None  # None also where the grid does not tell them apart
+
+
+def columns_of(rules: Rules) -> dict[Column, list[int]]:
+    """The contexts that each column stands for, the opening first. A supply has too many for a column each."""
+    columns = _columns(rules, with_own_last=True)
+    return columns if len(columns) <= _MOST_OWN_LAST_COLUMNS else _columns(rules, with_own_last=False)
+
+
+def cells_of(rule_set: RuleSet, piles: tuple[int, ...]) -> list[list[Cell]]:
+    """A row for each pile."""
+    solution = solved_up_to(rule_set, piles[-1])
+    columns = columns_of(rule_set.rules).values()
+    distinct_rows = {solution.row(pile) for pile in piles}
+    cells = {row: [_cell(row, contexts) for contexts in columns] for row in distinct_rows}
+    return [cells[solution.row(pile)] for pile in piles]
+
+
+def start_cells(rule_set: RuleSet, starts: tuple[int, ...]) -> list[Cell]:
+    solution = solved_up_to(rule_set, starts[-1])
+    return ["won" if solution.wins(Position(start)) else "lost" for start in starts]
+
+
+def _columns(rules: Rules, with_own_last: bool) -> dict[Column, list[int]]:
+    table = rules.table
+    contexts = defaultdict(list)
+    for position in rules.positions(0):
+        own_last = table.own_last(position) if with_own_last else None
+        contexts[Column(table.seat(position), rules.last(position), own_last)].append(position.context)
+
+    def order(column: Column) -> tuple[int, int, int]:
+        return SEATS.index(column.seat or "first"), column.last or 0, column.own_last or 0
+
+    return {column: contexts[column] for column in sorted(contexts, key=order)}
+
+
+def _cell(losing: bytes, contexts: list[int]) -> Cell:
+    lost = sum(losing[context] for context in contexts)
+    if lost == len(contexts):
+        return "lost"
+    return "depends" if lost else "won"

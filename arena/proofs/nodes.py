@@ -1,0 +1,39 @@
+"""The places in a game between a strategy and its opponent."""
+
+from typing import NamedTuple
+
+from arena.game.positions import Position
+from arena.game.rules import Rules, Seat
+from arena.game.solver import Solution
+from arena.proofs.solving import best_play_winner
+
+
+class Node(NamedTuple):
+    position: Position
+    own_turn: bool  # the strategy is to move
+
+
+class Root(NamedTuple):
+    """Where a game begins."""
+
+    seat: Seat  # the strategy's
+    moves: tuple[int, ...]  # the roll, if there was one
+    node: Node
+
+
+def roots(rules: Rules, start: int, seat: Seat | None) -> list[Root]:
+    """With no seat given, the strategy has the one that can win."""
+    found = []
+    for opening in rules.openings(start):
+        own_seat = seat or best_play_winner(rules, opening.position, opening.mover)
+        found.append(Root(own_seat, opening.moves, Node(opening.position, own_seat == opening.mover)))
+    return found
+
+
+def after(rules: Rules, node: Node, move: int) -> Node:
+    return Node(rules.after(node.position, move), not node.own_turn)
+
+
+def is_lost(solution: Solution, node: Node) -> bool:
+    """Can the opponent force a win from here?"""
+    return solution.wins(node.position) != node.own_turn

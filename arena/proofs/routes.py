@@ -1,0 +1,56 @@
+"""The shortest ways through the part of a game that a search has explored."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from arena.game.rules import Rules
+from arena.proofs.nodes import Node, after
+
+# The moves that are followed from each node.
+Graph = dict[Node, tuple[int, ...]]
+
+
+class Route(NamedTuple):
+    length: int
+    first_move: int  # 0 if the route is empty
+    goal: Node
+    before_goal: Node | None
+
+
+class Routes:
+    """The shortest route to one of the goals, from each node that has one."""
+
+    def __init__(self, rules: Rules, graph: Graph, goals: Iterable[Node]) -> None:
+        self._rules = rules
+        self._routes = {goal: Route(0, 0, goal, None) for goal in goals}
+        self._written: dict[Node, tuple[list[int], int]] = {}  # a list of moves, and where the node's route begins
+        if self._routes:
+            for node in sorted(graph):  # every move makes the pile smaller
+                if node not in self._routes:
+                    self._extend_to(node, graph[node])
+
+    def __contains__(self, node: Node) -> bool:
+        return node in self._routes
+
+    def __getitem__(self, node: Node) -> Route:
+        return self._routes[node]
+
+    def moves(self, node: Node) -> list[int]:
+        """Routes merge, so the tail of one that is already written out is copied and not walked again."""
+        moves: list[int] = []
+        while node not in self._written and self[node].length:
+            self._written[node] = (moves, len(moves))
+            moves.append(self[node].first_move)
+            node = after(self._rules, node, moves[-1])
+        tail, begin = self._written.get(node, ([], 0))
+        moves += tail[begin:]
+        return moves
+
+    def _extend_to(self, node: Node, moves: tuple[int, ...]) -> None:
+        best = None
+        for move in moves:
+            rest = self._routes.get(after(self._rules, node, move))
+            if rest and (best is None or rest.length + 1 < best.length):
+                best = Route(rest.length + 1, move, rest.goal, rest.before_goal or node)
+        if best:
+            self._routes[node] = best

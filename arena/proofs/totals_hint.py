@@ -1,0 +1,33 @@
+"""Notices a card for a race whose numbers are running totals, where a card without a goal means piles."""
+
+from collections.abc import Iterable, Sequence
+
+from arena.game.cards import Card, ReadAsTotals
+from arena.game.rules import Rules, Seat
+from arena.proofs.card_proof import Walk
+
+_LARGEST_GOAL = 10_000
+_USUAL_GOAL = 20
+_MOST_GUESSES = 30
+
+
+def goal_that_fits(card: Card, rules: Rules, failing_starts: Sequence[int], seat: Seat | None) -> int | None:
+    """A goal that the card fails at as it stands, but wins if its numbers are read as totals."""
+    if card.goal or not rules.counts_up:
+        return None
+    for goal in _likely_goals(card, failing_starts):
+        if Walk(ReadAsTotals(card, rules, goal)).wins(goal, seat):
+            return goal
+    return None
+
+
+def _likely_goals(card: Card, failing_starts: Sequence[int]) -> Iterable[int]:
+    """A race that ends short of the card's own numbers is not the one that its author had in mind."""
+    named = max((pile for row in card.rows for pile in row.pile), default=0)
+    if len(failing_starts) == 1:
+        goals = list(failing_starts)
+    else:
+        least = min(named or _USUAL_GOAL, failing_starts[-1])
+        goals = [start for start in failing_starts if start >= least]
+        goals.sort(key=lambda goal: goal == named)  # the goal itself needs no row
+    return [goal for goal in goals[:_MOST_GUESSES] if goal <= _LARGEST_GOAL]
