@@ -8,8 +8,9 @@ from werkzeug.exceptions import HTTPException, default_exceptions
 from arena.errors import ArenaError
 from arena.language import N_, _, language, plural
 from arena.reports import replays
-from arena.site import languages, workbench
+from arena.site import languages
 from arena.site.children import Budget, Children
+from arena.site.workbench import jobs, views
 
 _HEADERS = {
     "Content-Security-Policy": "; ".join(
@@ -38,16 +39,16 @@ _ERRORS = {
 def create_app(budget: Budget | None = None) -> Flask:
     """The site with the workbench, but with nothing at `/` yet."""
     app = Flask(__name__)
-    app.extensions["children"] = Children(workbench.STEPS_MODULE, budget or Budget())
+    app.extensions["children"] = Children(jobs.__name__, budget or Budget())
     app.jinja_env.trim_blocks = True
     app.jinja_env.lstrip_blocks = True
     app.jinja_env.globals.update(
-        _=_, plural=plural, language=language, SHARED_STYLES=replays.STYLES, SHARED_SCRIPTS=replays.SCRIPTS
+        _=_, N_=N_, plural=plural, language=language, SHARED_STYLES=replays.STYLES, SHARED_SCRIPTS=replays.SCRIPTS
     )
     shared_folder = str(resources.files("arena.reports") / "assets" / "shared")
     app.register_blueprint(Blueprint("shared", __name__, static_folder=shared_folder, static_url_path="/shared"))
     app.register_blueprint(languages.blueprint)
-    app.register_blueprint(workbench.blueprint)
+    app.register_blueprint(views.blueprint)
     app.after_request(_add_headers)
     app.register_error_handler(HTTPException, _show_http_error)
     app.register_error_handler(ArenaError, lambda error: _error_page(str(error), 400))
@@ -57,7 +58,7 @@ def create_app(budget: Budget | None = None) -> Flask:
 def workbench_app(budget: Budget | None = None) -> Flask:
     """The site without a contest."""
     app = create_app(budget)
-    app.add_url_rule("/", view_func=workbench.home)
+    app.add_url_rule("/", view_func=views.home)
     return app
 
 

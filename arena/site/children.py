@@ -81,6 +81,9 @@ class Children:
             child = self._take(topic)
             try:
                 answer = child.run(job, self._budget, move_to_slow_place)
+            except (EOFError, ConnectionError, psutil.NoSuchProcess):
+                child.stop()
+                raise OverBudget(_("The system stopped this work, perhaps for lack of memory.")) from None
             except BaseException:
                 child.stop()
                 raise
@@ -173,7 +176,7 @@ def _answer(job: Callable[[], object]) -> object:
     try:
         return job()
     except ArenaError as error:
-        return ArenaError(str(error))
+        return type(error)(*map(str, error.args))  # as plain text, which can always be pickled
     except Exception:
         return RuntimeError(traceback.format_exc())
 

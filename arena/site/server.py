@@ -57,6 +57,8 @@ def serve(app: Flask, listener: socket.socket, on_ready: Callable[[], None]) -> 
         cleanup_interval=_IDLE_SECONDS // 4,
         max_request_body_size=app.config["MAX_CONTENT_LENGTH"] or _LARGEST_BODY,
         asyncore_use_poll=True,
+        trusted_proxy="127.0.0.1",  # so that an HTTPS proxy on this machine can say who asked, and how
+        trusted_proxy_headers="x-forwarded-for x-forwarded-proto",
     )
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit())
     with closing(app.extensions["children"]) as children:

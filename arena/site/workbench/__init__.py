@@ -1,12 +1,4 @@
-"""The workbench."""
+"""The workbench: six steps from making a game to taking the results away.
 
-from flask import Blueprint, render_template
-
-STEPS_MODULE = "arena.reports.replays"
-
-blueprint = Blueprint("workbench", __name__, url_prefix="/workbench")
-
-
-@blueprint.get("/")
-def home() -> str:
-    return render_template("base.html")
+`views` runs in the server and only reads the address. All parsing and computing happens in a child process.
+"""

@@ -1,0 +1,152 @@
+// Follows the workbench's links and forms without loading a whole new page, so that the focus and the scroll stay.
+// The server draws every page, and each page states the address that brings it back.
+
+const TYPING_MILLISECONDS = 300;
+const SLOW_MILLISECONDS = 400;
+
+const main = document.querySelector("main");
+const announcer = document.body.appendChild(make("div", { class: "visually-hidden", role: "status" }));
+const workbench = () => main.querySelector(".workbench");
+let pending = null;
+let typingTimer = null;
+
+// Null if a later request has taken this one's place.
+async function fetchPage(address) {
+  clearTimeout(typingTimer);
+  pending?.abort();
+  const request = (pending = new AbortController());
+  const slowTimer = setTimeout(() => main.setAttribute("aria-busy", "true"), SLOW_MILLISECONDS);
+  try {
+    const response = await fetch(address, { signal: request.signal });
+    return new DOMParser().parseFromString(await response.text(), "text/html");
+  } catch (error) {
+    if (request.signal.aborted) return null;
+    return new Document();
+  } finally {
+    clearTimeout(slowTimer);
+    main.removeAttribute("aria-busy");
+  }
+}
+
+async function go(address, { remember = true } = {}) {
+  const page = await fetchPage(address);
+  if (!page) return;
+  const arrived = page.querySelector(".workbench");
+  if (!arrived) return location.assign(address); // an error, which the browser shows as it is
+  const isSameStep = arrived.dataset.step === workbench().dataset.step;
+  const focused = document.activeElement.closest("[id]:not(main)")?.id;
+  const opened = [...main.querySelectorAll("details[id][open]")].map((details) => details.id);
+  if (remember && arrived.dataset.address !== workbench().dataset.address) history.pushState(null, "", arrived.dataset.address);
+  document.title = page.title;
+  workbench().replaceWith(arrived);
+  takeLanguageLink(page);
+  for (const id of isSameStep ? opened : []) document.getElementById(id)?.setAttribute("open", "");
+  drawBoards(main);
+  settle();
+  if (isSameStep) restoreFocus(focused);
+  else {
+    scrollTo(0, 0);
+    main.querySelector("h1").focus({ preventScroll: true });
+  }
+}
+
+function takeLanguageLink(page) {
+  document.querySelector(".language").href = page.querySelector(".language").getAttribute("href");
+}
+
+function settle() {
+  history.replaceState(null, "", workbench().dataset.address);
+  announcer.textContent = [...main.querySelectorAll("[data-announce]")].map((part) => part.innerText).join(" ");
+  for (const part of main.querySelectorAll("[data-share]")) part.style.setProperty("--share", part.dataset.share);
+  for (const field of main.querySelectorAll("[data-own-address]")) field.value = new URL(field.dataset.ownAddress, location).href;
+}
+
+function restoreFocus(id) {
+  const wanted = main.querySelector("[aria-invalid='true']") ?? main.querySelector("[data-focus]");
+  if (wanted) return wanted.focus();
+  const same = document.getElementById(id) ?? main.querySelector("h1");
+  (same.querySelector(".live-board > [tabindex]") ?? same).focus({ preventScroll: true });
+}
+
+function addressOf(form, submitter = null, path = submitter?.getAttribute("formaction") ?? form.getAttribute("action")) {
+  return `${path}?${new URLSearchParams(new FormData(form, submitter))}`;
+}
+
+// While someone types, only the parts that answer them are replaced, and never the controls.
+async function preview(form) {
+  const page = await fetchPage(addressOf(form));
+  const arrived = page?.querySelector(".workbench");
+  if (!arrived) return;
+  for (const part of main.querySelectorAll("[data-follows-typing]")) {
+    part.replaceChildren(...(page.getElementById(part.id)?.childNodes ?? []));
+  }
+  for (const control of form.querySelectorAll("input[id]")) {
+    for (const name of ["aria-invalid", "aria-describedby"]) {
+      const value = page.getElementById(control.id)?.getAttribute(name);
+      if (value) control.setAttribute(name, value);
+      else control.removeAttribute(name);
+    }
+  }
+  for (const row of form.querySelectorAll(".at-fault")) row.classList.remove("at-fault");
+  workbench().dataset.address = arrived.dataset.address;
+  takeLanguageLink(page);
+  drawBoards(main);
+  settle();
+}
+
+main.addEventListener("submit", (event) => {
+  if (event.target.method !== "get") return;
+  event.preventDefault();
+  go(addressOf(event.target, event.submitter));
+});
+
+main.addEventListener("input", (event) => {
+  const form = event.target.form;
+  if (!form?.matches("[data-previews]")) return;
+  clearTimeout(typingTimer);
+  typingTimer = setTimeout(() => preview(form), TYPING_MILLISECONDS);
+});
+
+main.addEventListener("change", (event) => {
+  if (event.target.matches("[data-submits]")) event.target.form.requestSubmit();
+});
+
+main.addEventListener("click", (event) => {
+  const link = event.target.closest("a[href]:not([data-file])");
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+  event.preventDefault();
+  const form = link.matches("[data-takes-typing]") && main.querySelector("[data-previews]");
+  go(form ? addressOf(form, null, link.pathname) : link.href);
+});
+
+main.addEventListener("click", async (event) => {
+  const button = event.target.closest("[data-copies]");
+  if (!button) return;
+  const field = document.getElementById(button.dataset.copies);
+  field.select();
+  // A class reaches the teacher's laptop without HTTPS, and there browsers have no clipboard object.
+  if (navigator.clipboard) await navigator.clipboard.writeText(field.value);
+  else document.execCommand("copy");
+  document.getElementById("copied").textContent = button.dataset.done;
+});
+
+// A grid is one stop for the Tab key, and the arrow keys move within it.
+main.addEventListener("keydown", (event) => {
+  const cell = event.target.closest(".grid tbody td");
+  const [down, right] = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] }[event.key] ?? [];
+  if (!cell || down === undefined || event.altKey) return;
+  event.preventDefault();
+  const rowAt = (index) => [...main.querySelectorAll(".grid")].flatMap((block) => [...(block.tBodies[0].rows[index]?.querySelectorAll("button") ?? [])]);
+  const row = cell.parentElement.sectionRowIndex;
+  const next = rowAt(row + down)[rowAt(row).indexOf(event.target) + right];
+  if (!next) return;
+  event.target.tabIndex = -1;
+  next.tabIndex = 0;
+  next.focus();
+});
+
+addEventListener("popstate", () => {
+  if (location.pathname + location.search !== workbench().dataset.address) go(location.href, { remember: false });
+});
+
+settle();

@@ -1,0 +1,87 @@
+"""Step 4: does a card win wherever it can?"""
+
+import base64
+from dataclasses import dataclass
+from typing import Any
+
+from arena.config.numbers import parse_starts
+from arena.game.cards import Card
+from arena.game.review import review
+from arena.game.rules import Seat, other_seat
+from arena.language import _
+from arena.proofs.failures import Failure
+from arena.proofs.verification import Verification, verify_card
+from arena.proofs.winning_card import winning_card
+from arena.reports.replays import Replay, replay_data
+from arena.reports.tree import card_tree
+from arena.reports.verdicts import meaning, slip_in_words
+from arena.site.workbench.card_form import card_fields, card_yaml, read_typed_card
+from arena.site.workbench.game_form import Game
+from arena.site.workbench.project import Fields, Project, blaming_controls, with_commas
+
+
+@dataclass(frozen=True)
+class Loss:
+    start: int
+    challenger_seat: Seat
+    slip: str
+    row: int | None  # counted from 1
+    board: dict[str, Any]
+    step: int  # of the replay, just after the slip
+
+
+@dataclass(frozen=True)
+class Check:
+    verdict: str
+    meaning: str
+    hint: str
+    loss: Loss | None
+    card_text: str
+
+
+def check(game: Game, project: Project, choices: Fields) -> Check:
+    card = read_typed_card(project, game)
+    with blaming_controls("starts"):
+        starts = parse_starts(with_commas(project.card["starts"])) if "starts" in project.card else None
+    found = verify_card(card, game.rule_set, starts, name=_("your card"))
+    loss = _loss(game, found, found.shortest) if found.shortest else None
+    return Check(found.verdict, meaning(found), _hint(found), loss, card_yaml(card))
+
+
+def tree_picture(game: Game, project: Project, choices: Fields) -> str:
+    """As an address that holds the picture itself."""
+    svg = tree_svg(game, read_typed_card(project, game))
+    return "data:image/svg+xml;base64," + base64.b64encode(svg.encode()).decode()
+
+
+def tree_svg(game: Game, card: Card) -> str:
+    return card_tree(card, game.rule_set, game.start, name=_("your card"))
+
+
+def suggest_card(game: Game, project: Project, choices: Fields) -> Fields:
+    return card_fields(winning_card(game.rule_set))
+
+
+def _hint(found: Verification) -> str:
+    if not found.totals_goal:
+        return ""
+    return _(
+        "Are your numbers running totals? Then this card wins the race to {goal}. "
+        "Choose 'the total' and 'reach the total' in its rows.",
+        goal=found.totals_goal,
+    )
+
+
+def _loss(game: Game, found: Verification, failure: Failure) -> Loss:
+    names = [_("Your card"), _("Opponent")]
+    if failure.seat == "second":
+        names.reverse()
+    board = replay_data([Replay(review(game.rules, failure.start, failure.game), names, focus=len(failure.line))])
+    return Loss(
+        start=failure.start,
+        challenger_seat=other_seat(failure.seat),
+        slip=slip_in_words(found, failure),
+        row=None if failure.row is None else failure.row + 1,
+        board=board,
+        step=len(failure.line) - board["games"][0]["skipped"],
+    )

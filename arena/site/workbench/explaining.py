@@ -1,0 +1,87 @@
+"""Why a cell of the grid is won or lost: each move, and where it leads."""
+
+from typing import NamedTuple
+
+from arena.game.positions import Position
+from arena.game.rules import Rules
+from arena.game.solver import solved
+from arena.language import _
+from arena.proofs.grid import columns_of
+from arena.wording import spans
+
+_MOST_MOVES_LISTED = 12
+
+
+class Cell(NamedTuple):
+    pile: int
+    column: int  # its place in `columns_of`, where 0 is the opening
+
+    @property
+    def name(self) -> str:
+        return f"{self.pile}-{self.column}"
+
+
+class Option(NamedTuple):
+    move: int
+    wins: bool
+    leads_to: Cell
+
+
+class Reason(NamedTuple):
+    memory: list[str]  # what else the rules remember in this example
+    wins: bool
+    verdict: str
+    options: list[Option]
+    notes: list[str]
+
+
+def reasons(rules: Rules, cell: Cell) -> list[Reason]:
+    """Where the rules remember more than a column tells, an example of a win and one of a loss, if there are both."""
+    solution = solved(rules)
+    columns = list(columns_of(rules).values())
+    column_of = {context: column for column, contexts in enumerate(columns) for context in contexts}
+    examples: dict[bool, Position] = {}
+    for context in columns[cell.column]:
+        position = Position(cell.pile, context)
+        examples.setdefault(solution.wins(position), position)
+    return [_reason(rules, position, column_of) for position in examples.values()]
+
+
+def _reason(rules: Rules, position: Position, column_of: dict[int, int]) -> Reason:
+    solution = solved(rules)
+    options = [
+        Option(move, not solution.wins(following), Cell(following.pile, column_of[following.context]))
+        for move, following in rules.table.successors(position)
+    ]
+    notes = []
+    if len(options) > _MOST_MOVES_LISTED:
+        winners_first = sorted(options, key=lambda option: not option.wins)
+        notes.append(_("Only {shown} of the {count:,} moves are listed.", shown=_MOST_MOVES_LISTED, count=len(options)))
+        options = sorted(winners_first[:_MOST_MOVES_LISTED])
+    if barred := rules.barred(position):
+        notes.append(_("Barred now: {moves:and}.", moves=spans(barred)))
+    return Reason(_memory(rules, position), solution.wins(position), _verdict(rules, position), options, notes)
+
+
+def _verdict(rules: Rules, position: Position) -> str:
+    solution = solved(rules)
+    if winning := solution.winning_moves(position):
+        return _("You win: play {moves:or}, and your opponent cannot escape.", moves=spans(winning))
+    if rules.legal(position):
+        return _("You lose against best play: after every move, your opponent can force a win.")
+    if solution.wins(position):
+        return _("You cannot move, and in this game that wins.")
+    return _("You cannot move, so you lose.")
+
+
+def _memory(rules: Rules, position: Position) -> list[str]:
+    table = rules.table
+    sentences: list[str] = []
+    if seat := table.seat(position):
+        sentences.append(_("Say you are the first player.") if seat == "first" else _("Say you are the second player."))
+    if own_last := table.own_last(position):
+        sentences.append(_("Say your own last move was {move}.", move=own_last))
+    if supply := table.supply(position):
+        left = [_("{times} of the move {move}", times=times, move=move) for move, times in supply.items()]
+        sentences.append(_("Say there are still {supplies:and}.", supplies=left))
+    return sentences

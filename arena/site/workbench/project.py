@@ -1,0 +1,114 @@
+"""A visitor's game and card, as they typed them. They live in the address, and nowhere else."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from string import digits
+from urllib.parse import urlencode
+
+from arena.config.document import Node
+from arena.config.numbers import tidy
+from arena.errors import ArenaError
+from arena.language import Text, _
+
+Fields = dict[str, str]
+
+BARS = ("repeat", "opposite", "own_repeat", "whole_pile")
+# The controls of a row have its number after these names, as in `after2` and `only2`.
+AFTER_ROW = ("after", "only")
+SUPPLY_ROW = ("limited", "times")
+CARD_ROW = ("when", "is", "last", "own", "seat", "do", "what")
+MOST_ROWS = 200
+
+_GAME = ("moves", "second", "start", "count", "ending", "opening", "overshoot", "growth", *BARS)
+_CARD = ("period", "starts")
+_CHOSEN_FROM_A_LIST = ("when", "do")  # these always have a value, even in a row that is empty
+_NUMBERED = re.compile(r"([a-z]+)([1-9][0-9]{0,5})")
+
+
+class Mistake(ArenaError):
+    """Something is wrong with what was typed into one control."""
+
+    def __init__(self, message: str, field: str) -> None:
+        super().__init__(message, field)
+        self.field = field
+
+    def __str__(self) -> str:
+        return str(self.args[0])
+
+
+@dataclass(frozen=True)
+class Project:
+    game: Fields
+    card: Fields
+
+    @staticmethod
+    def read(query: Mapping[str, str]) -> "Project":
+        """Leaves out empty rows and controls, and all that belongs to a single page."""
+        typed = {name: value.strip() for name, value in query.items() if value.strip()}
+        game = {name: typed[name] for name in _GAME if name in typed}
+        game |= numbered(rows(typed, AFTER_ROW)) | numbered(rows(typed, SUPPLY_ROW))
+        card = {name: typed[name] for name in _CARD if name in typed}
+        return Project(game, card | numbered(rows(typed, CARD_ROW)))
+
+    @property
+    def fields(self) -> Fields:
+        return self.game | self.card
+
+    @property
+    def card_rows(self) -> list[Fields]:
+        return rows(self.card, CARD_ROW)
+
+    def with_card_rows(self, card_rows: Iterable[Fields]) -> "Project":
+        return Project(self.game, {name: self.card[name] for name in _CARD if name in self.card} | numbered(card_rows))
+
+    def query(self, **others: object) -> str:
+        fields = {name: value for name, value in (self.fields | others).items() if value not in ("", None)}
+        return urlencode(fields, safe=",")
+
+
+def is_game_control(field: str) -> bool:
+    return field.rstrip(digits) in (*_GAME, *AFTER_ROW, *SUPPLY_ROW)
+
+
+def is_card_control(field: str) -> bool:
+    return field.rstrip(digits) in (*_CARD, *CARD_ROW)
+
+
+def rows(fields: Fields, names: Sequence[str]) -> list[Fields]:
+    by_number: dict[int, Fields] = {}
+    for field, value in fields.items():
+        parts = _NUMBERED.fullmatch(field)
+        if parts and parts[1] in names:
+            by_number.setdefault(int(parts[2]), {})[parts[1]] = value
+    found = [row for _number, row in sorted(by_number.items()) if set(row).difference(_CHOSEN_FROM_A_LIST)]
+    if len(found) > MOST_ROWS:
+        raise ArenaError(_("The workbench takes up to {most} rows. The command line takes more.", most=MOST_ROWS))
+    return found
+
+
+def numbered(all_rows: Iterable[Fields]) -> Fields:
+    return {f"{name}{number}": value for number, row in enumerate(all_rows, 1) for name, value in row.items()}
+
+
+def with_commas(typed: str) -> str:
+    """People also write a list as `1 2 4`, or end it with a comma."""
+    return re.sub(r"(?<=\d)(?: +| *[,;] *)(?=\d)", ", ", tidy(typed)).strip(",;")
+
+
+def node(value: "str | list[Node] | dict[str, Node]", field: str) -> Node:
+    """For the readers of config files. A control's name stands where they expect a file's, and is never opened."""
+    return Node(value, field, line=0)
+
+
+@contextmanager
+def blaming_controls(otherwise: str) -> Iterator[None]:
+    """Turn an error into a `Mistake` in the control that its node names."""
+    try:
+        yield
+    except Mistake:
+        raise
+    except ArenaError as error:
+        parts = error.text.arguments if isinstance(error.text, Text) else {}
+        raise Mistake(parts.get("problem", error.text), parts.get("place", otherwise)) from None

@@ -1,0 +1,74 @@
+"""Step 5: a card's exact chances against the bundled bots."""
+
+from collections.abc import Sequence
+from functools import cache
+from itertools import chain
+from statistics import fmean
+from typing import NamedTuple
+
+from arena.game.pattern import solved_up_to
+from arena.game.positions import Position
+from arena.game.rules import SEATS, Rules
+from arena.language import _
+from arena.site.workbench.card_form import read_strategy
+from arena.site.workbench.game_form import Game
+from arena.site.workbench.opponents import OPPONENTS, Chooser, chooser, offered
+from arena.site.workbench.project import Fields, Project
+from arena.tournament.waves import waves
+
+MOST_POSITIONS = 400_000
+
+_Node = tuple[Position, int]  # with the seat that is to move: 0 or 1
+
+
+class Race(NamedTuple):
+    """The card's chances of winning."""
+
+    opponent: str
+    as_first: float
+    as_second: float
+
+    @property
+    def overall(self) -> float:
+        return (self.as_first + self.as_second) / 2
+
+
+def race(game: Game, project: Project, choices: Fields) -> list[Race]:
+    rules = game.rules
+    solved_up_to(game.rule_set, game.start)
+    strategy = read_strategy(project, game)
+    card: Chooser = cache(lambda position: strategy.advice(position).moves)
+    starts = range(1, game.start + 1) if choices.get("over") == "all" else [game.start]
+    races = []
+    for name in offered(rules):
+        if OPPONENTS[name].is_pure:
+            opponent = chooser(name, rules)
+            as_first = chance_of_first(rules, starts, (card, opponent))
+            as_second = 1 - chance_of_first(rules, starts, (opponent, card))
+            races.append(Race(name, as_first, as_second))
+    return races
+
+
+def chance_of_first(rules: Rules, starts: Sequence[int], players: tuple[Chooser, Chooser]) -> float:
+    """That the first seat wins, if each start is as likely as the others."""
+    following: dict[_Node, list[_Node]] = {}
+
+    def follow(node: _Node) -> list[_Node]:
+        position, seat = node
+        moves = players[seat](position) if rules.legal(position) else ()
+        following[node] = [(rules.after(position, move), 1 - seat) for move in moves]
+        return following[node]
+
+    roots: list[list[_Node]] = []
+    refusal = _("Exact chances take over {most:,} positions here. Choose a smaller start.", most=MOST_POSITIONS)
+    for start in starts:
+        roots.append([(opening.position, len(opening.moves)) for opening in rules.openings(start)])
+    nodes = [node for wave in waves(chain(*roots), follow, MOST_POSITIONS, refusal) for node in wave]
+
+    chances: dict[_Node, float] = {}
+    for node in sorted(nodes):  # every move makes the pile smaller
+        if following[node]:
+            chances[node] = sum(chances[child] for child in following[node]) / len(following[node])
+        else:
+            chances[node] = float(rules.winner_when_stuck(SEATS[node[1]]) == SEATS[0])
+    return fmean(fmean(chances[root] for root in of_start) for of_start in roots)

@@ -1,0 +1,242 @@
+"""The workbench's answers, without a browser."""
+
+import csv
+import html
+import io
+import json
+import re
+from contextlib import closing
+from pathlib import Path
+from urllib.parse import parse_qsl, urlsplit
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import arena
+from arena.config.lookup import find_rule_set
+from arena.game.presets import presets
+from arena.site.app import workbench_app
+from arena.site.children import Budget
+from arena.site.workbench.downloads import FILES
+from arena.site.workbench.game_form import PRESETS, preset_fields, read_rules
+from arena.site.workbench.opponents import chooser
+from arena.site.workbench.racing import chance_of_first
+from arena.site.workbench.views import STEPS
+
+from helpers import write
+
+DICE = preset_fields("dice")
+RACE = preset_fields("race-3")
+NINES = {"period": "9", "do1": "leave", "what1": "0, 4"}
+EVERY_RULE = {
+    "moves": "1..4",
+    "second": "2 3 5",
+    "start": "17",
+    "count": "up",
+    "ending": "misere",
+    "opening": "roll",
+    **dict.fromkeys(["repeat", "opposite", "own_repeat", "whole_pile", "overshoot"], "on"),
+    "growth": "3",
+    "after1": "2, 3",
+    "only1": "1 5",
+    "limited1": "1",
+    "times1": "2",
+    "limited2": "5",
+    "times2": "0",
+}
+
+
+@pytest.fixture(scope="module")
+def app():
+    app = workbench_app()
+    with closing(app.extensions["children"]):
+        yield app
+
+
+@pytest.fixture(scope="module")
+def get(app):
+    def page(path, fields, status=200):
+        response = app.test_client().get(f"/workbench/{path}", query_string=fields)
+        assert response.status_code == status, words(response)
+        return response
+
+    return page
+
+
+def words(response):
+    return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", response.text)).split())
+
+
+def kept(response):
+    """The fields of the address that brings this page back."""
+    return dict(parse_qsl(urlsplit(html.unescape(re.search(r'data-address="(.*?)"', response.text)[1])).query))
+
+
+def marked_control(response):
+    return re.search(r'<input id="(\w+)"[^>]*aria-invalid', response.text)[1]
+
+
+@pytest.mark.parametrize("name", PRESETS)
+def test_a_preset_fills_the_controls_with_its_own_rules(name):
+    assert read_rules(preset_fields(name)) == presets(name)[0].rules
+
+
+def test_every_rule_has_a_control_and_reaches_the_command_line(get):
+    write({"rules.yaml": get("files/rules.yaml", EVERY_RULE).data})
+    by_hand = {
+        "moves": {"first": "1..4", "second": [2, 3, 5]},
+        "count": "up",
+        "ending": "misere",
+        "opening": "roll",
+        "forbid": ["repeat", "opposite", "own_repeat", "whole_pile"],
+        "overshoot": True,
+        "growth": 3,
+        "after": {2: [1, 5], 3: [1, 5]},
+        "supply": {1: 2, 5: 0},
+    }
+    assert find_rule_set("rules.yaml").rules == find_rule_set(by_hand).rules == read_rules(EVERY_RULE)
+
+
+@pytest.mark.parametrize("typed", ["1 2 4", "1,2,4,", "[1, 2, 4]", "\uff11\u3001\uff12\u3001\uff14", " 4;1~2 "])
+def test_lists_are_read_as_people_type_them(typed):
+    assert read_rules({"moves": typed}).moves == (1, 2, 4)
+
+
+@pytest.mark.parametrize(
+    ("path", "fields", "control", "cause"),
+    [
+        ("make", {"moves": "one"}, "moves", "not a whole number"),
+        ("make", {"moves": "1..5000"}, "moves", "limit of 1,000"),
+        ("make", {"start": ""}, "start", "Type a number"),
+        ("make", {"start": "3,4,5"}, "start", "one pile"),
+        ("make", {"after1": "9", "only1": "1"}, "after1", "9 is not a move"),
+        ("make", {"after1": "2", "only1": "9"}, "only1", "9 is not a move"),
+        ("make", {"limited7": "2"}, "times1", "Fill in"),
+        ("make", {"moves": "1..20", "times1": "9"}, "moves", "remember too much"),
+        ("play", {"paper": "6 1"}, "paper", "Move 2 (1) is not legal"),
+        ("solve", {"family": "1..99"}, "family", "Up to 40"),
+        ("write", {"show": "check", "is1": "3", "what1": "3"}, "period", "number to divide by"),
+        ("write", {"show": "check", "what1": "1", "what2": "lsat"}, "what2", "last"),
+        ("write", {"show": "check", "what1": "1", "own2": "2", "what2": "1"}, "own2", "own"),
+        ("write", {"show": "check", "what1": "1", "starts": "x"}, "starts", "not a whole number"),
+    ],
+)
+def test_a_mistake_is_explained_at_its_control(get, path, fields, control, cause):
+    response = get(path, DICE | fields, 400)
+    assert marked_control(response) == control
+    assert cause in html.unescape(re.search(r'id="mistake"[^>]*>(.*)', response.text)[1])
+
+
+def test_a_later_step_leads_back_to_a_mistake(get):
+    assert "Change the game" in words(get("solve", DICE | {"moves": "x"}, 400))
+    assert "Change the card" in words(get("race", DICE | {"what1": "x"}, 400))
+
+
+@pytest.mark.parametrize("step", STEPS)
+@pytest.mark.parametrize("game", [EVERY_RULE, {"moves": "5", "start": "2"}, {"moves": "1..100", "start": "150"}])
+def test_every_step_works_for_odd_games(get, step, game):
+    get(step, game | {"what1": "largest", "show": "check"})
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_every_file_downloads(get, name):
+    response = get(f"files/{name}", DICE | NINES | {"family": "3..5", "start": "18"})
+    assert response.data
+    assert response.headers["Content-Disposition"] == f"attachment; filename={name}"
+
+
+def test_the_reply_is_kept_in_the_address_and_not_drawn_again(get):
+    after = kept(get("play", RACE | {"against": "perfect", "move": "1"}))
+    assert after["played"] == "1,3"
+    assert kept(get("play", after)) == after
+
+
+def test_a_roll_is_made_for_the_visitor_and_cannot_be_undone(get):
+    response = get("play", DICE | {"opening": "roll", "against": "random"})
+    assert len(kept(response)["played"].split(",")) == 2
+    assert "Undo" not in words(response)
+
+
+def test_blunders_stay_hidden_until_the_game_is_over(get):
+    response = get("play", RACE | {"against": "friend", "played": "2,3"})
+    assert json.loads(re.search(r"data-live-board='(.*?)'", response.text)[1])["games"][0]["blunders"] == {}
+
+
+def test_the_grid_is_the_die_papers(get):
+    lost = re.findall(r'class="cell lost" id="cell-(\d+)-(\d+)"', get("solve", DICE).text)
+    assert [int(pile) for pile, last in lost if last == "0"] == [9, 18, 27, 36, 45, 54]
+    assert {last for pile, last in lost if pile == "13"} == {"3", "4"}
+
+
+def test_a_cell_that_depends_on_earlier_moves_shows_both_cases(get):
+    page = words(get("solve", preset_fields("thirty-one") | {"cell": "3-1"}))
+    assert "You win" in page
+    assert page.count("Say there are still") == 2
+
+
+@pytest.mark.parametrize("game", [DICE, RACE, preset_fields("pentagon"), {"moves": "2", "start": "9"}])
+def test_a_winning_card_is_proved_here_and_on_the_command_line(get, game):
+    response = get("write", game | {"edit": "suggest"})
+    assert "Proved for every N" in words(response)
+    write({name: get(f"files/{name}", kept(response)).data for name in ("rules.yaml", "card.yaml")})
+    assert arena.verify("card.yaml", "rules.yaml").verdict == "proved"
+
+
+def test_totals_count_towards_the_games_goal(get):
+    card = {"do1": "reach", "what1": "4 8 12 16 20", "show": "check"}
+    assert "Your card can lose" not in words(get("write", RACE | card))
+    assert "Your card can lose" in words(get("write", RACE | card | {"start": "21"}))
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "start", "chance"),
+    [("random", "random", 18, 0.513844), ("greedy", "random", 20, 0.666667), ("random", "nines", 18, 0.059109)],
+)
+def test_chances_are_the_known_ones(first, second, start, chance):
+    rules = presets("dice")[0].rules
+    players = (chooser(first, rules), chooser(second, rules))
+    assert chance_of_first(rules, [start], players) == pytest.approx(chance, abs=1e-6)
+
+
+def test_a_race_agrees_with_an_exact_tournament(get):
+    fields = EVERY_RULE | {"what1": "smallest", "over": "all"}
+    write({name: get(f"files/{name}", fields).data for name in ("rules.yaml", "card.yaml")})
+    rules = "".join(f"  {line}\n" for line in Path("rules.yaml").read_text().splitlines())
+    write({"race.yaml": f"rules:\n{rules}starts: 1..17\nbots: [card.yaml, lookahead]\n"})
+    leaderboard = arena.run("race.yaml", "out", workers=1, exact=True).leaderboard.set_index("bot")
+    races = {row["opponent"]: row for row in csv.DictReader(io.StringIO(get("files/race.csv", fields).text))}
+    chance = (float(races["lookahead"]["as_first"]) + float(races["lookahead"]["as_second"])) / 2
+    assert chance == pytest.approx(leaderboard.loc["card", "win_rate"])
+
+
+def test_typed_text_is_never_a_path_or_markup(get):
+    write({"mine.py": "open('ran', 'w')\ndef choose(state): return 1\n", "final.yaml": "moves: 1..77\n"})
+    for name in ("mine.py", "mine", str(Path("mine.py").resolve())):
+        assert kept(get("play", RACE | {"against": name}))["against"] == "noisy"
+    assert not Path("ran").exists()
+    assert "77" not in words(get("make", RACE | {"moves": "final.yaml"}, 400))
+    get("files/final.yaml", RACE, 404)
+    assert "<b>x" not in get("write", RACE | {"what1": '"><b>x', "show": "check"}, 400).text
+
+
+_TYPED = st.sampled_from(
+    ["", "0", "1", "3", "2..5", "-1", "9" * 30, "k", "none", "on", "1 2", "[", ",", "\0", "\u00b2"]
+)
+_CONTROLS = [*EVERY_RULE, "period", "starts", "when1", "is1", "last1", "own1", "seat1", "do1", "what1", "edit"]
+_CHOICES = ["against", "seat", "played", "move", "paper", "hint", "review", "cell", "family", "over"]
+
+
+@given(st.sampled_from(list(STEPS)), st.dictionaries(st.sampled_from(_CONTROLS + _CHOICES), _TYPED, max_size=3))
+def test_nothing_typed_breaks_a_page(app, step, fields):
+    query = RACE | {"what1": "1", "show": "check"} | fields
+    assert app.test_client().get(f"/workbench/{step}", query_string=query).status_code in (200, 400, 422)
+
+
+def test_a_huge_game_is_refused_and_the_next_is_answered():
+    app = workbench_app(Budget(seconds=0.5))
+    with closing(app.extensions["children"]):
+        huge = app.test_client().get("/workbench/race", query_string=DICE | NINES | {"start": "1e9"})
+        assert huge.status_code == 422
+        assert "takes over 0.5 seconds" in words(huge)
+        assert app.test_client().get("/workbench/solve", query_string=RACE).status_code == 200

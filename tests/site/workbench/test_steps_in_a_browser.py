@@ -1,0 +1,196 @@
+"""Each step, as a pupil takes it."""
+
+import re
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from arena.site.app import workbench_app
+
+from browser import assert_accessible, browser, needs_browser, served, visit  # noqa: F401
+from helpers import command
+
+pytestmark = needs_browser
+
+DICE = "moves=1..6&start=50&repeat=on&opposite=on"
+RACE = "moves=1..3&start=20&count=up"
+NINES = "period=9&do1=leave&what1=0,4"
+STATES = [
+    "",
+    "make?moves=x&start=9&times1=4",
+    f"play?{DICE}&played=3,5&hint=on",
+    f"play?{RACE}&played=2,3,3,3,3,3,3",
+    f"solve?{RACE}&repeat=on&family=2..4",
+    f"write?{DICE}&{NINES}&show=check",
+    f"write?{RACE}&edit=suggest",
+    f"race?{DICE}&{NINES}",
+    f"keep?{DICE}&{NINES}",
+    "solve?moves=x",
+]
+
+
+@pytest.fixture(scope="module")
+def site():
+    with served(workbench_app()) as address:
+        yield address
+
+
+@pytest.fixture
+def open_step(site, visit):  # noqa: F811
+    return lambda path, **options: visit(f"{site}/workbench/{path}", **options)
+
+
+def press(page, name, role="button"):
+    page.get_by_role(role, name=name, exact=True).click()
+
+
+def shows(page, text):
+    expect(page.get_by_role("main")).to_contain_text(text)
+
+
+def test_each_step_leads_to_the_next(site, visit):  # noqa: F811
+    page = visit(site)
+    page.get_by_role("link", name="Change the rules").last.click()
+    for title in ("Play it", "See who wins", "Write a strategy", "Race it", "Take it away"):
+        press(page, f"Next: {title}", "link")
+        expect(page.get_by_role("heading", level=1)).to_have_text(title)
+        expect(page.get_by_role("heading", level=1)).to_be_focused()
+    page.go_back()
+    expect(page.get_by_role("heading", level=1)).to_have_text("Race it")
+    shows(page, "The goal is 20.")
+
+
+def test_make_a_game(open_step):
+    page = open_step("make")
+    press(page, "The die game", "link")
+    shows(page, "The pile starts at 50.")
+    page.locator("#moves").fill("1 2 x")
+    expect(page.locator("#moves")).to_have_attribute("aria-invalid", "true")
+    page.locator("#moves").fill("1 2 7")
+    shows(page, "1, 2 or 7")
+    expect(page.locator("#moves")).to_be_focused()
+    page.reload()
+    expect(page.locator("#moves")).to_have_value("1 2 7")
+    page.locator("#start").fill("33")
+    press(page, "Next: Play it", "link")  # before the preview has caught up
+    shows(page, "Pile: 33")
+
+
+def test_play_by_keyboard_with_a_hint_and_an_undo(open_step):
+    page = open_step(f"play?{RACE}&against=perfect&seat=second&played=1")
+    press(page, "Hint", "link")
+    expect(page.locator(".face.starred")).to_have_text("3")
+    page.get_by_role("button", name="Add 1").press("Enter")
+    shows(page, "Total: 4 of 20")
+    page.keyboard.press("Tab")
+    expect(page.get_by_role("button", name="Add 1")).to_be_focused()
+    page.reload()
+    shows(page, "Total: 4 of 20")
+    press(page, "Undo", "link")
+    shows(page, "Total: 1 of 20")
+
+
+def test_the_die_shows_what_is_barred_and_a_win_is_told(open_step):
+    page = open_step(f"play?{DICE.replace('50', '7')}&against=friend")
+    press(page, "Take 2")
+    shows(page, "Barred now: 2 and 5.")
+    expect(page.locator(".face.barred")).to_have_count(2)
+    press(page, "Take 4")
+    press(page, "Take 1")
+    expect(page.get_by_role("heading", name="Player 1 wins!")).to_be_focused()
+
+
+def test_a_game_on_paper_gets_its_blunders_marked(open_step):
+    page = open_step(f"play?{RACE}")
+    page.get_by_label("Type the moves").fill("2 3 3、3, 3 3 3")
+    press(page, "Find the blunders")
+    expect(page.locator(".blunders li")).to_have_text([re.compile(f"Move {number}:") for number in (2, 5, 6)])
+    expect(page.locator(".history .blunder")).to_have_count(3)
+
+
+def test_see_who_wins(open_step):
+    page = open_step(f"solve?{DICE}")
+    shows(page, "exactly the multiples of 9")
+    page.locator("#cell-9-0").click()
+    expect(page.locator("#why")).to_contain_text("Pile 9, first move")
+    for key in ("ArrowRight", "ArrowDown", "Enter"):  # into the next block
+        page.keyboard.press(key)
+    expect(page.locator("#why")).to_contain_text("Pile 10, after 1")
+    expect(page.locator("#why")).to_contain_text("play 5")
+    expect(page.locator("#cell-10-1")).to_be_focused()
+    page.get_by_label("The values of k").fill("5..7")
+    press(page, "Compare")
+    expect(page.locator(".family .length")).to_have_text(["7", "9", "9"])
+
+
+def test_write_a_strategy_see_it_lose_and_mend_it(open_step):
+    page = open_step(f"write?{RACE}")
+    page.get_by_label("The number to divide by").fill("4")
+    page.get_by_label("Row 1: the numbers to play by").fill("remainder")
+    press(page, "Add a row")
+    expect(page.get_by_label("Row 2: its value")).to_be_focused()
+    page.keyboard.type("3")
+    page.get_by_label("Row 2: the numbers to play by").fill("1")
+    press(page, "Move row 2 up")
+    expect(page.get_by_label("Row 1: its value")).to_have_value("3")
+    press(page, "Check")
+    expect(page.get_by_role("heading", name="Your card can lose")).to_be_focused()
+    expect(page.locator(".at-fault .number")).to_have_text("1")
+    shows(page, "That is a blunder: 3 would have won.")
+    press(page, "Next")
+    shows(page, "Move 2: Opponent added 2.")
+
+    press(page, "Try to beat your card", "link")
+    press(page, "Add 2")
+    shows(page, "You win!")
+    page.go_back()
+    page.go_back()
+    press(page, "Remove row 1")
+    expect(page.locator(".card-rows li")).to_have_count(1)
+    page.get_by_label("Row 1: the numbers to play by").press("Enter")
+    shows(page, "Proved for every N!")
+    press(page, "See its tree")
+    page.wait_for_function("() => document.querySelector('.tree img')?.naturalWidth > 0")
+
+
+def test_ask_for_a_winning_card_and_race_it(open_step):
+    page = open_step(f"write?{DICE}&{NINES}")
+    press(page, "Ask for a winning card")
+    shows(page, "Proved for every N!")
+    press(page, "Next: Race it", "link")
+    expect(page.get_by_role("row", name=re.compile("^Perfect")).locator("td")).to_have_text(["100.0%", "0.0%"])
+    page.get_by_label("On average").check()
+    expect(page.get_by_role("row", name=re.compile("^Perfect")).locator("td")).to_have_text(["90.0%", "10.0%"])
+
+
+def test_take_it_away(open_step, visit):  # noqa: F811
+    page = open_step(f"keep?{RACE}&period=k%2B1&do1=leave&what1=0")
+    for name in ("rules.yaml", "card.yaml"):
+        with page.expect_download() as download:
+            press(page, name, "link")
+        download.value.save_as(Path(name).resolve())
+    for line in page.locator("#commands").inner_text().splitlines():
+        printed = command(*line.split()[1:]).stdout
+    assert "proved" in printed
+    press(page, "Copy")
+    shows(page, "Copied!")
+    friends_page = visit(page.get_by_label("The address of your work").input_value())
+    expect(friends_page.get_by_label("The number to divide by")).to_have_value("k+1")
+
+
+def test_the_language_follows_the_browser_and_the_switch_keeps_the_work(open_step):
+    page = open_step(f"make?{RACE}", locale="zh-TW")
+    expect(page.locator("html")).to_have_attribute("lang", "zh-TW")
+    page.locator("#start").fill("33")
+    expect(page.locator("#read-back")).to_contain_text("33")
+    press(page, "English", "link")
+    shows(page, "The goal is 33.")
+
+
+@pytest.mark.parametrize("look", [{}, {"width": 360, "dark": True, "locale": "zh-TW"}], ids=["desk", "phone"])
+def test_every_state_is_accessible(site, open_step, look):
+    page = open_step("", **look)
+    for state in STATES:
+        page.goto(f"{site}/workbench/{state}")
+        assert_accessible(page)
