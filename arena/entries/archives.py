@@ -2,6 +2,7 @@
 
 import io
 import lzma
+import os
 import re
 import stat
 import unicodedata
@@ -12,31 +13,37 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path, PurePosixPath
 
+from arena.entries.sources import is_utf8
 from arena.errors import ArenaError
+from arena.language import _
 from arena.problems import Problem, problem
 
-MOST_MEMBERS = 200_000
+MOST_FILES = 200_000
 
 _CLUTTER = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini", "node_modules", "venv"}
-_UTF8_NAME = 0x800
+_UTF8_FLAG = 0x800
 _UNREADABLE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, RuntimeError, EOFError, OSError, ValueError)
+_DOUBLE_BYTE = re.compile(rb"[\x81-\xfe][\x40-\xfe]")  # one character of Big5, GBK or Shift JIS
 
 
 class Refused(Exception):
     """This entry cannot be taken. The reason becomes its result."""
 
-    def __init__(self, why: Problem) -> None:
-        super().__init__(why)
-        self.problem = why
+    def __init__(self, reason: Problem) -> None:
+        super().__init__(reason)
+        self.problem = reason
 
 
 @dataclass(frozen=True)
-class Member:
+class ListedFile:
+    """A file that has not been read yet. A folder is listed with an empty last part, so that an empty one shows."""
+
     parts: tuple[str, ...]
-    size: int
-    fetch: Callable[[], bytes]
+    size: int = 0
+    fetch: Callable[[], bytes] = bytes
     problem: Problem | None = None
     upload: int = 0  # later uploads have higher numbers
+    handed_in_as: str = ""  # its name, if it has been given another
 
     @property
     def path(self) -> PurePosixPath:
@@ -46,8 +53,15 @@ class Member:
     def suffix(self) -> str:
         return self.path.suffix.lower()
 
-    def moved(self, *parts: str) -> "Member":
+    @property
+    def is_folder(self) -> bool:
+        return not self.parts[-1]
+
+    def moved(self, *parts: str) -> "ListedFile":
         return replace(self, parts=parts)
+
+    def renamed(self, name: str) -> "ListedFile":
+        return replace(self, parts=(*self.parts[:-1], name), handed_in_as=self.handed_in_as or self.parts[-1])
 
     def read(self) -> bytes:
         try:
@@ -57,68 +71,97 @@ class Member:
             raise Refused(problem("unreadable_file", path=str(self.path), reason=reason)) from None
 
 
-def file_member(path: Path, *parts: str) -> Member:
-    parts = tuple(map(_as_text, parts or (path.name,)))
+def file_in_folder(path: Path, encoding: str | None = None) -> ListedFile:
+    name = name_on_disk(path, encoding)
     if not path.is_file():
-        return Member(parts, 0, bytes, problem=problem("not_a_file", path="/".join(parts)))
-    return Member(parts, path.stat().st_size, path.read_bytes)
+        return ListedFile((name,), problem=problem("not_a_file", path=name))
+    return ListedFile((name,), path.stat().st_size, path.read_bytes)
 
 
-def members_of(path: Path) -> list[Member]:
+def files_in(path: Path, encoding: str | None = None) -> list[ListedFile]:
     """Of a folder or a zip archive."""
-    members = []
-    for member in _in_folder(path, ()) if path.is_dir() else in_zip(path, path.name):
-        members.append(member)
-        if len(members) > MOST_MEMBERS:
-            raise ArenaError(f"{path} is past the limit of {MOST_MEMBERS:,} files. Name a folder of entries only.")
-    return members
+    files = []
+    for file in _in_folder(path, (), encoding) if path.is_dir() else in_zip(path, path.name, encoding):
+        files.append(file)
+        if len(files) > MOST_FILES:
+            raise ArenaError(
+                _(
+                    "{path} is past the limit of {most:,} files. Name a folder of entries only.",
+                    path=str(path),
+                    most=MOST_FILES,
+                )
+            )
+    return files
 
 
-def in_zip(source: Path | bytes, name: str) -> Iterator[Member]:
+def in_zip(source: Path | bytes, name: str, encoding: str | None = None) -> Iterator[ListedFile]:
     try:
         archive = zipfile.ZipFile(io.BytesIO(source) if isinstance(source, bytes) else source)
     except _UNREADABLE:
         raise Refused(problem("damaged_zip", path=name)) from None
-    for info in archive.infolist():
-        # macOS writes names in UTF-8 without setting the flag that says so.
-        stored = info.orig_filename.encode("utf-8" if info.flag_bits & _UTF8_NAME else "cp437")
-        path = _as_text(stored.replace(b"\\", b"/").decode(errors="surrogateescape"))
+    for info, path in zip(archive.infolist(), _paths_in_zip(archive, encoding), strict=True):
         parts = tuple(part for part in path.split("/") if part not in ("", ".", ".."))
-        danger = None
-        if ".." in path.split("/") or path.startswith("/") or path[1:3] == ":/" or "\0" in path:
-            danger = problem("path_outside", path=path)
-        elif stat.S_ISLNK(info.external_attr >> 16):
-            danger = problem("link", path=path)
-        if parts and (danger or not any(map(is_clutter, parts))):
-            folder_mark = ("",) if path.endswith("/") else ()
-            yield Member(parts + folder_mark, info.file_size, partial(_read_member, archive, info), danger)
+        danger = _danger(path, info)
+        if not parts or (not danger and any(map(is_clutter, parts))):
+            continue
+        if path.endswith("/"):
+            parts = (*parts, "")
+        yield ListedFile(parts, info.file_size, partial(_read_from_zip, archive, info, path), danger)
 
 
 def is_clutter(name: str) -> bool:
     return name.startswith((".", "~$")) or name.lower() in _CLUTTER
 
 
-def _read_member(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> bytes:
+def name_on_disk(path: Path, encoding: str | None) -> str:
+    return _decoded(os.fsencode(path.name), encoding)
+
+
+def _danger(path: str, info: zipfile.ZipInfo) -> Problem | None:
+    if ".." in path.split("/") or path.startswith("/") or path[1:3] == ":/" or "\0" in path:
+        return problem("path_outside", path=path)
+    if stat.S_ISLNK(info.external_attr >> 16):
+        return problem("link", path=path)
+    return None
+
+
+def _paths_in_zip(archive: zipfile.ZipFile, encoding: str | None) -> Iterator[str]:
+    # macOS writes names in UTF-8 without setting the flag that says so.
+    stored = [
+        info.orig_filename.encode("utf-8" if info.flag_bits & _UTF8_FLAG else "cp437") for info in archive.infolist()
+    ]
+    # The second byte of 許 in Big5 is a backslash. It is a separator only in an archive that has other such separators.
+    separates_by_backslash = any(b"\\" in _DOUBLE_BYTE.sub(b"", name) for name in stored)
+    for name in stored:
+        if not encoding and not separates_by_backslash and not is_utf8(name):
+            name = name.replace(b"\\", b"%5C")
+        yield _decoded(name, encoding).replace("\\", "/")
+
+
+def _read_from_zip(archive: zipfile.ZipFile, info: zipfile.ZipInfo, path: str) -> bytes:
     if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        raise ValueError("only plain zip compression is accepted")  # the others cannot be unpacked within a bound
+        raise Refused(problem("unusual_compression", path=path))  # the others cannot be unpacked within a bound
     with archive.open(info) as file:
         return file.read(info.file_size + 1)
 
 
-def _in_folder(folder: Path, parts: tuple[str, ...]) -> Iterator[Member]:
+def _in_folder(folder: Path, parts: tuple[str, ...], encoding: str | None) -> Iterator[ListedFile]:
     if parts:
-        yield Member((*map(_as_text, parts), ""), 0, bytes)  # so that a student's empty folder is noticed
+        yield ListedFile((*parts, ""))
     for path in sorted(folder.iterdir()):
-        if is_clutter(path.name):
+        name = name_on_disk(path, encoding)
+        if is_clutter(name):
             continue
         if path.is_symlink():
-            yield replace(file_member(path, *parts, path.name), problem=problem("link", path=_as_text(path.name)))
+            yield ListedFile((*parts, name), problem=problem("link", path=name))
         elif path.is_dir():
-            yield from _in_folder(path, (*parts, path.name))
+            yield from _in_folder(path, (*parts, name), encoding)
         else:
-            yield file_member(path, *parts, path.name)
+            yield file_in_folder(path, encoding).moved(*parts, name)
 
 
-def _as_text(name: str) -> str:
-    """Bytes that are not UTF-8 are spelt out, as %A4, so that different names stay different."""
-    return unicodedata.normalize("NFC", re.sub("[\udc80-\udcff]", lambda byte: f"%{ord(byte[0]) & 0xFF:02X}", name))
+def _decoded(name: bytes, encoding: str | None) -> str:
+    """Bytes that are neither UTF-8 nor in `encoding` are spelt out, as %A4, so that different names stay different."""
+    text = name.decode(encoding if encoding and not is_utf8(name) else "utf-8", errors="surrogateescape")
+    text = re.sub("[\udc80-\udcff]", lambda byte: f"%{ord(byte[0]) & 0xFF:02X}", text)
+    return unicodedata.normalize("NFC", text)

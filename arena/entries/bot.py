@@ -5,18 +5,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
+from arena.entries.students import Submission
 from arena.game.cards import Card
-from arena.language import Text
 from arena.problems import Problem
 
 Form = Literal["python", "card", "source", "program", "broken"]
-
-
-@dataclass(frozen=True)
-class Student:
-    name: str
-    id: str = ""
-    late: bool = False
 
 
 @dataclass(frozen=True)
@@ -32,7 +25,7 @@ class Bot:
     problem: Problem | None = None  # why a `broken` bot cannot play
     detail: str = ""
     bundled: bool = False
-    student: Student | None = None
+    submission: Submission = field(default_factory=Submission)
 
     @cached_property
     def digest(self) -> str:
@@ -47,7 +40,9 @@ class Bot:
 
 
 def _without_wording(problem: Problem) -> tuple[object, ...]:
-    return (problem.code, *(argument for argument in problem.arguments if not isinstance(argument[1], Text)))
+    """Sentences are left out: our own, and those of a compiler or of the system."""
+    arguments = [(name, value) for name, value in problem.arguments if name not in ("reason", "output")]
+    return (problem.code, *arguments)
 
 
 def broken(name: str, problem: Problem, detail: str = "") -> Bot:

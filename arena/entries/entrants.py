@@ -1,92 +1,186 @@
 """The bots of a tournament, each under a name of its own."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from itertools import count
-from pathlib import Path
+from pathlib import Path, PurePosixPath
+from urllib.parse import unquote
 
 from arena.config.tournament import BotLine, Config
 from arena.entries.bot import Bot
-from arena.entries.lookup import find_bots
+from arena.entries.look_alikes import likenesses
+from arena.entries.lookup import Found, find_bots
+from arena.entries.matching import RosterIndex, matched, tell_of_strangers_and_absentees
+from arena.entries.reading import Reading
+from arena.entries.roster import read_roster
+from arena.entries.students import Student
+from arena.language import _
 from arena.wording import one_line
 
 MOST_BOTS = 2_000
-LARGEST_FIELD_MB = 2_000
+LARGEST_TOTAL_MB = 2_000
 LONGEST_NAME = 60
 
 
 @dataclass(frozen=True)
-class Field:
+class Entrants:
     bots: list[Bot]
     places: tuple[Path, ...]  # the folders that they came from
+    roster: tuple[Student, ...] = ()
 
 
-def gather(config: Config, lines: Sequence[BotLine], notify: Callable[[str], None]) -> Field:
-    chosen: dict[str, Bot] = {}  # bots whose names the config gives, by folded name
-    entries: dict[tuple[Path, str], Bot] = {}
-    places, size = set(), 0
+def entrants_of(config: Config, notify: Callable[[str], None]) -> Entrants:
+    """All of a config's bots, matched with its roster, and with what it takes to find look-alikes."""
+    roster: tuple[Student, ...] = ()
+    if config.roster:
+        with config.where("roster").blamed():
+            roster = read_roster(config.roster, config.encoding)
+    entrants = gather(config, config.bots, notify, roster)
+    likeness_of = likenesses(entrants.bots, config.folder)
+    bots = [replace(bot, submission=replace(bot.submission, likeness=likeness_of[bot.name])) for bot in entrants.bots]
+    return replace(entrants, bots=bots)
+
+
+def gather(
+    config: Config, lines: Sequence[BotLine], notify: Callable[[str], None], roster: tuple[Student, ...] = ()
+) -> Entrants:
+    """The bots that some lines of a config name."""
+    reading = Reading(config.encoding, RosterIndex(roster), notify)
+    named, entries, places = _find_all(config, lines, reading)
+    _tell_of_unreadable_names(entries, notify)
+    exclusions = _Exclusions(config)
+    entries = _renamed(entries, {bot.name for bot in named}, notify)
+    named = [bot for bot in named if not exclusions.covers(bot)]
+    entries = [found for found in entries if not exclusions.covers(found.bot)]
+    if roster:
+        named = [_with_owner(bot, reading.roster) for bot in named]
+        # Matching goes by the names that were handed in, and gives teams their names.
+        as_found = [replace(found.bot, name=found.first_name) for found in entries]
+        entries = [
+            replace(found, bot=replace(bot, name=found.bot.name if bot.name == found.first_name else _tidy(bot.name)))
+            for found, bot in zip(entries, matched(as_found, reading.roster, notify), strict=True)
+            if bot
+        ]
+        entries = _renamed(entries, {bot.name for bot in named}, notify)
+        entries = [found for found in entries if not exclusions.covers(found.bot)]
+        by_students = [bot for bot in named if bot.submission.students] + [found.bot for found in entries]
+        tell_of_strangers_and_absentees(by_students, reading.roster, notify)
+    exclusions.tell_of_unused(notify)
+    bots = sorted([*named, *(found.bot for found in entries)], key=lambda bot: bot.name)
+    return Entrants(bots, tuple(sorted(places)), roster)
+
+
+def _find_all(config: Config, lines: Sequence[BotLine], reading: Reading) -> tuple[list[Bot], list[Found], set[Path]]:
+    """The bots whose names the config gives, the entries, and the folders that they all came from."""
+    named: dict[str, Bot] = {}
+    entries: dict[tuple[Path, str], Found] = {}
+    places = set()
+    size = 0
     for line in lines:
-        found = find_bots(line, config.folder)
-        for notice in found.notices:
-            notify(notice)
-        for bot, origin in found.bots:
-            bot = replace(bot, name=one_line(bot.name)[:LONGEST_NAME].strip() or "unnamed")
-            places.add(origin.resolve().parent)
+        for found in find_bots(line, config.folder, reading):
+            bot = replace(found.bot, name=_tidy(found.bot.name))
+            origin = found.origin.resolve()
+            places.add(origin.parent)
             size += sum(map(len, bot.files.values()))
             if not (line.name or line.command or bot.bundled):
-                entries[origin.resolve(), bot.digest] = bot
-            elif chosen.setdefault(bot.name.casefold(), bot) is not bot:
-                line.node.fail(f"Two bots are called '{bot.name}'. Give one a name: {{use: ..., name: other}}.")
-        if len(chosen) + len(entries) > MOST_BOTS or size > LARGEST_FIELD_MB * 2**20:
-            line.node.fail(f"This is past the limit of {MOST_BOTS:,} bots or {LARGEST_FIELD_MB:,} MB. Split the field.")
-    if misspelt := [bot.name for bot in entries.values() if re.search("%[89A-F][0-9A-F]", bot.name)]:
-        notify(
-            f"Some names are not in UTF-8, such as '{misspelt[0]}'. Unpack the archive, and name its folder instead."
-        )
-    bots = [*chosen.values(), *_renamed(entries, set(chosen), notify)]
-    return Field(sorted(_without_excluded(bots, config, notify), key=lambda bot: bot.name), tuple(sorted(places)))
+                entries[origin, bot.digest] = Found(bot, origin, found.bot.name)
+            elif named.setdefault(bot.name.casefold(), bot) is not bot:
+                line.node.fail(
+                    _("Two bots are called '{name}'. Give one a name: {{use: ..., name: other}}.", name=bot.name)
+                )
+        if len(named) + len(entries) > MOST_BOTS or size > LARGEST_TOTAL_MB * 2**20:
+            line.node.fail(
+                _(
+                    "This is past the limit of {bots:,} bots or {size:,} MB. Split the tournament.",
+                    bots=MOST_BOTS,
+                    size=LARGEST_TOTAL_MB,
+                )
+            )
+    return list(named.values()), list(entries.values()), places
 
 
-def _renamed(entries: dict[tuple[Path, str], Bot], taken: set[str], notify: Callable[[str], None]) -> list[Bot]:
+def _tidy(name: str) -> str:
+    return one_line(name)[:LONGEST_NAME].strip() or "unnamed"
+
+
+def _with_owner(bot: Bot, roster: RosterIndex) -> Bot:
+    """A bot that the config names keeps that name. It is a student's only if the name says so exactly."""
+    if bot.bundled or not roster.has_exactly(bot.name):
+        return bot
+    owned = matched([bot], roster, lambda notice: None)[0] or bot
+    return replace(owned, name=bot.name)
+
+
+def _tell_of_unreadable_names(entries: list[Found], notify: Callable[[str], None]) -> None:
+    for found in entries:
+        if re.search("%[89A-F][0-9A-F]", found.bot.name) and "\ufffd" in unquote(found.first_name):
+            notify(
+                _(
+                    "Some names are not in UTF-8, such as '{name}'. "
+                    "Name their encoding in the config, as in 'encoding: big5'.",
+                    name=found.bot.name,
+                )
+            )
+            return
+
+
+def _renamed(entries: list[Found], reserved: set[str], notify: Callable[[str], None]) -> list[Found]:
     """Entries of one name are told apart by their folders, or else by a number."""
-    folders: dict[str, set[str]] = {}
-    for (origin, _), bot in entries.items():
-        folders.setdefault(bot.name.casefold(), set()).add(origin.parent.name)
-    uses = Counter([*taken, *(bot.name.casefold() for bot in entries.values())])
-    taken |= {name for name, times in uses.items() if times == 1}
+    folders = defaultdict(set)
+    for found in entries:
+        folders[found.bot.name.casefold()].add(found.origin.parent.name)
+    uses = Counter(name.casefold() for name in [*reserved, *(found.bot.name for found in entries)])
+    taken = {name.casefold() for name in reserved} | {name for name, times in uses.items() if times == 1}
     renamed = []
-    for (origin, _), bot in sorted(entries.items(), key=lambda item: (_id_order(item[1]), item[0])):
-        name = bot.name
+    for found in sorted(entries, key=lambda found: (_first_id(found.bot).zfill(20), found.origin, found.bot.digest)):
+        name = found.bot.name
         if uses[name.casefold()] > 1:
-            stem = one_line(f"{origin.parent.name}-{name}") if len(folders[name.casefold()]) > 1 else name
+            is_in_several_folders = len(folders[name.casefold()]) > 1
+            stem = one_line(f"{found.origin.parent.name}-{name}") if is_in_several_folders else name
             candidates = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
             name = next(candidate for candidate in candidates if candidate.casefold() not in taken)
             taken.add(name.casefold())
-        if name != bot.name:
-            source = f"student {bot.student.id}" if bot.student else f"the one in {origin.parent.name}"
-            notify(f"Several bots are called '{bot.name}', so {source} plays as '{name}'.")
-        renamed.append(replace(bot, name=name))
+        if name != found.bot.name:
+            notify(_renaming_notice(found, name))
+        renamed.append(replace(found, bot=replace(found.bot, name=name)))
     return renamed
 
 
-def _id_order(bot: Bot) -> str:
-    return bot.student.id.zfill(20) if bot.student else ""
+def _renaming_notice(found: Found, new_name: str) -> str:
+    names = {"name": found.bot.name, "new_name": new_name}
+    if student_id := _first_id(found.bot):
+        return _("Several bots are called '{name}', so student {id} plays as '{new_name}'.", id=student_id, **names)
+    folder = found.origin.parent.name
+    return _("Several bots are called '{name}', so the one in {folder} plays as '{new_name}'.", folder=folder, **names)
 
 
-def _without_excluded(bots: list[Bot], config: Config, notify: Callable[[str], None]) -> list[Bot]:
-    excluded: set[str] = set()
-    for node in config.exclude:
-        pattern = node.text().casefold()
-        matched = {
-            bot.name
-            for bot in bots
-            for known_as in (bot.name.casefold(), bot.student.id if bot.student else "")
-            if known_as and (known_as == pattern or fnmatchcase(known_as, pattern))
+def _first_id(bot: Bot) -> str:
+    return next((student.id for student in bot.submission.students), "")
+
+
+class _Exclusions:
+    def __init__(self, config: Config) -> None:
+        self._patterns = [(node, node.text().casefold()) for node in config.exclude]
+        self._used: set[str] = set()
+
+    def covers(self, bot: Bot) -> bool:
+        """Does a pattern match the bot's name, a student's id, or a file whose name holds the student's?"""
+        names = [bot.name, *(student.id for student in bot.submission.students if student.id)]
+        if bot.name in bot.submission.file and not bot.submission.site:
+            names.append(PurePosixPath(bot.submission.file).stem)
+        matching = {
+            pattern
+            for _node, pattern in self._patterns
+            for name in map(str.casefold, names)
+            if name == pattern or fnmatchcase(name, pattern)
         }
-        if not matched:
-            notify(f"{node.place}: exclude: '{node.text()}' matches no bot.")
-        excluded |= matched
-    return [bot for bot in bots if bot.name not in excluded]
+        self._used |= matching
+        return bool(matching)
+
+    def tell_of_unused(self, notify: Callable[[str], None]) -> None:
+        for node, pattern in self._patterns:
+            if pattern not in self._used:
+                notify(_("{place}: exclude: '{pattern}' matches no bot.", place=node.place, pattern=node.text()))

@@ -1,154 +1,228 @@
 """Finds the bot among one entrant's files."""
 
-import re
+import posixpath
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from pathlib import PurePosixPath
 
 from arena.config.cards import read_card
 from arena.config.document import parse_document
-from arena.entries.archives import Member, Refused, in_zip
+from arena.entries.archives import ListedFile, Refused, in_zip
 from arena.entries.bot import Bot, broken
-from arena.entries.compiling import LANGUAGES
+from arena.entries.formats import as_source, could_be_a_bot, encoding_problem, source_path
+from arena.entries.packages import LOADER, package_files
+from arena.entries.sources import (
+    BOT_SUFFIXES,
+    C_SUFFIXES,
+    CARD_SUFFIXES,
+    Files,
+    imported_modules,
+    looks_like_a_bot,
+    names_offered,
+    names_used,
+    same_language,
+    suffix_of,
+    used_sources,
+)
+from arena.entries.students import Submission
+from arena.entries.uploads import LARGEST_ENTRY_MB, MOST_ENTRY_FILES, holds_a_bot, latest_versions
 from arena.errors import ArenaError
 from arena.problems import problem
 
-LARGEST_ENTRY_MB = 20
-MOST_ENTRY_FILES = 1_000
-CARD_SUFFIXES = (".yaml", ".yml")
-BOT_SUFFIXES = (".py", *CARD_SUFFIXES, *LANGUAGES)
+DOCUMENTS = (".pdf", ".doc", ".docx", ".odt", ".ppt", ".pptx", ".png", ".jpg", ".jpeg", ".mp4", ".mov", ".pyc")
+USUAL_SUFFIXES = (".py", ".ipynb", ".yaml", ".c", ".cpp", ".java", ".js")  # for messages
 
-_DOCUMENTS = (".pdf", ".doc", ".docx", ".odt", ".ppt", ".pptx", ".png", ".jpg", ".jpeg", ".mp4", ".mov", ".pyc")
 _DEEPEST_ZIP = 3
 _LONGEST_PATH = 200
-# Patterns, not a parser: an entry with a syntax error is still somebody's bot.
-_LINE_START = rb"(?:^|\r|\A\xef\xbb\xbf)"
-_DEFINES_BOT = re.compile(
-    _LINE_START + rb"(?:def +choose\b|class +Bot\b|(?:choose|Bot) *[=:]|from +\S+ +import\b.{0,200}\b(?:choose|Bot)\b)",
-    re.MULTILINE,
-)
-_IMPORTS = re.compile(rb"\b(?:from +([\w\x80-\xff]+)[\w.]{0,200} +import|import +([\w\x80-\xff., ]{1,200}))")
+
+Neighbour = Callable[[str], list[ListedFile]]  # from a name to that file, or to the files in that folder
 
 
-def entry(name: str, members: Iterable[Member]) -> Bot:
+def entry(name: str, files: Iterable[ListedFile], encoding: str | None = None) -> Bot:
     """The entrant's bot, or a broken one that says why there is none."""
     try:
-        files = _without_wrapping(list(_unzipped(list(members))))
-        contents = _read(member for member in files if member.suffix not in _DOCUMENTS)
-        main = _main_file(files, contents)
-        beside = {
-            str(path.relative_to(main.parent)): content
-            for path, content in contents.items()
-            if main.parent in path.parents
-        }
-        return _bot(name, main.name, beside)
+        unpacked = _one_of_each(_unzipped(latest_versions(list(files)), encoding))
+        contents = _read((file for file in unpacked if file.suffix not in DOCUMENTS), encoding)
+        main = _main_file(unpacked, contents)
+        return _bot(name, main, contents, encoding)
     except Refused as refusal:
         return broken(name, refusal.problem)
 
 
-def lone_entry(member: Member, neighbour: Callable[[str], list[Member]]) -> Bot:
-    """A single file among other entrants' files. It gets the modules it imports, unless they hold a bot."""
-    name = member.path.stem
+def uploaded_entry(name: str, file_name: str, content: bytes, encoding: str | None = None) -> Bot:
+    """The same bot as a folder `name` that holds this one file or zip would give."""
+    return entry(name, [ListedFile((name, file_name), len(content), lambda: content)], encoding)
+
+
+def lone_entry(
+    file: ListedFile, neighbour: Neighbour, encoding: str | None = None, own: Iterable[ListedFile] = ()
+) -> Bot:
+    """A single file among other entrants' files. It gets the helpers that it names, unless they hold a bot.
+
+    Its `own` files, if any are known to be by the same entrant, come along in any case.
+    """
+    name = source_path(file.path).stem
     try:
-        contents = _read([member])
-        unread, seen = (list(contents.values()) if member.suffix == ".py" else []), {name}
+        contents = _read([file, *(each for each in own if each.suffix not in DOCUMENTS)], encoding)
+        suffix = suffix_of(source_path(file.path))
+        unread = [as_source(file.path, contents[file.path], encoding)]
+        unread += [content for path, content in contents.items() if path != file.path and suffix_of(path) == suffix]
+        seen = {name, *(path.stem for path in contents)}
         while unread:
-            for module in sorted(imported_modules(unread.pop()) - seen):
+            for module in sorted(names_used(suffix, unread.pop()) - seen):
                 seen.add(module)
-                helper = _read(found for found in neighbour(module) if found.suffix == ".py" and not found.problem)
-                if not any(map(defines_bot, helper.values())):
-                    contents |= helper
-                    unread += helper.values()
-        return _bot(name, member.path.name, {str(path): content for path, content in contents.items()})
+                helper = _helper(module, suffix, neighbour, encoding)
+                contents |= helper
+                unread += helper.values()
+        return _bot(name, file, contents, encoding)
     except Refused as refusal:
-        return broken(name, refusal.problem)
+        return replace(broken(name, refusal.problem), submission=Submission(file=file.path.name))
 
 
-def defines_bot(source: bytes) -> bool:
-    return bool(_DEFINES_BOT.search(source))
+def _helper(module: str, suffix: str, neighbour: Neighbour, encoding: str | None) -> dict[PurePosixPath, bytes]:
+    suffixes = same_language(suffix)
+    found = [file for each in suffixes for file in neighbour(module + each)]
+    if suffix == ".py" and not found:
+        found = neighbour(module)
+    contents = _read((file for file in found if file.suffix in suffixes and not file.problem), encoding)
+    rivals = {path for path, content in contents.items() if looks_like_a_bot(suffix_of(path), content)}
+    if suffix == ".py" and rivals:  # a package that holds a bot is a rival's whole entry
+        return {}
+    return {path: content for path, content in contents.items() if path not in rivals}
 
 
-def imported_modules(source: bytes) -> set[str]:
-    names = (name for match in _IMPORTS.findall(source) for name in (match[0] or match[1]).split(b","))
-    return {re.split(rb"[. ]", name.strip())[0].decode(errors="replace") for name in names} - {""}
+def _bot(name: str, main_file: ListedFile, contents: Files, encoding: str | None) -> Bot:
+    main = source_path(main_file.path)
+    contents = _with_converted(main_file.path, contents, encoding)
+    used = used_sources(main, contents)
+    submission = Submission(file=main_file.handed_in_as or main_file.path.name)
+    if reason := next(filter(None, (encoding_problem(path, contents[path]) for path in used)), None):
+        return Bot(name, "broken", {main.name: contents[main]}, problem=reason, submission=submission)
+    if suffix_of(main) in CARD_SUFFIXES:
+        return replace(_card(name, main.name, contents[main]), submission=submission)
+
+    root = _root(main, used, contents)
+    files = {str(path.relative_to(root)): content for path, content in contents.items() if root in path.parents}
+    if suffix_of(main) != ".py":
+        return Bot(name, "source", files, str(main.relative_to(root)), submission=submission)
+    # The entry's own name counts as a folder, since that may be the package that the bot imports from.
+    folder = PurePosixPath(name.replace("/", "_") if name.isidentifier() else "entry")
+    package = package_files(folder / main, {folder / path: content for path, content in contents.items()})
+    return Bot(name, "python", files | package, LOADER if package else main.name, submission=submission)
 
 
-def _bot(name: str, main: str, files: dict[str, bytes]) -> Bot:
-    suffix = PurePosixPath(main).suffix.lower()
-    if suffix not in CARD_SUFFIXES:
-        return Bot(name, "python" if suffix == ".py" else "source", files, main)
+def _card(name: str, main: str, content: bytes) -> Bot:
     try:
-        return Bot(name, "card", {main: files[main]}, main, card=read_card(parse_document(files[main], main)))
+        return Bot(name, "card", {main: content}, main, card=read_card(parse_document(content, main)))
     except ArenaError as error:
-        return replace(broken(name, problem("bad_card", reason=error.text)), files={main: files[main]})
+        return Bot(name, "broken", {main: content}, problem=problem("bad_card", reason=error.text))
 
 
-def _unzipped(members: list[Member], depth: int = 0) -> Iterator[Member]:
-    _check_size([member for member in members if member.suffix not in _DOCUMENTS])
-    files = [member for member in members if member.parts[-1]]
-    archives = [member for member in files if member.suffix == ".zip" and depth < _DEEPEST_ZIP]
-    yield from (member for member in files if member not in archives)
+def _with_converted(main: PurePosixPath, contents: Files, encoding: str | None) -> Files:
+    """The main file as plain source, and likewise each helper that was saved as `helper.py.txt`."""
+    files = {path: content for path, content in contents.items() if path != main}
+    files[source_path(main)] = as_source(main, contents[main], encoding) if source_path(main) != main else contents[main]
+    helpers = {
+        source_path(path): content
+        for path, content in contents.items()
+        if suffix_of(path) == ".txt" and source_path(path) not in files
+    }
+    used = used_sources(source_path(main), files | helpers) if helpers else []
+    return files | {path: helpers[path] for path in used if path in helpers}
+
+
+def _root(main: PurePosixPath, used: list[PurePosixPath], contents: Files) -> PurePosixPath:
+    """The folder whose files make up the bot: the main file's, unless a program needs files from beside that."""
+    if suffix_of(main) not in (".java", *C_SUFFIXES):
+        return main.parent
+    inside = [path for path in used if main.parent in path.parents]
+    at_hand = {name for path in inside for name in names_offered(path, contents[path])}
+    outside = [path for path in used if path not in inside and not names_offered(path, contents[path]) & at_hand]
+    has_header_inside = any(suffix_of(path) not in (".java", *C_SUFFIXES) for path in inside)
+    if suffix_of(main) != ".java" and not has_header_inside:  # as with src/pick.cpp and include/pick.h
+        outside += [path for path in used if path not in inside and suffix_of(path) not in C_SUFFIXES]
+    return PurePosixPath(posixpath.commonpath([path.parent for path in (main, *outside)]))
+
+
+def _unzipped(listed: list[ListedFile], encoding: str | None, depth: int = 0) -> Iterator[ListedFile]:
+    _check_size([file for file in listed if file.suffix not in DOCUMENTS])
+    files = [file for file in listed if not file.is_folder]
+    archives = [file for file in files if file.suffix == ".zip" and depth < _DEEPEST_ZIP]
+    yield from (file for file in files if file not in archives)
     inner = [
         replace(found, parts=(*archive.parts[:-1], *found.parts), upload=archive.upload)
         for archive in archives
-        for found in in_zip(archive.read(), archive.path.name)
+        for found in in_zip(archive.read(), archive.path.name, encoding)
     ]
     if inner:
-        yield from _unzipped(inner, depth + 1)
+        yield from _unzipped(inner, encoding, depth + 1)
 
 
-def _without_wrapping(members: list[Member]) -> list[Member]:
-    latest = {member.parts: member for member in sorted(members, key=lambda member: member.upload)}
+def _one_of_each(files: Iterable[ListedFile]) -> list[ListedFile]:
+    """The latest file of each path."""
+    latest = {file.parts: file for file in sorted(files, key=lambda file: file.upload)}
     folders = {parts[:end] for parts in latest for end in range(1, len(parts))}
     if clashes := folders & latest.keys():
         raise Refused(problem("file_and_folder", path="/".join(min(clashes))))
-    members = list(latest.values())
-    while members and all(len(member.parts) > 1 and member.parts[0] == members[0].parts[0] for member in members):
-        members = [member.moved(*member.parts[1:]) for member in members]
-    return members
+    return list(latest.values())
 
 
-def _check_size(members: list[Member]) -> None:
-    for member in members:
-        if member.problem:
-            raise Refused(member.problem)
-        if len(str(member.path).encode()) > _LONGEST_PATH:
+def _check_size(files: list[ListedFile]) -> None:
+    for file in files:
+        if file.problem:
+            raise Refused(file.problem)
+        if len(str(file.path).encode()) > _LONGEST_PATH:
             raise Refused(problem("path_too_long", limit=_LONGEST_PATH))
-    if len(members) > MOST_ENTRY_FILES:
+    if len(files) > MOST_ENTRY_FILES:
         raise Refused(problem("too_many_files", limit=MOST_ENTRY_FILES))
-    if sum(member.size for member in members) > LARGEST_ENTRY_MB * 2**20:
+    if sum(file.size for file in files) > LARGEST_ENTRY_MB * 2**20:
         raise Refused(problem("entry_too_large", limit=LARGEST_ENTRY_MB))
 
 
-def _read(members: Iterable[Member]) -> dict[PurePosixPath, bytes]:
-    wanted = list(members)
+def _read(files: Iterable[ListedFile], encoding: str | None) -> dict[PurePosixPath, bytes]:
+    """Sources come in UTF-8 where possible. A notebook stays as it is, since it may be a mere attachment."""
+    wanted = list(files)
     _check_size(wanted)
-    return {member.path: member.read() for member in wanted}
+    return {
+        file.path: file.read() if file.suffix == ".ipynb" else as_source(file.path, file.read(), encoding)
+        for file in wanted
+    }
 
 
-def _main_file(members: list[Member], contents: dict[PurePosixPath, bytes]) -> PurePosixPath:
-    code = [member for member in members if member.suffix in BOT_SUFFIXES]
-    candidates = [member for member in code if _looks_like_a_bot(member.suffix, contents[member.path])]
-    candidates = candidates or [member for member in code if member.suffix not in CARD_SUFFIXES] or code
+def _main_file(files: list[ListedFile], contents: Files) -> ListedFile:
+    candidates = _candidates(files, contents)
     if not candidates:
-        if not members:
-            raise Refused(problem("no_files", suffixes=BOT_SUFFIXES))
-        found = tuple(member.path.name for member in members)
-        raise Refused(problem("no_bot_file", found=found, suffixes=BOT_SUFFIXES))
-    imported = {module for member in candidates for module in imported_modules(contents[member.path])}
+        if not files:
+            raise Refused(problem("no_files", suffixes=USUAL_SUFFIXES))
+        raise Refused(problem("no_bot_file", found=tuple(file.path.name for file in files), suffixes=USUAL_SUFFIXES))
+    if len(candidates) == 1:
+        return candidates[0]
+    imported = {module for file in candidates for module in imported_modules(contents[file.path])}
+    used = {name for file in candidates for name in names_used(file.suffix, contents[file.path])}
 
-    def likelihood(member: Member) -> tuple[bool, int, bool, int]:
-        stem = member.path.stem
-        return stem not in imported, member.upload, stem.lower() in ("bot", "main"), -len(member.parts)
+    def likelihood(file: ListedFile) -> tuple[bool, int, bool, int, bool]:
+        stem = source_path(file.path).stem
+        return stem not in imported, file.upload, stem.lower() in ("bot", "main"), -len(file.parts), stem not in used
 
     best = max(map(likelihood, candidates))
-    likeliest = [member.path for member in candidates if likelihood(member) == best]
+    likeliest = [file for file in candidates if likelihood(file) == best]
     if len(likeliest) > 1:
-        raise Refused(problem("several_bot_files", paths=tuple(map(str, likeliest))))
+        shared = posixpath.commonpath([file.path for file in likeliest])
+        paths = tuple(str(file.path.relative_to(shared)) for file in likeliest)
+        raise Refused(problem("several_bot_files", paths=paths))
     return likeliest[0]
 
 
-def _looks_like_a_bot(suffix: str, content: bytes) -> bool:
-    if suffix == ".py":
-        return defines_bot(content)
-    return (b"advice" if suffix in CARD_SUFFIXES else b"stdin" if suffix == ".js" else b"main") in content
+def _candidates(files: list[ListedFile], contents: Files) -> list[ListedFile]:
+    """The files that may be the bot: the first of these kinds of which there is any."""
+    plain = [file for file in files if file.suffix in BOT_SUFFIXES]
+    convertible = [file for file in files if file not in plain and could_be_a_bot(file.path)]
+    programs = [file for file in plain if file.suffix not in CARD_SUFFIXES]
+    return (
+        [file for file in plain if looks_like_a_bot(file.suffix, contents[file.path])]
+        or [file for file in convertible if holds_a_bot(file)]
+        or [file for file in programs if file.suffix in (".java", *C_SUFFIXES) and b"main" in contents[file.path]]
+        or programs
+        or plain
+        or convertible
+    )

@@ -1,48 +1,55 @@
 """From one line of `bots`, or a BOT on the command line, to bots."""
 
 import glob
-from dataclasses import dataclass, field, replace
-from pathlib import Path
+import os
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from pathlib import Path, PurePosixPath
 
 from arena.config.lookup import bundled
 from arena.config.numbers import tidy
 from arena.config.tournament import BotLine
-from arena.entries.archives import Member, Refused, file_member, is_clutter, members_of
+from arena.entries.archives import ListedFile, Refused, file_in_folder, files_in, is_clutter, name_on_disk
 from arena.entries.bot import Bot, broken
 from arena.entries.compiling import stamp
-from arena.entries.course_sites import entries_among, is_download, without_helpers
-from arena.entries.entry import BOT_SUFFIXES, LARGEST_ENTRY_MB, entry, lone_entry
+from arena.entries.entry import USUAL_SUFFIXES, Neighbour, entry, lone_entry
+from arena.entries.folders import entries_among, holds_download, is_download, plain_entries
+from arena.entries.formats import could_be_a_bot
+from arena.entries.reading import Reading
+from arena.entries.uploads import LARGEST_ENTRY_MB
 from arena.errors import ArenaError, suggest
+from arena.files import file_name
 from arena.game import positions, solver
-from arena.language import listed
+from arena.language import _
 from arena.sandbox.spawn import installed_program
 
 
-@dataclass
+@dataclass(frozen=True)
 class Found:
-    bots: list[tuple[Bot, Path]]  # each with the place it came from
-    notices: list[str] = field(default_factory=list)
+    bot: Bot
+    origin: Path  # tells apart entries of one name, and makes one entry of a file that two lines name
+    first_name: str = ""  # the bot's name before it was shortened or made unique
 
 
-def find_bots(line: BotLine, folder: Path) -> Found:
+def find_bots(line: BotLine, folder: Path, reading: Reading) -> list[Found]:
     path = _path(line.use, folder)
     if line.command or line.name or _bundled_path(line.use) or _is_bot_file(path):
-        return Found([(find_bot(line, folder), _bundled_path(line.use) or path)])
+        return [Found(find_bot(line, folder, reading.encoding), _bundled_path(line.use) or path)]
     with line.node.blamed():
-        if path.exists():
-            found = _entries_in(path)
+        if os.path.exists(path):  # noqa: PTH110 (Path.exists raises for a name that is too long)
+            entries = _entries_in(path, reading)
         elif glob.has_magic(line.use):
-            found = _matches(line.use, folder)
+            entries = _matches(line.use, folder, reading)
         else:
             raise _not_found(line.use, folder)
-        found.bots = [(_with_params(bot, line), origin) for bot, origin in found.bots]
-    return found
+        return [replace(found, bot=_with_params(found.bot, line)) for found in entries]
 
 
-def find_bot(line: BotLine, folder: Path) -> Bot:
+def find_bot(line: BotLine, folder: Path, encoding: str | None = None) -> Bot:
     """A single bot: here a folder or a zip is one entry."""
     with line.node.blamed():
-        bot = _with_params(_program(line, folder) if line.command else _single(line.use, folder), line)
+        bot = _program(line, folder) if line.command else _single(line.use, folder, encoding)
+        bot = _with_params(bot, line)
     return replace(bot, name=line.name or bot.name)
 
 
@@ -54,7 +61,8 @@ def is_at_hand(line: BotLine, folder: Path) -> bool:
 
 
 def _path(text: str, folder: Path) -> Path:
-    return folder / Path(text.replace("\\", "/")).expanduser()
+    # Unlike Path.expanduser, this leaves `~bot.py` alone where there is no such user.
+    return folder / os.path.expanduser(text.replace("\\", "/"))  # noqa: PTH111
 
 
 def _bundled_path(name: str) -> Path | None:
@@ -62,19 +70,23 @@ def _bundled_path(name: str) -> Path | None:
 
 
 def _is_bot_file(path: Path) -> bool:
-    return path.is_file() and path.suffix.lower() in BOT_SUFFIXES
+    return could_be_a_bot(PurePosixPath(path.name)) and os.path.isfile(path)  # noqa: PTH113
 
 
-def _single(use: str, folder: Path) -> Bot:
+def _single(use: str, folder: Path, encoding: str | None) -> Bot:
     path = _bundled_path(use) or _path(use, folder)
-    if not path.exists():
+    if not os.path.exists(path):  # noqa: PTH110
         raise _not_found(use, folder)
     if not _is_bot_file(path):
         _check_is_container(path)
-        return _packed_entry(path)
-    bot = _lone_file(path)
-    if path.resolve() not in (known.resolve() for known in bundled("bots").values()):
-        return bot
+        return _packed_entry(path, encoding)
+    if path.resolve() in (known.resolve() for known in bundled("bots").values()):
+        return _bundled_bot(path)
+    return _lone_file(path, encoding)
+
+
+def _bundled_bot(path: Path) -> Bot:
+    bot = lone_entry(file_in_folder(path), lambda name: [])
     if b"arena.game.solver" in bot.files[bot.main]:
         # Confined code cannot read Arena, so these bots bring the solver along as a helper.
         helpers = {
@@ -87,125 +99,163 @@ def _single(use: str, folder: Path) -> Bot:
 
 
 def _not_found(use: str, folder: Path) -> ArenaError:
-    hint = "Check the path." if Path(use).suffix or "/" in use else suggest(use, bundled("bots"))
-    return ArenaError(f"'{use}' is not a bundled bot, and {_path(use, folder)} does not exist. {hint}")
+    names = {"name": use, "path": str(_path(use, folder))}
+    if Path(use).suffix or "/" in use:
+        return ArenaError(_("'{name}' is not a bundled bot, and {path} does not exist. Check the path.", **names))
+    suggestion = suggest(use, bundled("bots"))
+    return ArenaError(
+        _("'{name}' is not a bundled bot, and {path} does not exist. {suggestion}", suggestion=suggestion, **names)
+    )
 
 
 def _check_is_container(path: Path) -> None:
     if not path.is_dir() and path.suffix.lower() != ".zip":
         raise ArenaError(
-            f"{path} is not a folder, a zip, or a {listed(BOT_SUFFIXES, 'or')} file. "
-            f"For a program, write {{name: {path.stem}, command: [./{path.name}]}} in a config."
+            _(
+                "{path} is not a folder, a zip, or a {suffixes:or} file. "
+                "For a program, write {{name: {stem}, command: [./{file}]}} in a config.",
+                path=str(path),
+                suffixes=USUAL_SUFFIXES,
+                stem=path.stem,
+                file=path.name,
+            )
         )
 
 
 def _with_params(bot: Bot, line: BotLine) -> Bot:
     if line.params and bot.form in ("card", "source"):
-        raise ArenaError(f"Only a Python bot takes params, and '{bot.name}' is not one. Remove them.")
+        raise ArenaError(_("Only a Python bot takes params, and '{name}' is not one. Remove them.", name=bot.name))
     return replace(bot, params=line.params)
 
 
-def _lone_file(path: Path) -> Bot:
-    def neighbour(module: str) -> list[Member]:
-        file, package = path.with_name(f"{module}.py"), path.with_name(module)
-        if file.is_file():
-            return [file_member(file)]
-        if not package.is_dir() or package.is_symlink():
-            return []
-        return [member.moved(module, *member.parts) for member in members_of(package)]
+def _neighbours_in(folder: Path, encoding: str | None) -> Neighbour:
+    def neighbour(name: str) -> list[ListedFile]:
+        path = folder / name
+        is_package = os.path.isdir(path) and not path.is_symlink()  # noqa: PTH112
+        return _under_own_name(path, encoding) if is_package or os.path.isfile(path) else []  # noqa: PTH113
 
-    is_bundled = path.parent == next(iter(bundled("bots").values())).parent
-    return lone_entry(file_member(path), (lambda _: []) if is_bundled else neighbour)
+    return neighbour
 
 
-def _packed_entry(path: Path) -> Bot:
-    name = path.resolve().name if path.is_dir() else path.stem
+def _lone_file(path: Path, encoding: str | None = None) -> Bot:
+    return lone_entry(file_in_folder(path, encoding), _neighbours_in(path.parent, encoding), encoding)
+
+
+def _packed_entry(path: Path, encoding: str | None) -> Bot:
+    name = name_on_disk(path.resolve() if path.is_dir() else path.with_suffix(""), encoding)
     try:
-        return entry(name, members_of(path))
+        return entry(name, files_in(path, encoding), encoding)
     except Refused as refusal:
         return broken(name, refusal.problem)
 
 
-def _entries_in(path: Path) -> Found:
+def _entries_in(path: Path, reading: Reading) -> list[Found]:
     _check_is_container(path)
     try:
-        bots, notices = entries_among(members_of(path))
+        bots = entries_among(files_in(path, reading.encoding), reading)
     except Refused as refusal:
-        raise ArenaError(f"{refusal}. Download it again.") from None
+        raise ArenaError(_("{problem}. Download it again.", problem=str(refusal.problem))) from None
     if not bots:
-        raise ArenaError(f"{path} holds no entries. Put them there, or remove this line.")
-    return Found([(bot, path / f"{bot.name}#{number}") for number, bot in enumerate(bots)], notices)
+        raise ArenaError(_("{path} holds no entries. Put them there, or remove this line.", path=str(path)))
+    return _found_in(path, bots)
 
 
-def _matches(pattern: str, folder: Path) -> Found:
+def _found_in(folder: Path, bots: list[Bot]) -> list[Found]:
+    return [Found(bot, folder / f"{file_name(bot.name[:60])}#{number}") for number, bot in enumerate(bots)]
+
+
+def _matches(pattern: str, folder: Path, reading: Reading) -> list[Found]:
     names = glob.glob(str(_path(pattern, Path())), root_dir=folder, recursive=True)  # noqa: PTH207
-    paths = [
-        folder / name for name in sorted(names) if not is_clutter(Path(name).name) and Path(name).stem != "__init__"
-    ]
+    paths = [folder / name for name in sorted(names)]
+    paths = [path for path in paths if not is_clutter(path.name) and path.stem != "__init__"]
     if not paths:
-        raise ArenaError(f"'{pattern}' matches nothing in {folder.resolve()}. Paths start from the config's folder.")
-    if is_download([Member((path.name,), 0, bytes) for path in paths]):
-        bots, notices = entries_among([member for path in paths for member in _under_own_name(path)])
-        return Found([(bot, paths[0].parent / f"{bot.name}#{number}") for number, bot in enumerate(bots)], notices)
-    found = Found([])
-    for parent in dict.fromkeys(path.parent for path in paths):
-        files = {path: _lone_file(path) for path in paths if path.parent == parent and _is_bot_file(path)}
-        bots, notices = without_helpers(list(files.values()))
-        found.bots += [(bot, path) for path, bot in files.items() if bot in bots]
-        found.notices += notices
-    for path in paths:
-        if not _is_bot_file(path):
-            more = _matched_container(path)
-            found.bots += more.bots
-            found.notices += more.notices
-    return found
+        raise ArenaError(
+            _(
+                "'{pattern}' matches nothing in {folder}. Paths start from the config's folder.",
+                pattern=pattern,
+                folder=str(folder.resolve()),
+            )
+        )
+    listed = {path: _under_own_name(path, reading.encoding) for path in paths}
+    all_files = [file for files in listed.values() for file in files]
+    if is_download(all_files):
+        return _found_in(paths[0].parent, entries_among(all_files, reading))
+
+    entries = []
+    loose = defaultdict(dict[str, Path])
+    for path, files in listed.items():
+        if path.is_dir() or path.suffix.lower() == ".zip":
+            entries += _matched_container(path, files, reading)
+        else:
+            loose[path.parent][files[0].parts[0]] = path
+    for parent, by_name in loose.items():
+        files = [listed[path][0] for path in by_name.values()]
+        for bot in plain_entries(files, reading, _neighbours_in(parent, reading.encoding)):
+            entries.append(Found(bot, by_name.get(bot.submission.file) or parent / f"#{len(entries):06}"))
+    return entries
 
 
-def _under_own_name(path: Path) -> list[Member]:
+def _under_own_name(path: Path, encoding: str | None) -> list[ListedFile]:
     if not path.is_dir():
-        return [file_member(path)]
-    return [member.moved(path.name, *member.parts) for member in (Member(("",), 0, bytes), *members_of(path))]
+        return [file_in_folder(path, encoding)]
+    name = name_on_disk(path, encoding)
+    return [ListedFile((name, "")), *(file.moved(name, *file.parts) for file in files_in(path, encoding))]
 
 
-def _matched_container(path: Path) -> Found:
+def _matched_container(path: Path, files: list[ListedFile], reading: Reading) -> list[Found]:
     """One student's folder or zip, unless it is a whole course's download."""
-    bots, notices = entries_among(_under_own_name(path))
-    if path.suffix.lower() == ".zip" and bots[0].form == "broken":
-        try:
-            if is_download(members_of(path)):
-                return _entries_in(path)
-        except Refused:
-            pass
-    return Found([(bot, path) for bot in bots], notices)
+    if not path.is_dir() and _is_zipped_download(path, reading.encoding):
+        return _entries_in(path, reading)
+    bots = entries_among(files, reading)
+    return [Found(bot, path.with_name(f"{path.name}#{number:06}")) for number, bot in enumerate(bots)]
+
+
+def _is_zipped_download(path: Path, encoding: str | None) -> bool:
+    try:
+        files = files_in(path, encoding)
+    except Refused:
+        return False
+    return len(files) > 1 and holds_download(files)
 
 
 def _program(line: BotLine, folder: Path) -> Bot:
     """The files that a command names are copied for it, so that it needs no access to the config's folder."""
     program, *arguments = line.command
-    local = _path(program, folder)
-    tool = None if "/" in program and not Path(program).is_absolute() else installed_program(program)
-    if not tool and not local.is_file():
-        raise ArenaError(f"The program '{program}' was not found. Build or install it, or correct the path.")
+    is_relative_path = "/" in program and not Path(program).is_absolute()
+    tool = None if is_relative_path else installed_program(program)
+    if not tool and not _path(program, folder).is_file():
+        raise ArenaError(
+            _("The program '{name}' was not found. Build or install it, or correct the path.", name=program)
+        )
     files: dict[str, bytes] = {}
-
-    def copied(word: str) -> str:
-        path = _path(word, folder)
-        if len(word) > 255 or not path.exists() or folder.resolve().is_relative_to(path.resolve()):
-            return word
-        inside = not Path(word).is_absolute() and ".." not in Path(word).parts
-        name = Path(word) if inside else Path(path.name)
-        if path.suffix == ".py" and path.is_file():
-            files.update({(name.parent / each).as_posix(): text for each, text in _lone_file(path).files.items()})
-        members = [member for member in _under_own_name(path) if member.parts[-1] and not member.problem]
-        if sum(member.size for member in members) > LARGEST_ENTRY_MB * 2**20:
-            raise ArenaError(f"{path} is past the limit of {LARGEST_ENTRY_MB} MB. Install it, and give its full path.")
-        files.update({name.parent.joinpath(*member.parts).as_posix(): member.fetch() for member in members})
-        return name.as_posix()
-
-    command = (program if tool else f"./{copied(program)}", *map(copied, arguments))
+    command = [program if tool else f"./{_copy(program, folder, files)}"]
+    command += [_copy(argument, folder, files) for argument in arguments]
     for extra in line.files:
         if not _path(extra, folder).exists():
-            raise ArenaError(f"{_path(extra, folder)} does not exist. Paths start from the config's folder.")
-        copied(extra)
+            path = str(_path(extra, folder))
+            raise ArenaError(_("{path} does not exist. Paths start from the config's folder.", path=path))
+        _copy(extra, folder, files)
     name = Path(next(iter(files), program)).stem
-    return Bot(name, "program", files, command=command, tool_stamp=stamp(tool) if tool else "")
+    return Bot(name, "program", files, command=tuple(command), tool_stamp=stamp(tool) if tool else "")
+
+
+def _copy(word: str, folder: Path, files: dict[str, bytes]) -> str:
+    """If a word of a command names a file or a folder, add that to `files`. Returns the word to use in its place."""
+    path = _path(word, folder)
+    if not os.path.exists(path) or folder.resolve().is_relative_to(path.resolve()):  # noqa: PTH110
+        return word
+    is_inside = not Path(word).is_absolute() and ".." not in Path(word).parts
+    name = Path(word) if is_inside else Path(path.name)
+    if path.suffix == ".py" and path.is_file():
+        files |= {(name.parent / each).as_posix(): content for each, content in _lone_file(path).files.items()}
+    listed = [file for file in _under_own_name(path, None) if not file.is_folder and not file.problem]
+    if sum(file.size for file in listed) > LARGEST_ENTRY_MB * 2**20:
+        raise ArenaError(
+            _(
+                "{path} is past the limit of {most} MB. Install it, and give its full path.",
+                path=str(path),
+                most=LARGEST_ENTRY_MB,
+            )
+        )
+    files |= {name.parent.joinpath(*file.parts).as_posix(): file.fetch() for file in listed}
+    return name.as_posix()

@@ -28,7 +28,7 @@ class Submission:
     file: str = ""  # its main file, as it was handed in
     site: str = ""  # the course site that it came from
     site_name: str = ""  # what that site calls the student or the team
-    upload: int = 0  # later uploads of one download have higher numbers
+    upload: tuple[int, ...] = ()  # orders the uploads of one download
     feedback_paths: tuple[str, ...] = ()  # where that site's bulk upload wants its note
     likeness: str = ""  # equal for entries that look alike
 
@@ -38,7 +38,7 @@ class Submission:
             "file": self.file,
             "site": self.site,
             "site_name": self.site_name,
-            "upload": self.upload,
+            "upload": list(self.upload),
             "feedback_paths": list(self.feedback_paths),
             "likeness": self.likeness,
         }
@@ -46,4 +46,5 @@ class Submission:
     @staticmethod
     def from_data(data: dict[str, Any]) -> "Submission":
         students = tuple(map(Student.from_data, data["students"]))
-        return Submission(**data | {"students": students, "feedback_paths": tuple(data["feedback_paths"])})
+        tuples = {"students": students, "upload": tuple(data["upload"]), "feedback_paths": tuple(data["feedback_paths"])}
+        return Submission(**data | tuples)

@@ -17,6 +17,19 @@ TEMPLATES: dict[str, str] = {
     "no_bot_file": N_("no bot was found, only {found:and 5}. A bot is a {suffixes:or} file"),
     "several_bot_files": N_("any of {paths:and 5} could be the bot. Hand in only one, or call only one 'bot'"),
     "bad_card": N_("{reason}"),
-    "compile_error": N_("compile error: {line}"),
+    "bad_notebook": N_("{path} cannot be read as a notebook. Download it again as .ipynb, or hand in a .py file"),
+    "utf16": N_("{path} is saved as UTF-16. Choose Save As in your editor, and set the encoding to UTF-8"),
+    "not_utf8": N_(
+        "{path}, line {line}: this is not UTF-8 text. Save the file as UTF-8, "
+        "or name its encoding in the config, as in 'encoding: big5'"
+    ),
+    "compile_error_not_utf8": N_(
+        "compile error: {output}. The cause may be that {path} is not UTF-8 text. Save it as UTF-8, "
+        "or name its encoding in the config, as in 'encoding: big5'"
+    ),
+    "compiler_exhausted": N_(
+        "the compiler ran out of memory or was stopped, twice, though it builds a small program on this machine"
+    ),
+    "compile_error": N_("compile error: {output}"),
     "compile_too_slow": N_("compile error: the compiler did not finish within {seconds} s"),
 }

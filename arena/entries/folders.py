@@ -1,0 +1,95 @@
+"""Splits a folder or a zip into entries: a course site's download, or a file, folder or zip for each entrant."""
+
+from collections import defaultdict
+from dataclasses import replace
+from pathlib import PurePosixPath
+
+from arena.entries.archives import ListedFile
+from arena.entries.bot import Bot
+from arena.entries.course_sites import TEAMS
+from arena.entries.downloads import Download, as_download, entries_of, has_numbers_by_chance
+from arena.entries.entry import Neighbour, entry
+from arena.entries.formats import could_be_a_bot
+from arena.entries.loose_files import loose_entries
+from arena.entries.reading import Reading
+from arena.entries.uploads import VERSION_FOLDER
+from arena.language import _
+
+_NOT_ENTRIES = ("readme", "license", "index", "requirements")
+
+
+def is_download(files: list[ListedFile]) -> bool:
+    return _download(files) is not None
+
+
+def holds_download(files: list[ListedFile]) -> bool:
+    """Is this a download, perhaps inside folders that wrap it?"""
+    inner = _inside_only_folder(files)
+    return is_download(files) or (len(inner) > 1 and holds_download(inner))
+
+
+def entries_among(files: list[ListedFile], reading: Reading) -> list[Bot]:
+    """One bot for each entrant."""
+    download = _download(files)
+    inner = _inside_only_folder(files)
+    if inner and not (download and download.entrants[0][0].site.name == TEAMS):
+        if len(inner) > 1 and is_download(inner):
+            return entries_among(inner, reading)
+        if not download and _wraps_several_entries(files[0].parts[0], inner, reading):
+            return entries_among(inner, reading)
+    if download:
+        return entries_of(download, reading) + plain_entries(download.others, reading)
+    if as_download(files):
+        reading.notify(
+            _(
+                "Names such as {name} look like Canvas's, but that would make one student of several. "
+                "So each file is taken as an entry of its own.",
+                name=min(file.parts[0] for file in files if as_download([file])),
+            )
+        )
+    return plain_entries(files, reading)
+
+
+def plain_entries(files: list[ListedFile], reading: Reading, outside: Neighbour = lambda name: []) -> list[Bot]:
+    """Each file, folder or zip is an entry, unless it is another's helper. Helpers may also come from `outside`."""
+    by_name = defaultdict(list)
+    for file in files:
+        by_name[file.parts[0]].append(file)
+    folders = {name: listed for name, listed in by_name.items() if len(listed[0].parts) > 1}
+    loose = [listed[0] for name, listed in by_name.items() if name not in folders and _may_be_handed_in(listed[0])]
+
+    bots = loose_entries(loose, lambda name: by_name.get(name) or outside(name), reading)
+    packages = {PurePosixPath(path).parts[0] for bot in bots for path in bot.files if "/" in path} & folders.keys()
+    for name in sorted(packages):
+        reading.notify(_("The folder '{name}' holds no bot, so it is taken as a helper.", name=name))
+    packed = [entry(name, listed, reading.encoding) for name, listed in folders.items() if name not in packages]
+    # A lone document, such as ann.pdf beside the folder ann, is no entry of its own.
+    packed_names = {bot.name for bot in packed}
+    return [bot for bot in bots if bot.submission.file or bot.name not in packed_names] + packed
+
+
+def _download(files: list[ListedFile]) -> Download | None:
+    download = as_download(files)
+    return None if download is None or has_numbers_by_chance(download) else download
+
+
+def _may_be_handed_in(file: ListedFile) -> bool:
+    stem = file.path.stem.lower()
+    return stem != "__init__" and (stem not in _NOT_ENTRIES or could_be_a_bot(file.path) or file.suffix == ".zip")
+
+
+def _inside_only_folder(files: list[ListedFile]) -> list[ListedFile]:
+    if len({file.parts[0] for file in files}) != 1 or any(len(file.parts) == 1 for file in files):
+        return []
+    return [file.moved(*file.parts[1:]) for file in files if file.parts[1]]
+
+
+def _wraps_several_entries(folder: str, inner: list[ListedFile], reading: Reading) -> bool:
+    """Is the only folder a wrapper around the class's entries, and not the entry of its only student?"""
+    if reading.roster.has_exactly(folder) or all(VERSION_FOLDER.fullmatch(file.parts[0]) for file in inner):
+        return False
+    bots = entries_among(inner, replace(reading, notify=lambda notice: None))
+    playable = [bot.name.lower() for bot in bots if bot.form != "broken"]
+    if len(bots) == 1:
+        return bool(bots[0].submission.site) and len(inner) > 1
+    return playable not in (["bot"], ["main"])
