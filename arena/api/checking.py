@@ -21,7 +21,7 @@ _STAND_INS = ("random", "greedy", "perfect")
 
 def check(bot: str, config: str | None, confine: str | None) -> Trial:
     found = settings(config or (PRACTICE if PRACTICE.is_file() else "dice"), confine)
-    entry = named_bot(bot)
+    entry = named_bot(bot, found.encoding)
     lines = [line for line in found.bots if is_at_hand(line, found.folder)]
     opponents = gather(found, lines, lambda _: None).bots
     opponents = [other for other in opponents if (other.name, other.digest) != (entry.name, entry.digest)]

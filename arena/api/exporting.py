@@ -3,10 +3,13 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+from arena.entries.sheets import sheet_bytes
 from arena.errors import ArenaError
 from arena.language import _
 from arena.reports import exports
 from arena.reports.changes import changes_table, changes_text
+from arena.reports.feedback_zip import feedback_zip
+from arena.reports.gradebooks import filled_gradebook
 from arena.reports.grades import grades
 from arena.standings.changes import changes
 from arena.standings.tables import Standings
@@ -38,3 +41,21 @@ def exported(store: Reader, folder: Path, what: str, out: Path | None) -> Iterab
         return [exports.workbook_bytes([table], what)]
     # Grades end in a spreadsheet even when they are redirected.
     return [exports.csv_bytes(table, mark=out is not None or what == "grades")]
+
+
+def exported_feedback(store: Reader, out: Path | None) -> tuple[bytes, list[str]]:
+    """A zip for `out`, and notices."""
+    if out is None or out.suffix.lower() != ".zip":
+        raise ArenaError(_("The feedback comes as a zip. Add --out feedback.zip."))
+    return feedback_zip(Standings(store))
+
+
+def exported_gradebook(
+    store: Reader, sheet: Path, column: str | None, points: float | None, out: Path | None
+) -> tuple[bytes, list[str]]:
+    """The course site's sheet with one column filled, and notices."""
+    if column is None:
+        raise ArenaError(_("Say which column of the sheet to fill, as in --column Grade."))
+    if out is not None and out.suffix.lower() == ".xlsx":
+        raise ArenaError(_("A course site takes its sheet back as CSV. Name a .csv file."))
+    return filled_gradebook(Standings(store), sheet_bytes(sheet), str(sheet), column, 100 if points is None else points)

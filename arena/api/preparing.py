@@ -23,10 +23,10 @@ def settings(config: Source | Config | None, confine: str | None) -> Config:
     return found if confine is None else replace(found, confine=read_confine(node_of(confine, "confine")))
 
 
-def named_bot(bot: Source) -> Bot:
+def named_bot(bot: Source, encoding: str | None = None) -> Bot:
     """BOT from the command line or from Python."""
     line = read_bot_line(node_of(bot if isinstance(bot, dict) else name_or_path(bot), "bot"))
-    return find_bot(line, Path())
+    return find_bot(line, Path(), encoding)
 
 
 def confinement_for(config: Config, places: Iterable[Path] = ()) -> Confinement:

@@ -13,7 +13,8 @@ from arena.config.lookup import Source
 from arena.config.tournament import Config
 from arena.entries.bot import Bot
 from arena.entries.compiling import built
-from arena.entries.entrants import gather
+from arena.entries.entrants import entrants_of
+from arena.entries.students import Student
 from arena.errors import ArenaError
 from arena.files import file_name
 from arena.game.board import board_of
@@ -51,7 +52,7 @@ class Plan:
     confinement: Confinement
     guard_warning: str
 
-    def manifest(self, claims: Sequence[Judged] = ()) -> Manifest:
+    def manifest(self, claims: Sequence[Judged] = (), roster: tuple[Student, ...] = ()) -> Manifest:
         config = self.config
         exact = self.schedule.settings.exact
         return Manifest(
@@ -65,9 +66,10 @@ class Plan:
             limits=config.limits,
             rule_sets=config.rule_sets,
             entrants=tuple(
-                Entrant(bot.name, bot.digest, bot.bundled, bot.student) for bot in self.schedule.bots.values()
+                Entrant(bot.name, bot.digest, bot.bundled, bot.submission) for bot in self.schedule.bots.values()
             ),
             claims=tuple(claims),
+            roster=roster,
             rank_by=config.rank_by,
             language=config.language,
         )
@@ -106,7 +108,7 @@ def run(
     if fresh and has_store(folder):  # before anything slow, so that it holds however early the run is interrupted
         with locked(folder), connect(folder, create=True) as connection:
             Writer(connection).start_afresh()
-    entries = gather(found, found.bots, tell)
+    entries = entrants_of(found, tell)
     claimed = claimed_bots(found, entries.bots)
     plan = make_plan(found, entries.bots, [folder, *entries.places], exact)
     claimed = built(claimed, plan.confinement, found.limits.memory_mb)
@@ -119,7 +121,7 @@ def run(
         tally = play(plan, pool, writer, folder)
         with open_player_cache(found.limits, plan.confinement) as player_cache:
             claims = [judged(verdict) for verdict in verify_claims(found.claims, claimed, player_cache)]
-        writer.publish(tally.keys, plan.manifest(claims))
+        writer.publish(tally.keys, plan.manifest(claims, entries.roster))
         from arena.api.concluding import conclude  # only now, so that forked workers do not carry pandas
 
         return conclude(connection, writer, folder, tally.played, tally.reused)

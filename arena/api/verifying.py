@@ -10,7 +10,7 @@ from arena.config.lookup import Source, find_rule_sets
 from arena.config.numbers import parse_starts
 from arena.config.tournament import BotLine, Claim, Config
 from arena.entries.bot import Bot
-from arena.entries.entrants import Field, gather
+from arena.entries.entrants import Entrants, gather
 from arena.entries.lookup import is_at_hand
 from arena.errors import ArenaError
 from arena.game.rules import SEATS
@@ -84,6 +84,6 @@ def _verify_config(config: Config) -> list[Verification]:
     needs_entries = any(
         claim.bot.use in given_names or not is_at_hand(claim.bot, config.folder) for claim in config.claims
     )
-    entrants = gather(config, config.bots, tell) if needs_entries else Field([], (Path(),))
+    entrants = gather(config, config.bots, tell) if needs_entries else Entrants([], (Path(),))
     with players_for(config, claimed_bots(config, entrants.bots), entrants.places) as (player_cache, bots):
         return verify_claims(config.claims, bots, player_cache)

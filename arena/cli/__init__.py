@@ -6,7 +6,7 @@ import sys
 import click
 
 from arena.api.messages import tell
-from arena.cli import check, init, serve, strategies, tournaments
+from arena.cli import check, entries, init, serve, strategies, tournaments
 from arena.cli.languages import command_language, translate_commands
 from arena.errors import ArenaError
 from arena.language import _, speaking
@@ -23,6 +23,7 @@ _COMMANDS = [
     strategies.play,
     init.init,
     check.check,
+    entries.entries,
     serve.serve,
 ]
 

@@ -1,6 +1,7 @@
 """run, export and report."""
 
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 
 import click
@@ -53,24 +54,43 @@ def run(
 
 @click.command()
 @click.argument("folder", metavar="DIR", type=PATH)
-@click.argument("what", type=click.Choice(["results", "games", "history", "grades", "changes"], case_sensitive=False))
+@click.argument(
+    "what", type=click.Choice(["results", "games", "history", "grades", "changes", "feedback"], case_sensitive=False)
+)
 @click.option("--out", metavar="FILE", type=PATH, help="Write here. A .xlsx name gives a workbook.")
-def export(folder: Path, what: str, out: Path | None) -> None:
-    """Print the results, games, history, grades or changes.
+@click.option("--into", metavar="SHEET", type=PATH, help="Fill the grades into this CSV from Canvas or Moodle.")
+@click.option("--column", metavar="NAME", help="The column of SHEET to fill.")
+@click.option("--points", metavar="N", type=float, help="What a perfect score is worth in SHEET.  [default: 100]")
+def export(
+    folder: Path, what: str, out: Path | None, into: Path | None, column: str | None, points: float | None
+) -> None:
+    """Print the results, games, history, grades or changes, or zip the feedback.
 
     Games come as JSON Lines, and tables as CSV. Changes come as text, and only if something changed or is wrong.
     """
-    from arena.api.exporting import exported
+    from arena.api.exporting import exported, exported_feedback, exported_gradebook
     from arena.api.results import reading
 
+    if (into and what != "grades") or (not into and (column is not None or points is not None)):
+        raise arena.ArenaError(_("To fill a gradebook, write: grades --into SHEET.csv --column NAME."))
     with reading(folder) as store:
-        chunks = exported(store, folder, what, out)
+        chunks: Iterable[bytes]
+        notices: list[str] = []
+        if into:
+            content, notices = exported_gradebook(store, into, column, points, out)
+            chunks = [content]
+        elif what == "feedback":
+            content, notices = exported_feedback(store, out)
+            chunks = [content]
+        else:
+            chunks = exported(store, folder, what, out)
         if out is None:
             sys.stdout.buffer.writelines(chunks)
             sys.stdout.flush()
         else:
             with replacing(out) as file:
                 file.writelines(chunks)
+    tell("\n".join(notices))
 
 
 @click.command()

@@ -97,7 +97,9 @@ def _readings(file: ListedFile) -> list[SiteFile]:
             name = path[:skipped] + groups["name"]
             feedback = path[:skipped] + groups["feedback"] + site.feedback_suffix if groups["feedback"] else ""
             is_late = bool(groups["late"])
-            readings.append(SiteFile(site, file, name, groups["id"], is_late, groups["upload"], groups["file"], feedback))
+            readings.append(
+                SiteFile(site, file, name, groups["id"], is_late, groups["upload"], groups["file"], feedback)
+            )
             if not site.fits_by_chance:
                 break
             skipped = found.end("name")
@@ -130,7 +132,7 @@ def _people(download: Download) -> dict[str, tuple[Student, ...]]:
         if not ids or not site.read_notes:
             continue
         # Without a note, take away what all ids begin with: the assignment's title.
-        title = os.path.commonprefix(ids).rpartition("_")[0]
+        title = os.path.commonprefix(ids).rpartition("_")[0]  # noqa: RUF071 (they are not paths)
         for each in ids:
             user = each.removeprefix(f"{title}_")
             people[each] = (Student(each if user.isdigit() else user, user),)

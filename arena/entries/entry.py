@@ -121,7 +121,9 @@ def _card(name: str, main: str, content: bytes) -> Bot:
 def _with_converted(main: PurePosixPath, contents: Files, encoding: str | None) -> Files:
     """The main file as plain source, and likewise each helper that was saved as `helper.py.txt`."""
     files = {path: content for path, content in contents.items() if path != main}
-    files[source_path(main)] = as_source(main, contents[main], encoding) if source_path(main) != main else contents[main]
+    files[source_path(main)] = (
+        as_source(main, contents[main], encoding) if source_path(main) != main else contents[main]
+    )
     helpers = {
         source_path(path): content
         for path, content in contents.items()

@@ -20,7 +20,9 @@ from arena.entries.sources import (
 from arena.problems import Problem, problem
 
 _UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-_PYTHON_NAMES_OTHER_ENCODING = re.compile(rb"(?:[^\n]*\n)?[ \t\f]*#[^\n]*?coding[:=][ \t]*(?!utf-?8)[-\w]", re.IGNORECASE)
+_PYTHON_NAMES_OTHER_ENCODING = re.compile(
+    rb"(?:[^\n]*\n)?[ \t\f]*#[^\n]*?coding[:=][ \t]*(?!utf-?8)[-\w]", re.IGNORECASE
+)
 _STRAY_BYTE = re.compile("[\udc80-\udcff]")
 # In Big5, 功 ends with the byte of a backslash, which makes C join the next line to a comment.
 _SWALLOWS_CODE = re.compile(rb"[\x80-\xff]\\[ \t]*\r?\n[ \t]*(?!//)\S")

@@ -5,6 +5,7 @@ import hashlib
 import keyword
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from importlib import resources
 from pathlib import Path, PurePosixPath
 
@@ -58,7 +59,7 @@ def _starters(folder: Path) -> list[Bot]:
 
 def _likeness(bot: Bot) -> str:
     if bot.card:
-        parts = [ascii((bot.card.period, bot.card.rows))]
+        parts = [ascii(replace(bot.card, rows=tuple(replace(row, line=0) for row in bot.card.rows)))]
     elif bot.form in ("python", "source"):
         parts = _normalised_files(bot)
     else:

@@ -182,7 +182,7 @@ def _matches(pattern: str, folder: Path, reading: Reading) -> list[Found]:
         return _found_in(paths[0].parent, entries_among(all_files, reading))
 
     entries = []
-    loose = defaultdict(dict[str, Path])
+    loose: dict[Path, dict[str, Path]] = defaultdict(dict)
     for path, files in listed.items():
         if path.is_dir() or path.suffix.lower() == ".zip":
             entries += _matched_container(path, files, reading)

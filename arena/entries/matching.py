@@ -112,7 +112,9 @@ def tell_of_strangers_and_absentees(bots: Sequence[Bot], roster: RosterIndex, no
         )
     for (_id, name), entries in entries_of.items():
         if len(entries) > 1:
-            notify(_("{name} has several entries: {bots:and}. List all but one under 'exclude'.", name=name, bots=entries))
+            notify(
+                _("{name} has several entries: {bots:and}. List all but one under 'exclude'.", name=name, bots=entries)
+            )
     if absent := [student.name for student in roster.students if (student.id, student.name) not in entries_of]:
         notify(plural("{names:and} has no entry.", "{names:and 50} have no entry.", count=len(absent), names=absent))
 

@@ -46,5 +46,9 @@ class Submission:
     @staticmethod
     def from_data(data: dict[str, Any]) -> "Submission":
         students = tuple(map(Student.from_data, data["students"]))
-        tuples = {"students": students, "upload": tuple(data["upload"]), "feedback_paths": tuple(data["feedback_paths"])}
+        tuples: dict[str, Any] = {
+            "students": students,
+            "upload": tuple(data["upload"]),
+            "feedback_paths": tuple(data["feedback_paths"]),
+        }
         return Submission(**data | tuples)

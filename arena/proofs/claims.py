@@ -20,7 +20,7 @@ def claimed_bots(config: Config, entrants: Sequence[Bot]) -> list[Bot]:
         if entrant := by_name.get(line.use):
             bot = replace(entrant, name=line.name or entrant.name, params=entrant.params | line.params)
         else:
-            bot = find_bot(line, config.folder)
+            bot = find_bot(line, config.folder, config.encoding)
             if bot.problem:
                 line.node.fail(str(bot.problem))
         with line.node.blamed():

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from arena.config.tournament import Limits, RankBy
-from arena.entries.bot import Student
+from arena.entries.students import Student, Submission
 from arena.game.identity import rule_set_from_data, rule_set_to_data
 from arena.game.rules import RuleSet
 
@@ -15,7 +15,7 @@ class Entrant:
     name: str
     digest: str
     bundled: bool
-    student: Student | None
+    submission: Submission
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ class Manifest:
     rank_by: RankBy = "win_rate"
     language: str | None = None
     opponents: int | None = None  # about how many each bot met, if pairs were sampled
-    roster: tuple[dict[str, str], ...] = ()  # a row for each student
+    roster: tuple[Student, ...] = ()
 
     def to_json(self) -> str:
         return json.dumps(
@@ -70,7 +70,7 @@ class Manifest:
                 "rank_by": self.rank_by,
                 "language": self.language,
                 "opponents": self.opponents,
-                "roster": self.roster,
+                "roster": [student.to_data() for student in self.roster],
             }
         )
 
@@ -83,7 +83,7 @@ class Manifest:
             "rule_sets": tuple(map(rule_set_from_data, data["rule_sets"])),
             "entrants": tuple(map(_entrant_from_data, data["entrants"])),
             "claims": tuple(map(_claim_from_data, data["claims"])),
-            "roster": tuple(data.get("roster", ())),
+            "roster": tuple(map(Student.from_data, data.get("roster", ()))),
         }
         return Manifest(**data | nested)
 
@@ -98,22 +98,21 @@ def limits_to_data(limits: Limits) -> dict[str, object]:
     }
 
 
-def _student_to_data(student: Student) -> dict[str, object]:
-    return {"name": student.name, "id": student.id, "late": student.late}
-
-
 def _entrant_to_data(entrant: Entrant) -> dict[str, object]:
     return {
         "name": entrant.name,
         "digest": entrant.digest,
         "bundled": entrant.bundled,
-        "student": _student_to_data(entrant.student) if entrant.student else None,
+        "submission": entrant.submission.to_data(),
     }
 
 
 def _entrant_from_data(data: dict[str, Any]) -> Entrant:
-    student = Student(**data["student"]) if data["student"] else None
-    return Entrant(**data | {"student": student})
+    if "submission" in data:
+        submission = Submission.from_data(data["submission"])
+    else:  # format 1 knew only a student
+        submission = Submission(students=(Student.from_data(data["student"]),) if data["student"] else ())
+    return Entrant(data["name"], data["digest"], data["bundled"], submission)
 
 
 def _claim_to_data(claim: Judged) -> dict[str, object]:

@@ -1,14 +1,15 @@
 import io
 import stat
 import zipfile
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 import arena
 from arena.config.lookup import find_config
-from arena.entries.bot import Student
 from arena.entries.entrants import gather
+from arena.entries.students import Student
 
 from helpers import GREEDY, RANDOM, config, write, zipped
 
@@ -46,7 +47,7 @@ def test_canvas(entries):
             "dan_105_text.html": "<p>",
         }
     )
-    assert {name: bot.student for name, bot in bots.items()} == {
+    assert {name: replace(bot.submission.students[0], site_id="") for name, bot in bots.items()} == {
         "ann": Student("ann", "101", late=True),
         "ann-2": Student("ann", "102"),
         "王小明": Student("王小明", "103"),
@@ -68,7 +69,7 @@ def test_moodle(entries, glue):
             f"Cat_9_assignsubmission_onlinetext{glue}onlinetext.html": "",
         }
     )
-    assert {name: (bot.student.id, bot.form) for name, bot in bots.items()} == {
+    assert {name: (bot.submission.students[0].id, bot.form) for name, bot in bots.items()} == {
         "Ann O'Neil": ("7", "python"),
         "王小明": ("8", "card"),
         "Cat": ("9", "broken"),

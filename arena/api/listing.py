@@ -1,0 +1,58 @@
+"""What `arena entries` shows: how entries are read, without playing them."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import TypedDict
+
+from arena.api.messages import tell
+from arena.config.document import node_of, read_document
+from arena.config.lookup import bundled, find_config
+from arena.config.tournament import Config, read_encoding
+from arena.entries.entrants import entrants_of
+from arena.entries.look_alikes import same_as
+from arena.entries.sources import CARD_SUFFIXES
+from arena.entries.students import Student
+
+
+class EntryRow(TypedDict):
+    bot: str
+    student: str
+    id: str
+    late: bool
+    file: str
+    problem: str
+    same_as: list[str]
+
+
+def entry_rows(path: str, encoding: str | None = None) -> list[EntryRow]:
+    """For a config, or for anything that one line of its `bots` could name."""
+    config = _config(path)
+    if encoding:
+        config = replace(config, encoding=read_encoding(node_of(encoding, "--encoding")))
+    bots = entrants_of(config, tell).bots
+    look_alikes = same_as({bot.name: bot.submission.likeness for bot in bots})
+    rows = []
+    for bot in bots:
+        students = bot.submission.students or (() if bot.bundled else (Student(bot.name),))
+        rows.append(
+            EntryRow(
+                bot=bot.name,
+                student="; ".join(student.name for student in students),
+                id="; ".join(student.id for student in students if student.id),
+                late=any(student.late for student in students),
+                file=bot.submission.file,
+                problem=str(bot.problem or ""),
+                same_as=look_alikes[bot.name],
+            )
+        )
+    return rows
+
+
+def _config(text: str) -> Config:
+    path = Path(text)
+    if path.suffix.lower() in CARD_SUFFIXES and path.is_file():
+        keys = read_document(path).value
+        is_config = not (isinstance(keys, dict) and "advice" in keys)
+    else:
+        is_config = text.lower() in bundled("configs") and not path.exists()
+    return find_config(text if is_config else {"bots": [text]})
