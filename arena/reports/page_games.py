@@ -10,7 +10,7 @@ from arena.language import N_, _
 from arena.reports.games_in_words import outcome
 from arena.reports.replays import Replay, replay_data
 from arena.reports.rules_in_words import describe
-from arena.reports.verdicts import claim_title
+from arena.reports.verdicts import claim_title, verdict_name
 from arena.standings.examples import Example, games_to_replay
 from arena.store.manifest import Judged
 from arena.store.reader import Reader
@@ -18,12 +18,6 @@ from arena.store.reader import Reader
 _MOST_GAMES = 1_500
 _MOST_LOSSES = 24  # for one bot
 
-_VERDICTS = {
-    "proved": N_("proved"),
-    "holds": N_("holds"),
-    "no_fault_found": N_("no fault found"),
-    "refuted": N_("refuted"),
-}
 _LOST_STARTS = {
     "first": N_("The first seat cannot win this start."),
     "second": N_("The second seat cannot win this start."),
@@ -85,7 +79,7 @@ def _claim(claim: Judged, bot: str) -> dict[str, Any]:
     if claim.as_expected:
         surprise = ""
     elif claim.expect:
-        surprise = _("Expected: {verdict}.", verdict=_(_VERDICTS[claim.expect]))
+        surprise = _("Expected: {verdict}.", verdict=verdict_name(claim.expect))
     else:
         surprise = _("Expected: no refutation.")
     return {
@@ -93,6 +87,6 @@ def _claim(claim: Judged, bot: str) -> dict[str, Any]:
         "title": claim_title(bot, claim.rule_set.name, claim.rule_set.starts, claim.seat),
         "note": claim.note if bot == claim.bot else "",  # a note on an entry may well name its author
         "verdict": claim.verdict,
-        "verdictTitle": _(_VERDICTS[claim.verdict]),
+        "verdictTitle": verdict_name(claim.verdict),
         "surprise": surprise,
     }

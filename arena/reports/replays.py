@@ -1,6 +1,7 @@
 """Games as data for the board's scripts, which know no rule of the game and hold no words."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import cache
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from arena.game.positions import Position
@@ -52,7 +53,12 @@ def replay_data(replays: Iterable[Replay]) -> dict[str, Any]:
     rule_sets = _Numbered[Rules]()
     choices = _Numbered[_Choice]()
     texts = _Numbered[str]()
-    games = [_game(replay, rule_sets, choices, texts) for replay in replays]
+
+    @cache  # a report's games meet the same positions again and again
+    def choice_number(rules: Rules, position: Position) -> int:
+        return choices.number(_choice(rules, position))
+
+    games = [_game(replay, rule_sets, choice_number, texts) for replay in replays]
     return {
         "games": games,
         "rules": [_rules(rules) for rules in rule_sets.items],
@@ -63,7 +69,7 @@ def replay_data(replays: Iterable[Replay]) -> dict[str, Any]:
 
 
 def _game(
-    replay: Replay, rule_sets: _Numbered[Rules], choices: _Numbered[_Choice], texts: _Numbered[str]
+    replay: Replay, rule_sets: _Numbered[Rules], choice_number: Callable[[Rules, Position], int], texts: _Numbered[str]
 ) -> dict[str, Any]:
     game = replay.game
     turns = window(game.turns, replay.focus)
@@ -83,7 +89,7 @@ def _game(
         "moves": [turn.move for turn in turns],
         "pile": positions[0].pile,
         "gone": [positions[0].pile - position.pile for position in positions],  # shorter than piles of 15 digits
-        "choices": [choices.number(_choice(game.rules, position)) for position in positions],
+        "choices": [choice_number(game.rules, position) for position in positions],
         "blunders": blunders,
         "end": texts.number(outcome(game, replay.players, replay.reader) if replay.end is None else replay.end),
     }
