@@ -6,7 +6,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from arena.game.positions import Position
 from arena.game.review import Review
-from arena.game.rules import SEATS, Rules, Seat
+from arena.game.rules import SEATS, Rules
 from arena.language import N_, _, translations
 from arena.reports.games_in_words import outcome, window
 from arena.wording import spans
@@ -26,7 +26,6 @@ class Replay(NamedTuple):
     focus: int = 0  # a long game is cut down to the moves around the one with this number
     end: str | None = None  # said after the last move, in place of the outcome
     marks_blunders: bool = True
-    reader: Seat | None = None  # the seat that is called "you"
 
 
 class _Choice(NamedTuple):
@@ -91,7 +90,7 @@ def _game(
         "gone": [positions[0].pile - position.pile for position in positions],  # shorter than piles of 15 digits
         "choices": [choice_number(game.rules, position) for position in positions],
         "blunders": blunders,
-        "end": texts.number(outcome(game, replay.players, replay.reader) if replay.end is None else replay.end),
+        "end": texts.number(outcome(game, replay.players) if replay.end is None else replay.end),
     }
 
 

@@ -59,12 +59,14 @@ function settle() {
   announcer.textContent = [...main.querySelectorAll("[data-announce]")].map((part) => part.innerText).join(" ");
   for (const part of main.querySelectorAll("[data-share]")) part.style.setProperty("--share", part.dataset.share);
   for (const field of main.querySelectorAll("[data-own-address]")) field.value = new URL(field.dataset.ownAddress, location).href;
+  const tree = main.querySelector(".tree");
+  if (tree) tree.firstElementChild.decode().then(() => tree.scrollTo((tree.scrollWidth - tree.clientWidth) / 2, 0));
 }
 
 function restoreFocus(id) {
   const wanted = main.querySelector("[aria-invalid='true']") ?? main.querySelector("[data-focus]");
   if (wanted) return wanted.focus();
-  const same = document.getElementById(id) ?? main.querySelector("h1");
+  const same = document.getElementById(id) ?? main.querySelector("[data-spare-focus]") ?? main.querySelector("h1");
   (same.querySelector(".live-board > [tabindex]") ?? same).focus({ preventScroll: true });
 }
 

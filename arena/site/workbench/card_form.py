@@ -37,7 +37,7 @@ def read_typed_card(project: Project, game: Game) -> Card:
     elif any("remainder" in row or "leave" in row for row in rows):
         raise Mistake(_("A remainder comes from dividing. Type the number to divide by."), "period")
     if any("total" in row or "reach" in row for row in rows):
-        keys["goal"] = node(str(game.start), "when1")
+        keys["goal"] = node(project.game["start"], "when1")
     with blaming_controls("period"):
         card = read_card(node(keys, "period"))
         card.under(game.rules)

@@ -55,7 +55,7 @@ def tree_picture(game: Game, project: Project, choices: Fields) -> str:
 
 
 def tree_svg(game: Game, card: Card) -> str:
-    return card_tree(card, game.rule_set, game.start, name=_("your card"))
+    return card_tree(card, game.rule_set, game.start, name=_("My card"))
 
 
 def suggest_card(game: Game, project: Project, choices: Fields) -> Fields:

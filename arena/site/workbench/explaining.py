@@ -35,14 +35,15 @@ class Reason(NamedTuple):
     notes: list[str]
 
 
-def reasons(rules: Rules, cell: Cell) -> list[Reason]:
+def reasons(rules: Rules, start: int, cell: Cell) -> list[Reason]:
     """Where the rules remember more than a column tells, an example of a win and one of a loss, if there are both."""
     solution = solved(rules)
     columns = list(columns_of(rules).values())
     column_of = {context: column for column, contexts in enumerate(columns) for context in contexts}
     examples: dict[bool, Position] = {}
-    for context in columns[cell.column]:
-        position = Position(cell.pile, context)
+    positions = [Position(cell.pile, context) for context in columns[cell.column]]
+    # The best example is one that a game from this start can reach.
+    for position in sorted(positions, key=lambda position: abs(start - cell.pile - sum(_spent(rules, position)))):
         examples.setdefault(solution.wins(position), position)
     return [_reason(rules, position, column_of) for position in examples.values()]
 
@@ -81,7 +82,11 @@ def _memory(rules: Rules, position: Position) -> list[str]:
         sentences.append(_("Say you are the first player.") if seat == "first" else _("Say you are the second player."))
     if own_last := table.own_last(position):
         sentences.append(_("Say your own last move was {move}.", move=own_last))
-    if supply := table.supply(position):
-        left = [_("{times} of the move {move}", times=times, move=move) for move, times in supply.items()]
-        sentences.append(_("Say there are still {supplies:and}.", supplies=left))
+    if spent := _spent(rules, position):
+        sentences.append(_("Say these limited moves have been played: {moves:and 24}.", moves=spent))
     return sentences
+
+
+def _spent(rules: Rules, position: Position) -> list[int]:
+    left = rules.table.supply(position) or {}
+    return [move for move, times in rules.supply for _time in range(times - left[move])]

@@ -1,6 +1,5 @@
 """From the controls of step 1 to rules, and back."""
 
-from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -18,7 +17,6 @@ from arena.site.workbench.project import (
     Mistake,
     blaming_controls,
     node,
-    numbered,
     rows,
     with_commas,
 )
@@ -46,7 +44,7 @@ class Game(NamedTuple):
 
     @property
     def rule_set(self) -> RuleSet:
-        return RuleSet(_("Your game"), self.rules)
+        return RuleSet(_("My game"), self.rules)
 
 
 def read_game(fields: Fields) -> Game:
@@ -105,7 +103,9 @@ def preset_fields(name: str) -> Fields:
         fields["count"] = "up"
     if rules.growth:
         fields["growth"] = str(rules.growth)
-    return fields | numbered({"limited": _typed(moves), "times": str(times)} for times, moves in _supplies(rules))
+    if rules.supply:  # a preset's supply is the same for every move
+        fields["times1"] = str(rules.supply[0][1])
+    return fields
 
 
 def rules_yaml(rules: Rules) -> str:
@@ -136,13 +136,6 @@ def rules_yaml(rules: Rules) -> str:
 def _bars(rules: Rules) -> list[str]:
     in_force = (rules.forbid_repeat, rules.forbid_opposite, rules.forbid_own_repeat, rules.forbid_whole_pile)
     return [bar for bar, is_in_force in zip(BARS, in_force, strict=True) if is_in_force]
-
-
-def _supplies(rules: Rules) -> list[tuple[int, list[int]]]:
-    moves_by_times = defaultdict(list)
-    for move, times in rules.supply:
-        moves_by_times[times].append(move)
-    return list(moves_by_times.items())
 
 
 def _typed(moves: Iterable[int]) -> str:

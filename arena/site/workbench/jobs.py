@@ -40,6 +40,8 @@ def answer(job: str, project: Project, choices: Fields) -> Answer:
     summary = None
     try:
         game = read_game(project.game)
+        if "from" in choices:  # one game from another start, which leaves the project as it is
+            game = read_game(project.game | {"start": choices["from"]})
         summary = _summary(game)
         return Answer(summary, _JOBS[job](game, project, choices))
     except Mistake as mistake:

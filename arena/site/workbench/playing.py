@@ -67,14 +67,14 @@ def play(game: Game, project: Project, choices: Fields) -> Play:
     is_reviewed = so_far.winner is not None or "review" in choices
     wants_hint = "hint" in choices and not is_reviewed
     starred = solved(game.rules).winning_moves(so_far.end) if wants_hint else ()
-    reader = None if against == FRIEND else SEATS[own_seat]
+    end = _end(so_far, names, visitors_seats, is_reviewed)
     return Play(
         against=against,
         seat=SEATS[own_seat],
         opponents=opponents,
         played=_joined(moves),
         before_undo=_joined(moves[: own_turns[-1].number - 1]) if own_turns else None,
-        board=replay_data([Replay(so_far, names, focus=len(moves), marks_blunders=is_reviewed, reader=reader)]),
+        board=replay_data([Replay(so_far, names, focus=len(moves), end=end, marks_blunders=is_reviewed)]),
         since=known if len(moves) > known else None,
         is_reviewed=is_reviewed,
         heading=_heading(so_far, names, visitors_seats, is_reviewed),
@@ -129,6 +129,18 @@ def _heading(game: Review, names: tuple[str, str], visitors_seats: tuple[int, ..
     if is_reviewed:
         return _("The game so far")
     return _("Your turn") if is_alone else _("{player} to move", player=names[len(game.turns) % 2])
+
+
+def _end(game: Review, names: tuple[str, str], visitors_seats: tuple[int, ...], is_reviewed: bool) -> str | None:
+    """None leaves it to the board, which tells who can force a win. During a game that would spoil it."""
+    if not is_reviewed:
+        return ""
+    if game.winner is None:
+        return None
+    stuck = len(game.turns) % 2
+    if visitors_seats == (stuck,):
+        return _("You have no legal move left.")
+    return _("{player} has no legal move left.", player=names[stuck])
 
 
 def _hint(winning: tuple[int, ...]) -> str:

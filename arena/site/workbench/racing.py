@@ -28,10 +28,6 @@ class Race(NamedTuple):
     as_first: float
     as_second: float
 
-    @property
-    def overall(self) -> float:
-        return (self.as_first + self.as_second) / 2
-
 
 def race(game: Game, project: Project, choices: Fields) -> list[Race]:
     rules = game.rules

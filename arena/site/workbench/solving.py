@@ -7,6 +7,7 @@ from typing import NamedTuple
 from arena.config.numbers import parse_integer
 from arena.game.pattern import solved_up_to
 from arena.game.rules import LARGEST_START, MOST_MOVES, RuleSet
+from arena.game.solver import solved
 from arena.language import _
 from arena.proofs import solving
 from arena.proofs.grid import columns_of
@@ -47,6 +48,7 @@ class Solution:
     facts: list[str]
     blocks: list[Block]
     titles: list[str]  # of all the columns, which the page draws as rows
+    period: int | None  # of the whole grid, which may be longer than that of its first move
     period_starts: frozenset[int]
     earlier: int | None  # the first pile of the page before
     later: int | None
@@ -68,7 +70,8 @@ def solve(game: Game, project: Project, choices: Fields) -> Solution:
 
     column_count = len(columns_of(rules))
     shown_columns = column_count if column_count <= _MOST_COLUMNS_SHOWN else 1
-    width = next((width for width in _BLOCK_WIDTHS if answer.period and width % answer.period == 0), _PLAIN_BLOCK_WIDTH)
+    period = solved(rules).period
+    width = next((width for width in _BLOCK_WIDTHS if period and width % period == 0), _PLAIN_BLOCK_WIDTH)
     wanted = min(game.start, _MOST_PILES_SHOWN, _MOST_CELLS_SHOWN // shown_columns)
     page_length = width * max(2, math.ceil(wanted / width))
 
@@ -84,17 +87,18 @@ def solve(game: Game, project: Project, choices: Fields) -> Solution:
         )
         for at in range(0, page_length, width)
     ]
-    period, since = answer.period, answer.since or 1
+    repeating = piles[grid.marks[0].rows.start :] if grid.marks else ()
     return Solution(
         headline=_headline(game, answer),
         facts=facts,
         blocks=blocks,
         titles=list(map(str, grid.columns)),
-        period_starts=frozenset(pile for pile in piles if period and pile >= since and (pile - since) % period == 0),
+        period=period,
+        period_starts=frozenset(pile for pile in repeating if period and pile % period == 1),
         earlier=first - page_length if first > 1 else None,
         later=piles.stop if solution.reaches(piles.stop + page_length) and piles.stop <= LARGEST_START else None,
         cell=cell,
-        reasons=reasons(rules, cell),
+        reasons=reasons(rules, game.start, cell),
         family=[_family_row(rule_set) for rule_set in read_family(project, choices)],
     )
 

@@ -80,14 +80,14 @@ def make() -> ResponseReturnValue:
 @blueprint.get("/play")
 def play() -> ResponseReturnValue:
     project = Project.read(request.args)
-    choices = _choices("against", "seat", "played", "move", "paper", "review", "hint")
+    choices = _choices("against", "seat", "played", "move", "paper", "review", "hint", "from")
     answer = _ask("play", "play", project, choices, shown_here=lambda field: field == "paper")
     if answer.mistake:
         kept = {"against": FRIEND, "paper": choices.get("paper") or choices.get("played", "")}
         answer = _ask("play", "play", project, {"against": FRIEND})._replace(mistake=answer.mistake)
         return _page("play", project, answer, kept, OPPONENTS=OPPONENTS)
     game = answer.result
-    kept = {"against": game.against, "seat": game.seat, "played": game.played} | _choices("review")
+    kept = {"against": game.against, "seat": game.seat, "played": game.played} | _choices("review", "from")
     return _page("play", project, answer, kept, OPPONENTS=OPPONENTS, typed=choices | kept)
 
 

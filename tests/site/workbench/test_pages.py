@@ -158,9 +158,10 @@ def test_a_roll_is_made_for_the_visitor_and_cannot_be_undone(get):
     assert "Undo" not in words(response)
 
 
-def test_blunders_stay_hidden_until_the_game_is_over(get):
+def test_nothing_is_given_away_until_the_game_is_over(get):
     response = get("play", RACE | {"against": "friend", "played": "2,3"})
     assert json.loads(re.search(r"data-live-board='(.*?)'", response.text)[1])["games"][0]["blunders"] == {}
+    assert "force a win" not in response.text
 
 
 def test_the_grid_is_the_die_papers(get):
@@ -172,7 +173,7 @@ def test_the_grid_is_the_die_papers(get):
 def test_a_cell_that_depends_on_earlier_moves_shows_both_cases(get):
     page = words(get("solve", preset_fields("thirty-one") | {"cell": "3-1"}))
     assert "You win" in page
-    assert page.count("Say there are still") == 2
+    assert page.count("limited moves have been played") == 2
 
 
 @pytest.mark.parametrize("game", [DICE, RACE, preset_fields("pentagon"), {"moves": "2", "start": "9"}])
@@ -180,7 +181,7 @@ def test_a_winning_card_is_proved_here_and_on_the_command_line(get, game):
     response = get("write", game | {"edit": "suggest"})
     assert "Proved for every N" in words(response)
     write({name: get(f"files/{name}", kept(response)).data for name in ("rules.yaml", "card.yaml")})
-    assert arena.verify("card.yaml", "rules.yaml").verdict == "proved"
+    assert [found.verdict for found in arena.verify("card.yaml", "rules.yaml")] == ["proved"]
 
 
 def test_totals_count_towards_the_games_goal(get):

@@ -144,6 +144,7 @@ def test_write_a_strategy_see_it_lose_and_mend_it(open_step):
     press(page, "Try to beat your card", "link")
     press(page, "Add 2")
     shows(page, "You win!")
+    assert "start=20" in page.url
     page.go_back()
     page.go_back()
     press(page, "Remove row 1")
