@@ -12,26 +12,7 @@ from arena.entries.entrants import gather
 from arena.entries.students import Student
 
 from helpers import GREEDY, RANDOM, config, write, zipped
-
-USES_HELPER = "import helper\n" + GREEDY
-
-
-def field(*lines, notices=None, **keys):
-    found = find_config(config(list(lines), **keys))
-    return {bot.name: bot for bot in gather(found, found.bots, (notices if notices is not None else []).append).bots}
-
-
-@pytest.fixture(params=["folder", "zip", "wrapped zip"])
-def entries(request):
-    def found(files):
-        if request.param == "folder":
-            write({f"download/{name}": content for name, content in files.items()})
-            return field("download")
-        wrapper = "Assignment 1/" if request.param == "wrapped zip" else ""
-        write({"download.zip": zipped({wrapper + name: content for name, content in files.items()})})
-        return field("download.zip")
-
-    return found
+from reading_entries import USES_HELPER, read
 
 
 def test_canvas(entries):
@@ -117,9 +98,9 @@ def test_a_file_folder_or_zip_for_each_student(entries):
 
 def test_an_empty_folder_is_listed():
     write({"entries/ann/bot.py": GREEDY})
-    assert list(field("entries")) == ["ann"]
+    assert list(read("entries")) == ["ann"]
     Path("entries/bob").mkdir()
-    assert "no files" in str(field("entries")["bob"].problem)
+    assert "no files" in str(read("entries")["bob"].problem)
 
 
 def test_importing_a_rival_does_not_fetch_it(entries):
@@ -160,34 +141,34 @@ def test_a_dangerous_archive_costs_only_its_own_entry(entries, archive, words, t
 def test_a_link_in_a_folder_is_refused():
     write({"entries/ann/bot.py": GREEDY, "entries/bob/bot.py": GREEDY})
     Path("entries/bob/stolen.py").symlink_to("../ann/bot.py")
-    assert str(field("entries")["bob"].problem) == "stolen.py is a link"
+    assert str(read("entries")["bob"].problem) == "stolen.py is a link"
 
 
 def test_names_from_a_mac_zip_are_read_as_utf_8():
     name = "王小明".encode()
     write({"mac.zip": zipped({"x" * len(name) + ".py": GREEDY}).replace(b"x" * len(name), name)})
-    assert list(field("mac.zip")) == ["王小明"]
+    assert list(read("mac.zip")) == ["王小明"]
 
 
 def test_names_in_an_old_encoding_stay_apart_and_are_explained():
     archive, notices = zipped({"AAAA.py": GREEDY, "BBBB.py": RANDOM}), []
     write({"old.zip": archive.replace(b"AAAA", "王一".encode("big5")).replace(b"BBBB", "丁一".encode("big5"))})
-    assert len(field("old.zip", notices=notices)) == 2
+    assert len(read("old.zip", notices=notices)) == 2
     assert "not in UTF-8" in notices[0]
 
 
 def test_globs():
     write({"a/ann/bot.py": GREEDY, "a/bob/bot.py": RANDOM, "z/cat.zip": zipped({"x.py": GREEDY})})
     write({"z/canvas.zip": zipped({"dan_1_11_bot.py": GREEDY, "eve_2_12_bot.py": GREEDY}), "c/fay_3_13_bot.py": GREEDY})
-    assert list(field("a/*/bot.py")) == ["ann-bot", "bob-bot"]
-    assert list(field("a/*", "z/*.zip", "c/*.py")) == ["ann", "bob", "cat", "dan", "eve", "fay"]
-    assert list(field("a/ann/*.py", "a/ann/bot.py")) == ["bot"]
+    assert list(read("a/*/bot.py")) == ["ann-bot", "bob-bot"]
+    assert list(read("a/*", "z/*.zip", "c/*.py")) == ["ann", "bob", "cat", "dan", "eve", "fay"]
+    assert list(read("a/ann/*.py", "a/ann/bot.py")) == ["bot"]
 
 
 def test_nothing_is_left_out_without_a_word():
     write({"e/ann.py": USES_HELPER, "e/helper.py": "", "e/late_bob.py": GREEDY})
     notices = []
-    assert list(field("e/*.py", notices=notices, exclude=["Late_*", "nobody"])) == ["ann"]
+    assert list(read("e/*.py", notices=notices, exclude=["Late_*", "nobody"])) == ["ann"]
     assert "taken as a helper of 'ann'" in notices[0]
     assert "'nobody' matches no bot" in notices[1]
 
@@ -195,4 +176,4 @@ def test_nothing_is_left_out_without_a_word():
 def test_a_damaged_download_is_the_teachers_error():
     write({"download.zip": zipped({"ann.py": GREEDY})[:-10]})
     with pytest.raises(arena.ArenaError, match=r"download\.zip is damaged"):
-        field("download.zip")
+        read("download.zip")
