@@ -36,7 +36,7 @@ class Site:
     fits_by_chance: bool = False  # ordinary names may fit the pattern too, and one name in several ways
     feedback_suffix: str = ""  # what follows the group `feedback`
     notes: str = ""  # matches the paths of the site's own files, which are nobody's entry
-    read_notes: Callable[[list[ListedFile]], People] | None = None  # gives the students behind each id
+    read_notes: Callable[[list[ListedFile]], People] | None = None  # the students behind each id, or else name
 
 
 def upload_order(text: str) -> tuple[int, ...]:
@@ -118,7 +118,7 @@ SITES = (
     Site(TEAMS, r"(?:[^/]+/)*?Submitted files/(?P<name>[^/]+)/(?P<file>.*)", notes=r"(?:[^/]+/)*?Working files/.*"),
     Site(
         "Gradescope",
-        rf"(?P<id>submission_{_NUMBER})/(?P<file>.*)",
+        rf"(?P<name>submission_{_NUMBER})/(?P<file>.*)",
         notes=r"submission_metadata\.yml",
         read_notes=_gradescope_metadata,
     ),

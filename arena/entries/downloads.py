@@ -4,11 +4,12 @@ import os
 import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
+from pathlib import PurePosixPath
 from statistics import median_low
 
 from arena.entries.archives import ListedFile
 from arena.entries.bot import Bot
-from arena.entries.course_sites import CANVAS, MOODLE, SITES, Site, upload_order
+from arena.entries.course_sites import MOODLE, SITES, Site, upload_order
 from arena.entries.entry import entry
 from arena.entries.moodle_teams import merged_teams
 from arena.entries.reading import Reading
@@ -31,6 +32,11 @@ class SiteFile:
     upload: str
     own_path: str
     feedback: str
+
+    @property
+    def key(self) -> str:
+        """Tells one site's entrants apart."""
+        return self.id or self.name
 
     @property
     def own(self) -> ListedFile:
@@ -58,25 +64,31 @@ def as_download(files: list[ListedFile]) -> Download | None:
         return None
     by_entrant = defaultdict(list)
     for file in site_files:
-        by_entrant[file.site.name, file.id or file.name].append(file)
+        by_entrant[file.site.name, file.key].append(file)
     others += [file for file in files if file.parts[0] in taken_names and file.parts not in taken and file.size]
     return Download(list(by_entrant.values()), notes, others)
 
 
 def has_numbers_by_chance(download: Download) -> bool:
     """Names such as `hw_1_2_ann.py` fit Canvas's pattern too. Read that way, several students would become one."""
-    entrants = [files for files in download.entrants if files[0].site.name == CANVAS]
+    if any(file.late for files in download.entrants for file in files):
+        return False
+    entrants = [files for files in download.entrants if files[0].site.fits_by_chance]
     if any(len({file.name for file in files}) > 1 for files in entrants):
         return True
-    if len({files[0].name for files in entrants}) > 1:
-        return False
-    is_plainly_canvas = any(file.late or not file.site.fits_by_chance for files in entrants for file in files)
-    return not is_plainly_canvas and any(len(_bot_files(_own_files(files))) > 1 for files in entrants)
+    has_one_name = len({files[0].name for files in entrants}) == 1
+    for files in entrants:
+        bots = _bot_files(_own_files(files))
+        names = {PurePosixPath(file.parts[0]).stem for file in bots}
+        share_a_number = len({file.upload for file in bots}) < len(names)
+        if len(names) > 1 and (has_one_name or share_a_number):
+            return True
+    return False
 
 
 def entries_of(download: Download, reading: Reading) -> list[Bot]:
     people = _people(download)
-    bots = [_entry(files, people.get(files[0].id), reading) for files in download.entrants]
+    bots = [_entry(files, people.get(files[0].key), reading) for files in download.entrants]
     from_moodle = [bot for bot in bots if bot.submission.site == MOODLE]
     return [bot for bot in bots if bot.submission.site != MOODLE] + merged_teams(from_moodle, reading)
 
@@ -125,19 +137,18 @@ def _likeliest_readings(files: list[ListedFile]) -> list[SiteFile]:
 
 
 def _people(download: Download) -> dict[str, tuple[Student, ...]]:
-    """The students behind the ids of the sites whose paths hold no name."""
+    """The students behind the keys of the sites whose paths hold no student's name."""
     people: dict[str, tuple[Student, ...]] = {}
+    # Where Blackboard's receipt is missing, take away what all keys begin with: the assignment's title.
+    keys = [files[0].key for files in download.entrants if files[0].site.read_notes and not files[0].name]
+    title = os.path.commonprefix(keys).rpartition("_")[0]  # noqa: RUF071 (they are not paths)
+    for key in keys:
+        user = key.removeprefix(f"{title}_")
+        people[key] = (Student(user, user),)
     for site in SITES:
-        ids = [files[0].id for files in download.entrants if files[0].site == site]
-        if not ids or not site.read_notes:
-            continue
-        # Without a note, take away what all ids begin with: the assignment's title.
-        title = os.path.commonprefix(ids).rpartition("_")[0]  # noqa: RUF071 (they are not paths)
-        for each in ids:
-            user = each.removeprefix(f"{title}_")
-            people[each] = (Student(each if user.isdigit() else user, user),)
-        notes = [note for note in download.notes if re.fullmatch(site.notes, _path(note))]
-        people |= {key: students for key, students in site.read_notes(notes).items() if students}
+        if site.read_notes:
+            notes = [note for note in download.notes if re.fullmatch(site.notes, _path(note))]
+            people |= {key: students for key, students in site.read_notes(notes).items() if students}
     return people
 
 
@@ -151,7 +162,7 @@ def _own_files(files: list[SiteFile]) -> list[ListedFile]:
 def _bot_files(files: list[ListedFile]) -> list[ListedFile]:
     if is_past_limits(files):
         return []
-    return [file for file in files if len(file.parts) == 1 and (file.suffix == ".zip" or holds_a_bot(file))]
+    return [file for file in files if file.suffix == ".zip" or holds_a_bot(file)]
 
 
 def _entry(files: list[SiteFile], known: tuple[Student, ...] | None, reading: Reading) -> Bot:

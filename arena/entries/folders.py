@@ -23,9 +23,10 @@ def is_download(files: list[ListedFile]) -> bool:
 
 
 def holds_download(files: list[ListedFile]) -> bool:
-    """Is this a download, perhaps inside folders that wrap it?"""
+    """Is this a download of several entrants' work, perhaps inside folders that wrap it?"""
+    download = _download(files)
     inner = _inside_only_folder(files)
-    return is_download(files) or (len(inner) > 1 and holds_download(inner))
+    return bool(download and len(download.entrants) > 1) or bool(inner and holds_download(inner))
 
 
 def entries_among(files: list[ListedFile], reading: Reading) -> list[Bot]:
@@ -33,7 +34,7 @@ def entries_among(files: list[ListedFile], reading: Reading) -> list[Bot]:
     download = _download(files)
     inner = _inside_only_folder(files)
     if inner and not (download and download.entrants[0][0].site.name == TEAMS):
-        if len(inner) > 1 and is_download(inner):
+        if _is_surely_download(inner):
             return entries_among(inner, reading)
         if not download and _wraps_several_entries(files[0].parts[0], inner, reading):
             return entries_among(inner, reading)
@@ -71,6 +72,12 @@ def plain_entries(files: list[ListedFile], reading: Reading, outside: Neighbour 
 def _download(files: list[ListedFile]) -> Download | None:
     download = as_download(files)
     return None if download is None or has_numbers_by_chance(download) else download
+
+
+def _is_surely_download(files: list[ListedFile]) -> bool:
+    """One file called `x_12_34_bot.py` is more likely a student's own."""
+    download = _download(files)
+    return bool(download and (len(files) > 1 or not download.entrants[0][0].site.fits_by_chance))
 
 
 def _may_be_handed_in(file: ListedFile) -> bool:

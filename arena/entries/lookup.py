@@ -212,10 +212,9 @@ def _matched_container(path: Path, files: list[ListedFile], reading: Reading) ->
 
 def _is_zipped_download(path: Path, encoding: str | None) -> bool:
     try:
-        files = files_in(path, encoding)
+        return holds_download(files_in(path, encoding))
     except Refused:
         return False
-    return len(files) > 1 and holds_download(files)
 
 
 def _program(line: BotLine, folder: Path) -> Bot:

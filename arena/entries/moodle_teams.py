@@ -29,7 +29,7 @@ def merged_teams(bots: list[Bot], reading: Reading) -> list[Bot]:
         return None
 
     teams = defaultdict(list)
-    for bot in bots:
+    for bot in sorted(bots, key=lambda bot: bot.name):
         teams[team_of(bot)].append(bot)
     alone = teams.pop(None, [])
     has_real_team = any(len(copies) > 1 for copies in teams.values())

@@ -46,7 +46,9 @@ HEADER_AND_SOURCE = {"e/main.cpp": C_MAIN.format("pick.h"), "e/pick.h": "int pic
         case("c++", "e/main.cpp", HEADER_AND_SOURCE),
         case("c++", "e", {"e/main.cpp": C_MAIN.format("pick.cpp"), "e/pick.cpp": C_PICK, "e/scrap.cpp": "?"}),
         case("cc", "e", {"e/src/a.c": C_MAIN.format("b.h"), "e/include/b.h": "int pick();", "e/src/c.c": C_PICK}),
-        case("javac", "e", {"e/src/g/Main.java": "package g;" + JAVA_MAIN, "e/src/g/Pick.java": "package g;" + JAVA_PICK}),
+        case(
+            "javac", "e", {"e/src/g/Main.java": "package g;" + JAVA_MAIN, "e/src/g/Pick.java": "package g;" + JAVA_PICK}
+        ),
         case(
             "javac",
             "e",
@@ -56,7 +58,11 @@ HEADER_AND_SOURCE = {"e/main.cpp": C_MAIN.format("pick.h"), "e/pick.h": "int pic
                 "e/a/MainTest.java": "package a; import org.junit.Test; class MainTest { Main it; }",
             },
         ),
-        case("javac", "x.java", {"x.java": 'class Pick { static int pick() { return "}//    ".length(); } }\n  ' + JAVA_MAIN}),
+        case(
+            "javac",
+            "x.java",
+            {"x.java": 'class Pick { static int pick() { return "}//    ".length(); } }\n  ' + JAVA_MAIN},
+        ),
         case(
             "node",
             "a.mjs",

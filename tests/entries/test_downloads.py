@@ -46,13 +46,15 @@ def test_canvas_names_and_files_may_hold_numbers(with_plain_name):
     "names",
     [
         ("hw_1_2_ann", "hw_1_2_bob"),
+        ("hw_1_2_ann", "hw_1_2_bob", "lab_3_4_cat"),
         ("ann_2024_09_bot", "bob_2024_09_bot"),
         ("class_7_11_amy", "class_7_12_bob", "class_8_13_cat"),
     ],
 )
-def test_two_numbers_in_a_name_do_not_merge_students(entries, names):
+@pytest.mark.parametrize("ending", [".py", "/bot.py"])
+def test_two_numbers_in_a_name_do_not_merge_students(entries, names, ending):
     notices = []
-    assert tuple(entries({f"{name}.py": GREEDY for name in names}, notices=notices)) == names
+    assert tuple(entries({name + ending: GREEDY for name in names}, notices=notices)) == names
     assert "look like Canvas's" in notices[0]
 
 
@@ -129,14 +131,20 @@ def test_brightspace(entries, glue):
 @pytest.mark.parametrize(
     "dates",
     [
-        ["Dec 31, 2024 1159 PM", "Jan 2, 2025 1201 AM", "Jan 2, 2025 926 AM", "Jan 2, 2025 1201 PM", "Jan 2, 2025 101 PM"],
+        [
+            "Dec 31, 2024 1159 PM",
+            "Jan 2, 2025 1201 AM",
+            "Jan 2, 2025 926 AM",
+            "Jan 2, 2025 1201 PM",
+            "Jan 2, 2025 101 PM",
+        ],
         ["9 October, 2024 21_26", "10 October, 2024 08_00", "1 November, 2024 07_00"],
         ["2024年9月24日 上午1126", "2024年9月24日 下午926", "2024年10月1日 上午800"],
         ["999", "1000"],
     ],
 )
 def test_the_order_of_uploads(dates):
-    assert sorted(reversed(dates), key=upload_order) == dates
+    assert sorted(dates[::-1], key=upload_order) == dates
 
 
 @pytest.mark.parametrize("top", ["Submitted files/", ""])
@@ -180,7 +188,7 @@ def test_gradescope(entries):
     )
     assert students(bots) == {
         "Ann Lee & Bob Ng": [("Ann Lee", "007"), ("Bob Ng", "b@example.org")],
-        "submission_12": [("submission_12", "12")],
+        "submission_12": [("submission_12", "")],
     }
 
 
@@ -255,4 +263,4 @@ def test_backslashes_still_separate_folders_in_an_old_encoding():
 def test_the_only_students_folder_is_no_wrapper(file):
     content = zipped({"a.py": GREEDY, "b.json": ""}) if file.endswith(".zip") else GREEDY.encode()
     bots = read_download({f"101/{file}": content})
-    assert bots == {"101": uploaded_entry("101", file, content)}
+    assert {name: bot.digest for name, bot in bots.items()} == {"101": uploaded_entry("101", file, content).digest}

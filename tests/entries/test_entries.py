@@ -7,11 +7,9 @@ from pathlib import Path
 import pytest
 
 import arena
-from arena.config.lookup import find_config
-from arena.entries.entrants import gather
 from arena.entries.students import Student
 
-from helpers import GREEDY, RANDOM, config, write, zipped
+from helpers import GREEDY, RANDOM, write, zipped
 from reading_entries import USES_HELPER, read
 
 

@@ -1,4 +1,5 @@
 import json
+import re
 import sys
 
 import pytest
@@ -19,7 +20,9 @@ def notebook(*cells):
 
 
 def plays_as_greedy(path):
-    games = arena.run({"rules": "dice", "starts": 20, "bots": [{"use": path, "name": "it"}, "greedy"]}, "out", workers=1).games
+    games = arena.run(
+        {"rules": "dice", "starts": 20, "bots": [{"use": path, "name": "it"}, "greedy"]}, "out", workers=1
+    ).games
     return games["moves"][0] == games["moves"][1] and games["ending"].nunique() == 1
 
 
@@ -27,9 +30,19 @@ def plays_as_greedy(path):
     ("path", "files"),
     [
         ("bot.py.txt", {"bot.py.txt": GREEDY}),
-        ("a.ipynb", {"a.ipynb": notebook("!pip install x\n%matplotlib inline", "%%bash\nls", "%%writefile a.py\n" + GREEDY)}),
+        (
+            "a.ipynb",
+            {"a.ipynb": notebook("!pip install x\n%matplotlib inline", "%%bash\nls", "%%writefile a.py\n" + GREEDY)},
+        ),
         ("e", {"e/bot.py.txt": "from helper import pick as choose", "e/helper.py.txt": PICK}),
-        ("e", {"e/mine/__init__.py": "", "e/mine/bot.py": "from .helper import pick\nchoose = pick", "e/mine/helper.py": PICK}),
+        (
+            "e",
+            {
+                "e/mine/__init__.py": "",
+                "e/mine/bot.py": "from .helper import pick\nchoose = pick",
+                "e/mine/helper.py": PICK,
+            },
+        ),
         ("e/bot.py", {"e/bot.py": "from . import helper\nchoose = helper.pick", "e/helper.py": PICK}),
         ("mine", {"mine/bot.py": "from mine.helper import pick\nchoose = pick", "mine/helper.py": PICK}),
         ("e", {"e/app/bot.py": "from ..lib.helper import pick\nchoose = pick", "e/lib/helper.py": PICK}),
@@ -74,8 +87,7 @@ def test_a_broken_entrys_digest_holds_no_wording():
 )
 def test_what_cannot_be_read_is_explained(file, content, words):
     write({file: content})
-    with pytest.raises(arena.ArenaError, match=words):
-        raise arena.ArenaError(str(named_bot(file).problem))
+    assert re.search(words, str(named_bot(file).problem))
 
 
 @pytest.mark.parametrize(
@@ -92,7 +104,8 @@ def test_big5_that_does_no_harm_is_left_alone(file, text):
 
 
 @pytest.mark.parametrize(
-    ("file", "text"), [("a.py", GREEDY + "name = '成功'"), ("a.cpp", "// 成功\nint main() {}"), ("a.yaml", "# 功\nadvice: []")]
+    ("file", "text"),
+    [("a.py", GREEDY + "name = '成功'"), ("a.cpp", "// 成功\nint main() {}"), ("a.yaml", "# 功\nadvice: []")],
 )
 def test_with_the_key_big5_is_the_same_as_its_utf_8_copy(file, text):
     write({f"big5/{file}": text.encode("big5"), f"utf8/{file}": text.encode()})

@@ -22,8 +22,10 @@ def choose( s ):
   wins=[m for m in s.legal if (n-m)%9==0]
   return max(wins or s.legal)
 '''
-C = "#include <stdio.h>\nint main(void) { int pile, n = 0; while (scanf(\"%d\", &pile) == 1) printf(\"%d\", n + 1); }"
-C_DISGUISED = '#include <stdio.h>\n/* mine */ int main(void){int p,k=0; // go\nwhile(scanf("%d",&p)==1)printf("%d",k+1);}'
+C = '#include <stdio.h>\nint main(void) { int pile, n = 0; while (scanf("%d", &pile) == 1) printf("%d", n + 1); }'
+C_DISGUISED = (
+    '#include <stdio.h>\n/* mine */ int main(void){int p,k=0; // go\nwhile(scanf("%d",&p)==1)printf("%d",k+1);}'
+)
 
 
 def are_alike(files):
@@ -74,8 +76,13 @@ def test_the_entries_command():
     write({"final.yaml": "bots: [d, greedy]\nexclude: [bob]"})
     rows = answer("entries", "d")
     assert rows[0] == {
-        **{"bot": "ann", "student": "ann", "id": "101", "late": True},
-        **{"file": "bot.py", "problem": "", "same_as": ["bob"]},
+        "bot": "ann",
+        "student": "ann",
+        "id": "101",
+        "late": True,
+        "file": "bot.py",
+        "problem": "",
+        "same_as": ["bob"],
     }
     assert "only a.pdf" in rows[2]["problem"]
     assert "a lead and not a finding" in command("entries", "d").stdout

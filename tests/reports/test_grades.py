@@ -1,0 +1,158 @@
+import csv
+import io
+import json
+import zipfile
+from pathlib import Path
+
+import pytest
+
+import arena
+from arena.api.results import reading
+from arena.reports.gradebooks import filled_gradebook
+from arena.standings.tables import Standings
+
+from helpers import command, config, write
+
+PERFECT = "pure = True\ndef choose(state):\n    return state.pile % 4 or 1\n"
+USELESS = "def choose(state):\n    print(1)\n"
+CANVAS_SHEET = (
+    "Student,ID,SIS User ID,SIS Login ID,Section,Bots (77),Essay (78)\r\n"
+    "    Points Possible,,,,,10.00,5.00\r\n"
+    '"Lee, Ann",101,007,ann,A,,=1+1\r\n'
+    '"Ng, Bob",102,008,bob,A,3,EX\r\n'
+    '"Wu, Cat",103,009,cat,A,4.50,\r\n'
+    '"Ho, Dan",104,010,dan,A,,\r\n'
+)
+
+
+def played(folder, files, **keys):
+    write({folder / "download" / name: content for name, content in files.items()})
+    bots = [str(folder / "download"), "greedy"]
+    arena.run(config(bots, rules={"moves": "1..3"}, **keys), folder / "out", workers=1)
+    return folder / "out"
+
+
+@pytest.fixture(scope="module")
+def canvas(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("canvas")
+    write({folder / "roster.csv": "id,name,team\n007,Ann Lee,Red\n008,Bob Ng,\n009,Cat Wu,\n010,Dan Ho,Red\n"})
+    files = {"leeann_LATE_101_5001_bot.py": PERFECT, "ngbob_102_5002_bot.py": USELESS, "zed_199_5003_a.py": PERFECT}
+    return played(folder, files, roster=str(folder / "roster.csv"), aliases=True)
+
+
+@pytest.fixture(scope="module")
+def moodle(tmp_path_factory):
+    files = {
+        "王小明_11_assignsubmission_file/bot.py": PERFECT,
+        "Bob Ng_12_assignsubmission_file/bot.py": USELESS,
+        "Red_13_assignsubmission_file/bot.py": PERFECT,
+    }
+    return played(tmp_path_factory.mktemp("moodle"), files)
+
+
+def filled(folder, content, column, points=100):
+    with reading(folder) as store:
+        return filled_gradebook(Standings(store), content, "sheet.csv", column, points)
+
+
+def test_every_student_has_a_row(canvas):
+    rows = {row["student"]: row for row in csv.DictReader(io.StringIO(command("export", canvas, "grades").stdout))}
+    assert {name: (row["id"], row["bot"], row["score"], row["same_as"]) for name, row in rows.items()} == {
+        "Ann Lee": ("007", "Red", "100.0", "resembles zed"),
+        "Dan Ho": ("010", "Red", "100.0", "resembles zed"),
+        "Bob Ng": ("008", "ngbob", "0.0", ""),
+        "Cat Wu": ("009", "", "", ""),
+        "zed": ("199", "zed", "100.0", "resembles Red"),
+    }
+    assert (rows["Ann Lee"]["rank"], rows["Ann Lee"]["late"], rows["Cat Wu"]["problem"]) == ("1", "True", "no entry")
+    assert rows["Ann Lee"]["alias"] in (canvas / "feedback" / "Red.md").read_text("utf-8")
+    command("export", canvas, "grades", "--out", "grades.xlsx")
+
+
+def test_only_the_teacher_sees_look_alikes(canvas):
+    for path in (canvas / "report.html", *canvas.glob("*.md"), *canvas.glob("feedback/*")):
+        assert "resembles" not in path.read_text("utf-8")
+
+
+def test_canvas_gradebook(canvas):
+    write({"sheet.csv": CANVAS_SHEET.encode("utf-8-sig")})
+    options = ("--into", "sheet.csv", "--column", "bots", "--points", 10, "--out", "filled.csv")
+    said = command("export", canvas, "grades", *options).stderr
+    expected = CANVAS_SHEET.replace("ann,A,", "ann,A,10.00").replace("A,3,", "A,0.00,").replace("dan,A,", "dan,A,10.00")
+    assert Path("filled.csv").read_bytes() == expected.encode("utf-8-sig")
+    assert said.splitlines() == [
+        "Not in sheet.csv, so not marked: zed (199).",
+        "No entry, so left as before: Wu, Cat (103).",
+        "Filled in 3 marks.",
+    ]
+
+
+def test_a_sheet_keeps_its_delimiter_and_decimal_mark(canvas):
+    sheet = "Student;ID;Section;Bots (77)\nPoints Possible;;;20,00\nLee, Ann;101;A;\n"
+    content, notices = filled(canvas, sheet.encode(), "Bots (77)")
+    assert content.decode() == sheet.replace("A;\n", "A;100,00\n")
+    assert "--points 20" in notices[0]
+
+
+def test_moodle_worksheet_in_another_language_with_a_team(moodle):
+    rows = [
+        "識別碼,全名,群組,成績,最高成績",
+        "參與者11,王小明,,{},100.00",
+        "參與者12,Bob Ng,,{},100.00",
+        "參與者13,Cat Wu,Blue,,100.00",  # whose number is that of the group Red
+        "參與者14,Dan Ho,Red,{},100.00",
+    ]
+    sheet = "\n".join(rows) + "\n"
+    content, notices = filled(moodle, sheet.format("", "", "").encode(), "成績")
+    assert content.decode() == sheet.format("100.00", "0.00", "100.00")
+    assert notices == ["No entry, so left as before: Cat Wu (參與者13).", "Filled in 3 marks."]
+
+
+def test_one_sites_numbers_mark_nobody_in_the_others_sheet(canvas, moodle):
+    with pytest.raises(arena.ArenaError, match=r"Nobody in sheet\.csv"):
+        filled(moodle, b"Student,ID,Section,Bots\nEve,11,A,\n", "Bots")
+    with pytest.raises(arena.ArenaError, match=r"Nobody in sheet\.csv"):
+        filled(canvas, b"Identifier,Full name,Grade\nParticipant 101,Eve,\n", "Grade")
+
+
+@pytest.mark.parametrize(
+    ("sheet", "column", "points", "words"),
+    [
+        (CANVAS_SHEET, "Bot (77)", 10, r"no column 'Bot \(77\)'.*Bots \(77\)"),
+        (CANVAS_SHEET, "ID", 10, "says who a student is"),
+        (CANVAS_SHEET.replace("Essay", "Bots"), "Bots", 10, "Name one in full"),
+        (CANVAS_SHEET, "Bots", float("nan"), "above 0"),
+        ("First name,Surname,ID number,Bots\nAnn,Lee,101,\n", "Bots", 10, "neither Canvas's"),
+    ],
+)
+def test_a_sheet_that_cannot_be_filled(canvas, sheet, column, points, words):
+    with pytest.raises(arena.ArenaError, match=words):
+        filled(canvas, sheet.encode(), column, points)
+
+
+def test_feedback_for_bulk_upload(canvas, moodle):
+    command("export", canvas, "feedback", "--out", "canvas.zip")
+    with zipfile.ZipFile("canvas.zip") as archive:
+        assert archive.namelist() == [
+            "leeann_LATE_101_5001_feedback.md",
+            "ngbob_102_5002_feedback.md",
+            "zed_199_5003_feedback.md",
+        ]
+        assert archive.read("ngbob_102_5002_feedback.md") == (canvas / "feedback" / "ngbob.md").read_bytes()
+    command("export", moodle, "feedback", "--out", "moodle.zip")
+    with zipfile.ZipFile("moodle.zip") as archive:
+        assert "王小明_11_assignsubmission_file/feedback.md" in archive.namelist()
+    assert "--out feedback.zip" in command("export", canvas, "feedback", status=2).stderr
+
+
+def test_check_ignores_the_roster_and_gives_gradescope_the_score():
+    practice = json.dumps(config(["greedy"], rules={"moves": "1..3"}, roster="missing.csv"))
+    write(
+        {
+            "practice.yaml": practice,
+            "bot.py": "def choose(state):\n    return state.pile % 4 if state.pile % 4 > 1 else state.legal[-1]",
+        }
+    )
+    score = json.loads(command("check", "bot.py", "--json", "--gradescope", "results.json").stdout)["score"]
+    assert 0 < score < 100
+    assert json.loads(Path("results.json").read_text("utf-8"))["score"] == pytest.approx(score, abs=0.05)
