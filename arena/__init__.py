@@ -7,18 +7,20 @@ from arena.errors import ArenaError
 from arena.version import VERSION
 
 if TYPE_CHECKING:
+    from arena.api.comparing import compare
     from arena.api.results import load
     from arena.api.running import run
     from arena.api.solving import solve
     from arena.api.verifying import verify
     from arena.players.host.state import Rules, State
 
-__all__ = ["ArenaError", "Rules", "State", "load", "run", "solve", "verify"]
+__all__ = ["ArenaError", "Rules", "State", "compare", "load", "run", "solve", "verify"]
 __version__ = VERSION
 
 _HOMES = {
     "Rules": "players.host.state",
     "State": "players.host.state",
+    "compare": "api.comparing",
     "load": "api.results",
     "run": "api.running",
     "solve": "api.solving",

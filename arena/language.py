@@ -45,12 +45,12 @@ class Text(str):
         return _filled(data["template"], data["plural_template"], arguments)
 
 
-def _(template: str, /, **arguments: object) -> Text:
-    """The template in the language in force, filled in."""
+def _(template: str, /, **arguments: object) -> str:
+    """The template in the language in force, filled in. It is a `Text`."""
     return _filled(template, None, arguments)
 
 
-def plural(one: str, many: str, /, count: float, **arguments: object) -> Text:
+def plural(one: str, many: str, /, count: float, **arguments: object) -> str:
     """As `_`, with the template that suits `count`."""
     return _filled(one, many, {"count": count, **arguments})
 

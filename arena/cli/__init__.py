@@ -23,6 +23,7 @@ _COMMANDS = [
     strategies.play,
     init.init,
     check.check,
+    check.compare,
     entries.entries,
     serve.serve,
 ]

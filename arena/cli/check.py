@@ -1,4 +1,4 @@
-"""check."""
+"""check and compare."""
 
 import sys
 from pathlib import Path
@@ -6,24 +6,57 @@ from pathlib import Path
 import click
 
 from arena.cli import options
-from arena.cli.options import PATH, show
+from arena.cli.gradescope import failure_reported_to
+from arena.cli.options import PATH, show, show_json
 from arena.files import replace_file
+
+_config = click.option("--config", metavar="CONFIG", help="[default: practice.yaml if it is here, else dice]")
 
 
 @click.command()
 @click.argument("bot")
-@click.option("--config", metavar="CONFIG", help="[default: practice.yaml if it is here, else dice]")
+@_config
+@click.option("--workers", metavar="N", type=int, help="[default: one for each core]")
 @click.option("--gradescope", metavar="FILE", type=PATH, help="Write Gradescope's results.json.")
+@options.as_json
 @options.confine
-def check(bot: str, config: str | None, gradescope: Path | None, confine: str | None) -> None:
-    """Try a bot under the contest's limits.
+def check(
+    bot: str, config: str | None, workers: int | None, gradescope: Path | None, as_json: bool, confine: str | None
+) -> None:
+    """Score a bot, and try it under the contest's limits.
 
     BOT is your bot's file, folder or zip. Exits with 1 if it would forfeit.
     """
-    from arena.api import checking
+    with failure_reported_to(gradescope):
+        from arena.api import checking
 
-    result = checking.check(bot, config, confine)
-    if gradescope:
-        replace_file(gradescope, result.gradescope())
-    show(result.text)
-    sys.exit(int(result.forfeits > 0))
+        trial = checking.check(bot, config, confine, workers)
+        if gradescope:
+            replace_file(gradescope, trial.gradescope())
+    if as_json:
+        show_json(trial.to_data())
+    else:
+        show(trial.text())
+    sys.exit(int(trial.would_forfeit))
+
+
+@click.command()
+@click.argument("old")
+@click.argument("new")
+@_config
+@options.as_json
+@options.confine
+def compare(old: str, new: str, config: str | None, as_json: bool, confine: str | None) -> None:
+    """Say whether a bot's new version is better.
+
+    OLD and NEW are bots' files, folders or zips. Exits with 1 if NEW is worse.
+    """
+    from arena.api import comparing
+    from arena.reports.comparison import comparison_in_words, comparison_to_data
+
+    found = comparing.compare(old, new, config, confine=confine)
+    if as_json:
+        show_json(comparison_to_data(found))
+    else:
+        show(comparison_in_words(found))
+    sys.exit(int(found.verdict == "worse"))

@@ -21,6 +21,7 @@ from arena.language import _
 from arena.wording import one_line
 
 MOST_BOTS = 2_000
+MOST_SAMPLED_BOTS = 20_000
 LARGEST_TOTAL_MB = 2_000
 LONGEST_NAME = 60
 
@@ -91,11 +92,14 @@ def _find_all(config: Config, lines: Sequence[BotLine], reading: Reading) -> tup
                 line.node.fail(
                     _("Two bots are called '{name}'. Give one a name: {{use: ..., name: other}}.", name=bot.name)
                 )
-        if len(named) + len(entries) > MOST_BOTS or size > LARGEST_TOTAL_MB * 2**20:
+        most_bots = MOST_SAMPLED_BOTS if config.opponents else MOST_BOTS
+        if len(named) + len(entries) > most_bots or size > LARGEST_TOTAL_MB * 2**20:
             line.node.fail(
                 _(
-                    "This is past the limit of {bots:,} bots or {size:,} MB. Split the tournament.",
-                    bots=MOST_BOTS,
+                    "This is past the limit of {bots:,} bots or {size:,} MB. "
+                    "With 'opponents: 30' in place of the whole round robin, the limit is {sampled:,} bots.",
+                    bots=most_bots,
+                    sampled=MOST_SAMPLED_BOTS,
                     size=LARGEST_TOTAL_MB,
                 )
             )

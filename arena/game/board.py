@@ -72,7 +72,7 @@ class Board:
         """Make moves, which must be legal."""
         following = codes - self._step.take(self._cells(codes, moves))
         if self.rules.overshoot:
-            return np.maximum(following, following & self._context_mask)  # a pile below 0 becomes 0
+            following = np.maximum(following, following & self._context_mask)  # a pile below 0 becomes 0
         return following
 
     def legal(self, codes: Ints, moves: Ints) -> Flags:

@@ -20,14 +20,15 @@ from arena.sandbox.readable_paths import PACKAGE, library_folders
 
 GARBLED = Fault(Ending.CRASH, problem("tampered"), fatal=True)
 
-_HEADER = struct.Struct("iii")
+_HEADER = struct.Struct("iiii")
 _LARGEST_REPLY = 64 * 2**20
 
 
 class Reply(NamedTuple):
     numbers: Ints
     extras: list[Any]
-    drew: bool
+    drew: bool  # from a global random generator
+    copies_are_apart: bool
 
 
 class HostConnection:
@@ -46,7 +47,7 @@ class HostConnection:
         reply = bytearray()
         while len(reply) < _HEADER.size:
             reply += self.process.listen()
-        count, extras_size, drew = _HEADER.unpack_from(reply)
+        count, extras_size, drew, copies_are_apart = _HEADER.unpack_from(reply)
         extras_begin = _HEADER.size + 4 * count
         if min(count, extras_size) < 0 or extras_begin + extras_size > _LARGEST_REPLY:
             raise Failed(GARBLED)
@@ -57,7 +58,7 @@ class HostConnection:
         except (ValueError, RecursionError):
             raise Failed(GARBLED) from None
         numbers = np.frombuffer(reply, np.int32, count, _HEADER.size).astype(np.int64)
-        return Reply(numbers, extras if type(extras) is list else [], bool(drew))
+        return Reply(numbers, extras if type(extras) is list else [], bool(drew), bool(copies_are_apart))
 
     def progress(self) -> int:
         # Read, not mapped: a bot that shortens the file could otherwise crash the worker.

@@ -80,11 +80,15 @@ class MemoisedPlayer(Player):
     def forget(self) -> None:
         """Drop the answers, and have the source loaded afresh, which drops all that it worked out for itself."""
         self._memos.clear()
+        self.release_source()
+
+    def release_source(self) -> None:
+        """Note that the source is about to be loaded for another use."""
         self._source_board = None
 
     def begin(self, board: Board, seed: int) -> None:
         super().begin(board, seed)
-        self._memo = self._memos.pop(board, None) or _Memo(board)
+        self._memo = self._memos.pop(board) if board in self._memos else _Memo(board)
         self._memos[board] = self._memo
         while len(self._memos) > _KEPT_MEMOS:
             del self._memos[next(iter(self._memos))]

@@ -29,8 +29,8 @@ class Player(ABC):
     def ask(self, positions: Ints, games: Ints, games_a_seat: int | None = None) -> Answers:
         """Answer every question. Once the bot has given up, that is with the fault that made it.
 
-        `games` numbers every game of the block that is still going on, in the order of `positions`. The games from
-        `games_a_seat` on are those of the other seat.
+        `games` numbers every game of the block that is still going on, in the order of `positions`. After each
+        `games_a_seat` of those numbers, the bot has the other seat.
         """
         if self._given_up:
             answers = Answers.unasked(self.board, len(positions))
@@ -38,7 +38,7 @@ class Player(ABC):
             answers = self.answer(positions, games, all_games=True)
             if not answers.faults:
                 return answers
-        seats = games // games_a_seat if games_a_seat else np.zeros(len(games), np.int64)
+        seats = games // games_a_seat % 2 if games_a_seat else np.zeros(len(games), np.int64)
         for seat, fault in self._given_up.items():
             answers.fail(np.flatnonzero(seats == seat), fault)
         cases = positions if self.pure else games  # a pure bot is asked about a position only once
@@ -54,6 +54,14 @@ class Player(ABC):
     def end(self) -> str:
         """Finish the block, and return what the bot printed."""
         return ""
+
+    def number_blocks(self, numbers: list[int | None]) -> None:  # noqa: B027
+        """When it plays several blocks together: the referee's number for the block of each of its seeds, if any."""
+
+    def end_together(self) -> str | None:
+        """As `end`, for each of several blocks. None if they might have gone otherwise alone."""
+        output = self.end()
+        return None if any(self._fatal_cases) else output
 
     def is_loaded(self) -> bool:
         """Could it answer more without a new `begin`?"""

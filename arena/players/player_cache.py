@@ -1,8 +1,9 @@
 """The players that one worker keeps at hand."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 from arena.config.tournament import Limits
@@ -17,6 +18,7 @@ from arena.players.player import Player
 from arena.players.process import SandboxSettings
 from arena.players.program_player import ProgramPlayer
 from arena.players.python_player import PythonPlayer
+from arena.players.tile_player import TilePlayer
 from arena.problems import Problem, problem
 from arena.sandbox.spawn import Confinement
 from arena.sandbox.workspace import clear_workspace, new_workspace
@@ -42,24 +44,18 @@ class PlayerCache:
     def __init__(self, sandbox: SandboxSettings) -> None:
         self.sandbox = sandbox
         self._players: dict[tuple[str, str], _Players] = {}  # by name and digest, the most recently used last
-        self._claims_purity: dict[tuple[str, Rules], bool] = {}
+        self._claims_purity: defaultdict[tuple[str, str], dict[Rules, bool]] = defaultdict(dict)  # by the trial loads
+        self._alone: set[tuple[str, Rules]] = set()  # by digest: bots that failed to play blocks together
         self._unloadable: dict[tuple[str, Rules | None], tuple[Fault, str]] = {}
 
     def enter(self, bot: Bot, board: Board, seed: int, seconds: float = math.inf, memoise: bool = True) -> Player:
         """The bot's player, ready for a block of games with this much match time. Raises `Unloadable`."""
-        if bot.problem:
-            raise Unloadable(Fault(Ending.CRASH, bot.problem, bot.detail))
-        for key in ((bot.digest, None), (bot.digest, board.rules)):
-            if key in self._unloadable:
-                raise Unloadable(*self._unloadable[key])
-        players = self._players_of(bot)
-        if (bot.digest, board.rules) not in self._claims_purity:
-            self._trial_load(bot, players, board)
-        if memoise and self._claims_purity[bot.digest, board.rules] and not players.memoised.caught:
+        players, is_pure = self._tried(bot, board)
+        if memoise and is_pure:
             player: Player = players.memoised
         else:
             player = players.source
-            players.memoised.forget()
+            players.memoised.release_source()
         try:
             player.begin(board, seed)
         except Failed as failure:
@@ -67,10 +63,39 @@ class PlayerCache:
         player.seconds_left = seconds
         return player
 
+    def may_play_together(self, bot: Bot, rules: Rules) -> bool:
+        """A program plays one block at a time, since only a new process resets it."""
+        return bot.form in ("python", "card") and (bot.digest, rules) not in self._alone
+
+    def enter_together(self, bot: Bot, board: Board, seeds: list[int], seconds: float) -> Player | None:
+        """One player for several blocks, each with its seed. None if the bot must play them alone."""
+        with suppress(Failed, Unloadable):
+            players, is_pure = self._tried(bot, board)
+            if is_pure and (bot.card or seconds == math.inf):  # with a match time, it pays in each match
+                return self.enter(bot, board, seeds[0])
+            if not is_pure and isinstance(players.source, PythonPlayer):
+                players.memoised.release_source()
+                if players.source.begin_copies(board, seeds):
+                    return TilePlayer(players.source, seconds)
+        self._alone.add((bot.digest, board.rules))
+        return None
+
+    def end_together(self, bot: Bot, player: Player) -> str | None:
+        """What the bot printed in each block, or None if its blocks must be played again alone."""
+        output = player.end_together()
+        if output is None:
+            self._alone.add((bot.digest, player.board.rules))
+        return output
+
+    def holds(self, bot: Bot) -> bool:
+        return (bot.name, bot.digest) in self._players
+
     def falsely_pure(self, bot: Bot, rules: Rules) -> Problem | None:
-        """Why a bot that was entered last is not pure, though it says so."""
-        caught = self._players_of(bot).memoised.caught
-        return caught.reason if caught and self._claims_purity.get((bot.digest, rules)) else None
+        """Why a bot that has just played under these rules is not pure, though it says so."""
+        players = self._players.get((bot.name, bot.digest))
+        if players and players.memoised.caught and self._claims_purity[bot.name, bot.digest].get(rules):
+            return players.memoised.caught.reason
+        return None
 
     def forget_answers(self, bot: Bot) -> None:
         """So that a pure bot pays for its answers in each match, and not only in the first."""
@@ -78,7 +103,8 @@ class PlayerCache:
             players.memoised.forget()
 
     def drop(self, bot: Bot) -> None:
-        """End the bot's process, and forget all that was learnt from it."""
+        """End the bot's process, and forget its answers and its purity."""
+        self._claims_purity.pop((bot.name, bot.digest), None)
         if players := self._players.pop((bot.name, bot.digest), None):
             players.source.close()
 
@@ -87,10 +113,23 @@ class PlayerCache:
             players.source.close()
         self._players.clear()
 
-    def _trial_load(self, bot: Bot, players: _Players, board: Board) -> None:
-        """A load with a fixed seed decides, in every worker alike, whether the bot is tried again."""
+    def _tried(self, bot: Bot, board: Board) -> tuple[_Players, bool]:
+        """The bot's players, and whether it passes for pure. Raises `Unloadable`."""
+        if bot.problem:
+            raise Unloadable(Fault(Ending.CRASH, bot.problem, bot.detail))
+        for key in ((bot.digest, None), (bot.digest, board.rules)):
+            if key in self._unloadable:
+                raise Unloadable(*self._unloadable[key])
+        players = self._players_of(bot)
+        claims_purity = self._claims_purity[bot.name, bot.digest]
+        if board.rules not in claims_purity:
+            claims_purity[board.rules] = self._trial_load(bot, players, board)
+        return players, claims_purity[board.rules] and not players.memoised.caught
+
+    def _trial_load(self, bot: Bot, players: _Players, board: Board) -> bool:
+        """Does it claim purity? A fixed seed decides, in every worker alike, whether the bot is tried again."""
         source = players.source
-        players.memoised.forget()
+        players.memoised.release_source()
         try:
             source.begin(board, _TRIAL_SEED)
         except Failed as failure:
@@ -98,12 +137,12 @@ class PlayerCache:
             self._unloadable[bot.digest, None if failure.under_any_rules else board.rules] = verdict
             self.drop(bot)
             raise Unloadable(*verdict) from None
-        self._claims_purity[bot.digest, board.rules] = source.claims_purity
         output = source.end()
         if source.claims_purity and source.drew_at_load:
             players.memoised.caught = NotPure(problem("pure_but_draws"))
         elif source.claims_purity:
             players.memoised.adopt(board, output)
+        return source.claims_purity
 
     def _players_of(self, bot: Bot) -> _Players:
         players = self._players.pop((bot.name, bot.digest), None)

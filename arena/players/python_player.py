@@ -31,7 +31,30 @@ class PythonPlayer(ProcessPlayer):
     def begin(self, board: Board, seed: int) -> None:
         self.pure = False
         self._history = []
+        self._seeds = [seed]
         super().begin(board, seed)
+
+    def begin_copies(self, board: Board, seeds: list[int]) -> bool:
+        """Load a copy of the entry for each of several blocks. Can they be kept apart? Raises `Failed`."""
+        self.pure = False
+        self._seeds = seeds
+        super().begin(board, seeds[0])
+        return self.copies_are_apart
+
+    def answer_copies(self, positions: Ints, games: Ints, all_games: bool, copies: list[tuple[int, int]]) -> Answers:
+        """`copies` says which copy answers how many of the questions, in their order. Raises `Interrupted`."""
+        codes = positions.tolist() if positions.dtype == object else positions.tobytes()
+        request = ("ask", codes, games.tobytes() if self.remembers else b"", all_games, copies)
+        reply = self._ask(request, len(positions))
+        if self.pure and reply.drew:
+            raise NotPure(problem("pure_but_draws"))
+        if not self.pure and len(self._seeds) == 1:
+            self._history.append((request, len(positions)))
+        self.copies_are_apart = reply.copies_are_apart
+        answers = Answers.of_moves(self.board, positions, reply.numbers)
+        if reply.numbers.min(initial=0) < 0:
+            self._enter_extras(positions, reply, answers)
+        return answers
 
     def end(self) -> str:
         self._history = []
@@ -43,26 +66,27 @@ class PythonPlayer(ProcessPlayer):
         reply = self._request_load() if self._process else None
         if reply is None or replies.STALE in reply.numbers:
             self.close()
-            self._host = HostConnection(self._sandbox, self._bot.files, self._log)
-            self._process = self._host.process
+            self.host = HostConnection(self._sandbox, self._bot.files, self._log)
+            self._process = self.host.process
             reply = self._request_load()
         outcome = int(reply.numbers[0]) if len(reply.numbers) else None
         if outcome not in (replies.LOADED, replies.PURE, replies.REMEMBERS):
             fault = read_extra(reply.extras[0], self.board) if reply.extras else None
             fault = fault if isinstance(fault, Fault) else GARBLED
             raise Failed(self._explained(fault), under_any_rules=outcome == replies.UNFIT)
-        self._host.board = self.board
+        self.host.board = self.board
         self.claims_purity = outcome == replies.PURE
         self.remembers = outcome == replies.REMEMBERS
         self.drew_at_load = reply.drew
+        self.copies_are_apart = reply.copies_are_apart
 
     def _request_load(self) -> Reply:
-        host = self._host
+        host = self.host
         host.process.pipes.log = self._log
         host.process.expect(self._sandbox.limits.load_seconds, "slow_load")
         table = None if host.board is self.board else _marshalled_table(self.board)
         try:
-            return host.request("load", local_path(self._bot.main), self._bot.params, table, self._seed)
+            return host.request("load", local_path(self._bot.main), self._bot.params, table, self._seeds)
         except Failed as failure:
             fault = failure.fault
             is_preparing = host.progress() == replies.PREPARING
@@ -71,17 +95,7 @@ class PythonPlayer(ProcessPlayer):
             raise Failed(self._explained(fault), under_any_rules=not is_preparing) from None
 
     def _answer(self, positions: Ints, games: Ints, all_games: bool) -> Answers:
-        codes = positions.tolist() if positions.dtype == object else positions.tobytes()
-        request = ("ask", codes, games.tobytes() if self.remembers else b"", all_games)
-        reply = self._ask(request, len(positions))
-        if self.pure and reply.drew:
-            raise NotPure(problem("pure_but_draws"))
-        if not self.pure:
-            self._history.append((request, len(positions)))
-        answers = Answers.of_moves(self.board, positions, reply.numbers)
-        if len(positions) and reply.numbers.min() < 0:
-            self._enter_extras(positions, reply, answers)
-        return answers
+        return self.answer_copies(positions, games, all_games, [(0, len(positions))])
 
     def _recover(self, positions: Ints, games: Ints) -> Answers:
         self._load()
@@ -96,11 +110,11 @@ class PythonPlayer(ProcessPlayer):
 
     def _ask(self, request: Request, size: int) -> Reply:
         def question() -> int:
-            return max(0, min(self._host.progress(), size - 1))
+            return max(0, min(self.host.progress(), size - 1))
 
-        self._host.process.expect(self._sandbox.limits.move_seconds, "slow_move", question)
+        self.host.process.expect(self._sandbox.limits.move_seconds, "slow_move", question)
         try:
-            reply = self._host.request(*request)
+            reply = self.host.request(*request)
             if len(reply.numbers) != size:
                 raise Failed(GARBLED)
         except Failed as failure:

@@ -6,7 +6,7 @@ from arena.entries.look_alikes import same_as
 from arena.entries.students import Student
 from arena.language import _
 from arena.reports.aliases import public_names
-from arena.reports.rankings import cause_in_words
+from arena.reports.scores import cause_in_words
 from arena.standings.tables import Standings
 from arena.store.manifest import Manifest
 

@@ -7,10 +7,10 @@ import pandas as pd
 from arena.language import N_, _, listed, plural
 from arena.reports.columns import COLUMN_IDS, cell, cell_of, meaning, title
 from arena.reports.rules_in_words import describe
+from arena.reports.scores import cause_in_words
 from arena.reports.tables import amount, escaped, percent, table
 from arena.standings.tables import Conduct, Standings
-from arena.store.records import Forfeit
-from arena.wording import one_line, spans
+from arena.wording import spans
 
 SHOWN_BOTS = 50
 _SHOWN_RULE_SETS = 20
@@ -102,17 +102,6 @@ def ranking_notes(standings: Standings, rules: str | None = None) -> list[str]:
     if standings.load_variance().any():
         notes.append(_("A bot draws at random as it loads, so its win rate and its opponents' are less certain."))
     return notes
-
-
-def cause_in_words(rules: str, cause: Forfeit) -> str:
-    problem = one_line(str(cause.problem))
-    if not cause.pile:
-        return _("{problem} ({rules})", problem=problem, rules=rules)
-    if not cause.last:
-        return _("{problem} ({rules}, pile {pile})", problem=problem, rules=rules, pile=cause.pile)
-    return _(
-        "{problem} ({rules}, pile {pile} after {last})", problem=problem, rules=rules, pile=cause.pile, last=cause.last
-    )
 
 
 def _scope(standings: Standings) -> str:

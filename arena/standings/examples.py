@@ -11,7 +11,7 @@ from arena.game.endings import Ending
 from arena.game.review import Review, review
 from arena.game.rules import Rules, Seat
 from arena.store.reader import Reader
-from arena.store.records import Game
+from arena.store.records import Game, Record, Slice
 
 _LOSSES_TO_LEARN_FROM = 3
 
@@ -92,9 +92,14 @@ def _varied(sides: pd.DataFrame, ranking: Sequence[str], count: int) -> list[tup
 
 
 def _shortest(store: Reader, bot: str, block: int, lost: bool, from_a_won_start: bool = False) -> list[Example]:
-    """Of the block's games that were played out. The list is empty if none is of this kind."""
     record, part, pair = store.record(block)
-    rules = store.rules[part.rules]
+    return shortest_game(record, part, pair, store.rules[part.rules], bot, lost, from_a_won_start)
+
+
+def shortest_game(
+    record: Record, part: Slice, pair: tuple[str, str], rules: Rules, bot: str, lost: bool, from_a_won_start: bool
+) -> list[Example]:
+    """Of a block's games that were played out. The list is empty if none is of this kind."""
     is_second = np.repeat([bot != pair[0], bot == pair[0]], len(record.lengths) // 2)
     is_lost = record.winners != is_second
     was_played_out = (record.endings <= Ending.ADJUDICATED) & (record.lengths > 0)

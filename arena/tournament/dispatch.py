@@ -2,6 +2,7 @@
 
 import contextlib
 import logging
+import math
 import time
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
@@ -41,16 +42,17 @@ class Dispatcher(Generic[SomeJob]):
         self._lost_jobs: list[SomeJob] = []
         self._losses_in_a_row = 0
 
-    def run(self) -> None:
-        """On Ctrl-C, keep what the workers have in hand, and then raise `KeyboardInterrupt`."""
+    def run(self, seconds: float = math.inf) -> None:
+        """Once the time is up, keep what the workers have in hand. On Ctrl-C too, and raise `KeyboardInterrupt`."""
+        deadline = time.monotonic() + seconds
         with deferred_interrupt() as interrupted:
             self._submit()
-            while self._in_flight and not interrupted.is_set():
+            while self._in_flight and not interrupted.is_set() and time.monotonic() < deadline:
                 outcomes = self._collect(_POLL_SECONDS)
                 self._submit()  # before the results are stored, so that no worker waits for that
                 self._settle(outcomes)
                 self._submit()
-            if interrupted.is_set():
+            if self._in_flight:
                 self._halt()
 
     def _submit(self) -> None:

@@ -4,7 +4,7 @@ Whatever is added later is left out wherever it has its default.
 """
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from arena.config.tournament import Limits
 from arena.entries.bot import Bot
@@ -14,6 +14,7 @@ from arena.store.manifest import Manifest
 from arena.store.records import Slice
 
 ENGINE = 1  # raise it whenever the same inputs would give other games
+SCORE_ENGINE = 1  # and this, whenever they would give another score
 
 
 @dataclass(frozen=True)
@@ -24,14 +25,20 @@ class RunSettings:
     limits: Limits
     exact: bool
     confined: bool
+    lacks_guards: bool = False
 
     def digest(self) -> bytes:
         limits = tuple(_limit_fields(self.limits).values())
-        return _hash(ENGINE, (self.seed, limits, self.exact, self.confined))
+        later = ("lacks guards",) if self.lacks_guards else ()
+        return _hash(ENGINE, (self.seed, limits, self.exact, self.confined), *later)
 
 
 def slice_digest(seed: int, rules: Rules, part: Slice) -> bytes:
     return _hash(seed, _hash(play_identity(rules)), part.starts, part.games, part.round)
+
+
+def series_digest(slice_digests: list[bytes]) -> str:
+    return hashlib.sha256(b"".join(slice_digests)).hexdigest()
 
 
 def block_seed(slice_digest: bytes, one: Bot, other: Bot) -> bytes:
@@ -39,9 +46,9 @@ def block_seed(slice_digest: bytes, one: Bot, other: Bot) -> bytes:
     return hashlib.sha256(slice_digest + ascii((one.name, other.name)).encode()).digest()
 
 
-def block_key(run_digest: bytes, seed: bytes, one: Bot, other: Bot, rule_set: str) -> bytes:
-    """It hashes all that decides the block's games."""
-    inputs = f"{one.digest} {other.digest} {rule_set}".encode()
+def block_key(run_digest: bytes, seed: bytes, one: Bot, other: Bot, rule_set: str, further: str = "") -> bytes:
+    """It hashes all that decides the block's games. `further` is what the score found, and what shares its time."""
+    inputs = f"{one.digest} {other.digest} {rule_set}{further}".encode()
     return hashlib.sha256(run_digest + seed + inputs).digest()[:16]
 
 
@@ -53,14 +60,34 @@ def referee_seed(block_seed: bytes) -> int:
     return _seed_for(block_seed, "referee")
 
 
+def question_seed(seed: int, rules: Rules, starts: tuple[int, ...]) -> int:
+    return _seed_for(_hash(seed, play_identity(rules), starts), "questions")
+
+
+def answer_seed(question_seed: int, repeat: int) -> int:
+    """A bot's seed for a part of the score. It owes nothing to the bot's name, or to its digest, which holds that."""
+    return _seed_for(_hash(question_seed, repeat), "answers")
+
+
+def score_key(settings: RunSettings, rule_set: str, question_seed: int, is_first: bool, bot: Bot) -> bytes:
+    run_digest = replace(settings, exact=False).digest()
+    return _hash(SCORE_ENGINE, run_digest, rule_set, question_seed, is_first, bot.digest)[:16]
+
+
+def ring_place(seed: int, ring: int, name: str) -> bytes:
+    return _hash(seed, "ring", ring, name)
+
+
 def settings_digests(manifest: Manifest) -> dict[str, str]:
     """What must be equal in two runs, for their standings to be compared."""
     rule_sets = ", ".join(f"({each.name!a}, {settings_identity(each.rules)})" for each in manifest.rule_sets)
     limits = ", ".join(f"{name}={value}" for name, value in _limit_fields(manifest.limits).items())
+    own_games = [(each.name, each.games) for each in manifest.rule_sets if each.games]
+    sampled = [manifest.opponents] if manifest.opponents else []
     texts = {
         "rule sets": f"[{rule_sets}]",
         "starts": ascii(sorted({each.starts for each in manifest.rule_sets})),
-        "games": ascii((manifest.games, manifest.exact)),
+        "games": ascii((manifest.games, manifest.exact, *own_games, *sampled)),
         "limits": f"Limits({limits})",
     }
     return {name: hashlib.sha256(text.encode()).hexdigest()[:16] for name, text in texts.items()}

@@ -4,19 +4,21 @@ Pairs come in tiles: many pairs among no more bots than a worker keeps.
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from arena.players.player_cache import KEPT_PLAYERS
+from arena.tournament.identity import ring_place
 
 Pair = tuple[str, str]  # the earlier name first
 
-_PASSING = 4
-# A worker drops the bot that it used longest ago, which must be one that has passed, not one that stays.
-_STAYING = KEPT_PLAYERS - 2 * _PASSING
+_RINGS = 3
+_PASSING = 8
+_STAYING = KEPT_PLAYERS - _PASSING
 
 
 class Pairing(NamedTuple):
-    count: int
+    size: int  # in pairs
     tiles: Callable[[], Iterator[list[Pair]]]
 
 
@@ -30,6 +32,32 @@ def round_robin(names: Sequence[str]) -> Pairing:
                 yield [(one, other) for other in passing for one in staying if one < other]
 
     return Pairing(len(names) * (len(names) - 1) // 2, tiles)
+
+
+def sampled(names: Sequence[str], opponents: int, seed: int) -> Pairing:
+    """The bots stand in a few rings, in orders that the seed and their own names decide, and play those nearest.
+
+    One ring alone links all bots, and the others are short cuts across it. A late entry steps in between two
+    neighbours, so nearly all other pairs stay.
+    """
+    met: set[Pair] = set()
+    tiles = []
+    for ring in range(_RINGS):
+        ahead = len(range(ring, (opponents + 1) // 2, _RINGS))  # a bot is met from behind as often
+        order = sorted(names, key=lambda name: ring_place(seed, ring, name))
+        step = max(_PASSING, KEPT_PLAYERS - ahead)
+        for begin in range(0, len(order) if ahead else 0, step):
+            places = range(begin, min(begin + step, len(order)))
+            tiles.append([pair for place in places for pair in _meet_ahead(order, place, ahead, met)])
+    return Pairing(len(met), lambda: filter(None, tiles))
+
+
+def _meet_ahead(order: Sequence[str], place: int, count: int, met: set[Pair]) -> list[Pair]:
+    """The pairs of a bot with the next bots of its ring that it has not met."""
+    upcoming = (_pair(order[place], order[(place + step) % len(order)]) for step in range(1, len(order)))
+    pairs = list(islice((pair for pair in upcoming if pair not in met), count))
+    met.update(pairs)
+    return pairs
 
 
 def with_one_bot(bot: str, names: Sequence[str]) -> Pairing:

@@ -1,9 +1,10 @@
 """The random generators that a bot can reach: seeded for it, and watched in case it claims to be pure."""
 
 import random
-import sys
 from collections.abc import Callable
 from typing import Any
+
+_METHODS = [name for name in random.__all__ if hasattr(random.Random, name)]
 
 
 class NoChance(random.Random):
@@ -15,49 +16,68 @@ class NoChance(random.Random):
     getrandbits = random
 
 
+class _Generators:
+    """One copy of an entry has one behind `state.rng`, and one behind the functions of the module `random`."""
+
+    def __init__(self, shared: random.Random) -> None:
+        self.own = random.Random(0)
+        self.shared = shared
+        self.own_methods = {name: getattr(self.own, name) for name in _METHODS}
+        self.shared_methods = {name: getattr(shared, name) for name in _METHODS} | {"_inst": shared}
+
+
 class Chance:
     def __init__(self) -> None:
         self.rng = random.Random(0)  # an ordinary bot's `state.rng`
+        self._copies = [_Generators(vars(random)["_inst"])]
+        self._copies[0].shared_methods["seed"] = self._noting("random", random.seed)
+        self._numpy: Any = None
         self._seed = 0
         self._as_seeded: dict[str, object] = {}  # by module
         self._seeded_by_bot: set[str] = set()
-        self._seed_random = self._watch_seeding(random)
-        self._seed_numpy: Callable[[int], None] | None = None
+
+    def switch_to(self, copy: int) -> None:
+        """Rebinding the methods takes a tenth of the time of saving and restoring two generators' states."""
+        while len(self._copies) <= copy:
+            self._copies.append(_Generators(random.Random(0)))
+        self._current = self._copies[copy]
+        vars(self.rng).update(self._current.own_methods)
+        vars(random).update(self._current.shared_methods)
 
     def seed(self, seed: int) -> None:
         self._seed = seed
-        self._seeded_by_bot.clear()
-        self.rng.seed(seed)
-        self._seed_random(seed + 1)
-        if self._seed_numpy:
-            self._seed_numpy(seed & 0xFFFFFFFF)
-        self._as_seeded = self._global_states()
+        self._current.own.seed(seed)
+        self._current.shared.seed(seed + 1)
+        if self._numpy:
+            self._numpy.seed(seed & 0xFFFFFFFF)
 
     def adopt_numpy(self, module: Any) -> None:
         """Seed `numpy.random`, which has just been imported."""
-        self._seed_numpy = self._watch_seeding(module)
-        self._seed_numpy(self._seed & 0xFFFFFFFF)
-        self._as_seeded["numpy.random"] = self._global_states()["numpy.random"]
+        self._numpy = module
+        module.seed(self._seed & 0xFFFFFFFF)
+        module.seed = self._noting("numpy", module.seed)
+        self._as_seeded["numpy"] = self._global_states()["numpy"]
+
+    def watch(self) -> None:
+        self._as_seeded = self._global_states()
+        self._seeded_by_bot.clear()
 
     def was_drawn(self) -> bool:
-        """Has the bot drawn from a global generator? Not if it first gave that a seed of its own, as is repeatable."""
+        """Since `watch`, from a global generator? Not if the bot gave that a seed of its own, which is repeatable."""
         now = self._global_states()
         return any(now[name] != self._as_seeded[name] for name in now if name not in self._seeded_by_bot)
 
     def _global_states(self) -> dict[str, object]:
-        states: dict[str, object] = {"random": random.getstate()}
-        if self._seed_numpy:
-            _, words, place, *_ = sys.modules["numpy.random"].get_state()
-            states["numpy.random"] = (words.tobytes(), place)
+        states: dict[str, object] = {"random": self._current.shared.getstate()}
+        if self._numpy:
+            _, words, place, *_ = self._numpy.get_state()
+            states["numpy"] = (words.tobytes(), place)
         return states
 
-    def _watch_seeding(self, module: Any) -> Callable[[int], None]:
-        original: Callable[..., None] = module.seed
-
+    def _noting(self, name: str, original: Callable[..., None]) -> Callable[..., None]:
         def seed(*arguments: object, **keywords: object) -> None:
             if any(value is not None for value in (*arguments, *keywords.values())):
-                self._seeded_by_bot.add(module.__name__)
+                self._seeded_by_bot.add(name)
             original(*arguments, **keywords)
 
-        module.seed = seed
-        return original
+        return seed

@@ -18,6 +18,7 @@ class Imports:
     def __init__(self, folder: str, on_numpy_random: Callable[[ModuleType], None]) -> None:
         self.folder = folder
         self.own_modules = {MAIN_MODULE}
+        self.has_libraries = False  # other than the standard one
         self._hooks = {"numpy.random": on_numpy_random, "arena": _add_type_names}
 
     def run_main(self, main: str) -> ModuleType:
@@ -27,10 +28,9 @@ class Imports:
         exec(_CompiledOnce(MAIN_MODULE, module.__file__, self.folder).get_code(MAIN_MODULE), vars(module))
         return module
 
-    def forget_entry(self) -> None:
-        for name in self.own_modules:
-            if module := sys.modules.pop(name, None):
-                vars(module).clear()
+    def put_aside(self) -> dict[str, ModuleType]:
+        """Take the entry's modules out of `sys.modules`, so that it can be run again."""
+        return {name: sys.modules.pop(name) for name in self.own_modules if name in sys.modules}
 
     def find_spec(self, name: str, path: Sequence[str] | None, target: object = None) -> ModuleSpec | None:
         if name.partition(".")[0] in sys.stdlib_module_names:
@@ -45,6 +45,8 @@ class Imports:
             self.own_modules.add(name)
             if place.endswith(".py"):
                 spec.loader = _CompiledOnce(name, place, self.folder)
+        elif name != "arena":
+            self.has_libraries = True
         if name in self._hooks:
             spec.loader = _WithHook(spec.loader, self._hooks[name])  # type: ignore[assignment]
         return spec

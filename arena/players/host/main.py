@@ -7,6 +7,7 @@ import marshal
 import mmap
 import os
 import sys
+import time
 from _thread import _count as thread_count
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -31,6 +32,7 @@ from arena.players.host.replies import (
 from arena.players.host.state import Rules, State, States
 
 _KEPT_OUTPUT = 8_192
+_SLOW_LOAD_SECONDS = 0.005
 
 
 class _Output(io.RawIOBase):
@@ -90,6 +92,8 @@ class _Bot:
 
 
 class Host:
+    """It holds a copy of the entry for each block that is being played, with its own modules and generators."""
+
     def __init__(self, folder: str, progress: "memoryview[int]") -> None:
         self._progress = progress
         self._output = _Output()
@@ -98,27 +102,80 @@ class Host:
         self._imports = Imports(folder, self._chance.adopt_numpy)
         self._crashes = Crashes(self._imports)
         self._replies = Replies()
-        self._bot: _Bot | None = None
+        self._bots: list[_Bot] = []  # by copy
+        self._current = 0
+        self._put_aside: dict[int, dict[str, ModuleType]] = {}  # the modules of the other copies
+        self._loads_slowly = False
         sys.meta_path.insert(2, self._imports)
 
     def serve(self, request: str, arguments: list[Any]) -> bytes:
         numbers = getattr(self, request)(*arguments)
-        is_watched = request == "load" or (self._bot is not None and self._bot.pure)
         self._progress[0] = 0
-        return self._replies.pack(numbers, drew=is_watched and self._chance.was_drawn())
+        is_watched = len(self._bots) == 1 and (request == "load" or self._bots[0].pure)
+        # A library or a thread may hold state, or a generator, that the copies would share.
+        are_apart = not (self._loads_slowly or self._imports.has_libraries or thread_count())
+        return self._replies.pack(numbers, is_watched and self._chance.was_drawn(), are_apart)
 
-    def load(self, main: str, params: dict[str, object], table: bytes | None, seed: int) -> Sequence[int]:
-        """Run the entry afresh, so that a block owes nothing to the blocks before it. `table` comes when it is new."""
-        self._bot = None
-        self._imports.forget_entry()
-        gc.collect(0)
+    def load(self, main: str, params: dict[str, object], table: bytes | None, seeds: list[int]) -> Sequence[int]:
+        """Run the entry afresh for each seed, so that a block owes nothing to another. `table` comes when it is new."""
+        self._forget_copies()
         if thread_count():
             return [STALE]
         self._output.room = _KEPT_OUTPUT
         sys.stdout = sys.stderr = io.TextIOWrapper(self._output, "utf-8", "backslashreplace", write_through=True)
         if table:
             self._states = States(Rules(MoveTable(*marshal.loads(table))), self._chance.rng)
+        for copy, seed in enumerate(seeds):
+            began = time.process_time()
+            self._switch_to(copy)
+            self._chance.seed(seed)
+            if copy == 0:
+                self._chance.watch()
+            if failure := self._run_entry(main, params):
+                return failure
+            # The first run compiles and imports. A later one that is slow builds tables, which take memory.
+            self._loads_slowly = copy > 0 and time.process_time() - began > _SLOW_LOAD_SECONDS
+            if self._loads_slowly:
+                break
+        bot = self._bots[0]
+        rng = self._no_chance if bot.pure else self._chance.rng
+        if self._states.rng is not rng:
+            self._states = States(self._states.rules, rng)
+        if bot.remembers:
+            return [REMEMBERS]
+        return [PURE if bot.pure else LOADED]
+
+    def seed(self, seed: int) -> Sequence[int]:
         self._chance.seed(seed)
+        self._chance.watch()
+        return []
+
+    def ask(
+        self, positions: bytes | list[int], games: bytes, all_games: bool, copies: list[tuple[int, int]]
+    ) -> Sequence[int]:
+        """For each position, a move or the number of an extra. `copies` says which copy answers how many."""
+        codes = positions if isinstance(positions, list) else memoryview(positions).cast("q")  # a list past 64 bits
+        numbers = memoryview(games).cast("q")
+        moves, progress = frozenset(self._states.rules.moves), self._progress
+        answers: list[Any] = []
+        for copy, count in copies:
+            begin = len(answers)
+            self._switch_to(copy)
+            self._replies.begin_batch()
+            choose = self._bots[copy].chooser(numbers[begin : begin + count], all_games)
+            states = map(self._states.__getitem__, codes[begin : begin + count])
+            for progress[0], state in enumerate(states, begin):  # the hottest loop, so it sets the counter itself
+                try:
+                    answer = choose(state)
+                    if type(answer) is not int or answer not in moves:
+                        answer = self._replies.number_of_answer(answer, state)
+                except BaseException as error:
+                    answer = self._crash(error)
+                answers.append(answer)
+        return answers
+
+    def _run_entry(self, main: str, params: dict[str, object]) -> list[int] | None:
+        """Add a copy, or return the reply that says why not."""
         failure = UNFIT
         try:
             module = self._imports.run_main(main)
@@ -131,35 +188,25 @@ class Host:
             return [UNFIT, self._replies.number_of_mistake(error.mistake)]
         except BaseException as error:
             return [failure, self._crash(error)]
-        self._bot = bot
-        rng = self._no_chance if bot.pure else self._chance.rng
-        if self._states.rng is not rng:
-            self._states = States(self._states.rules, rng)
-        if bot.remembers:
-            return [REMEMBERS]
-        return [PURE if bot.pure else LOADED]
+        self._bots.append(bot)
+        return None
 
-    def seed(self, seed: int) -> Sequence[int]:
-        self._chance.seed(seed)
-        return []
+    def _switch_to(self, copy: int) -> None:
+        if copy != self._current:
+            self._put_aside[self._current] = self._imports.put_aside()
+            sys.modules.update(self._put_aside.pop(copy, ()))
+            self._chance.switch_to(copy)
+            self._current = copy
 
-    def ask(self, positions: bytes | list[int], games: bytes, all_games: bool) -> Sequence[int]:
-        """For each position, a move or the number of an extra."""
-        assert self._bot
-        codes = positions if isinstance(positions, list) else memoryview(positions).cast("q")  # a list past 64 bits
-        states = map(self._states.__getitem__, codes)
-        choose = self._bot.chooser(memoryview(games).cast("q"), all_games)
-        moves, progress = frozenset(self._states.rules.moves), self._progress
-        answers: list[Any] = []
-        for progress[0], state in enumerate(states):  # the hottest loop of all, so the loop itself sets the counter
-            try:
-                answer = choose(state)
-                if type(answer) is not int or answer not in moves:
-                    answer = self._replies.number_of_answer(answer, state)
-            except BaseException as error:
-                answer = self._crash(error)
-            answers.append(answer)
-        return answers
+    def _forget_copies(self) -> None:
+        for modules in (self._imports.put_aside(), *self._put_aside.values()):
+            for module in modules.values():
+                vars(module).clear()
+        self._bots.clear()
+        self._put_aside.clear()
+        self._current = 0
+        self._chance.switch_to(0)
+        gc.collect(0)
 
     def _crash(self, error: BaseException) -> int:
         if isinstance(error, MemoryError):

@@ -1,7 +1,7 @@
 """What the host sends back. It is integers and JSON, because the worker trusts nothing from here.
 
-A reply is a header of three integers (the count of numbers, the size of the JSON, and whether the bot drew from a
-global generator), the numbers, and a JSON list of extras. The number -1 stands for the first extra, -2 for the next.
+A reply is a header of four integers (the count of numbers, the size of the JSON, and two flags), the numbers, and a
+JSON list of extras. The number -1 stands for the first extra, -2 for the next.
 """
 
 from array import array
@@ -26,6 +26,10 @@ class Replies:
     def __init__(self) -> None:
         self._extras: dict[tuple[object, ...], int] = {}
         self._lists: dict[tuple[int, ...], int] = {}
+        self._mistakes = 0
+
+    def begin_batch(self) -> None:
+        self._lists.clear()
         self._mistakes = 0
 
     def is_full(self) -> bool:
@@ -61,17 +65,16 @@ class Replies:
     def number_of_extra(self, extra: tuple[object, ...]) -> int:
         return self._extras.setdefault(extra, -1 - len(self._extras))
 
-    def pack(self, numbers: Iterable[int], drew: bool) -> bytes:
+    def pack(self, numbers: Iterable[int], drew: bool, copies_are_apart: bool) -> bytes:
         extras = b""
         if self._extras:
             import json
 
             extras = json.dumps(list(self._extras)).encode()
         self._extras.clear()
-        self._lists.clear()
-        self._mistakes = 0
+        self.begin_batch()
         body = array("i", numbers)
-        return array("i", [len(body), len(extras), drew]).tobytes() + body.tobytes() + extras
+        return array("i", [len(body), len(extras), drew, copies_are_apart]).tobytes() + body.tobytes() + extras
 
 
 def _as_move(item: Any) -> int:

@@ -72,7 +72,8 @@ class LocalWorkers:
 
     def collect(self, seconds: float) -> list[Outcome]:
         outcomes = []
-        for pipe in connection.wait(self._jobs, seconds):
+        ready: list[Pipe] = connection.wait(self._jobs, seconds)
+        for pipe in ready:
             try:
                 result, error = pipe.recv()
             except (EOFError, OSError):

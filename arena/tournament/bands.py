@@ -1,0 +1,10 @@
+"""Small, large and huge starts are kept apart, so that a bot that fails on huge ones keeps what it earns on small."""
+
+from bisect import bisect_left
+
+LARGEST_STARTS = (1_000, 1_000_000)  # of the small band, and of the large
+
+
+def band_of(start: int) -> int:
+    """0 for a small start, 1 for a large one, and 2 for a huge one."""
+    return bisect_left(LARGEST_STARTS, start)

@@ -1,0 +1,180 @@
+"""Asks one bot the questions of one part of the score, and marks its answers."""
+
+import time
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arena.entries.bot import Bot
+from arena.game.board import Board, Ints, board_of
+from arena.game.positions import Position
+from arena.game.rules import Rules
+from arena.game.solver import solved
+from arena.players.answers import UNASKED, Choice, Fault, NotPure
+from arena.players.player import FATAL_FAULTS, Player
+from arena.players.player_cache import PlayerCache, Unloadable
+from arena.store.scores import Failure, Miss, ScorePart
+from arena.tournament.identity import answer_seed
+from arena.tournament.questions import Part, part_seconds, questions_of
+
+_MOST_FATAL_FAULTS = 10
+_KEPT_MISSES = 3
+# Questions go in batches of about this long, since a batch that runs out of time loses all its answers.
+_BATCH_SECONDS = 0.05
+_STYLE_QUESTIONS = 50
+_STYLE_LOADS = 6
+_STYLE_SECONDS = 2.0
+
+Answer = Choice | Fault
+
+
+class Marked(NamedTuple):
+    result: ScorePart
+    shares: NDArray[np.float64]  # for each question, the share of the answer's moves that keep the win
+    pure: bool
+
+
+def score_part(player_cache: PlayerCache, bot: Bot, part: Part) -> ScorePart:
+    """The marks, and what else the part shows about how the bot must be played."""
+    player_cache.drop(bot)  # so that nothing depends on what this worker did before
+    result, _shares, pure = mark(player_cache, bot, part)
+    try:
+        if result.hopeless:
+            return replace(result, hopeless=_is_fatal_at_starts(player_cache, bot, part))
+        if part.is_first and not (pure or result.draws_at_load or result.unanswered or result.failures):
+            return replace(result, draws_at_load=_differs_by_load(player_cache, bot, part))
+    except Unloadable:
+        return replace(result, hopeless=False)
+    return result
+
+
+def mark(player_cache: PlayerCache, bot: Bot, part: Part, repeat: int = 0) -> Marked:
+    """Each `repeat` gives the bot another seed. Here `hopeless` says only that every answer was fatal."""
+    board = board_of(part.rules)
+    codes, guessing = questions_of(part)
+    blank = ScorePart(part.name, part.band, len(codes), right=0, guessing=float(guessing.sum()))
+    seconds = part_seconds(player_cache.sandbox.limits)
+    try:
+        player = player_cache.enter(bot, board, answer_seed(part.seed, repeat), seconds)
+        answers = _ask_in_batches(player, codes)
+    except NotPure:
+        return mark(player_cache, bot, part, repeat)  # the cache now takes it for an ordinary bot
+    except Unloadable as failure:
+        fault = failure.fault
+        failures = (Failure(fault.kind.word, len(codes), fault.problem, fault.detail),)
+        return Marked(replace(blank, failures=failures, output=failure.output), np.zeros(len(codes)), pure=True)
+
+    positions = board.decode(codes[: len(answers)])
+    shares = np.zeros(len(codes))
+    shares[: len(answers)] = [_share(part.rules, *case) for case in zip(positions, answers, strict=True)]
+    falsely_pure = player_cache.falsely_pure(bot, part.rules)
+    result = replace(
+        blank,
+        right=float(shares.sum()),
+        unanswered=len(codes) - len(answers),
+        misses=_smallest_misses(part.rules, positions, answers, shares),
+        failures=_failures(part.rules, positions, answers),
+        output=player.end(),
+        seconds_per_answer=(seconds - player.seconds_left) / max(1, len(answers)),
+        hopeless=bool(answers) and all(map(_is_fatal, answers)),
+        falsely_pure=falsely_pure,
+        draws_at_load=player.drew_at_load,
+    )
+    return Marked(result, shares, player.pure)
+
+
+def _ask_in_batches(player: Player, codes: Ints) -> list[Answer]:
+    """The answers to the first questions, as far as time and fatal faults allow. Each question is a new game."""
+    answers: list[Answer] = []
+    size = 1
+    while len(answers) < len(codes) and not _has_failed_enough(answers):
+        numbers = np.arange(len(answers), min(len(answers) + size, len(codes)))
+        began = time.monotonic()
+        batch = player.answer(codes[numbers], numbers, all_games=True)
+        is_quick = time.monotonic() - began < _BATCH_SECONDS / 4
+        size = 4 * size if is_quick else max(1, size // 2)
+        for question, choice in enumerate(batch.choices.tolist()):
+            if choice == UNASKED:
+                break
+            answer = batch.faults.get(question) or batch.table[choice]
+            if isinstance(answer, Fault) and answer.gave_up:
+                return answers if answer.problem.code == "match_time" else [*answers, answer]
+            answers.append(answer)
+    return answers
+
+
+def _has_failed_enough(answers: list[Answer]) -> bool:
+    fatal = sum(map(_is_fatal, answers))
+    return fatal >= _MOST_FATAL_FAULTS or fatal == len(answers) >= FATAL_FAULTS
+
+
+def _is_fatal(answer: Answer) -> bool:
+    return isinstance(answer, Fault) and answer.fatal
+
+
+def _share(rules: Rules, position: Position, answer: Answer) -> float:
+    if isinstance(answer, Fault):
+        return 0
+    solution = solved(rules)
+    return sum(not solution.wins(rules.after(position, move)) for move in answer.moves) / len(answer.moves)
+
+
+def _smallest_misses(
+    rules: Rules, positions: list[Position], answers: list[Answer], shares: NDArray[np.float64]
+) -> tuple[Miss, ...]:
+    wrong = sorted((positions[number], number) for number in range(len(answers)) if shares[number] < 1)
+    misses = []
+    for position, number in wrong[:_KEPT_MISSES]:
+        answer = answers[number]
+        moves = answer.moves if isinstance(answer, Choice) else ()
+        misses.append(Miss(position.pile, rules.last(position), moves, solved(rules).winning_moves(position)))
+    return tuple(misses)
+
+
+def _failures(rules: Rules, positions: list[Position], answers: list[Answer]) -> tuple[Failure, ...]:
+    by_kind: dict[str, Failure] = {}
+    for position, answer in zip(positions, answers, strict=True):
+        if isinstance(answer, Fault):
+            kind = answer.kind.word
+            first = by_kind.get(kind) or Failure(
+                kind, 0, answer.problem, answer.detail, position.pile, rules.last(position)
+            )
+            by_kind[kind] = first._replace(questions=first.questions + 1)
+    return tuple(by_kind.values())
+
+
+def _is_fatal_at_starts(player_cache: PlayerCache, bot: Bot, part: Part) -> bool:
+    """Does it hang or die where the games from the band's smallest, middle and largest start begin?"""
+    board = board_of(part.rules)
+    openings = [part.rules.openings(start)[0].position for start in part.starts]
+    playable = [position for position in openings if part.rules.legal(position)]
+    chosen = sorted({*playable[:1], *playable[len(playable) // 2 :][:1], *playable[-1:]})
+    player = player_cache.enter(bot, board, answer_seed(part.seed, 0), memoise=False)
+    # One at a time, so that a bot that can play the smallest start pays for no more hangs.
+    fatal = all(_is_fatal(_answers(player, board, [position])[0]) for position in chosen)
+    player.end()
+    return fatal and bool(chosen)
+
+
+def _differs_by_load(player_cache: PlayerCache, bot: Bot, part: Part) -> bool:
+    """Does it repeat its answers within one load, and yet give others after another?"""
+    board = board_of(part.rules)
+    positions = board.decode(questions_of(part).codes[:_STYLE_QUESTIONS])
+    deadline = time.monotonic() + _STYLE_SECONDS
+    first: list[Answer] = []
+    for load in range(_STYLE_LOADS if positions else 0):
+        player = player_cache.enter(bot, board, answer_seed(part.seed, load), _STYLE_SECONDS)
+        answers = _answers(player, board, positions)
+        first = first or _answers(player, board, positions)
+        player.end()
+        if time.monotonic() > deadline or not all(isinstance(answer, Choice) for answer in answers):
+            return False
+        if answers != first:
+            return load > 0
+    return False
+
+
+def _answers(player: Player, board: Board, positions: list[Position]) -> list[Answer]:
+    return player.ask(board.encode(positions), np.arange(len(positions))).each()

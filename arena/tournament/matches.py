@@ -1,0 +1,175 @@
+"""Plays series of blocks in a worker: one alone, or many of them together."""
+
+import math
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from arena.entries.bot import Bot
+from arena.game.board import Board
+from arena.players.answers import NotPure
+from arena.players.player import Player
+from arena.players.player_cache import KEPT_PLAYERS, PlayerCache, Unloadable
+from arena.players.process import Halted
+from arena.store.records import BlockResult, pack_wins, unpack_wins
+from arena.tournament.bands import band_of
+from arena.tournament.exact import exact_result
+from arena.tournament.findings import Findings
+from arena.tournament.identity import referee_seed, side_seed
+from arena.tournament.referee import Referee
+from arena.tournament.schedule import Block, Series
+
+# With more games than this in a block, messages to the bots cost little beside the moves.
+_MOST_GAMES_A_BLOCK = 2_000
+_MOST_GAMES_TOGETHER = 40_000
+_MOST_MOVES_TOGETHER = 8_000_000
+
+
+@dataclass(frozen=True)
+class Matches:
+    """Of one rule set."""
+
+    player_cache: PlayerCache
+    board: Board
+    bots: dict[str, Bot]
+    findings: dict[str, Findings]
+    exact: bool
+
+    def play_alone(self, series: Series) -> dict[bytes, BlockResult]:
+        """Results by key. There are none if a bot turns out not to be pure."""
+        if self.player_cache.sandbox.limits.match_seconds:
+            for name in series[0].pair:
+                self.player_cache.forget_answers(self.bots[name])
+        seconds_left = [self._match_seconds()] * 2
+        try:
+            return {block.key: self._play_block(block, seconds_left) for block in series}
+        except NotPure:
+            return {}
+
+    def play_together(self, candidates: Sequence[Series]) -> dict[bytes, BlockResult]:
+        """Play those that suit it in one lock step, with one message to a bot for all its opponents.
+
+        A series has the results that it would have alone, or none: at the first sign that it might not, such as a lost
+        process, its bot's series are left to be played alone.
+        """
+        chosen = self._that_fit_together(candidates)
+        if len(chosen) < 2:
+            return {}
+        results: dict[bytes, BlockResult] = {}
+        seconds_left = {name: self._match_seconds() for series in chosen for name in series[0].pair}
+        try:
+            for place in range(len(chosen[0])):
+                blocks = [series[place] for series in chosen if place == 0 or series[place - 1].key in results]
+                results |= self._play_blocks(blocks, seconds_left)
+        except NotPure:
+            return {}
+        return {block.key: results[block.key] for series in chosen if series[-1].key in results for block in series}
+
+    def _play_block(self, block: Block, seconds_left: list[float]) -> BlockResult:
+        band = band_of(block.part.starts[0])
+        faults = [self.findings[name].hopeless.get((block.part.rules, band)) for name in block.pair]
+        players: dict[int, Player] = {}
+        outputs = ["", ""]
+        load_seconds = [0.0, 0.0]
+        for side, name in enumerate(block.pair):
+            if faults[side]:
+                continue
+            began = time.perf_counter()
+            seed, memoise = side_seed(block.seed, side), not self.findings[name].falsely_pure
+            try:
+                players[side] = self.player_cache.enter(self.bots[name], self.board, seed, seconds_left[side], memoise)
+            except Unloadable as failure:
+                faults[side] = failure.fault
+                outputs[side] = failure.output
+            load_seconds[side] = time.perf_counter() - began
+
+        if any(faults):
+            referee = self._referee([block])
+            referee.walk_over(faults)
+            result = referee.result()
+            if self.exact:
+                result = BlockResult(result.sides, pack_wins(unpack_wins(result.first_wins, exact=False)), b"")
+        elif self.exact:
+            most_moves = self.player_cache.sandbox.limits.moves
+            result = exact_result(self.board, block.part, most_moves, [players[0], players[1]], self._stop_if_halted)
+        else:
+            referee = self._referee([block])
+            referee.play([players[0], players[1]], self._stop_if_halted)
+            result = referee.result()
+
+        for side, player in players.items():
+            seconds_left[side] = player.seconds_left
+            outputs[side] = player.end()
+        for totals, output, seconds in zip(result.sides, outputs, load_seconds, strict=True):
+            totals.output = output
+            totals.seconds += seconds
+        return result
+
+    def _play_blocks(self, blocks: list[Block], seconds_left: dict[str, float]) -> dict[bytes, BlockResult]:
+        """A bot's time for all these blocks is charged to each of its matches, and must be a small part of one."""
+        seeds: dict[str, list[int]] = {}  # by bot, in the order of its blocks
+        for block in blocks:
+            for side, name in enumerate(block.pair):
+                seeds.setdefault(name, []).append(side_seed(block.seed, side))
+        players = {}
+        # Those that are loaded come first, or the others would push them out of the cache.
+        for name in sorted(seeds, key=lambda name: not self.player_cache.holds(self.bots[name])):
+            if player := self.player_cache.enter_together(self.bots[name], self.board, seeds[name], seconds_left[name]):
+                players[name] = player
+
+        playable = [block for block in blocks if all(name in players for name in block.pair)]
+        numbers = {block.key: number for number, block in enumerate(playable)}
+        for name, player in players.items():
+            player.number_blocks([numbers.get(block.key) for block in blocks if name in block.pair])
+        results = []
+        if playable:
+            referee = self._referee(playable)
+            referee.play([players[name] for block in playable for name in block.pair], self._stop_if_halted)
+            results = referee.results()
+
+        outputs = {}
+        for name, player in players.items():
+            outputs[name] = self.player_cache.end_together(self.bots[name], player)
+            seconds_left[name] = player.seconds_left
+        sound = {}
+        for block, result in zip(playable, results, strict=True):
+            if all(outputs[name] is not None for name in block.pair):
+                for name, totals in zip(block.pair, result.sides, strict=True):
+                    totals.output = outputs[name] or ""
+                sound[block.key] = result
+        return sound
+
+    def _that_fit_together(self, candidates: Sequence[Series]) -> list[Series]:
+        parts = [block.part for block in candidates[0]]
+        size = max(part.size for part in parts)
+        if self.exact or size > _MOST_GAMES_A_BLOCK:
+            return []
+        longest_game = min(self.player_cache.sandbox.limits.moves, self.board.rules.longest_game(parts[-1].starts[-1]))
+        room = min(_MOST_GAMES_TOGETHER, _MOST_MOVES_TOGETHER // max(1, longest_game)) // size
+        chosen: list[Series] = []
+        names: set[str] = set()
+        for series in candidates:
+            pair = series[0].pair
+            if [block.part for block in series] == parts and all(map(self._may_play_together, pair)):
+                if len(chosen) >= room or len(names.union(pair)) > KEPT_PLAYERS:
+                    break
+                chosen.append(series)
+                names.update(pair)
+        return chosen
+
+    def _may_play_together(self, name: str) -> bool:
+        is_sound = not (self.findings[name].falsely_pure or self.findings[name].hopeless)
+        return is_sound and self.player_cache.may_play_together(self.bots[name], self.board.rules)
+
+    def _referee(self, blocks: Sequence[Block]) -> Referee:
+        rngs = [np.random.default_rng(referee_seed(block.seed)) for block in blocks]
+        return Referee(self.board, blocks[0].part, self.player_cache.sandbox.limits.moves, *rngs)
+
+    def _match_seconds(self) -> float:
+        return self.player_cache.sandbox.limits.match_seconds or math.inf
+
+    def _stop_if_halted(self) -> None:
+        if self.player_cache.sandbox.halt.is_set():
+            raise Halted
