@@ -50,7 +50,8 @@ def solve(rules: str, starts: str | None, as_json: bool, card: Path | None, out:
     else:
         from arena.reports.solutions import family_in_words, solution_in_words
 
-        show(family_in_words(answers) if len(answers) > 1 else solution_in_words(rule_sets[0], answers[0]))
+        is_family = len(answers) > 1
+        show(family_in_words(rule_sets, answers) if is_family else solution_in_words(rule_sets[0], answers[0]))
     for file in files:
         tell(file.notice)
 

@@ -1,12 +1,13 @@
 """Strategy cards: a hand strategy as rows of advice."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from arena.errors import ArenaError
-from arena.game.formulas import Formula, Term, value_of
+from arena.game.formulas import Formula, Term, Values, value_of
 from arena.game.positions import Position
 from arena.game.rules import Rules, Seat
 from arena.language import _
@@ -123,18 +124,20 @@ class Strategy:
     def _moves(self, row: _FittedRow, position: Position, legal: tuple[int, ...]) -> tuple[int, ...]:
         if not row.take:
             return tuple(move for move in legal if self._leaves(row, self.rules.table.pile_after(position, move)))
-        values = {
+        for term in row.take:
+            move = term if isinstance(term, int) else value_of(term, self._names(position, legal))
+            if move is not None and _is_among(move, legal):
+                return (move,)
+        return ()
+
+    def _names(self, position: Position, legal: tuple[int, ...]) -> Values:
+        return {
             "last": self.rules.last(position),
             "remainder": self._count(position.pile) % self.period,
             "k": self._k,
             "largest": legal[-1],
             "smallest": legal[0],
         }
-        for term in row.take:
-            move = value_of(term, values)
-            if move is not None and move in legal:
-                return (move,)
-        return ()
 
     def _leaves(self, row: _FittedRow, pile: int) -> bool:
         return pile in row.leave_piles or self._count(pile) % self.period in row.leave_remainders
@@ -190,6 +193,11 @@ class Strategy:
             elif (value := value_of(term, {"k": self._k})) is not None:
                 values.add(value)
         return frozenset(values)
+
+
+def _is_among(move: int, ascending: tuple[int, ...]) -> bool:
+    place = bisect_left(ascending, move)
+    return place < len(ascending) and ascending[place] == move
 
 
 class ReadAsTotals(Strategy):

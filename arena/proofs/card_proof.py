@@ -1,14 +1,14 @@
-"""Proves a card for every start, by checking finitely many.
+"""Proves a card for every start, by checking finitely many positions.
 
 A card wins a start exactly if no game from it, with the card following its advice and the opponent trying everything,
-reaches a position that the solver calls lost. Above some pile all is regular: the legal moves, the card's advice and
-the solver's verdicts depend only on what the rules remember and on the remainder of the pile after division by one
-number, the *stride*. Cut the regular piles into blocks of one stride each. The stride is at least the largest move, so
-no game can jump a block. Now check the starts in order, and note which positions of the lowest block their games
-reach. Adding a stride to every pile of a game gives another game. So what the starts of the first n + 1 blocks reach
-in the second block is a copy of what those of the first n reach in the lowest, and it decides all that happens below.
-Hence once a whole block of starts has added nothing to the lowest block, no later one will. Any position of any game
-is then one that was checked, or a copy of one. That moment must come, since a block holds finitely many positions.
+reaches a position that the solver calls lost. From some pile on all is regular: the legal moves, the card's advice and
+the solver's verdict stay the same when a certain number, the *stride*, is added to the pile. The stride is a multiple
+of the card's period and of the game's, and no smaller than the largest move. Call the first stride of regular piles
+the *block*. Every larger pile is then a copy of one in the block, and behaves like it. So bend the block into a ring,
+like a clock face: a move that drops out at the bottom goes on among the small piles, and also comes in again at the
+top, as it would have done one stride higher. Now follow every game from each start up to the top of the block. That
+ends, since there are only so many positions. A game from a larger start winds round the ring some times and then drops
+out, so each of its positions was met, or is a copy of one that was. If none of those is lost, the card always wins.
 """
 
 import math
@@ -17,6 +17,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from arena.game.cards import Strategy
+from arena.game.positions import Position
 from arena.game.rules import Rules, Seat
 from arena.game.solver import solved
 from arena.proofs.nodes import Node, after, is_lost, roots
@@ -34,10 +35,19 @@ class Proof(NamedTuple):
 
 
 def prove(strategy: Strategy, seat: Seat | None = None) -> Proof:
-    return Walk(strategy).prove(seat)
+    block = regular_block(strategy)
+    if block and block.stop <= MOST_STARTS:
+        walk = Walk(strategy, block)
+        proof = walk.through_starts(block[-1], seat)
+        if proof.failed or walk.is_full:
+            return proof
+        if walk.round_the_ring(seat):
+            return proof._replace(complete=not walk.is_full)
+    # Either there is no ring, or some larger start fails, and this finds the least.
+    return Walk(strategy).through_starts(MOST_STARTS if block else solved(strategy.rules).most_rows, seat)
 
 
-def lowest_block(strategy: Strategy) -> range | None:
+def regular_block(strategy: Strategy) -> range | None:
     """The first stride of regular piles. None if the game shows no period."""
     solution = solved(strategy.rules)
     if solution.period is None:
@@ -45,43 +55,55 @@ def lowest_block(strategy: Strategy) -> range | None:
     largest_move = strategy.rules.moves[-1]
     cycle = math.lcm(strategy.period, solution.period)
     stride = cycle * math.ceil(largest_move / cycle)
-    first_regular = max(solution.settled, strategy.largest_named_pile) + largest_move + 1
+    first_regular = max(solution.settled, strategy.largest_named_pile + largest_move + 1)
     return range(first_regular, first_regular + stride)
 
 
 class Walk:
-    """Follows a card against every opponent. What one start has reached is not looked at again for the next."""
+    """Follows a card against every opponent. What one start has reached is not looked at again for the next.
 
-    def __init__(self, strategy: Strategy, floor: int = 0) -> None:
+    After it has found a lost position, a walk is of no more use.
+    """
+
+    def __init__(self, strategy: Strategy, block: range = range(0), floor: int = 0) -> None:
         """Games are followed down to the pile `floor`, and `below_floor` collects where they go from there."""
-        self._floor = floor
-        self.below_floor: list[Node] = []
         self._strategy = strategy
         self._rules = strategy.rules
         self._solution = solved(strategy.rules)
-        self._reached: set[int] = set()  # as numbers, since there can be millions
         self._successors = Successors(strategy.rules)
-        self._block = lowest_block(strategy)
-        self._reached_in_block = 0
+        self._block = block
+        self._floor = floor
+        self._reached: set[int] = set()  # as numbers, since there can be millions
+        self._coming_round: list[Node] = []  # to the top of the block
+        self.below_floor: list[Node] = []
 
-    def prove(self, seat: Seat | None) -> Proof:
-        block = self._block
-        last_start = MOST_STARTS if block else self._solution.most_rows
-        known_in_block = -1
-        for start in range(1, last_start + 1):
-            if not self.wins(start, seat):
-                return Proof(start, failed=True, complete=False)
-            if block and start >= block[-1] and (start - block[-1]) % len(block) == 0:
-                if self._reached_in_block == known_in_block:
-                    return Proof(start, failed=False, complete=True)
-                known_in_block = self._reached_in_block
-            if self.is_full:
-                return Proof(start, failed=False, complete=False)
-        return Proof(last_start, failed=False, complete=False)
+    @property
+    def is_full(self) -> bool:
+        return len(self._reached) > MOST_POSITIONS
 
     def wins(self, start: int, seat: Seat | None) -> bool:
-        """Does the card win every game from this start? After one that it does not, the walk is of no more use."""
-        waiting = self._new(root.node for root in roots(self._rules, start, seat))
+        """Does the card win every game from this start?"""
+        return self._wins_from(root.node for root in roots(self._rules, start, seat))
+
+    def through_starts(self, last: int, seat: Seat | None) -> Proof:
+        for start in range(1, last + 1):
+            won = self.wins(start, seat)
+            if not won or self.is_full:
+                return Proof(start, failed=not won, complete=False)
+        return Proof(last, failed=False, complete=False)
+
+    def round_the_ring(self, seat: Seat | None) -> bool:
+        """After the starts up to the top of the block: does the card win every game that comes from above it?"""
+        for start in self._block[: self._rules.moves[-1]]:  # a roll is a move too, and may drop out of the block
+            self._come_round(root.node for root in roots(self._rules, start, seat))
+        while self._coming_round and not self.is_full:
+            nodes, self._coming_round = self._coming_round, []
+            if not self._wins_from(nodes):
+                return False
+        return True
+
+    def _wins_from(self, nodes: Iterable[Node]) -> bool:
+        waiting = self._new(nodes)
         while waiting:
             node = waiting.pop()
             if node.position.pile < self._floor:
@@ -89,14 +111,16 @@ class Walk:
                 continue
             if is_lost(self._solution, node):
                 return False
-            if self._block and node.position.pile in self._block:
-                self._reached_in_block += 1
-            waiting += self._new(self._successors.of(node, self._strategy))
+            children = self._successors.of(node, self._strategy)
+            waiting += self._new(children)
+            if node.position.pile in self._block:
+                self._come_round(children)
         return True
 
-    @property
-    def is_full(self) -> bool:
-        return len(self._reached) > MOST_POSITIONS
+    def _come_round(self, nodes: Iterable[Node]) -> None:
+        for (pile, context), own_turn in nodes:
+            if pile < self._block.start:
+                self._coming_round.append(Node(Position(pile + len(self._block), context), own_turn))
 
     def _new(self, nodes: Iterable[Node]) -> list[Node]:
         new = []

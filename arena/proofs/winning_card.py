@@ -15,8 +15,8 @@ from arena.game.positions import OPENING, Position
 from arena.game.rules import Rules, RuleSet
 from arena.game.solver import solved
 from arena.language import _
-from arena.proofs.card_proof import Successors, Walk, lowest_block
-from arena.proofs.nodes import Node, after, is_lost, roots
+from arena.proofs.card_proof import Successors, Walk, regular_block
+from arena.proofs.nodes import Node, after, is_lost
 
 
 class _Case(NamedTuple):
@@ -24,6 +24,7 @@ class _Case(NamedTuple):
 
     context: int  # one of them
     weight: int  # how many they are
+    following: frozenset[int]
 
 
 # The cases that fall under each row's conditions.
@@ -33,7 +34,7 @@ _Split = dict[Row, list[_Case]]
 def winning_card(rule_set: RuleSet) -> Card:
     rules = rule_set.rules
     solution = solved(rules)
-    block = lowest_block(Card(1, ()).under(rules))
+    block = regular_block(Card(1, ()).under(rules))
     if block is None or solution.period is None:
         raise ArenaError(
             _(
@@ -43,22 +44,27 @@ def winning_card(rule_set: RuleSet) -> Card:
             )
         )
     writer = _RowWriter(rule_set)
-    one_period = sorted(block[: solution.period], key=lambda pile: pile % (solution.period or 1))
-    rows = [replace(row, remainder=(pile % solution.period,)) for pile in one_period for row in writer.rows_for(pile)]
-    repeating = Card(solution.period, tuple(rows))
+    if rules.supply:
+        for pile in range(1, block.start):
+            writer.rows_for(pile)  # if this is to be refused, then before the long walk through every supply
+    period = solution.period
+    pile_of = {pile % period: pile for pile in range(block.stop, block.stop + period)}  # by remainder
+    rows = [replace(row, remainder=(each,)) for each in range(period) for row in writer.rows_for(pile_of[each])]
+    repeating = Card(period, tuple(rows))
     rows = _rows_for_small_piles(repeating.under(rules), block, writer) + rows
     if len(rows) > MOST_CARD_ROWS:
         raise ArenaError(
             _("A card for '{name}' would be past the limit of {most:,} rows.", name=rule_set.name, most=MOST_CARD_ROWS)
         )
-    return Card(solution.period, tuple(rows))
+    return Card(period, tuple(rows))
 
 
 def _rows_for_small_piles(repeating: Strategy, block: range, writer: "_RowWriter") -> list[Row]:
     """Works downwards, since a row decides which smaller piles can be reached."""
     rules = repeating.rules
-    regular = Walk(repeating, floor=block.start)
-    regular.prove(None)
+    regular = Walk(repeating, block, floor=block.start)
+    regular.through_starts(block[-1], None)
+    regular.round_the_ring(None)
     reached: dict[int, set[Node]] = defaultdict(set)
     for node in regular.below_floor:
         reached[node.position.pile].add(node)
@@ -66,8 +72,6 @@ def _rows_for_small_piles(repeating: Strategy, block: range, writer: "_RowWriter
     successors = Successors(rules)
     rows: list[Row] = []
     for pile in reversed(range(1, block.start)):
-        for root in roots(rules, pile, None):
-            reached[root.node.position.pile].add(root.node)
         nodes = reached.pop(pile, set())
         strategy = repeating
         if any(_is_misled(repeating, node) for node in nodes if node.own_turn):
@@ -118,10 +122,11 @@ class _RowWriter:
         """Few moves, of which the first legal one wins in every case that can be won. None if there are no such."""
         won = []
         for case in cases:
-            legal = self._rules.legal(Position(pile, case.context))
-            reached = targets.intersection(self._table.following[case.context][: len(legal)])
-            if reached:
-                won.append(_Won(legal, {self._table.lasts[context] or 0 for context in reached}, case.weight))
+            if reached := targets & case.following:
+                legal = self._rules.legal(Position(pile, case.context))
+                moves = (self._table.lasts[context] for context in reached)
+                if winning := {move for move in moves if move and legal and move <= legal[-1]}:
+                    won.append(_Won(legal, winning, case.weight))
         take: list[int] = []
         while at_risk := [each for each in won if len(each.winning) < len(each.legal)]:
             served: Counter[int] = Counter()
@@ -152,7 +157,7 @@ class _RowWriter:
             alike[row, None if context == OPENING else table.following[context]].append(context)
         split: _Split = defaultdict(list)
         for (row, _following), contexts in alike.items():
-            split[row].append(_Case(contexts[0], len(contexts)))
+            split[row].append(_Case(contexts[0], len(contexts), frozenset(table.following[contexts[0]])))
         return split
 
 

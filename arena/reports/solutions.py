@@ -1,6 +1,6 @@
 """Who wins, for people."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import islice
 
 from arena.game.positions import Position
@@ -14,7 +14,7 @@ from arena.reports.tables import percent, table
 from arena.wording import spans
 
 _MOST_KEY_TOTALS = 30
-_MOST_LOSING_STARTS = 10  # in a family's row
+_MOST_IN_A_ROW = 10  # numbers in a cell of a family's table
 
 # By which starts are lost, and whether that holds from the start 1 on.
 _PATTERNS = {
@@ -48,12 +48,19 @@ def solution_in_words(rule_set: RuleSet, answer: Solved) -> str:
     return "\n".join([*lines, pattern_in_words(rules, answer)])
 
 
-def family_in_words(answers: Sequence[Solved]) -> str:
+def family_in_words(rule_sets: Sequence[RuleSet], answers: Sequence[Solved]) -> str:
+    """Races to one goal show their key totals too."""
+    headers = [_("Rules"), _("Period"), _("From"), _("Losing starts")]
     rows = [
-        (answer.rules, answer.period or _("none found"), answer.since or "-", _first_few(answer.losing))
+        [answer.rules, answer.period or _("none found"), answer.since or "-", _first_few(answer.losing)]
         for answer in answers
     ]
-    return table([_("Rules"), _("Period"), _("From"), _("Losing starts")], rows, "lrrl")
+    goal, *other_goals = {start for answer in answers for start in answer.winning_moves}
+    if other_goals or not all(rule_set.rules.counts_up for rule_set in rule_sets):
+        return table(headers, rows, "lrrl")
+    for row, rule_set in zip(rows, rule_sets, strict=True):
+        row.append(_first_few(key_totals(rule_set.rules, goal)))
+    return table([*headers, _("Key totals")], rows, "lrrll")
 
 
 def pattern_in_words(rules: Rules, answer: Solved) -> str:
@@ -106,8 +113,8 @@ def _starts_table(answer: Solved) -> str:
     return table([_("Start"), prospect_title, _("Winning first moves")], rows, "rll")
 
 
-def _first_few(numbers: list[int], most: int = _MOST_LOSING_STARTS) -> str:
-    shown = [str(number) for number in numbers[:most]]
-    if len(numbers) > most:
-        shown.append("...")
+def _first_few(numbers: Iterable[int], most: int = _MOST_IN_A_ROW) -> str:
+    shown = [str(number) for number in islice(numbers, most + 1)]
+    if len(shown) > most:
+        shown[-1] = "..."
     return ", ".join(shown) or _("none")
