@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+import os
 from dataclasses import replace
 from numbers import Integral
 from pathlib import Path
@@ -69,7 +70,7 @@ def named_bot(bot: Source, encoding: str | None = None) -> Bot:
 
 
 def confinement_for(config: Config, places: Iterable[Path] = ()) -> Confinement:
-    private = tuple(sorted({path.resolve() for path in (config.folder, *places)}))
+    private = tuple(sorted({Path(os.path.realpath(path)) for path in (config.folder, *places)}))
     return Confinement(enabled=config.confine != "off", required=config.confine == "required", private=private)
 
 

@@ -53,6 +53,8 @@ def locked(folder: Path) -> Iterator[None]:
 
     lock = FileLock(folder / ".lock")
     try:
+        if folder.is_symlink():
+            folder.stat()  # of a broken link or a loop, mkdir says only that it exists
         folder.mkdir(parents=True, exist_ok=True)
         lock.acquire(timeout=0.5)
     except Timeout:

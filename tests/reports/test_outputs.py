@@ -28,7 +28,7 @@ def rows(text):
 
 
 def test_names_stay_text_and_aligned_in_the_terminal(odd_names):
-    lines = str(odd_names).splitlines()[2:]
+    lines = str(odd_names).split("\n\n")[1].splitlines()
     assert sorted(line.split()[1] for line in lines[2:]) == sorted(NAMES)
     assert len(set(map(wcswidth, lines))) == 1
 
@@ -70,7 +70,7 @@ def test_the_columns_are_the_contracts():
         "starts": "rules,start,bot,games,wins,win_rate",
         "results": "rules,start,first,second,games,first_wins",
         "history": "run,date,bot,rank,win_rate,score,version",
-        "grades": "student,id,late,bot,rank,win_rate,conversion,forfeits,problem",
+        "grades": "student,id,late,bot,rank,win_rate,conversion,forfeits,problem,score,alias,same_as",
     }
     game = json.loads(command("export", "out", "games").stdout.splitlines()[0])
     assert list(game) == ["rules", "start", "first", "second", "moves", "winner", "ending"]

@@ -148,6 +148,6 @@ def test_load_refuses_what_is_no_folder(folder):
 def test_a_loop_of_links_is_refused():
     Path("loop").symlink_to("loop")
     run(["random", "greedy"])
-    command("run", write_config(["random", "greedy"]), "--out", "loop", status=2)
+    assert "symbolic links" in command("run", write_config(["random", "greedy"]), "--out", "loop", status=2).stderr
     command("export", "out", "history", "--out", "loop/history.csv", status=2)
     command("report", "loop", status=2)
