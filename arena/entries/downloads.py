@@ -79,9 +79,10 @@ def has_numbers_by_chance(download: Download) -> bool:
     has_one_name = len({files[0].name for files in entrants}) == 1
     for files in entrants:
         bots = _bot_files(_own_files(files))
-        names = {PurePosixPath(file.parts[0]).stem for file in bots}
+        names = {PurePosixPath(file.parts[0]).stem.lower() for file in bots}
         share_a_number = len({file.upload for file in bots}) < len(names)
-        if len(names) > 1 and (has_one_name or share_a_number):
+        are_students_names = has_one_name and names.isdisjoint(("bot", "main"))
+        if len(names) > 1 and (are_students_names or share_a_number):
             return True
     return False
 

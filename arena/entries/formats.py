@@ -13,9 +13,9 @@ from arena.entries.sources import (
     CODE_SUFFIXES,
     HEADER_SUFFIXES,
     as_text,
+    comment_or_string,
     is_utf8,
     suffix_of,
-    token_pattern,
 )
 from arena.problems import Problem, problem
 
@@ -68,10 +68,10 @@ def encoding_problem(path: PurePosixPath, source: bytes) -> Problem | None:
         return problem("not_utf8", path=path.name, line=source.count(b"\n", 0, found.start()) + 1) if found else None
     if suffix in (".py", *CARD_SUFFIXES):
         text = as_text(source)
-        for token in token_pattern(".py").finditer(text):
-            is_skipped = suffix == ".py" and token.lastgroup == "comment"
-            if not is_skipped and (stray := _STRAY_BYTE.search(text, *token.span())):
-                return problem("not_utf8", path=path.name, line=text.count("\n", 0, stray.start()) + 1)
+        if suffix == ".py":
+            text = comment_or_string(suffix).sub(r"\g<string>", text)  # drops the comments
+        if stray := _STRAY_BYTE.search(text):
+            return problem("not_utf8", path=path.name, line=text.count("\n", 0, stray.start()) + 1)
     return None
 
 

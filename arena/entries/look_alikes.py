@@ -3,6 +3,7 @@
 import builtins
 import hashlib
 import keyword
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -12,7 +13,7 @@ from pathlib import Path, PurePosixPath
 from arena.entries.archives import file_in_folder
 from arena.entries.bot import Bot
 from arena.entries.entry import lone_entry
-from arena.entries.sources import CODE_SUFFIXES, as_text, suffix_of, token_pattern, used_sources
+from arena.entries.sources import CODE_SUFFIXES, as_text, comment_or_string, suffix_of, used_sources
 
 _LARGEST_TOKENISED = 300_000  # bytes; a larger file is a table, and is compared but for spacing only
 
@@ -96,7 +97,7 @@ def _normalised_files(bot: Bot) -> list[str]:
 def _tokens(source: bytes, suffix: str, file_names: set[str]) -> list[str]:
     """Without comments and docstrings. Strings lose their kind of quotes, and the names of the entry's own files."""
     tokens: list[str] = []
-    for token in token_pattern(suffix).finditer(as_text(source)):
+    for token in re.finditer(rf"{comment_or_string(suffix).pattern}|[\w$]+|==|::|->|\S", as_text(source), re.DOTALL):
         if not token.lastgroup:
             tokens.append(token[0])
         elif token.lastgroup == "string":

@@ -43,12 +43,15 @@ class RosterIndex:
         self._by_id = defaultdict(list)
         self._by_name = defaultdict(list)
         self._by_team = defaultdict(list)
+        self._team_spellings = defaultdict(set)
         for student in students:
             self._by_id[id_key(student.id)].append(student)
             for key in name_keys(student.name):
                 self._by_name[key].append(student)
             if student.team:
                 self._by_team[folded(student.team)].append(student)
+            if words := name_words(student.team):
+                self._team_spellings["".join(words)].add(folded(student.team))
 
     def with_id(self, text: str) -> list[Student]:
         found = self._by_id.get(id_key(text), [])
@@ -58,11 +61,9 @@ class RosterIndex:
         return self._by_name.get("".join(name_words(name)), [])
 
     def in_team(self, team: str) -> list[Student]:
-        if found := self._by_team.get(folded(team)):
-            return found
-        alike = [students for name, students in self._by_team.items() if name_words(name) == name_words(team)]
-        alike = alike or [each for name, each in self._by_team.items() if "".join(name_words(name)) == folded(team)]
-        return alike[0] if len(alike) == 1 and name_words(team) else []
+        """Canvas writes `Team 1` as `team1`."""
+        spellings = {folded(team)} & self._by_team.keys() or self._team_spellings.get("".join(name_words(team)), set())
+        return self._by_team[next(iter(spellings))] if len(spellings) == 1 else []
 
     def has_exactly(self, text: str) -> bool:
         """Is this the id or the name of a student, or the name of a team?"""

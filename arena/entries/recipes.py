@@ -9,8 +9,8 @@ from arena.entries.bot import Bot
 from arena.entries.sources import (
     C_SUFFIXES,
     HEADER_SUFFIXES,
-    code_tokens,
     looks_like_a_bot,
+    outline,
     quoted_paths,
     suffix_of,
     used_sources,
@@ -88,7 +88,7 @@ class _JavaFile:
 
 
 def _java_file(source: bytes) -> _JavaFile:
-    tokens = code_tokens(source, ".java")
+    tokens = outline(source, ".java")
     package: tuple[str, ...] = ()
     if tokens[:1] == ["package"] and ";" in tokens:
         package = tuple(filter(str.isidentifier, tokens[1 : tokens.index(";")]))[:20]
@@ -106,7 +106,7 @@ def _java_file(source: bytes) -> _JavaFile:
                 top_types.append(following)
             if not enclosing and is_public:
                 public_types.append(following)
-        elif (token, following) == ("void", "main") and enclosing:
+        elif (token, following) == ("void", "main") and enclosing and not main_classes:
             main_classes.append("$".join(filter(None, enclosing)))
         elif token in ("{", "}", ";"):
             if token == "{":

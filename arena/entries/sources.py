@@ -29,10 +29,10 @@ _JAVA_TYPE = re.compile(r"\b(?:class|interface|enum|record)\s+([\w$]{1,100})")
 # An unclosed comment or string runs to the end of its line or of the file, so that no text is scanned twice.
 _QUOTED = r""""(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?"""
 _TRIPLE_QUOTED = r'''""".*?(?:"""|\Z)''' + r"""|'''.*?(?:'''|\Z)"""
-_PYTHON_TOKEN = re.compile(rf"(?P<comment>#[^\r\n]*)|(?P<string>{_TRIPLE_QUOTED}|{_QUOTED})|\w+|==|\S", re.DOTALL)
-_C_TOKEN = re.compile(
-    rf"(?P<comment>//[^\r\n]*|/\*.*?(?:\*/|\Z))|(?P<string>{_TRIPLE_QUOTED}|{_QUOTED})|[\w$]+|==|::|->|\S", re.DOTALL
-)
+_STRING = rf"(?P<string>{_TRIPLE_QUOTED}|{_QUOTED})"
+_PYTHON_ASIDE = re.compile(rf"(?P<comment>#[^\r\n]*)|{_STRING}", re.DOTALL)
+_C_ASIDE = re.compile(rf"(?P<comment>//[^\r\n]*|/\*.*?(?:\*/|\Z))|{_STRING}", re.DOTALL)
+_OUTLINE_TOKEN = re.compile(r"(?:[^\W\d]|\$)[\w$]*|[{};(]")
 
 
 def suffix_of(path: PurePosixPath | str) -> str:
@@ -48,14 +48,14 @@ def is_utf8(content: bytes) -> bool:
     return content.decode(errors="ignore").encode() == content
 
 
-def token_pattern(suffix: str) -> re.Pattern[str]:
-    """Matches one token at a time. The groups `comment` and `string` say when it is one of those."""
-    return _PYTHON_TOKEN if suffix == ".py" else _C_TOKEN
+def comment_or_string(suffix: str) -> re.Pattern[str]:
+    """The groups `comment` and `string` say which it has matched."""
+    return _PYTHON_ASIDE if suffix == ".py" else _C_ASIDE
 
 
-def code_tokens(source: bytes, suffix: str) -> list[str]:
-    """Without comments and strings."""
-    return [token[0] for token in token_pattern(suffix).finditer(as_text(source)) if not token.lastgroup]
+def outline(source: bytes, suffix: str) -> list[str]:
+    """The names, braces, semicolons and opening parentheses of a source, outside its comments and strings."""
+    return _OUTLINE_TOKEN.findall(comment_or_string(suffix).sub(" ", as_text(source)))
 
 
 def looks_like_a_bot(suffix: str, source: bytes) -> bool:
@@ -66,7 +66,7 @@ def looks_like_a_bot(suffix: str, source: bytes) -> bool:
     if suffix in JAVASCRIPT_SUFFIXES:
         return b"stdin" in source
     if suffix in (".java", *C_SUFFIXES) and b"main" in source:
-        return ("main", "(") in pairwise(code_tokens(source, suffix))
+        return ("main", "(") in pairwise(outline(source, suffix))
     return False
 
 
@@ -90,7 +90,7 @@ def names_used(suffix: str, source: bytes) -> set[str]:
     if suffix == ".py":
         return imported_modules(source) | relatively_imported_modules(source)
     if suffix == ".java":
-        tokens = code_tokens(source, suffix)
+        tokens = outline(source, suffix)
         return set(filter(str.isidentifier, tokens)) - _java_types(tokens)
     if suffix in CODE_SUFFIXES:
         return {path.stem for path in quoted_paths(source)}
@@ -100,7 +100,7 @@ def names_used(suffix: str, source: bytes) -> set[str]:
 def names_offered(path: PurePosixPath, source: bytes) -> set[str]:
     """The names by which other files could use this one."""
     if suffix_of(path) == ".java":
-        return _java_types(code_tokens(source, ".java"))
+        return _java_types(outline(source, ".java"))
     if suffix_of(path) == ".py":
         return {path.stem, *path.parts[:-1]}
     return {path.stem}

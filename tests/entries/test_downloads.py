@@ -1,3 +1,4 @@
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -144,7 +145,7 @@ def test_brightspace(entries, glue):
     ],
 )
 def test_the_order_of_uploads(dates):
-    assert sorted(dates[::-1], key=upload_order) == dates
+    assert all(upload_order(earlier) < upload_order(later) for earlier, later in pairwise(dates))
 
 
 @pytest.mark.parametrize("top", ["Submitted files/", ""])
