@@ -19,6 +19,17 @@ CATALOGUES = Path(__file__).with_name("locale")
 
 _LONGEST_LIST = 12
 
+# Chinese sets a space before and after Latin letters or digits, and none between its own characters.
+_SPACE_BESIDE_PLACEHOLDER = re.compile(r" (?=\{)|(?<=\}) ")
+_OPTIONAL_SPACE = "\ufdd0"  # a code that no text holds
+_HAN = "[\u4e00-\u9fff]"
+_WIDE_PUNCTUATION = "[\u3001-\u3011\uff01-\uff1f]"
+_NEEDLESS_SPACE = (
+    f"(?<={_HAN}){_OPTIONAL_SPACE}(?={_HAN})"
+    f"|(?<={_WIDE_PUNCTUATION}){_OPTIONAL_SPACE}"
+    f"|{_OPTIONAL_SPACE}(?={_WIDE_PUNCTUATION})"
+)
+
 _language = ContextVar("language", default="en")
 
 
@@ -100,11 +111,18 @@ def _filled(template: str, plural_template: str | None, arguments: dict[str, Any
         # gettext takes whole numbers only, and an expected count such as 1.5 is a plural.
         number = 1 if arguments["count"] == 1 else 2
         translated = translations().ngettext(template, plural_template, number)
-    text = Text(_Formatter().vformat(translated, (), arguments))
+    text = Text(_formatted(translated, arguments))
     text.template = template
     text.plural_template = plural_template
     text.arguments = arguments
     return text
+
+
+def _formatted(template: str, arguments: dict[str, Any]) -> str:
+    if language() == "en":
+        return _Formatter().vformat(template, (), arguments)
+    text = _Formatter().vformat(_SPACE_BESIDE_PLACEHOLDER.sub(_OPTIONAL_SPACE, template), (), arguments)
+    return re.sub(_NEEDLESS_SPACE, "", text).replace(_OPTIONAL_SPACE, " ")
 
 
 class _Formatter(string.Formatter):

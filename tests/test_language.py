@@ -61,6 +61,12 @@ def test_a_sentence_can_be_stored_and_shown_in_another_language():
     assert Text.from_data(json.loads(stored)) == "Error: 1 bot"
 
 
+def test_chinese_has_spaces_around_latin_names_alone_and_keeps_those_within_a_name():
+    with speaking("zh-TW"):
+        assert _("{others} and {last}", others="小明", last="nines") == "小明和 nines"
+        assert _("{others} and {last}", others="nines", last="王 小明") == "nines 和王 小明"
+
+
 @pytest.mark.parametrize(
     ("variables", "on_terminal", "in_pipe"),
     [

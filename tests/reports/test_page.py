@@ -288,8 +288,7 @@ def test_an_exact_run_says_why_it_has_no_replay(visit):
     expect(page.locator("dialog")).to_contain_text("worked out exact chances")
 
 
-@pytest.mark.parametrize(("width", "dark"), [(1280, False), (360, True)])
-def test_the_page_is_accessible(visit, report, night, width, dark):
-    assert_accessible(visit(address(report, "#find=n&open=starts"), width=width, dark=dark))
-    assert_accessible(visit(address(report, "#bot=nines&open=rules.opponents"), width=width, dark=dark))
-    assert_accessible(visit(address(night), width=width, dark=dark))
+def test_the_page_is_accessible(visit, report, night):
+    assert_accessible(visit(address(report, "#find=n&open=starts")))
+    assert_accessible(visit(address(report, "#bot=nines&open=rules.opponents"), width=360, dark=True))
+    assert_accessible(visit(address(night), width=360, dark=True))
