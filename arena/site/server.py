@@ -8,13 +8,13 @@ from collections.abc import Callable
 from contextlib import closing
 
 import psutil
-import waitress
 from flask import Flask
+from waitress.server import create_server
 
 from arena.errors import ArenaError
 from arena.language import _
 
-_THREADS = 32
+_THREADS = 48
 _MOST_CONNECTIONS = 480  # a browser keeps several open, and Windows can watch 512 sockets
 _IDLE_SECONDS = 20
 _LARGEST_BODY = 100_000  # unless the application states its own limit
@@ -48,7 +48,7 @@ def addresses(listener: socket.socket) -> list[str]:
 def serve(app: Flask, listener: socket.socket, on_ready: Callable[[], None]) -> None:
     """Until Ctrl-C, or until the system asks it to stop."""
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a class that clicks at once is no cause for warning
-    server = waitress.create_server(
+    server = create_server(
         app,
         sockets=[listener],
         threads=_THREADS,
@@ -57,6 +57,7 @@ def serve(app: Flask, listener: socket.socket, on_ready: Callable[[], None]) -> 
         cleanup_interval=_IDLE_SECONDS // 4,
         max_request_body_size=app.config["MAX_CONTENT_LENGTH"] or _LARGEST_BODY,
         asyncore_use_poll=True,
+        channel_request_lookahead=1,  # lets a view notice that its visitor has left
         trusted_proxy="127.0.0.1",  # so that an HTTPS proxy on this machine can say who asked, and how
         trusted_proxy_headers="x-forwarded-for x-forwarded-proto",
     )

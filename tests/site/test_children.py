@@ -74,6 +74,20 @@ def test_a_slow_job_holds_up_no_quick_one():
         slow.result()
 
 
+def test_a_slow_job_that_nobody_waits_for_is_stopped():
+    with children(quick_seconds=0.1) as pool, pytest.raises(Busy):
+        pool.call(running("while True: pass"), is_abandoned=lambda: True)
+
+
+def test_more_callers_than_places_are_all_answered_and_a_topic_finds_its_child():
+    with children(quick_places=2) as pool, ThreadPoolExecutor(12) as threads:
+        pids = set(threads.map(lambda topic: pool.call(os.getpid, topic), range(12)))
+        assert len(pids) <= 2
+        first = pool.call(os.getpid, "mine")
+        list(threads.map(lambda topic: pool.call(os.getpid), range(12)))
+        assert pool.call(os.getpid, "mine") == first
+
+
 def test_a_child_that_the_system_ends_is_replaced():
     with children() as pool:
         with pytest.raises(OverBudget, match="stopped"):

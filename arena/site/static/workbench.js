@@ -3,6 +3,9 @@
 
 const TYPING_MILLISECONDS = 300;
 const SLOW_MILLISECONDS = 400;
+const RETRY_MILLISECONDS = 2000;
+const MOST_RETRIES = 3;
+const BUSY = 503;
 
 const main = document.querySelector("main");
 const announcer = document.body.appendChild(make("div", { class: "visually-hidden", role: "status" }));
@@ -17,9 +20,13 @@ async function fetchPage(address) {
   const request = (pending = new AbortController());
   const slowTimer = setTimeout(() => main.setAttribute("aria-busy", "true"), SLOW_MILLISECONDS);
   try {
-    const response = await fetch(address, { signal: request.signal });
+    let response = await fetch(address, { signal: request.signal });
+    for (let tries = 0; response.status === BUSY && tries < MOST_RETRIES; tries++) {
+      await new Promise((resolve) => setTimeout(resolve, RETRY_MILLISECONDS));
+      response = await fetch(address, { signal: request.signal });
+    }
     return new DOMParser().parseFromString(await response.text(), "text/html");
-  } catch (error) {
+  } catch {
     if (request.signal.aborted) return null;
     return new Document();
   } finally {

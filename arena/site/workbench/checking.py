@@ -9,8 +9,9 @@ from arena.game.cards import Card
 from arena.game.review import review
 from arena.game.rules import Seat, other_seat
 from arena.language import _
+from arena.proofs.card_proof import prove
 from arena.proofs.failures import Failure
-from arena.proofs.verification import Verification, verify_card
+from arena.proofs.verification import LARGEST_DEFAULT_START, Verification, verify_card
 from arena.proofs.winning_card import winning_card
 from arena.reports.replays import Replay, replay_data
 from arena.reports.tree import card_tree
@@ -43,9 +44,9 @@ def check(game: Game, project: Project, choices: Fields) -> Check:
     card = read_typed_card(project, game)
     with blaming_controls("starts"):
         starts = parse_starts(with_commas(project.card["starts"])) if "starts" in project.card else None
-    found = verify_card(card, game.rule_set, starts, name=_("your card"))
+    found = verify_card(card, game.rule_set, starts or _telling_starts(game, card), name=_("your card"))
     loss = _loss(game, found, found.shortest) if found.shortest else None
-    return Check(found.verdict, meaning(found), _hint(found), loss, card_yaml(card))
+    return Check(found.verdict, meaning(found), _hint(game, found), loss, card_yaml(card))
 
 
 def tree_picture(game: Game, project: Project, choices: Fields) -> str:
@@ -62,8 +63,20 @@ def suggest_card(game: Game, project: Project, choices: Fields) -> Fields:
     return card_fields(winning_card(game.rule_set))
 
 
-def _hint(found: Verification) -> str:
-    if not found.totals_goal:
+def _telling_starts(game: Game, card: Card) -> tuple[int, ...] | None:
+    """The page shows one loss, so where there is one it spares the verifier the search for all the others."""
+    if card.goal:
+        return None
+    proof = prove(card.under(game.rules))
+    if not proof.failed or proof.checked > LARGEST_DEFAULT_START:
+        return None
+    if game.rules.counts_up and proof.checked < game.start <= LARGEST_DEFAULT_START:
+        return (proof.checked, game.start)  # the goal too, for the hint about totals
+    return (proof.checked,)
+
+
+def _hint(game: Game, found: Verification) -> str:
+    if found.totals_goal != game.start:
         return ""
     return _(
         "Are your numbers running totals? Then this card wins the race to {goal}. "

@@ -22,6 +22,8 @@ from arena.site.workbench.project import (
 )
 from arena.wording import spans
 
+_SINGLE_VALUES = ("growth", "overshoot", "ending", "opening", "count")
+
 
 class Preset(NamedTuple):
     title: str
@@ -58,13 +60,11 @@ def read_game(fields: Fields) -> Game:
 def read_rules(fields: Fields) -> Rules:
     if "moves" not in fields:
         raise Mistake(_("Type the moves here, such as 1..3 or 1, 2, 4."), "moves")
-    keys = {key: node(fields[key], key) for key in ("growth", "ending", "opening", "count") if key in fields}
+    keys = {key: node(value, key) for key, value in fields.items() if key in _SINGLE_VALUES}
     keys["moves"] = node(with_commas(fields["moves"]), "moves")
     if "second" in fields:
         keys["moves"] = node({"first": keys["moves"], "second": node(with_commas(fields["second"]), "second")}, "moves")
     keys["forbid"] = node([node(bar, bar) for bar in BARS if bar in fields], BARS[0])
-    if "overshoot" in fields:
-        keys["overshoot"] = node(fields["overshoot"], "overshoot")
     with blaming_controls("moves"):
         moves = changed_rules(Rules(()), keys).moves
         keys["after"] = _by_move(fields, AFTER_ROW, moves)

@@ -160,8 +160,10 @@ def _ask(
         return _Refusal((_render("refused", step, project, choices, **words), status))
 
     children: Children = current_app.extensions["children"]
+    rules = tuple(field for field in project.game.items() if field[0] != "start")
+    has_left = request.environ.get("waitress.client_disconnected")
     try:
-        answer = children.call(partial(jobs.answer, job, project, choices), topic=tuple(project.game.items()))
+        answer = children.call(partial(jobs.answer, job, project, choices), topic=rules, is_abandoned=has_left)
     except Busy as busy:
         raise refusal(
             503, _("The server is busy"), str(busy), _("Try again"), request.script_root + request.full_path

@@ -184,6 +184,12 @@ def test_a_winning_card_is_proved_here_and_on_the_command_line(get, game):
     assert [found.verdict for found in arena.verify("card.yaml", "rules.yaml")] == ["proved"]
 
 
+def test_totals_written_as_piles_get_a_hint(get):
+    card = {"period": "4", "do1": "leave", "what1": "1", "show": "check"}
+    assert "running totals" in words(get("write", RACE | card | {"start": "21"}))
+    assert "running totals" not in words(get("write", RACE | card))
+
+
 def test_totals_count_towards_the_games_goal(get):
     card = {"do1": "reach", "what1": "4 8 12 16 20", "show": "check"}
     assert "Your card can lose" not in words(get("write", RACE | card))
