@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from itertools import count
@@ -53,19 +53,15 @@ def gather(
     named, entries, places = _find_all(config, lines, reading)
     _tell_of_unreadable_names(entries, notify)
     exclusions = _Exclusions(config)
-    entries = _renamed(entries, {bot.name for bot in named}, notify)
+    reserved = {bot.name for bot in named}
     named = [bot for bot in named if not exclusions.covers(bot)]
-    entries = [found for found in entries if not exclusions.covers(found.bot)]
+    entries = _renamed(entries, reserved, notify)
+    # An id of the roster counts only after matching, since a download may use the same number for someone else.
+    roster_ids = {student.id for student in roster}
+    entries = [found for found in entries if not exclusions.covers(found.bot, roster_ids)]
     if roster:
         named = [_with_owner(bot, reading.roster) for bot in named]
-        # Matching goes by the names that were handed in, and gives teams their names.
-        as_found = [replace(found.bot, name=found.first_name) for found in entries]
-        entries = [
-            replace(found, bot=replace(bot, name=found.bot.name if bot.name == found.first_name else _tidy(bot.name)))
-            for found, bot in zip(entries, matched(as_found, reading.roster, notify), strict=True)
-            if bot
-        ]
-        entries = _renamed(entries, {bot.name for bot in named}, notify)
+        entries = _renamed(_matched(entries, reading), reserved, notify)
         entries = [found for found in entries if not exclusions.covers(found.bot)]
         by_students = [bot for bot in named if bot.submission.students] + [found.bot for found in entries]
         tell_of_strangers_and_absentees(by_students, reading.roster, notify)
@@ -108,6 +104,17 @@ def _find_all(config: Config, lines: Sequence[BotLine], reading: Reading) -> tup
 
 def _tidy(name: str) -> str:
     return one_line(name)[:LONGEST_NAME].strip() or "unnamed"
+
+
+def _matched(entries: list[Found], reading: Reading) -> list[Found]:
+    """Matching goes by the names that were handed in. Only a team's entry gets a new name from it."""
+    as_handed_in = [replace(found.bot, name=found.first_name) for found in entries]
+    kept = []
+    for found, bot in zip(entries, matched(as_handed_in, reading.roster, reading.notify), strict=True):
+        if bot:
+            name = found.bot.name if bot.name == found.first_name else _tidy(bot.name)
+            kept.append(replace(found, bot=replace(bot, name=name)))
+    return kept
 
 
 def _with_owner(bot: Bot, roster: RosterIndex) -> Bot:
@@ -170,9 +177,10 @@ class _Exclusions:
         self._patterns = [(node, node.text().casefold()) for node in config.exclude]
         self._used: set[str] = set()
 
-    def covers(self, bot: Bot) -> bool:
+    def covers(self, bot: Bot, ignored_ids: Container[str] = ()) -> bool:
         """Does a pattern match the bot's name, a student's id, or a file whose name holds the student's?"""
-        names = [bot.name, *(student.id for student in bot.submission.students if student.id)]
+        ids = [student.id for student in bot.submission.students]
+        names = [bot.name, *(each for each in ids if each and each not in ignored_ids)]
         if bot.name in bot.submission.file and not bot.submission.site:
             names.append(PurePosixPath(bot.submission.file).stem)
         matching = {

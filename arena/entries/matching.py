@@ -133,7 +133,8 @@ def _owners(bot: Bot, roster: RosterIndex, notify: Callable[[str], None]) -> lis
         elif not sender.id and (named := _named_by(sender.name, roster, notify)):
             owners += named
         else:
-            owners.append(replace(sender, team=""))
+            is_anothers_id = bool(roster.with_id(sender.id))
+            owners.append(replace(sender, id="" if is_anothers_id else sender.id, team=""))
     return owners
 
 
@@ -143,8 +144,8 @@ def _same_student(sender: Student, site: str, roster: RosterIndex) -> Student | 
     by_both = [student for student in by_id if student in by_name]
     if site == MOODLE:  # whose numbers are for one assignment alone, and may be another student's id by chance
         is_team = bool(roster.in_team(sender.name))
-        by_id = [] if by_name or is_team else [each for each in by_id if names_overlap(each.name, sender.name)]
-    found = by_both or by_id or by_name
+        by_id = [] if is_team else [each for each in by_id if names_overlap(each.name, sender.name)]
+    found = by_both or by_name or by_id
     return found[0] if len(found) == 1 else None
 
 

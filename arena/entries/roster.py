@@ -4,7 +4,7 @@ import re
 import unicodedata
 from pathlib import Path
 
-from arena.entries.sheets import Rows, cell, folded, parse_sheet, sheet_bytes
+from arena.entries.sheets import Rows, Sheet, cell, folded, parse_sheet, sheet_bytes
 from arena.entries.students import Student
 from arena.errors import ArenaError
 from arena.language import _
@@ -49,7 +49,7 @@ def parse_roster(content: bytes, file: str, encoding: str | None = None) -> tupl
     for number, row in rows:
         if row == sheet.header or folded(cell(row, columns["name"])) == "points possible":  # Canvas's gradebook
             continue
-        _check_row(row, len(sheet.header), file, number)
+        _check_row(row, sheet, file, number)
         student_id = _id(cell(row, columns["id"]), file, number)
         first = row_of_id.setdefault(folded(student_id), number)
         if first != number:
@@ -83,8 +83,11 @@ def _columns(header: list[str]) -> dict[str, int]:
     return columns
 
 
-def _check_row(row: list[str], width: int, file: str, number: int) -> None:
-    if "".join(row[width:]).strip():
+def _check_row(row: list[str], sheet: Sheet, file: str, number: int) -> None:
+    taken = [cell(row, column) for column in _columns(sheet.header).values()]
+    if any(sheet.delimiter in line for text in taken for line in text.splitlines()[1:]):
+        raise ArenaError(_("{file}, row {row}: a quote is not closed. Close it, or remove it.", file=file, row=number))
+    if "".join(row[len(sheet.header) :]).strip():
         raise ArenaError(
             _(
                 "{file}, row {row}: there are more cells than columns. Put a name that holds a comma in quotes.",

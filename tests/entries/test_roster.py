@@ -38,6 +38,7 @@ def test_as_spreadsheets_save_it(content):
         (b"id,name\n1,Ann\n1,Bob\n", "rows 2 and 3"),
         (b"id,name\n,Ann\n", "row 2: the id is missing"),
         (b"id,name\n4.11E+11,Ann\n", "rounded the id"),
+        (b'id,name\n1,"Ann\n2,Bob\n', "row 2: a quote is not closed"),
         (b"id,name\n1,Lee, Ann\n", "more cells than columns"),
     ],
 )
@@ -82,8 +83,9 @@ def test_a_teammates_essay_does_not_replace_the_bot():
 
 
 def test_a_moodle_number_is_not_taken_for_another_students_id():
-    bots = with_roster({"Cat Wu_11_assignsubmission_file/a.py": GREEDY, "Zed_105_assignsubmission_file/a.py": GREEDY})
-    assert students(bots) == {"Cat Wu": [("Cat Wu", "007")], "Zed": [("Zed", "105")]}
+    files = {"Cat Wu_11_assignsubmission_file/a.py": GREEDY, "Zed_105_assignsubmission_file/a.py": GREEDY}
+    bots = with_roster(files, exclude=["11", "105"])
+    assert students(bots) == {"Cat Wu": [("Cat Wu", "007")], "Zed": [("Zed", "")]}
 
 
 def test_exclude_takes_the_rosters_ids_and_teams():
