@@ -31,10 +31,10 @@ def conclude(connection: sqlite3.Connection, writer: Writer, folder: Path, playe
 def _history_columns(standings: Standings) -> dict[str, list[object]]:
     board = standings.leaderboard
     versions = {entrant.name: entrant.digest[:VERSION_DIGITS] for entrant in standings.manifest.entrants}
-    variances = dict(zip(standings.bots, standings.load_variance().tolist(), strict=True))
+    variances = dict(zip(standings.bots, standings.extra_variance().tolist(), strict=True))
     columns = {column: board[column].tolist() for column in STANDING_COLUMNS if column in board}
     return columns | {
         "version": [versions[bot] for bot in board["bot"]],
         "score": [standings.store.total_scores[bot] for bot in board["bot"]],
-        "load_variance": [variances[bot] for bot in board["bot"]],
+        "extra_variance": [variances[bot] for bot in board["bot"]],
     }

@@ -25,8 +25,6 @@ _RANKED_BY = {
     "elo": N_("Rank goes by the Elo rating, which allows for the strength of each bot's opponents."),
 }
 
-COLUMNS = {title(column): meaning(column) for column in COLUMN_IDS if meaning(column)}
-
 
 def summary(standings: Standings) -> str:
     """What the terminal shows after a run."""
@@ -84,8 +82,7 @@ def winrates_markdown(standings: Standings) -> str:
 
 def ranking_notes(standings: Standings, rules: str | None = None) -> list[str]:
     """Sentences on what the ranks go by, and how far they can be trusted. They name no bot."""
-    board = standings.leaderboard if rules is None else standings.leaderboards[rules]
-    notes: list[str] = [_(_RANKED_BY[standings.ranked_by(board)])]
+    notes = [_(_RANKED_BY[standings.ranked_by(standings.leaderboard_of(rules))])]
     if opponents := standings.manifest.opponents:
         notes.append(
             plural(
@@ -94,12 +91,12 @@ def ranking_notes(standings: Standings, rules: str | None = None) -> list[str]:
                 count=opponents,
             )
         )
-    if board is standings.leaderboard and (stretches := standings.close_ranks()):
+    if stretches := standings.close_ranks(rules):
         ranks = [_("{low} to {high}", low=stretch[0], high=stretch[-1]) for stretch in stretches]
         notes.append(
             _("In ranks {ranks:and 6}, luck alone could explain the gap from each bot to the next.", ranks=ranks)
         )
-    if standings.load_variance().any():
+    if standings.draws_at_load.any():
         notes.append(_("A bot draws at random as it loads, so its win rate and its opponents' are less certain."))
     return notes
 

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from tabulate import tabulate
 
@@ -19,6 +20,7 @@ _MARKUP = re.compile(
 _ENTITIES = str.maketrans({"<": "&lt;", ">": "&gt;"})
 
 
+@lru_cache(maxsize=4096)  # the same cells come back in every bot's feedback
 def escaped(text: str) -> str:
     """For Markdown."""
     return _MARKUP.sub(lambda found: "\\" + found[0], one_line(text)).translate(_ENTITIES)

@@ -68,7 +68,10 @@ def changes(store: Reader) -> Changes:
         before = store.run(run.compared_with)
         items += _changed_settings(before, run)
         items += _changed_verdicts(before, run)
-        items += _changed_bots(_standings(store, before), now, store.manifest.exact, before.settings == run.settings)
+        sampled = bool(store.manifest.opponents)  # another seed then means other opponents
+        same_schedule = before.settings == run.settings and not sampled
+        exact = store.manifest.exact and not sampled
+        items += _changed_bots(_standings(store, before), now, exact, same_schedule)
 
     with_new_forfeits = {change.subject for change in items if change.kind == "new_forfeits"}
     for bot, standing in now.items():
@@ -86,8 +89,8 @@ def _standings(store: Reader, run: Run) -> dict[str, _Standing]:
             row["version"],
             row["rank"],
             row["score"],
-            wins=Rate(row["wins"], row["games"], row["load_variance"]),
-            forfeits=Rate(row["forfeits"], row["games"], row["load_variance"]),
+            wins=Rate(row["wins"], row["games"], row["extra_variance"]),
+            forfeits=Rate(row["forfeits"], row["games"], row["extra_variance"]),
         )
         for row in store.standings_since(run.number, until=run.number).to_dict("records")
     }
@@ -106,11 +109,11 @@ def _changed_verdicts(before: Run, run: Run) -> Iterator[Change]:
 
 
 def _changed_bots(
-    before: dict[str, _Standing], now: dict[str, _Standing], exact: bool, same_settings: bool
+    before: dict[str, _Standing], now: dict[str, _Standing], exact: bool, same_schedule: bool
 ) -> Iterator[Change]:
     for bot in sorted(before.keys() - now.keys()):
         yield Change("removed_bot", bot)
-    same_games = same_settings and _versions(before) == _versions(now)
+    same_games = same_schedule and _versions(before) == _versions(now)
     for bot, standing in now.items():
         if bot in before:
             yield from _changes_of(bot, before[bot], standing, exact, same_games, comparisons=len(now))

@@ -25,7 +25,7 @@ class Rate(NamedTuple):
 
     times: float
     games: float
-    load_variance: float = 0  # see `Standings.load_variance`
+    extra_variance: float = 0  # see `Standings.extra_variance`
 
     @property
     def share(self) -> float:
@@ -38,7 +38,7 @@ def differs(one: Rate, other: Rate, comparisons: int = 1, shared: float = 0) -> 
     `shared` is the share of their games that two bots played against each other, where luck counts twice.
     """
     pooled = (one.times + other.times) / (one.games + other.games)
-    variance = pooled * (1 - pooled) * (1 / one.games + 1 / other.games) + one.load_variance + other.load_variance
+    variance = pooled * (1 - pooled) * (1 / one.games + 1 / other.games) + one.extra_variance + other.extra_variance
     error = math.sqrt(max(0, variance) * (1 + shared))
     return abs(one.share - other.share) > error * NormalDist().inv_cdf(1 - 0.005 / comparisons)
 
@@ -49,11 +49,11 @@ def wilson_interval(wins: Floats, games: Floats) -> tuple[Floats, Floats]:
     return np.where(wins == 0, 0, centre - spread), np.where(wins == games, 1, centre + spread)
 
 
-def interval(wins: Floats, games: Floats, load_variance: Floats) -> tuple[Floats, Floats]:
-    """Wilson's 95% interval, widened by the luck that whole blocks of games share."""
+def interval(wins: Floats, games: Floats, extra_variance: Floats) -> tuple[Floats, Floats]:
+    """Wilson's 95% interval, widened by the luck that many games share."""
     rate = wins / games
     low, high = wilson_interval(wins, games)
-    margin = _Z * np.sqrt(load_variance)
+    margin = _Z * np.sqrt(extra_variance)
     return np.maximum(0, rate - np.hypot(rate - low, margin)), np.minimum(1, rate + np.hypot(high - rate, margin))
 
 

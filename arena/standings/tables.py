@@ -46,6 +46,9 @@ class Standings:
             return dict.fromkeys(self.rule_sets, self.leaderboard)
         return {name: self._leaderboard(name) for name in self.rule_sets}
 
+    def leaderboard_of(self, rules: str | None) -> pd.DataFrame:
+        return self.leaderboard if rules is None else self.leaderboards[rules]
+
     def ranked_by(self, board: pd.DataFrame) -> RankColumn:
         """The column that decides the ranks of one of the leaderboards."""
         if self.manifest.rank_by == "score" and board["score"].notna().any():
@@ -53,37 +56,36 @@ class Standings:
         # Bots that met different opponents cannot be compared by their win rates.
         return "elo" if self.manifest.opponents else "win_rate"
 
-    def close_ranks(self) -> list[range]:
+    def close_ranks(self, rules: str | None = None) -> list[range]:
         """The stretches of a ranking by win rate in which each bot is within luck of the next."""
-        board = self.leaderboard
+        board = self.leaderboard_of(rules)
         if self.manifest.exact or self.ranked_by(board) != "win_rate":
             return []
-        variance = dict(zip(self.bots, self.load_variance(), strict=True))
+        variance = dict(zip(self.bots, self.extra_variance(rules), strict=True))
         rows = board[["rank", "bot", "wins", "games"]].to_numpy(object).tolist()
         rates = [(rank, Rate(wins, games, variance[bot])) for rank, bot, wins, games in rows]
         stretches: list[range] = []
         for (rank, rate), (next_rank, next_rate) in itertools.pairwise(rates):
             if rank == next_rank or differs(rate, next_rate, shared=1 / (len(self.bots) - 1)):
                 continue
-            first = stretches.pop().start if stretches and rank in stretches[-1] else rank
+            goes_on = bool(stretches) and rank in stretches[-1]
+            first = stretches.pop().start if goes_on else rank
             stretches.append(range(first, next_rank + 1))
         return stretches
 
-    def load_variance(self, rules: str | None = None) -> Floats:
-        """For each bot, the most variance that draws made at loading can add to its win rate.
+    @cached_property
+    def draws_at_load(self) -> NDArray[np.bool_]:
+        """For each bot, whether its play may depend on a draw that it makes once."""
+        return np.array([any(part.draws_at_load for part in self.store.scores.get(bot, ())) for bot in self.bots])
 
-        Bots are loaded anew for each block. If either of the two then draws how it will play, the block's games
-        may all go one way, as if a single coin decided them.
-        """
-        draws = np.array([any(part.draws_at_load for part in self.store.scores.get(bot, ())) for bot in self.bots])
-        if self.manifest.exact or not draws.any():
-            return np.zeros(len(self.bots))
-        sides = _under(rules, self.store.sides)
-        bots = _numbers(sides["bot"])
-        games = sides["games"].to_numpy()
-        as_one_coin = draws[bots] | draws[_numbers(sides["opponent"])]
-        variance_of_wins = np.bincount(bots, np.where(as_one_coin, games**2 / 4, 0), len(self.bots))
-        return np.divide(variance_of_wins, np.bincount(bots, games, len(self.bots)) ** 2, dtype=np.float64)
+    def extra_variance(self, rules: str | None = None) -> Floats:
+        """For each bot, the variance of its win rate that does not come from the luck of single games."""
+        variance = np.zeros(len(self.bots))
+        if self.draws_at_load.any():
+            variance += self._variance_from_loading(_under(rules, self.store.sides))
+        if self.manifest.opponents:
+            variance += _variance_from_opponents(_under(rules, self.matches))
+        return variance
 
     @cached_property
     def winrates(self) -> pd.DataFrame:
@@ -157,6 +159,14 @@ class Standings:
                     own.forfeits[cause.kind] = (note.rules, replace(cause))
         return conduct
 
+    def _variance_from_loading(self, sides: pd.DataFrame) -> Floats:
+        """Bots are loaded anew for each block. If either draws as it loads, at worst one coin decides the block."""
+        bots = _numbers(sides["bot"])
+        games = sides["games"].to_numpy()
+        is_one_coin = self.draws_at_load[bots] | self.draws_at_load[_numbers(sides["opponent"])]
+        variance_of_wins = np.bincount(bots, np.where(is_one_coin, games**2 / 4, 0))
+        return np.divide(variance_of_wins, np.bincount(bots, games) ** 2, dtype=np.float64)
+
     def _games_per_start(self, rules: str) -> Floats:
         """For each bot, in both seats together."""
         matches = _under(rules, self.matches)
@@ -172,7 +182,7 @@ class Standings:
         if self.manifest.exact:
             low = high = rate.to_numpy()
         else:
-            low, high = interval(wins.to_numpy(), games.to_numpy(), self.load_variance(rules))
+            low, high = interval(wins.to_numpy(), games.to_numpy(), self.extra_variance(rules))
         board = pd.DataFrame(
             {
                 "bot": self.bots,
@@ -211,6 +221,15 @@ class Standings:
     def _with_whole_counts(self, table: pd.DataFrame) -> pd.DataFrame:
         whole = ("games",) if self.manifest.exact else ("games", "wins", "forfeits")
         return table.astype({column: np.int64 for column in whole if column in table})
+
+
+def _variance_from_opponents(matches: pd.DataFrame) -> Floats:
+    """A win rate is then the mean of a sample of opponents. A small sample can look alike by chance, so a bot is
+    given at least the spread that bots have on average."""
+    pairs = matches.groupby(["bot", "opponent"], observed=True)[["wins", "games"]].sum()
+    rates = (pairs["wins"] / pairs["games"]).groupby("bot", observed=False)
+    spread = rates.var().fillna(1 / 4)
+    return np.asarray(spread.clip(lower=spread.mean()) / rates.size(), np.float64)
 
 
 def _under(rules: str | None, table: pd.DataFrame) -> pd.DataFrame:

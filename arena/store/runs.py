@@ -8,7 +8,7 @@ from arena.store.schema import pack_json, unpack_json
 from arena.wording import runs
 
 VERSION_DIGITS = 12  # of a bot's digest
-STANDING_COLUMNS = ("bot", "version", "rank", "games", "wins", "forfeits", "score", "load_variance")
+STANDING_COLUMNS = ("bot", "version", "rank", "games", "wins", "forfeits", "score", "extra_variance")
 
 
 class ClaimId(NamedTuple):

@@ -68,3 +68,13 @@ def test_sampled_pairs_are_ranked_by_rating_and_still_add_up():
     with reading(results.folder) as store:
         rates = Standings(store).rates_by_start["dice"].mean(axis=(1, 2))
         assert dict(zip(store.bots, rates, strict=True)) == pytest.approx(board.set_index("bot")["win_rate"].to_dict())
+
+
+def test_the_luck_of_the_opponents_is_in_the_intervals_and_raises_no_alarm():
+    bots = [{"use": ("greedy", "perfect")[number % 2], "name": f"bot{number}"} for number in range(16)]
+    whole = run(bots, "whole", games=30).leaderboard.set_index("bot")["win_rate"]
+    for seed in range(3):
+        results = run(bots, opponents=6, games=30, seed=seed)
+        board = results.leaderboard.set_index("bot").loc[whole.index]
+        assert whole.between(board["win_rate_low"], board["win_rate_high"]).mean() > 0.85
+        assert results.changes.empty
