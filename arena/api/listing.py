@@ -1,5 +1,6 @@
 """What `arena entries` shows: how entries are read, without playing them."""
 
+import glob
 from dataclasses import replace
 from pathlib import Path
 from typing import TypedDict
@@ -7,11 +8,13 @@ from typing import TypedDict
 from arena.api.messages import tell
 from arena.config.document import node_of, read_document
 from arena.config.lookup import bundled, find_config
-from arena.config.tournament import Config, read_encoding
+from arena.config.tournament import BotLine, Config, read_encoding
 from arena.entries.entrants import entrants_of
 from arena.entries.look_alikes import same_as
 from arena.entries.sources import CARD_SUFFIXES
 from arena.entries.students import Student
+from arena.errors import ArenaError
+from arena.language import _
 
 
 class EntryRow(TypedDict):
@@ -55,4 +58,8 @@ def _config(text: str) -> Config:
         is_config = not (isinstance(keys, dict) and "advice" in keys)
     else:
         is_config = text.lower() in bundled("configs") and not path.exists()
-    return find_config(text if is_config else {"bots": [text]})
+    if is_config:
+        return find_config(text)
+    if not path.exists() and not glob.has_magic(text):
+        raise ArenaError(_("{path} does not exist. Name a download, a folder of entries or a config.", path=text))
+    return replace(find_config({}), bots=(BotLine(node_of(text, "entries"), use=text),))

@@ -11,6 +11,7 @@ from arena.entries.archives import ListedFile
 from arena.entries.bot import Bot
 from arena.entries.course_sites import MOODLE, SITES, Site, upload_order
 from arena.entries.entry import entry
+from arena.entries.formats import could_be_a_bot
 from arena.entries.moodle_teams import merged_teams
 from arena.entries.reading import Reading
 from arena.entries.students import Student
@@ -185,6 +186,15 @@ def _entry(files: list[SiteFile], known: tuple[Student, ...] | None, reading: Re
     return replace(bot, submission=submission)
 
 
+def _passes_over_later_code(bot: Bot, own: list[ListedFile]) -> bool:
+    """As when `better.py` came last, but misspells `choose`."""
+    last = max(own, key=lambda file: file.upload)
+    is_main = (last.handed_in_as or last.path.name) == bot.submission.file
+    is_used = any(last.path.stem.encode() in content for content in bot.files.values())
+    came_later = len({file.upload for file in own}) > 1
+    return came_later and could_be_a_bot(last.path) and not is_main and not is_used
+
+
 def _tell_assumptions(bot: Bot, files: list[SiteFile], own: list[ListedFile], reading: Reading) -> None:
     kept_names = {file.parts[-1] for file in own}
     for file in own:
@@ -198,5 +208,5 @@ def _tell_assumptions(bot: Bot, files: list[SiteFile], own: list[ListedFile], re
                 )
             )
     uploads_with_a_bot = {file.upload for file in files if file.own_path and _bot_files([file.own])}
-    if bot.form != "broken" and len(uploads_with_a_bot) > 1:
+    if bot.form != "broken" and (len(uploads_with_a_bot) > 1 or _passes_over_later_code(bot, own)):
         reading.notify(_("{bot} uploaded more than once, and plays {file}.", bot=bot.name, file=bot.submission.file))

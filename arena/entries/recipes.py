@@ -96,7 +96,9 @@ def _java_file(source: bytes) -> _JavaFile:
     enclosing: list[str | None] = []  # for each open brace, the type that it opens, if it opens one
     declared = None
     is_public = False
-    top_types, public_types, main_classes = [], [], []
+    top_types: list[str] = []
+    public_types: list[str] = []
+    main_classes: list[str] = []
     for token, following in pairwise(tokens):
         if token == "public":
             is_public = True

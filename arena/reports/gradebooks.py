@@ -2,6 +2,7 @@
 
 import math
 import re
+from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -142,26 +143,30 @@ def _moodle_header(rows: Rows) -> int | None:
     return wide[0] if len({identifier.rstrip("0123456789") for identifier in identifiers}) == 1 else None
 
 
-class _Gradebook:
+class _Gradebook(ABC):
     """Rows are known by the numbers that a spreadsheet shows."""
 
-    def __init__(self, sheet: Sheet, students: dict[int, Row], decimal_mark: str) -> None:
+    def __init__(self, sheet: Sheet, students: dict[int, Row]) -> None:
         self.sheet = sheet
         self.students = students
-        self._decimal_mark = decimal_mark
+        self._decimal_mark = _decimal_mark(sheet)
 
-    def rows_of(self, mark: _Mark) -> list[int]:
-        raise NotImplementedError
+    @abstractmethod
+    def rows_of(self, mark: _Mark) -> list[int]: ...
 
-    def label(self, number: int) -> str:
-        raise NotImplementedError
+    @abstractmethod
+    def seems_another_student(self, number: int, mark: _Mark) -> bool:
+        """Do the names disagree, where the id may have matched by chance?"""
 
+    @abstractmethod
+    def label(self, number: int) -> str: ...
+
+    @abstractmethod
     def is_fixed(self, column: int) -> bool:
         """Does this column say who the student is?"""
-        raise NotImplementedError
 
-    def points_possible(self, column: int) -> str:
-        raise NotImplementedError
+    @abstractmethod
+    def points_possible(self, column: int) -> str: ...
 
     def column(self, name: str, file: str) -> int:
         titles = _titles(self.sheet.header)
@@ -200,9 +205,6 @@ class _Gradebook:
             )
         ]
 
-    def seems_another_student(self, number: int, mark: _Mark) -> bool:
-        return False
-
 
 def _decimal_mark(sheet: Sheet) -> str:
     cells = (text for _number, row in sheet.body() for text in row)
@@ -214,7 +216,7 @@ class _CanvasGradebook(_Gradebook):
         titles = _titles(sheet.header)
         self._id_column = titles.index("id")
         students = {number: row for number, row in sheet.body() if cell(row, self._id_column)}
-        super().__init__(sheet, students, _decimal_mark(sheet))
+        super().__init__(sheet, students)
         self._by_id = {title: self._index(titles.index(title)) for title in _CANVAS_IDS if title in titles}
 
     def _index(self, column: int) -> dict[str, list[int]]:
@@ -256,7 +258,7 @@ class _MoodleWorksheet(_Gradebook):
 
     def __init__(self, sheet: Sheet) -> None:
         students = {number: row for number, row in sheet.body() if _PARTICIPANT.fullmatch(cell(row, 0))}
-        super().__init__(sheet, students, _decimal_mark(sheet))
+        super().__init__(sheet, students)
         self._by_participant = defaultdict(list)
         self._by_name = defaultdict(list)
         self._by_later_cell = defaultdict(list)
@@ -271,7 +273,8 @@ class _MoodleWorksheet(_Gradebook):
         return identifier[len(identifier.rstrip("0123456789")) :]
 
     def rows_of(self, mark: _Mark) -> list[int]:
-        student, submission = mark.student, mark.submission
+        student = mark.student
+        submission = mark.submission
         if submission.site == MOODLE:
             # From Moodle 4.1, a team's download has the group's number, which may be somebody's participant number.
             is_team = not student.site_id or submission.site_name == student.name
@@ -281,8 +284,8 @@ class _MoodleWorksheet(_Gradebook):
                 return self._by_participant.get(student.site_id, [])
         # Any other id is no participant number, and would mark another student if it happened to equal one.
         named = self._by_name.get(min(name_keys(student.name), default="?"), [])
-        is_number = student.id.isdigit() and len(student.id) < 5  # such as a mark or a seat
-        by_id = self._by_later_cell.get(folded(student.id), []) if not is_number else []
+        could_be_a_grade = student.id.isdigit() and len(student.id) < 5
+        by_id = [] if could_be_a_grade else self._by_later_cell.get(folded(student.id), [])
         both = [number for number in named if self._participant(number) == student.id]
         return next((numbers for numbers in (by_id, both, named) if len(numbers) == 1), [])
 

@@ -85,6 +85,13 @@ def test_a_file_that_may_be_a_resubmission_has_both_names():
     assert "kept under both names" in notices[0]
 
 
+def test_it_is_said_when_an_earlier_upload_plays():
+    notices = []
+    files = {"ann_101_5001_bot.py": GREEDY, "ann_101_5002_better.py": "def chose(state): ..."}
+    read_download(files | {"bob_102_5003_bot.py": USES_HELPER, "bob_102_5004_helper.py": ""}, notices=notices)
+    assert notices == ["ann uploaded more than once, and plays bot.py."]
+
+
 def test_blackboard(entries):
     first, second = "Bot_contest_a_lee_attempt_2024-09-24-09-00-00", "Bot_contest_a_lee_attempt_2024-09-25-08-00-00"
     other = "Bot_contest_a_ng_attempt_2024-09-24-10-00-00"

@@ -85,5 +85,6 @@ def test_the_entries_command():
         "same_as": ["bob"],
     }
     assert "only a.pdf" in rows[2]["problem"]
+    assert "Name a download" in command("entries", "nothing", status=2).stderr
     assert "a lead and not a finding" in command("entries", "d").stdout
     assert [row["bot"] for row in answer("entries", "final.yaml")] == ["ann", "cat", "greedy"]
