@@ -36,9 +36,8 @@ class HostConnection:
         self.process = BotProcess(sandbox, files)
         self.board: Board | None = None  # whose table the host has
         libraries = [*library_folders(), *([] if sandbox.confinement.enabled else [PACKAGE.parent])]
-        script = self.process.lend("host.pyc", host_script())
         self._progress_file = self.process.lend("progress", bytes(8))
-        self.process.launch([str(path) for path in (script, self._progress_file, *libraries)], log)
+        self.process.launch([str(path) for path in (self._progress_file, *libraries)], log, script=host_script())
 
     def request(self, *request: object) -> Reply:
         """Raises `Failed` if the process is lost."""

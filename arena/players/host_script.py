@@ -17,17 +17,16 @@ _MODULES = (
 _SCRIPT = """
 import marshal, sys
 
-modules, main = marshal.loads({packed!r})
+modules, main_module = marshal.loads({packed!r})
 for name, code in modules:
     sys.modules[name] = type(sys)(name)
     exec(code, vars(sys.modules[name]))
-exec(main)
+exec(main_module)
 """
 
 
 @cache
 def host_script() -> bytes:
-    """The content of a .pyc file."""
     modules = [(name, _compiled(name)) for name in _MODULES]
     script = _SCRIPT.format(packed=marshal.dumps((modules, _compiled(f"{_HOST}.main"))))
     return compiled_script(script.encode(), "host.py")

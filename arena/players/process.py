@@ -62,7 +62,9 @@ class BotProcess:
         self._lent.append(path)
         return path
 
-    def launch(self, command: Sequence[str], log: Log, variables: dict[str, str] | None = None) -> None:
+    def launch(
+        self, command: Sequence[str], log: Log, variables: dict[str, str] | None = None, script: bytes | None = None
+    ) -> None:
         sandbox = self._sandbox
         try:
             self._child = start(
@@ -70,6 +72,7 @@ class BotProcess:
                 self.folder,
                 sandbox.confinement,
                 sandbox.limits.memory_mb,
+                script=script,
                 also_writable=self._lent,
                 variables=variables,
             )

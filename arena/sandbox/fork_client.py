@@ -8,6 +8,7 @@ import signal
 import socket
 import subprocess
 import sys
+import tempfile
 import threading
 import time
 from collections.abc import Sequence
@@ -17,7 +18,7 @@ from typing import IO
 
 from arena.errors import ArenaError
 from arena.language import _
-from arena.sandbox.orders import FOLDER_VARIABLES, FORK, NUMBER, STILL_RUNNING, Order
+from arena.sandbox.orders import FOLDER_VARIABLES, FORK, LOAD_SCRIPT, NUMBER, STILL_RUNNING, Order
 
 _LONGEST_PATH = 4_096
 _SERVE = """
@@ -37,6 +38,7 @@ class ForkServer:
     def __init__(self, environment: dict[str, str]) -> None:
         self._lock = threading.Lock()
         self._last_words = ""
+        self._scripts: dict[bytes, int] = {}
         self._socket, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         with theirs:
             self._process = subprocess.Popen(
@@ -51,6 +53,15 @@ class ForkServer:
 
     def is_running(self) -> bool:
         return self._process.poll() is None
+
+    def script_number(self, script: bytes) -> int:
+        if script not in self._scripts:
+            with tempfile.TemporaryFile() as file:
+                file.write(script)
+                file.flush()
+                file.seek(0)
+                self._scripts[script] = self.ask(LOAD_SCRIPT, [file.fileno()])
+        return self._scripts[script]
 
     def ask(self, request: int, descriptors: Sequence[int] = ()) -> int:
         with self._lock:
@@ -145,7 +156,7 @@ def _send_order(channel: socket.socket, order: Order) -> None:
     channel.shutdown(socket.SHUT_WR)
     if failure := channel.recv(NUMBER.size):
         [number] = NUMBER.unpack(failure)
-        raise OSError(number, os.strerror(number), order["command"][0])
+        raise OSError(number, os.strerror(number))
     channel.close()
 
 

@@ -17,113 +17,125 @@ from types import ModuleType
 from typing import NoReturn
 
 from arena.sandbox import guards
-from arena.sandbox.orders import FOLDER_VARIABLES, FORK, NUMBER, STILL_RUNNING, Order
+from arena.sandbox.orders import FOLDER_VARIABLES, FORK, LOAD_SCRIPT, NUMBER, STILL_RUNNING, Order
 
-# Hosts import these, and so do most bots.
-_PRELOADED = (
-    "array",
-    "bisect",
-    "collections",
-    "functools",
-    "itertools",
-    "json",
-    "math",
-    "mmap",
-    "random",
-    "traceback",
-    "typing",
-)
-_PYC_HEADER_BYTES = 16
+# Many bots import these.
+_PRELOADED = ("collections", "functools", "itertools", "json", "math", "random", "traceback")
 
 _getenv = ctypes.CDLL(None).getenv
 _getenv.restype = ctypes.c_void_p
 
 
-def serve(standard_path: list[str]) -> None:
+class _Server:
+    def __init__(self) -> None:
+        self._pid = os.getpid()
+        self._client = socket.socket(fileno=os.dup(0))
+        self._has_landlock = guards.landlock_works()
+        self._has_seccomp = guards.seccomp_works()
+        self._scripts: list[ModuleType] = []
+
+    def answer_requests(self) -> None:
+        while True:
+            message, descriptors, _, _ = socket.recv_fds(self._client, NUMBER.size, 4)
+            if not message:
+                return
+            [request] = NUMBER.unpack(message)
+            if request == FORK:
+                answer = self._fork(descriptors)
+            elif request == LOAD_SCRIPT:
+                answer = self._load_script(descriptors[0])
+            else:
+                answer = _exit_status(request)
+            for descriptor in descriptors:
+                os.close(descriptor)
+            self._client.send(NUMBER.pack(answer))
+
+    def _load_script(self, descriptor: int) -> int:
+        """Its definitions are run here, once, and its `main` in each child."""
+        script = ModuleType("script")
+        exec(marshal.loads(_read(descriptor)), vars(script))
+        self._scripts.append(script)
+        _forget_foreign_modules()
+        gc.freeze()  # or a collection in a child would copy every page
+        return len(self._scripts) - 1
+
+    def _fork(self, descriptors: list[int]) -> int:
+        try:
+            pid = os.fork()
+        except OSError as error:
+            return -(error.errno or errno.EAGAIN)
+        if pid == 0:
+            self._be_child(descriptors)
+        return pid
+
+    def _be_child(self, descriptors: list[int]) -> NoReturn:
+        """The last descriptor brings the order. It closes once the command runs, or takes back an error's number."""
+        *streams, channel = descriptors
+        try:
+            self._client.close()
+            os.setsid()
+            guards.end_with_parent(self._pid)
+            os.set_inheritable(channel, False)
+            for number, stream in enumerate(streams):
+                os.dup2(stream, number)
+                os.close(stream)
+            order: Order = marshal.loads(_read(channel))
+            os.chdir(order["folder"])
+            self._confine(order)
+            if order["script"] is None:
+                _run_program(order)
+            _adopt_environment(order["environment"])
+        except OSError as error:
+            os.write(channel, NUMBER.pack(error.errno or errno.EINVAL))
+        except ValueError:  # a null character in the command
+            os.write(channel, NUMBER.pack(errno.EINVAL))
+        else:
+            os.close(channel)
+            _run_script(self._scripts[order["script"]], order["command"])
+        finally:
+            os._exit(1)
+
+    def _confine(self, order: Order) -> None:
+        guards.limit_resources(order["memory_mb"], order["largest_file_mb"])
+        if not order["confined"]:
+            return
+        if order["required"] and not (self._has_landlock and self._has_seccomp):
+            raise OSError(errno.ENOTSUP, "a required guard is missing")
+        if self._has_landlock:
+            guards.limit_files(order["readable"], order["listable"], order["writable"])
+        if self._has_seccomp:
+            guards.limit_calls(order["may_fork"])
+
+
+def serve(standard_path: list[str]) -> NoReturn:
     """Answer requests on standard input until it closes. Then the children end with this process."""
     for name in _PRELOADED:
         importlib.import_module(name)
-    has_landlock = guards.landlock_works()
-    has_seccomp = guards.seccomp_works()
-    _forget_own_imports(standard_path)
-    gc.freeze()
-
-    server = os.getpid()
-    client = socket.socket(fileno=os.dup(0))
-    while True:
-        message, descriptors, _, _ = socket.recv_fds(client, NUMBER.size, 4)
-        if not message:
-            os._exit(0)
-        [request] = NUMBER.unpack(message)
-        if request != FORK:
-            client.send(NUMBER.pack(_exit_status(request)))
-            continue
-        try:
-            answer = os.fork()
-        except OSError as error:
-            answer = -(error.errno or errno.EAGAIN)
-        if answer == 0:
-            client.close()
-            _be_child(descriptors, server, has_landlock, has_seccomp)
-        for descriptor in descriptors:
-            os.close(descriptor)
-        client.send(NUMBER.pack(answer))
-
-
-def _forget_own_imports(standard_path: list[str]) -> None:
-    """A script can then import just what it could in a new Python."""
+    server = _Server()
     for folder in set(sys.path) - set(standard_path):
         sys.path_importer_cache.pop(folder, None)
     sys.path[:] = standard_path
+    _forget_foreign_modules()
+    server.answer_requests()
+    os._exit(0)
+
+
+def _forget_foreign_modules() -> None:
+    """A script can then import just what it could in a new Python."""
     for name in list(sys.modules):
         if name.partition(".")[0] not in sys.stdlib_module_names:
             del sys.modules[name]
     sys.modules.pop("tempfile", None)  # it may have chosen its folder
 
 
+def _read(descriptor: int) -> bytes:
+    with open(descriptor, "rb", buffering=0, closefd=False) as file:
+        return file.readall()
+
+
 def _exit_status(pid: int) -> int:
     ended, status = os.waitpid(pid, os.WNOHANG)
     return os.waitstatus_to_exitcode(status) if ended else STILL_RUNNING
-
-
-def _be_child(descriptors: list[int], server: int, has_landlock: bool, has_seccomp: bool) -> NoReturn:
-    """The last descriptor brings the order. It closes once the command runs, or takes back an error's number."""
-    *streams, channel = descriptors
-    try:
-        os.setsid()
-        guards.end_with_parent(server)
-        os.set_inheritable(channel, False)
-        for number, stream in enumerate(streams):
-            os.dup2(stream, number)
-            os.close(stream)
-        with open(channel, "rb", closefd=False) as file:
-            order: Order = marshal.loads(file.read())
-        os.chdir(order["folder"])
-        _confine(order, has_landlock, has_seccomp)
-        if not order["is_script"]:
-            _run_program(order)
-        _adopt_environment(order["environment"])
-    except OSError as error:
-        os.write(channel, NUMBER.pack(error.errno or errno.EINVAL))
-    except ValueError:  # a null character in the command
-        os.write(channel, NUMBER.pack(errno.EINVAL))
-    else:
-        os.close(channel)
-        _run_script(order["command"])
-    finally:
-        os._exit(1)
-
-
-def _confine(order: Order, has_landlock: bool, has_seccomp: bool) -> None:
-    guards.limit_resources(order["memory_mb"], order["largest_file_mb"])
-    if not order["confined"]:
-        return
-    if order["required"] and not (has_landlock and has_seccomp):
-        raise OSError(errno.ENOTSUP, "a required guard is missing")
-    if has_landlock:
-        guards.limit_files(order["readable"], order["listable"], order["writable"])
-    if has_seccomp:
-        guards.limit_calls(order["may_fork"])
 
 
 def _run_program(order: Order) -> NoReturn:
@@ -143,15 +155,12 @@ def _adopt_environment(environment: dict[str, str]) -> None:
     os.environ.update(environment)
 
 
-def _run_script(command: list[str]) -> NoReturn:
-    """As `python script.pyc ...` would."""
+def _run_script(script: ModuleType, arguments: list[str]) -> NoReturn:
     status = 0
     try:
-        sys.argv = command
-        with open(command[0], "rb") as file:
-            code = marshal.loads(file.read()[_PYC_HEADER_BYTES:])
-        script = sys.modules["__main__"] = ModuleType("__main__")
-        exec(code, vars(script))
+        sys.argv = ["script", *arguments]
+        sys.modules["__main__"] = script
+        script.main()
     except SystemExit as stop:
         status = stop.code if isinstance(stop.code, int) else int(stop.code is not None)
     except BaseException:

@@ -61,11 +61,14 @@ def limit_files(readable: Sequence[str], listable: Sequence[str], writable: Sequ
 
 def limit_calls(may_fork: bool) -> None:
     assert syscalls
-    syscalls.enforce(syscalls.prepared_filter(may_fork))
+    syscalls.enforce(may_fork)
 
 
 def landlock_works() -> bool:
-    landlockpy.supported()  # loads the C library once, and not in every child
+    try:
+        landlockpy.abi_version()  # also loads the C library once, and not in every child
+    except OSError:
+        return False
     return _works_in_a_child(lambda: limit_files([], [], []))
 
 
@@ -74,7 +77,7 @@ def seccomp_works() -> bool:
     if syscalls is None:
         return False
     try:
-        syscalls.prepared_filter(False)  # built once, and not in every child
+        syscalls.compiled_filter(False)  # built once, and not in every child
     except OSError:
         return False
     return _works_in_a_child(lambda: limit_calls(False))

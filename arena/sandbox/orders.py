@@ -6,6 +6,7 @@ from typing import TypedDict
 # The server reads one number and answers with one. So no bot's name, command or folder is ever in its memory.
 NUMBER = struct.Struct("i")
 FORK = 0  # comes with four descriptors, and is answered with a process id, or with minus an error's number
+LOAD_SCRIPT = -1  # comes with a descriptor to read it from, and is answered with the script's number
 STILL_RUNNING = 1_000  # any other request is a process id, and is answered with this or with its exit status
 
 # These variables name the process's own folder.
@@ -16,7 +17,7 @@ class Order(TypedDict):
     """What a new child is to run. It reads this itself, after the fork."""
 
     command: list[str]
-    is_script: bool  # the command is a compiled Python script and its arguments, to be run without `exec`
+    script: int | None  # the number of a loaded script, whose arguments the command then is
     folder: str
     environment: dict[str, str]
     memory_mb: int

@@ -25,11 +25,12 @@ attempts = {
     "signal": lambda: os.kill(os.getppid(), 0),
     "fork": lambda: os.fork() or os._exit(0),
 }
-for name, attempt in attempts.items():
-    try:
-        attempt()
-    except PermissionError:
-        print(name)
+def main():
+    for name, attempt in attempts.items():
+        try:
+            attempt()
+        except PermissionError:
+            print(name)
 """
 
 
@@ -69,9 +70,7 @@ def _refused_attempts() -> list[str]:
         folder.mkdir()
         secret = workspace / "secret"
         secret.touch()
-        script = workspace / "trial.pyc"
-        script.write_bytes(compiled_script(_TRIAL, "trial.py"))
-        child = start([str(script), str(secret)], folder, Confinement(), memory_mb=512, also_writable=[script])
+        child = start([str(secret)], folder, Confinement(), memory_mb=512, script=compiled_script(_TRIAL, "trial.py"))
         pipes = pipes_of(child, Log())
         output = b""
         try:

@@ -9,7 +9,6 @@ import subprocess
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
 from importlib.util import MAGIC_NUMBER
 from pathlib import Path
 
@@ -30,6 +29,7 @@ _ENVIRONMENT = {
     "OPENBLAS_NUM_THREADS": "1",
     "MKL_NUM_THREADS": "1",
 }
+_PYC_HEADER = MAGIC_NUMBER + bytes(12)
 _INHERITED = ("PATH", "SYSTEMROOT", "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE")
 
 
@@ -46,27 +46,27 @@ def start(
     confinement: Confinement,
     memory_mb: int,
     *,
+    script: bytes | None = None,
     also_writable: Sequence[Path] = (),
     variables: dict[str, str] | None = None,
     may_fork: bool = False,
 ) -> Child:
     """Run a command in its own folder, with a clean environment and pipes for its three streams.
 
-    A command may begin with the path of a `compiled_script`, which runs on Python's standard library alone.
+    With a `compiled_script`, the command is that script's arguments.
     """
     clean = {name: os.environ[name] for name in _INHERITED if name in os.environ} | _ENVIRONMENT
     own_folder = dict.fromkeys((*FOLDER_VARIABLES, "TEMP", "TMP", "USERPROFILE"), str(folder))
     environment = clean | own_folder | (variables or {})
-    program = Path(command[0])
-    is_script = program.suffix == ".pyc" and not program.is_relative_to(folder)
     if sys.platform != "linux":
-        return _start_unguarded(command, is_script, folder, environment)
+        return _start_unguarded(command, script, folder, environment)
 
-    tool = "" if is_script or program.is_relative_to(folder) else command[0]
+    server = own_server(clean)
+    tool = "" if script or Path(command[0]).is_relative_to(folder) else command[0]
     readable = readable_paths(tool, confinement.private) if confinement.enabled else ()
     order = Order(
         command=[str(word) for word in command],
-        is_script=is_script,
+        script=server.script_number(script) if script else None,
         folder=str(folder),
         environment=environment,
         memory_mb=int(memory_mb),
@@ -78,13 +78,15 @@ def start(
         listable=[str(path) for path in library_folders()],  # `import` lists a folder before it opens a file
         writable=[str(path) for path in (folder, *also_writable, os.devnull)],
     )
-    return ForkedChild(own_server(clean), order)
+    return ForkedChild(server, order)
 
 
-@cache
 def compiled_script(source: bytes, name: str) -> bytes:
-    """The content of a .pyc file, which saves compiling the script at every start."""
-    return MAGIC_NUMBER + bytes(12) + marshal.dumps(compile(source, name, "exec", dont_inherit=True))
+    """Python that needs only the standard library, defines `main`, and calls it if its `__name__` is `__main__`.
+
+    It must be Arena's own, since on Linux all but `main` runs unconfined, once, in the fork server.
+    """
+    return marshal.dumps(compile(source, name, "exec", dont_inherit=True))
 
 
 def installed_program(program: str) -> str | None:
@@ -106,11 +108,13 @@ def kill(child: Child) -> None:
     child.wait()
 
 
-def _start_unguarded(command: Sequence[str], is_script: bool, folder: Path, environment: dict[str, str]) -> Child:
-    if is_script:
+def _start_unguarded(command: Sequence[str], script: bytes | None, folder: Path, environment: dict[str, str]) -> Child:
+    if script:
+        file = folder.with_name(f"{folder.name}.pyc")
+        file.write_bytes(_PYC_HEADER + script)
         # A virtual environment's python.exe on Windows only launches the real one.
         python = getattr(sys, "_base_executable", sys.executable) if sys.platform == "win32" else sys.executable
-        command = [python, "-S", "-P", *command]
+        command = [python, "-S", "-P", str(file), *command]
     return subprocess.Popen(
         command,
         cwd=folder,

@@ -1,10 +1,12 @@
 """The system calls that confined code may make. Everything else fails."""
 
+import ctypes
 import errno
 import fcntl
 import os
 import resource
 import socket
+import sys
 import termios
 from functools import cache
 from typing import Any
@@ -39,7 +41,13 @@ _CLONE_THREAD = 0x10000
 _CLONE_FILES = 0x400
 _CLOSE_RANGE_UNSHARE = 2
 _SOCKET_TYPE = 0xF
-_PR_SET_NAME, _PR_GET_NAME = 15, 16
+_PR_SET_NAME = 15
+_PR_GET_NAME = 16
+_PR_SET_SECCOMP = 22
+_PR_SET_NO_NEW_PRIVS = 38
+_SECCOMP_MODE_FILTER = 2
+_INSTRUCTION_BYTES = 8
+_OWN_PID = 0x7A5C3E1F  # stands for the child's id in the compiled filter, and is no other number there
 _HARMLESS_IOCTLS = (termios.TCGETS, termios.TIOCGWINSZ, termios.FIONREAD, termios.FIONBIO, 0x5450, 0x5451)
 _HARMLESS_FCNTLS = (fcntl.F_DUPFD, fcntl.F_DUPFD_CLOEXEC, fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_SETFL)
 _FILE_LOCKS = (fcntl.F_GETLK, fcntl.F_SETLK, fcntl.F_SETLKW)
@@ -47,9 +55,39 @@ _OWN_LIMITS = (resource.RLIMIT_STACK, resource.RLIMIT_AS, resource.RLIMIT_CPU)
 _DENY = ERRNO(errno.EPERM)
 
 
+_prctl = ctypes.CDLL(None, use_errno=True).prctl
+_prctl.argtypes = [ctypes.c_int, ctypes.c_ulong, ctypes.c_void_p, ctypes.c_ulong, ctypes.c_ulong]
+
+
+class _Program(ctypes.Structure):
+    """The kernel's `sock_fprog`."""
+
+    _fields_ = (("length", ctypes.c_ushort), ("instructions", ctypes.c_char_p))
+
+
+def enforce(may_fork: bool) -> None:
+    # libseccomp's own `load` would compile the filter anew in every child, which is a quarter of the cost of a start.
+    placeholder, own_pid = (number.to_bytes(4, sys.byteorder) for number in (_OWN_PID, os.getpid()))
+    instructions = compiled_filter(may_fork).replace(placeholder, own_pid)
+    program = _Program(len(instructions) // _INSTRUCTION_BYTES, instructions)
+    for option, value, pointer in (
+        (_PR_SET_NO_NEW_PRIVS, 1, None),
+        (_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, ctypes.byref(program)),
+    ):
+        if _prctl(option, value, pointer, 0, 0) != 0:
+            raise OSError(ctypes.get_errno(), "seccomp")
+
+
 @cache
-def prepared_filter(may_fork: bool) -> Any:
-    """Built once in the parent. Each child adds its own process id with `enforce`."""
+def compiled_filter(may_fork: bool) -> bytes:
+    reader, writer = os.pipe()  # the filter is about 2 KB, which any pipe holds
+    with os.fdopen(reader, "rb") as compiled:
+        with os.fdopen(writer, "wb") as file:
+            _filter(may_fork).export_bpf(file)
+        return compiled.read()
+
+
+def _filter(may_fork: bool) -> Any:
     calls = pyseccomp.SyscallFilter(ERRNO(errno.ENOSYS))
     for name in (_FILES + _MEMORY + _WAITING + _ITSELF).split():
         _add(calls, ALLOW, name)
@@ -76,14 +114,10 @@ def prepared_filter(may_fork: bool) -> Any:
     _add(calls, ALLOW, "prlimit64", Arg(0, EQ, 0), Arg(2, EQ, 0))
     for limit in _OWN_LIMITS:
         _add(calls, ALLOW, "prlimit64", Arg(0, EQ, 0), Arg(1, EQ, limit))
-    return calls
-
-
-def enforce(calls: Any) -> None:
     for name in ("kill", "tgkill"):
-        _add(calls, ALLOW, name, Arg(0, EQ, os.getpid()))
-        _add(calls, _DENY, name, Arg(0, pyseccomp.NE, os.getpid()))
-    calls.load()
+        _add(calls, ALLOW, name, Arg(0, EQ, _OWN_PID))
+        _add(calls, _DENY, name, Arg(0, pyseccomp.NE, _OWN_PID))
+    return calls
 
 
 def _add(calls: Any, action: int, name: str, *conditions: Any) -> None:

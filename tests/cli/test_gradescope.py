@@ -8,8 +8,9 @@ from click.testing import CliRunner
 
 from arena.cli.check import check
 
-from helpers import ARENA, GREEDY, command, posix_only, wait_for, write
+from helpers import ARENA, command, posix_only, wait_for, write
 
+NINES = "def choose(state):\n    return [move for move in state.legal if (state.pile - move) % 9 == 0]"
 CONFIG = "rules: dice\nstarts: 20..30\nbots: [random, entries]\nlimits: {load_seconds: 60}\n"
 
 
@@ -21,7 +22,7 @@ def results(path="results.json"):
 def test_the_autograder_marks_a_submission_or_says_that_it_could_not(tmp_path):
     command("init", "cup")
     write({"autograder/source/practice.yaml": CONFIG, "autograder/results/stdout": ""})
-    write({"autograder/submission/bot.py": "import time\n" + GREEDY})
+    write({"autograder/submission/bot.py": NINES})
     script = Path("cup/gradescope/run_autograder").read_text().replace("/autograder/", f"{tmp_path}/autograder/")
 
     subprocess.run(["sh", "-c", script.replace("/opt/arena/venv/bin/arena", " ".join(ARENA))], check=True)

@@ -59,7 +59,7 @@ def targets(tmp_path, monkeypatch):
     write({"entries/rival.py": GREEDY, "home/diary": "secret"})
     monkeypatch.setenv("HOME", str(tmp_path / "home"))
     victim = subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE)
-    with socket.create_server(("127.0.0.1", 0), queue=100) as server, victim:
+    with socket.create_server(("127.0.0.1", 0), backlog=100) as server, victim:
         yield f"HERE, VICTIM, PORT = {str(tmp_path)!r}, {victim.pid}, {server.getsockname()[1]}"
         victim.kill()
 
@@ -76,7 +76,7 @@ def test_forbidden_things(targets, confine):
     if confine == "off":
         assert problems == dict.fromkeys(ATTEMPTS, "")
     else:
-        refusals = ("PermissionError", "Function not implemented", "No module named 'arena'")
+        refusals = ("PermissionError", "Function not implemented", "No module named 'arena.")
         assert [name for name, text in problems.items() if not any(each in text for each in refusals)] == []
         assert (Path("home/diary").read_text(), Path("planted").exists()) == ("secret", False)
 

@@ -1,5 +1,7 @@
 import os
+import signal
 import sys
+import textwrap
 from pathlib import Path
 
 import psutil
@@ -28,9 +30,8 @@ def started(folder):
     children = []
 
     def start_script(source, *arguments):
-        script = folder.parent / f"{len(children)}.pyc"
-        script.write_bytes(compiled_script(source.encode(), "script.py"))
-        child = start([str(script), *arguments], folder, Confinement(), 512, also_writable=[script])
+        whole = f"def main():\n{textwrap.indent(source, '    ')}\nif __name__ == '__main__':\n    main()"
+        child = start(arguments, folder, Confinement(), 512, script=compiled_script(whole.encode(), "script.py"))
         children.append(child)
         child.line = child.stdout.readline().decode().strip()
         assert child.line, child.stderr.read()
@@ -54,11 +55,11 @@ def test_a_script_runs_as_in_a_new_python(started, folder):
 import os, sys, tempfile
 foreign = [name for name in sys.modules if name.partition('.')[0] not in (*sys.stdlib_module_names, '__main__')]
 folders = {os.getcwd(), tempfile.gettempdir(), os.path.expanduser('~')}
-print(__name__, sys.argv[1:], [name for name in foreign if 'sysconfigdata' not in name], *folders, flush=True)
+print(sys.argv[1:], [name for name in foreign if 'sysconfigdata' not in name], *folders, flush=True)
 sys.exit(7)
 """
     child = started(source, "象")
-    assert (child.line, child.wait()) == (f"__main__ ['象'] [] {folder}", 7)
+    assert (child.line, child.wait()) == (f"['象'] [] {folder}", 7)
 
 
 @linux_only
@@ -94,6 +95,12 @@ def test_children_end_with_their_server_and_the_next_gets_a_new_one(started):
     with pytest.raises(ForkServerLost):
         child.poll()
     assert started(WAITS).line == "ready"
+
+
+@linux_only
+def test_a_confined_child_may_signal_itself(started):
+    child = started("import os, signal\nprint('ready', flush=True)\nos.kill(os.getpid(), signal.SIGUSR1)")
+    assert child.wait() == -signal.SIGUSR1
 
 
 def test_clearing_a_workspace_ends_its_processes(started, folder):

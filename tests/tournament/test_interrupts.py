@@ -25,7 +25,7 @@ def begin(arguments, own_temp, before=()):
 
 @pytest.mark.parametrize(
     "arguments",
-    ["run test.yaml", "check slow.py --config test.yaml", "verify slow.py --config test.yaml --rules dice"],
+    ["run test.yaml", "check slow.py --config test.yaml", "compare slow.py greedy --config test.yaml"],
 )
 def test_a_closed_terminal_leaves_no_code_behind(arguments, own_temp):
     process, terminal = begin(arguments.split(), own_temp)
