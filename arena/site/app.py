@@ -1,5 +1,6 @@
 """The application, with what all its pages share: the language, the headers and the error page."""
 
+import mimetypes
 from importlib import resources
 
 from flask import Blueprint, Flask, Response, render_template
@@ -26,6 +27,8 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
+# On Windows these come from the registry, where programs leave wrong ones, and browsers then refuse the files.
+_STATIC_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 _ERRORS = {
     400: N_("The server could not use this request."),
     401: N_("Sign in to see this page."),
@@ -38,6 +41,8 @@ _ERRORS = {
 
 def create_app(budget: Budget | None = None) -> Flask:
     """The site with the workbench, but with nothing at `/` yet."""
+    for suffix, media_type in _STATIC_TYPES.items():
+        mimetypes.add_type(media_type, suffix)
     app = Flask(__name__)
     app.extensions["children"] = Children(jobs.__name__, budget or Budget())
     app.jinja_env.trim_blocks = True

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from arena.config.numbers import parse_start
 from arena.game.positions import Position
 from arena.game.review import Review
 from arena.language import _
@@ -13,7 +14,7 @@ from arena.site.workbench.downloads import download, texts
 from arena.site.workbench.game_form import Game, read_game
 from arena.site.workbench.opponents import is_die_game
 from arena.site.workbench.playing import play
-from arena.site.workbench.project import Fields, Mistake, Project
+from arena.site.workbench.project import Fields, Mistake, Project, blaming_controls
 from arena.site.workbench.racing import race
 from arena.site.workbench.solving import solve
 
@@ -41,7 +42,8 @@ def answer(job: str, project: Project, choices: Fields) -> Answer:
     try:
         game = read_game(project.game)
         if "from" in choices:  # one game from another start, which leaves the project as it is
-            game = read_game(project.game | {"start": choices["from"]})
+            with blaming_controls("from"):
+                game = Game(game.rules, parse_start(choices["from"]))
         summary = _summary(game)
         return Answer(summary, _JOBS[job](game, project, choices))
     except Mistake as mistake:

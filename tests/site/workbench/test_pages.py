@@ -21,8 +21,8 @@ from arena.site.children import Budget
 from arena.site.workbench.downloads import FILES
 from arena.site.workbench.game_form import PRESETS, preset_fields, read_rules
 from arena.site.workbench.opponents import chooser
+from arena.site.workbench.pages import STEPS
 from arena.site.workbench.racing import chance_of_first
-from arena.site.workbench.views import STEPS
 
 from helpers import write
 
@@ -115,6 +115,7 @@ def test_lists_are_read_as_people_type_them(typed):
         ("make", {"limited7": "2"}, "times1", "Fill in"),
         ("make", {"moves": "1..20", "times1": "9"}, "moves", "remember too much"),
         ("play", {"paper": "6 1"}, "paper", "Move 2 (1) is not legal"),
+        ("play", {"paper": "6", "from": "x"}, "from", "not a whole number"),
         ("solve", {"family": "1..99"}, "family", "Up to 40"),
         ("write", {"show": "check", "is1": "3", "what1": "3"}, "period", "number to divide by"),
         ("write", {"show": "check", "what1": "1", "what2": "lsat"}, "what2", "last"),

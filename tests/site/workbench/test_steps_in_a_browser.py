@@ -102,7 +102,8 @@ def test_the_die_shows_what_is_barred_and_a_win_is_told(open_step):
 
 
 def test_a_game_on_paper_gets_its_blunders_marked(open_step):
-    page = open_step(f"play?{RACE}")
+    page = open_step(f"play?{RACE.replace('20', '30')}")
+    page.get_by_label("Counters, or the goal").fill("20")
     page.get_by_label("Type the moves").fill("2 3 3、3, 3 3 3")
     press(page, "Find the blunders")
     expect(page.locator(".blunders li")).to_have_text([re.compile(f"Move {number}:") for number in (2, 5, 6)])

@@ -1,0 +1,104 @@
+"""What the steps' pages share: asking a child process, refusing, and the frame with its addresses."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from flask import current_app, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from markupsafe import Markup, escape
+
+from arena.errors import ArenaError
+from arena.language import N_, _, translations
+from arena.site.children import Busy, Children, OverBudget
+from arena.site.workbench import jobs
+from arena.site.workbench.project import (
+    Fields,
+    Mistake,
+    Project,
+    is_card_control,
+)
+
+STEPS = {
+    "make": N_("Make a game"),
+    "play": N_("Play it"),
+    "solve": N_("See who wins"),
+    "write": N_("Write a strategy"),
+    "race": N_("Race it"),
+    "keep": N_("Take it away"),
+}
+
+
+class Refusal(Exception):
+    """A step has no result to show."""
+
+    def __init__(self, page: ResponseReturnValue) -> None:
+        self.page = page
+
+
+def ask(
+    step: str, job: str, project: Project, choices: Fields, shown_here: Callable[[str], bool] = lambda field: False
+) -> jobs.Answer:
+    """Raises `Refusal`, unless there is a result, or a mistake in a control that is `shown_here`."""
+
+    def refusal(status: int, heading: str, message: str, remedy: str, remedy_address: str) -> Refusal:
+        words = {"heading": heading, "message": message, "remedy": remedy, "remedy_address": remedy_address}
+        return Refusal((_render("refused", step, project, choices, **words), status))
+
+    children: Children = current_app.extensions["children"]
+    rules = tuple(field for field in project.game.items() if field[0] != "start")
+    has_left = request.environ.get("waitress.client_disconnected")
+    try:
+        answer = children.call(partial(jobs.answer, job, project, choices), topic=rules, is_abandoned=has_left)
+    except Busy as busy:
+        raise refusal(
+            503, _("The server is busy"), str(busy), _("Try again"), request.script_root + request.full_path
+        ) from None
+    except (OverBudget, ArenaError) as error:
+        message = str(error)
+        if isinstance(error, OverBudget):
+            message = _("{reason} Try fewer moves or a smaller N.", reason=message)
+        if step in ("make", "write"):  # the controls must stay, so that they can be changed
+            summary = ask(step, "summary", project, {}).summary if step == "write" and job != "summary" else None
+            return jobs.Answer(summary, mistake=Mistake(message, field=""))
+        raise refusal(
+            422, _("That is too big for the workbench"), message, _("Change the game"), address(project, "make")
+        ) from None
+    mistake = answer.mistake
+    if mistake is None or shown_here(mistake.field):
+        return answer
+    if is_card_control(mistake.field):
+        remedy_address = address(project, "write", show="check")
+        raise refusal(400, _("The card needs mending"), str(mistake), _("Change the card"), remedy_address)
+    raise refusal(400, _("The game needs mending"), str(mistake), _("Change the game"), address(project, "make"))
+
+
+def step_page(
+    step: str, project: Project, answer: jobs.Answer, choices: Fields | None = None, **context: Any
+) -> ResponseReturnValue:
+    page = _render(step, step, project, choices or {}, **answer._asdict(), **context)
+    return page, 400 if answer.mistake else 200
+
+
+def _render(template: str, step: str, project: Project, choices: Fields, **context: Any) -> str:
+    """`choices` are kept in the page's address, beside the project."""
+    context.setdefault("typed", project.fields | choices)
+    return render_template(
+        f"workbench/{template}.html",
+        STEPS=STEPS,
+        step=step,
+        project=project,
+        address=partial(address, project),
+        own_address=address(project, step, **choices),
+        with_controls=_with_controls,
+        **context,
+    )
+
+
+def address(project: Project, step: str, /, **choices: object) -> str:
+    return f"{url_for('workbench.home')}{step}?{project.query(**choices)}"
+
+
+def _with_controls(template: str, **controls: Markup) -> Markup:
+    """A sentence with controls in the place of its {names}, so that each language can order them its own way."""
+    return escape(translations().gettext(template)).format(**controls)
