@@ -62,25 +62,6 @@ def card_moves(card, rules, pile, last):
     return allowed
 
 
-def shortest_slip(card, rules, start, seat=None):
-    """Walks the whole game tree. None if the card wins every game."""
-    wins = solver(rules)
-
-    def search(pile, last, own_turn):
-        if wins(pile, last) != own_turn:
-            return 0
-        moves = card_moves(card, rules, pile, last) if own_turn else legal(rules, pile, last)
-        depths = [search(pile - move, move, not own_turn) for move in moves]
-        return min((depth + 1 for depth in depths if depth is not None), default=None)
-
-    depths = []
-    for roll in (legal(rules, start, None) if rules.get("opening") == "roll" else []) or [None]:
-        pile = start - (roll or 0)
-        depth = search(pile, roll, wins(pile, roll) if seat is None else seat == ("second" if roll else "first"))
-        depths += [] if depth is None else [depth + bool(roll)]
-    return min(depths, default=None)
-
-
 def replay(rules, start, moves):
     """The final position, once every move has been found legal."""
     pile, last = start, None

@@ -100,6 +100,26 @@ def test_conclusions_1_to_3_the_strategies_hold():
             assert verdict("halving", f"no-repeat-{k}", f"1..{3 * k + 3}").verdict == "holds"
 
 
+def test_conclusions_1_to_3_are_proved_as_cards():
+    assert {found.verdict for found in arena.verify("key_numbers_card", "race-1..40")} == {"proved"}
+    for card, proved_if in (("key_numbers_card", lambda r: r == 0), ("halving_card", lambda r: r % 2 == 0)):
+        verdicts = [found.verdict for found in arena.verify(card, "no-repeat-2..48")]
+        assert verdicts == ["proved" if proved_if(doublings(k + 1)) else "refuted" for k in range(2, 49)]
+
+
+@pytest.mark.parametrize(
+    ("card", "bot", "rules"),
+    [
+        ("nines_card", "nines", "dice"),
+        ("key_numbers_card", "key_numbers", "no-repeat-3"),
+        (REPOSITORY / "configs" / "cards" / "conclusion_4.yaml", "halving", "pentagon"),
+    ],
+)
+def test_the_papers_cards_lose_the_same_games_as_their_bots(card, bot, rules):
+    as_card, as_bot = (verdict(strategy, rules).to_dict()["failures"] for strategy in (card, bot))
+    assert as_card == as_bot != []
+
+
 def test_the_example_opens_with_5():
     assert arena.solve("no-repeat-19", 65).winning_moves == {65: [5]}
 
@@ -176,6 +196,8 @@ def test_the_committed_tables_are_what_papers_gives():
         assert (results.folder / name).read_text() == (REPOSITORY / "leaderboards" / "papers" / name).read_text()
     assert row(results, "perfect")[["rank", "conversion", "accuracy"]].tolist() == [1, 1, 1]
     assert "all as expected" in str(results)
+    games = results.results.groupby("rules")["games"].sum()
+    assert games["dice"] == games.drop("dice").sum()
 
 
 def test_memorising_cannot_win_the_contest():

@@ -96,7 +96,7 @@ def parse_starts(given: object) -> tuple[int, ...]:
     if isinstance(given, range) and given and given.step > 0:
         given = f"{given[0]}..{given[-1]} by {given.step}"
     given = as_python(given)
-    items = [given] if isinstance(given, str) or not isinstance(given, Iterable) else given
+    items = [given] if isinstance(given, str | bytes) or not isinstance(given, Iterable) else given
     starts = expand((span for item in items for span in parse_spans(str(item), 1, LARGEST_START)), MOST_STARTS)
     if not starts:
         raise ArenaError(_("No starts were given. Give a number or a range, such as 1..100."))

@@ -31,7 +31,7 @@ def roots(rules: Rules, start: int, seat: Seat | None) -> list[Root]:
 
 
 def after(rules: Rules, node: Node, move: int) -> Node:
-    return Node(rules.after(node.position, move), not node.own_turn)
+    return Node(rules.table.after(node.position, move), not node.own_turn)
 
 
 def is_lost(solution: Solution, node: Node) -> bool:

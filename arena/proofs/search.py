@@ -47,8 +47,14 @@ class Search:
     def explore(self, first: Iterable[Node], moves_at: Callable[[Node], tuple[int, ...]]) -> Iterator[Graph]:
         """All that can be reached, a wave at a time. The strategy is asked about a whole wave at once."""
         moves: Graph = {}
+        followed = set()
 
         def following(node: Node) -> list[Node]:
+            # The contexts of a pile often share their moves and where those lead, and one of them will do.
+            branch = (node.position.pile, node.own_turn, moves[node], self.rules.table.following[node.position.context])
+            if branch in followed:
+                return []
+            followed.add(branch)
             return [after(self.rules, node, move) for move in moves[node]]
 
         refusal = _("The search is past the limit of {most:,} positions. Use smaller starts.", most=MOST_POSITIONS)
@@ -56,6 +62,7 @@ class Search:
             self._ask([node.position for node in wave if node.own_turn])
             moves = {node: moves_at(node) for node in wave}
             yield moves
+            followed.clear()
 
     def is_lost(self, node: Node) -> bool:
         return is_lost(self._solution, node)

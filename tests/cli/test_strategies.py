@@ -1,4 +1,5 @@
 import re
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -33,21 +34,28 @@ def test_a_family_has_a_row_for_each_member():
     assert [row.split()[:2] for row in rows] == [["no-repeat-4", "holds"], ["no-repeat-5", "refuted"]]
 
 
-def tree(bot, start, status):
-    command("verify", bot, "--rules", "dice", "--starts", start, "--tree", "tree.svg", status=status)
-    parts = {"node": [], "edge": []}
-    for group in ElementTree.parse("tree.svg").iter(f"{SVG}g"):
-        red = any(shape.get("stroke") == "red" for shape in group)
-        text = " ".join(each.text.strip() for each in group.findall(f"{SVG}text"))
-        parts.get(group.get("class"), []).append((text, red))
-    return parts
+def test_the_tree_of_a_card_with_a_goal_needs_no_start():
+    write({"card.yaml": "goal: 8\nadvice: [{reach: [4, 8]}]"})
+    assert command("verify", "card.yaml", "--rules", "race-3", "--tree", "tree.svg").stderr == ""
+    assert ElementTree.parse("tree.svg").find(f"{SVG}title").text == "card at race-3, from 8"
 
 
-def test_the_tree_merges_equal_positions_and_marks_the_slip():
-    sound = tree("dice_repaired", 18, status=0)
-    assert [text for text, _ in sound["node"]].count("0") == 1
-    assert not any(red for _, red in sound["node"] + sound["edge"])
-    assert ("2 6 wins", True) in tree("nines", 9, status=1)["edge"]
+def test_the_tree_of_a_python_bot_marks_the_slip():
+    command("verify", "nines", "--rules", "dice", "--starts", 9, "--tree", "tree.svg", status=1)
+    assert "6 wins" in [text.text for text in ElementTree.parse("tree.svg").iter(f"{SVG}text")]
+
+
+def test_a_refuted_card_names_its_row_and_hints_at_totals():
+    write({"card.yaml": "period: 4\nadvice:\n  - {remainder: 0, take: 1}\n\n  - {take: 4 - remainder}"})
+    text = command("verify", "card.yaml", "--rules", "race-3", "--starts", 20, status=1).stdout
+    assert "That advice is row 2 of the card, on line 5." in text
+    assert "put 'goal: 20' at the top" in text
+
+
+def test_solve_prints_key_totals_and_writes_the_grid():
+    assert "race to 65: 5, 25, 45, 65." in command("solve", "no-repeat-19", "--starts", 65, "--out", "a.CSV").stdout
+    assert Path("a.CSV").read_text().startswith("pile,first move,after 1,")
+    assert command("solve", "race-3..4", "--starts", 10).stdout.splitlines()[2].endswith(" 2, 6, 10")
 
 
 @pytest.mark.parametrize(
@@ -56,6 +64,9 @@ def test_the_tree_merges_equal_positions_and_marks_the_slip():
         ("verify nines --rules dice --tree t.svg", "single start"),
         ("verify nines --rules dice --starts 5000 --tree t.svg --seat third", "not known"),
         ("verify perfect --rules dice --starts 5000 --tree t.svg", "past the limit"),
+        ("verify dice_repaired --rules dice --starts 1e15 --tree t.svg", "1,200 arrows"),
+        ("solve dice --card c.yaml --out grid.pdf", ".csv, .xlsx or .svg"),
+        ("review dice --start 3,4,5 1", "one pile"),
         ("verify nines", "Name a bot and its rules"),
         ("verify nine --rules dice", "Did you mean 'nines'"),
         ("solve dice --starts 0", "1 or more"),
@@ -86,12 +97,18 @@ def test_play_survives_typos_hints_and_reviews():
     assert "so greedy wins" in text
 
 
+def test_play_under_a_supply():
+    text = command("play", "thirty-one", "--start", 7, "--against", "greedy", "--seat", "second", input="1\n").stdout
+    assert "5 (4 left) and 6 (3 left)" in text
+    assert "so you win." in text
+
+
 def test_play_survives_the_end_of_input():
     assert "The game is not over" in command("play", "dice", "--start", 50, "--seat", "second", input="").stdout
 
 
 def test_junit():
-    claims = [{"bot": "dice_repaired", "rules": "dice", "note": "a < b"}, {"bot": "nines", "rules": "dice"}]
+    claims = [{"bot": "dice_repaired", "rules": "dice", "note": "a < b \ufffe"}, {"bot": "nines", "rules": "dice"}]
     command("verify", "--config", write_config([], claims=claims), "--junit", "claims.xml", status=1)
     suite = ElementTree.parse("claims.xml").find("testsuite")
     assert (suite.get("tests"), suite.get("failures")) == ("2", "1")

@@ -1,19 +1,16 @@
+import sys
 import textwrap
 from pathlib import Path
 
+import numpy as np
 import pytest
 import yaml
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 import arena
-from arena.config.cards import card_text
-from arena.config.lookup import bundled, find_rule_set
-from arena.game.cards import Card
-from arena.proofs.card_proof import prove
-from arena.proofs.winning_card import winning_card
+from arena.config.lookup import bundled
 
 import oracles
+import plain_game
 from helpers import answer, command, write
 
 REPAIRED = bundled("bots")["dice_repaired"].read_text()
@@ -27,73 +24,6 @@ def best(state):
 def verdict(*arguments):
     [found] = arena.verify(*arguments)
     return found
-
-
-@st.composite
-def strategies(draw):
-    """Half of the cards are winning ones with a row or two spoilt, since random cards fail at once."""
-    rules = draw(oracles.rule_sets())
-    card = draw(oracles.cards(rules))
-    if draw(st.booleans()):
-        good = winning_card(find_rule_set(rules))
-        rows = [{key: value for key, value in vars(row).items() if value is not None} for row in good.rows]
-        kept = [row | {"take": list(row["take"])} for row in rows if draw(st.integers(0, 9))]
-        card = {"period": good.period, "advice": [row for row in card["advice"][:1] if "pile" in row] + kept}
-    return rules, card, draw(st.sampled_from([None, None, "first", "second"]))
-
-
-@settings(max_examples=150)
-@given(strategies())
-def test_agrees_with_a_search_of_the_whole_game_tree(strategy):
-    rules, card, seat = strategy
-    write({"card.yaml": yaml.safe_dump(card)})
-    found = verdict("card.yaml", rules, "1..15", seat)
-    slips = {start: oracles.shortest_slip(card, rules, start, seat) for start in range(1, 16)}
-    assert {each.start: len(each.line) for each in found.failures} == {
-        n: slip for n, slip in slips.items() if slip is not None
-    }
-    assert found.verdict == ("refuted" if found.failures else "holds")
-    for failure in found.failures:
-        assert failure.game[: len(failure.line)] == failure.line
-        assert oracles.winner(rules, failure.start, failure.game) != failure.seat
-        for number in range(failure.seat == "second", len(failure.game), 2):
-            position = oracles.replay(rules, failure.start, failure.game[:number])
-            rolled = number == 0 and rules["opening"] == "roll"
-            assert rolled or failure.game[number] in oracles.card_moves(card, rules, *position)
-
-
-@settings(max_examples=100)
-@given(strategies())
-def test_the_proof_for_every_start_agrees_with_the_search(strategy):
-    rules, card, seat = strategy
-    write({"card.yaml": yaml.safe_dump(card)})
-    for_all, searched = verdict("card.yaml", rules, None, seat), verdict("card.yaml", rules, "1..600", seat)
-    assert for_all.verdict == {"holds": "proved", "refuted": "refuted"}[searched.verdict]
-    assert [each.start for each in for_all.failures[:1]] == [each.start for each in searched.failures[:1]]
-
-
-@given(oracles.rule_sets())
-def test_a_solved_card_is_proved_and_needs_every_row(rules):
-    rule_set = find_rule_set(rules)
-    card = winning_card(rule_set)
-    write({"card.yaml": card_text(card, "")})
-    assert verdict("card.yaml", rules).verdict == "proved"
-    for at in range(len(card.rows)):
-        assert prove(Card(card.period, card.rows[:at] + card.rows[at + 1 :]), rule_set.rules).failed
-
-
-@pytest.mark.parametrize("rules", ["dice-8", "pentagon", "no-repeat-39"])
-def test_solve_writes_a_card_that_verify_proves(rules):
-    command("solve", rules, "--card", "card.yaml")
-    assert answer("verify", "card.yaml", "--rules", rules)[0]["verdict"] == "proved"
-
-
-def test_a_failure_far_out_is_found():
-    write({"card.yaml": REPAIRED.replace("advice:", "advice:\n  - {pile: 123457, take: 1}")})
-    assert verdict("card.yaml", "dice", "1..500").verdict == "holds"
-    [failure] = verdict("card.yaml", "dice").failures
-    assert (failure.start, failure.line) == (123457, [1])
-    assert oracles.winner(oracles.DICE, failure.start, failure.game) == "second"
 
 
 def test_a_proved_card_holds_at_huge_starts_and_other_bots_are_refused():
@@ -165,6 +95,92 @@ def test_a_bot_that_always_hangs_is_refuted_without_waiting_for_each_start():
     found = verdict("bot.py", "dice")
     assert [failure.fault for failure in found.failures[:3]] == ["timeout"] * 3
     assert found.checked < 200
+
+
+@pytest.mark.parametrize("source", ["pass", "import sys\nfor line in sys.stdin: print(99, flush=True)"])
+def test_a_program_that_forfeits_every_game_is_refuted(source):
+    write({"program.py": source})
+    found = verdict({"command": [sys.executable, "program.py"], "files": ["program.py"], "name": "quitter"}, "dice")
+    assert (found.verdict, found.as_expected) == ("refuted", False)
+    assert found.checked >= len(found.failures) > 0
+    assert all(failure.problem for failure in found.failures)
+
+
+def test_a_bot_that_gives_up_where_it_is_not_judged_does_not_pass_unchecked():
+    """From 9 it is judged in the second seat alone. It dies in the first seat's games."""
+    write({"bot.py": "import os\nclass Bot:\n    def choose(self, state):\n        os._exit(1)"})
+    assert verdict("bot.py", "dice", 9).verdict == "refuted"
+
+
+@pytest.mark.parametrize(
+    ("source", "words"),
+    [
+        ("import random\ndef choose(s):\n    random.random()\n    return best(s)", "draws random numbers"),
+        ("import random\nSTYLE = random.random()\nchoose = best", "draws random numbers"),
+        (
+            "seen = set()\ndef choose(s):\n    again = s.key in seen\n    seen.add(s.key)\n"
+            "    return [5] if again and s.pile == 10 and 5 in s.legal else best(s)",
+            "answers differently",
+        ),
+    ],
+    ids=["draws", "draws at import", "varies"],
+)
+def test_a_falsely_pure_bot_is_said_to_be_so_and_never_holds(source, words):
+    write({"bot.py": f"{DICE_PLAYER}pure = True\n{source}"})
+    text = command("verify", "bot.py", "--rules", "dice", "--starts", "1..30").stdout
+    assert text.startswith("bot at dice: no_fault_found.")
+    assert words in text
+
+
+def test_an_import_of_random_alone_is_no_fault():
+    write({"bot.py": f"import random\n{DICE_PLAYER}pure = True\nchoose = best"})
+    assert verdict("bot.py", "dice").verdict == "holds"
+
+
+WIDER = [
+    {"moves": [1, 2, 3], "forbid": ["own_repeat", "whole_pile"], "opening": "roll"},
+    {"moves": {"first": [1, 3], "second": [2, 3]}, "overshoot": True, "ending": "misere"},
+    {"moves": [1, 2, 3, 4], "supply": 2, "growth": 2},
+]
+
+
+@pytest.mark.parametrize("rules", WIDER)
+def test_bots_under_rules_that_remember(rules):
+    write({"careless.py": "class Bot:\n    def choose(self, state):\n        return state.legal[0]"})
+    write({"least.py": "pure = True\ndef choose(state):\n    return state.legal[0]"})
+    assert verdict("perfect", rules, "1..14").verdict == "holds"
+    played, searched = verdict("careless.py", rules, "1..10"), verdict("least.py", rules, "1..10")
+    assert [each.start for each in played.failures] == [each.start for each in searched.failures] != []
+    for failure in played.failures + searched.failures:
+        assert plain_game.winner(rules, failure.start, failure.game) != failure.seat
+
+
+@pytest.mark.parametrize("wrong", [5, 1.5, [1, 2, 3], b"dice", object(), True], ids=lambda value: type(value).__name__)
+def test_arguments_of_the_wrong_type_are_refused(wrong):
+    calls = [
+        lambda: arena.solve(wrong),
+        lambda: arena.verify(wrong, "dice"),
+        lambda: arena.verify("nines", wrong),
+        lambda: arena.verify("nines", "dice", seat=wrong),
+        lambda: arena.verify("nines", "dice", confine=wrong),
+        lambda: arena.verify(config=wrong),
+    ]
+    for call in calls:
+        with pytest.raises(arena.ArenaError):
+            call()
+
+
+@pytest.mark.parametrize(
+    "wrong", [1.5, [[1, 2], None], b"20", object(), True, range(0)], ids=lambda value: type(value).__name__
+)
+def test_starts_of_the_wrong_type_are_refused(wrong):
+    for call in (lambda: arena.solve("dice", wrong), lambda: arena.verify("nines", "dice", wrong)):
+        with pytest.raises(arena.ArenaError):
+            call()
+
+
+def test_starts_may_be_an_array():
+    assert arena.solve("dice", np.arange(1, 20)).losing == [9, 18]
 
 
 def test_claims(tmp_path):

@@ -1,0 +1,38 @@
+import pytest
+
+from arena.config.lookup import find_rule_set
+from arena.game.review import review
+from arena.reports.games_in_words import review_in_words
+from arena.reports.rules_in_words import describe
+
+
+@pytest.mark.parametrize(
+    ("rules", "words"),
+    [
+        ("dice", "Take 1 to 6, but not the last move or 7 minus the last move."),
+        ("thirty-one", "Add 1 to 6. Each move can be played 4 times in a game, by both players together."),
+        (
+            "fibonacci-9",
+            "Take 1 to 9. A move may be at most 2 times the last move. The first move may not take the whole pile.",
+        ),
+        (
+            {"moves": {"first": [1, 3], "second": [2, 3]}, "forbid": "own_repeat"},
+            "Take 1 to 3. The first player may only play 1 or 3, and the second only 2 or 3. "
+            "You may not repeat your own last move.",
+        ),
+        (
+            {"moves": "1..4", "supply": {1: 1, 2: 0}, "overshoot": True},
+            "Take 1 to 4. The move 1 can be played only once in a game. Nobody may play 2. "
+            "A move may exceed the counters that are left, and then takes them all.",
+        ),
+    ],
+)
+def test_every_rule_is_told(rules, words):
+    assert describe(find_rule_set(rules).rules) == f"{words} Whoever cannot move loses."
+
+
+def test_a_race_that_passes_its_goal_shows_the_true_total():
+    rules = find_rule_set({"use": "race-3", "overshoot": True, "ending": "misere"}).rules
+    *_, last_move, _, outcome, _ = review_in_words(review(rules, 5, [3, 3])).splitlines()
+    assert last_move.split()[:4] == ["2", "second", "3", "6"]
+    assert outcome == "No legal move is left for first, so first wins."
