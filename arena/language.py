@@ -66,6 +66,11 @@ def plural(one: str, many: str, /, count: float, **arguments: object) -> str:
     return _filled(one, many, {"count": count, **arguments})
 
 
+def retold(text: str) -> str:
+    """A sentence that was made earlier, in the language in force now."""
+    return Text.from_data(text.to_data()) if isinstance(text, Text) else text
+
+
 def N_(template: str) -> str:
     """Marks a template in a table for the catalogue. Pass it to `_` when it is shown."""
     return template

@@ -17,6 +17,7 @@ from arena.language import _
 _THREADS = 48
 _MOST_CONNECTIONS = 480  # a browser keeps several open, and Windows can watch 512 sockets
 _IDLE_SECONDS = 20
+_BODY_IN_MEMORY = 6 * 2**20  # an upload needs no temporary file, so the site itself can say that the disk is full
 _LARGEST_BODY = 100_000  # unless the application states its own limit
 
 
@@ -56,6 +57,7 @@ def serve(app: Flask, listener: socket.socket, on_ready: Callable[[], None]) -> 
         channel_timeout=_IDLE_SECONDS,
         cleanup_interval=_IDLE_SECONDS // 4,
         max_request_body_size=app.config["MAX_CONTENT_LENGTH"] or _LARGEST_BODY,
+        inbuf_overflow=_BODY_IN_MEMORY,
         asyncore_use_poll=True,
         channel_request_lookahead=1,  # lets a view notice that its visitor has left
         trusted_proxy="127.0.0.1",  # so that an HTTPS proxy on this machine can say who asked, and how

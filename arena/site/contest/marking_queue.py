@@ -1,0 +1,126 @@
+"""Decides whose version is marked next, and has child processes mark it.
+
+An entrant has at most one version in the hands of a marker, and then goes to the back of the queue.
+"""
+
+import itertools
+import logging
+import threading
+import time
+from collections.abc import Callable
+from typing import NamedTuple
+
+from arena.errors import ArenaError
+from arena.language import _
+from arena.site.contest.versions import Version, Versions
+
+RETRY_SECONDS = 60
+
+_log = logging.getLogger(__name__)
+
+
+class Held(NamedTuple):
+    """The machine could not mark an upload. That is not the pupil's fault, so it is tried again."""
+
+    reason: str
+    until: float
+
+
+class MarkingQueue:
+    def __init__(self, versions: Versions, mark: Callable[[Version], None]) -> None:
+        """`mark` keeps the mark that it gives, or raises the machine's fault."""
+        self._versions = versions
+        self._mark = mark
+        self._changed = threading.Condition()
+        self._turns = itertools.count(1)
+        self._last_turn: dict[str, int] = {}
+        self._in_hand: dict[str, Version] = {}  # by entrant
+        self._held: dict[str, Held] = {}  # by digest
+        self._is_closed = False
+
+    def start(self, markers: int) -> None:
+        for _number in range(markers):
+            threading.Thread(target=self._work, daemon=True).start()
+
+    def close(self) -> None:
+        with self._changed:
+            self._is_closed = True
+            self._changed.notify_all()
+
+    def wake(self) -> None:
+        with self._changed:
+            self._changed.notify_all()
+
+    def retry_held(self) -> None:
+        with self._changed:
+            self._held.clear()
+            self._changed.notify_all()
+
+    def in_hand(self) -> list[Version]:
+        with self._changed:
+            return list(self._in_hand.values())
+
+    def waiting(self) -> list[Version]:
+        """In the order of marking: entries and latest versions come before versions that were since replaced."""
+        with self._changed:
+            busy = {version.digest for version in self._in_hand.values()}
+            now = time.monotonic()
+            resting = {digest for digest, held in self._held.items() if held.until > now}
+            last_turn = dict(self._last_turn)
+        versions = [version for version in self._versions.unmarked() if version.digest not in busy | resting]
+        awaited = self._versions.awaited() if versions else set()
+
+        def place(version: Version) -> tuple[bool, int, float]:
+            if (version.entrant, version.number) in awaited:
+                return False, last_turn.get(version.entrant, 0), version.received
+            return True, last_turn.get(version.entrant, 0), -version.received
+
+        return sorted(versions, key=place)
+
+    def people_waiting(self) -> int:
+        """How many entrants await a score, with those whose version is being marked."""
+        awaited = self._versions.awaited()
+        versions = [*self.in_hand(), *self.waiting()]
+        return len(
+            {each.entrant for each in versions if (each.entrant, each.number) in awaited and not self.fault_of(each)}
+        )
+
+    def fault_of(self, version: Version) -> str | None:
+        held = self._held.get(version.digest)
+        return held.reason if held and not version.is_marked else None
+
+    def faults(self) -> list[str]:
+        return [reason for reason in map(self.fault_of, self._versions.unmarked()) if reason]
+
+    def _work(self) -> None:
+        while version := self._take():
+            reason = self._try_to_mark(version)
+            with self._changed:
+                del self._in_hand[version.entrant]
+                self._last_turn[version.entrant] = next(self._turns)
+                if reason:
+                    self._held[version.digest] = Held(reason, time.monotonic() + RETRY_SECONDS)
+                else:
+                    self._held.pop(version.digest, None)
+                self._changed.notify_all()
+
+    def _take(self) -> Version | None:
+        with self._changed:
+            while not self._is_closed:
+                for version in self.waiting():
+                    if version.entrant not in self._in_hand:
+                        self._in_hand[version.entrant] = version
+                        return version
+                self._changed.wait(RETRY_SECONDS / 10)
+        return None
+
+    def _try_to_mark(self, version: Version) -> str | None:
+        try:
+            self._mark(version)
+        except ArenaError as error:
+            return error.text
+        except Exception:
+            if not self._is_closed:
+                _log.exception("marking version %d of %r failed", version.number, version.entrant)
+            return _("The marker stopped unexpectedly. The server's terminal says why.")
+        return None

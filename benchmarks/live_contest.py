@@ -1,0 +1,182 @@
+"""Times `arena serve` on loopback, with the contest of `arena init`: python benchmarks/live_contest.py
+
+First one pupil submits while 30 entries are on the ladder. Then 100 pupils submit within a minute, all watching it.
+"""
+
+import argparse
+import csv
+import http.client
+import io
+import json
+import re
+import statistics
+import subprocess
+import tempfile
+import threading
+import time
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from importlib import resources
+from pathlib import Path
+
+from measuring import ARENA
+from werkzeug.datastructures import FileStorage
+from werkzeug.test import encode_multipart
+
+ON_THE_LADDER = 30
+SUBMITTING_SECONDS = 60
+PATIENCE_SECONDS = 300
+# As often as the pages themselves ask.
+LADDER_SECONDS = 3
+RESULT_SECONDS = 0.7
+
+
+class Browser:
+    """One tab of one pupil."""
+
+    def __init__(self, port: int, code: str) -> None:
+        self._cookie = ""
+        self._connection = http.client.HTTPConnection("127.0.0.1", port, timeout=60)
+        self.page_seconds: list[float] = []
+        self.failures: list[str] = []
+        self._token = _token_in(self._request("GET", "/"))
+        self._post("/sign-in", {"code": code})
+        self._token = _token_in(self.get("/write"))
+        self.page_seconds.clear()
+
+    def get(self, path: str) -> str:
+        return self._request("GET", path)
+
+    def submit(self, source: str) -> None:
+        self._post("/submit", {"file": FileStorage(io.BytesIO(source.encode()), "bot.py")})
+
+    def has_score(self) -> bool:
+        return 'class="score"' in self.get("/write")
+
+    def wait_for_score(self) -> None:
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while not self.has_score():
+            if time.monotonic() > deadline:
+                raise TimeoutError("no score came")
+            time.sleep(RESULT_SECONDS)
+
+    def _post(self, path: str, fields: dict[str, object]) -> None:
+        boundary, body = encode_multipart({"csrf_token": self._token, **fields})
+        self._request("POST", path, body, {"Content-Type": f'multipart/form-data; boundary="{boundary}"'})
+
+    def _request(self, method: str, path: str, body: bytes | None = None, headers: dict[str, str] | None = None) -> str:
+        began = time.perf_counter()
+        try:
+            self._connection.request(method, path, body, {"Cookie": self._cookie, **(headers or {})})
+            response = self._connection.getresponse()
+            text = response.read().decode()
+        except (OSError, http.client.HTTPException) as error:
+            self.failures.append(f"{path}: {error!r}")
+            return ""
+        finally:
+            self._connection.close()
+        self.page_seconds.append(time.perf_counter() - began)
+        if response.status >= 400:
+            self.failures.append(f"{path}: {response.status}")
+        self._cookie = response.getheader("Set-Cookie", self._cookie).partition(";")[0]
+        return text
+
+
+def _token_in(page: str) -> str:
+    found = re.search(r'name="csrf_token" value="([^"]+)"', page)
+    assert found, page
+    return found[1]
+
+
+@contextmanager
+def contest(pupils: int) -> Iterator[tuple[Path, int, list[str]]]:
+    """Its folder, its port and the pupils' codes."""
+    with tempfile.TemporaryDirectory() as temporary:
+        folder = Path(temporary, "cup")
+        subprocess.run([*ARENA, "init", str(folder)], check=True, capture_output=True)
+        (folder / "roster.csv").write_text("id,name\n" + "".join(f"s{each},Pupil {each}\n" for each in range(pupils)))
+        with subprocess.Popen(
+            [*ARENA, "serve", str(folder), "--port", "0"], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
+        ) as server:
+            try:
+                assert server.stdout
+                port = int(server.stdout.readline().rstrip("/\n").rpartition(":")[2])
+                rows = csv.DictReader(io.StringIO((folder / "codes.csv").read_text()))
+                yield folder, port, [row["code"] for row in rows if row["id"] != "teacher"]
+            finally:
+                server.terminate()
+
+
+def entry_source(folder: Path, number: int) -> str:
+    """In turn the starter, a table builder and a period finder. No two are equal, so each is marked."""
+    bundled = Path(str(resources.files("arena.configs"))) / "contest"
+    paths = [folder / "starters" / "starter.py", bundled / "table_builder.py", bundled / "period_finder.py"]
+    return f"{paths[number % len(paths)].read_text()}# Entry {number}\n"
+
+
+def one_score() -> dict[str, object]:
+    """Each timed entry arrives while the ladder's games are being played."""
+    timed = 6
+    with contest(ON_THE_LADDER + timed) as (folder, port, codes):
+        browsers = [Browser(port, code) for code in codes]
+        for number, browser in enumerate(browsers[:ON_THE_LADDER]):
+            browser.submit(entry_source(folder, number))
+        for browser in browsers[:ON_THE_LADDER]:
+            browser.wait_for_score()
+        seconds = []
+        for number, browser in enumerate(browsers[ON_THE_LADDER:], ON_THE_LADDER):
+            time.sleep(3)
+            began = time.perf_counter()
+            browser.submit(entry_source(folder, number))
+            browser.wait_for_score()
+            seconds.append(round(time.perf_counter() - began, 1))
+    return {"entries on the ladder": ON_THE_LADDER, "seconds to each score": seconds}
+
+
+def whole_class(pupils: int) -> dict[str, object]:
+    with contest(pupils) as (folder, port, codes):
+        writers = [Browser(port, code) for code in codes]
+        watchers = [Browser(port, code) for code in codes]  # a second tab each
+        all_scored = threading.Event()
+        began = time.monotonic()
+
+        def watch(number: int) -> None:
+            pause = LADDER_SECONDS * number / pupils
+            while not all_scored.wait(pause):
+                watchers[number].get("/ladder")
+                pause = LADDER_SECONDS
+
+        def submit(number: int) -> float:
+            time.sleep(SUBMITTING_SECONDS * number / pupils)
+            submitted = time.monotonic()
+            writers[number].submit(entry_source(folder, number))
+            writers[number].wait_for_score()
+            return time.monotonic() - submitted
+
+        with ThreadPoolExecutor(2 * pupils) as pool:
+            watching = pool.map(watch, range(pupils))
+            try:
+                waits = list(pool.map(submit, range(pupils)))
+                last_score = time.monotonic() - began - SUBMITTING_SECONDS
+            finally:
+                all_scored.set()
+            list(watching)
+    seconds = [each for browser in (*writers, *watchers) for each in browser.page_seconds]
+    return {
+        "pupils": pupils,
+        "requests": len(seconds),
+        "failures": [failure for browser in (*writers, *watchers) for failure in browser.failures],
+        "median page, ms": round(1000 * statistics.median(seconds)),
+        "95% of pages, ms": round(1000 * statistics.quantiles(seconds, n=20)[-1]),
+        "median wait for a score, s": round(statistics.median(waits), 1),
+        "last score after the minute, s": round(last_score, 1),
+    }
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--pupils", type=int, default=100)
+    arguments = parser.parse_args()
+    print(json.dumps(one_score(), indent=2), flush=True)
+    print(json.dumps(whole_class(arguments.pupils), indent=2))

@@ -1,0 +1,114 @@
+import io
+import stat
+import subprocess
+import sys
+
+import pytest
+
+from arena.site.contest.services import MOST_WRONG_CODES
+from arena.site.contest.throttle import Throttle
+
+from contest_site import ROSTER, codes_in, make_folder, open_site
+from helpers import needs, wait_for, write
+
+
+@pytest.fixture
+def site():
+    with open_site(make_folder()) as opened:
+        yield opened
+
+
+@needs("git")
+def test_the_codes_are_private_and_last_and_git_ignores_them_in_an_older_folder():
+    folder = make_folder()
+    write({"cup/.gitignore": "final.yaml"})
+    with open_site(folder):
+        codes = codes_in(folder)
+    assert list(codes) == ["teacher", "1001", "1002", "1003", "1004"]
+    assert len(set(codes.values())) == 5
+    (folder / "codes.csv").unlink()
+    with open_site(folder):
+        assert codes_in(folder) == codes
+    if sys.platform != "win32":
+        assert stat.S_IMODE((folder / "codes.csv").stat().st_mode) == 0o600
+        assert stat.S_IMODE((folder / "site-data").stat().st_mode) == 0o700
+    subprocess.run(["git", "init", "-q"], cwd=folder, check=True)
+    status = subprocess.run(["git", "status", "--porcelain"], cwd=folder, capture_output=True, text=True).stdout
+    assert status.split()[1::2] == [".gitignore", "practice.yaml", "roster.csv"]
+    assert (folder / "final.yaml").read_text().count("roster: roster.csv") == 1
+
+
+def test_a_code_can_be_typed_loosely_and_the_cookie_is_safe(site):
+    code = codes_in(site.folder)["1001"]
+    full_width = "".join(chr(ord(letter) + 0xFEE0) for letter in code)
+    for typed in (code.lower(), f" {code.replace('-', ' ')} ", full_width):
+        visitor = site.visitor()
+        cookie = visitor.post("/sign-in", code=typed).headers["Set-Cookie"]
+        assert "Amy Wu" in visitor.text("/")
+    assert "HttpOnly" in cookie and "SameSite=Lax" in cookie and "Secure" not in cookie
+    assert "Secure" in site.app.test_client().get("/", base_url="https://localhost").headers["Set-Cookie"]
+    assert visitor.client.post("/sign-out").status_code == 400
+    visitor.post("/sign-out")
+    assert visitor.get("/write").status_code == 302
+    assert visitor.client.post("/sign-in", data={"code": code}).status_code == 400
+
+
+def test_wrong_codes_are_throttled_and_a_classmate_at_that_address_still_gets_in(site):
+    statuses = [site.api(f"WRONG{number}", "entries").status_code for number in range(MOST_WRONG_CODES + 1)]
+    assert statuses == [401] * MOST_WRONG_CODES + [429]
+    refused = site.visitor().post("/sign-in", code="WRONG")
+    assert refused.status_code == 429
+    assert int(refused.headers["Retry-After"]) > 0
+    assert "Ben Ito" in site.visitor("1002").text("/")
+    assert site.api("1002", "entries").status_code == 200
+
+
+def test_a_throttle_lets_go_as_time_passes():
+    now = 0
+    throttle = Throttle(2, seconds=10, clock=lambda: now)
+    assert [throttle.count(key) for key in "aaab"] == [0, 0, 10, 0]
+    now = 6
+    assert [throttle.count(key) for key in "abb"] == [4, 0, 4]
+    now = 10
+    assert [throttle.count(key) for key in "aabb"] == [0, 0, 0, 6]
+
+
+def test_a_replaced_code_or_a_removed_pupil_is_signed_out(site):
+    before = codes_in(site.folder)
+    teacher, amy, ben = map(site.visitor, ("teacher", "1001", "1002"))
+    for person in ("1001", "teacher"):
+        teacher.post("/teacher/class/new-code", id=person)
+        assert site.api(before[person], "ladder").status_code == 401
+        assert site.api(person, "ladder").status_code == 200
+    assert [visitor.get("/ladder").status_code for visitor in (teacher, amy, ben)] == [200, 302, 200]
+
+    write({"cup/roster.csv": ROSTER.replace("1002,Ben Ito,\n", "")})
+    wait_for(lambda: "1002" not in codes_in(site.folder))
+    assert ben.get("/ladder").status_code == 302
+    teacher.post("/teacher/class/add", id="1002", name="Ben Ito")
+    assert codes_in(site.folder)["1002"] == before["1002"]
+
+
+def test_a_class_list_is_pasted_or_uploaded_and_a_bad_one_changes_nothing(site):
+    teacher = site.visitor("teacher")
+    teacher.post("/teacher/class/", pasted="學號\t姓名\r\n007\t許小明\r\n8\t=SUM(A1)\r\n")
+    assert "007,許小明" in (site.folder / "roster.csv").read_text("utf-8-sig")
+    assert "8,'=SUM(A1)," in (site.folder / "codes.csv").read_text("utf-8-sig")
+    teacher.post("/teacher/class/", file=(io.BytesIO("Name;ID\nZoë;a/b\n".encode("utf-16")), "class.csv"))
+    assert list(codes_in(site.folder)) == ["teacher", "a/b"]
+    assert "Zoë" in teacher.text("/teacher/entrants/a%252Fb")
+
+    refusals = {
+        "id,name\n1,A\n1,B": "two students",
+        "id,name\nTeacher,A": "own code",
+        "id,name,team\n1,A,\n2,B,1": "not one team",
+        "id,name,team\n1,A,greedy": "another meaning",
+        f"id,name\n{'x' * 99},A": "too long",
+        "Amy\nBen": "needs a first row",
+    }
+    for pasted, cause in refusals.items():
+        response = teacher.post("/teacher/class/", pasted=pasted)
+        assert response.status_code == 400
+        assert cause in response.text and pasted in response.text
+    assert teacher.post("/teacher/class/add", id="a/b", name="Twin").status_code == 400
+    assert list(codes_in(site.folder)) == ["teacher", "a/b"]
