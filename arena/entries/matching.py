@@ -16,9 +16,9 @@ _SHORTEST_ID_WITHIN_A_NAME = 4  # the 1 in `bot_1` is nobody's id
 
 
 def id_key(text: str) -> str:
-    """A spreadsheet turns the id 007 into 7."""
-    key = folded(text)
-    return key.lstrip("0") or key if key.isdigit() else key
+    """A spreadsheet turns the id 007 into 7, or into 7.00."""
+    number = re.fullmatch(r"0*(\d+)(?:[.,]00?)?", folded(text))
+    return number[1] if number else folded(text)
 
 
 def name_words(name: str) -> list[str]:

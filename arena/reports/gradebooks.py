@@ -20,7 +20,7 @@ MOST_POINTS = 1_000_000
 
 _CANVAS_IDS = ("id", "sis user id", "sis login id")
 _CANVAS_FIXED = ("student", "lastname", "firstname", *_CANVAS_IDS, "integration id", "root account", "section")
-_PARTICIPANT = re.compile(r"[^\W\d_]+(?: [^\W\d_]+)? ?(\d{1,20})")  # `Participant 11`, in any language
+_PARTICIPANT = re.compile(r"\D+\d{1,20}")  # `Participant 11` or `Teilnehmer/in11`
 _CANVAS_NUMBER = re.compile(r" \(\d+\)$")  # after an assignment's title
 
 Row = list[str]
@@ -135,7 +135,7 @@ def _canvas_header(rows: Rows) -> int | None:
 
 
 def _moodle_header(rows: Rows) -> int | None:
-    """Its titles are in the teacher's language, so it is known by the rows: each begins with one word and a number."""
+    """Its titles are in the teacher's language, so it is known by its rows, which all begin alike."""
     wide = [number for number, row in enumerate(rows) if sum(map(bool, _titles(row))) > 1]
     identifiers = [cell(rows[number], 0) for number in wide[1:]]
     if not identifiers or not all(map(_PARTICIPANT.fullmatch, identifiers)):

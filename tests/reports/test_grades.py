@@ -88,7 +88,7 @@ def test_canvas_gradebook(canvas):
 
 
 def test_a_sheet_keeps_its_delimiter_and_decimal_mark(canvas):
-    sheet = "Student;ID;Section;Bots (77)\nPoints Possible;;;20,00\nLee, Ann;101;A;\n"
+    sheet = "Student;ID;Section;Bots (77)\nPoints Possible;;;20,00\nLee, Ann;101,00;A;\n"
     content, notices = filled(canvas, sheet.encode(), "Bots (77)")
     assert content.decode() == sheet.replace("A;\n", "A;100,00\n")
     assert "--points 20" in notices[0]
@@ -106,6 +106,11 @@ def test_moodle_worksheet_in_another_language_with_a_team(moodle):
     content, notices = filled(moodle, sheet.format("", "", "").encode(), "成績")
     assert content.decode() == sheet.format("100.00", "0.00", "100.00")
     assert notices == ["No entry, so left as before: Cat Wu (參與者13).", "Filled in 3 marks."]
+
+
+def test_a_german_worksheet(moodle):
+    sheet = "ID,Vollständiger Name,Bewertung\nTeilnehmer/in11,王小明,{}\n"
+    assert filled(moodle, sheet.format("").encode(), "Bewertung")[0].decode() == sheet.format("100.00")
 
 
 def test_one_sites_numbers_mark_nobody_in_the_others_sheet(canvas, moodle):
