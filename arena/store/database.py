@@ -170,7 +170,7 @@ def _make_current(connection: sqlite3.Connection, path: Path) -> None:
     with _failures_as_damage():
         # SQLite takes the missing end of a last page for zeros.
         is_cut = path.stat().st_size % _pragma(connection, "page_size") and not _journals(path)
-        if is_cut or _pragma(connection, "quick_check(1)") != "ok":
+        if is_cut or _pragma(connection, "integrity_check(1)") != "ok":
             raise Damaged
         if _pragma(connection, "user_version") == 1:
             migrate(connection)

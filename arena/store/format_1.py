@@ -8,6 +8,10 @@ from collections import defaultdict
 
 import numpy as np
 
+from arena.game.board import Ints
+from arena.game.endings import Ending
+from arena.game.positions import Position
+from arena.game.rules import Rules
 from arena.language import listed, speaking
 from arena.problems import problem
 from arena.store.manifest import Judged, Manifest
@@ -58,13 +62,29 @@ def _check_published(db: sqlite3.Connection, manifest: Manifest) -> None:
         "JOIN old_parts ON old_parts.id = part JOIN old_games ON block = old_blocks.id WHERE published"
     ):
         wins = unpack_wins(first_wins, manifest.exact)
-        if not {one, other} <= bots or len(wins) != 2 * len(np.frombuffer(starts, "<i8")):
+        start_of_each = np.tile(np.frombuffer(starts, "<i8"), 2)
+        if not {one, other} <= bots or len(wins) != len(start_of_each):
             raise Damaged
         if not manifest.exact:
             record = Record.unpack(packed, rules[name])
             first_seat_won = (record.winners == 0).reshape(len(wins), games)
-            if len(record.moves) != record.lengths.sum() or (first_seat_won.sum(axis=1) != wins).any():
+            if (first_seat_won.sum(axis=1) != wins).any():
                 raise Damaged
+            _check_moves(record, rules[name], start_of_each.repeat(games))
+
+
+def _check_moves(record: Record, rules: Rules, starts: Ints) -> None:
+    """The moves of a game that was played out must lead to a pile with no legal move. Few altered ones would."""
+    taken = np.array((0, *rules.moves))[record.moves]
+    taken_so_far = np.append(0, taken.cumsum())
+    ends = record.lengths.cumsum()
+    piles = starts - (taken_so_far[ends] - taken_so_far[ends - record.lengths])
+    if (piles < 0).any():
+        raise Damaged
+    played_out = (record.endings == Ending.NO_MOVE) & (record.lengths > 0) & (piles > 0)
+    for pile, last in set(zip(piles[played_out].tolist(), taken[ends[played_out] - 1].tolist(), strict=True)):
+        if rules.legal(rules.after(Position(pile + last), last)):  # the rules of format 1 recall only the last move
+            raise Damaged
 
 
 def _copy_blocks(db: sqlite3.Connection, manifest: Manifest | None) -> None:

@@ -88,6 +88,7 @@ def test_blocks_that_it_cannot_vouch_for_are_readable_but_not_reused(setting, re
         "UPDATE blocks SET one = 'nobody'",
         "UPDATE blocks SET first_wins = x'00'",
         "UPDATE games SET record = substr(record, 1, 9)",
+        "UPDATE games SET record = CAST(substr(record, 1, length(record) - 2) || x'6666' AS BLOB)",
     ],
 )
 def test_damage_is_named_and_nothing_is_migrated(damage):
