@@ -76,6 +76,11 @@ def N_(template: str) -> str:
     return template
 
 
+def translated(text: str) -> str:
+    """As it stands in the catalogue, or else unchanged. Nothing is filled in, so it may hold any braces."""
+    return translations().gettext(text) if text else text  # the empty text's entry is the catalogue's header
+
+
 def language_tag(typed: str) -> str | None:
     """Which of Arena's languages this names, as a person, a browser or a system writes it: `zh_TW.UTF-8`, `en-GB`."""
     first, *others = re.split(r"[-_.@ ]", typed.strip().lower())
@@ -111,12 +116,12 @@ def _catalogue(tag: str) -> gettext.NullTranslations:
 
 def _filled(template: str, plural_template: str | None, arguments: dict[str, Any]) -> Text:
     if plural_template is None:
-        translated = translations().gettext(template)
+        wording = translations().gettext(template)
     else:
         # gettext takes whole numbers only, and an expected count such as 1.5 is a plural.
         number = 1 if arguments["count"] == 1 else 2
-        translated = translations().ngettext(template, plural_template, number)
-    text = Text(_formatted(translated, arguments))
+        wording = translations().ngettext(template, plural_template, number)
+    text = Text(_formatted(wording, arguments))
     text.template = template
     text.plural_template = plural_template
     text.arguments = arguments

@@ -5,6 +5,7 @@ import io
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+import yaml
 from babel.messages import Catalog
 from babel.messages.extract import extract_from_file
 from babel.messages.mofile import write_mo
@@ -17,6 +18,7 @@ from arena.cli.languages import reword_help
 from arena.language import CATALOGUES
 
 PACKAGE = CATALOGUES.parent
+CONFIGS = PACKAGE.parent / "configs"
 FOLDER = CATALOGUES / "zh_TW" / "LC_MESSAGES"
 
 Template = str | tuple[str, str]  # a pair is a singular and a plural
@@ -42,6 +44,10 @@ def templates() -> dict[Template, str]:
     reword_help(cli.commands, noting("--help"))
     for name, text in sorted(starter_files().items()):
         reword_file(name, text, noting(name))
+    for path in sorted(CONFIGS.glob("*.yaml")):
+        for claim in yaml.safe_load(path.read_bytes()).get("claims", ()):
+            if "note" in claim:
+                found.setdefault(claim["note"], path.name)
     return found
 
 

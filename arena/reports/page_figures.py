@@ -147,9 +147,10 @@ def _movers(values: Floats) -> list[int]:
     """The largest fall of the last run, then its largest moves, then the largest earlier ones, then the leaders."""
     frame = pd.DataFrame(values)
     latest = (frame.iloc[:, -1] - frame.iloc[:, -2]).fillna(0)
-    overall = (frame.max(axis=1) - frame.min(axis=1)).fillna(0)
+    overall = frame.max(axis=1) - frame.min(axis=1)
+    is_new = frame.count(axis=1) < 2
     fell_most = (latest == latest.min()) & (latest < 0)
-    return [int(bot) for bot in np.lexsort((-overall, -latest.abs(), ~fell_most))[:_TREND_LINES]]
+    return [int(bot) for bot in np.lexsort((is_new, -overall, -latest.abs(), ~fell_most))[:_TREND_LINES]]
 
 
 def _tenths(rates: Floats) -> NDArray[np.int64]:

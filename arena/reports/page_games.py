@@ -6,7 +6,7 @@ from typing import Any
 from arena.game.endings import Ending
 from arena.game.review import review
 from arena.game.rules import SEATS
-from arena.language import N_, _
+from arena.language import N_, _, translated
 from arena.reports.games_in_words import outcome
 from arena.reports.replays import Replay, replay_data
 from arena.reports.rules_in_words import describe
@@ -85,7 +85,7 @@ def _claim(claim: Judged, bot: str) -> dict[str, Any]:
     return {
         "rules": claim.rule_set.name,
         "title": claim_title(bot, claim.rule_set.name, claim.rule_set.starts, claim.seat),
-        "note": claim.note if bot == claim.bot else "",  # a note on an entry may well name its author
+        "note": translated(claim.note) if bot == claim.bot else "",  # a note on an entry may well name its author
         "verdict": claim.verdict,
         "verdictTitle": verdict_name(claim.verdict),
         "surprise": surprise,

@@ -48,7 +48,8 @@ function drawStarts() {
   const { starts } = ruleSet;
   const found = foundBot(view);
   const isOneBot = found !== null && ruleSet.botsByStart !== null;
-  const rates = isOneBot ? unpackTenths(ruleSet.botsByStart).slice(2 * found * starts.length) : unpackTenths(ruleSet.allByStart);
+  const cells = 2 * starts.length;
+  const rates = isOneBot ? unpackTenths(ruleSet.botsByStart, found * cells, (found + 1) * cells) : unpackTenths(ruleSet.allByStart);
   const losing = new Set(ruleSet.losing);
   const places = starts.map((_, at) => at);
   const label = (at) => (starts[at] < 1e5 ? String(starts[at]) : `…${String(starts[at]).slice(-3)}`);
@@ -80,8 +81,7 @@ function drawStarts() {
 
 function drawTrend() {
   const { runs, dates, movers, unit } = DATA.trend;
-  const values = unpackTenths(DATA.trend.values);
-  const valuesOf = (bot) => values.slice(bot * runs.length, (bot + 1) * runs.length);
+  const valuesOf = (bot) => unpackTenths(DATA.trend.values, bot * runs.length, (bot + 1) * runs.length);
   const bots = [...new Set([...movers, foundBot(view) ?? movers[0]])];
   const places = runs.map((_, at) => at);
   const runInWords = (at) => fill(WORDS.runOf, { number: runs[at], date: dates[at] });

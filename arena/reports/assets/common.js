@@ -4,20 +4,27 @@ const DATA = JSON.parse(document.getElementById("data").textContent);
 const NAMES = DATA.names;
 const WORDS = DATA.words;
 const BLANK = "-";
+const WHOLE = new Intl.NumberFormat("en");
+const HUNDREDTHS = new Intl.NumberFormat("en", { minimumFractionDigits: 2 });
 
 const byId = (id) => document.getElementById(id);
 
-// Whole numbers from `_packed` in page_data.py.
-function unpack({ width, base64 }) {
-  const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
-  return width === 2 ? new Uint16Array(bytes.buffer) : new Uint32Array(bytes.buffer);
+// Whole numbers from `_packed` in page_figures.py. They are unpacked when first needed, and kept.
+function unpack(packed) {
+  if (!packed.numbers) {
+    const text = atob(packed.base64);
+    const bytes = new Uint8Array(text.length);
+    for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
+    packed.numbers = packed.width === 2 ? new Uint16Array(bytes.buffer) : new Uint32Array(bytes.buffer);
+  }
+  return packed.numbers;
 }
 
 // Rates and scores come in tenths, rounded as in every other report. Nothing is rounded here.
-const unpackTenths = (packed) => Array.from(unpack(packed), (tenths) => (tenths > 1000 ? null : tenths));
+const unpackTenths = (packed, begin, end) => Array.from(unpack(packed).subarray(begin, end), (tenths) => (tenths > 1000 ? null : tenths));
 const points = (tenths) => (tenths === null ? BLANK : (tenths / 10).toFixed(1));
 const percent = (tenths) => (tenths === null ? BLANK : `${points(tenths)}%`);
-const amount = (number) => number.toLocaleString("en", { minimumFractionDigits: Number.isInteger(number) ? 0 : 2 });
+const amount = (number) => (Number.isInteger(number) ? WHOLE : HUNDREDTHS).format(number);
 
 // A scope is one rule set, or all of them together.
 function scopeOf(view) {
@@ -30,12 +37,10 @@ const inScope = (scope, rules) => scope === DATA.scopes[0] || scope.name === rul
 
 // The bot's win rate against each opponent that the page holds, the strongest first.
 function ratesAgainst(scope, bot) {
-  const { ends, opponents, rates } = scope.heads;
-  scope.unpacked ??= { ends: unpack(ends), opponents: unpack(opponents), rates: unpackTenths(rates) };
-  const heads = scope.unpacked;
-  const found = new Map();
-  for (let at = heads.ends[bot - 1] ?? 0; at < heads.ends[bot]; at++) found.set(heads.opponents[at], heads.rates[at]);
-  return found;
+  const ends = unpack(scope.heads.ends);
+  const begin = ends[bot - 1] ?? 0;
+  const opponents = unpack(scope.heads.opponents).subarray(begin, ends[bot]);
+  return new Map(unpackTenths(scope.heads.rates, begin, ends[bot]).map((rate, at) => [opponents[at], rate]));
 }
 
 // An input method for Chinese often types full-width letters and digits.

@@ -1,4 +1,4 @@
-const ROWS_AT_ONCE = 200;
+const ROWS_AT_ONCE = 150;
 const ASCENDING_COLUMNS = ["rank", "bot"];
 const NAME_ORDER = new Intl.Collator(document.documentElement.lang, { numeric: true });
 
