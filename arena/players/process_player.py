@@ -7,6 +7,7 @@ import numpy as np
 
 from arena.entries.bot import Bot
 from arena.game.board import Board, Ints
+from arena.game.endings import Ending
 from arena.players.answers import Answers, Failed, Fault
 from arena.players.player import Player
 from arena.players.process import BotProcess, SandboxSettings, out_of_match_time
@@ -46,6 +47,9 @@ class ProcessPlayer(Player):
             return self._timed(positions, games, all_games)
         except Interrupted as interruption:
             self.close()
+            if interruption.fault.kind == Ending.TIMEOUT and not interruption.fault.gave_up:
+                # A hang has its own price. On the match's clock, the order of the seats would decide who pays it.
+                self.seconds_left += self._sandbox.limits.move_seconds
             return self._up_to(interruption, positions, games)
 
     def end(self) -> str:

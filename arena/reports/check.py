@@ -165,8 +165,8 @@ class Trial:
         if not allowed:
             return ""
         affordable = allowed / max(self._moves_in_a_match(rule_set) for rule_set in self._config.rule_sets)
-        taken = max(part.seconds_per_answer for part in self._parts)
-        ran_out = any(cause.kind == "timeout" for _rules, cause in self._conduct.forfeits.values())
+        taken = max((part.seconds_per_answer for part in self._parts if not part.failures), default=0)
+        ran_out = any(cause.problem.code == "match_time" for _rules, cause in self._conduct.forfeits.values())
         if taken <= affordable and not ran_out:
             return ""
         return _(

@@ -75,9 +75,9 @@ def advice(parts: Sequence[ScorePart]) -> str:
 
     failed = [part for part in parts if part.failures]
     if failed and sum(_faults(part) + part.unanswered for part in failed) > wrong / 2:
-        part = max(failed, key=_faults)
+        part = min(failed, key=lambda part: part.band)
         return _("Mend this first: {cause}", cause=cause_in_words(part.rules, max(part.failures, key=_size)))
-    if sum(part.unanswered for part in parts) > wrong / 2:
+    if sum(part.unanswered for part in parts) > wrong / 4:
         return _("It runs out of time before it has answered everything: build a table once, in prepare(rules).")
     if _mean(parts) < _GUESSING / 2 and max(part.score or 0 for part in parts) < _RIGHT:
         return _("It is close to guessing: work out who wins each small pile, from 0 upwards, and play by that.")

@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import replace
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 
 from arena.entries.bot import Bot
 from arena.game.board import Board, Ints, board_of
+from arena.game.endings import Ending
 from arena.game.positions import Position
 from arena.game.rules import Rules
 from arena.game.solver import solved
@@ -55,10 +57,11 @@ def mark(player_cache: PlayerCache, bot: Bot, part: Part, repeat: int = 0) -> Ma
     board = board_of(part.rules)
     codes, guessing = questions_of(part)
     blank = ScorePart(part.name, part.band, len(codes), right=0, guessing=float(guessing.sum()))
-    seconds = part_seconds(player_cache.sandbox.limits)
+    limits = player_cache.sandbox.limits
+    seconds = part_seconds(limits)
     try:
         player = player_cache.enter(bot, board, answer_seed(part.seed, repeat), seconds)
-        answers = _ask_in_batches(player, codes)
+        answers = _ask_in_batches(player, codes, limits.move_seconds)
     except NotPure:
         return mark(player_cache, bot, part, repeat)  # the cache now takes it for an ordinary bot
     except Unloadable as failure:
@@ -85,7 +88,7 @@ def mark(player_cache: PlayerCache, bot: Bot, part: Part, repeat: int = 0) -> Ma
     return Marked(result, shares, player.pure)
 
 
-def _ask_in_batches(player: Player, codes: Ints) -> list[Answer]:
+def _ask_in_batches(player: Player, codes: Ints, move_seconds: float) -> list[Answer]:
     """The answers to the first questions, as far as time and fatal faults allow. Each question is a new game."""
     answers: list[Answer] = []
     size = 1
@@ -101,6 +104,8 @@ def _ask_in_batches(player: Player, codes: Ints) -> list[Answer]:
             answer = batch.faults.get(question) or batch.table[choice]
             if isinstance(answer, Fault) and answer.gave_up:
                 return answers if answer.problem.code == "match_time" else [*answers, answer]
+            if isinstance(answer, Fault) and answer.kind == Ending.TIMEOUT:
+                player.seconds_left -= move_seconds  # which a match does not charge
             answers.append(answer)
     return answers
 
@@ -135,7 +140,7 @@ def _smallest_misses(
 
 def _failures(rules: Rules, positions: list[Position], answers: list[Answer]) -> tuple[Failure, ...]:
     by_kind: dict[str, Failure] = {}
-    for position, answer in zip(positions, answers, strict=True):
+    for position, answer in sorted(zip(positions, answers, strict=True), key=itemgetter(0)):
         if isinstance(answer, Fault):
             kind = answer.kind.word
             first = by_kind.get(kind) or Failure(

@@ -1,7 +1,9 @@
 import json
 from pathlib import Path
 
-from helpers import GREEDY, command, needs_guards, write
+from arena.api.checking import check
+
+from helpers import GREEDY, answer, command, needs_guards, write
 
 
 @needs_guards
@@ -30,3 +32,26 @@ def test_gradescope():
         results = json.loads(Path("results.json").read_text(), parse_constant=lambda word: 1 / 0)
         assert results["score"] == sum(test["score"] for test in results["tests"]) == score
         assert (results["output_format"], list(results["leaderboard"][0])) == ("text", ["name", "value", "order"])
+
+
+def test_check_opens_with_the_score_and_remembers_the_time_before():
+    write({"practice.yaml": "rules: race-3\nstarts: [9..20, 1e15]\nlimits: {moves: 50}\nbots: [random]"})
+    write({"my.py": "def choose(state):\n    return state.pile < 99 and state.pile % 4 or []"})
+    text = command("check", "my.py", "--workers", 1).stdout
+    assert text.startswith("Score: 50.0 of 100")
+    assert "right on small piles, guessing on huge ones" in text
+    assert len(text.splitlines()) < 30
+    write({"my.py": "def choose(state):\n    return state.pile % 4 or []"})
+    found = answer("check", "my.py")
+    assert (found["score"], found["previous"], found["would_forfeit"]) == (100, 50, False)
+    assert [(part["piles"], part["score"]) for part in found["parts"]] == [("small", 100), ("huge", 100)]
+
+
+def test_check_cuts_its_games_short_and_tells_a_slow_bot_what_it_may_spend(monkeypatch):
+    monkeypatch.setattr("arena.api.checking._MOST_GAME_SECONDS", 0.2)
+    write({"slow.yaml": "rules: race-3\nstarts: 1000\nlimits: {match_seconds: 2}\nbots: [random]"})
+    write({"my.py": "import time\ndef choose(state):\n    time.sleep(0.02)\n    return 1"})
+    trial = check("my.py", "slow.yaml", None)
+    assert trial.would_forfeit
+    assert "about 4 ms a move" in trial.text()
+    assert "no time to finish" in trial.text()

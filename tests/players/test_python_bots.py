@@ -80,11 +80,11 @@ def test_the_traceback_holds_the_bots_own_lines():
 
 
 @pytest.mark.parametrize("header", ["", "pure = True"])
-def test_after_three_lost_processes_the_rest_of_the_block_is_forfeited(header):
-    write({"stuck.py": failing_at("while True: pass", "True", header)})
-    results = run(["stuck.py", "random"], games=100, limits=QUICK)
-    assert set(results.games["ending"]) == {"timeout"}
-    assert row(results, "stuck")[["wins", "forfeits"]].tolist() == [0, 2200]
+def test_after_three_lost_processes_in_a_seat_its_other_games_are_forfeited(header):
+    write({"stuck.py": failing_at("os._exit(1)", "state.last is None and state.pile in (22, 24, 26)", header)})
+    games = run(["stuck.py", "random"], limits=QUICK).games
+    assert set(games.query("first == 'stuck'")["ending"]) == {"crash"}
+    assert set(games.query("first == 'random'")["ending"]) == {"no_move"}
 
 
 def test_a_class_keeps_its_memory_of_each_game_through_a_restart():
@@ -109,10 +109,12 @@ def test_a_class_keeps_its_memory_of_each_game_through_a_restart():
 
 
 def test_the_game_after_a_fatal_draw_gets_a_new_one():
-    write({"unlucky.py": failing_at("os._exit(1)", "state.rng.random() < 0.002")})
-    results = run(["unlucky.py", "random"], games=10, rules=[f"dice-{faces}" for faces in range(5, 12)])
-    lost = results.games.query("ending == 'crash'").groupby("rules").size()
-    assert lost.isin([1, 2]).any()
+    write({"unlucky.py": failing_at("os._exit(1)", "state.rng.random() < 0.001")})
+    games = run(["unlucky.py", "random"], games=5, rules=[f"dice-{faces}" for faces in range(5, 12)]).games
+    lost = (games["ending"] == "crash").groupby(games["rules"]).sum()
+    # With the same draw again, the first crash would be followed by enough others to forfeit a whole seat.
+    assert lost.sum() > 0
+    assert lost.max() <= 3
 
 
 @pytest.mark.parametrize(

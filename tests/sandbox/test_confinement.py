@@ -216,3 +216,10 @@ def test_a_contest_inside_a_system_folder_is_carved_out(tmp_path, monkeypatch):
     monkeypatch.setattr(readable_paths, "_SYSTEM", (tmp_path / "usr",))
     readable = readable_paths.readable_paths("", (tmp_path / "usr/src/contest",))
     assert [path for path in readable if tmp_path in path.parents] == [tmp_path / "usr/lib", tmp_path / "usr/src/other"]
+
+
+@needs_guards
+@pytest.mark.parametrize("use", ["multiprocessing.Pool(2)", "multiprocessing.Process(target=print).start()"])
+def test_a_bot_that_uses_multiprocessing_is_told_why_it_cannot(use):
+    write({"bot.py": f"import multiprocessing\ndef choose(state):\n    {use}\n    return state.legal[0]"})
+    assert "without multiprocessing" in problem(run(["bot.py", "greedy"], starts=9), "bot")

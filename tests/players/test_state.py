@@ -1,0 +1,133 @@
+"""What bots can know of a position, and what beginners are told."""
+
+import copy
+import random
+
+import pytest
+
+import arena
+from arena.config.lookup import find_rule_set
+from arena.game.positions import Position
+from arena.players.host.state import States
+
+from helpers import GREEDY, feedback, needs, problem, row, run, write
+
+REMEMBERING = {
+    "supply": {"moves": "1..4", "supply": {1: 2, 2: 3}},
+    "own": {"moves": "1..4", "forbid": ["own_repeat", "whole_pile"], "ending": "misere", "overshoot": True},
+    "seats": {"moves": {"first": [1, 3], "second": [2, 3]}, "growth": 2, "opening": "roll"},
+}
+
+
+def opening(rules, pile):
+    table = find_rule_set(rules).rules.table
+    return States(arena.Rules(table), random.Random(0))[table.encode(Position(pile))]
+
+
+def test_a_state_is_still_five_fields():
+    state = opening("dice", 10).after(3)
+    pile, last, legal, _rng, rules = state
+    assert (pile, last, legal, rules.legal(pile, last)) == (7, 3, (1, 2, 5, 6), (1, 2, 5, 6))
+    assert (state.own_last, state.seat, state.supply) == (None, None, None)
+    assert state._replace(pile=2).after(2).pile == 0
+    with pytest.raises(ValueError, match="the legal moves are"):
+        state.after(4)
+
+
+def test_a_state_shows_what_the_rules_remember():
+    rules = {"moves": {"first": [1, 2, 3], "second": [2, 3]}, "supply": {1: 1, 2: 4}, "forbid": "own_repeat"}
+    state = opening(rules, 20).after(1).after(2)
+    assert (state.own_last, state.seat, state.supply, state.legal) == (1, "first", {1: 0, 2: 3}, (2, 3))
+    assert copy.deepcopy(state).key == state.key
+    with pytest.raises(TypeError, match=r"state\.after"):
+        state.rules.legal(10, 2)
+
+
+def test_states_are_equal_only_in_equal_positions():
+    start = opening("thirty-one", 31)
+    one, other = start.after(1).after(3).after(5), start.after(2).after(2).after(5)
+    assert tuple(one) == tuple(other)
+    assert len({one, other, start.after(3).after(1).after(5)}) == len({one.key, other.key}) == 2
+
+
+def test_ten_lines_and_the_bundled_bots_play_rules_that_remember():
+    searches = """
+        from functools import cache
+        from arena import Rules, State
+
+        @cache
+        def wins(state: State) -> bool:
+            return any(not wins(state.after(move)) for move in state.legal) if state.legal else state.rules.misere
+
+        def choose(state: State) -> list[int]:
+            return [move for move in state.legal if not wins(state.after(move))]
+    """
+    write({"searches.py": searches})
+    bots = ["searches.py", "perfect", "noisy", {"use": "lookahead", "params": {"depth": 15}}]
+    results = run(bots, rules=REMEMBERING | {"fibonacci": "fibonacci-8"}, starts="2..14")
+    assert results.leaderboard["forfeits"].sum() == 0
+    for bot in ("searches", "perfect", "lookahead"):
+        assert row(results, bot)[["score", "conversion"]].tolist() == [100, 1]
+
+
+def test_a_helper_called_arena_is_still_the_bots_own():
+    write({"bot.py": "import arena\ndef choose(s):\n    return arena.pick(s.legal)", "arena.py": "pick = max"})
+    assert row(run(["bot.py", "random"]), "bot")["forfeits"] == 0
+
+
+PROGRAM = """
+import sys
+numbers = (int(word) for line in sys.stdin for word in line.split())
+def some(count):
+    return [next(numbers) for _ in range(count)]
+size, _misere = some(2)
+for _ in range(size + 1):
+    some(some(2)[1])
+if WHOLE:
+    print("arena: whole position")
+print(some(some(3)[2])[-1], flush=True)
+if WHOLE:
+    print("rules", some(3), some(next(numbers)), some(next(numbers)), file=sys.stderr)
+while True:
+    pile, last, count = some(3)
+    legal = some(count)
+    print(pile, last, legal, some(2 + size) if WHOLE else "", file=sys.stderr)
+    print(legal[0], flush=True)
+"""
+
+
+def test_a_program_plays_rules_that_remember_as_it_is():
+    write({"bot.py": "WHOLE = False" + PROGRAM})
+    results = run([{"name": "bot", "command": ["python", "bot.py"]}, "random"], rules=REMEMBERING, starts="2..14")
+    assert row(results, "bot")["forfeits"] == 0
+
+
+def test_a_program_can_ask_for_the_whole_position():
+    write({"bot.py": "WHOLE = True" + PROGRAM})
+    rules = {"moves": {"first": [1, 2], "second": [2, 3]}, "supply": {1: 2, 2: 4}, "forbid": "own_repeat"}
+    note = feedback(run([{"name": "bot", "command": ["python", "bot.py"]}, "greedy"], rules=rules, starts=9), "bot")
+    assert "rules [1, 0, 0] [1, 2] [2, 3]\n9 0 [1, 2] [0, 1, 2, 4, -1]\n" in note
+    assert "\n5 3 [2] [1, 1, 1, 4, -1]\n" in note
+
+
+@pytest.mark.parametrize(
+    ("source", "remedy"),
+    [
+        ("def choose(state):\n    print(1)", "end choose with 'return'"),
+        ("def choose(state):\n    return '3'", "without quotes"),
+        ("def chose(state):\n    return 1", "rename the function 'chose' to 'choose'"),
+        ("name = input('Name? ')\n" + GREEDY, "nobody types here"),
+        (GREEDY + "pile = 20\nwhile pile: pass", "plays a game of its own"),
+        ("import sys\nfor line in sys.stdin:\n    print(line.split()[-1], flush=True)", "command: [python, bot.py]"),
+        ("def choose(state):\n    return choose(state)", "fill a table in a loop"),
+    ],
+)
+def test_a_beginners_mistake_gets_its_remedy(source, remedy):
+    write({"bot.py": source})
+    assert remedy in problem(run(["bot.py", "greedy"], starts=9, limits={"load_seconds": 1}), "bot")
+
+
+@needs("node")
+def test_javascript_that_reads_all_its_input_first_is_told_so():
+    write({"bot.js": "require('fs').readFileSync(0, 'utf8'); console.log(1);"})
+    assert "readline" in problem(run(["bot.js", "greedy"], starts=9, limits={"load_seconds": 2}), "bot")
