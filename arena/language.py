@@ -78,7 +78,7 @@ def N_(template: str) -> str:
 
 def translated(text: str) -> str:
     """As it stands in the catalogue, or else unchanged. Nothing is filled in, so it may hold any braces."""
-    return translations().gettext(text) if text else text  # the empty text's entry is the catalogue's header
+    return _catalogue(language()).gettext(text) if text else text  # the empty text's entry is the catalogue's header
 
 
 def language_tag(typed: str) -> str | None:
@@ -104,11 +104,6 @@ def speaking(tag: str) -> Iterator[None]:
         _language.reset(token)
 
 
-def translations() -> gettext.NullTranslations:
-    """The catalogue of the language in force."""
-    return _catalogue(language())
-
-
 @cache
 def _catalogue(tag: str) -> gettext.NullTranslations:
     return gettext.translation("arena", CATALOGUES, [tag.replace("-", "_")], fallback=True)
@@ -116,11 +111,11 @@ def _catalogue(tag: str) -> gettext.NullTranslations:
 
 def _filled(template: str, plural_template: str | None, arguments: dict[str, Any]) -> Text:
     if plural_template is None:
-        wording = translations().gettext(template)
+        wording = _catalogue(language()).gettext(template)
     else:
         # gettext takes whole numbers only, and an expected count such as 1.5 is a plural.
         number = 1 if arguments["count"] == 1 else 2
-        wording = translations().ngettext(template, plural_template, number)
+        wording = _catalogue(language()).ngettext(template, plural_template, number)
     text = Text(_formatted(wording, arguments))
     text.template = template
     text.plural_template = plural_template

@@ -12,7 +12,7 @@ from arena.api.starter_words import reword_file
 from arena.cli.options import PATH
 from arena.errors import ArenaError
 from arena.files import replace_file
-from arena.language import LANGUAGES, _, language, speaking, translations
+from arena.language import LANGUAGES, _, language, speaking, translated
 
 # Packaging tools leave out hidden files, so these are kept under plain names.
 _HIDDEN = {"gitignore": ".gitignore", "nightly.yml": ".github/workflows/nightly.yml"}
@@ -53,7 +53,7 @@ def init(folder: Path, lang: str | None) -> None:
 
 def _contest_files() -> dict[str, str]:
     """In the language in force, and with new seeds for the final."""
-    files = {name: reword_file(name, text, translations().gettext) for name, text in starter_files().items()}
+    files = {name: reword_file(name, text, translated) for name, text in starter_files().items()}
     for config in ("practice.yaml", "final.yaml"):
         files[config] += f"language: {language()}\n"
     for name in _FIRST_ENTRIES:

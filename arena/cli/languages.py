@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable
 import click
 
 from arena.api.messages import tell
-from arena.language import CATALOGUES, LANGUAGES, _, language, language_tag, translations
+from arena.language import CATALOGUES, LANGUAGES, _, language, language_tag, translated
 
 _LOCALE_VARIABLES = ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG")  # in gettext's order
 _FIRST_COLUMN = 30
@@ -44,7 +44,7 @@ def translate_commands(group: click.Group) -> None:
     """Into the language in force, for the rest of this process."""
     if language() == "en":
         return
-    reword_help(group, translations().gettext)
+    reword_help(group, translated)
     click.Context.formatter_class = _WideTextFormatter
     # Click asks gettext's global domain, which takes its language from the environment.
     gettext.bindtextdomain("click", CATALOGUES)

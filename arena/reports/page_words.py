@@ -1,6 +1,6 @@
 """The words of the report page's scripts, which fill in the names in braces."""
 
-from arena.language import N_, translations
+from arena.language import N_, translated
 
 _TEMPLATES = {
     # The leaderboard
@@ -68,4 +68,4 @@ _TEMPLATES = {
 
 
 def script_words() -> dict[str, str]:
-    return {name: translations().gettext(template) for name, template in _TEMPLATES.items()}
+    return {name: translated(template) for name, template in _TEMPLATES.items()}

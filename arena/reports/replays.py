@@ -7,7 +7,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from arena.game.positions import Position
 from arena.game.review import Review
 from arena.game.rules import SEATS, Rules
-from arena.language import N_, _, translations
+from arena.language import N_, _, translated
 from arena.reports.games_in_words import outcome, window
 from arena.wording import spans
 
@@ -143,4 +143,4 @@ def _words() -> dict[str, str]:
         "pause": N_("Pause"),
         "toBlunder": N_("Next blunder"),
     }
-    return {name: translations().gettext(template) for name, template in templates.items()}
+    return {name: translated(template) for name, template in templates.items()}

@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup
 
 from arena.api.starter_words import reword_file
-from arena.language import LANGUAGES, N_, language, speaking, translations
+from arena.language import LANGUAGES, N_, language, speaking, translated
 from arena.site.contest.folder import Folder
 
 HANDOUT = "handout.md"
@@ -66,7 +66,7 @@ def _translated(path: Path) -> str:
 def _reworded(name: str, text: str, tag: str) -> str:
     """Paragraphs and comments that the teacher wrote stay as they are."""
     with speaking(tag):
-        return reword_file(name, text, lambda words: translations().gettext(_in_english().get(words, words)))
+        return reword_file(name, text, lambda words: translated(_in_english().get(words, words)))
 
 
 @cache
@@ -83,5 +83,5 @@ def _in_english() -> dict[str, str]:
     found: dict[str, str] = {}
     for tag in LANGUAGES:
         with speaking(tag):
-            found |= {translations().gettext(words): words for words in originals}
+            found |= {translated(words): words for words in originals}
     return found

@@ -9,7 +9,7 @@ from flask.typing import ResponseReturnValue
 from markupsafe import Markup, escape
 
 from arena.errors import ArenaError
-from arena.language import N_, _, translations
+from arena.language import N_, _, translated
 from arena.site.children import Busy, Children, OverBudget
 from arena.site.workbench import jobs
 from arena.site.workbench.project import (
@@ -101,4 +101,4 @@ def address(project: Project, step: str, /, **choices: object) -> str:
 
 def _with_controls(template: str, **controls: Markup) -> Markup:
     """A sentence with controls in the place of its {names}, so that each language can order them its own way."""
-    return escape(translations().gettext(template)).format(**controls)
+    return escape(translated(template)).format(**controls)
