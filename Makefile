@@ -19,6 +19,7 @@ lint: .venv/has-lint .venv/has-test
 	$(BIN)/lint-imports
 
 bench: .venv/has-bench
+	$(BIN)/python benchmarks/workbench.py
 	$(BIN)/python benchmarks/run.py
 
 .venv/has-arena: pyproject.toml

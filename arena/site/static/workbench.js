@@ -90,8 +90,9 @@ async function preview(form) {
     part.replaceChildren(...(page.getElementById(part.id)?.childNodes ?? []));
   }
   for (const control of form.querySelectorAll("input[id]")) {
+    const twin = page.getElementById(control.id); // another control, if an empty row above has been left out
     for (const name of ["aria-invalid", "aria-describedby"]) {
-      const value = page.getElementById(control.id)?.getAttribute(name);
+      const value = twin?.value === control.value.trim() && twin.getAttribute(name);
       if (value) control.setAttribute(name, value);
       else control.removeAttribute(name);
     }

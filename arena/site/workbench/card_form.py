@@ -95,15 +95,3 @@ def _row(row: Fields, number: int, game: Game) -> dict[str, Node]:
 def _values(typed: str, field: str) -> Node:
     items = [node(item.strip(), field) for item in with_commas(typed).strip("[]").split(",") if item.strip()]
     return items[0] if len(items) == 1 else node(items, field)
-
-
-def edited(rows: list[Fields], edit: str) -> list[Fields]:
-    """After a press on one of a row's buttons, such as `up-3`."""
-    for index, row in enumerate(rows):
-        others = rows[:index] + rows[index + 1 :]
-        if edit == f"remove-{index + 1}":
-            return others
-        if edit == f"up-{index + 1}":
-            others.insert(max(index - 1, 0), row)
-            return others
-    return rows

@@ -12,12 +12,7 @@ from arena.errors import ArenaError
 from arena.language import N_, _, translated
 from arena.site.children import Busy, Children, OverBudget
 from arena.site.workbench import jobs
-from arena.site.workbench.project import (
-    Fields,
-    Mistake,
-    Project,
-    is_card_control,
-)
+from arena.site.workbench.project import Fields, Mistake, Project, is_card_control
 
 STEPS = {
     "make": N_("Make a game"),
@@ -27,6 +22,8 @@ STEPS = {
     "race": N_("Race it"),
     "keep": N_("Take it away"),
 }
+
+_STEPS_WITH_EDITORS = ("make", "write")
 
 
 class Refusal(Exception):
@@ -45,25 +42,18 @@ def ask(
         words = {"heading": heading, "message": message, "remedy": remedy, "remedy_address": remedy_address}
         return Refusal((_render("refused", step, project, choices, **words), status))
 
-    children: Children = current_app.extensions["children"]
-    rules = tuple(field for field in project.game.items() if field[0] != "start")
-    has_left = request.environ.get("waitress.client_disconnected")
     try:
-        answer = children.call(partial(jobs.answer, job, project, choices), topic=rules, is_abandoned=has_left)
+        answer = _in_a_child(job, project, choices)
     except Busy as busy:
-        raise refusal(
-            503, _("The server is busy"), str(busy), _("Try again"), request.script_root + request.full_path
-        ) from None
-    except (OverBudget, ArenaError) as error:
-        message = str(error)
-        if isinstance(error, OverBudget):
-            message = _("{reason} Try fewer moves or a smaller N.", reason=message)
-        if step in ("make", "write"):  # the controls must stay, so that they can be changed
-            summary = ask(step, "summary", project, {}).summary if step == "write" and job != "summary" else None
-            return jobs.Answer(summary, mistake=Mistake(message, field=""))
-        raise refusal(
-            422, _("That is too big for the workbench"), message, _("Change the game"), address(project, "make")
-        ) from None
+        same_address = request.script_root + request.full_path
+        raise refusal(503, _("The server is busy"), str(busy), _("Try again"), same_address) from None
+    except ArenaError as error:
+        if step not in _STEPS_WITH_EDITORS:
+            heading = _("That is too big for the workbench")
+            raise refusal(422, heading, str(error), _("Change the game"), address(project, "make")) from None
+        # The editor stays, so that what is too big can be changed.
+        summary = None if job in ("summary", "opening") else ask(step, "summary", project, {}).summary
+        return jobs.Answer(summary, mistake=Mistake(str(error), field=""))
     mistake = answer.mistake
     if mistake is None or shown_here(mistake.field):
         return answer
@@ -71,6 +61,16 @@ def ask(
         remedy_address = address(project, "write", show="check")
         raise refusal(400, _("The card needs mending"), str(mistake), _("Change the card"), remedy_address)
     raise refusal(400, _("The game needs mending"), str(mistake), _("Change the game"), address(project, "make"))
+
+
+def _in_a_child(job: str, project: Project, choices: Fields) -> jobs.Answer:
+    children: Children = current_app.extensions["children"]
+    rules = tuple((name, value) for name, value in project.game.items() if name != "start")
+    has_left = request.environ.get("waitress.client_disconnected")
+    try:
+        return children.call(partial(jobs.answer, job, project, choices), topic=rules, is_abandoned=has_left)
+    except OverBudget as error:
+        raise ArenaError(_("{reason} Try fewer moves or a smaller N.", reason=str(error))) from None
 
 
 def step_page(

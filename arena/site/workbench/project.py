@@ -60,12 +60,25 @@ class Project:
     def card_rows(self) -> list[Fields]:
         return rows(self.card, CARD_ROW)
 
-    def with_card_rows(self, card_rows: Iterable[Fields]) -> "Project":
-        return Project(self.game, {name: self.card[name] for name in _CARD if name in self.card} | numbered(card_rows))
-
     def query(self, **others: object) -> str:
         fields = {name: value for name, value in (self.fields | others).items() if value not in ("", None)}
         return urlencode(fields, safe=",")
+
+
+def edited(query: Mapping[str, str], edit: str) -> Fields:
+    """After a press on a button of one of the card's rows, such as `up-3`. Empty rows count too."""
+    fields = dict(query)
+    pressed = re.fullmatch(r"(remove|up)-([1-9][0-9]{0,5})", edit)
+    if not pressed:
+        return fields
+    number = int(pressed[2])
+    for name in CARD_ROW:
+        value = fields.pop(f"{name}{number}", "")
+        if pressed[1] == "up":
+            above = f"{name}{max(number - 1, 1)}"
+            fields[f"{name}{number}"] = fields.get(above, "")
+            fields[above] = value
+    return fields
 
 
 def is_game_control(field: str) -> bool:

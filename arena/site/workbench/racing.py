@@ -1,7 +1,7 @@
 """Step 5: a card's exact chances against the bundled bots."""
 
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Callable, Sequence
+from functools import cache, lru_cache
 from itertools import chain
 from statistics import fmean
 from typing import NamedTuple
@@ -47,24 +47,30 @@ def race(game: Game, project: Project, choices: Fields) -> list[Race]:
 
 def chance_of_first(rules: Rules, starts: Sequence[int], players: tuple[Chooser, Chooser]) -> float:
     """That the first seat wins, if each start is as likely as the others."""
+    successors = _successors_under(rules)
     following: dict[_Node, list[_Node]] = {}
 
     def follow(node: _Node) -> list[_Node]:
         position, seat = node
-        moves = players[seat](position) if rules.legal(position) else ()
-        following[node] = [(rules.after(position, move), 1 - seat) for move in moves]
+        leads_to = successors(position)
+        moves = players[seat](position) if leads_to else ()
+        following[node] = [(leads_to[move], 1 - seat) for move in moves]
         return following[node]
 
-    roots: list[list[_Node]] = []
     refusal = _("Exact chances take over {most:,} positions here. Choose a smaller start.", most=MOST_POSITIONS)
-    for start in starts:
-        roots.append([(opening.position, len(opening.moves)) for opening in rules.openings(start)])
+    roots = [[(opening.position, len(opening.moves)) for opening in rules.openings(start)] for start in starts]
     nodes = [node for wave in waves(chain(*roots), follow, MOST_POSITIONS, refusal) for node in wave]
 
     chances: dict[_Node, float] = {}
     for node in sorted(nodes):  # every move makes the pile smaller
         if following[node]:
-            chances[node] = sum(chances[child] for child in following[node]) / len(following[node])
+            chances[node] = sum(map(chances.__getitem__, following[node])) / len(following[node])
         else:
             chances[node] = float(rules.winner_when_stuck(SEATS[node[1]]) == SEATS[0])
     return fmean(fmean(chances[root] for root in of_start) for of_start in roots)
+
+
+@lru_cache(maxsize=4)
+def _successors_under(rules: Rules) -> Callable[[Position], dict[int, Position]]:
+    """All the races of a card, and of a class, visit the same positions."""
+    return cache(lambda position: dict(rules.table.successors(position)))

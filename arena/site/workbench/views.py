@@ -7,7 +7,6 @@ from flask import Blueprint, Response, abort, render_template, request, send_fil
 from flask.typing import ResponseReturnValue
 
 from arena.reports.tables import percent
-from arena.site.workbench.card_form import edited
 from arena.site.workbench.downloads import FILES, MEDIA_TYPES
 from arena.site.workbench.game_form import PRESETS, preset_fields
 from arena.site.workbench.opponents import OPPONENTS
@@ -18,6 +17,7 @@ from arena.site.workbench.project import (
     SUPPLY_ROW,
     Fields,
     Project,
+    edited,
     is_card_control,
     is_game_control,
     rows,
@@ -79,15 +79,14 @@ def solve() -> ResponseReturnValue:
 
 @blueprint.get("/write")
 def write() -> ResponseReturnValue:
-    project, edit = Project.read(request.args), request.args.get("edit", "")
-    show = request.args.get("show", "")
+    edit, show = request.args.get("edit", ""), request.args.get("show", "")
+    project = Project.read(edited(request.args.to_dict(), edit))
     if edit == "suggest":
         answer = ask("write", "suggest", project, {})
         if answer.mistake:
             return step_page("write", project, answer, row_count=max(1, len(project.card_rows)))
         project = Project(project.game, answer.result)
         show = "check"
-    project = project.with_card_rows(edited(project.card_rows, edit))
     choices = {"show": show} if show in ("check", "tree") else {}
     answer = ask("write", choices.get("show", "summary"), project, choices, shown_here=is_card_control)
     row_count = max(1, len(project.card_rows) + (edit == "add"))

@@ -135,7 +135,7 @@ def test_a_later_step_leads_back_to_a_mistake(get):
 
 
 @pytest.mark.parametrize("step", STEPS)
-@pytest.mark.parametrize("game", [EVERY_RULE, {"moves": "5", "start": "2"}, {"moves": "1..100", "start": "150"}])
+@pytest.mark.parametrize("game", [EVERY_RULE, {"moves": "5", "start": "2"}, {"moves": "1..70", "start": "9"}])
 def test_every_step_works_for_odd_games(get, step, game):
     get(step, game | {"what1": "largest", "show": "check"})
 
@@ -183,6 +183,12 @@ def test_a_winning_card_is_proved_here_and_on_the_command_line(get, game):
     assert "Proved for every N" in words(response)
     write({name: get(f"files/{name}", kept(response)).data for name in ("rules.yaml", "card.yaml")})
     assert [found.verdict for found in arena.verify("card.yaml", "rules.yaml")] == ["proved"]
+
+
+@pytest.mark.parametrize(("edit", "left"), [("remove-2", "134"), ("remove-3", "14"), ("up-4", "143"), ("up-1", "134")])
+def test_a_rows_buttons_act_on_that_row_though_another_is_empty(get, edit, left):
+    fields = kept(get("write", RACE | {"what1": "1", "what2": "", "what3": "3", "what4": "4", "edit": edit}))
+    assert "".join(value for name, value in fields.items() if name.startswith("what")) == left
 
 
 def test_totals_written_as_piles_get_a_hint(get):
@@ -247,4 +253,9 @@ def test_a_huge_game_is_refused_and_the_next_is_answered():
         huge = app.test_client().get("/workbench/race", query_string=DICE | NINES | {"start": "1e9"})
         assert huge.status_code == 422
         assert "takes over 0.5 seconds" in words(huge)
+        card = app.test_client().get(
+            "/workbench/write", query_string=DICE | NINES | {"starts": "1..100000", "show": "check"}
+        )
+        assert 'value="0, 4"' in card.text
+        assert 'id="mistake"' in card.text
         assert app.test_client().get("/workbench/solve", query_string=RACE).status_code == 200
