@@ -14,6 +14,7 @@ from arena.store.reader import Reader
 from arena.store.records import Game, Record, Slice
 
 _LOSSES_TO_LEARN_FROM = 3
+_LARGE_CONTEST = 1_000  # bots. Beyond it each gets one loss, as wording them is most of the reports' time
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,8 @@ def examples(store: Reader) -> dict[str, list[Example]]:
     ranking = list((totals["wins"] / totals["games"]).sort_values(ascending=False, kind="stable").index)
     candidates = store.sides[_threw_away_a_win(store.sides)]
     found: dict[str, list[Example]] = {bot: [] for bot in store.bots}
-    for bot, block in _varied(candidates, ranking, _LOSSES_TO_LEARN_FROM):
+    count = _LOSSES_TO_LEARN_FROM if len(store.bots) <= _LARGE_CONTEST else 1
+    for bot, block in _varied(candidates, ranking, count):
         found[bot] += _shortest(store, bot, block, lost=True, from_a_won_start=True)
     return found
 
