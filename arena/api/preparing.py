@@ -1,8 +1,8 @@
 """What every job does before it runs a bot."""
 
+import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-import os
 from dataclasses import replace
 from numbers import Integral
 from pathlib import Path

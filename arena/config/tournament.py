@@ -157,12 +157,15 @@ def _read_limits(node: Node) -> Limits:
 def read_encoding(node: Node) -> str:
     try:
         # Names and sources are told apart by ASCII marks, so an encoding must keep those.
-        if "a/b".encode(node.text()) == b"a/b":
-            name = codecs.lookup(node.text()).name
-            return _WINDOWS_ENCODINGS.get(name, name)
+        keeps_ascii = "a/b".encode(node.text()) == b"a/b"
     except (LookupError, ValueError):
-        pass
-    node.fail(_("'{name}' is not an encoding for names and sources. Write one such as big5 or gbk.", name=node.text()))
+        keeps_ascii = False
+    if not keeps_ascii:
+        node.fail(
+            _("'{name}' is not an encoding for names and sources. Write one such as big5 or gbk.", name=node.text())
+        )
+    name = codecs.lookup(node.text()).name
+    return _WINDOWS_ENCODINGS.get(name, name)
 
 
 def read_language(node: Node) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 from arena.config.tournament import Limits, RankBy
 from arena.entries.students import Student, Submission
 from arena.game.identity import rule_set_from_data, rule_set_to_data
-from arena.game.rules import RuleSet
+from arena.game.rules import RuleSet, Seat
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Judged:
     bot: str
     bundled: bool
     rule_set: RuleSet  # with the starts that were claimed, if any
-    seat: str | None
+    seat: Seat | None
     expect: str | None
     note: str
     verdict: str

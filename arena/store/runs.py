@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from arena.game.rules import Seat
 from arena.store.manifest import Judged
 from arena.store.schema import pack_json, unpack_json
 from arena.wording import runs
@@ -17,7 +18,7 @@ class ClaimId(NamedTuple):
     bot: str
     rules: str | None  # None for a claim of which format 1 kept only the title, which then stands in `bot`
     starts: tuple[range, ...] = ()
-    seat: str | None = None
+    seat: Seat | None = None
 
     @staticmethod
     def of(claim: Judged) -> "ClaimId":
