@@ -5,7 +5,7 @@ The bundled bots that use this file run confined with a copy of it, so of Arena 
 
 from collections.abc import Hashable
 from functools import lru_cache
-from itertools import compress
+from itertools import chain, compress
 from typing import NamedTuple, Protocol
 
 from arena.game.positions import OPENING, MoveTable, Position
@@ -99,7 +99,10 @@ class _RowFiller:
         # Contexts that lead to the same contexts win and lose together, so each such group is judged once.
         groups: dict[tuple[int, ...], int] = {}
         self._group_of = [groups.setdefault(following, len(groups)) for following in table.following]
-        self._following = [frozenset(following) for following in groups]
+        self._groups_leading_to: list[list[int]] = [[] for context in self._contexts]
+        for following, group in groups.items():
+            for context in following:
+                self._groups_leading_to[context].append(group)
         self._smallest_move = [table.lasts[following[0]] if following else None for following in groups]
 
         self._row_by_targets: dict[tuple[int, int], _Row] = {}
@@ -141,13 +144,13 @@ class _RowFiller:
         return sum(empty.as_set & self._entered_by[move] for move in empty.winning_moves if move > pile)
 
     def _losing(self, targets: int, room: int) -> bytes:
-        target_contexts = set(compress(self._contexts, targets.to_bytes(len(self._contexts), "little")))
-        group_loses = list(map(target_contexts.isdisjoint, self._following))
+        """Works back from the targets, since they are few."""
+        is_target = targets.to_bytes(len(self._contexts), "little")
+        winning_groups = set(chain.from_iterable(compress(self._groups_leading_to, is_target)))
         if self._table.misere:
-            for group, smallest in enumerate(self._smallest_move):
-                if smallest is None or smallest > room:
-                    group_loses[group] = False
-        return bytes(map(group_loses.__getitem__, self._group_of))
+            stuck = (group for group, move in enumerate(self._smallest_move) if move is None or move > room)
+            winning_groups.update(stuck)
+        return bytes([group not in winning_groups for group in self._group_of])
 
     def _opening_loses(self, pile: int) -> bool:
         """By the plain definition, where the first move has less room than the others."""
