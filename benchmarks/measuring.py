@@ -1,6 +1,7 @@
 """Runs the whole `arena` command as a user would, and measures it from outside."""
 
 import contextlib
+import csv
 import json
 import statistics
 import subprocess
@@ -38,25 +39,34 @@ def write_field(folder: Path, size: int) -> list[str]:
     """Ordinary Python bots, each with a file of its own."""
     folder.mkdir()
     for number in range(size):
-        (folder / f"bot{number:04}.py").write_text(f"# Entry {number}\n{RANDOM_BOT}")
+        (folder / f"bot{number:05}.py").write_text(f"# Entry {number}\n{RANDOM_BOT}")
     return [str(folder)]
 
 
-def tournament(out: Path, bots: Sequence[object], games: int, workers: int) -> Measured:
-    """The die game from 50..100, confined."""
+def tournament(out: Path, bots: Sequence[object], games: int, workers: int, **other_keys: object) -> Measured:
+    """By default the die game from 50..100. It is confined, and no bot may forfeit."""
     config = out.with_suffix(".yaml")
     keys = {"rules": "dice", "starts": "50..100", "games": games, "bots": bots, "confine": "required"}
-    config.write_text(json.dumps(keys))
-    began, peaks = time.perf_counter(), (0.0, 0, 0)
-    with out.with_suffix(".txt").open("w") as output:
+    config.write_text(json.dumps(keys | other_keys))
+    run = measure(config, out, workers)
+    with (out / "leaderboard.csv").open() as leaderboard:
+        if any(row["forfeits"] != "0" for row in csv.DictReader(leaderboard)):
+            raise RuntimeError(out.with_suffix(".txt").read_text())
+    return run
+
+
+def measure(config: Path, out: Path, workers: int) -> Measured:
+    printed = out.with_suffix(".txt")
+    began = time.perf_counter()
+    peaks = (0.0, 0, 0)
+    with printed.open("w") as output:
         arguments = [*ARENA, "run", str(config), "--out", str(out), "--workers", str(workers)]
         command = psutil.Popen(arguments, stdout=output, stderr=output)
     while not psutil.wait_procs([command], _SAMPLE_SECONDS)[0]:
         peaks = tuple(map(max, peaks, _sample(command)))
     seconds = time.perf_counter() - began
-    printed = out.with_suffix(".txt").read_text()
-    if command.returncode or "Forfeits, with" in printed:
-        raise RuntimeError(printed)
+    if command.returncode:
+        raise RuntimeError(printed.read_text())
     return Measured(seconds, _playing_seconds(out), _stored_moves(out), *peaks)
 
 

@@ -18,6 +18,7 @@ from arena.tournament.workers.local import usable_cores
 
 WORKERS = usable_cores()
 PURE_BOTS = ["random", "greedy", "perfect", "nines", "dice_replies", "dice_repaired"]
+ANY_RULES_BOTS = ["random", "greedy", "perfect"]
 C_BOT = str(Path(__file__).with_name("random_bot.c").resolve())
 COMPARISONS = {"at least": operator.ge, "at most": operator.le}
 
@@ -33,10 +34,12 @@ class Row(NamedTuple):
         return not self.comparison or COMPARISONS[self.comparison](self.ratio, self.target)
 
 
-def beside_peer(work: str, target: float, out: Path, bots: Sequence[object], games: int) -> tuple[Row, Measured]:
+def beside_peer(
+    work: str, target: float, out: Path, bots: Sequence[object], games: int, **other_keys: object
+) -> tuple[Row, Measured]:
     """The peer plays just before and just after, since a shared machine's speed drifts."""
     before = peer.moves_per_second(WORKERS, seconds=5)
-    run = tournament(out, bots, games, WORKERS)
+    run = tournament(out, bots, games, WORKERS, **other_keys)
     baseline = (before + peer.moves_per_second(WORKERS, seconds=5)) / 2
     measured = f"{run.moves_per_second:,.0f} moves/s for {run.seconds:.0f} s, against {baseline:,.0f}"
     return Row(work, measured, run.moves_per_second / baseline, "at least", target), run
@@ -51,20 +54,20 @@ def growth(bots: str, small: Measured, large: Measured) -> Iterator[Row]:
 
 def python_bots(folder: Path) -> Iterator[Row]:
     bots = write_field(folder / "four", 4)
-    row, large = beside_peer("Ordinary Python bots", 4, folder / "large", bots, 1_000 * WORKERS)
+    row, large = beside_peer("Ordinary Python bots", 9, folder / "large", bots, 1_000 * WORKERS)
     yield row
     yield from growth("Python bots", tournament(folder / "small", bots, 100 * WORKERS, WORKERS), large)
 
 
 def pure_bots(folder: Path) -> Iterator[Row]:
-    row, large = beside_peer("Pure bots and cards", 60, folder / "large", PURE_BOTS, 6_000 * WORKERS)
+    row, large = beside_peer("Pure bots and cards", 250, folder / "large", PURE_BOTS, 6_000 * WORKERS)
     yield row
     yield from growth("pure bots", tournament(folder / "small", PURE_BOTS, 600 * WORKERS, WORKERS), large)
 
 
 def c_programs(folder: Path) -> Iterator[Row]:
     bots = [{"use": C_BOT, "name": name} for name in ("one", "other")]
-    yield beside_peer("C programs", 2, folder / "out", bots, 2_500 * WORKERS)[0]
+    yield beside_peer("C programs", 6, folder / "out", bots, 2_500 * WORKERS)[0]
 
 
 def two_workers(folder: Path) -> Iterator[Row]:
@@ -76,12 +79,39 @@ def two_workers(folder: Path) -> Iterator[Row]:
 
 def large_field(folder: Path) -> Iterator[Row]:
     bots = write_field(folder / "field", 200)
-    row, whole = beside_peer("200 ordinary bots", 1, folder / "large", bots, 1)
+    row, whole = beside_peer("200 ordinary bots", 5, folder / "large", bots, 1)
     yield row
     yield Row("200 ordinary bots: memory in GB", f"{whole.processes} processes", whole.megabytes / 1000, "at most", 1)
-    (folder / "field" / "bot0100.py").write_text(f"# Edited\n{RANDOM_BOT}")
+    (folder / "field" / "bot00100.py").write_text(f"# Edited\n{RANDOM_BOT}")
     again = tournament(folder / "large", bots, 1, WORKERS)
     yield Row("The same after one bot changed", f"{again.seconds:.1f} s", again.seconds / whole.seconds, "at most", 0.1)
+
+
+def sampled_field(folder: Path) -> Iterator[Row]:
+    out = folder / "out"
+    work = "10,000 ordinary bots with opponents: 30"
+    row, run = beside_peer(work, 2, out, write_field(folder / "field", 10_000), 1, opponents=30)
+    yield row
+    store = f"a store of {(out / 'arena.db').stat().st_size / 1e6:.0f} MB"
+    yield Row(f"{work}: memory in GB", store, run.megabytes / 1000, "at most", 2)
+
+
+def remembering_rules(folder: Path) -> Iterator[Row]:
+    rule_sets = {
+        "own_repeat": ({"moves": "1..6", "forbid": "own_repeat"}, "50..100", 1),
+        "thirty-one": ("thirty-one", 31, 100),
+    }
+    for kind, bots, games in (
+        ("Python bots", write_field(folder / "four", 4), 500),
+        ("pure bots", ANY_RULES_BOTS, 8_000),
+    ):
+        dice = tournament(folder / f"dice {kind}", bots, games * WORKERS, WORKERS)
+        for name, (rules, starts, more_games) in rule_sets.items():
+            count = games * WORKERS * more_games
+            run = tournament(folder / f"{name} {kind}", bots, count, WORKERS, rules=rules, starts=starts)
+            measured = f"{run.moves_per_second:,.0f} moves/s, against {dice.moves_per_second:,.0f}"
+            ratio = run.moves_per_second / dice.moves_per_second
+            yield Row(f"{name} against the die game, {kind}", measured, ratio, "at least", 0.5)
 
 
 def start_up(folder: Path) -> Iterator[Row]:
@@ -103,7 +133,17 @@ def verification(folder: Path) -> Iterator[Row]:
         )
 
 
-PARTS = (python_bots, pure_bots, c_programs, two_workers, large_field, start_up, verification)
+PARTS = (
+    python_bots,
+    pure_bots,
+    c_programs,
+    remembering_rules,
+    two_workers,
+    large_field,
+    sampled_field,
+    start_up,
+    verification,
+)
 
 
 def main() -> None:
@@ -121,7 +161,7 @@ def main() -> None:
             row.measured,
             f"{row.ratio:.3g}",
             f"{row.comparison} {row.target or ''}",
-            "MISSED" * (not row.is_met()),
+            "" if row.is_met() else "MISSED",
         )
         for row in rows
     ]
