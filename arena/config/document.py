@@ -9,6 +9,7 @@ from typing import NoReturn, TypeVar, cast
 
 import yaml
 
+from arena.config.keyboard import typing_advice
 from arena.config.numbers import as_python, expand, parse_integer, parse_spans, tidy
 from arena.errors import ArenaError, suggest
 from arena.language import _
@@ -51,17 +52,19 @@ class Node:
         try:
             yield
         except ArenaError as error:
+            if isinstance(self.value, str) and self.value.startswith("\N{FULLWIDTH LEFT CURLY BRACKET}"):
+                self.check_typing()
             self.fail(error.text)
 
-    def check_colon(self) -> None:
-        """Call this before refusing a node. YAML reads a key with a mistyped colon, and its value, as one text."""
+    def check_typing(self) -> None:
+        """Call this before refusing a node. YAML reads a key and its value as one text if a sign is mistyped."""
         for text in (self.key, self.value):
-            if isinstance(text, str) and (advice := _colon_advice(text)):
+            if isinstance(text, str) and (advice := typing_advice(text)):
                 _at(self.file, self.line).fail(advice)
 
     def entries(self) -> dict[str, "Node"]:
         if not isinstance(self.value, dict):
-            self.check_colon()
+            self.check_typing()
             self.fail(_("Expected lines of the form 'key: value', with a space after the colon."))
         return self.value
 
@@ -70,7 +73,7 @@ class Node:
         for typed, node in self.entries().items():
             key = tidy_key(typed)
             if key not in known:
-                node.check_colon()
+                node.check_typing()
                 node.fail(_("Unknown key. {suggestion}", suggestion=suggest(key, known)))
             if key in fields:
                 node.fail(_("This key is on line {line} too. Keep one.", line=fields[key].line))
@@ -101,7 +104,7 @@ class Node:
         if not isinstance(self.value, str):
             self.fail(_("Expected a single value. Put it in quotes if it holds brackets or a colon."))
         if not self.value.strip():
-            self.check_colon()
+            self.check_typing()
             self.fail(_("The value is missing. Give one, or remove the key."))
         return self.value.strip()
 
@@ -179,8 +182,7 @@ def parse_document(content: bytes, file: str) -> Node:
     try:
         documents = _Composer(content, file).documents()
     except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else 1
-        _at(file, line).fail(_syntax_advice(error, content, line))
+        _refuse_syntax(error, content, file)
     except yaml.reader.ReaderError as error:
         line = content.count(b"\n", 0, error.position) + 1
         _at(file, line).fail(_("This is not UTF-8 text. Save the file as plain UTF-8."))
@@ -199,27 +201,31 @@ def _too_deep() -> str:
     return _("The nesting is past the limit of {most} levels. Flatten it.", most=DEEPEST_NESTING)
 
 
-def _colon_advice(text: str) -> str | None:
-    if found := re.match("[ -]*([A-Za-z0-9_]+) ?\uff1a", text):
-        return _("'{key}' is followed by a full-width colon. Type a plain colon and a space.", key=found[1])
-    if found := re.match(r"[ -]*(\w+):[^\s/\\]", text):  # but not C:\ or a URL
-        return _("The colon after '{key}' needs a space after it. Add one.", key=found[1])
-    return None
+def _check_typing_up_to(line: int, content: bytes, file: str) -> None:
+    """The parser often stumbles only some lines after the slip. The nearest is blamed."""
+    lines = content.decode(errors="replace").removeprefix("\ufeff").splitlines()[:line]
+    for number, text in reversed(list(enumerate(lines, 1))):
+        if advice := typing_advice(text.partition("#")[0]):
+            _at(file, number).fail(advice)
 
 
-def _syntax_advice(error: yaml.MarkedYAMLError, content: bytes, line: int) -> str:
+def _refuse_syntax(error: yaml.MarkedYAMLError, content: bytes, file: str) -> NoReturn:
+    line = error.problem_mark.line + 1 if error.problem_mark else 1
+    here = _at(file, line)
     text = b"".join(content.splitlines()[line - 1 : line])
     if "nesting depth" in (error.problem or ""):  # newer parsers have a limit too, and read ahead to it
-        return _too_deep()
+        here.fail(_too_deep())
     if b"\t" in text:
-        return _("YAML forbids tabs here. Indent with spaces.")
+        here.fail(_("YAML forbids tabs here. Indent with spaces."))
     if text.startswith(b"```"):
-        return _("The ``` lines around a pasted example are not YAML. Remove them.")
-    lines_so_far = content.decode(errors="replace").splitlines()[:line]
-    if advice := next(filter(None, map(_colon_advice, lines_so_far)), None):
-        return advice
+        here.fail(_("The ``` lines around a pasted example are not YAML. Remove them."))
+    _check_typing_up_to(line, content, file)
     if re.search(rb"[-:\[,]\s*\*", text):
-        return _("A value that starts with * needs quotes. Write '*.py'.")
+        here.fail(_("A value that starts with * needs quotes. Write '*.py'."))
+    here.fail(_parsers_complaint(error))
+
+
+def _parsers_complaint(error: yaml.MarkedYAMLError) -> str:
     if error.context_mark:
         return _(
             "Not valid YAML: {problem}. "

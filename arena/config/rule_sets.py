@@ -86,7 +86,7 @@ def _from_presets(node: Node, fields: dict[str, Node], name: str, file_stem: str
     with node.blamed():
         family = presets(text)
     if not family:
-        node.check_colon()
+        node.check_typing()
         node.fail(_("'{name}' is not a preset. {suggestion}", name=text, suggestion=suggest(text, PRESET_FORMS)))
 
     def adapted(preset: RuleSet) -> RuleSet:

@@ -81,7 +81,7 @@ def _by_move(node: Node, moves: tuple[int, ...]) -> list[tuple[int, Node]]:
     """A mapping whose keys are moves or ranges of them, in the order of the moves."""
     found: dict[int, Node] = {}
     for key, item in node.entries().items():
-        item.check_colon()
+        item.check_typing()
         for move in _known_moves(replace(item, value=key), moves):
             if move in found:
                 item.fail(_("The move {move} is given twice. Keep one.", move=move))

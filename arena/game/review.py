@@ -74,7 +74,7 @@ def _check_legal(rules: Rules, position: Position, number: int, move: int) -> No
     if move not in legal:
         raise ArenaError(
             _(
-                "Move {number} ({move}) is not legal: {pile:,} are left, and the legal moves are {legal:and}.",
+                "Move {number} ({move}) is not legal: with {pile:,} left, it can only be {legal:or}.",
                 number=number,
                 move=move,
                 pile=position.pile,

@@ -75,7 +75,7 @@ BOMB = "a: &a [x, x, x, x, x, x, x, x, x, x]\n" + "".join(
         ("limits: {move_seconds: 0}", 4, "above 0"),
         ("limits: {move_seconds: nan}", 4, "above 0"),
         ("```", 4, "pasted example"),
-        ("games\uff1a2\nseed: 1", 5, "full-width colon"),
+        ("games\uff1a2\nseed: 1", 4, "full-width colon"),
         ("exclude: [*.py]  # note\uff1a a colon in a comment is not the cause", 4, "needs quotes"),
         ("games: 0", 4, "Write 1 or more"),
         ("games: 2.5", 4, "not a whole number"),

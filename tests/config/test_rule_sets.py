@@ -36,14 +36,6 @@ def test_two_ways_to_write_one_game(typed, clean):
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        ("moves\uff1a1..3", "'moves' is followed by a full-width colon"),
-        ("moves:1..3", "colon after 'moves' needs a space"),
-        ("moves:1..3\nending:misere", "colon after 'moves' needs a space"),
-        ("moves: 1..3\nending:misere", "colon after 'ending' needs a space"),
-        ("moves:1..3\nending: misere", "colon after 'moves' needs a space"),
-        ("{moves:1..3}", "colon after 'moves' needs a space"),
-        ("moves: 1..3\nsupply: {1:4}", "colon after '1' needs a space"),
-        ("moves: {first:1, second:2}", "colon after 'first' needs a space"),
         ("moves: {first: 1}", "'second' is missing"),
         ("moves: 1..3\nsupply: {4: 1}", "4 is not a move"),
         ("moves: 1..3\ngrowth: 1.5", "not a whole number"),
