@@ -38,10 +38,12 @@ class Marked(NamedTuple):
     pure: bool
 
 
-def score_part(player_cache: PlayerCache, bot: Bot, part: Part) -> ScorePart:
-    """The marks, and what else the part shows about how the bot must be played."""
+def score_part(player_cache: PlayerCache, bot: Bot, part: Part, for_games: bool = True) -> ScorePart:
+    """The marks, and `for_games` what else the part shows about how the bot must be played."""
     player_cache.drop(bot)  # so that nothing depends on what this worker did before
     result, _shares, pure = mark(player_cache, bot, part)
+    if not for_games:
+        return replace(result, hopeless=False)
     try:
         if result.hopeless:
             return replace(result, hopeless=_is_fatal_at_starts(player_cache, bot, part))

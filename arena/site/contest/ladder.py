@@ -1,6 +1,7 @@
 """The practice ladder. Scores show as soon as they are marked, and win rates once the games are played."""
 
 import hashlib
+import sys
 import time
 from dataclasses import replace
 from fnmatch import fnmatchcase
@@ -18,6 +19,8 @@ from arena.site.contest.runs import Run
 
 Visibility = Literal["shown", "frozen", "hidden"]
 VISIBILITIES: tuple[Visibility, ...] = get_args(Visibility)
+
+_UNPLAYED = sys.maxsize  # a rank behind all those of a run
 
 
 class Ladder:
@@ -73,6 +76,7 @@ class Ladder:
             self._run.close()
 
     def _unranked(self) -> list[Placing]:
+        """With the latest scores, but still with the ranks that the last run gave."""
         contest = self._contest
         played = {row.bot: row for row in (Placing(*row) for row in self._database.setting("ladder") or [])}
         entrants = contest.entrants.all()
@@ -83,8 +87,8 @@ class Ladder:
             if any(fnmatchcase(name.casefold(), pattern) for pattern in patterns):
                 continue
             score = version.score if version.is_marked else contest.versions.last_score(name)
-            win_rate = played[name].win_rate if name in played else None
-            rows.append(Placing(0, name, score, win_rate, bundled=False, alias=entrants[name].alias))
+            row = played.get(name, Placing(_UNPLAYED, name, score, None, bundled=False))
+            rows.append(row._replace(score=score, alias=entrants[name].alias))
         return rows
 
     def _start_if_outdated(self) -> None:
@@ -126,8 +130,9 @@ def _ranked(rows: list[Placing], by_score: bool) -> list[Placing]:
     uses_score = (by_score and has_scores) or not has_games
 
     def merit(row: Placing) -> float:
-        result = row.score if uses_score else row.win_rate
-        return -1 if result is None else result
+        if not uses_score:
+            return -row.rank  # by win rate, or by rating if the opponents were sampled
+        return -1 if row.score is None else row.score
 
     ranked: list[Placing] = []
     for place, row in enumerate(sorted(rows, key=lambda row: (-merit(row), row.alias)), 1):

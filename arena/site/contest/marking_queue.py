@@ -1,6 +1,7 @@
 """Decides whose version is marked next, and has child processes mark it.
 
-An entrant has at most one version in the hands of a marker, and then goes to the back of the queue.
+An entrant has at most one version in the hands of a marker, and then goes to the back of the queue. A marking
+that runs on, as that of an endless loop does, leaves its quick place to the next in the queue.
 """
 
 import itertools
@@ -15,6 +16,7 @@ from arena.language import _
 from arena.site.contest.versions import Version, Versions
 
 RETRY_SECONDS = 60
+QUICK_SECONDS = 3
 
 _log = logging.getLogger(__name__)
 
@@ -35,10 +37,13 @@ class MarkingQueue:
         self._turns = itertools.count(1)
         self._last_turn: dict[str, int] = {}
         self._in_hand: dict[str, Version] = {}  # by entrant
+        self._begun: dict[str, float] = {}  # when each of those was taken in hand
+        self._quick_places = 0
         self._held: dict[str, Held] = {}  # by digest
         self._is_closed = False
 
-    def start(self, markers: int) -> None:
+    def start(self, markers: int, quick_places: int) -> None:
+        self._quick_places = quick_places
         for _number in range(markers):
             threading.Thread(target=self._work, daemon=True).start()
 
@@ -77,6 +82,17 @@ class MarkingQueue:
 
         return sorted(versions, key=place)
 
+    def place_of(self, version: Version) -> int | None:
+        """From 1 for the next to be marked. None if it is being marked."""
+        digests = [each.digest for each in self.waiting()]
+        return digests.index(version.digest) + 1 if version.digest in digests else None
+
+    def is_slow(self, version: Version) -> bool:
+        """Has it been in a marker's hands for longer than a sound bot needs?"""
+        with self._changed:
+            in_hand = self._in_hand.get(version.entrant)
+            return in_hand == version and self._begun[version.entrant] + QUICK_SECONDS < time.monotonic()
+
     def people_waiting(self) -> int:
         """How many entrants await a score, with those whose version is being marked."""
         awaited = self._versions.awaited()
@@ -97,6 +113,7 @@ class MarkingQueue:
             reason = self._try_to_mark(version)
             with self._changed:
                 del self._in_hand[version.entrant]
+                del self._begun[version.entrant]
                 self._last_turn[version.entrant] = next(self._turns)
                 if reason:
                     self._held[version.digest] = Held(reason, time.monotonic() + RETRY_SECONDS)
@@ -107,12 +124,22 @@ class MarkingQueue:
     def _take(self) -> Version | None:
         with self._changed:
             while not self._is_closed:
+                if seconds := self._seconds_to_a_quick_place():
+                    self._changed.wait(seconds)
+                    continue
                 for version in self.waiting():
                     if version.entrant not in self._in_hand:
                         self._in_hand[version.entrant] = version
+                        self._begun[version.entrant] = time.monotonic()
                         return version
                 self._changed.wait(RETRY_SECONDS / 10)
         return None
+
+    def _seconds_to_a_quick_place(self) -> float:
+        latest = sorted(self._begun.values())[-self._quick_places :]
+        if len(latest) < self._quick_places:
+            return 0
+        return max(0, latest[0] + QUICK_SECONDS - time.monotonic())
 
     def _try_to_mark(self, version: Version) -> str | None:
         try:

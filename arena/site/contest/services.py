@@ -19,8 +19,8 @@ from arena.tournament.workers.local import usable_cores
 MOST_WRONG_CODES = 10  # in a minute, from one address
 MOST_UPLOADS = 60  # in ten minutes, from one entrant
 
-_FEWEST_MARKERS = 2  # so that one endless loop never holds them all
-_MOST_MARKERS = 8
+_MOST_QUICK_PLACES = 8
+_SPARE_MARKERS = 4  # for bots that run out of time, so that a few of those hold nobody up
 _TEND_SECONDS = 0.5
 
 _log = logging.getLogger(__name__)
@@ -29,7 +29,8 @@ _log = logging.getLogger(__name__)
 class Services:
     def __init__(self, folder: Folder, database: Database) -> None:
         cores = usable_cores()
-        self._marker_count = min(max(cores, _FEWEST_MARKERS), _MOST_MARKERS)
+        self._quick_places = min(cores, _MOST_QUICK_PLACES)
+        self._marker_count = self._quick_places + _SPARE_MARKERS
         self._markers = BotChildren(self._marker_count)
         self.contest = Contest(folder, database, self._markers)
         self.ladder = Ladder(self.contest, cores)
@@ -42,7 +43,7 @@ class Services:
 
     def start(self) -> None:
         self._markers.start()
-        self.contest.queue.start(self._marker_count)
+        self.contest.queue.start(self._marker_count, self._quick_places)
         self.final.resume()
         self._tender.start()
 

@@ -6,6 +6,7 @@ import pytest
 
 from arena.api.contest_marks import Mark, Upload
 from arena.errors import ArenaError
+from arena.site.contest import marking_queue
 from arena.site.contest.database import Database
 from arena.site.contest.entrants import Entrants
 from arena.site.contest.marking_queue import MarkingQueue
@@ -52,7 +53,7 @@ def stepped():
 
 
 def test_fifty_versions_of_one_pupil_delay_the_others_by_one_turn(stepped):
-    stepped.queue.start(markers=1)
+    stepped.queue.start(markers=1, quick_places=1)
     stepped.submit("looper")
     order = [stepped.begun()]
     for name in [*["looper"] * 49, "amy", "ben"]:
@@ -71,16 +72,32 @@ def test_fifty_versions_of_one_pupil_delay_the_others_by_one_turn(stepped):
 def test_one_pupil_never_holds_two_markers(stepped):
     for name in ["looper"] * 3:
         stepped.submit(name)
-    stepped.queue.start(markers=2)
+    stepped.queue.start(markers=2, quick_places=2)
     assert stepped.begun() == ("looper", 3)
     stepped.submit("amy")
     assert stepped.begun() == ("amy", 1)
 
 
+def test_a_slow_marking_leaves_its_quick_place_to_the_next(stepped, monkeypatch):
+    monkeypatch.setattr(marking_queue, "QUICK_SECONDS", 3600)
+    for name in ("looper", "amy", "ben"):
+        stepped.submit(name)
+    stepped.queue.start(markers=2, quick_places=1)
+    assert stepped.begun() == ("looper", 1)
+    [loop], [amys], [bens] = map(stepped.versions.of, ("looper", "amy", "ben"))
+    assert [stepped.queue.place_of(version) for version in (loop, amys, bens)] == [None, 1, 2]
+    assert not stepped.queue.is_slow(loop)
+
+    monkeypatch.setattr(marking_queue, "QUICK_SECONDS", 0)
+    stepped.queue.wake()
+    assert stepped.begun() == ("amy", 1)
+    assert [stepped.queue.is_slow(version) for version in (loop, bens)] == [True, False]
+
+
 def test_a_fault_of_the_machine_gives_no_mark_and_holds_nobody_up(stepped):
     stepped.submit("amy")
     stepped.submit("ben")
-    stepped.queue.start(markers=1)
+    stepped.queue.start(markers=1, quick_places=1)
     stepped.end("amy", fault="No compiler.")
     assert [stepped.begun(), stepped.begun()] == [("amy", 1), ("ben", 1)]
     assert wait_for(stepped.queue.faults) == ["No compiler."]

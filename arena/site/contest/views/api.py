@@ -59,7 +59,7 @@ def entries() -> list[dict[str, Any]]:
             "version": version.number,
             "score": version.score,
             "problem": _problem(version),
-            "marked": version.is_marked,
+            "marked": bool(version.is_marked),
             "is_entry": entry is not None and version.number == entry.number,
         }
         for version in reversed(contest.versions.of(entrant))
