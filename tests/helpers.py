@@ -110,6 +110,13 @@ def wait_for(condition, seconds=60):
     return value
 
 
+def has_ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE or not process.is_running()
+    except psutil.NoSuchProcess:
+        return True
+
+
 def processes_in(folder):
     """Those that were started with their temporary files in this folder."""
     found = []

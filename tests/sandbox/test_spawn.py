@@ -13,7 +13,7 @@ from arena.sandbox.spawn import Confinement, compiled_script, installed_program,
 from arena.sandbox.usage import Meter
 from arena.sandbox.workspace import clear_workspace, unpack
 
-from helpers import linux_only, wait_for
+from helpers import has_ended, linux_only, wait_for
 
 WAITS = "import sys\nprint('ready', flush=True)\nsys.stdin.read()\n"
 
@@ -41,13 +41,6 @@ def started(folder):
     for child in children:
         kill(child)
         pipes_of(child, Log()).close()
-
-
-def is_gone(process):
-    try:
-        return process.status() == psutil.STATUS_ZOMBIE or not process.is_running()
-    except psutil.NoSuchProcess:
-        return True
 
 
 def test_a_script_runs_as_in_a_new_python(started, folder):
@@ -91,7 +84,7 @@ def test_children_end_with_their_server_and_the_next_gets_a_new_one(started):
     child = started(WAITS)
     process = psutil.Process(child.pid)
     process.parent().kill()
-    wait_for(lambda: is_gone(process))
+    wait_for(lambda: has_ended(process))
     with pytest.raises(ForkServerLost):
         child.poll()
     assert started(WAITS).line == "ready"
@@ -126,7 +119,7 @@ def test_python_as_a_command_is_metered_and_ended(folder):
         wait_for(lambda: meter.seconds() > 0.5)
     finally:
         kill(child)
-    wait_for(lambda: is_gone(real))
+    wait_for(lambda: has_ended(real))
 
 
 @pytest.mark.parametrize(("count", "is_full"), [(1, False), (2, True)])

@@ -7,7 +7,7 @@ import pytest
 
 from arena.site.app import workbench_app
 
-from helpers import ARENA, command, wait_for
+from helpers import ARENA, command, has_ended, wait_for
 
 
 @pytest.mark.parametrize("stop", [subprocess.Popen.terminate, subprocess.Popen.kill])
@@ -23,13 +23,6 @@ def test_the_server_prints_its_address_and_leaves_nothing_behind(stop, tmp_path)
     assert children
     wait_for(lambda: all(map(has_ended, children)))
     assert not list(tmp_path.iterdir())
-
-
-def has_ended(process):
-    try:
-        return process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
 
 
 def test_a_port_in_use_is_named():
