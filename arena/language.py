@@ -71,6 +71,11 @@ def retold(text: str) -> str:
     return Text.from_data(text.to_data()) if isinstance(text, Text) else text
 
 
+def paragraph(sentences: Iterable[str]) -> str:
+    """One after another. Chinese punctuation needs no space after it."""
+    return _spaced(_OPTIONAL_SPACE.join(sentences))
+
+
 def N_(template: str) -> str:
     """Marks a template in a table for the catalogue. Pass it to `_` when it is shown."""
     return template
@@ -127,6 +132,10 @@ def _formatted(template: str, arguments: dict[str, Any]) -> str:
     if language() == "en":
         return _Formatter().vformat(template, (), arguments)
     text = _Formatter().vformat(_SPACE_BESIDE_PLACEHOLDER.sub(_OPTIONAL_SPACE, template), (), arguments)
+    return _spaced(text)
+
+
+def _spaced(text: str) -> str:
     return re.sub(_NEEDLESS_SPACE, "", text).replace(_OPTIONAL_SPACE, " ")
 
 

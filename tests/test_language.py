@@ -14,7 +14,7 @@ from arena import cli
 from arena.api.starter_words import reword_file
 from arena.cli.init import starter_files
 from arena.cli.languages import command_language
-from arena.language import Text, _, plural, speaking
+from arena.language import Text, _, paragraph, plural, speaking
 
 import catalogue
 from helpers import ARENA, command, feedback, run, write
@@ -65,6 +65,11 @@ def test_chinese_has_spaces_around_latin_names_alone_and_keeps_those_within_a_na
     with speaking("zh-TW"):
         assert _("{others} and {last}", others="小明", last="nines") == "小明和 nines"
         assert _("{others} and {last}", others="nines", last="王 小明") == "nines 和王 小明"
+
+
+def test_sentences_are_joined_by_a_space_unless_wide_punctuation_parts_them():
+    assert paragraph(["One.", "Two."]) == "One. Two."
+    assert paragraph(["輪到你。", "nines 贏了。"]) == "輪到你。nines 贏了。"
 
 
 @pytest.mark.parametrize(

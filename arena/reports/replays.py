@@ -9,7 +9,7 @@ from arena.game.review import Review
 from arena.game.rules import SEATS, Rules
 from arena.language import N_, _, translated
 from arena.reports.games_in_words import outcome, window
-from arena.wording import spans
+from arena.reports.rules_in_words import named_moves
 
 STYLES = ("look.css", "board.css")  # in assets/shared, in the order in which a page needs them
 SCRIPTS = ("elements.js", "board.js", "replay.js")
@@ -74,7 +74,7 @@ def _game(
     turns = window(game.turns, replay.focus)
     positions = [turns[0].before, *(turn.after for turn in turns)] if turns else [game.end]
     blunders = {
-        step: texts.number(_("That is a blunder: {moves:or} would have won.", moves=spans(turn.winning)))
+        step: texts.number(_("That is a blunder: {moves:or} would have won.", moves=named_moves(turn.winning)))
         for step, turn in enumerate(turns, 1)
         if turn.blunder and replay.marks_blunders
     }
@@ -97,10 +97,10 @@ def _game(
 def _choice(rules: Rules, position: Position) -> _Choice:
     legal = rules.legal(position)
     if len(rules.moves) > _MOST_FACES:
-        return _Choice((), (), (), _("Allowed now: {moves:and}.", moves=spans(legal)) if legal else "")
+        return _Choice((), (), (), _("Allowed now: {moves:and}.", moves=named_moves(legal)) if legal else "")
     barred = rules.barred(position)
     supply = rules.table.supply(position) or {}
-    note = _("Barred now: {moves:and}.", moves=spans(barred)) if barred else ""
+    note = _("Barred now: {moves:and}.", moves=named_moves(barred)) if barred else ""
     return _Choice(legal, barred, tuple(supply.items()), note)
 
 

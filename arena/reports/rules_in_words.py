@@ -1,13 +1,14 @@
 """Rule sets, for people."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from arena.game.rules import Rules
-from arena.language import N_, _, plural
+from arena.language import N_, _, paragraph, plural
 from arena.wording import runs, spans
 
 _LONGEST_LIST = 12
+_MOST_NAMED = 6
 
 # By whether a repeat is barred, and the opposite.
 _TAKE = {
@@ -26,7 +27,12 @@ _ADD = {
 
 def describe(rules: Rules) -> str:
     sentences = [_moves(rules), *_memory(rules), *_supply(rules), *_followers(rules), *_opening(rules), *_end(rules)]
-    return " ".join(sentences)
+    return paragraph(sentences)
+
+
+def named_moves(moves: Sequence[int]) -> list[str]:
+    """For a sentence's list: a few moves one by one, and more as ranges in words."""
+    return [str(move) for move in moves] if len(moves) <= _MOST_NAMED else _in_words(moves)
 
 
 def _moves(rules: Rules) -> str:

@@ -7,7 +7,7 @@ from flask import Blueprint, Flask, Response, render_template
 from werkzeug.exceptions import HTTPException, default_exceptions
 
 from arena.errors import ArenaError
-from arena.language import N_, _, language, plural
+from arena.language import N_, _, language, paragraph, plural
 from arena.reports import replays
 from arena.site import languages
 from arena.site.children import Budget, Children
@@ -47,9 +47,8 @@ def create_app(budget: Budget | None = None) -> Flask:
     app.extensions["children"] = Children(jobs.__name__, budget or Budget())
     app.jinja_env.trim_blocks = True
     app.jinja_env.lstrip_blocks = True
-    app.jinja_env.globals.update(
-        _=_, N_=N_, plural=plural, language=language, SHARED_STYLES=replays.STYLES, SHARED_SCRIPTS=replays.SCRIPTS
-    )
+    app.jinja_env.globals.update(_=_, N_=N_, plural=plural, paragraph=paragraph, language=language)
+    app.jinja_env.globals.update(SHARED_STYLES=replays.STYLES, SHARED_SCRIPTS=replays.SCRIPTS)
     shared_folder = str(resources.files("arena.reports") / "assets" / "shared")
     app.register_blueprint(Blueprint("shared", __name__, static_folder=shared_folder, static_url_path="/shared"))
     app.register_blueprint(languages.blueprint)

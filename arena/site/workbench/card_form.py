@@ -14,8 +14,8 @@ from arena.site.workbench.project import (
     blaming_controls,
     node,
     numbered,
-    with_commas,
 )
+from arena.site.workbench.typed_text import as_remainders, means_anything, read_start, with_commas
 
 CONDITIONS = ("remainder", "pile", "total")
 ACTIONS = ("take", "leave", "reach")
@@ -30,14 +30,15 @@ def read_strategy(project: Project, game: Game) -> Strategy:
 def read_typed_card(project: Project, game: Game) -> Card:
     if not project.card_rows:
         raise Mistake(_("The card has no rows yet. Write one first."), "what1")
-    rows = [_row(row, number, game) for number, row in enumerate(project.card_rows, 1)]
+    period = project.card.get("period", "")
+    rows = [_row(row, number, game, period) for number, row in enumerate(project.card_rows, 1)]
     keys = {"advice": node([node(row, f"what{number}") for number, row in enumerate(rows, 1)], "what1")}
-    if "period" in project.card:
-        keys["period"] = node(project.card["period"], "period")
+    if period:
+        keys["period"] = node(period, "period")
     elif any("remainder" in row or "leave" in row for row in rows):
         raise Mistake(_("A remainder comes from dividing. Type the number to divide by."), "period")
     if any("total" in row or "reach" in row for row in rows):
-        keys["goal"] = node(project.game["start"], "when1")
+        keys["goal"] = node(str(read_start(project.game["start"])), "when1")
     with blaming_controls("period"):
         card = read_card(node(keys, "period"))
         card.under(game.rules)
@@ -77,7 +78,8 @@ def _typed(values: tuple[object, ...]) -> str:
     return ", ".join("none" if value is None else str(value) for value in values)
 
 
-def _row(row: Fields, number: int, game: Game) -> dict[str, Node]:
+def _row(row: Fields, number: int, game: Game, period: str) -> dict[str, Node]:
+    row = {control: typed for control, typed in row.items() if not means_anything(typed)}
     if "own" in row and not game.rules.forbid_own_repeat:
         raise Mistake(_("Your own last move makes no difference in this game. Empty this box."), f"own{number}")
     if "seat" in row and not game.rules.seat_moves:
@@ -89,7 +91,12 @@ def _row(row: Fields, number: int, game: Game) -> dict[str, Node]:
     condition = row["when"] if row.get("when") in CONDITIONS else CONDITIONS[0]
     action = row["do"] if row.get("do") in ACTIONS else ACTIONS[0]
     keys = {"is": condition, **_MEMORY_KEYS, "what": action}
-    return {key: _values(row[control], f"{control}{number}") for control, key in keys.items() if control in row}
+    nodes = {}
+    for control, key in keys.items():
+        if control in row:
+            typed = as_remainders(row[control], period) if key in ("remainder", "leave") else row[control]
+            nodes[key] = _values(typed, f"{control}{number}")
+    return nodes
 
 
 def _values(typed: str, field: str) -> Node:

@@ -18,7 +18,8 @@ from arena.reports.tree import card_tree
 from arena.reports.verdicts import meaning, slip_in_words
 from arena.site.workbench.card_form import card_fields, card_yaml, read_typed_card
 from arena.site.workbench.game_form import Game
-from arena.site.workbench.project import Fields, Project, blaming_controls, with_commas
+from arena.site.workbench.project import Fields, Project, blaming_controls
+from arena.site.workbench.typed_text import with_commas
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from arena.game.rules import Rules
 from arena.game.solver import solved
 from arena.language import _
 from arena.proofs.grid import columns_of
-from arena.wording import spans
+from arena.reports.rules_in_words import named_moves
 
 _MOST_MOVES_LISTED = 12
 
@@ -60,14 +60,14 @@ def _reason(rules: Rules, position: Position, column_of: dict[int, int]) -> Reas
         notes.append(_("Only {shown} of the {count:,} moves are listed.", shown=_MOST_MOVES_LISTED, count=len(options)))
         options = sorted(winners_first[:_MOST_MOVES_LISTED])
     if barred := rules.barred(position):
-        notes.append(_("Barred now: {moves:and}.", moves=spans(barred)))
+        notes.append(_("Barred now: {moves:and}.", moves=named_moves(barred)))
     return Reason(_memory(rules, position), solution.wins(position), _verdict(rules, position), options, notes)
 
 
 def _verdict(rules: Rules, position: Position) -> str:
     solution = solved(rules)
     if winning := solution.winning_moves(position):
-        return _("You win: play {moves:or}, and your opponent cannot escape.", moves=spans(winning))
+        return _("You win: play {moves:or}, and your opponent cannot escape.", moves=named_moves(winning))
     if rules.legal(position):
         return _("You lose against best play: after every move, your opponent can force a win.")
     if solution.wins(position):

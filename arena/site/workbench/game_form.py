@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from arena.config.document import Node
-from arena.config.numbers import parse_start
 from arena.config.rules import changed_rules
 from arena.game.presets import presets
 from arena.game.rules import LARGEST_MOVE, MOST_MOVES, Rules, RuleSet
@@ -18,8 +17,8 @@ from arena.site.workbench.project import (
     blaming_controls,
     node,
     rows,
-    with_commas,
 )
+from arena.site.workbench.typed_text import read_start, with_commas
 from arena.wording import spans
 
 _SINGLE_VALUES = ("growth", "overshoot", "ending", "opening", "count")
@@ -54,7 +53,7 @@ def read_game(fields: Fields) -> Game:
     if "start" not in fields:
         raise Mistake(_("Type a number here, such as 20."), "start")
     with blaming_controls("start"):
-        return Game(rules, parse_start(fields["start"]))
+        return Game(rules, read_start(fields["start"]))
 
 
 def read_rules(fields: Fields) -> Rules:

@@ -3,10 +3,9 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from arena.config.numbers import parse_start
 from arena.game.positions import Position
 from arena.game.review import Review
-from arena.language import _
+from arena.language import _, paragraph
 from arena.reports.replays import Replay, replay_data
 from arena.reports.rules_in_words import describe
 from arena.site.workbench.checking import check, suggest_card, tree_picture
@@ -17,6 +16,7 @@ from arena.site.workbench.playing import play
 from arena.site.workbench.project import Fields, Mistake, Project, blaming_controls
 from arena.site.workbench.racing import race
 from arena.site.workbench.solving import solve
+from arena.site.workbench.typed_text import read_start
 
 
 class Summary(NamedTuple):
@@ -43,7 +43,7 @@ def answer(job: str, project: Project, choices: Fields) -> Answer:
         game = read_game(project.game)
         if "from" in choices:  # one game from another start, which leaves the project as it is
             with blaming_controls("from"):
-                game = Game(game.rules, parse_start(choices["from"]))
+                game = Game(game.rules, read_start(choices["from"]))
         summary = _summary(game)
         return Answer(summary, _JOBS[job](game, project, choices))
     except Mistake as mistake:
@@ -57,7 +57,7 @@ def _summary(game: Game) -> Summary:
     else:
         start = _("The pile starts at {start:,}.", start=game.start)
     return Summary(
-        words=f"{describe(rules)} {start}",
+        words=paragraph([describe(rules), start]),
         start=game.start,
         counts_up=rules.counts_up,
         is_die_game=is_die_game(rules),

@@ -100,5 +100,11 @@ def address(project: Project, step: str, /, **choices: object) -> str:
 
 
 def _with_controls(template: str, **controls: Markup) -> Markup:
-    """A sentence with controls in the place of its {names}, so that each language can order them its own way."""
-    return escape(translated(template)).format(**controls)
+    """A sentence with controls in the place of its {names}, so that each language can order them its own way.
+
+    Each line of the template is a clause, which stays together on a narrow screen.
+    """
+    clauses = [escape(line).format(**controls) for line in translated(template).splitlines()]
+    if len(clauses) == 1:
+        return clauses[0]
+    return Markup(" ").join(Markup('<span class="clause">{}</span>').format(clause) for clause in clauses)

@@ -1,27 +1,24 @@
 """Step 2: a game so far, and the opponent's reply."""
 
-import re
 import secrets
 from dataclasses import dataclass
 from typing import Any
 
-from arena.config.numbers import parse_integer, tidy
-from arena.errors import ArenaError
 from arena.game.pattern import solved_up_to
 from arena.game.review import Review, review
-from arena.game.rules import LARGEST_MOVE, SEATS
+from arena.game.rules import SEATS
 from arena.game.solver import solved
 from arena.language import _
 from arena.reports.replays import Replay, replay_data
+from arena.reports.rules_in_words import named_moves
 from arena.site.workbench.card_form import read_strategy
 from arena.site.workbench.game_form import Game
 from arena.site.workbench.opponents import OPPONENTS, Chooser, chooser, offered
 from arena.site.workbench.project import Fields, Project, blaming_controls
-from arena.wording import spans
+from arena.site.workbench.typed_text import read_moves, read_paper_game
 
 FRIEND = "friend"
 OWN_CARD = "card"
-MOST_PLAYED = 2_000
 
 _DEFAULT_OPPONENT = "noisy"
 
@@ -54,7 +51,7 @@ def play(game: Game, project: Project, choices: Fields) -> Play:
     names = _names(against, own_seat)
 
     with blaming_controls("paper"):
-        moves = read_moves(choices.get("paper") or choices.get("played", ""))
+        moves = read_paper_game(choices.get("paper", ""), game.rules) or read_moves(choices.get("played", ""))
         known = len(moves)
         moves += read_moves(choices.get("move", ""))
         so_far = review(game.rules, game.start, moves)
@@ -83,13 +80,6 @@ def play(game: Game, project: Project, choices: Fields) -> Play:
         starred=starred,
         blunders=_blunders(so_far, names) if is_reviewed else [],
     )
-
-
-def read_moves(typed: str) -> list[int]:
-    words = re.findall(r"[^ ,;>\[\]\u2192\u3002]+", tidy(typed))
-    if len(words) > MOST_PLAYED:
-        raise ArenaError(_("The workbench follows a game for up to {most:,} moves.", most=MOST_PLAYED))
-    return [parse_integer(word, 1, LARGEST_MOVE) for word in words]
 
 
 def _opponent(against: str, game: Game, project: Project) -> Chooser:
@@ -145,7 +135,7 @@ def _end(game: Review, names: tuple[str, str], visitors_seats: tuple[int, ...], 
 
 def _hint(winning: tuple[int, ...]) -> str:
     if winning:
-        return _("You can force a win with {moves:or}.", moves=spans(winning))
+        return _("You can force a win with {moves:or}.", moves=named_moves(winning))
     return _("No move wins against best play. Play on, and hope for a blunder!")
 
 
@@ -156,7 +146,7 @@ def _blunders(game: Review, names: tuple[str, str]) -> list[str]:
             number=turn.number,
             player=names[SEATS.index(turn.seat)],
             move=turn.move,
-            moves=spans(turn.winning),
+            moves=named_moves(turn.winning),
         )
         for turn in game.blunders
     ]

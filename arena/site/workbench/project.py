@@ -8,7 +8,6 @@ from string import digits
 from urllib.parse import urlencode
 
 from arena.config.document import Node
-from arena.config.numbers import tidy
 from arena.errors import ArenaError
 from arena.language import Text, _
 
@@ -103,11 +102,6 @@ def rows(fields: Fields, names: Sequence[str]) -> list[Fields]:
 
 def numbered(all_rows: Iterable[Fields]) -> Fields:
     return {f"{name}{number}": value for number, row in enumerate(all_rows, 1) for name, value in row.items()}
-
-
-def with_commas(typed: str) -> str:
-    """People also write a list as `1 2 4`, or end it with a comma."""
-    return re.sub(r"(?<=\d)(?: +| *[,;] *)(?=\d)", ", ", tidy(typed)).strip(",;")
 
 
 def node(value: "str | list[Node] | dict[str, Node]", field: str) -> Node:

@@ -12,12 +12,13 @@ from arena.language import _
 from arena.proofs import solving
 from arena.proofs.grid import columns_of
 from arena.reports.poster_grid import grid_of
+from arena.reports.rules_in_words import named_moves
 from arena.reports.solutions import key_totals_in_words, pattern_in_words
 from arena.reports.tables import percent
 from arena.site.workbench.explaining import Cell, Reason, reasons
 from arena.site.workbench.game_form import Game, read_rules
-from arena.site.workbench.project import Fields, Mistake, Project, blaming_controls, node, with_commas
-from arena.wording import spans
+from arena.site.workbench.project import Fields, Mistake, Project, blaming_controls, node
+from arena.site.workbench.typed_text import with_commas
 
 FAMILY_STARTS = tuple(range(1, 41))
 
@@ -127,14 +128,16 @@ def _headline(game: Game, answer: solving.Solved) -> str:
         return _(
             "At N = {start:,} the roll decides: the first player can force a win after {moves:or}. That is {chance}.",
             start=start,
-            moves=spans(winning),
+            moves=named_moves(winning),
             chance=percent(answer.chances[start]),
         )
     if answer.losing:
         return _("At N = {start:,} the second player can force a win.", start=start)
     if not winning:
         return _("At N = {start:,} the first player cannot move, and so wins.", start=start)
-    return _("At N = {start:,} the first player can force a win, with {moves:or}.", start=start, moves=spans(winning))
+    return _(
+        "At N = {start:,} the first player can force a win, with {moves:or}.", start=start, moves=named_moves(winning)
+    )
 
 
 def _chosen_cell(typed: str, start: int, page_length: int, column_count: int) -> Cell:

@@ -16,6 +16,7 @@ from hypothesis import strategies as st
 import arena
 from arena.config.lookup import find_rule_set
 from arena.game.presets import presets
+from arena.language import LANGUAGES
 from arena.site.app import workbench_app
 from arena.site.children import Budget
 from arena.site.workbench.downloads import FILES
@@ -98,9 +99,60 @@ def test_every_rule_has_a_control_and_reaches_the_command_line(get):
     assert find_rule_set("rules.yaml").rules == find_rule_set(by_hand).rules == read_rules(EVERY_RULE)
 
 
-@pytest.mark.parametrize("typed", ["1 2 4", "1,2,4,", "[1, 2, 4]", "\uff11\u3001\uff12\u3001\uff14", " 4;1~2 "])
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "1 2 4",
+        "1,2,4,",
+        "[1, 2, 4]",
+        "\uff11\u3001\uff12\u3001\uff14",
+        " 4;1~2 ",
+        "1, 2, or 4",
+        "1到2或4",
+        "1,,2 and 4",
+    ],
+)
 def test_lists_are_read_as_people_type_them(typed):
     assert read_rules({"moves": typed}).moves == (1, 2, 4)
+
+
+def test_a_start_can_be_typed_as_the_page_writes_it(get):
+    assert "The goal is 1,000." in words(get("make", RACE | {"start": "1,000"}))
+
+
+@pytest.mark.parametrize("typed", ["2 3 3 1", "2331", "2-3-3-1", "2 - 3 -> 3.1", "2+3+3+1", "2、5、8、9"])
+def test_a_game_on_paper_is_read_as_people_note_it(get, typed):
+    assert kept(get("play", RACE | {"paper": typed, "review": "on"}))["played"] == "2,3,3,1"
+
+
+def test_legal_moves_are_never_taken_for_totals_or_digits(get):
+    assert kept(get("play", RACE | {"paper": "1 2 3", "review": "on"}))["played"] == "1,2,3"
+    assert kept(get("play", RACE | {"moves": "1..12", "paper": "12", "review": "on"}))["played"] == "12"
+
+
+@pytest.mark.parametrize(
+    ("typed", "row"),
+    [
+        ({"what1": "餘數", "is1": "都可以", "last1": "Any"}, "{take: remainder}"),
+        ({"what1": "4 - 上一手、最大或最小"}, "{take: [4 - last, largest, smallest]}"),
+        ({"what1": "4 - the last move", "last1": "沒有, 1到2"}, "{last: [none, 1, 2], take: 4 - last}"),
+        ({"do1": "leave", "what1": "9p or 9p + 4", "is1": "9n+5"}, "{remainder: 5, leave: [0, 4]}"),
+    ],
+)
+def test_a_card_takes_the_words_of_the_page_and_the_papers(get, typed, row):
+    assert get("files/card.yaml", DICE | {"period": "9"} | typed).text.splitlines()[-1] == f"  - {row}"
+
+
+@pytest.mark.parametrize("tag", LANGUAGES)
+def test_every_formula_that_the_page_offers_is_taken(app, get, tag):
+    page = app.test_client().get("/workbench/write", query_string=DICE, headers={"Accept-Language": tag})
+    offered = re.findall(r'<option value="(.*?)"', re.search("<datalist.*</datalist>", page.text, re.DOTALL)[0])
+    card = get("files/card.yaml", DICE | {"period": "9", "what1": ", ".join(offered)})
+    assert "take: [remainder, 4 - last, largest, smallest]" in card.text
+
+
+def test_a_few_moves_are_named_one_by_one(get):
+    assert "play 2, 3, 4 or 6," in words(get("solve", DICE | {"cell": "7"}))
 
 
 @pytest.mark.parametrize(
@@ -115,6 +167,8 @@ def test_lists_are_read_as_people_type_them(typed):
         ("make", {"limited7": "2"}, "times1", "Fill in"),
         ("make", {"moves": "1..20", "times1": "9"}, "moves", "remember too much"),
         ("play", {"paper": "6 1"}, "paper", "Move 2 (1) is not legal"),
+        ("play", {"paper": "6 -2"}, "paper", "-2 is too small"),
+        ("write", {"show": "check", "period": "9", "do1": "leave", "what1": "8p"}, "what1", "8p"),
         ("play", {"paper": "6", "from": "x"}, "from", "not a whole number"),
         ("solve", {"family": "1..99"}, "family", "Up to 40"),
         ("write", {"show": "check", "is1": "3", "what1": "3"}, "period", "number to divide by"),

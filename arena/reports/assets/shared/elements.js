@@ -24,7 +24,13 @@ function icon(path) {
   return makeSvg("svg", { class: "icon", viewBox: "0 0 24 24", "aria-hidden": "true" }, makeSvg("path", { d: path }));
 }
 
-// Puts values in the place of a template's {names}.
+// Puts values in the place of a template's {names}. Chinese has no space between its own characters.
 function fill(template, values) {
-  return template.replace(/\{(\w+)\}/g, (_, name) => values[name].toLocaleString(document.documentElement.lang || "en"));
+  const isHan = (character) => /\p{Script=Han}/u.test(character ?? "");
+  return template.replace(/( ?)\{(\w+)\}( ?)/g, (whole, before, name, after, at) => {
+    const value = values[name].toLocaleString(document.documentElement.lang || "en");
+    const joinsBefore = isHan(template[at - 1]) && isHan(value[0]);
+    const joinsAfter = isHan(value.at(-1)) && isHan(template[at + whole.length]);
+    return (joinsBefore ? "" : before) + value + (joinsAfter ? "" : after);
+  });
 }
