@@ -61,7 +61,7 @@ def visit(browser):
     yield opened
     for context in contexts:
         context.close()
-    assert not problems
+    assert not problems, problems
 
 
 @contextmanager

@@ -102,16 +102,21 @@ def test_conclusions_1_to_3_the_strategies_hold():
 
 def test_conclusions_1_to_3_are_proved_as_cards():
     assert {found.verdict for found in arena.verify("key_numbers_card", "race-1..40")} == {"proved"}
-    for card, proved_if in (("key_numbers_card", lambda r: r == 0), ("halving_card", lambda r: r % 2 == 0)):
+    ks = range(2, 49)
+    proved_for = {
+        "key_numbers_card": [k for k in ks if k % 2 == 0 or k == 3],  # with 3, any move will do where 2 is barred
+        "halving_card": [k for k in ks if doublings(k + 1) % 2 == 0],
+    }
+    for card, expected in proved_for.items():
         verdicts = [found.verdict for found in arena.verify(card, "no-repeat-2..48")]
-        assert verdicts == ["proved" if proved_if(doublings(k + 1)) else "refuted" for k in range(2, 49)]
+        assert verdicts == ["proved" if k in expected else "refuted" for k in ks]
 
 
 @pytest.mark.parametrize(
     ("card", "bot", "rules"),
     [
         ("nines_card", "nines", "dice"),
-        ("key_numbers_card", "key_numbers", "no-repeat-3"),
+        ("key_numbers_card", "key_numbers", "no-repeat-11"),
         (REPOSITORY / "configs" / "cards" / "conclusion_4.yaml", "halving", "pentagon"),
     ],
 )

@@ -23,7 +23,8 @@ from arena.tournament.questions import Part, part_seconds, questions_of
 
 _MOST_FATAL_FAULTS = 10
 _KEPT_MISSES = 3
-# Questions go in batches of about this long, since a batch that runs out of time loses all its answers.
+# Questions go in batches of about this long. A longer one would lose many answers when time runs out, and in a shorter
+# one the meter would not see a bot sleep.
 _BATCH_SECONDS = 0.05
 _STYLE_QUESTIONS = 50
 _STYLE_LOADS = 6
@@ -98,8 +99,7 @@ def _ask_in_batches(player: Player, codes: Ints, move_seconds: float) -> list[An
         numbers = np.arange(len(answers), min(len(answers) + size, len(codes)))
         began = time.monotonic()
         batch = player.answer(codes[numbers], numbers, all_games=True)
-        is_quick = time.monotonic() - began < _BATCH_SECONDS / 4
-        size = 4 * size if is_quick else max(1, size // 2)
+        size = _next_batch_size(size, time.monotonic() - began)
         for question, choice in enumerate(batch.choices.tolist()):
             if choice == UNASKED:
                 break
@@ -110,6 +110,12 @@ def _ask_in_batches(player: Player, codes: Ints, move_seconds: float) -> list[An
                 player.seconds_left -= move_seconds  # which a match does not charge
             answers.append(answer)
     return answers
+
+
+def _next_batch_size(size: int, seconds: float) -> int:
+    if seconds < _BATCH_SECONDS / 4:
+        return 4 * size
+    return max(1, round(size * _BATCH_SECONDS / seconds))
 
 
 def _has_failed_enough(answers: list[Answer]) -> bool:

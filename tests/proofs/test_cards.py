@@ -122,7 +122,7 @@ def test_a_failure_far_out_is_found():
 def test_a_slip_that_only_starts_above_the_block_reach_is_found(opening, last, least):
     """The block is the piles 5 to 11."""
     rules = {"moves": [3, 4], "opening": opening}
-    spoiler = {"remainder": 3, "last": 4, "take": 4} if last == 4 else {"remainder": 1, "last": 3, "take": 3}
+    spoiler = {"remainder": 3, "last": last, "take": 4}
     card = {"period": 7, "advice": [spoiler, {"remainder": 3, "take": 3}, {"remainder": 6, "take": 4}]}
     assert min(start for start in FAR if plain_card.judge(card, rules)(start) is not None) == least
     assert judged(card, rules).failures[0].start == least

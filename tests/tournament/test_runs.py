@@ -144,10 +144,11 @@ class TestStopping:
         self.assert_nothing_is_left_and_the_tables_are_right()
 
     def test_a_worker_is_killed(self):
-        bot = next(
-            each for each in psutil.Process(self.run.pid).children(recursive=True) if "host" in str(each.cmdline())
-        )
-        bot.parent().kill()
+        def is_fork_server(process):
+            return "fork_server" in str(process.cmdline())
+
+        started = psutil.Process(self.run.pid).children()
+        next(each for each in started if not is_fork_server(each) and each.children()).kill()
         assert self.run.stderr.read().endswith("played 10 matches, reused 0\n")
         assert self.run.wait() == 0
         self.assert_nothing_is_left_and_the_tables_are_right()

@@ -58,7 +58,9 @@ def test_a_whole_contest(visit):  # noqa: F811
         codes = hand_out_slips(teacher)
 
         watcher = signed_in(visit(address, width=360, locale="zh-TW"), codes["許小明"])
-        assert "Write a bot" not in watcher.request.get(f"{address}/handout").text()
+        watcher.goto(f"{address}/handout")
+        expect(watcher.locator("main")).to_contain_text("機器人")
+        expect(watcher.locator("main")).not_to_contain_text("Write a bot")
         watcher.goto(f"{address}/ladder")
         amy = signed_in(visit(address), codes["Amy <b>Wu</b>"])
         improve_a_bot(amy)

@@ -1,5 +1,6 @@
 // Keeps parts of a page up to date, and shows times in the reader's time zone.
 
+const FOCUSABLE = "a, button, [tabindex]";
 const lastFetched = new Map(); // by id, as it came from the server
 const refreshTimers = new Map();
 
@@ -21,11 +22,11 @@ function swapIn(id, page) {
   if (fresh && fresh.outerHTML !== lastFetched.get(id)) {
     lastFetched.set(id, fresh.outerHTML);
     const old = document.getElementById(id);
-    const focusPlace = [...old.querySelectorAll("a, button")].indexOf(document.activeElement);
+    const focusPlace = [...old.querySelectorAll(FOCUSABLE)].indexOf(document.activeElement);
     old.replaceWith(fresh);
     prepare(fresh);
     drawBoards(fresh);
-    fresh.querySelectorAll("a, button")[focusPlace]?.focus({ preventScroll: true });
+    fresh.querySelectorAll(FOCUSABLE)[focusPlace]?.focus({ preventScroll: true });
     fresh.dispatchEvent(new CustomEvent("refreshed", { bubbles: true }));
   }
   keepRefreshing(id);
