@@ -132,7 +132,7 @@ def improve_a_bot(amy):
 
 def hand_in_a_card_and_a_zip(cara):
     press(cara, "Workbench", "link")
-    press(cara, "The die game", "link")
+    press(cara, "Play it", "link")
     cara.get_by_role("link", name="Write a strategy").first.click()
     press(cara, "Ask for a winning card")
     press(cara, "Submit this card")
