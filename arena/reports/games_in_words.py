@@ -78,6 +78,10 @@ def outcome(game: Review, names: Sequence[str], reader: Seat | None = None) -> s
     mover = seat_after(len(game.turns))
     if game.winner is None:
         return _prospects(game, name_of[mover], name_of[other_seat(mover)])
+    if mover == reader == game.winner:
+        return _("You have no legal move left, so you win.")
+    if mover == reader:
+        return _("You have no legal move left, so {winner} wins.", winner=name_of[game.winner])
     if game.winner == reader:
         return _("No legal move is left for {stuck}, so you win.", stuck=name_of[mover])
     return _("No legal move is left for {stuck}, so {winner} wins.", stuck=name_of[mover], winner=name_of[game.winner])

@@ -11,6 +11,7 @@ from arena.api.contest_marks import bot_move
 from arena.game.rules import SEATS, RuleSet, seat_after
 from arena.language import _
 from arena.problems import Problem
+from arena.reports.games_in_words import outcome
 from arena.reports.replays import Replay, replay_data
 from arena.site.contest.views.access import contest, current_pupil, open_to, services
 from arena.site.contest.views.showing import reviewed
@@ -61,6 +62,7 @@ def play(number: int) -> ResponseReturnValue:
         fault = answer
 
     players = [_("You") if each == seat else _("Version {number}", number=number) for each in SEATS]
+    end = outcome(game, players, reader=seat) if game.winner else None
     return render_template(
         "contest/play.html",
         version=version,
@@ -71,7 +73,7 @@ def play(number: int) -> ResponseReturnValue:
         since=since,
         fault=fault,
         is_over=game.winner is not None or fault is not None,
-        data=replay_data([Replay(game, players, focus=len(moves))]),
+        data=replay_data([Replay(game, players, focus=len(moves), end=end)]),
     )
 
 
