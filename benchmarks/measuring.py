@@ -18,7 +18,7 @@ from arena.api.results import reading
 
 ARENA = [str(Path(sys.executable).with_name("arena"))]
 RANDOM_BOT = "def choose(state):\n    return state.rng.choice(state.legal)\n"
-_SAMPLE_SECONDS = 0.25
+_SAMPLE_SECONDS = 1
 
 
 @dataclass(frozen=True)
@@ -26,9 +26,8 @@ class Measured:
     seconds: float
     playing_seconds: float
     moves: int
-    megabytes: float  # resident in all processes together, at the peak; shared pages count once for each
-    processes: int
-    open_files: int  # the most in one process
+    megabytes: float  # of all processes together, at the peak, with each page counted once
+    summed_megabytes: float  # the same, but a page that forks share counts in each of them
 
     @property
     def moves_per_second(self) -> float:
@@ -58,7 +57,7 @@ def tournament(out: Path, bots: Sequence[object], games: int, workers: int, **ot
 def measure(config: Path, out: Path, workers: int) -> Measured:
     printed = out.with_suffix(".txt")
     began = time.perf_counter()
-    peaks = (0.0, 0, 0)
+    peaks = (0.0, 0.0)
     with printed.open("w") as output:
         arguments = [*ARENA, "run", str(config), "--out", str(out), "--workers", str(workers)]
         command = psutil.Popen(arguments, stdout=output, stderr=output)
@@ -79,14 +78,13 @@ def median_seconds(*arguments: str, repeats: int = 9) -> float:
     return statistics.median(times)
 
 
-def _sample(command: psutil.Process) -> tuple[float, int, int]:
-    resident, open_files = 0, [0]
+def _sample(command: psutil.Process) -> tuple[float, float]:
+    sizes = []
     with contextlib.suppress(psutil.Error):
         for process in (command, *command.children(recursive=True)):
             with contextlib.suppress(psutil.Error):
-                resident += process.memory_info().rss
-                open_files.append(process.num_fds())
-    return resident / 1e6, len(open_files) - 1, max(open_files)
+                sizes.append(process.memory_full_info())
+    return sum(size.pss for size in sizes) / 1e6, sum(size.rss for size in sizes) / 1e6
 
 
 def _playing_seconds(out: Path) -> float:

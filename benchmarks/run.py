@@ -52,6 +52,11 @@ def growth(bots: str, small: Measured, large: Measured) -> Iterator[Row]:
     yield Row(f"Ten times the games of {bots}: memory", sizes, large.megabytes / small.megabytes, "at most", 1.5)
 
 
+def memory(work: str, run: Measured, most_gigabytes: float) -> Row:
+    summed = f"{run.summed_megabytes:.0f} MB if shared pages count in each process"
+    return Row(f"{work}: memory in GB", summed, run.megabytes / 1000, "at most", most_gigabytes)
+
+
 def python_bots(folder: Path) -> Iterator[Row]:
     bots = write_field(folder / "four", 4)
     row, large = beside_peer("Ordinary Python bots", 9, folder / "large", bots, 1_000 * WORKERS)
@@ -81,7 +86,7 @@ def large_field(folder: Path) -> Iterator[Row]:
     bots = write_field(folder / "field", 200)
     row, whole = beside_peer("200 ordinary bots", 5, folder / "large", bots, 1)
     yield row
-    yield Row("200 ordinary bots: memory in GB", f"{whole.processes} processes", whole.megabytes / 1000, "at most", 1)
+    yield memory("200 ordinary bots", whole, 1)
     (folder / "field" / "bot00100.py").write_text(f"# Edited\n{RANDOM_BOT}")
     again = tournament(folder / "large", bots, 1, WORKERS)
     yield Row("The same after one bot changed", f"{again.seconds:.1f} s", again.seconds / whole.seconds, "at most", 0.1)
@@ -92,8 +97,8 @@ def sampled_field(folder: Path) -> Iterator[Row]:
     work = "10,000 ordinary bots with opponents: 30"
     row, run = beside_peer(work, 2, out, write_field(folder / "field", 10_000), 1, opponents=30)
     yield row
-    store = f"a store of {(out / 'arena.db').stat().st_size / 1e6:.0f} MB"
-    yield Row(f"{work}: memory in GB", store, run.megabytes / 1000, "at most", 2)
+    yield memory(work, run, 2)
+    yield Row(f"{work}: store in GB", "", (out / "arena.db").stat().st_size / 1e9)
 
 
 def remembering_rules(folder: Path) -> Iterator[Row]:

@@ -2,7 +2,6 @@
 
 import json
 import marshal
-import struct
 import sys
 from typing import Any, NamedTuple
 
@@ -11,7 +10,7 @@ import numpy as np
 from arena.game.board import Board, Ints
 from arena.game.endings import Ending
 from arena.players.answers import Choice, Failed, Fault
-from arena.players.host.replies import NO_ADVICE
+from arena.players.host.replies import HEADER, NO_ADVICE
 from arena.players.host_script import host_script
 from arena.players.process import BotProcess, SandboxSettings
 from arena.problems import playing, problem
@@ -20,7 +19,6 @@ from arena.sandbox.readable_paths import PACKAGE, library_folders
 
 GARBLED = Fault(Ending.CRASH, problem("tampered"), fatal=True)
 
-_HEADER = struct.Struct("iiii")
 _LARGEST_REPLY = 64 * 2**20
 
 
@@ -44,10 +42,10 @@ class HostConnection:
         message = marshal.dumps(request)  # type: ignore[arg-type]
         self.process.pipes.send(len(message).to_bytes(4, "little") + message)
         reply = bytearray()
-        while len(reply) < _HEADER.size:
+        while len(reply) < HEADER.size:
             reply += self.process.listen()
-        count, extras_size, drew, copies_are_apart = _HEADER.unpack_from(reply)
-        extras_begin = _HEADER.size + 4 * count
+        count, extras_size, drew, copies_are_apart = HEADER.unpack_from(reply)
+        extras_begin = HEADER.size + 4 * count
         if min(count, extras_size) < 0 or extras_begin + extras_size > _LARGEST_REPLY:
             raise Failed(GARBLED)
         while len(reply) < extras_begin + extras_size:
@@ -56,7 +54,7 @@ class HostConnection:
             extras = json.loads(reply[extras_begin:]) if len(reply) > extras_begin else []
         except (ValueError, RecursionError):
             raise Failed(GARBLED) from None
-        numbers = np.frombuffer(reply, np.int32, count, _HEADER.size).astype(np.int64)
+        numbers = np.frombuffer(reply, np.int32, count, HEADER.size).astype(np.int64)
         return Reply(numbers, extras if type(extras) is list else [], bool(drew), bool(copies_are_apart))
 
     def progress(self) -> int:

@@ -23,7 +23,7 @@ from arena.problems import Problem, problem
 from arena.sandbox.spawn import Confinement
 from arena.sandbox.workspace import clear_workspace, new_workspace
 
-KEPT_PLAYERS = 26
+KEPT_PLAYERS = 48
 _TRIAL_SEED = 0
 
 

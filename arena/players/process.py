@@ -25,6 +25,7 @@ from arena.sandbox.workspace import listing, remove, unpack
 
 _TICK = 0.02
 _TICKS_PER_FOLDER_CHECK = 10
+_LARGEST_KEPT_MB = 64  # a worker keeps dozens of processes
 
 
 class Halted(Exception):
@@ -105,7 +106,7 @@ class BotProcess:
     def is_untouched(self) -> bool:
         """Is the scratch folder as it was at the start, and the process small enough to keep?"""
         unchanged = all(entry in self._as_unpacked for entry in listing(self.folder))
-        return unchanged and self.meter.megabytes() < min(128, self._sandbox.limits.memory_mb / 2)
+        return unchanged and self.meter.megabytes() < min(_LARGEST_KEPT_MB, self._sandbox.limits.memory_mb / 2)
 
     def stop(self) -> None:
         kill(self._child)

@@ -23,7 +23,7 @@ from arena.tournament.schedule import Block, Series
 
 # With more games than this in a block, messages to the bots cost little beside the moves.
 _MOST_GAMES_A_BLOCK = 2_000
-_MOST_GAMES_TOGETHER = 40_000
+_MOST_GAMES_TOGETHER = 60_000
 _MOST_MOVES_TOGETHER = 8_000_000
 
 

@@ -13,7 +13,7 @@ from arena.tournament.identity import ring_place
 Pair = tuple[str, str]  # the earlier name first
 
 _RINGS = 3
-_PASSING = 8
+_PASSING = 16
 _STAYING = KEPT_PLAYERS - _PASSING
 
 

@@ -97,9 +97,9 @@ class Referee:
         seats = (self._winners ^ self._openers).reshape(blocks, -1)
         first_wins = (seats == 0).reshape(blocks, -1, self._part.games).sum(axis=2)
         steps = np.array(self._steps, self._move_type).reshape(-1, seats.size)
-        made = steps != 0
-        lengths = made.sum(axis=0).reshape(blocks, -1)
-        moves = np.split(steps.T.ravel().compress(made.T.ravel()), lengths.sum(axis=1).cumsum()[:-1])
+        lengths = (steps != 0).sum(axis=0, dtype=np.uint32).astype(np.int64).reshape(blocks, -1)
+        by_game = steps.T.ravel()
+        moves = np.split(by_game[by_game != 0], lengths.sum(axis=1).cumsum()[:-1])
         records = map(Record, lengths, seats, self._endings.reshape(blocks, -1), moves)
         return [
             BlockResult(sides, pack_wins(wins), record.pack(self._board.rules))

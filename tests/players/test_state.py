@@ -8,6 +8,7 @@ import pytest
 import arena
 from arena.config.lookup import find_rule_set
 from arena.game.positions import Position
+from arena.players.host.chance import QuickRandom
 from arena.players.host.state import States
 
 from helpers import GREEDY, feedback, needs, problem, row, run, write
@@ -131,3 +132,12 @@ def test_a_beginners_mistake_gets_its_remedy(source, remedy):
 def test_javascript_that_reads_all_its_input_first_is_told_so():
     write({"bot.js": "require('fs').readFileSync(0, 'utf8'); console.log(1);"})
     assert "readline" in problem(run(["bot.js", "greedy"], starts=9, limits={"load_seconds": 2}), "bot")
+
+
+def test_a_bots_generator_chooses_as_pythons_own_does():
+    ours, pythons = QuickRandom(7), random.Random(7)
+    for size in list(range(1, 70)) * 20:
+        assert ours.choice(range(size)) == pythons.choice(range(size))
+    assert ours.getstate() == pythons.getstate()
+    with pytest.raises(IndexError):
+        ours.choice(())

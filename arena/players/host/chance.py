@@ -16,11 +16,25 @@ class NoChance(random.Random):
     getrandbits = random
 
 
+class QuickRandom(random.Random):
+    """Draws just as `random.Random` does."""
+
+    def choice(self, seq: Any) -> Any:
+        """The usual way to guess a move. The inherited one makes a second call, a sixth of a guessing bot's time."""
+        size = len(seq)
+        if not size:
+            raise IndexError("Cannot choose from an empty sequence")
+        bits = size.bit_length()
+        while (place := self.getrandbits(bits)) >= size:
+            pass
+        return seq[place]
+
+
 class _Generators:
     """One copy of an entry has one behind `state.rng`, and one behind the functions of the module `random`."""
 
     def __init__(self, shared: random.Random) -> None:
-        self.own = random.Random(0)
+        self.own = QuickRandom(0)
         self.shared = shared
         self.own_methods = {name: getattr(self.own, name) for name in _METHODS}
         self.shared_methods = {name: getattr(shared, name) for name in _METHODS} | {"_inst": shared}

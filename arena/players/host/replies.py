@@ -4,14 +4,15 @@ A reply is a header of four integers (the count of numbers, the size of the JSON
 JSON list of extras. The number -1 stands for the first extra, -2 for the next.
 """
 
-from array import array
-from collections.abc import Iterable
+import struct
+from collections.abc import Sequence
 from operator import index
 from typing import Any
 
 from arena.players.host.mistakes import Mistake, of_non_move, shown
 from arena.players.host.state import State
 
+HEADER = struct.Struct("iiii")
 LOADED, PURE, REMEMBERS, UNFIT, UNPREPARED, STALE = range(6)  # the outcomes of `load`
 PREPARING = -1  # in the progress counter, which otherwise holds the number of the question at hand
 OUT_OF_MEMORY = 77  # an exit status
@@ -65,7 +66,7 @@ class Replies:
     def number_of_extra(self, extra: tuple[object, ...]) -> int:
         return self._extras.setdefault(extra, -1 - len(self._extras))
 
-    def pack(self, numbers: Iterable[int], drew: bool, copies_are_apart: bool) -> bytes:
+    def pack(self, numbers: Sequence[int], drew: bool, copies_are_apart: bool) -> bytes:
         extras = b""
         if self._extras:
             import json
@@ -73,8 +74,8 @@ class Replies:
             extras = json.dumps(list(self._extras)).encode()
         self._extras.clear()
         self.begin_batch()
-        body = array("i", numbers)
-        return array("i", [len(body), len(extras), drew, copies_are_apart]).tobytes() + body.tobytes() + extras
+        header = HEADER.pack(len(numbers), len(extras), drew, copies_are_apart)
+        return header + struct.Struct(f"{len(numbers)}i").pack(*numbers) + extras
 
 
 def _as_move(item: Any) -> int:
