@@ -34,11 +34,11 @@ def choose(state):
         left -= 9
     return left if left in state.legal else max(state.legal)
 """
-THINKS = """
+SLOW = """
 import time
 
 def choose(state):
-    done = time.process_time() + {seconds}
+    done = time.process_time() + 0.0005
     while time.process_time() < done:
         pass
     return state.rng.choice(state.legal)
@@ -49,12 +49,11 @@ PRINTS = "def choose(state):\n    print(state)\n    return max(state.legal)\n"
 ENTRIES = {
     "period_finder": (2, (EXAMPLES / "period_finder.py").read_text()),
     "table_builder": (4, (EXAMPLES / "table_builder.py").read_text()),
-    "guesses": (4, RANDOM_BOT),
+    "guesses": (5, RANDOM_BOT),
     "prints": (2, PRINTS),
     "recurses_too_deep": (3, SEARCH),
     "hangs_on_huge_piles": (3, HANGS_ON_HUGE_PILES),
-    "slow": (1, THINKS.format(seconds=0.0005)),
-    "too_slow": (1, THINKS.format(seconds=0.02)),
+    "slow": (1, SLOW),
     "loops": (1, "def choose(state):\n    while True:\n        pass\n"),
     "illegal": (1, "def choose(state):\n    return 1\n"),
     "returns_nothing": (1, "def choose(state):\n    print(state.legal[0])\n"),
