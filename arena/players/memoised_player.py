@@ -37,7 +37,8 @@ class _Memo:
         small = self._with_room_for(codes[is_small])
         choices = np.empty(len(codes), np.int64)
         choices[is_small] = self._small.take(small)
-        choices[~is_small] = [self._large.get(code, UNASKED) for code in codes[~is_small].tolist()]
+        large, which = np.unique(codes[~is_small], return_inverse=True)  # many games are in the same position
+        choices[~is_small] = np.array([self._large.get(code, UNASKED) for code in large.tolist()], np.int64)[which]
         return choices
 
     def keep(self, codes: Ints, choices: Ints) -> None:
