@@ -9,7 +9,7 @@ import pytest
 import arena
 from arena.entries.students import Student
 
-from helpers import GREEDY, RANDOM, write, zipped
+from helpers import GREEDY, RANDOM, posix_only, write, zipped
 from reading_entries import USES_HELPER, read
 
 
@@ -136,6 +136,7 @@ def test_a_dangerous_archive_costs_only_its_own_entry(entries, archive, words, t
     assert not list(tmp_path.parent.glob("**/escaped.py"))
 
 
+@posix_only
 def test_a_link_in_a_folder_is_refused():
     write({"entries/ann/bot.py": GREEDY, "entries/bob/bot.py": GREEDY})
     Path("entries/bob/stolen.py").symlink_to("../ann/bot.py")

@@ -12,7 +12,7 @@ import arena
 from arena.store.database import connect
 from arena.store.writer import Writer
 
-from helpers import GREEDY, RANDOM, command, run, write
+from helpers import GREEDY, RANDOM, command, needs_guards, run, write
 
 HERE = Path(__file__).parent
 STORE = Path("out/arena.db")
@@ -54,6 +54,7 @@ def test_reading_leaves_it_as_it_is_and_shows_its_last_changes():
     assert STORE.read_bytes() == before
 
 
+@needs_guards  # as the stored run had
 @pytest.mark.usefixtures("_two_nights")
 def test_a_run_replays_only_the_matches_with_forfeits_and_gives_the_same_games():
     before = arena.load("out").games
