@@ -94,7 +94,9 @@ def test_every_game_of_a_run_is_legal_and_each_bot_plays_as_it_says():
 
 def test_exact_odds_are_those_of_the_plain_game():
     rule_sets = some_mixtures(30)
-    results = arena.run(config(["random", "lookahead", "perfect"], rules=rule_sets, starts=STARTS), "out", workers=1, exact=True)
+    results = arena.run(
+        config(["random", "lookahead", "perfect"], rules=rule_sets, starts=STARTS), "out", workers=1, exact=True
+    )
     found = results.results
     assert len(found) == 30 * 3 * 2 * len(STARTS)
     for each in found.itertuples():
