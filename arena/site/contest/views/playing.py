@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import BadRequest
 
 from arena.api.contest_marks import bot_move
-from arena.game.rules import SEATS, RuleSet, seat_after
+from arena.game.rules import SEATS, RuleSet, Seat, seat_after
 from arena.language import _
 from arena.problems import Problem
 from arena.reports.games_in_words import outcome
@@ -30,7 +30,7 @@ def play(number: int) -> ResponseReturnValue:
     config = contest.practice
     rule_set = next((each for each in config.rule_sets if each.name == request.args.get("rules")), config.rule_sets[0])
     start = _start(rule_set)
-    seat = "second" if request.args.get("seat") == "second" else "first"
+    seat: Seat = "second" if request.args.get("seat") == "second" else "first"
     moves = _moves()
     game = reviewed(rule_set.rules, start, moves)
     since = request.args.get("since", type=int)
