@@ -77,6 +77,9 @@ def test_a_whole_contest(visit):  # noqa: F811
         assert_accessible(amy)
         collect_the_grades(teacher)
 
+        for context in teacher.context.browser.contexts:  # or pages that update themselves would find the server gone
+            context.close()
+
 
 def hand_out_slips(teacher):
     press(teacher, "Add the class list", "link")
