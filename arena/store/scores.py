@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from arena.problems import Problem
 
-SMALL, LARGE, HUGE = BANDS = range(3)  # of starts: up to 1,000, up to a million, and beyond
+SMALL = 0  # the first of three bands of starts: up to 1,000, up to a million, and beyond
 
 
 class Miss(NamedTuple):

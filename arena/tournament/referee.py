@@ -97,6 +97,7 @@ class Referee:
         seats = (self._winners ^ self._openers).reshape(blocks, -1)
         first_wins = (seats == 0).reshape(blocks, -1, self._part.games).sum(axis=2)
         steps = np.array(self._steps, self._move_type).reshape(-1, seats.size)
+        # Summing in 32 bits takes half the time, which shows with pure bots.
         lengths = (steps != 0).sum(axis=0, dtype=np.uint32).astype(np.int64).reshape(blocks, -1)
         by_game = steps.T.ravel()
         moves = np.split(by_game[by_game != 0], lengths.sum(axis=1).cumsum()[:-1])

@@ -9,7 +9,6 @@ import psutil
 import pytest
 
 import arena
-from arena.players.player_cache import KEPT_PLAYERS
 
 from helpers import (
     ARENA,
@@ -160,11 +159,11 @@ class TestStopping:
 
 
 def test_a_large_field_keeps_few_processes(own_temp):
-    write({f"entries/bot{number}.py": GREEDY for number in range(KEPT_PLAYERS + 14)})
+    write({f"entries/bot{number}.py": GREEDY for number in range(62)})
     environment, temp = own_temp
     running = subprocess.Popen([*ARENA, "run", write_config(["entries"], starts=9), "--workers", "1"], env=environment)
     most = 0
     while running.poll() is None:
         most = max(most, len(processes_in(temp)))
     assert running.returncode == 0
-    assert 10 < most <= KEPT_PLAYERS + 4
+    assert 10 < most <= 52
