@@ -33,8 +33,7 @@ class Board:
         self.index_of[self.moves] = np.arange(len(self.moves))
         self._compile_moves()
         self._compile_solution()
-        self._won: Flags = np.zeros(0, bool)  # by code
-        self._stuck: Flags = np.zeros(0, bool)  # by code
+        self._verdicts = np.zeros(0, np.uint8)  # by code: `won` in the lowest bit, and `stuck` in the next
 
     def encode(self, positions: Iterable[Position]) -> Ints:
         codes = [self._table.encode(position) for position in positions]
@@ -80,29 +79,29 @@ class Board:
 
     def stuck(self, codes: Ints) -> Flags:
         """Has the player to move no legal move?"""
-        try:
-            return self._stuck.take(codes)  # failing is cheaper than looking for the largest code first
-        except (IndexError, TypeError):
-            return self.piles(codes) < self._least_playable.take(self._contexts(codes))
+        return self.piles(codes) < self._least_playable.take(self._contexts(codes))
 
     def won(self, codes: Ints) -> Flags:
         """Can the player to move force a win?"""
+        rows, solution = self.piles(codes), self._solution
+        if solution.period:
+            rows = np.minimum(rows, solution.settled + (rows - solution.settled) % solution.period)
+        return self._won_by_row.take(self._row_offsets.take(rows) + self._contexts(codes))
+
+    def won_and_stuck(self, codes: Ints) -> tuple[Flags, Flags]:
         try:
-            return self._won.take(codes)
+            verdicts = self._verdicts.take(codes)  # failing is cheaper than looking for the largest code first
         except (IndexError, TypeError):
-            rows, solution = self.piles(codes), self._solution
-            if solution.period:
-                rows = np.minimum(rows, solution.settled + (rows - solution.settled) % solution.period)
-            return self._won_by_row.take(self._row_offsets.take(rows) + self._contexts(codes))
+            return self.won(codes), self.stuck(codes)
+        return (verdicts & 1).view(bool), verdicts > 1
 
     def tabulate_up_to(self, pile: int) -> None:
-        """Make `won` and `stuck` single look-ups for small piles."""
+        """Make `won_and_stuck` a single look-up for small piles."""
         size = (pile + 1) << self._bits
-        if len(self._won) < size <= TABLE_POSITIONS:
+        if len(self._verdicts) < size <= TABLE_POSITIONS:
             codes = np.arange(size)
             codes[self._contexts(codes) >= len(self._allowed_count)] = 0  # these stand for no position
-            self._won = self.won(codes)
-            self._stuck = self.stuck(codes)
+            self._verdicts = (self.won(codes) + 2 * self.stuck(codes)).astype(np.uint8)
 
     def _contexts(self, codes: Ints) -> Ints:
         return (codes & self._context_mask).astype(np.int64, copy=False)

@@ -4,8 +4,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from arena.game.board import Board, Ints
+from arena.game.board import Board, Flags, Ints
 from arena.game.endings import Ending
 from arena.problems import Problem, problem
 
@@ -43,63 +44,70 @@ class Choice(NamedTuple):
 
 
 class ChoiceTable:
-    """Numbers the choices that were answered. Choice i is the single move with index i; longer ones follow."""
+    """Numbers the choices that were answered.
+
+    The moves of all choices form one list, and a choice's number is the place of its first move there. The list begins
+    with each move alone, so the number of a single move is its index.
+    """
 
     def __init__(self, board: Board) -> None:
         self._board = board
         self._singles = len(board.moves)
+        self._size = self._singles  # of the list
         self._numbers: dict[Choice, int] = {}
-        self._choices: list[Choice] = []
-        self._arrays: tuple[Ints, Ints, Ints] | None = None
+        self._choices: dict[int, Choice] = {}
+        self._arrays: tuple[NDArray[np.float64], Ints] | None = None
 
     def number(self, choice: Choice) -> int:
         if len(choice.moves) == 1 and choice.advised:
             return int(self._board.index_of[choice.moves[0]])
         if choice not in self._numbers:
-            self._numbers[choice] = self._singles + len(self._choices)
-            self._choices.append(choice)
+            self._numbers[choice] = self._size
+            self._choices[self._size] = choice
+            self._size += len(choice.moves)
             self._arrays = None
         return self._numbers[choice]
 
     def __getitem__(self, number: int) -> Choice:
         if number < self._singles:
             return Choice((self._board.rules.moves[number - 1],))
-        return self._choices[number - self._singles]
+        return self._choices[number]
 
     def adopt(self, numbers: Ints, other: "ChoiceTable") -> Ints:
         """This table's numbers for the choices that another table's numbers stand for."""
-        if other is self or not other._choices:
+        if other is self or not other.needs_chance(numbers):
             return numbers
-        renumbered = np.array([*range(self._singles), *map(self.number, other._choices), UNASKED])
-        return renumbered.take(numbers)  # UNASKED is -1, and so takes the last
+        distinct, which = np.unique(numbers, return_inverse=True)
+        renumbered = [each if each < self._singles else self.number(other[each]) for each in distinct.tolist()]
+        return np.take(renumbered, which)
 
     def needs_chance(self, numbers: Ints) -> bool:
-        return bool(self._choices) and bool(numbers.max() >= self._singles)
+        return bool(self._choices) and bool(numbers.max(initial=0) >= self._singles)
 
-    def pick(self, numbers: Ints, rng: np.random.Generator) -> Ints:
-        """The index of one move of each choice, evenly."""
-        if not self.needs_chance(numbers):
-            return numbers
-        counts, offsets, moves = self._flattened()
-        draws = rng.random(len(numbers))
+    def pick(self, numbers: Ints, draws: NDArray[np.float64]) -> Ints:
+        """The index of one move of each choice. This uses up the `draws`, which are from 0 up to 1."""
+        counts, moves = self._flattened()
         draws *= counts.take(numbers)
-        return moves.take(draws.astype(np.int64) + offsets.take(numbers))
+        places = draws.astype(np.int64)
+        places += numbers
+        return moves.take(places)
 
-    def all_legal(self, positions: Ints, numbers: Ints) -> "np.ndarray":
+    def all_legal(self, positions: Ints, numbers: Ints) -> Flags:
         """For each position, is every move of its choice legal?"""
-        counts, offsets, moves = self._flattened()
-        sizes = counts.take(numbers)
+        counts, moves = self._flattened()
+        sizes = counts.take(numbers).astype(np.int64)
         begins = sizes.cumsum() - sizes
-        places = np.arange(sizes.sum()) + (offsets.take(numbers) - begins).repeat(sizes)
+        places = np.arange(sizes.sum()) + (numbers - begins).repeat(sizes)
         legal = self._board.legal(positions.repeat(sizes), moves.take(places))
         return np.logical_and.reduceat(legal, begins)
 
-    def _flattened(self) -> tuple[Ints, Ints, Ints]:
-        """Each choice's count of moves, where its moves begin, and the moves of all choices."""
+    def _flattened(self) -> tuple[NDArray[np.float64], Ints]:
+        """By a choice's number, its count of moves; and the list of all moves."""
         if self._arrays is None:
-            counts = np.array([1] * self._singles + [len(choice.moves) for choice in self._choices])
-            listed = self._board.index_of[[move for choice in self._choices for move in choice.moves]]
-            self._arrays = counts, counts.cumsum() - counts, np.concatenate([np.arange(self._singles), listed])
+            counts = np.ones(self._size)
+            counts[list(self._choices)] = [len(choice.moves) for choice in self._choices.values()]
+            listed = self._board.index_of[[move for choice in self._choices.values() for move in choice.moves]]
+            self._arrays = counts, np.concatenate([np.arange(self._singles), listed])
         return self._arrays
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from arena.game.board import Board, Ints
 from arena.game.endings import Ending
-from arena.players.answers import Choice, Failed, Fault
+from arena.players.answers import FAULT, Answers, Choice, Failed, Fault, illegal
 from arena.players.host.replies import HEADER, NO_ADVICE
 from arena.players.host_script import host_script
 from arena.players.process import BotProcess, SandboxSettings
@@ -18,15 +18,20 @@ from arena.sandbox.pipes import Log
 from arena.sandbox.readable_paths import PACKAGE, library_folders
 
 GARBLED = Fault(Ending.CRASH, problem("tampered"), fatal=True)
+NUMBER_BYTES = 4
 
 _LARGEST_REPLY = 64 * 2**20
 
 
 class Reply(NamedTuple):
-    numbers: Ints
+    packed_numbers: bytes
     extras: list[Any]
     drew: bool  # from a global random generator
     copies_are_apart: bool
+
+    @property
+    def size(self) -> int:
+        return len(self.packed_numbers) // NUMBER_BYTES
 
 
 class HostConnection:
@@ -45,7 +50,7 @@ class HostConnection:
         while len(reply) < HEADER.size:
             reply += self.process.listen()
         count, extras_size, drew, copies_are_apart = HEADER.unpack_from(reply)
-        extras_begin = HEADER.size + 4 * count
+        extras_begin = HEADER.size + NUMBER_BYTES * count
         if min(count, extras_size) < 0 or extras_begin + extras_size > _LARGEST_REPLY:
             raise Failed(GARBLED)
         while len(reply) < extras_begin + extras_size:
@@ -54,13 +59,37 @@ class HostConnection:
             extras = json.loads(reply[extras_begin:]) if len(reply) > extras_begin else []
         except (ValueError, RecursionError):
             raise Failed(GARBLED) from None
-        numbers = np.frombuffer(reply, np.int32, count, HEADER.size).astype(np.int64)
+        numbers = bytes(reply[HEADER.size : extras_begin])
         return Reply(numbers, extras if type(extras) is list else [], bool(drew), bool(copies_are_apart))
 
     def progress(self) -> int:
         # Read, not mapped: a bot that shortens the file could otherwise crash the worker.
         with self._progress_file.open("rb", buffering=0) as file:
             return int.from_bytes(file.read(8), sys.byteorder, signed=True)
+
+
+def unpacked(packed_numbers: bytes) -> Ints:
+    return np.frombuffer(packed_numbers, np.int32).astype(np.int64)
+
+
+def read_answers(reply: Reply, board: Board, positions: Ints) -> Answers:
+    numbers = unpacked(reply.packed_numbers)
+    answers = Answers.of_moves(board, positions, numbers)
+    questions = np.flatnonzero(numbers < 0)  # those answered with a list or a fault
+    if not len(questions):
+        return answers
+
+    extras = [read_extra(extra, board) for extra in reply.extras]
+    extras.append(GARBLED._replace(fatal=False))  # for a number that stands for no extra
+    choices = np.array([answers.table.number(each) if isinstance(each, Choice) else FAULT for each in extras])
+    which = np.minimum(-1 - numbers[questions], len(extras) - 1)
+    answers.choices[questions] = choices[which]
+    wrong = ~answers.table.all_legal(positions[questions], choices[which])
+    for number in np.unique(which[wrong]).tolist():
+        extra = extras[number]
+        fault = extra if isinstance(extra, Fault) else illegal(list(extra.moves))
+        answers.fail(questions[wrong & (which == number)], fault)
+    return answers
 
 
 def read_extra(extra: object, board: Board) -> Choice | Fault:

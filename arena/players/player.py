@@ -55,9 +55,6 @@ class Player(ABC):
         """Finish the block, and return what the bot printed."""
         return ""
 
-    def number_blocks(self, numbers: list[int | None]) -> None:  # noqa: B027
-        """When it plays several blocks together: the referee's number for the block of each of its seeds, if any."""
-
     def end_together(self) -> str | None:
         """As `end`, for each of several blocks. None if they might have gone otherwise alone."""
         output = self.end()

@@ -18,7 +18,7 @@ from arena.players.player import Player
 from arena.players.process import SandboxSettings
 from arena.players.program_player import ProgramPlayer
 from arena.players.python_player import PythonPlayer
-from arena.players.tile_player import TilePlayer
+from arena.players.tile import Copies, TileBot
 from arena.problems import Problem, problem
 from arena.sandbox.spawn import Confinement
 from arena.sandbox.workspace import clear_workspace, new_workspace
@@ -67,8 +67,8 @@ class PlayerCache:
         """A program plays one block at a time, since only a new process resets it."""
         return bot.form in ("python", "card") and (bot.digest, rules) not in self._alone
 
-    def enter_together(self, bot: Bot, board: Board, seeds: list[int], seconds: float) -> Player | None:
-        """One player for several blocks, each with its seed. None if the bot must play them alone."""
+    def enter_together(self, bot: Bot, board: Board, seeds: list[int], seconds: float) -> TileBot | None:
+        """The bot in several blocks, each with its seed. None if the bot must play them alone."""
         with suppress(Failed, Unloadable):
             players, is_pure = self._tried(bot, board)
             if is_pure and (bot.card or seconds == math.inf):  # with a match time, it pays in each match
@@ -76,11 +76,11 @@ class PlayerCache:
             if not is_pure and isinstance(players.source, PythonPlayer):
                 players.memoised.release_source()
                 if players.source.begin_copies(board, seeds):
-                    return TilePlayer(players.source, seconds)
+                    return Copies(players.source, seconds)
         self._alone.add((bot.digest, board.rules))
         return None
 
-    def end_together(self, bot: Bot, player: Player) -> str | None:
+    def end_together(self, bot: Bot, player: TileBot) -> str | None:
         """What the bot printed in each block, or None if its blocks must be played again alone."""
         output = player.end_together()
         if output is None:

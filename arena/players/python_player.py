@@ -5,14 +5,12 @@ import re
 from functools import lru_cache
 from typing import Any
 
-import numpy as np
-
 from arena.entries.bot import Bot
 from arena.files import local_path
 from arena.game.board import Board, Ints
-from arena.players.answers import FAULT, Answers, Choice, Failed, Fault, NotPure, illegal
+from arena.players.answers import Answers, Failed, Fault, NotPure
 from arena.players.host import replies
-from arena.players.host_connection import GARBLED, HostConnection, Reply, read_extra
+from arena.players.host_connection import GARBLED, HostConnection, Reply, read_answers, read_extra, unpacked
 from arena.players.process import SandboxSettings
 from arena.players.process_player import Interrupted, ProcessPlayer
 from arena.problems import problem
@@ -41,20 +39,26 @@ class PythonPlayer(ProcessPlayer):
         super().begin(board, seeds[0])
         return self.copies_are_apart
 
-    def answer_copies(self, positions: Ints, games: Ints, all_games: bool, copies: list[tuple[int, int]]) -> Answers:
-        """`copies` says which copy answers how many of the questions, in their order. Raises `Interrupted`."""
+    def ask_request(self, positions: Ints, games: Ints, all_games: bool, copies: list[tuple[int, int]]) -> Request:
+        """`copies` says which copy answers how many of the questions, in their order."""
         codes = positions.tolist() if positions.dtype == object else positions.tobytes()
-        request = ("ask", codes, games.tobytes() if self.remembers else b"", all_games, copies)
-        reply = self._ask(request, len(positions))
-        if self.pure and reply.drew:
-            raise NotPure(problem("pure_but_draws"))
-        if not self.pure and len(self._seeds) == 1:
-            self._history.append((request, len(positions)))
+        return ("ask", codes, games.tobytes() if self.remembers else b"", all_games, copies)
+
+    def exchange(self, request: Request, size: int) -> Reply:
+        """The reply has `size` numbers. Raises `Interrupted`."""
+
+        def question() -> int:
+            return max(0, min(self.host.progress(), size - 1))
+
+        self.host.process.expect(self._sandbox.limits.move_seconds, "slow_move", question)
+        try:
+            reply = self.host.request(*request)
+            if reply.size != size:
+                raise Failed(GARBLED)
+        except Failed as failure:
+            raise Interrupted(self._explained(failure.fault), question()) from None
         self.copies_are_apart = reply.copies_are_apart
-        answers = Answers.of_moves(self.board, positions, reply.numbers)
-        if reply.numbers.min(initial=0) < 0:
-            self._enter_extras(positions, reply, answers)
-        return answers
+        return reply
 
     def end(self) -> str:
         self._history = []
@@ -64,12 +68,12 @@ class PythonPlayer(ProcessPlayer):
 
     def _load(self) -> None:
         reply = self._request_load() if self._process else None
-        if reply is None or replies.STALE in reply.numbers:
+        if reply is None or replies.STALE in unpacked(reply.packed_numbers):
             self.close()
             self.host = HostConnection(self._sandbox, self._bot.files, self._log)
             self._process = self.host.process
             reply = self._request_load()
-        outcome = int(reply.numbers[0]) if len(reply.numbers) else None
+        outcome = int(unpacked(reply.packed_numbers)[0]) if reply.size else None
         if outcome not in (replies.LOADED, replies.PURE, replies.REMEMBERS):
             fault = read_extra(reply.extras[0], self.board) if reply.extras else None
             fault = fault if isinstance(fault, Fault) else GARBLED
@@ -95,46 +99,24 @@ class PythonPlayer(ProcessPlayer):
             raise Failed(self._explained(fault), under_any_rules=not is_preparing) from None
 
     def _answer(self, positions: Ints, games: Ints, all_games: bool) -> Answers:
-        return self.answer_copies(positions, games, all_games, [(0, len(positions))])
+        request = self.ask_request(positions, games, all_games, [(0, len(positions))])
+        reply = self.exchange(request, len(positions))
+        if not self.pure:
+            self._history.append((request, len(positions)))
+        elif reply.drew:
+            raise NotPure(problem("pure_but_draws"))
+        return read_answers(reply, self.board, positions)
 
     def _recover(self, positions: Ints, games: Ints) -> Answers:
         self._load()
         for request, size in self._history:
-            self._ask(request, size)
+            self.exchange(request, size)
         answers = self._answer(positions, games, all_games=False)
         # With the old seed, the next game would inherit the random draw that was fatal.
         reseed = ("seed", self._seed + 2 * self._losses)
-        self._ask(reseed, 0)
+        self.exchange(reseed, 0)
         self._history.append((reseed, 0))
         return answers
-
-    def _ask(self, request: Request, size: int) -> Reply:
-        def question() -> int:
-            return max(0, min(self.host.progress(), size - 1))
-
-        self.host.process.expect(self._sandbox.limits.move_seconds, "slow_move", question)
-        try:
-            reply = self.host.request(*request)
-            if len(reply.numbers) != size:
-                raise Failed(GARBLED)
-        except Failed as failure:
-            raise Interrupted(self._explained(failure.fault), question()) from None
-        return reply
-
-    def _enter_extras(self, positions: Ints, reply: Reply, answers: Answers) -> None:
-        """Enter the answers that are lists or faults."""
-        extras = [read_extra(extra, self.board) for extra in reply.extras]
-        extras.append(GARBLED._replace(fatal=False))  # for a number that stands for no extra
-        choices = np.array([answers.table.number(each) if isinstance(each, Choice) else FAULT for each in extras])
-
-        questions = np.flatnonzero(reply.numbers < 0)
-        which = np.minimum(-1 - reply.numbers[questions], len(extras) - 1)
-        answers.choices[questions] = choices[which]
-        wrong = ~answers.table.all_legal(positions[questions], choices[which])
-        for number in np.unique(which[wrong]).tolist():
-            extra = extras[number]
-            fault = extra if isinstance(extra, Fault) else illegal(list(extra.moves))
-            answers.fail(questions[wrong & (which == number)], fault)
 
     def _explained(self, fault: Fault) -> Fault:
         """The source can show the cause where the fault itself does not."""

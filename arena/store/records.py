@@ -138,7 +138,9 @@ class Record(NamedTuple):
 
     def pack(self, rules: Rules) -> bytes:
         """Moves are close to random, so they are packed tightly but not compressed."""
-        outcomes = zlib.compress((self.lengths << 4 | self.endings << 1 | self.winners).astype("<u4").tobytes(), 1)
+        packer = zlib.compressobj(strategy=zlib.Z_RLE)  # as small here as the usual strategy, and quicker
+        outcomes = packer.compress((self.lengths << 4 | self.endings << 1 | self.winners).astype("<u4").tobytes())
+        outcomes += packer.flush()
         moves = self.moves
         if len(rules.moves) < 16:
             pairs = np.append(moves, moves[: len(moves) % 2]).view("<u2")

@@ -13,6 +13,7 @@ from arena.players.answers import NotPure
 from arena.players.player import Player
 from arena.players.player_cache import KEPT_PLAYERS, PlayerCache, Unloadable
 from arena.players.process import Halted
+from arena.players.tile import TileBot, TileSide
 from arena.store.records import BlockResult, pack_wins, unpack_wins
 from arena.tournament.bands import band_of
 from arena.tournament.exact import exact_result
@@ -109,35 +110,37 @@ class Matches:
 
     def _play_blocks(self, blocks: list[Block], seconds_left: dict[str, float]) -> dict[bytes, BlockResult]:
         """A bot's time for all these blocks is charged to each of its matches, and must be a small part of one."""
-        seeds: dict[str, list[int]] = {}  # by bot, in the order of its blocks
+        blocks_of: dict[str, list[Block]] = {}  # by bot, which has a copy for each
         for block in blocks:
-            for side, name in enumerate(block.pair):
-                seeds.setdefault(name, []).append(side_seed(block.seed, side))
-        players = {}
+            for name in block.pair:
+                blocks_of.setdefault(name, []).append(block)
+        entered: dict[str, TileBot] = {}
         # Those that are loaded come first, or the others would push them out of the cache.
-        for name in sorted(seeds, key=lambda name: not self.player_cache.holds(self.bots[name])):
-            if player := self.player_cache.enter_together(self.bots[name], self.board, seeds[name], seconds_left[name]):
-                players[name] = player
+        for name in sorted(blocks_of, key=lambda name: not self.player_cache.holds(self.bots[name])):
+            seeds = [side_seed(block.seed, block.pair.index(name)) for block in blocks_of[name]]
+            if bot := self.player_cache.enter_together(self.bots[name], self.board, seeds, seconds_left[name]):
+                entered[name] = bot
 
-        playable = [block for block in blocks if all(name in players for name in block.pair)]
-        numbers = {block.key: number for number, block in enumerate(playable)}
-        for name, player in players.items():
-            player.number_blocks([numbers.get(block.key) for block in blocks if name in block.pair])
+        playable = [block for block in blocks if all(name in entered for name in block.pair)]
+        copies = {(name, block.key): copy for name, own in blocks_of.items() for copy, block in enumerate(own)}
+        seated = [[(entered[name], copies[name, block.key]) for name in block.pair] for block in playable]
+        sides = [TileSide(self.board, [pair[side] for pair in seated]) for side in (0, 1)]
         results = []
         if playable:
             referee = self._referee(playable)
-            referee.play([players[name] for block in playable for name in block.pair], self._stop_if_halted)
+            referee.play(sides, self._stop_if_halted)
             results = referee.results()
 
         outputs = {}
-        for name, player in players.items():
-            outputs[name] = self.player_cache.end_together(self.bots[name], player)
-            seconds_left[name] = player.seconds_left
+        for name, bot in entered.items():
+            outputs[name] = self.player_cache.end_together(self.bots[name], bot)
+            seconds_left[name] = bot.seconds_left
         sound = {}
         for block, result in zip(playable, results, strict=True):
             if all(outputs[name] is not None for name in block.pair):
-                for name, totals in zip(block.pair, result.sides, strict=True):
+                for name, side, totals in zip(block.pair, sides, result.sides, strict=True):
                     totals.output = outputs[name] or ""
+                    totals.seconds = side.seconds_a_block(entered[name])
                 sound[block.key] = result
         return sound
 

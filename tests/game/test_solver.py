@@ -80,8 +80,9 @@ def test_the_board_takes_huge_piles_with_many_contexts():
 def check_board(board, positions):
     rules, codes = board.rules, board.encode(positions)
     assert board.decode(codes) == positions
-    assert board.won(codes).tolist() == [solved(rules).wins(position) for position in positions]
-    assert board.stuck(codes).tolist() == [not rules.legal(position) for position in positions]
+    won, stuck = board.won_and_stuck(codes)
+    assert won.tolist() == [solved(rules).wins(position) for position in positions]
+    assert stuck.tolist() == [not rules.legal(position) for position in positions]
     assert board.count_legal(codes).tolist() == [len(rules.legal(position)) for position in positions]
     for index, move in enumerate(rules.moves, 1):
         legal = board.legal(codes, np.full(len(codes), index))

@@ -8,7 +8,7 @@ import pytest
 import arena
 from arena.config.lookup import find_rule_set
 from arena.game.positions import Position
-from arena.players.host.chance import QuickRandom
+from arena.players.host.chance import Chance
 from arena.players.host.state import States
 
 from helpers import GREEDY, feedback, needs, problem, row, run, write
@@ -134,10 +134,31 @@ def test_javascript_that_reads_all_its_input_first_is_told_so():
     assert "readline" in problem(run(["bot.js", "greedy"], starts=9, limits={"load_seconds": 2}), "bot")
 
 
-def test_a_bots_generator_chooses_as_pythons_own_does():
-    ours, pythons = QuickRandom(7), random.Random(7)
-    for size in list(range(1, 70)) * 20:
-        assert ours.choice(range(size)) == pythons.choice(range(size))
-    assert ours.getstate() == pythons.getstate()
+def draws(generator):
+    return [
+        *(generator.choice(range(size)) for size in range(1, 70)),
+        generator.gauss(0, 1),  # it keeps a second value for the next call
+        generator.randint(1, 9),
+        generator.random(),
+        generator.sample(range(9), 3),
+        generator.randbytes(3),
+    ]
+
+
+def test_each_copy_of_a_bot_draws_as_pythons_own_generators_do(monkeypatch):
+    for name in random.__all__:
+        monkeypatch.setattr(random, name, getattr(random, name))
+    monkeypatch.setattr(random._inst, "__dict__", vars(random._inst))
+    chance, seeds = Chance(), [7, 20, 33]
+    for number, seed in [*enumerate(seeds)] * 2:
+        chance.switch_to(number)
+        chance.rng.gauss(0, 1)
+        random.gauss(0, 1)
+        chance.seed(seed)
+    pythons = [(random.Random(seed), random.Random(seed + 1)) for seed in seeds]
+    for number, (own, shared) in [*enumerate(pythons)] * 5:
+        chance.switch_to(number)
+        assert (draws(chance.rng), draws(random)) == (draws(own), draws(shared))
+        assert (chance.rng.getstate(), random.getstate()) == (own.getstate(), shared.getstate())
     with pytest.raises(IndexError):
-        ours.choice(())
+        chance.rng.choice(())

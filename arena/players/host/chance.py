@@ -1,10 +1,12 @@
 """The random generators that a bot can reach: seeded for it, and watched in case it claims to be pure."""
 
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
-_METHODS = [name for name in random.__all__ if hasattr(random.Random, name)]
+# All other methods of a generator draw through these.
+_BASIC_METHODS = ("random", "getrandbits", "seed", "getstate", "setstate")
+_FUNCTIONS = {name: getattr(random, name) for name in random.__all__}
 
 
 class NoChance(random.Random):
@@ -16,52 +18,59 @@ class NoChance(random.Random):
     getrandbits = random
 
 
-class QuickRandom(random.Random):
-    """Draws just as `random.Random` does."""
+class _Generator(random.Random):
+    """Any other generator that is given this one's `__dict__` draws from this one."""
 
-    def choice(self, seq: Any) -> Any:
-        """The usual way to guess a move. The inherited one makes a second call, a sixth of a guessing bot's time."""
+    def __init__(self) -> None:
+        super().__init__(0)
+        self.methods = {name: getattr(self, name) for name in _BASIC_METHODS}
+        self.methods["choice"] = _quick_choice(self.getrandbits)
+        vars(self).update(self.methods)
+
+
+def _quick_choice(getrandbits: Callable[[int], int]) -> Callable[[Sequence[Any]], Any]:
+    """The usual way to guess a move. It draws just as `random.choice` does, in fewer calls."""
+
+    def choice(seq: Sequence[Any]) -> Any:
         size = len(seq)
         if not size:
             raise IndexError("Cannot choose from an empty sequence")
         bits = size.bit_length()
-        while (place := self.getrandbits(bits)) >= size:
+        while (place := getrandbits(bits)) >= size:
             pass
         return seq[place]
 
-
-class _Generators:
-    """One copy of an entry has one behind `state.rng`, and one behind the functions of the module `random`."""
-
-    def __init__(self, shared: random.Random) -> None:
-        self.own = QuickRandom(0)
-        self.shared = shared
-        self.own_methods = {name: getattr(self.own, name) for name in _METHODS}
-        self.shared_methods = {name: getattr(shared, name) for name in _METHODS} | {"_inst": shared}
+    return choice
 
 
 class Chance:
+    """Each copy of an entry has one generator behind `state.rng`, and one behind the functions of `random`."""
+
     def __init__(self) -> None:
         self.rng = random.Random(0)  # an ordinary bot's `state.rng`
-        self._copies = [_Generators(vars(random)["_inst"])]
-        self._copies[0].shared_methods["seed"] = self._noting("random", random.seed)
+        self._module_rng = vars(random)["_inst"]
+        self._copies: list[tuple[_Generator, _Generator]] = []
         self._numpy: Any = None
         self._seed = 0
         self._as_seeded: dict[str, object] = {}  # by module
         self._seeded_by_bot: set[str] = set()
+        self.switch_to(0)
+        self._shared.methods["seed"] = self._noting("random", self._shared.seed)
 
     def switch_to(self, copy: int) -> None:
-        """Rebinding the methods takes a tenth of the time of saving and restoring two generators' states."""
+        """This is far quicker than saving and restoring two generators' states."""
         while len(self._copies) <= copy:
-            self._copies.append(_Generators(random.Random(0)))
-        self._current = self._copies[copy]
-        vars(self.rng).update(self._current.own_methods)
-        vars(random).update(self._current.shared_methods)
+            self._copies.append((_Generator(), _Generator()))
+        self._own, self._shared = self._copies[copy]
+        self.rng.__dict__ = self._own.__dict__
+        self._module_rng.__dict__ = self._shared.__dict__
+        vars(random).update(self._shared.methods)
 
     def seed(self, seed: int) -> None:
+        vars(random).update(_FUNCTIONS | self._shared.methods)  # the bot may have replaced one in another block
         self._seed = seed
-        self._current.own.seed(seed)
-        self._current.shared.seed(seed + 1)
+        self._own.seed(seed)
+        self._shared.seed(seed + 1)
         if self._numpy:
             self._numpy.seed(seed & 0xFFFFFFFF)
 
@@ -82,7 +91,7 @@ class Chance:
         return any(now[name] != self._as_seeded[name] for name in now if name not in self._seeded_by_bot)
 
     def _global_states(self) -> dict[str, object]:
-        states: dict[str, object] = {"random": self._current.shared.getstate()}
+        states: dict[str, object] = {"random": self._shared.getstate()}
         if self._numpy:
             _, words, place, *_ = self._numpy.get_state()
             states["numpy"] = (words.tobytes(), place)

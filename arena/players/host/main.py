@@ -156,15 +156,17 @@ class Host:
         """For each position, a move or the number of an extra. `copies` says which copy answers how many."""
         codes = positions if isinstance(positions, list) else memoryview(positions).cast("q")  # a list past 64 bits
         numbers = memoryview(games).cast("q")
-        moves, progress = frozenset(self._states.rules.moves), self._progress
+        moves = frozenset(self._states.rules.moves)
+        # Among several copies, a fault is never traced to its question, so counting them would be wasted.
+        progress: Any = self._progress if len(self._bots) == 1 else [0]
         answers: list[Any] = []
         for copy, count in copies:
-            begin = len(answers)
+            begin = self._progress[0] = len(answers)
             self._switch_to(copy)
             self._replies.begin_batch()
             choose = self._bots[copy].chooser(numbers[begin : begin + count], all_games)
             states = map(self._states.__getitem__, codes[begin : begin + count])
-            for progress[0], state in enumerate(states, begin):  # the hottest loop, so it sets the counter itself
+            for progress[0], state in enumerate(states):  # the hottest loop, so it sets the counter itself
                 try:
                     answer = choose(state)
                     if type(answer) is not int or answer not in moves:
