@@ -1,5 +1,7 @@
 """The `arena` command. Each command imports what it needs when it runs, so that the others stay quick."""
 
+import atexit
+import gc
 import io
 import sys
 
@@ -13,6 +15,7 @@ from arena.language import _, speaking
 from arena.tournament.interrupts import interrupt_on_stop_signals
 from arena.version import VERSION
 
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 _COMMANDS = [
     tournaments.run,
     tournaments.export,
@@ -42,6 +45,9 @@ def main() -> None:
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
+    # Looking for garbage among the libraries' objects, while they load and at the exit, takes a fifth of a short run.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
     with speaking(command_language()), interrupt_on_stop_signals():
         translate_commands(commands)
         _run_command()

@@ -2,6 +2,9 @@
 
 from functools import lru_cache
 
+import numpy as np
+
+from arena.game.board import Ints
 from arena.game.positions import OPENING, Position
 from arena.game.rules import SEATS, Rules
 
@@ -41,6 +44,11 @@ class Questions(dict[int, bytes]):
     def __init__(self, rules: Rules, whole_position: bool) -> None:
         self._rules = rules
         self._whole_position = whole_position
+
+    def lines(self, codes: Ints) -> bytes:
+        distinct, which = np.unique(codes, return_inverse=True)  # many games are in the same position
+        padded = np.array([self[code] for code in distinct.tolist()])
+        return padded.take(which).tobytes().replace(b"\0", b"")
 
     def __missing__(self, code: int) -> bytes:
         if len(self) > _KEPT_LINES:

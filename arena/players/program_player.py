@@ -2,6 +2,7 @@
 
 import re
 import time
+from array import array
 
 import numpy as np
 
@@ -22,6 +23,9 @@ from arena.sandbox.spawn import installed_program
 _INTEGER = re.compile(rb"\s*[-+]?\d{1,30}\s*")
 _LONGEST_LINE = 4_096
 _NOT_A_MOVE = 0
+_FEW_ANSWERS = 20
+_QUESTIONS_IN_A_PIPE = 3_000
+_QUICKEST_ANSWER_SECONDS = 0.5e-6
 _OUT_OF_MEMORY = re.compile(r"OutOfMemoryError|bad_alloc|out of memory|MemoryError|allocation failed", re.IGNORECASE)
 _HINTS = {Ending.TIMEOUT: "silent_program", Ending.CRASH: "ended_program"}
 
@@ -32,7 +36,7 @@ class ProgramPlayer(ProcessPlayer):
     def __init__(self, bot: Bot, sandbox: SandboxSettings) -> None:
         super().__init__(bot, sandbox)
         self._rules: Rules | None = None
-        self._moves: list[int] = []  # the answers to the batch at hand, so far
+        self._moves = array("q")  # the answers to the batch at hand, so far
         self._partial_line = b""
 
     def end(self) -> str:
@@ -113,23 +117,27 @@ class ProgramPlayer(ProcessPlayer):
 
     def _exchange(self, positions: Ints) -> None:
         assert self._process
-        self._moves = []
-        self._process.pipes.send(b"".join(map(self._questions.__getitem__, positions.tolist())))
+        self._moves = array("q")
+        self._process.pipes.send(self._questions.lines(positions))
         while len(self._moves) < len(positions):
-            if len(positions) - len(self._moves) > 200:
-                time.sleep(0.0002)  # waking for every flushed line would cost more than the program does
-            *lines, rest = (self._partial_line + self._process.listen()).split(b"\n")
-            try:
-                self._moves += list(map(self._known_lines.__getitem__, lines))
-            except KeyError:
-                self._sort_out(lines)
+            _let_answers_gather(len(positions) - len(self._moves))
+            lines, newline, rest = (self._partial_line + self._process.listen()).rpartition(b"\n")
+            if newline:
+                self._read_lines(lines)
             self._partial_line = rest if len(rest) < _LONGEST_LINE else rest[:_LONGEST_LINE] + b"..."
         if len(self._moves) > len(positions):
             raise Failed(Fault(Ending.ILLEGAL, problem("surplus_answers"), gave_up=True))
 
-    def _sort_out(self, lines: list[bytes]) -> None:
-        for line in lines:
-            if _INTEGER.fullmatch(line):
+    def _read_lines(self, lines: bytes) -> None:
+        digits, between = lines[0::2], lines[1::2]
+        if digits.isdigit() and between == b"\n" * (len(digits) - 1):  # the usual case, which needs no loop
+            moves = np.frombuffer(digits, np.uint8).astype(np.int64) - ord("0")
+            self._moves.frombytes(moves.tobytes())
+            return
+        for line in lines.split(b"\n"):
+            if move := self._known_lines.get(line):
+                self._moves.append(move)
+            elif _INTEGER.fullmatch(line):
                 self._moves.append(int(line) if 0 < int(line) < 2**62 else _NOT_A_MOVE)
             elif line.strip() == line_protocol.WANTS_WHOLE_POSITION:
                 self._wants_whole_position = True
@@ -144,6 +152,12 @@ class ProgramPlayer(ProcessPlayer):
         if fault.fatal and fault.kind in _HINTS:
             return fault._replace(problem=problem(_HINTS[fault.kind], reason=fault.problem))
         return fault
+
+
+def _let_answers_gather(owed: int) -> None:
+    """Waking for every flushed line would cost more than the program does. This ends before it runs out of work."""
+    if owed > _FEW_ANSWERS:
+        time.sleep(min(owed, _QUESTIONS_IN_A_PIPE) * _QUICKEST_ANSWER_SECONDS)
 
 
 def _installed(program: str, bot: Bot) -> str:

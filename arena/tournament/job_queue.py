@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from arena.tournament.schedule import Series
 
 _JOB_SERIES = 64  # smaller tiles of one rule set are joined up to this size
+_SHORTEST_JOB_SECONDS = 0.4  # less would go mostly to starting and loading bots
 
 
 class JobQueue:
@@ -15,6 +16,7 @@ class JobQueue:
     def __init__(self, tiles: Iterator[list[Series]]) -> None:
         self._upcoming = tiles
         self._ready: deque[list[Series]] = deque()
+        self._games_a_second = 0.0  # in the latest job
 
     def take(self, workers: int) -> list[Series]:
         """Empty if nothing is left. Jobs shrink towards the end, so that all workers finish together."""
@@ -22,14 +24,19 @@ class JobQueue:
         self._read_ahead(2 * shares)
         if not self._ready:
             return []
-        most = math.ceil(sum(map(len, self._ready)) / shares)
+        share = sum(map(len, self._ready)) / shares
         job = self._ready.popleft()
+        least = _SHORTEST_JOB_SECONDS * self._games_a_second / sum(block.part.size for block in job[0])
+        most = math.ceil(max(share, least))
         self.give_back(job[most:])
         return job[:most]
 
     def give_back(self, unplayed: list[Series]) -> None:
         if unplayed:
             self._ready.appendleft(unplayed)
+
+    def note_pace(self, games: int, seconds: float) -> None:
+        self._games_a_second = games / seconds if seconds else 0.0
 
     def _read_ahead(self, jobs: int) -> None:
         while len(self._ready) <= jobs and (tile := next(self._upcoming, None)):

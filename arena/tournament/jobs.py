@@ -26,6 +26,7 @@ _JOB_BYTES = 4_000_000
 class Played:
     results: dict[bytes, BlockResult] = field(default_factory=dict)  # by key
     falsely_pure: dict[str, Problem] = field(default_factory=dict)  # bots that were caught only now
+    seconds: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,8 @@ class BlockJob:
                 size += sum(len(result.record) for result in results.values())
                 if played.results and (time.monotonic() - began > _JOB_SECONDS or size > _JOB_BYTES):
                     break
-        self._log(played.results, time.monotonic() - began)
+        played.seconds = time.monotonic() - began
+        self._log(played.results, played.seconds)
         return played
 
     def _batches(self, player_cache: PlayerCache) -> Iterator[dict[bytes, BlockResult]]:

@@ -2,7 +2,7 @@
 
 import time
 from dataclasses import replace
-from operator import itemgetter
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +12,6 @@ from arena.entries.bot import Bot
 from arena.game.board import Board, Ints, board_of
 from arena.game.endings import Ending
 from arena.game.positions import Position
-from arena.game.rules import Rules
 from arena.game.solver import solved
 from arena.players.answers import UNASKED, Choice, Fault, NotPure
 from arena.players.player import FATAL_FAULTS, Player
@@ -72,16 +71,16 @@ def mark(player_cache: PlayerCache, bot: Bot, part: Part, repeat: int = 0) -> Ma
         failures = (Failure(fault.kind.word, len(codes), fault.problem, fault.detail),)
         return Marked(replace(blank, failures=failures, output=failure.output), np.zeros(len(codes)), pure=True)
 
-    positions = board.decode(codes[: len(answers)])
+    asked = codes[: len(answers)]
     shares = np.zeros(len(codes))
-    shares[: len(answers)] = [_share(part.rules, *case) for case in zip(positions, answers, strict=True)]
+    shares[: len(answers)] = _shares(board, asked, answers)
     falsely_pure = player_cache.falsely_pure(bot, part.rules)
     result = replace(
         blank,
         right=float(shares.sum()),
         unanswered=len(codes) - len(answers),
-        misses=_smallest_misses(part.rules, positions, answers, shares),
-        failures=_failures(part.rules, positions, answers),
+        misses=_smallest_misses(board, asked, answers, shares),
+        failures=_failures(board, asked, answers),
         output=player.end(),
         seconds_per_answer=(seconds - player.seconds_left) / max(1, len(answers)),
         hopeless=bool(answers) and all(map(_is_fatal, answers)),
@@ -127,32 +126,38 @@ def _is_fatal(answer: Answer) -> bool:
     return isinstance(answer, Fault) and answer.fatal
 
 
-def _share(rules: Rules, position: Position, answer: Answer) -> float:
-    if isinstance(answer, Fault):
-        return 0
-    solution = solved(rules)
-    return sum(not solution.wins(rules.after(position, move)) for move in answer.moves) / len(answer.moves)
+def _shares(board: Board, codes: Ints, answers: list[Answer]) -> NDArray[np.float64]:
+    """For each answer, the share of its moves that keep the win. A fault has none."""
+    offered = [answer.moves if isinstance(answer, Choice) else () for answer in answers]
+    counts = np.array(list(map(len, offered)), np.int64)
+    questions = np.arange(len(answers)).repeat(counts)
+    moves = board.index_of[list(chain.from_iterable(offered))]
+    keeps = ~board.won(board.after(codes[questions], moves))
+    return np.bincount(questions[keeps], minlength=len(answers)) / np.maximum(counts, 1)
 
 
-def _smallest_misses(
-    rules: Rules, positions: list[Position], answers: list[Answer], shares: NDArray[np.float64]
-) -> tuple[Miss, ...]:
-    wrong = sorted((positions[number], number) for number in range(len(answers)) if shares[number] < 1)
+def _smallest_misses(board: Board, codes: Ints, answers: list[Answer], shares: NDArray[np.float64]) -> tuple[Miss, ...]:
+    rules = board.rules
+    order = codes.argsort()
+    wrong = order[shares[order] < 1][:_KEPT_MISSES]
     misses = []
-    for position, number in wrong[:_KEPT_MISSES]:
+    for position, number in zip(board.decode(codes[wrong]), wrong.tolist(), strict=True):
         answer = answers[number]
         moves = answer.moves if isinstance(answer, Choice) else ()
         misses.append(Miss(position.pile, rules.last(position), moves, solved(rules).winning_moves(position)))
     return tuple(misses)
 
 
-def _failures(rules: Rules, positions: list[Position], answers: list[Answer]) -> tuple[Failure, ...]:
+def _failures(board: Board, codes: Ints, answers: list[Answer]) -> tuple[Failure, ...]:
+    """Each with its smallest position."""
     by_kind: dict[str, Failure] = {}
-    for position, answer in sorted(zip(positions, answers, strict=True), key=itemgetter(0)):
+    for number in codes.argsort().tolist():
+        answer = answers[number]
         if isinstance(answer, Fault):
             kind = answer.kind.word
+            [position] = board.decode(codes[[number]])
             first = by_kind.get(kind) or Failure(
-                kind, 0, answer.problem, answer.detail, position.pile, rules.last(position)
+                kind, 0, answer.problem, answer.detail, position.pile, board.rules.last(position)
             )
             by_kind[kind] = first._replace(questions=first.questions + 1)
     return tuple(by_kind.values())

@@ -50,7 +50,9 @@ def play_missing(
     def settle(job: BlockJob, played: Played) -> None:
         blocks = [block for series in job.all_series for block in series if block.key in played.results]
         keep([(block, played.results[block.key]) for block in blocks])
-        advance(sum(block.part.size for block in blocks))
+        games = sum(block.part.size for block in blocks)
+        advance(games)
+        queue.note_pace(games, played.seconds)
         tally.played.update((block.part.rules, *block.pair) for block in blocks)
         tally.falsely_pure |= played.falsely_pure
         queue.give_back([series for series in job.all_series if series[0].key not in played.results])

@@ -115,12 +115,22 @@ class LocalWorkers:
         self._log = MultiProcessingHandler("arena-log", log_file(self._log_path))
         self._halt_reader, self._halt_writer = context.Pipe(duplex=False)
         settings = (self._workspace, self._limits, self._confinement, self._log.queue, self._halt_reader)
-        for number in range(1, self.size + 1):
+        for number, core in enumerate(_own_cores(self.size), 1):
             ours, theirs = context.Pipe()
-            process = context.Process(target=_work, args=(theirs, *settings), name=f"Process-{number}")
+            process = context.Process(target=_work, args=(theirs, core, *settings), name=f"Process-{number}")
             with _main_module_hidden(), theirs:
                 process.start()
             self._workers.append(_Worker(process, ours))
+
+
+def _own_cores(workers: int) -> list[int | None]:
+    """If the workers take all cores, each keeps to one, with its bots.
+
+    A worker and its bots take turns. Left free, they often wake up on another worker's core, while their own idles.
+    """
+    if sys.platform == "linux" and len(cores := os.sched_getaffinity(0)) == workers:
+        return list(cores)
+    return [None] * workers
 
 
 @contextlib.contextmanager
@@ -134,7 +144,12 @@ def _main_module_hidden() -> Iterator[None]:
         sys.modules["__main__"] = main
 
 
-def _work(pipe: Pipe, workspace: Path, limits: Limits, confinement: Confinement, log_queue: Any, halt: Pipe) -> None:
+def _work(
+    pipe: Pipe, core: int | None, workspace: Path, limits: Limits, confinement: Confinement, log_queue: Any, halt: Pipe
+) -> None:
+    if sys.platform == "linux" and core is not None:
+        with contextlib.suppress(OSError):  # a container may forbid it
+            os.sched_setaffinity(0, [core])
     for number in STOP_SIGNALS:
         signal.signal(number, signal.SIG_IGN)  # the main process decides how to stop
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
