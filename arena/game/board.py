@@ -44,7 +44,8 @@ class Board:
 
     def starts(self, starts: Sequence[int]) -> Ints:
         """The positions before the first move, and so before any roll."""
-        return self.encode(map(Position, starts))
+        fits = (max(starts, default=0) << self._bits) < 2**63
+        return (np.array(starts, np.int64 if fits else object) << self._bits) | OPENING
 
     def piles(self, codes: Ints) -> Ints:
         return (codes >> self._bits).astype(np.int64, copy=False)

@@ -138,7 +138,7 @@ class Record(NamedTuple):
 
     def pack(self, rules: Rules) -> bytes:
         """Moves are close to random, so they are packed tightly but not compressed."""
-        packer = zlib.compressobj(strategy=zlib.Z_RLE)  # as small here as the usual strategy, and quicker
+        packer = zlib.compressobj(strategy=zlib.Z_HUFFMAN_ONLY)  # looking for repeats would double the time
         outcomes = packer.compress((self.lengths << 4 | self.endings << 1 | self.winners).astype("<u4").tobytes())
         outcomes += packer.flush()
         moves = self.moves

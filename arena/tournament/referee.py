@@ -31,10 +31,12 @@ class _Going(NamedTuple):
     stuck: Flags
 
 
-class _Step(NamedTuple):
-    number: int
+class _Stretch(NamedTuple):
+    """Steps in a row at which the same games moved."""
+
+    first_step: int
     games: Ints
-    moves: NDArray[np.uint8 | np.uint16]
+    moves: list[NDArray[np.uint8 | np.uint16]]  # by step
 
 
 class Referee:
@@ -60,7 +62,7 @@ class Referee:
         self._seconds = [0.0, 0.0]
         self._chances = np.zeros((2, len(rngs)), np.int64)  # by side and block, as is the next
         self._kept = np.zeros((2, len(rngs)), np.int64)
-        self._steps: list[_Step] = []
+        self._stretches: list[_Stretch] = []
 
         board.tabulate_up_to(part.starts[-1])
         starts = np.tile(board.starts(part.starts).repeat(part.games), 2)
@@ -136,12 +138,13 @@ class Referee:
             self._endings[games[cut_short]] = Ending.ADJUDICATED
             over = over | cut_short
         self._chances[mover] += self._count_by_block(won & ~over, games)
-        if not over.any():
+        ended = over.nonzero()[0]
+        if not len(ended):
             return games, positions
-        ended, rest = over.nonzero()[0], (~over).nonzero()[0]
         ended_games = games.take(ended)
-        self._winners[ended_games] = mover ^ ~won.take(ended)
+        self._winners[ended_games] = won.take(ended) if mover == 1 else ~won.take(ended)
         self._last_steps[ended_games] = step
+        rest = (~over).nonzero()[0]
         return games.take(rest), positions.take(rest)
 
     def _move(self, games: Ints, positions: Ints, step: int, asked: Side) -> _Going:
@@ -156,7 +159,9 @@ class Referee:
             self._last_steps[games[~answered]] = step
             games, positions, choices = games[answered], positions[answered], choices[answered]
         moves = self._picked(answers.table, choices, games)
-        self._steps.append(_Step(step, games, moves.astype(self._move_type)))
+        if not self._stretches or self._stretches[-1].games is not games:
+            self._stretches.append(_Stretch(step, games, []))
+        self._stretches[-1].moves.append(moves.astype(self._move_type))
         going = self._judged(games, self._board.after(positions, moves))
         self._kept[side] += self._count_by_block(~going.won, games)
         return going
@@ -180,10 +185,11 @@ class Referee:
         rolled = self._rolls.nonzero()[0]
         moves[begins[rolled]] = self._rolls[rolled]
         at_step_0 = begins + self._moves_ahead
-        for step in self._steps:
-            places = at_step_0.take(step.games)
-            places += step.number
-            moves[places] = step.moves
+        for stretch in self._stretches:
+            places = at_step_0.take(stretch.games)
+            places += stretch.first_step
+            for later, made in enumerate(stretch.moves):
+                moves[later:][places] = made
         return moves
 
     def _count_by_block(self, flags: Flags, games: Ints) -> "int | Ints":
