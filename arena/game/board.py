@@ -45,7 +45,8 @@ class Board:
     def starts(self, starts: Sequence[int]) -> Ints:
         """The positions before the first move, and so before any roll."""
         fits = (max(starts, default=0) << self._bits) < 2**63
-        return (np.array(starts, np.int64 if fits else object) << self._bits) | OPENING
+        piles: Ints = np.array(starts, np.int64 if fits else object)
+        return (piles << self._bits) | OPENING
 
     def piles(self, codes: Ints) -> Ints:
         return (codes >> self._bits).astype(np.int64, copy=False)

@@ -1,6 +1,7 @@
 """The games that the report page replays: some of each bot's, and the counter-examples to claims."""
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import Any
 
 from arena.game.endings import Ending
@@ -28,10 +29,11 @@ def game_data(store: Reader, bots: Sequence[str], names: Mapping[str, str]) -> d
     """`bots` are in the page's order. In a large contest only the first of them have games."""
     replays: list[Replay] = []
     rules_in_words: dict[str, int] = {}
+    described = cache(describe)
 
     def listed(replay: Replay) -> dict[str, int]:
         replays.append(replay)
-        words = rules_in_words.setdefault(describe(replay.game.rules), len(rules_in_words))
+        words = rules_in_words.setdefault(described(replay.game.rules), len(rules_in_words))
         return {"replay": len(replays) - 1, "words": words}
 
     places = {bot: place for place, bot in enumerate(bots)}

@@ -57,7 +57,11 @@ def replay_data(replays: Iterable[Replay]) -> dict[str, Any]:
     def choice_number(rules: Rules, position: Position) -> int:
         return choices.number(_choice(rules, position))
 
-    games = [_game(replay, rule_sets, choice_number, texts) for replay in replays]
+    @cache
+    def blunder_number(winning: tuple[int, ...]) -> int:
+        return texts.number(_("That is a blunder: {moves:or} would have won.", moves=named_moves(winning)))
+
+    games = [_game(replay, rule_sets, choice_number, blunder_number, texts) for replay in replays]
     return {
         "games": games,
         "rules": [_rules(rules) for rules in rule_sets.items],
@@ -68,13 +72,17 @@ def replay_data(replays: Iterable[Replay]) -> dict[str, Any]:
 
 
 def _game(
-    replay: Replay, rule_sets: _Numbered[Rules], choice_number: Callable[[Rules, Position], int], texts: _Numbered[str]
+    replay: Replay,
+    rule_sets: _Numbered[Rules],
+    choice_number: Callable[[Rules, Position], int],
+    blunder_number: Callable[[tuple[int, ...]], int],
+    texts: _Numbered[str],
 ) -> dict[str, Any]:
     game = replay.game
     turns = window(game.turns, replay.focus)
     positions = [turns[0].before, *(turn.after for turn in turns)] if turns else [game.end]
     blunders = {
-        step: texts.number(_("That is a blunder: {moves:or} would have won.", moves=named_moves(turn.winning)))
+        step: blunder_number(turn.winning)
         for step, turn in enumerate(turns, 1)
         if turn.blunder and replay.marks_blunders
     }

@@ -33,8 +33,7 @@ class Meter:
     def seconds(self) -> float:
         for process in self._cpu_seconds:
             with contextlib.suppress(psutil.Error):
-                times = process.cpu_times()
-                self._cpu_seconds[process] = times.user + times.system
+                self._cpu_seconds[process] = _cpu_seconds_of(process)
         return sum(self._cpu_seconds.values()) + self._idle_seconds
 
     def waited(self, seconds: float) -> None:
@@ -107,3 +106,12 @@ class Meter:
         except OSError:
             return False
         return True
+
+
+def _cpu_seconds_of(process: psutil.Process) -> float:
+    """Under a match time this is read twice for each message, and the process's clock is far quicker than /proc."""
+    if sys.platform == "linux":
+        with contextlib.suppress(OSError):
+            return time.clock_gettime((~process.pid << 3) | 2)  # the id that `clock_getcpuclockid` gives
+    times = process.cpu_times()
+    return times.user + times.system
