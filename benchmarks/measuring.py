@@ -18,7 +18,8 @@ from arena.api.results import reading
 
 ARENA = [str(Path(sys.executable).with_name("arena"))]
 RANDOM_BOT = "def choose(state):\n    return state.rng.choice(state.legal)\n"
-_SAMPLE_SECONDS = 1
+_SAMPLE_SECONDS = 1.0
+_SAMPLING_SHARE = 0.02  # of a core, which the run would otherwise have
 
 
 @dataclass(frozen=True)
@@ -61,8 +62,11 @@ def measure(config: Path, out: Path, workers: int) -> Measured:
     with printed.open("w") as output:
         arguments = [*ARENA, "run", str(config), "--out", str(out), "--workers", str(workers)]
         command = psutil.Popen(arguments, stdout=output, stderr=output)
-    while not psutil.wait_procs([command], _SAMPLE_SECONDS)[0]:
+    pause = _SAMPLE_SECONDS
+    while not psutil.wait_procs([command], pause)[0]:
+        sampled = time.process_time()
         peaks = tuple(map(max, peaks, _sample(command)))
+        pause = max(_SAMPLE_SECONDS, (time.process_time() - sampled) / _SAMPLING_SHARE)
     seconds = time.perf_counter() - began
     if command.returncode:
         raise RuntimeError(printed.read_text())

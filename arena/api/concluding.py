@@ -1,6 +1,6 @@
 """The end of a run: its standings go into the history, and its reports are written.
 
-It imports pandas, so import it only once the workers are closed: forked ones would carry it.
+It imports pandas, so import it only once the workers have started: forked ones would carry it.
 """
 
 import sqlite3

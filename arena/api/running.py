@@ -3,6 +3,7 @@
 import os
 from contextlib import closing
 from dataclasses import replace
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -74,7 +75,7 @@ def run(
         with open_player_cache(limits, confinement) as player_cache:
             claims = [judged(verdict) for verdict in verify_claims(found.claims, claimed, player_cache)]
         writer.publish(tally.keys, plan.manifest(claims, entrants.roster), scores.keys)
-        from arena.api.concluding import conclude  # only now, so that forked workers do not carry pandas
+        from arena.api.concluding import conclude  # not before the workers are forked, or they would carry pandas
 
         return conclude(connection, writer, folder, len(tally.played), plan.schedule.matches - len(tally.played))
 
@@ -106,6 +107,7 @@ def _score_and_play(plan: Plan, workers: Workers, writer: Writer) -> tuple[Score
         for block, result in played:
             writer.add(block.key, block.part, block.pair, result)
         writer.commit()
+        import_module("arena.api.concluding")  # pandas loads while the workers play, and not after
 
     config, schedule = plan.config, plan.schedule
     parts = parts_of(config.rule_sets, config.seed, config.limits)

@@ -12,7 +12,6 @@ from arena.game.positions import OPENING, MoveTable, Position
 
 MOST_ROWS = 100_000
 _MOST_POSITIONS = 110_000_000  # so a rule set with over 1,100 contexts gets fewer rows
-_KEPT_POSITIONS = 2_000
 _HASH_BASE = 1_000_003
 _HASH_MODULUS = 2**61 - 1
 
@@ -31,7 +30,6 @@ class Solution:
         self.losing: list[bytes] = []  # by pile, then by context: 1 where the player to move loses
         self.period: int | None = None  # of the whole table; None if none was proved
         self.settled = 0  # the pile from which the period holds
-        self._winning_moves: dict[Position, tuple[int, ...]] = {}  # a report meets the same positions again and again
         self._fill()
 
     def reaches(self, pile: int) -> bool:
@@ -48,12 +46,7 @@ class Solution:
         return not self.row(position.pile)[position.context]
 
     def winning_moves(self, position: Position) -> tuple[int, ...]:
-        moves = self._winning_moves.get(position)
-        if moves is None:
-            moves = tuple(move for move, following in self._table.successors(position) if not self.wins(following))
-            if len(self._winning_moves) < _KEPT_POSITIONS:
-                self._winning_moves[position] = moves
-        return moves
+        return tuple(move for move, following in self._table.successors(position) if not self.wins(following))
 
     def _fill(self) -> None:
         largest = self._table.moves[-1]

@@ -77,9 +77,10 @@ class ChoiceTable:
         """This table's numbers for the choices that another table's numbers stand for."""
         if other is self or not other.needs_chance(numbers):
             return numbers
-        distinct, which = np.unique(numbers, return_inverse=True)
-        renumbered = [each if each < self._singles else self.number(other[each]) for each in distinct.tolist()]
-        return np.take(renumbered, which)
+        renumbered = np.append(np.arange(other._size), UNASKED)  # which is -1, and so takes the last
+        for number in other._choices.keys() & set(numbers.tolist()):
+            renumbered[number] = self.number(other[number])
+        return renumbered.take(numbers)
 
     def needs_chance(self, numbers: Ints) -> bool:
         return bool(self._choices) and bool(numbers.max(initial=0) >= self._singles)

@@ -11,6 +11,7 @@ from arena.game.rules import SEATS, Rules
 WANTS_WHOLE_POSITION = b"arena: whole position"
 
 _KEPT_LINES = 100_000
+_MANY_QUESTIONS = 1_000
 _NO_LIMIT = -1
 
 
@@ -46,6 +47,8 @@ class Questions(dict[int, bytes]):
         self._whole_position = whole_position
 
     def lines(self, codes: Ints) -> bytes:
+        if len(codes) < _MANY_QUESTIONS:
+            return b"".join([self[code] for code in codes.tolist()])
         distinct, which = np.unique(codes, return_inverse=True)  # many games are in the same position
         padded = np.array([self[code] for code in distinct.tolist()])
         return padded.take(which).tobytes().replace(b"\0", b"")

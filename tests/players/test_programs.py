@@ -43,6 +43,15 @@ def test_the_protocol():
     )
 
 
+@pytest.mark.parametrize("moves", ["1..9", "1..12", "10..12"])
+def test_large_batches_are_asked_and_read_in_order(moves):
+    write({"bot.py": program(), "twin.py": "def choose(s):\n    return s.legal[-1]"})
+    keys = {"rules": {"moves": moves, "forbid": "repeat"}, "starts": ["5..120"], "games": 10}
+    entries = {"program": {"command": ["python3", "bot.py"]}, "twin": {"use": "twin.py"}}
+    games = [run([{"name": "bot"} | entry, "random"], out, **keys).games for out, entry in entries.items()]
+    assert games[0].equals(games[1])
+
+
 def test_lines_that_are_no_answer_are_kept_as_the_log():
     results = play(program("print('thinking about', pile); print(); print(f' {legal[0]} \\r', flush=True)"), games=300)
     assert row(results, "program")["forfeits"] == 0

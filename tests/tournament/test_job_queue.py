@@ -23,3 +23,15 @@ def test_every_block_is_dealt_until_it_is_played_and_a_job_has_one_rule_set(shap
             played += job[:done]
             queue.give_back(job[done:])
     assert (len(played), set(played)) == (len(expected), set(expected))
+
+
+def job_sizes(games_a_second):
+    tile = [(Block(b"", b"", ("a", f"b{pair}"), Slice("dice", (9,), 50, 0)),) for pair in range(100)]
+    queue = JobQueue(iter([tile]))
+    queue.note_pace(games_a_second, seconds=1)
+    return [len(job) for job in iter(lambda: queue.take(workers=2), [])]
+
+
+def test_the_last_jobs_shrink_only_while_they_are_worth_a_worker():
+    assert job_sizes(games_a_second=10)[-3:] == [1, 1, 1]
+    assert job_sizes(games_a_second=10_000) == [40, 40, 20]

@@ -41,8 +41,16 @@ TOGETHER = {
                 return s.legal[: self.turns]
     """,
     "raises.py": "def choose(s):\n    return 6 // (s.pile % 7) * 0 + s.legal[0] * (s.pile != 11)",
+    "pure_lists.py": "pure = True\ndef choose(s):\n    return s.legal[-2:] if s.pile % 13 else 99",
 }
 ALONE = {
+    "replaces.py": """
+        import random
+        fair = random.randint
+        random.randint = lambda low, high: max(fair(low, high), fair(low, high))
+        def choose(s):
+            return s.legal[random.randint(0, len(s.legal) - 1)]
+    """,
     "prints.py": "def choose(s):\n    print(s.pile)\n    return s.legal[0]",
     "numeric.py": "import numpy as np\ndef choose(s):\n    return np.random.choice(s.legal)",
     "dies.py": "import os\ndef choose(s):\n    return s.legal[0] if s.pile != 9 else os._exit(1)",
@@ -84,6 +92,8 @@ def test_a_tile_gives_the_results_of_one_block_at_a_time(keys):
         key: timeless(result) for key, result in alone.items()
     }
     expected = {name.removesuffix(".py") for name in TOGETHER} - {"tally"} | {"dice_replies"}
+    if found.limits.match_seconds:
+        expected.remove("pure_lists")  # it pays for its answers in each match
     assert {name for series in sound for name in series[0].pair} == expected
 
 

@@ -74,6 +74,10 @@ class Chance:
         if self._numpy:
             self._numpy.seed(seed & 0xFFFFFFFF)
 
+    def is_intact(self) -> bool:
+        """Has the bot left the functions of `random` as they were at `seed`? All copies share the module."""
+        return (_FUNCTIONS | self._shared.methods).items() <= vars(random).items()
+
     def adopt_numpy(self, module: Any) -> None:
         """Seed `numpy.random`, which has just been imported."""
         self._numpy = module

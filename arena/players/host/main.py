@@ -105,7 +105,7 @@ class Host:
         self._bots: list[_Bot] = []  # by copy
         self._current = 0
         self._put_aside: dict[int, dict[str, ModuleType]] = {}  # the modules of the other copies
-        self._loads_slowly = False
+        self._allows_copies = True
         sys.meta_path.insert(2, self._imports)
 
     def serve(self, request: str, arguments: list[Any]) -> bytes:
@@ -113,7 +113,7 @@ class Host:
         self._progress[0] = 0
         is_watched = len(self._bots) == 1 and (request == "load" or self._bots[0].pure)
         # A library or a thread may hold state, or a generator, that the copies would share.
-        are_apart = not (self._loads_slowly or self._imports.has_libraries or thread_count())
+        are_apart = self._allows_copies and not (self._imports.has_libraries or thread_count())
         return self._replies.pack(numbers, is_watched and self._chance.was_drawn(), are_apart)
 
     def load(self, main: str, params: dict[str, object], table: bytes | None, seeds: list[int]) -> Sequence[int]:
@@ -134,8 +134,9 @@ class Host:
             if failure := self._run_entry(main, params):
                 return failure
             # The first run compiles and imports. A later one that is slow builds tables, which take memory.
-            self._loads_slowly = copy > 0 and time.process_time() - began > _SLOW_LOAD_SECONDS
-            if self._loads_slowly:
+            loads_slowly = copy > 0 and time.process_time() - began > _SLOW_LOAD_SECONDS
+            self._allows_copies = not loads_slowly and self._chance.is_intact()
+            if not self._allows_copies:
                 break
         bot = self._bots[0]
         rng = self._no_chance if bot.pure else self._chance.rng

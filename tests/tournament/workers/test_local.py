@@ -1,0 +1,18 @@
+import os
+
+import pytest
+
+from helpers import feedback, linux_only, run, write
+
+
+@linux_only
+@pytest.mark.parametrize("takes_all_cores", [True, False])
+def test_bots_keep_to_their_workers_core_if_the_workers_take_all(takes_all_cores, request):
+    usable = os.sched_getaffinity(0)
+    request.addfinalizer(lambda: os.sched_setaffinity(0, usable))
+    cores = sorted(usable)[:2]
+    os.sched_setaffinity(0, cores)
+    write({"bot.py": "import os\nprint(len(os.sched_getaffinity(0)), 'cores')\nchoose = lambda s: s.legal[0]"})
+    results = run(["bot.py", "greedy"], workers=len(cores) if takes_all_cores else 3, starts=9)
+    assert f"{1 if takes_all_cores else len(cores)} cores" in feedback(results, "bot")
+    assert os.sched_getaffinity(0) == set(cores)
