@@ -22,7 +22,7 @@ REMEMBERING = {
 
 def opening(rules, pile):
     table = find_rule_set(rules).rules.table
-    return States(arena.Rules(table), random.Random(0))[table.encode(Position(pile))]
+    return States(arena.Rules(table), random.Random(0)).add(table.encode(Position(pile)))
 
 
 def test_a_state_is_still_five_fields():

@@ -155,19 +155,24 @@ class Host:
         self, positions: bytes | list[int], games: bytes, all_games: bool, copies: list[tuple[int, int]]
     ) -> Sequence[int]:
         """For each position, a move or the number of an extra. `copies` says which copy answers how many."""
-        codes = positions if isinstance(positions, list) else memoryview(positions).cast("q")  # a list past 64 bits
+        # Codes past 64 bits come as a list.
+        codes = positions if isinstance(positions, list) else memoryview(positions).cast("q").tolist()
         numbers = memoryview(games).cast("q")
-        moves = frozenset(self._states.rules.moves)
-        # Among several copies, a fault is never traced to its question, so counting them would be wasted.
-        progress: Any = self._progress if len(self._bots) == 1 else [0]
+        states, moves, progress = self._states.by_code, frozenset(self._states.rules.moves), self._progress
+        is_alone = len(self._bots) == 1  # among several copies, a fault is never traced to its question
         answers: list[Any] = []
         for copy, count in copies:
-            begin = self._progress[0] = len(answers)
+            begin = progress[0] = len(answers)
             self._switch_to(copy)
             self._replies.begin_batch()
             choose = self._bots[copy].chooser(numbers[begin : begin + count], all_games)
-            states = map(self._states.__getitem__, codes[begin : begin + count])
-            for progress[0], state in enumerate(states):  # the hottest loop, so it sets the counter itself
+            for code in codes[begin : begin + count]:  # the hottest loop, so it calls only the bot if it can
+                if is_alone:
+                    progress[0] = len(answers)
+                try:
+                    state = states[code]
+                except KeyError:
+                    state = self._states.add(code)
                 try:
                     answer = choose(state)
                     if type(answer) is not int or answer not in moves:

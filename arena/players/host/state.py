@@ -107,15 +107,16 @@ def _state_at(position: Position, rng: random.Random, rules: Rules) -> State:
     return state
 
 
-class States(dict[int, State]):
-    """By the position's code. States cannot be changed, so one object serves every game that reaches a position."""
+class States:
+    """States cannot be changed, so one object serves every game that reaches a position."""
 
     def __init__(self, rules: Rules, rng: random.Random) -> None:
         self.rules = rules
         self.rng = rng
+        self.by_code: dict[int, State] = {}  # a plain dict is looked up faster than a subclass with `__missing__`
 
-    def __missing__(self, code: int) -> State:
-        if len(self) > _KEPT_STATES:
-            self.clear()
-        state = self[code] = _state_at(self.rules.table.decode(code), self.rng, self.rules)
+    def add(self, code: int) -> State:
+        if len(self.by_code) > _KEPT_STATES:
+            self.by_code.clear()
+        state = self.by_code[code] = _state_at(self.rules.table.decode(code), self.rng, self.rules)
         return state

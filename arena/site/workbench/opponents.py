@@ -67,7 +67,7 @@ def chooser(name: str, rules: Rules) -> Chooser:
     states = state.States(state.Rules(rules.table), random.Random())
 
     def choose(position: Position) -> tuple[int, ...]:
-        answer = bot.choose(states[rules.table.encode(position)])
+        answer = bot.choose(states.add(rules.table.encode(position)))
         if isinstance(answer, int):
             return (answer,)
         return tuple(answer) or rules.legal(position)
