@@ -12,23 +12,27 @@ _HOST = "arena.players.host"
 # Each after those that it imports.
 _MODULES = (
     "arena.game.positions",
-    *(f"{_HOST}.{name}" for name in ("state", "chance", "imports", "mistakes", "replies")),
+    *(f"{_HOST}.{name}" for name in ("state", "chance", "imports", "mistakes", "replies", "main")),
 )
 _SCRIPT = """
 import marshal, sys
 
-modules, main_module = marshal.loads({packed!r})
+modules = marshal.loads({packed!r})
 for name, code in modules:
     sys.modules[name] = type(sys)(name)
     exec(code, vars(sys.modules[name]))
-exec(main_module)
+main = sys.modules[name].main
+for name, _ in modules:
+    del sys.modules[name]
+if __name__ == "__main__":
+    main()
 """
 
 
 @cache
 def host_script() -> bytes:
     modules = [(name, _compiled(name)) for name in _MODULES]
-    script = _SCRIPT.format(packed=marshal.dumps((modules, _compiled(f"{_HOST}.main"))))
+    script = _SCRIPT.format(packed=marshal.dumps(modules))
     return compiled_script(script.encode(), "host.py")
 
 

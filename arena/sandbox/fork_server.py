@@ -152,7 +152,8 @@ def _adopt_environment(environment: dict[str, str]) -> None:
         if len(value) > len(os.environ[name]):
             raise OSError(errno.ENAMETOOLONG, name)
         ctypes.memmove(_getenv(name.encode()), value, len(value))
-    os.environ.update(environment)
+    for name, text in environment.items():  # `update` would touch, and so copy, dozens of shared pages
+        os.environ[name] = text
 
 
 def _run_script(script: ModuleType, arguments: list[str]) -> NoReturn:

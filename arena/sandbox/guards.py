@@ -47,7 +47,7 @@ def limit_resources(memory_mb: int, largest_file_mb: int) -> None:
 
 
 def limit_files(readable: Sequence[str], listable: Sequence[str], writable: Sequence[str]) -> None:
-    with landlockpy.Ruleset(scoped=Scope.SIGNAL | Scope.ABSTRACT_UNIX_SOCKET) as ruleset:
+    with _new_ruleset() as ruleset:
         for path in readable:
             with contextlib.suppress(FileNotFoundError, PermissionError):
                 ruleset.allow_path(path, _READ_FOLDER if os.path.isdir(path) else _READ_FILE)
@@ -66,7 +66,7 @@ def limit_calls(may_fork: bool) -> None:
 
 def landlock_works() -> bool:
     try:
-        landlockpy.abi_version()  # also loads the C library once, and not in every child
+        _new_ruleset().close()  # loads the C library and fills the flags' caches once, and not in every child
     except OSError:
         return False
     return _works_in_a_child(lambda: limit_files([], [], []))
@@ -81,6 +81,10 @@ def seccomp_works() -> bool:
     except OSError:
         return False
     return _works_in_a_child(lambda: limit_calls(False))
+
+
+def _new_ruleset() -> landlockpy.Ruleset:
+    return landlockpy.Ruleset(scoped=Scope.SIGNAL | Scope.ABSTRACT_UNIX_SOCKET)
 
 
 def _works_in_a_child(guard: Callable[[], None]) -> bool:

@@ -23,12 +23,16 @@ class Pairing(NamedTuple):
 
 
 def round_robin(names: Sequence[str]) -> Pairing:
-    """Of sorted names. A group of bots stays loaded while all the later ones pass by, a few at a time."""
+    """Of sorted names. A group of bots stays loaded while all the later ones pass by, a few at a time.
+
+    The last to pass are the next to stay, so they need no new start.
+    """
 
     def tiles() -> Iterator[list[Pair]]:
         for begin in range(0, len(names) - 1, _STAYING):
             staying = names[begin : begin + _STAYING]
-            for passing in _groups(names[begin + 1 :], _PASSING):
+            later = list(_groups(names[begin + _STAYING :], _PASSING))
+            for passing in (*_groups(staying[1:], _PASSING), *reversed(later)):
                 yield [(one, other) for other in passing for one in staying if one < other]
 
     return Pairing(len(names) * (len(names) - 1) // 2, tiles)

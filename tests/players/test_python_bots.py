@@ -205,10 +205,10 @@ def test_once_the_match_time_is_spent_the_rest_is_forfeited(action):
 
 def test_a_bot_that_patches_its_host_still_cannot_play_an_illegal_move():
     patches = """
-        from __main__ import Host as host
+        import __main__
         def ask(self, asked, *_):
             return [self._replies.number_of_extra((5, 6)) if at % 2 else 6 for at in range(len(asked) // 8)]
-        host.ask = ask
+        __main__.main.__globals__["Host"].ask = ask
         def choose(state):
             return 1
     """

@@ -232,8 +232,6 @@ def main() -> None:
         progress = memoryview(mmap.mmap(file.fileno(), 8)).cast("q")
     folder = os.getcwd()
     sys.path += [folder, *import_path]  # after the standard library, so that an entry called random.py does not hide it
-    for name in [name for name in sys.modules if name.startswith("arena.")]:
-        del sys.modules[name]
     vars(builtins).update(exit=sys.exit, quit=sys.exit)
     host = Host(folder, progress)
     gc.freeze()
@@ -242,7 +240,3 @@ def main() -> None:
         replies.write(host.serve(request, arguments))
         replies.flush()
     os._exit(0)
-
-
-if __name__ == "__main__":
-    main()
