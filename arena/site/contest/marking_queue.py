@@ -28,6 +28,11 @@ class Held(NamedTuple):
     until: float
 
 
+class _Marking(NamedTuple):
+    version: Version
+    quick_until: float
+
+
 class MarkingQueue:
     def __init__(self, versions: Versions, mark: Callable[[Version], None]) -> None:
         """`mark` keeps the mark that it gives, or raises the machine's fault."""
@@ -36,8 +41,7 @@ class MarkingQueue:
         self._changed = threading.Condition()
         self._turns = itertools.count(1)
         self._last_turn: dict[str, int] = {}
-        self._in_hand: dict[str, Version] = {}  # by entrant
-        self._begun: dict[str, float] = {}  # when each of those was taken in hand
+        self._in_hand: dict[str, _Marking] = {}  # by entrant
         self._quick_places = 0
         self._held: dict[str, Held] = {}  # by digest
         self._is_closed = False
@@ -63,12 +67,12 @@ class MarkingQueue:
 
     def in_hand(self) -> list[Version]:
         with self._changed:
-            return list(self._in_hand.values())
+            return [marking.version for marking in self._in_hand.values()]
 
     def waiting(self) -> list[Version]:
         """In the order of marking: entries and latest versions come before versions that were since replaced."""
         with self._changed:
-            busy = {version.digest for version in self._in_hand.values()}
+            busy = {marking.version.digest for marking in self._in_hand.values()}
             now = time.monotonic()
             resting = {digest for digest, held in self._held.items() if held.until > now}
             last_turn = dict(self._last_turn)
@@ -90,8 +94,8 @@ class MarkingQueue:
     def is_slow(self, version: Version) -> bool:
         """Has it been in a marker's hands for longer than a sound bot needs?"""
         with self._changed:
-            in_hand = self._in_hand.get(version.entrant)
-            return in_hand == version and self._begun[version.entrant] + QUICK_SECONDS < time.monotonic()
+            marking = self._in_hand.get(version.entrant)
+            return marking is not None and marking.version == version and marking.quick_until < time.monotonic()
 
     def people_waiting(self) -> int:
         """How many entrants await a score, with those whose version is being marked."""
@@ -113,7 +117,6 @@ class MarkingQueue:
             reason = self._try_to_mark(version)
             with self._changed:
                 del self._in_hand[version.entrant]
-                del self._begun[version.entrant]
                 self._last_turn[version.entrant] = next(self._turns)
                 if reason:
                     self._held[version.digest] = Held(reason, time.monotonic() + RETRY_SECONDS)
@@ -129,17 +132,16 @@ class MarkingQueue:
                     continue
                 for version in self.waiting():
                     if version.entrant not in self._in_hand:
-                        self._in_hand[version.entrant] = version
-                        self._begun[version.entrant] = time.monotonic()
+                        self._in_hand[version.entrant] = _Marking(version, time.monotonic() + QUICK_SECONDS)
                         return version
                 self._changed.wait(RETRY_SECONDS / 10)
         return None
 
     def _seconds_to_a_quick_place(self) -> float:
-        latest = sorted(self._begun.values())[-self._quick_places :]
+        latest = sorted(marking.quick_until for marking in self._in_hand.values())[-self._quick_places :]
         if len(latest) < self._quick_places:
             return 0
-        return max(0, latest[0] + QUICK_SECONDS - time.monotonic())
+        return max(0, latest[0] - time.monotonic())
 
     def _try_to_mark(self, version: Version) -> str | None:
         try:
