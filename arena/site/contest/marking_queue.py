@@ -30,7 +30,7 @@ class Held(NamedTuple):
 
 class _Marking(NamedTuple):
     version: Version
-    quick_until: float
+    begun: float
 
 
 class MarkingQueue:
@@ -95,7 +95,9 @@ class MarkingQueue:
         """Has it been in a marker's hands for longer than a sound bot needs?"""
         with self._changed:
             marking = self._in_hand.get(version.entrant)
-            return marking is not None and marking.version == version and marking.quick_until < time.monotonic()
+            return (
+                marking is not None and marking.version == version and marking.begun + QUICK_SECONDS < time.monotonic()
+            )
 
     def people_waiting(self) -> int:
         """How many entrants await a score, with those whose version is being marked."""
@@ -132,16 +134,16 @@ class MarkingQueue:
                     continue
                 for version in self.waiting():
                     if version.entrant not in self._in_hand:
-                        self._in_hand[version.entrant] = _Marking(version, time.monotonic() + QUICK_SECONDS)
+                        self._in_hand[version.entrant] = _Marking(version, time.monotonic())
                         return version
                 self._changed.wait(RETRY_SECONDS / 10)
         return None
 
     def _seconds_to_a_quick_place(self) -> float:
-        latest = sorted(marking.quick_until for marking in self._in_hand.values())[-self._quick_places :]
+        latest = sorted(marking.begun for marking in self._in_hand.values())[-self._quick_places :]
         if len(latest) < self._quick_places:
             return 0
-        return max(0, latest[0] - time.monotonic())
+        return max(0, latest[0] + QUICK_SECONDS - time.monotonic())
 
     def _try_to_mark(self, version: Version) -> str | None:
         try:
