@@ -18,7 +18,7 @@ from arena.api.results import reading
 
 ARENA = [str(Path(sys.executable).with_name("arena"))]
 RANDOM_BOT = "def choose(state):\n    return state.rng.choice(state.legal)\n"
-_SAMPLE_SECONDS = 1.0
+_SAMPLE_SECONDS = 0.25
 _SAMPLING_SHARE = 0.02  # of a core, which the run would otherwise have
 
 
