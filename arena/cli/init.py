@@ -49,6 +49,7 @@ def init(folder: Path, lang: str | None) -> None:
             path.chmod(0o755)
     tell(_("Made a contest in {folder}. Try it: arena run {config}", folder=folder, config=folder / "practice.yaml"))
     tell(_("Hand out handout.md, practice.yaml and starters/. Keep final.yaml secret, and keep a copy of it."))
+    tell(_("Or let pupils enter from a browser: arena serve {folder} --host 0.0.0.0", folder=folder))
 
 
 def _contest_files() -> dict[str, str]:

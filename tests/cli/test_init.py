@@ -18,6 +18,12 @@ def test_a_new_contest_runs_as_it_is_with_no_compiler(tmp_path):
         assert (len(board), board["forfeits"].sum()) == (4, 0)
 
 
+def test_it_names_both_ways_to_run_the_contest():
+    advice = command("init", "cup").stderr
+    assert f"arena run {Path('cup', 'practice.yaml')}" in advice
+    assert "arena serve cup" in advice
+
+
 @needs("git")
 def test_each_final_has_its_own_secret_which_git_ignores():
     for name in ("one", "other"):
