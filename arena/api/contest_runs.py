@@ -29,6 +29,7 @@ class Placing(NamedTuple):
     win_rate: float | None
     bundled: bool
     alias: str = ""  # all that pupils may see of its name
+    opponents: int | None = None  # about how many it met, if pairs were sampled
 
 
 class Played(NamedTuple):
@@ -45,8 +46,16 @@ def play_contest(config: Config, folder: Path, workers: int, salt: bytes) -> Pla
     board = run(guarded(config), folder, workers=workers).leaderboard
     with reading(folder) as store:
         bundled = {entrant.name: entrant.bundled for entrant in store.manifest.entrants}
+        opponents = store.manifest.opponents
     placings = [
-        Placing(int(row["rank"]), row["bot"], _number(row["score"]), _number(row["win_rate"]), bundled[row["bot"]])
+        Placing(
+            rank=int(row["rank"]),
+            bot=row["bot"],
+            score=_number(row["score"]),
+            win_rate=_number(row["win_rate"]),
+            bundled=bundled[row["bot"]],
+            opponents=opponents,
+        )
         for row in board.to_dict("records")
     ]
     return Played(placings, notices)

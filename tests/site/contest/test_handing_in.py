@@ -86,6 +86,7 @@ def test_the_ladder_is_played_and_can_be_frozen_or_hidden_and_an_entry_excluded(
     site.upload("1003", PERFECT + "# the same\n")
     wait_for(lambda: [row["win_rate"] is not None for row in site.api("1002", "ladder").json] == [True] * 3)
     assert scores() == [(1, 100), (1, 100)]
+    assert "sampled" not in teacher.text("/ladder")
 
     teacher.post("/teacher/ladder", visibility="frozen")
     site.upload("1001", CRASHING)
@@ -100,6 +101,29 @@ def test_the_ladder_is_played_and_can_be_frozen_or_hidden_and_an_entry_excluded(
     teacher.post("/teacher/entrants/Owls/exclusion", excluded="yes")
     assert [score for _rank, score in scores()] == [0]
     assert list(entries_in(site)) == ["1001/bot.py"]
+
+
+def test_the_ladder_and_the_final_say_that_pairs_were_sampled():
+    folder = make_folder(opponents=2)
+    write({f"cup/entries/bot{number}.py": f"{GREEDY}# {number}\n" for number in range(6)})
+    write({"cup/final.yaml": (folder / "final.yaml").read_text() + "opponents: 4\n"})
+    with open_site(folder) as site:
+        teacher, pupil = site.visitor("teacher"), site.visitor("1001")
+        site.upload("1001", PERFECT)
+        wait_for(lambda: len(site.api("1001", "ladder").json) == 8)
+        assert "about 2 opponents" in pupil.text("/ladder")
+        teacher.post("/teacher/ladder", visibility="frozen")
+        assert "about 2 opponents" in pupil.text("/ladder")
+
+        site.run_final()
+        teacher.post("/teacher/final/reveal", revealed="yes")
+        assert "about 4 opponents" in pupil.text("/final")
+        assert "about 4 opponents" in teacher.text("/teacher/final/projector")
+
+
+def test_a_ladder_that_was_stored_without_its_count_of_opponents_is_shown(site):
+    site.contest.database.set(ladder=[[1, "greedy", 12.5, 0.5, True, "greedy"]])
+    assert "12.5" in site.visitor("1001").text("/ladder")
 
 
 def test_size_rate_and_versions_are_limited(site, monkeypatch):
