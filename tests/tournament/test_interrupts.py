@@ -11,13 +11,19 @@ pytestmark = posix_only
 SLOW = "import time\ndef choose(state):\n    open('asked', 'w').close()\n    time.sleep(60)\n"
 
 
+def heed_hangups():
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)  # the tests themselves may run under nohup
+
+
 def begin(arguments, own_temp, before=()):
     write({"slow.py": SLOW})
     write_config(["slow.py", "greedy"], limits={"move_seconds": 60})
     environment, temp = own_temp
     terminal, its_other_end = os.openpty()
     streams = dict.fromkeys(("stdin", "stdout", "stderr"), its_other_end)
-    process = subprocess.Popen([*before, *ARENA, *arguments], env=environment, start_new_session=True, **streams)
+    process = subprocess.Popen(
+        [*before, *ARENA, *arguments], env=environment, start_new_session=True, preexec_fn=heed_hangups, **streams
+    )
     os.close(its_other_end)
     wait_for(lambda: any("asked" in files for _, _, files in os.walk(temp)))
     return process, terminal
