@@ -84,13 +84,7 @@ def ranking_notes(standings: Standings, rules: str | None = None) -> list[str]:
     """Sentences on what the ranks go by, and how far they can be trusted. They name no bot."""
     notes = [_(_RANKED_BY[standings.ranked_by(standings.leaderboard_of(rules))])]
     if opponents := standings.manifest.opponents:
-        notes.append(
-            plural(
-                "Pairs were sampled: each bot met about {count:,} opponent, so close results can differ by luck.",
-                "Pairs were sampled: each bot met about {count:,} opponents, so close results can differ by luck.",
-                count=opponents,
-            )
-        )
+        notes.append(sampling_in_words(opponents))
     if stretches := standings.close_ranks(rules):
         ranks = [_("{low} to {high}", low=stretch[0], high=stretch[-1]) for stretch in stretches]
         notes.append(
@@ -99,6 +93,14 @@ def ranking_notes(standings: Standings, rules: str | None = None) -> list[str]:
     if standings.draws_at_load.any():
         notes.append(_("A bot draws at random as it loads, so its win rate and its opponents' are less certain."))
     return notes
+
+
+def sampling_in_words(opponents: int) -> str:
+    return plural(
+        "Pairs were sampled: each bot met about {count:,} opponent, so close results can differ by luck.",
+        "Pairs were sampled: each bot met about {count:,} opponents, so close results can differ by luck.",
+        count=opponents,
+    )
 
 
 def _scope(standings: Standings) -> str:

@@ -11,6 +11,7 @@ from arena.game.endings import Ending
 from arena.game.review import Review, review
 from arena.game.rules import Rules
 from arena.language import _, retold
+from arena.reports.rankings import sampling_in_words
 from arena.reports.replays import Replay, replay_data
 from arena.reports.rules_in_words import describe
 from arena.reports.scores import advice, band_title, cause_in_words, falsely_pure
@@ -29,7 +30,18 @@ def _offer_contest() -> dict[str, object]:
     return {"contest": contest, "services": services}
 
 
-for wording in (advice, band_title, cause_in_words, describe, falsely_pure, percent, points, printable, retold):
+for wording in (
+    advice,
+    band_title,
+    cause_in_words,
+    describe,
+    falsely_pure,
+    percent,
+    points,
+    printable,
+    retold,
+    sampling_in_words,
+):
     blueprint.add_app_template_filter(wording)
 
 
