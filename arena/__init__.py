@@ -7,11 +7,11 @@ from arena.errors import ArenaError
 from arena.version import VERSION
 
 if TYPE_CHECKING:
-    from arena.api.comparing import compare
+    from arena.api.comparison import compare
     from arena.api.results import load
-    from arena.api.running import run
-    from arena.api.solving import solve
-    from arena.api.verifying import verify
+    from arena.api.run import run
+    from arena.api.solution import solve
+    from arena.api.verification import verify
     from arena.players.host.state import Rules, State
 
 __all__ = ["ArenaError", "Rules", "State", "compare", "load", "run", "solve", "verify"]
@@ -20,11 +20,11 @@ __version__ = VERSION
 _HOMES = {
     "Rules": "players.host.state",
     "State": "players.host.state",
-    "compare": "api.comparing",
+    "compare": "api.comparison",
     "load": "api.results",
-    "run": "api.running",
-    "solve": "api.solving",
-    "verify": "api.verifying",
+    "run": "api.run",
+    "solve": "api.solution",
+    "verify": "api.verification",
 }
 
 

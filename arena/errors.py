@@ -3,7 +3,7 @@
 import difflib
 from collections.abc import Iterable
 
-from arena.language import _
+from arena.text.language import _
 
 # Keys, values and presets by which people try for games that Arena does not play.
 _OTHER_GAMES = ("piles", "heaps", "nim", "wythoff", "players", "third", "draw", "draws", "tie", "ties")

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from arena.errors import ArenaError
-from arena.language import _
+from arena.text.language import _
 
 _LONGEST_NAME = 250  # in bytes, which leaves room for a suffix
 _NOT_ON_WINDOWS = re.compile(r'[<>:"\\|?*\x00-\x1f]')

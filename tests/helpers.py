@@ -19,7 +19,7 @@ import arena
 from arena.sandbox.self_test import missing_guards
 
 REPOSITORY = Path(__file__).parents[1]
-STARTERS = REPOSITORY / "arena" / "cli" / "starter" / "starters"
+STARTERS = REPOSITORY / "arena" / "contest" / "templates" / "starters"
 ARENA = [sys.executable, "-m", "arena"]
 _PROGRAMS = Path(sys.executable).parent
 GREEDY = "def choose(state):\n    return max(state.legal)\n"

@@ -1,7 +1,7 @@
 """Shared by the tests of entries: reading them without playing."""
 
 from arena.config.lookup import find_config
-from arena.entries.entrants import entrants_of
+from arena.entries.lineup import lineup_of
 
 from helpers import config, write, zipped
 
@@ -11,7 +11,7 @@ USES_HELPER = "import helper\ndef choose(state):\n    return max(state.legal)\n"
 def read(*lines, notices=None, **keys):
     """The bots by name. What the run would say is added to `notices`."""
     notify = (notices if notices is not None else []).append
-    return {bot.name: bot for bot in entrants_of(find_config(config(list(lines), **keys)), notify).bots}
+    return {bot.name: bot for bot in lineup_of(find_config(config(list(lines), **keys)), notify).bots}
 
 
 def read_download(files, shape="folder", **options):

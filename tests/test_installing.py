@@ -30,7 +30,7 @@ def test_installed_from_a_git_url_it_works_in_any_folder(tmp_path):
             (libraries / library.name).symlink_to(library)
     before = set(libraries.iterdir())
 
-    steps = yaml.safe_load((REPOSITORY / "arena/cli/starter/nightly.yml").read_text())["jobs"]["play"]["steps"]
+    steps = yaml.safe_load((REPOSITORY / "arena/contest/templates/nightly.yml").read_text())["jobs"]["play"]["steps"]
     [install] = [step["run"] for step in steps if step.get("name") == "Install Arena"]
     shell(install, ARENA_SOURCE=f"git+{(tmp_path / 'source').as_uri()}")
     shutil.rmtree("source")

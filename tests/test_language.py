@@ -11,10 +11,10 @@ import yaml
 from wcwidth import wcswidth
 
 from arena import cli
-from arena.api.starter_words import reword_file
 from arena.cli.init import starter_files
 from arena.cli.languages import command_language
-from arena.language import Text, _, paragraph, plural, speaking
+from arena.contest.starter_words import reword_file
+from arena.text.language import Text, _, paragraph, plural, speaking
 
 import catalogue
 from helpers import ARENA, command, feedback, run, write

@@ -14,7 +14,7 @@ from arena.config.lookup import find_rule_set
 from arena.config.tournament import Limits
 from arena.game.board import board_of
 from arena.game.rules import RuleSet
-from arena.tournament.questions import parts_of, questions_of
+from arena.score.questions import parts_of, questions_of
 
 import plain_game
 from helpers import config, row, run, write

@@ -12,10 +12,10 @@ from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po, write_po
 
 from arena import cli
-from arena.api.starter_words import reword_file
 from arena.cli.init import starter_files
 from arena.cli.languages import reword_help
-from arena.language import CATALOGUES
+from arena.contest.starter_words import reword_file
+from arena.text.language import CATALOGUES
 
 PACKAGE = CATALOGUES.parent
 CONFIGS = PACKAGE.parent / "configs"

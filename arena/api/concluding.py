@@ -10,10 +10,10 @@ from arena.api.results import Results
 from arena.reports.folder import write_reports
 from arena.standings.tables import Standings
 from arena.store.attempts import forget_attempt
+from arena.store.identity import settings_digests
 from arena.store.reader import Reader
 from arena.store.runs import STANDING_COLUMNS, VERSION_DIGITS, ClaimId
 from arena.store.writer import Writer
-from arena.tournament.identity import settings_digests
 
 
 def conclude(connection: sqlite3.Connection, writer: Writer, folder: Path, played: int, reused: int) -> Results:
@@ -30,7 +30,7 @@ def conclude(connection: sqlite3.Connection, writer: Writer, folder: Path, playe
 
 def _history_columns(standings: Standings) -> dict[str, list[object]]:
     board = standings.leaderboard
-    versions = {entrant.name: entrant.digest[:VERSION_DIGITS] for entrant in standings.manifest.entrants}
+    versions = {entrant.name: entrant.digest[:VERSION_DIGITS] for entrant in standings.manifest.bots}
     variances = dict(zip(standings.bots, standings.extra_variance().tolist(), strict=True))
     columns = {column: board[column].tolist() for column in STANDING_COLUMNS if column in board}
     return columns | {

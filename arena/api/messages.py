@@ -5,8 +5,8 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from arena.language import _
-from arena.wording import printable
+from arena.text.language import _
+from arena.text.wording import printable
 
 _REFRESH_SECONDS = 0.1
 _LINE_SECONDS = 30.0

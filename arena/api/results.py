@@ -8,16 +8,16 @@ from pathlib import Path
 import pandas as pd
 
 from arena.errors import ArenaError
-from arena.language import _
-from arena.reports import exports
-from arena.reports.changes import changes_table
 from arena.reports.folder import write_reports
-from arena.reports.grades import grades
-from arena.reports.rankings import summary
+from arena.reports.grades.table import grades
+from arena.reports.tables import exports
+from arena.reports.tables.changes import changes_table
+from arena.reports.tables.rankings import summary
 from arena.standings.changes import changes
 from arena.standings.tables import Standings
 from arena.store.database import connect, locked
 from arena.store.reader import Reader
+from arena.text.language import _
 
 
 class Results:

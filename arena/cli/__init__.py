@@ -11,7 +11,7 @@ from arena.api.messages import tell
 from arena.cli import check, entries, init, serve, strategies, tournaments
 from arena.cli.languages import command_language, translate_commands
 from arena.errors import ArenaError
-from arena.language import _, speaking
+from arena.text.language import _, speaking
 from arena.tournament.interrupts import interrupt_on_stop_signals
 from arena.version import VERSION
 

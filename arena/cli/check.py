@@ -28,9 +28,9 @@ def check(
     BOT is your bot's file, folder or zip. Exits with 1 if it would forfeit.
     """
     with failure_reported_to(gradescope):
-        from arena.api import checking
+        from arena.api.check import check as check_bot
 
-        trial = checking.check(bot, config, confine, workers)
+        trial = check_bot(bot, config, confine, workers)
         if gradescope:
             replace_file(gradescope, trial.gradescope())
     if as_json:
@@ -51,10 +51,10 @@ def compare(old: str, new: str, config: str | None, as_json: bool, confine: str 
 
     OLD and NEW are bots' files, folders or zips. Exits with 1 if NEW is worse.
     """
-    from arena.api import comparing
-    from arena.reports.comparison import comparison_in_words, comparison_to_data
+    from arena.api.comparison import compare as compare_bots
+    from arena.reports.words.comparison import comparison_in_words, comparison_to_data
 
-    found = comparing.compare(old, new, config, confine=confine)
+    found = compare_bots(old, new, config, confine=confine)
     if as_json:
         show_json(comparison_to_data(found))
     else:

@@ -4,7 +4,7 @@ import click
 
 from arena.cli import options
 from arena.cli.options import show, show_json
-from arena.language import _, plural
+from arena.text.language import _, plural
 
 
 @click.command()
@@ -16,8 +16,8 @@ def entries(path: str, encoding: str | None, as_json: bool) -> None:
 
     PATH is a course site's download, a folder of entries, or a config.
     """
-    from arena.api.listing import entry_rows
-    from arena.reports.tables import table
+    from arena.api.entries import entry_rows
+    from arena.reports.tables.text import table
 
     rows = entry_rows(path, encoding)
     if as_json:

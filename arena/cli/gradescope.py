@@ -7,7 +7,7 @@ from pathlib import Path
 
 from arena.errors import ArenaError
 from arena.files import replace_file
-from arena.language import _
+from arena.text.language import _
 
 
 @contextmanager

@@ -8,11 +8,11 @@ from pathlib import Path
 import click
 
 from arena.api.messages import tell
-from arena.api.starter_words import reword_file
 from arena.cli.options import PATH
+from arena.contest.starter_words import reword_file
 from arena.errors import ArenaError
 from arena.files import replace_file
-from arena.language import LANGUAGES, _, language, speaking, translated
+from arena.text.language import LANGUAGES, _, language, speaking, translated
 
 # Packaging tools leave out hidden files, so these are kept under plain names.
 _HIDDEN = {"gitignore": ".gitignore", "nightly.yml": ".github/workflows/nightly.yml"}
@@ -66,6 +66,6 @@ def _contest_files() -> dict[str, str]:
 
 def starter_files() -> dict[str, str]:
     """In English, by their names in a contest folder."""
-    starter = Path(str(resources.files("arena.cli") / "starter"))
+    starter = Path(str(resources.files("arena.contest") / "templates"))
     sources = {path.relative_to(starter).as_posix(): path for path in starter.rglob("*") if path.is_file()}
     return {_HIDDEN.get(name, name): path.read_text("utf-8") for name, path in sources.items() if path.suffix != ".pyc"}

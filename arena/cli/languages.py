@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable
 import click
 
 from arena.api.messages import tell
-from arena.language import CATALOGUES, LANGUAGES, _, language, language_tag, translated
+from arena.text.language import CATALOGUES, LANGUAGES, _, language, language_tag, translated
 
 _LOCALE_VARIABLES = ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG")  # in gettext's order
 _FIRST_COLUMN = 30

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from arena.wording import printable
+from arena.text.wording import printable
 
 RULES_HELP = """RULES is a preset (dice, dice-N, race-K, no-repeat-K, pentagon, thirty-one or fibonacci-K),
 a family such as race-2..9, a YAML file that holds one rule set, or CONFIG:NAME."""

@@ -4,7 +4,7 @@ import secrets
 
 import numpy as np
 
-from arena.api.preparing import named_bot, players_for, settings
+from arena.api.setup import named_bot, players_for, settings
 from arena.cli.options import show
 from arena.config.document import node_of
 from arena.config.lookup import find_rule_set
@@ -16,13 +16,13 @@ from arena.game.positions import Position
 from arena.game.review import review
 from arena.game.rules import SEATS, Rules, Seat, seat_after
 from arena.game.solver import solved
-from arena.language import _
 from arena.players.answers import Fault
 from arena.players.player import Player
 from arena.players.player_cache import Unloadable
-from arena.reports.games_in_words import review_in_words, standing
-from arena.reports.rules_in_words import describe
-from arena.wording import spans
+from arena.reports.words.games import review_in_words, standing
+from arena.reports.words.rules import describe
+from arena.text.language import _
+from arena.text.wording import spans
 
 _QUIT = ("quit", "q", "exit")
 _HINT = ("hint", "h", "?")

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from arena.cli.options import PATH, show
-from arena.language import _
+from arena.text.language import _
 
 
 @click.command()

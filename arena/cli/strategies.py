@@ -13,7 +13,7 @@ from arena.cli import options
 from arena.cli.options import PATH, RULES_HELP, show, show_json
 from arena.errors import ArenaError
 from arena.files import replace_file
-from arena.language import _, plural
+from arena.text.language import _, plural
 
 if TYPE_CHECKING:
     from arena.game.rules import RuleSet
@@ -29,11 +29,11 @@ def solve(rules: str, starts: str | None, as_json: bool, card: Path | None, out:
     """Say who wins, with which moves, and the proven period."""
     from arena.config.lookup import find_rule_set, find_rule_sets
     from arena.config.numbers import parse_starts
-    from arena.proofs import solving
+    from arena.proofs import who_wins
 
     rule_sets = [find_rule_set(rules)] if card else find_rule_sets(rules)
     numbers = None if starts is None else parse_starts(starts)
-    answers = [solving.solve(rule_set, numbers) for rule_set in rule_sets]
+    answers = [who_wins.solve(rule_set, numbers) for rule_set in rule_sets]
     # Both are made before either is written, so that a refusal leaves nothing behind.
     files = []
     if out:
@@ -48,7 +48,7 @@ def solve(rules: str, starts: str | None, as_json: bool, card: Path | None, out:
     elif as_json:
         show_json(answers[0].to_dict())
     else:
-        from arena.reports.solutions import family_in_words, solution_in_words
+        from arena.reports.words.solutions import family_in_words, solution_in_words
 
         is_family = len(answers) > 1
         show(family_in_words(rule_sets, answers) if is_family else solution_in_words(rule_sets[0], answers[0]))
@@ -63,7 +63,7 @@ class _File(NamedTuple):
 
 
 def _poster_file(path: Path, rule_sets: "list[RuleSet]", starts: tuple[int, ...] | None) -> _File:
-    from arena.reports.poster import poster_bytes
+    from arena.reports.pictures.poster import poster_bytes
 
     return _File(path, poster_bytes(rule_sets, starts, path.suffix), _("Wrote {file}.", file=path))
 
@@ -108,9 +108,9 @@ def verify(
 
     BOT is a bundled bot, a card or a bot's file.
     """
-    from arena.api.verifying import draw_tree
-    from arena.reports import verdicts
-    from arena.reports.junit import junit_xml
+    from arena.api.verification import draw_tree
+    from arena.reports.tables.junit import junit_xml
+    from arena.reports.words import verdicts
 
     if tree:
         if config or not bot or not rules or tree.suffix.lower() != ".svg":
@@ -146,7 +146,7 @@ def review(rules: str, moves: tuple[str, ...], start: str, as_json: bool) -> Non
     from arena.game import review as reviewing
     from arena.game.pattern import solved_up_to
     from arena.game.rules import LARGEST_START
-    from arena.reports.games_in_words import review_in_words
+    from arena.reports.words.games import review_in_words
 
     rule_set = find_rule_set(rules)
     pile = parse_start(start)

@@ -11,7 +11,7 @@ from arena.api.messages import tell
 from arena.cli import options
 from arena.cli.options import PATH, show
 from arena.files import replacing
-from arena.language import _
+from arena.text.language import _
 
 
 @click.command()
@@ -68,7 +68,7 @@ def export(
 
     Games come as JSON Lines, and tables as CSV. Changes come as text, and only if something changed or is wrong.
     """
-    from arena.api.exporting import exported, exported_feedback, exported_gradebook
+    from arena.api.export import exported, exported_feedback, exported_gradebook
     from arena.api.results import reading
 
     if (into and what != "grades") or (not into and (column is not None or points is not None)):

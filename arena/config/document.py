@@ -12,7 +12,7 @@ import yaml
 from arena.config.keyboard import typing_advice
 from arena.config.numbers import as_python, expand, parse_integer, parse_spans, tidy
 from arena.errors import ArenaError, suggest
-from arena.language import _
+from arena.text.language import _
 
 LARGEST_FILE = 4_000_000
 DEEPEST_NESTING = 20

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from arena.language import _
+from arena.text.language import _
 
 _KEY = r"[ -]*([A-Za-z0-9_\uff10-\uff19\uff21-\uff3a\uff41-\uff5a]+) ?"
 _FULL_WIDTH_COLON = re.compile(_KEY + r"\uff1a")

@@ -12,7 +12,7 @@ from arena.config.tournament import Config, read_config
 from arena.errors import ArenaError, suggest
 from arena.game.presets import PRESET_FORMS, presets
 from arena.game.rules import RuleSet
-from arena.language import _
+from arena.text.language import _
 
 Source = str | os.PathLike[str] | dict[str, object]
 

@@ -8,8 +8,8 @@ from itertools import islice
 
 from arena.errors import ArenaError, out_of_scope
 from arena.game.rules import LARGEST_START, MOST_STARTS
-from arena.language import _
-from arena.wording import one_line
+from arena.text.language import _
+from arena.text.wording import one_line
 
 _NUMBER = r"10\^\d{1,2}|\d[\d_]{0,40}(?:\.\d{1,20})?(?:e\+?\d{1,2})?"
 _DASH = r"\.\.\.?|[-~\u2013\u2014]|to"

@@ -9,8 +9,8 @@ from arena.errors import out_of_scope, suggest
 from arena.game.generate import generate
 from arena.game.presets import MOST_RULE_SETS, PRESET_FORMS, presets
 from arena.game.rules import LARGEST_START, MOST_STARTS, Rules, RuleSet
-from arena.language import _
-from arena.wording import one_line
+from arena.text.language import _
+from arena.text.wording import one_line
 
 LARGEST_SEED = 10**38
 MOST_GAMES = 10_000_000

@@ -5,8 +5,8 @@ from dataclasses import replace
 from arena.config.document import Node
 from arena.config.numbers import tidy
 from arena.game.rules import LARGEST_MOVE, MOST_MOVES, SEATS, Rules
-from arena.language import _
-from arena.wording import spans
+from arena.text.language import _
+from arena.text.wording import spans
 
 RULE_KEYS = ("moves", "forbid", "after", "supply", "growth", "overshoot", "ending", "opening", "count")
 

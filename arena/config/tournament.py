@@ -10,8 +10,8 @@ from arena.config.rule_sets import LARGEST_SEED, MOST_GAMES, by_name, read_rule_
 from arena.errors import suggest
 from arena.game.presets import PRESET_FORMS, presets
 from arena.game.rules import SEATS, RuleSet, Seat
-from arena.language import LANGUAGES, _, language_tag
-from arena.wording import one_line
+from arena.text.language import LANGUAGES, _, language_tag
+from arena.text.wording import one_line
 
 Confine = Literal["auto", "required", "off"]
 Verdict = Literal["refuted", "no_fault_found", "holds", "proved"]

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
-from arena.entries.students import Submission
+from arena.entries.roster.students import Submission
 from arena.game.cards import Card
-from arena.problems import Problem
+from arena.text.problems import Problem
 
 Form = Literal["python", "card", "source", "program", "broken"]
 

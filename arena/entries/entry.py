@@ -7,11 +7,13 @@ from pathlib import PurePosixPath
 
 from arena.config.cards import read_card
 from arena.config.document import parse_document
-from arena.entries.archives import ListedFile, Refused, in_zip
 from arena.entries.bot import Bot, broken
-from arena.entries.formats import as_source, could_be_a_bot, encoding_problem, source_path
-from arena.entries.packages import LOADER, package_files
-from arena.entries.sources import (
+from arena.entries.courses.uploads import LARGEST_ENTRY_MB, MOST_ENTRY_FILES, holds_a_bot, latest_versions
+from arena.entries.roster.students import Submission
+from arena.entries.source.archives import ListedFile, Refused, in_zip
+from arena.entries.source.formats import as_source, could_be_a_bot, encoding_problem, source_path
+from arena.entries.source.packages import LOADER, package_files
+from arena.entries.source.scanning import (
     BOT_SUFFIXES,
     C_SUFFIXES,
     CARD_SUFFIXES,
@@ -24,10 +26,8 @@ from arena.entries.sources import (
     suffix_of,
     used_sources,
 )
-from arena.entries.students import Submission
-from arena.entries.uploads import LARGEST_ENTRY_MB, MOST_ENTRY_FILES, holds_a_bot, latest_versions
 from arena.errors import ArenaError
-from arena.problems import problem
+from arena.text.problems import problem
 
 DOCUMENTS = (".pdf", ".doc", ".docx", ".odt", ".ppt", ".pptx", ".png", ".jpg", ".jpeg", ".mp4", ".mov", ".pyc")
 USUAL_SUFFIXES = (".py", ".ipynb", ".yaml", ".c", ".cpp", ".java", ".js")  # for messages

@@ -4,16 +4,16 @@ from collections import defaultdict
 from dataclasses import replace
 from pathlib import PurePosixPath
 
-from arena.entries.archives import ListedFile
 from arena.entries.bot import Bot
-from arena.entries.course_sites import TEAMS
-from arena.entries.downloads import Download, as_download, entries_of, has_numbers_by_chance
+from arena.entries.courses.downloads import Download, as_download, entries_of, has_numbers_by_chance
+from arena.entries.courses.loose_files import loose_entries
+from arena.entries.courses.sites import TEAMS
+from arena.entries.courses.uploads import VERSION_FOLDER
 from arena.entries.entry import Neighbour, entry
-from arena.entries.formats import could_be_a_bot
-from arena.entries.loose_files import loose_entries
 from arena.entries.reading import Reading
-from arena.entries.uploads import VERSION_FOLDER
-from arena.language import _
+from arena.entries.source.archives import ListedFile
+from arena.entries.source.formats import could_be_a_bot
+from arena.text.language import _
 
 _NOT_ENTRIES = ("readme", "license", "index", "requirements")
 

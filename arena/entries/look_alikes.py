@@ -10,10 +10,10 @@ from dataclasses import replace
 from importlib import resources
 from pathlib import Path, PurePosixPath
 
-from arena.entries.archives import file_in_folder
 from arena.entries.bot import Bot
 from arena.entries.entry import lone_entry
-from arena.entries.sources import CODE_SUFFIXES, as_text, comment_or_string, suffix_of, used_sources
+from arena.entries.source.archives import file_in_folder
+from arena.entries.source.scanning import CODE_SUFFIXES, as_text, comment_or_string, suffix_of, used_sources
 
 _LARGEST_TOKENISED = 300_000  # bytes; a larger file is a table, and is compared but for spacing only
 
@@ -53,7 +53,7 @@ def same_as(likeness_of: Mapping[str, str]) -> dict[str, list[str]]:
 
 
 def _starters(folder: Path) -> list[Bot]:
-    folders = (Path(str(resources.files("arena"))) / "cli" / "starter" / "starters", folder / "starters")
+    folders = (Path(str(resources.files("arena"))) / "contest" / "templates" / "starters", folder / "starters")
     paths = [path for each in folders for path in each.glob("*") if path.is_file()]
     return [lone_entry(file_in_folder(path), lambda _: []) for path in paths]
 

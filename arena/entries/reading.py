@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from arena.entries.matching import RosterIndex
+from arena.entries.roster.matching import RosterIndex
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from arena.errors import ArenaError
 from arena.game.formulas import Formula, Term, Values, value_of
 from arena.game.positions import Position
 from arena.game.rules import Rules, Seat
-from arena.language import _
+from arena.text.language import _
 
 LARGEST_CARD_PILE = 1_000_000
 LARGEST_CARD_PERIOD = 100_000

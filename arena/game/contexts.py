@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from arena.errors import ArenaError
 from arena.game.positions import MoveTable, Seat, Supply, other_seat
-from arena.language import _
+from arena.text.language import _
 
 if TYPE_CHECKING:
     from arena.game.rules import Rules

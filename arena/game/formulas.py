@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from arena.errors import ArenaError, suggest
-from arena.language import _
+from arena.text.language import _
 
 LONGEST_FORMULA = 100
 

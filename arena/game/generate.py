@@ -8,7 +8,7 @@ from arena.errors import ArenaError
 from arena.game.positions import Position
 from arena.game.rules import Rules
 from arena.game.solver import Solution
-from arena.language import _
+from arena.text.language import _
 
 _TRIES_PER_RULE_SET = 200
 _LONGEST_TABLE = 3_000  # an entry in plain Python must be able to find the period within its load time

@@ -6,7 +6,7 @@ from arena.errors import ArenaError
 from arena.game.positions import Position
 from arena.game.rules import RuleSet
 from arena.game.solver import Solution, solved
-from arena.language import _
+from arena.text.language import _
 
 
 class Pattern(NamedTuple):

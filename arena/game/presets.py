@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from arena.errors import ArenaError
 from arena.game.rules import MOST_MOVES, Rules, RuleSet
-from arena.language import _
+from arena.text.language import _
 
 PRESET_FORMS = ("dice", "dice-N", "race-K", "no-repeat-K", "pentagon", "thirty-one", "fibonacci-K")
 MOST_RULE_SETS = 300

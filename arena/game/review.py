@@ -7,8 +7,8 @@ from arena.errors import ArenaError
 from arena.game.positions import Position
 from arena.game.rules import Rules, Seat, seat_after
 from arena.game.solver import solved
-from arena.language import _
-from arena.wording import spans
+from arena.text.language import _
+from arena.text.wording import spans
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ _HASH_BASE = 1_000_003
 _HASH_MODULUS = 2**61 - 1
 
 
-class Game(Hashable, Protocol):
+class HasMoveTable(Hashable, Protocol):
     @property
     def table(self) -> MoveTable: ...
 
@@ -24,7 +24,7 @@ class Game(Hashable, Protocol):
 class Solution:
     """Who wins each position."""
 
-    def __init__(self, rules: Game, most_rows: int = MOST_ROWS) -> None:
+    def __init__(self, rules: HasMoveTable, most_rows: int = MOST_ROWS) -> None:
         self._table = rules.table
         self.most_rows = min(most_rows, _MOST_POSITIONS // len(self._table.allowed))
         self.losing: list[bytes] = []  # by pile, then by context: 1 where the player to move loses
@@ -172,5 +172,5 @@ def _as_set(flags: bytes) -> int:
 
 
 @lru_cache(maxsize=64)
-def solved(rules: Game) -> Solution:
+def solved(rules: HasMoveTable) -> Solution:
     return Solution(rules)

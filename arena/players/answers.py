@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from arena.game.board import Board, Flags, Ints
 from arena.game.endings import Ending
-from arena.problems import Problem, problem
+from arena.text.problems import Problem, problem
 
 FAULT = 0
 UNASKED = -1
@@ -22,7 +22,7 @@ class Fault(NamedTuple):
     gave_up: bool = False  # the bot answers no more, so this says nothing about the position
 
 
-class Failed(Exception):
+class FaultError(Exception):
     """A bot could not be loaded, or its process was lost."""
 
     def __init__(self, fault: Fault, under_any_rules: bool = False) -> None:

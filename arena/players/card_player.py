@@ -6,9 +6,9 @@ from arena.errors import ArenaError
 from arena.game.board import Board, Ints
 from arena.game.cards import Card
 from arena.game.endings import Ending
-from arena.players.answers import Answers, Choice, ChoiceTable, Failed, Fault
+from arena.players.answers import Answers, Choice, ChoiceTable, Fault, FaultError
 from arena.players.player import Player
-from arena.problems import problem
+from arena.text.problems import problem
 
 
 class CardPlayer(Player):
@@ -22,7 +22,7 @@ class CardPlayer(Player):
         try:
             self._strategy = self._card.under(board.rules)
         except ArenaError as error:
-            raise Failed(Fault(Ending.CRASH, problem("unfit_card", reason=error.text))) from None
+            raise FaultError(Fault(Ending.CRASH, problem("unfit_card", reason=error.text))) from None
         super().begin(board, seed)
 
     def answer(self, positions: Ints, games: Ints, all_games: bool) -> Answers:

@@ -9,13 +9,13 @@ import numpy as np
 
 from arena.game.board import Board, Ints
 from arena.game.endings import Ending
-from arena.players.answers import FAULT, Answers, Choice, Failed, Fault, illegal
+from arena.players.answers import FAULT, Answers, Choice, Fault, FaultError, illegal
 from arena.players.host.replies import HEADER, NO_ADVICE
 from arena.players.host_script import host_script
 from arena.players.process import BotProcess, SandboxSettings
-from arena.problems import playing, problem
 from arena.sandbox.pipes import Log
 from arena.sandbox.readable_paths import PACKAGE, library_folders
+from arena.text.problems import faults, problem
 
 GARBLED = Fault(Ending.CRASH, problem("tampered"), fatal=True)
 NUMBER_BYTES = 4
@@ -43,7 +43,7 @@ class HostConnection:
         self.process.launch([str(path) for path in (self._progress_file, *libraries)], log, script=host_script())
 
     def request(self, *request: object) -> Reply:
-        """Raises `Failed` if the process is lost."""
+        """Raises `FaultError` if the process is lost."""
         message = marshal.dumps(request)  # type: ignore[arg-type]
         self.process.pipes.send(len(message).to_bytes(4, "little") + message)
         reply = bytearray()
@@ -52,13 +52,13 @@ class HostConnection:
         count, extras_size, drew, copies_are_apart = HEADER.unpack_from(reply)
         extras_begin = HEADER.size + NUMBER_BYTES * count
         if min(count, extras_size) < 0 or extras_begin + extras_size > _LARGEST_REPLY:
-            raise Failed(GARBLED)
+            raise FaultError(GARBLED)
         while len(reply) < extras_begin + extras_size:
             reply += self.process.listen()
         try:
             extras = json.loads(reply[extras_begin:]) if len(reply) > extras_begin else []
         except (ValueError, RecursionError):
-            raise Failed(GARBLED) from None
+            raise FaultError(GARBLED) from None
         numbers = bytes(reply[HEADER.size : extras_begin])
         return Reply(numbers, extras if type(extras) is list else [], bool(drew), bool(copies_are_apart))
 
@@ -94,8 +94,8 @@ def read_answers(reply: Reply, board: Board, positions: Ints) -> Answers:
 
 def read_extra(extra: object, board: Board) -> Choice | Fault:
     match extra:
-        case [str(code), str(text), str(detail)] if code in playing.CRASHES or code in playing.BAD_ANSWERS:
-            kind = Ending.CRASH if code in playing.CRASHES else Ending.ILLEGAL
+        case [str(code), str(text), str(detail)] if code in faults.CRASHES or code in faults.BAD_ANSWERS:
+            kind = Ending.CRASH if code in faults.CRASHES else Ending.ILLEGAL
             return Fault(kind, problem(code, text=text[:400]), detail[:4000])
         case list(numbers) if numbers and all(type(number) is int for number in numbers):
             advised = numbers[0] != NO_ADVICE

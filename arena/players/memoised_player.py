@@ -6,10 +6,10 @@ import time
 import numpy as np
 
 from arena.game.board import TABLE_POSITIONS, Board, Ints
-from arena.players.answers import FAULT, UNASKED, Answers, ChoiceTable, Failed, Fault, NotPure
+from arena.players.answers import FAULT, UNASKED, Answers, ChoiceTable, Fault, FaultError, NotPure
 from arena.players.card_player import CardPlayer
 from arena.players.player import Player
-from arena.problems import problem
+from arena.text.problems import problem
 
 _KEPT_MEMOS = 16
 _KEPT_LARGE_CODES = 100_000
@@ -142,7 +142,7 @@ class MemoisedPlayer(Player):
         self._source_asked = True
         try:
             self._load_source()
-        except Failed as failure:
+        except FaultError as failure:
             answers = Answers.unasked(self.board, len(codes))
             answers.fail([0], failure.fault._replace(gave_up=True))
             return answers

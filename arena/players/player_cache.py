@@ -11,7 +11,7 @@ from arena.entries.bot import Bot
 from arena.game.board import Board
 from arena.game.endings import Ending
 from arena.game.rules import Rules
-from arena.players.answers import Failed, Fault, NotPure
+from arena.players.answers import Fault, FaultError, NotPure
 from arena.players.card_player import CardPlayer
 from arena.players.memoised_player import MemoisedPlayer
 from arena.players.player import Player
@@ -19,9 +19,9 @@ from arena.players.process import SandboxSettings
 from arena.players.program_player import ProgramPlayer
 from arena.players.python_player import PythonPlayer
 from arena.players.tile import Copies, TileBot
-from arena.problems import Problem, problem
 from arena.sandbox.spawn import Confinement
 from arena.sandbox.workspace import clear_workspace, new_workspace
+from arena.text.problems import Problem, problem
 
 KEPT_PLAYERS = 48
 _TRIAL_SEED = 0
@@ -58,7 +58,7 @@ class PlayerCache:
             players.memoised.release_source()
         try:
             player.begin(board, seed)
-        except Failed as failure:
+        except FaultError as failure:
             raise Unloadable(failure.fault, player.end()) from None
         player.seconds_left = seconds
         return player
@@ -69,7 +69,7 @@ class PlayerCache:
 
     def enter_together(self, bot: Bot, board: Board, seeds: list[int], seconds: float) -> TileBot | None:
         """The bot in several blocks, each with its seed. None if the bot must play them alone."""
-        with suppress(Failed, Unloadable):
+        with suppress(FaultError, Unloadable):
             players, is_pure = self._tried(bot, board)
             if is_pure and (bot.card or seconds == math.inf):  # with a match time, it pays in each match
                 return self.enter(bot, board, seeds[0])
@@ -132,7 +132,7 @@ class PlayerCache:
         players.memoised.release_source()
         try:
             source.begin(board, _TRIAL_SEED)
-        except Failed as failure:
+        except FaultError as failure:
             verdict = failure.fault, source.end()
             self._unloadable[bot.digest, None if failure.under_any_rules else board.rules] = verdict
             self.drop(bot)

@@ -15,13 +15,13 @@ from typing import NoReturn
 
 from arena.config.tournament import Limits
 from arena.game.endings import Ending
-from arena.players.answers import Failed, Fault
+from arena.players.answers import Fault, FaultError
 from arena.players.host.replies import OUT_OF_MEMORY
-from arena.problems import problem
 from arena.sandbox.pipes import Log, pipes_of
 from arena.sandbox.spawn import Confinement, kill, start
 from arena.sandbox.usage import LARGEST_SCRATCH_MB, MOST_SCRATCH_FILES, MOST_THREADS, Meter
 from arena.sandbox.workspace import listing, remove, unpack
+from arena.text.problems import problem
 
 _TICK = 0.02
 _TICKS_PER_FOLDER_CHECK = 10
@@ -93,7 +93,7 @@ class BotProcess:
         self._next_tick = time.monotonic() + self._tick
 
     def listen(self) -> bytes:
-        """The next output. Raises `Failed` if the bot dies or passes a limit."""
+        """The next output. Raises `FaultError` if the bot dies or passes a limit."""
         while True:
             received = self.pipes.receive(max(0.0, self._next_tick - time.monotonic()))
             if received is None:
@@ -127,7 +127,7 @@ class BotProcess:
         if next(self._ticks) % _TICKS_PER_FOLDER_CHECK == 0 and self.meter.scratch_is_full(self.folder):
             self._fail(Ending.MEMORY, "scratch", megabytes=LARGEST_SCRATCH_MB, files=MOST_SCRATCH_FILES)
         if seconds > self.deadline:
-            raise Failed(out_of_match_time(limits))
+            raise FaultError(out_of_match_time(limits))
         if step > self._step:
             self._step, self._step_began = step, seconds
         elif seconds - self._step_began > self._allowed:
@@ -147,7 +147,7 @@ class BotProcess:
         self._fail(Ending.CRASH, "killed", signal=signal.strsignal(-status))
 
     def _fail(self, kind: Ending, code: str, **arguments: object) -> NoReturn:
-        raise Failed(Fault(kind, problem(code, **arguments), fatal=True))
+        raise FaultError(Fault(kind, problem(code, **arguments), fatal=True))
 
 
 def out_of_match_time(limits: Limits) -> Fault:

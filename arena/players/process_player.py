@@ -8,7 +8,7 @@ import numpy as np
 from arena.entries.bot import Bot
 from arena.game.board import Board, Ints
 from arena.game.endings import Ending
-from arena.players.answers import Answers, Failed, Fault
+from arena.players.answers import Answers, Fault, FaultError
 from arena.players.player import Player
 from arena.players.process import BotProcess, SandboxSettings, out_of_match_time
 from arena.sandbox.pipes import Log
@@ -38,7 +38,7 @@ class ProcessPlayer(Player):
         self._log = Log()
         try:
             self._load()
-        except Failed:
+        except FaultError:
             self.close()
             raise
 
@@ -99,7 +99,7 @@ class ProcessPlayer(Player):
                 answers.fill(np.arange(question), self._recover(positions[:question], games[:question]))
                 answers.fail([question], fault)
                 return answers
-            except (Failed, Interrupted):
+            except (FaultError, Interrupted):
                 self.close()
         answers.fail([0], fault._replace(gave_up=True))
         return answers

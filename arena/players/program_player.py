@@ -12,13 +12,13 @@ from arena.game.board import Ints
 from arena.game.endings import Ending
 from arena.game.positions import Position
 from arena.game.rules import Rules
-from arena.language import _
 from arena.players import line_protocol
-from arena.players.answers import Answers, Failed, Fault
+from arena.players.answers import Answers, Fault, FaultError
 from arena.players.process import BotProcess, SandboxSettings
 from arena.players.process_player import Interrupted, ProcessPlayer
-from arena.problems import problem
 from arena.sandbox.spawn import installed_program
+from arena.text.language import _
+from arena.text.problems import problem
 
 _INTEGER = re.compile(rb"\s*[-+]?\d{1,30}\s*")
 _LONGEST_LINE = 4_096
@@ -52,7 +52,7 @@ class ProgramPlayer(ProcessPlayer):
             self._trials = line_protocol.trial_positions(rules)
         try:
             self._start(self._trials[0])
-        except Failed as failure:
+        except FaultError as failure:
             if failure.under_any_rules:
                 raise
             self._trials.reverse()  # perhaps only that one position is its weak spot
@@ -67,11 +67,11 @@ class ProgramPlayer(ProcessPlayer):
         process.expect(self._sandbox.limits.load_seconds, "slow_first_answer")
         try:
             self._exchange(self.board.encode([trial]))
-        except Failed as failure:
+        except FaultError as failure:
             if failure.fault.kind == Ending.TIMEOUT and self._answers_at_end_of_input():
                 code = "reads_all_input" if self._bot.command[0] == "node" else "never_flushes"
-                raise Failed(Fault(Ending.TIMEOUT, problem(code), fatal=True), under_any_rules=True) from None
-            raise Failed(self._explained(failure.fault)) from None
+                raise FaultError(Fault(Ending.TIMEOUT, problem(code), fatal=True), under_any_rules=True) from None
+            raise FaultError(self._explained(failure.fault)) from None
         if self._wants_whole_position:
             self._questions = line_protocol.questions_of(rules, whole_position=True)
             process.pipes.send(line_protocol.further_rules(rules))
@@ -106,7 +106,7 @@ class ProgramPlayer(ProcessPlayer):
         self._process.expect(self._sandbox.limits.move_seconds, "slow_move", lambda: len(self._moves))
         try:
             self._exchange(positions)
-        except Failed as failure:
+        except FaultError as failure:
             raise Interrupted(self._explained(failure.fault), min(len(self._moves), len(positions) - 1)) from None
         return Answers.of_moves(self.board, positions, np.array(self._moves, np.int64))
 
@@ -126,7 +126,7 @@ class ProgramPlayer(ProcessPlayer):
                 self._read_lines(lines)
             self._partial_line = rest if len(rest) < _LONGEST_LINE else rest[:_LONGEST_LINE] + b"..."
         if len(self._moves) > len(positions):
-            raise Failed(Fault(Ending.ILLEGAL, problem("surplus_answers"), gave_up=True))
+            raise FaultError(Fault(Ending.ILLEGAL, problem("surplus_answers"), gave_up=True))
 
     def _read_lines(self, lines: bytes) -> None:
         digits, between = lines[0::2], lines[1::2]

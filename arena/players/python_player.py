@@ -8,12 +8,12 @@ from typing import Any
 from arena.entries.bot import Bot
 from arena.files import local_path
 from arena.game.board import Board, Ints
-from arena.players.answers import Answers, Failed, Fault, NotPure
+from arena.players.answers import Answers, Fault, FaultError, NotPure
 from arena.players.host import replies
 from arena.players.host_connection import GARBLED, HostConnection, Reply, read_answers, read_extra, unpacked
 from arena.players.process import SandboxSettings
 from arena.players.process_player import Interrupted, ProcessPlayer
-from arena.problems import problem
+from arena.text.problems import problem
 
 _DEFINES_A_BOT = re.compile(rb"\bchoose\b")
 _READS_QUESTIONS = re.compile(rb"\bstdin\b|\binput\(\)")
@@ -33,7 +33,7 @@ class PythonPlayer(ProcessPlayer):
         super().begin(board, seed)
 
     def begin_copies(self, board: Board, seeds: list[int]) -> bool:
-        """Load a copy of the entry for each of several blocks. Can they be kept apart? Raises `Failed`."""
+        """Load a copy of the entry for each of several blocks. Can they be kept apart? Raises `FaultError`."""
         self.pure = False
         self._seeds = seeds
         super().begin(board, seeds[0])
@@ -54,8 +54,8 @@ class PythonPlayer(ProcessPlayer):
         try:
             reply = self.host.request(*request)
             if reply.size != size:
-                raise Failed(GARBLED)
-        except Failed as failure:
+                raise FaultError(GARBLED)
+        except FaultError as failure:
             raise Interrupted(self._explained(failure.fault), question()) from None
         self.copies_are_apart = reply.copies_are_apart
         return reply
@@ -77,7 +77,7 @@ class PythonPlayer(ProcessPlayer):
         if outcome not in (replies.LOADED, replies.PURE, replies.REMEMBERS):
             fault = read_extra(reply.extras[0], self.board) if reply.extras else None
             fault = fault if isinstance(fault, Fault) else GARBLED
-            raise Failed(self._explained(fault), under_any_rules=outcome == replies.UNFIT)
+            raise FaultError(self._explained(fault), under_any_rules=outcome == replies.UNFIT)
         self.host.board = self.board
         self.claims_purity = outcome == replies.PURE
         self.remembers = outcome == replies.REMEMBERS
@@ -91,12 +91,12 @@ class PythonPlayer(ProcessPlayer):
         table = None if host.board is self.board else _marshalled_table(self.board)
         try:
             return host.request("load", local_path(self._bot.main), self._bot.params, table, self._seeds)
-        except Failed as failure:
+        except FaultError as failure:
             fault = failure.fault
             is_preparing = host.progress() == replies.PREPARING
             if is_preparing and fault.problem.code == "slow_load":
                 fault = fault._replace(problem=problem("slow_prepare", **dict(fault.problem.arguments)))
-            raise Failed(self._explained(fault), under_any_rules=not is_preparing) from None
+            raise FaultError(self._explained(fault), under_any_rules=not is_preparing) from None
 
     def _answer(self, positions: Ints, games: Ints, all_games: bool) -> Answers:
         request = self.ask_request(positions, games, all_games, [(0, len(positions))])

@@ -8,7 +8,7 @@ from arena.entries.bot import Bot
 from arena.entries.lookup import find_bot
 from arena.players.player_cache import PlayerCache
 from arena.proofs.verification import Verification, check_claim, verify
-from arena.store.manifest import Judged
+from arena.store.manifest import ClaimVerdict
 
 
 def claimed_bots(config: Config, entrants: Sequence[Bot]) -> list[Bot]:
@@ -37,9 +37,9 @@ def verify_claims(claims: Sequence[Claim], bots: Sequence[Bot], player_cache: Pl
     ]
 
 
-def judged(found: Verification) -> Judged:
+def claim_verdict(found: Verification) -> ClaimVerdict:
     shortest = found.shortest
-    return Judged(
+    return ClaimVerdict(
         bot=found.bot,
         bundled=found.bundled,
         rule_set=replace(found.rule_set, starts=found.starts or ()),

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from arena.game.positions import Position
 from arena.game.rules import Rules, Seat
 from arena.game.solver import Solution
-from arena.proofs.solving import best_play_winner
+from arena.proofs.who_wins import best_play_winner
 
 
 class Node(NamedTuple):

@@ -15,10 +15,10 @@ from arena.game.solver import solved
 from arena.players.answers import FAULT, Answers, Choice, ChoiceTable, Fault
 from arena.players.player import Player
 from arena.players.player_cache import PlayerCache
-from arena.problems import Problem, problem
-from arena.proofs.failures import Failure, Findings, known_failure
+from arena.proofs.counterexamples import Counterexample, Counterexamples, known_failure
 from arena.proofs.nodes import Root, is_lost, roots
 from arena.store.records import Game, Record, Slice
+from arena.text.problems import Problem, problem
 from arena.tournament.referee import Referee
 from arena.tournament.schedule import cut
 
@@ -61,12 +61,12 @@ class _Opponent(Player):
 
 def play_out(
     bot: Bot, rule_set: RuleSet, starts: Sequence[int], seat: Seat | None, player_cache: PlayerCache
-) -> Findings:
+) -> Counterexamples:
     """The shortest failure seen at each start. If there is none, every start was played to its end."""
     rules = rule_set.rules
     opponent = _Opponent(board_of(rules))
     unplayed = set(starts)
-    shortest: dict[int, Failure] = {}
+    shortest: dict[int, Counterexample] = {}
     for number, part in enumerate(_slices(rule_set, unplayed)):
         playouts = _play(bot, opponent, rules, part, seat, number, player_cache)
         finished = [playout for playout in playouts if not playout.cut_off]
@@ -77,7 +77,7 @@ def play_out(
         unplayed.difference_update(shortest, (playout.game.start for playout in finished))
         if gave_up:
             break
-    return Findings([shortest[start] for start in sorted(shortest)], len(starts) - len(unplayed))
+    return Counterexamples([shortest[start] for start in sorted(shortest)], len(starts) - len(unplayed))
 
 
 def _slices(rule_set: RuleSet, unplayed: set[int]) -> Iterator[Slice]:
@@ -116,14 +116,14 @@ def _play(
     return playouts
 
 
-def _note_failures(rules: Rules, playouts: list[_Playout], shortest: dict[int, Failure]) -> None:
+def _note_failures(rules: Rules, playouts: list[_Playout], shortest: dict[int, Counterexample]) -> None:
     lost = [playout for playout in playouts if playout.game.winner != playout.root.seat]
     for playout in sorted(lost, key=lambda playout: len(playout.game.moves)):
         if playout.game.start not in shortest:
             shortest[playout.game.start] = _failure(rules, playout)
 
 
-def _failure(rules: Rules, playout: _Playout) -> Failure:
+def _failure(rules: Rules, playout: _Playout) -> Counterexample:
     game, root = playout.game, playout.root
     if is_lost(solved(rules), root.node):
         fault, line = "lost_start", list(root.moves)

@@ -8,7 +8,7 @@ from arena.game.cards import Strategy
 from arena.game.positions import Position
 from arena.players.answers import Choice, Fault, NotPure
 from arena.players.player import Player
-from arena.problems import Problem, problem
+from arena.text.problems import Problem, problem
 
 ASKS_PER_POSITION = 20
 _ASKS_IF_PURE = 2

@@ -9,12 +9,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from arena.game.positions import Position
 from arena.game.rules import Rules, Seat
 from arena.game.solver import solved
-from arena.language import _
 from arena.players.answers import Choice, Fault
-from arena.proofs.failures import Failure, Findings, Moves
+from arena.proofs.counterexamples import Counterexample, Counterexamples, Moves
 from arena.proofs.nodes import Node, Root, after, is_lost, roots
 from arena.proofs.queries import Answer, Queries
 from arena.proofs.routes import Graph, Routes
+from arena.text.language import _
 from arena.tournament.waves import waves
 
 MOST_POSITIONS = 3_000_000
@@ -28,7 +28,7 @@ class Search:
         self._queries = queries
         self._answers: dict[Position, Answer] = {}
 
-    def findings(self, starts: Sequence[int], seat: Seat | None) -> Findings:
+    def findings(self, starts: Sequence[int], seat: Seat | None) -> Counterexamples:
         roots_of = {start: roots(self.rules, start, seat) for start in starts}
         graph: Graph = {}
         for wave in self.explore([root.node for each in roots_of.values() for root in each], self.moves_until_slip):
@@ -42,7 +42,7 @@ class Search:
         beaten = {start: root for start, each in roots_of.items() if (root := _nearest(each, slips))}
         to_unasked = Routes(self.rules, graph, unasked)
         undecided = [start for start, each in roots_of.items() if start not in beaten and _nearest(each, to_unasked)]
-        return Findings(self._failures(beaten, slips), checked=len(starts) - len(undecided))
+        return Counterexamples(self._failures(beaten, slips), checked=len(starts) - len(undecided))
 
     def explore(self, first: Iterable[Node], moves_at: Callable[[Node], tuple[int, ...]]) -> Iterator[Graph]:
         """All that can be reached, a wave at a time. The strategy is asked about a whole wave at once."""
@@ -103,7 +103,7 @@ class Search:
             moves = ()
         return moves if node.position.pile <= _SHORTEST_ENDING_BELOW else moves[-1:]
 
-    def _failures(self, beaten: dict[int, Root], slips: Routes) -> list[Failure]:
+    def _failures(self, beaten: dict[int, Root], slips: Routes) -> list[Counterexample]:
         """A game is played to its natural end if it can be, and else to a forfeit."""
         graph: Graph = {}
         for wave in self.explore([slips[root.node].goal for root in beaten.values()], self._moves_once_lost):
@@ -115,7 +115,7 @@ class Search:
             for start, root in beaten.items()
         ]
 
-    def _failure(self, start: int, root: Root, slips: Routes, endings: Routes) -> Failure:
+    def _failure(self, start: int, root: Root, slips: Routes, endings: Routes) -> Counterexample:
         to_slip = slips[root.node]
         slip = to_slip.goal
         to_end = endings[slip]
@@ -134,7 +134,7 @@ class Search:
 
         row = self._queries.row_at(to_slip.before_goal.position) if to_slip.before_goal else None
         length = len(root.moves) + to_slip.length + to_end.length
-        return Failure(start, root.seat, fault, length, write_out, forfeit.problem if forfeit else None, row)
+        return Counterexample(start, root.seat, fault, length, write_out, forfeit.problem if forfeit else None, row)
 
 
 def _nearest(candidates: list[Root], routes: Routes) -> Root | None:

@@ -9,17 +9,17 @@ from arena.game.board import board_of
 from arena.game.cards import Card, Strategy
 from arena.game.pattern import solved_up_to
 from arena.game.rules import Rules, RuleSet, Seat
-from arena.language import _
 from arena.players.answers import Fault
 from arena.players.player_cache import PlayerCache, Unloadable
-from arena.problems import Problem
 from arena.proofs.card_proof import Walk, prove
-from arena.proofs.failures import Failure, Findings, known_failure
+from arena.proofs.counterexamples import Counterexample, Counterexamples, known_failure
 from arena.proofs.nodes import roots
 from arena.proofs.playouts import play_out
 from arena.proofs.queries import CardQueries, PlayerQueries
 from arena.proofs.search import MOST_POSITIONS, Search
 from arena.proofs.totals_hint import goal_that_fits
+from arena.text.language import _
+from arena.text.problems import Problem
 
 LARGEST_DEFAULT_START = 200
 LARGEST_SEARCHED_START = 100_000
@@ -33,7 +33,7 @@ class Verification:
     rules: str
     verdict: Verdict
     checked: int
-    failures: list[Failure] = field(repr=False)
+    failures: list[Counterexample] = field(repr=False)
     rule_set: RuleSet = field(repr=False)
     starts: Starts | None = field(repr=False)  # those asked for; None for 1 to `checked`, or all if it is proved
     seat: Seat | None = field(repr=False)
@@ -59,7 +59,7 @@ class Verification:
         return self.expected is None or VERDICTS.index(self.verdict) >= VERDICTS.index(self.expected)
 
     @property
-    def shortest(self) -> Failure | None:
+    def shortest(self) -> Counterexample | None:
         return min(self.failures, key=lambda failure: failure.length, default=None)
 
     def to_dict(self) -> dict[str, object]:
@@ -136,23 +136,23 @@ def _check_reach(card: Card | None, rule_set: RuleSet, starts: Starts | None, se
         )
 
 
-def _judge_everywhere(strategy: Strategy, seat: Seat | None) -> tuple[Verdict, Findings]:
+def _judge_everywhere(strategy: Strategy, seat: Seat | None) -> tuple[Verdict, Counterexamples]:
     proof = prove(strategy, seat)
     if not proof.failed:
-        return "proved" if proof.complete else "holds", Findings([], proof.checked)
+        return "proved" if proof.complete else "holds", Counterexamples([], proof.checked)
     starts = default_starts(strategy.rules)
     search = Search(strategy.rules, CardQueries(strategy))
     if proof.checked in starts:
         return "refuted", search.findings(starts, seat)
-    return "refuted", Findings(search.findings([proof.checked], seat).failures, proof.checked)
+    return "refuted", Counterexamples(search.findings([proof.checked], seat).failures, proof.checked)
 
 
-def _judge_at(strategy: Strategy, starts: Starts, seat: Seat | None) -> tuple[Verdict, Findings]:
+def _judge_at(strategy: Strategy, starts: Starts, seat: Seat | None) -> tuple[Verdict, Counterexamples]:
     """The walk is quick, but only the search can tell how a game is lost."""
     is_proved = starts[-1] > LARGEST_SEARCHED_START  # or `_check_reach` would have refused
     walk = Walk(strategy)
     if is_proved or all(not walk.is_full and walk.wins(start, seat) for start in starts):
-        return "holds", Findings([], len(starts))
+        return "holds", Counterexamples([], len(starts))
     findings = Search(strategy.rules, CardQueries(strategy)).findings(starts, seat)
     return "refuted" if findings.failures else "holds", findings
 
@@ -170,7 +170,7 @@ def _verify_player(
         else:
             findings = play_out(bot, rule_set, starts, seat, player_cache)
     except Unloadable as failure:
-        findings = Findings([_unplayed(rules, start, seat, failure.fault) for start in starts], len(starts))
+        findings = Counterexamples([_unplayed(rules, start, seat, failure.fault) for start in starts], len(starts))
 
     verdict: Verdict = "no_fault_found"
     if findings.failures:
@@ -198,6 +198,6 @@ def queries_for(bot: Bot, rules: Rules, player_cache: PlayerCache) -> PlayerQuer
     return None if player.remembers else PlayerQueries(player, board)
 
 
-def _unplayed(rules: Rules, start: int, seat: Seat | None, fault: Fault) -> Failure:
+def _unplayed(rules: Rules, start: int, seat: Seat | None, fault: Fault) -> Counterexample:
     root = roots(rules, start, seat)[0]
     return known_failure(start, root.seat, fault.kind.word, root.moves, root.moves, fault.problem)

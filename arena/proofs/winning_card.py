@@ -14,9 +14,9 @@ from arena.game.cards import MOST_CARD_ROWS, Card, Row, Strategy
 from arena.game.positions import OPENING, Position
 from arena.game.rules import Rules, RuleSet
 from arena.game.solver import solved
-from arena.language import _
 from arena.proofs.card_proof import Successors, Walk, regular_block
 from arena.proofs.nodes import Node, after, is_lost
+from arena.text.language import _
 
 
 class _Case(NamedTuple):

@@ -25,7 +25,7 @@ def public_names(store: Reader) -> dict[str, str]:
     if not manifest.aliases:
         return {name: name for name in names}
     is_bundled = {claim.bot: claim.bundled for claim in manifest.claims}
-    is_bundled |= {entrant.name: entrant.bundled for entrant in manifest.entrants}
+    is_bundled |= {entrant.name: entrant.bundled for entrant in manifest.bots}
     bundled = {name: name for name in names if is_bundled.get(name)}
     return bundled | aliases_of(store.salt, [name for name in names if name not in bundled])
 

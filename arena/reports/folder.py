@@ -6,16 +6,16 @@ from pathlib import Path
 
 from arena.errors import ArenaError
 from arena.files import file_name, replace_file
-from arena.language import language, plural, speaking
 from arena.reports.aliases import public_names
-from arena.reports.changes import changes_markdown
-from arena.reports.exports import csv_bytes
-from arena.reports.feedback import feedback_notes
-from arena.reports.page import page
-from arena.reports.rankings import leaderboard_markdown, winrates_markdown
+from arena.reports.feedback.note import feedback_notes
+from arena.reports.page.document import page
+from arena.reports.tables.changes import changes_markdown
+from arena.reports.tables.exports import csv_bytes
+from arena.reports.tables.rankings import leaderboard_markdown, winrates_markdown
 from arena.standings.changes import changes
 from arena.standings.examples import examples
 from arena.standings.tables import Standings
+from arena.text.language import language, plural, speaking
 
 
 def write_reports(standings: Standings, folder: Path) -> None:

@@ -7,9 +7,9 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from arena.game.positions import Position
 from arena.game.review import Review
 from arena.game.rules import SEATS, Rules
-from arena.language import N_, _, translated
-from arena.reports.games_in_words import outcome, window
-from arena.reports.rules_in_words import named_moves
+from arena.reports.words.games import outcome, window
+from arena.reports.words.rules import named_moves
+from arena.text.language import N_, _, translated
 
 STYLES = ("look.css", "board.css")  # in assets/shared, in the order in which a page needs them
 SCRIPTS = ("elements.js", "board.js", "replay.js")

@@ -17,8 +17,8 @@ from pathlib import Path
 from typing import IO
 
 from arena.errors import ArenaError
-from arena.language import _
 from arena.sandbox.orders import FOLDER_VARIABLES, FORK, LOAD_SCRIPT, NUMBER, STILL_RUNNING, Order
+from arena.text.language import _
 
 _LONGEST_PATH = 4_096
 _SERVE = """

@@ -4,10 +4,10 @@ import sys
 from functools import cache
 
 from arena.errors import ArenaError
-from arena.language import N_, _
 from arena.sandbox.pipes import Log, pipes_of
 from arena.sandbox.spawn import Confinement, compiled_script, kill, start
 from arena.sandbox.workspace import new_workspace, remove
+from arena.text.language import N_, _
 
 _GUARDS = {
     "read": N_("reading other files"),

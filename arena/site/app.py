@@ -6,12 +6,12 @@ from importlib import resources
 from flask import Blueprint, Flask, Response, render_template
 from werkzeug.exceptions import HTTPException, default_exceptions
 
+from arena.children import Budget, Children
 from arena.errors import ArenaError
-from arena.language import N_, _, language, paragraph, plural
 from arena.reports import replays
 from arena.site import languages
-from arena.site.children import Budget, Children
 from arena.site.workbench import jobs, views
+from arena.text.language import N_, _, language, paragraph, plural
 
 _HEADERS = {
     "Content-Security-Policy": "; ".join(

@@ -8,7 +8,7 @@ from urllib.parse import quote
 from flask import Blueprint, g, redirect, request
 from werkzeug import Response
 
-from arena.language import speaking
+from arena.text.language import speaking
 
 _NAMES = {"en": "English", "zh-TW": "中文"}  # each in its own language
 _COOKIE = "language"

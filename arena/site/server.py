@@ -12,7 +12,7 @@ from flask import Flask
 from waitress.server import create_server
 
 from arena.errors import ArenaError
-from arena.language import _
+from arena.text.language import _
 
 _THREADS = 48
 _MOST_CONNECTIONS = 480  # a browser keeps several open, and Windows can watch 512 sockets

@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 from arena.standings.ratings import Rate, differs
 from arena.store.reader import Reader
-from arena.store.runs import ClaimId, Run
+from arena.store.runs import ClaimId, PastRun
 
 _SMALLEST_MOVE = 0.0005  # anything less rounds to nothing
 
@@ -43,8 +43,8 @@ class Change(NamedTuple):
 
 @dataclass(frozen=True)
 class Changes:
-    run: Run
-    before: Run | None
+    run: PastRun
+    before: PastRun | None
     items: list[Change]
 
     def of_kind(self, *kinds: Kind) -> list[Change]:
@@ -83,7 +83,7 @@ def changes(store: Reader) -> Changes:
     return Changes(run, before, items)
 
 
-def _standings(store: Reader, run: Run) -> dict[str, _Standing]:
+def _standings(store: Reader, run: PastRun) -> dict[str, _Standing]:
     return {
         row["bot"]: _Standing(
             row["version"],
@@ -96,13 +96,13 @@ def _standings(store: Reader, run: Run) -> dict[str, _Standing]:
     }
 
 
-def _changed_settings(before: Run, run: Run) -> Iterator[Change]:
+def _changed_settings(before: PastRun, run: PastRun) -> Iterator[Change]:
     for setting in before.settings | run.settings:
         if before.settings.get(setting) != run.settings.get(setting):
             yield Change("changed_setting", setting)
 
 
-def _changed_verdicts(before: Run, run: Run) -> Iterator[Change]:
+def _changed_verdicts(before: PastRun, run: PastRun) -> Iterator[Change]:
     for claim in before.verdicts | run.verdicts:
         if before.verdicts.get(claim) != run.verdicts.get(claim):
             yield Change("changed_verdict", claim, before.verdicts.get(claim), run.verdicts.get(claim))

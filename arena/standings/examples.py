@@ -95,7 +95,7 @@ def _varied(sides: pd.DataFrame, ranking: Sequence[str], count: int) -> list[tup
 
 def _shortest(store: Reader, bot: str, block: int, lost: bool, from_a_won_start: bool = False) -> list[Example]:
     record, part, pair = store.record(block)
-    return shortest_game(record, part, pair, store.rules[part.rules], bot, lost, from_a_won_start)
+    return shortest_game(record, part, pair, store.rules[part.rules_name], bot, lost, from_a_won_start)
 
 
 def shortest_game(

@@ -111,8 +111,8 @@ class Standings:
         wins = {name: np.zeros((len(self.bots), 2, len(each.starts))) for name, each in self.rule_sets.items()}
         places = {name: {start: at for at, start in enumerate(each.starts)} for name, each in self.rule_sets.items()}
         for batch in self.store.first_wins():
-            table = wins[batch.rules]
-            starts = places[batch.rules][batch.starts[0]] + np.arange(len(batch.starts))
+            table = wins[batch.rules_name]
+            starts = places[batch.rules_name][batch.starts[0]] + np.arange(len(batch.starts))
             by_seat = ((batch.pairs, batch.wins), (batch.pairs[:, ::-1], batch.games - batch.wins))
             for seat, (bots, won) in enumerate(by_seat):
                 # `add.at` is quick only in one dimension.
@@ -156,7 +156,7 @@ class Standings:
                     _rules, first_case = own.forfeits[cause.kind]
                     first_case.games += cause.games
                 else:
-                    own.forfeits[cause.kind] = (note.rules, replace(cause))
+                    own.forfeits[cause.kind] = (note.rules_name, replace(cause))
         return conduct
 
     def _variance_from_loading(self, sides: pd.DataFrame) -> Floats:
@@ -204,7 +204,7 @@ class Standings:
         return self._with_whole_counts(board.sort_values("rank", kind="stable", ignore_index=True))
 
     def _score(self, bot: str, rules: str | None) -> float | None:
-        return total_score(part for part in self.store.scores.get(bot, ()) if rules in (None, part.rules))
+        return total_score(part for part in self.store.scores.get(bot, ()) if rules in (None, part.rules_name))
 
     def _ratings(self, matches: pd.DataFrame) -> Floats:
         one = _numbers(matches["bot"])

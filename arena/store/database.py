@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import Any
 
 from arena.errors import ArenaError
-from arena.language import _
 from arena.store.format_1 import migrate
-from arena.store.schema import APPLICATION_ID, FORMAT, Damaged, Head, check_rows, create_tables
+from arena.store.schema import APPLICATION_ID, FORMAT, Damaged, LatestRun, check_rows, create_tables
+from arena.text.language import _
 
 STORE = "arena.db"
 
@@ -138,7 +138,7 @@ def _create(connection: sqlite3.Connection) -> None:
     connection.executescript(f"PRAGMA page_size = {_PAGE_BYTES}; PRAGMA auto_vacuum = INCREMENTAL")
     connection.execute("BEGIN")
     create_tables(connection)
-    Head(salt=secrets.token_bytes(16)).write(connection)
+    LatestRun(salt=secrets.token_bytes(16)).write(connection)
     connection.commit()
 
 

@@ -12,13 +12,13 @@ from arena.game.board import Ints
 from arena.game.endings import Ending
 from arena.game.positions import Position
 from arena.game.rules import Rules
-from arena.language import listed, speaking
-from arena.problems import problem
-from arena.store.manifest import Judged, Manifest
+from arena.store.manifest import ClaimVerdict, Manifest
 from arena.store.records import TOTALS, Forfeit, Record, Remarks, pack_notes, pack_totals, unpack_wins
 from arena.store.runs import STANDING_COLUMNS, VERSION_DIGITS, ClaimId, pack_verdicts
-from arena.store.schema import Damaged, Head, check_rows, create_tables, insert, pack_json
-from arena.wording import spans
+from arena.store.schema import Damaged, LatestRun, check_rows, create_tables, insert, pack_json
+from arena.text.language import listed, speaking
+from arena.text.problems import problem
+from arena.text.wording import spans
 
 _TABLES = ("notes", "sides", "games", "blocks", "parts", "standings", "runs", "folder")
 
@@ -48,14 +48,14 @@ def _copy_all(db: sqlite3.Connection) -> None:
     _copy_blocks(db, manifest)
     runs = _copy_runs(db, manifest.claims if manifest else ())
     published = [block for (block,) in db.execute("SELECT id FROM old_blocks WHERE published ORDER BY id")]
-    Head(salt, manifest_text, published, runs=runs, last_reported=runs or None).write(db)
+    LatestRun(salt, manifest_text, published, runs=runs, last_reported=runs or None).write(db)
     if manifest:
         _check_published(db, manifest)
 
 
 def _check_published(db: sqlite3.Connection, manifest: Manifest) -> None:
     """From now on checksums vouch for these blocks, so refuse those whose games do not add up to their results."""
-    bots = {entrant.name for entrant in manifest.entrants}
+    bots = {entrant.name for entrant in manifest.bots}
     rules = {rule_set.name: rule_set.rules for rule_set in manifest.rule_sets}
     for one, other, name, starts, games, first_wins, packed in db.execute(
         "SELECT one, other, rules, starts, games, first_wins, record FROM old_blocks "
@@ -121,7 +121,7 @@ def _forfeit(kind: str, games: float, message: str, detail: str, pile: int | Non
     return Forfeit(kind, games, problem("verbatim", text=message), detail, pile, last)
 
 
-def _copy_runs(db: sqlite3.Connection, claims: tuple[Judged, ...]) -> int:
+def _copy_runs(db: sqlite3.Connection, claims: tuple[ClaimVerdict, ...]) -> int:
     """Returns how many there are."""
     ids_by_title = {_title(claim): ClaimId.of(claim) for claim in claims}
     number = 0
@@ -140,7 +140,7 @@ def _copy_runs(db: sqlite3.Connection, claims: tuple[Judged, ...]) -> int:
     return number
 
 
-def _title(claim: Judged) -> str:
+def _title(claim: ClaimVerdict) -> str:
     """Format 1 knew a claim by this English title."""
     title = f"{claim.bot} at {claim.rule_set.name}"
     if claim.rule_set.starts:

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from arena.config.tournament import Limits, RankBy
-from arena.entries.students import Student, Submission
+from arena.entries.roster.students import Student, Submission
 from arena.game.identity import rule_set_from_data, rule_set_to_data
 from arena.game.rules import RuleSet, Seat
 
 
 @dataclass(frozen=True)
-class Entrant:
+class ListedBot:
     name: str
     digest: str
     bundled: bool
@@ -19,7 +19,7 @@ class Entrant:
 
 
 @dataclass(frozen=True)
-class Judged:
+class ClaimVerdict:
     """A claim's verdict under one rule set."""
 
     bot: str
@@ -46,8 +46,8 @@ class Manifest:
     confinement: str
     limits: Limits
     rule_sets: tuple[RuleSet, ...]
-    entrants: tuple[Entrant, ...]
-    claims: tuple[Judged, ...]
+    bots: tuple[ListedBot, ...]
+    claims: tuple[ClaimVerdict, ...]
     rank_by: RankBy = "win_rate"
     language: str | None = None
     opponents: int | None = None  # about how many each bot met, if pairs were sampled
@@ -65,7 +65,7 @@ class Manifest:
                 "confinement": self.confinement,
                 "limits": limits_to_data(self.limits),
                 "rule_sets": [rule_set_to_data(rule_set) for rule_set in self.rule_sets],
-                "entrants": [_entrant_to_data(entrant) for entrant in self.entrants],
+                "entrants": [_entrant_to_data(entrant) for entrant in self.bots],
                 "claims": [_claim_to_data(claim) for claim in self.claims],
                 "rank_by": self.rank_by,
                 "language": self.language,
@@ -81,7 +81,7 @@ class Manifest:
         nested = {
             "limits": Limits(**data["limits"]),
             "rule_sets": tuple(map(rule_set_from_data, data["rule_sets"])),
-            "entrants": tuple(map(_entrant_from_data, data["entrants"])),
+            "bots": tuple(map(_entrant_from_data, data.pop("entrants"))),
             "claims": tuple(map(_claim_from_data, data["claims"])),
             "roster": tuple(map(Student.from_data, data.get("roster", ()))),
         }
@@ -98,7 +98,7 @@ def limits_to_data(limits: Limits) -> dict[str, object]:
     }
 
 
-def _entrant_to_data(entrant: Entrant) -> dict[str, object]:
+def _entrant_to_data(entrant: ListedBot) -> dict[str, object]:
     return {
         "name": entrant.name,
         "digest": entrant.digest,
@@ -107,15 +107,15 @@ def _entrant_to_data(entrant: Entrant) -> dict[str, object]:
     }
 
 
-def _entrant_from_data(data: dict[str, Any]) -> Entrant:
+def _entrant_from_data(data: dict[str, Any]) -> ListedBot:
     if "submission" in data:
         submission = Submission.from_data(data["submission"])
     else:  # format 1 knew only a student
         submission = Submission(students=(Student.from_data(data["student"]),) if data["student"] else ())
-    return Entrant(data["name"], data["digest"], data["bundled"], submission)
+    return ListedBot(data["name"], data["digest"], data["bundled"], submission)
 
 
-def _claim_to_data(claim: Judged) -> dict[str, object]:
+def _claim_to_data(claim: ClaimVerdict) -> dict[str, object]:
     return {
         "bot": claim.bot,
         "bundled": claim.bundled,
@@ -131,6 +131,6 @@ def _claim_to_data(claim: Judged) -> dict[str, object]:
     }
 
 
-def _claim_from_data(data: dict[str, Any]) -> Judged:
+def _claim_from_data(data: dict[str, Any]) -> ClaimVerdict:
     nested: dict[str, Any] = {"rule_set": rule_set_from_data(data["rule_set"])}
-    return Judged(**data | nested)
+    return ClaimVerdict(**data | nested)

@@ -11,20 +11,20 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from arena.errors import ArenaError
-from arena.language import _
 from arena.store.database import unfinished
 from arena.store.manifest import Manifest
 from arena.store.records import TOTALS, Forfeit, Game, Record, Slice, unpack_notes, unpack_totals, unpack_wins
-from arena.store.runs import STANDING_COLUMNS, Run, unpack_verdicts
-from arena.store.schema import Head, unpack_json
-from arena.store.scores import ScorePart, total_score
+from arena.store.runs import STANDING_COLUMNS, PastRun, unpack_verdicts
+from arena.store.schema import LatestRun, unpack_json
+from arena.store.scores import PartScore, total_score
+from arena.text.language import _
 
 _WINS_AT_ONCE = 100_000
 _BLOCKS_AT_ONCE = 10_000
 
 
 class FirstWins(NamedTuple):
-    rules: str
+    rules_name: str
     starts: tuple[int, ...]
     games: int  # for each pair, start and seat
     pairs: NDArray[np.int64]  # as numbers of `bots`
@@ -33,7 +33,7 @@ class FirstWins(NamedTuple):
 
 class Note(NamedTuple):
     bot: str
-    rules: str
+    rules_name: str
     causes: list[Forfeit]
     output: str
 
@@ -41,13 +41,13 @@ class Note(NamedTuple):
 class Reader:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._db = connection
-        self._head = Head.read(connection)
+        self._head = LatestRun.read(connection)
         if self._head.manifest is None:
             raise unfinished()
         self.salt = self._head.salt
         self.manifest = Manifest.from_json(self._head.manifest)
         self.rules = {rule_set.name: rule_set.rules for rule_set in self.manifest.rule_sets}
-        self.bots = [entrant.name for entrant in self.manifest.entrants]
+        self.bots = [entrant.name for entrant in self.manifest.bots]
 
     @property
     def latest_run(self) -> int:
@@ -67,7 +67,7 @@ class Reader:
         )
         frame = pd.DataFrame(np.fromiter(rows, np.dtype((np.int64, 4))), columns=["block", "part", "one", "other"])
         used = {int(number): self._slices[number] for number in frame["part"].unique()}
-        frame["rules"] = frame["part"].map({number: rule_numbers[part.rules] for number, part in used.items()})
+        frame["rules"] = frame["part"].map({number: rule_numbers[part.rules_name] for number, part in used.items()})
         frame["place"] = frame["part"].map({number: place for place, number in enumerate(self._slices)})
         return frame.sort_values(["rules", "one", "other", "place"]).drop(columns="place").set_index("block")
 
@@ -91,11 +91,11 @@ class Reader:
         )
 
     @cached_property
-    def scores(self) -> dict[str, list[ScorePart]]:
+    def scores(self) -> dict[str, list[PartScore]]:
         """By bot. It is empty for a run from before there were scores."""
         packed = dict(self._db.execute("SELECT id, part FROM scores"))
         return {
-            bot: [ScorePart.from_data(unpack_json(packed[part])) for part in parts]
+            bot: [PartScore.from_data(unpack_json(packed[part])) for part in parts]
             for bot, parts in self._head.scores.items()
         }
 
@@ -119,7 +119,7 @@ class Reader:
         rounds: dict[tuple[str, tuple[int, ...]], list[int]] = {}
         for number, part in self._slices.items():
             if number in rows_of_part:
-                rounds.setdefault((part.rules, part.starts), []).append(number)
+                rounds.setdefault((part.rules_name, part.starts), []).append(number)
         ids = self.blocks.index.to_numpy()
         pairs = self.blocks[["one", "other"]].to_numpy()
         for (rules, starts), numbers in rounds.items():
@@ -149,21 +149,21 @@ class Reader:
         query = "SELECT record, slice, one, other FROM games JOIN blocks USING (id) WHERE id = ?"
         packed, number, one, other = self._db.execute(query, [int(block)]).fetchone()
         part = self._slices[number]
-        return Record.unpack(packed, self.rules[part.rules]), part, (one, other)
+        return Record.unpack(packed, self.rules[part.rules_name]), part, (one, other)
 
     def games(self) -> Iterator[Game]:
         if self.manifest.exact:
             raise ArenaError(_("This run used --exact, so it holds chances and no games. Export 'results' instead."))
         for block in self.blocks.index:
             record, part, pair = self.record(block)
-            yield from record.games(self.rules[part.rules], part, pair)
+            yield from record.games(self.rules[part.rules_name], part, pair)
 
-    def run(self, number: int) -> Run:
+    def run(self, number: int) -> PastRun:
         query = "SELECT date, compared_with, settings, verdicts FROM runs WHERE id = ?"
         date, compared_with, settings, verdicts = self._db.execute(query, [number]).fetchone()
-        return Run(number, date, compared_with, json.loads(settings), unpack_verdicts(verdicts))
+        return PastRun(number, date, compared_with, json.loads(settings), unpack_verdicts(verdicts))
 
-    def last_runs(self, count: int) -> list[Run]:
+    def last_runs(self, count: int) -> list[PastRun]:
         """The latest first."""
         return [self.run(number) for number in range(self.latest_run, 0, -1)[:count]]
 
@@ -201,7 +201,9 @@ class Reader:
             if rules in self.rules:
                 slices[number] = Slice(rules, shared_starts[starts], games, round_)
         places = {name: place for place, name in enumerate(self.rules)}
-        return dict(sorted(slices.items(), key=lambda item: (places[item[1].rules], item[1].starts[0], item[1].round)))
+        return dict(
+            sorted(slices.items(), key=lambda item: (places[item[1].rules_name], item[1].starts[0], item[1].round))
+        )
 
     def _column(self, column: str, blocks: NDArray[np.int64]) -> list[Any]:
         """Its value for each of these blocks, in their order."""

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from arena.game.board import Ints
 from arena.game.endings import Ending
 from arena.game.rules import SEATS, Rules, Seat
-from arena.problems import Problem
+from arena.text.problems import Problem
 
 TOTALS = ("games", "wins", "favoured", "converted", "chances", "kept", "forfeits", "seconds")
 _BOTH_TOTALS = struct.Struct(f"<{2 * len(TOTALS)}d")
@@ -26,7 +26,7 @@ class Slice:
     Its games are numbered by who moves first (the earlier name first), then by start, then by repeat.
     """
 
-    rules: str
+    rules_name: str
     starts: tuple[int, ...]
     games: int  # for each start and seat
     round: int  # tells apart slices with the same starts
@@ -115,7 +115,7 @@ def unpack_wins(packed: bytes, exact: bool) -> NDArray[np.float64]:
 
 
 class Game(NamedTuple):
-    rules: str
+    rules_name: str
     start: int
     first: str
     second: str
@@ -167,5 +167,5 @@ class Record(NamedTuple):
             opener, place = divmod(number // part.games, len(part.starts))
             moves = sizes.take(self.moves[ends[number] - self.lengths[number] : ends[number]]).tolist()
             outcome = SEATS[self.winners[number]], Ending(int(self.endings[number]))
-            games.append(Game(part.rules, part.starts[place], pair[opener], pair[1 - opener], moves, *outcome))
+            games.append(Game(part.rules_name, part.starts[place], pair[opener], pair[1 - opener], moves, *outcome))
         return games

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from arena.game.rules import Seat
-from arena.store.manifest import Judged
+from arena.store.manifest import ClaimVerdict
 from arena.store.schema import pack_json, unpack_json
-from arena.wording import runs
+from arena.text.wording import runs
 
 VERSION_DIGITS = 12  # of a bot's digest
 STANDING_COLUMNS = ("bot", "version", "rank", "games", "wins", "forfeits", "score", "extra_variance")
@@ -16,16 +16,16 @@ class ClaimId(NamedTuple):
     """What makes a claim the same claim from run to run."""
 
     bot: str
-    rules: str | None  # None for a claim of which format 1 kept only the title, which then stands in `bot`
+    rules_name: str | None  # None for a claim of which format 1 kept only the title, which then stands in `bot`
     starts: tuple[range, ...] = ()
     seat: Seat | None = None
 
     @staticmethod
-    def of(claim: Judged) -> "ClaimId":
+    def of(claim: ClaimVerdict) -> "ClaimId":
         return ClaimId(claim.bot, claim.rule_set.name, tuple(runs(claim.rule_set.starts or ())), claim.seat)
 
 
-class Run(NamedTuple):
+class PastRun(NamedTuple):
     number: int
     date: str
     compared_with: int | None  # the latest earlier run whose reports were written
@@ -37,7 +37,7 @@ def pack_verdicts(verdicts: Mapping[ClaimId, str]) -> bytes:
     rows = []
     for claim, verdict in verdicts.items():
         starts: list[Any] = [(span.start, span.stop, span.step) for span in claim.starts]
-        rows.append((claim.bot, claim.rules, starts, claim.seat, verdict))
+        rows.append((claim.bot, claim.rules_name, starts, claim.seat, verdict))
     return pack_json(rows)
 
 

@@ -13,7 +13,7 @@ FORMAT = 2
 APPLICATION_ID = int.from_bytes(b"ARNA")
 
 COLUMNS = {
-    "folder": ("salt", "manifest", "contents"),  # one row: see `Head`
+    "folder": ("salt", "manifest", "contents"),  # one row: see `LatestRun`
     "slices": ("rules", "starts", "games", "round"),
     "blocks": ("key", "slice", "one", "other", "totals", "first_wins", "notes"),
     "games": ("record",),  # under the id of their block
@@ -27,7 +27,7 @@ class Damaged(Exception):
 
 
 @dataclass
-class Head:
+class LatestRun:
     """Says which rows make up the latest finished run. Blocks and scores never change once they are written."""
 
     salt: bytes
@@ -39,11 +39,11 @@ class Head:
     last_reported: int | None = None  # the latest run whose reports were all written
 
     @staticmethod
-    def read(connection: sqlite3.Connection) -> "Head":
+    def read(connection: sqlite3.Connection) -> "LatestRun":
         salt, manifest, contents = connection.execute("SELECT salt, manifest, contents FROM folder").fetchone()
         data = unpack_json(contents)
         blocks = np.cumsum(data.pop("block_steps"), dtype=np.int64).tolist()
-        return Head(salt, manifest, blocks, **data)
+        return LatestRun(salt, manifest, blocks, **data)
 
     def write(self, connection: sqlite3.Connection) -> None:
         contents = {
@@ -77,7 +77,7 @@ def check_rows(connection: sqlite3.Connection) -> None:
     ids = {table: _checked_ids(connection, table) for table in COLUMNS}
     if not ids["folder"]:
         raise Damaged
-    head = Head.read(connection)
+    head = LatestRun.read(connection)
     is_whole = (
         ids["blocks"].issuperset(head.blocks)
         and ids["blocks"] == ids["games"]

@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from arena.problems import Problem
+from arena.text.problems import Problem
 
 SMALL = 0  # the first of three bands of starts: up to 1,000, up to a million, and beyond
+_STORED_AS = {"rules_name": "rules", "faults": "failures", "always_fatal": "hopeless"}
 
 
 class Miss(NamedTuple):
@@ -18,7 +19,7 @@ class Miss(NamedTuple):
     winning: tuple[int, ...]
 
 
-class Failure(NamedTuple):
+class FaultCount(NamedTuple):
     """The questions at which a bot faulted in one way, with the first case."""
 
     kind: str  # the word of an `Ending`
@@ -30,20 +31,20 @@ class Failure(NamedTuple):
 
 
 @dataclass(frozen=True)
-class ScorePart:
+class PartScore:
     """One bot's result for one rule set and band of starts."""
 
-    rules: str
+    rules_name: str
     band: int
     questions: int  # with none, the part is left out of the score
     right: float  # a list of moves counts by its share
     guessing: float  # what `right` is to be expected from random moves
     unanswered: int = 0  # for lack of time, or after too many fatal faults
     misses: tuple[Miss, ...] = ()  # a few, at the smallest piles
-    failures: tuple[Failure, ...] = ()
+    faults: tuple[FaultCount, ...] = ()
     output: str = ""  # what the bot printed
     seconds_per_answer: float = 0
-    hopeless: bool = False  # it hung or died on all that it was asked, so it forfeits this band's games unplayed
+    always_fatal: bool = False  # it hung or died on all that it was asked, so it forfeits this band's games unplayed
     falsely_pure: Problem | None = None  # why it is played as an ordinary bot, though it says `pure = True`
     draws_at_load: bool = False  # its play may depend on a draw made once, so a block's games are not independent
 
@@ -56,25 +57,26 @@ class ScorePart:
 
     def to_data(self) -> dict[str, Any]:
         """For JSON."""
-        return vars(self) | {
-            "failures": [failure._replace(problem=failure.problem.to_data()) for failure in self.failures],  # type: ignore[arg-type]
+        return {_STORED_AS.get(name, name): value for name, value in vars(self).items()} | {
+            "failures": [failure._replace(problem=failure.problem.to_data()) for failure in self.faults],  # type: ignore[arg-type]
             "falsely_pure": self.falsely_pure.to_data() if self.falsely_pure else None,
         }
 
     @staticmethod
-    def from_data(data: dict[str, Any]) -> "ScorePart":
+    def from_data(data: dict[str, Any]) -> "PartScore":
         nested: dict[str, Any] = {
             "misses": tuple(Miss(pile, last, tuple(answer), tuple(won)) for pile, last, answer, won in data["misses"]),
-            "failures": tuple(
-                Failure(kind, questions, Problem.from_data(problem), *rest)
+            "faults": tuple(
+                FaultCount(kind, questions, Problem.from_data(problem), *rest)
                 for kind, questions, problem, *rest in data["failures"]
             ),
             "falsely_pure": Problem.from_data(data["falsely_pure"]) if data["falsely_pure"] else None,
         }
-        return ScorePart(**data | nested)
+        names = {stored: name for name, stored in _STORED_AS.items()}
+        return PartScore(**{names.get(key, key): value for key, value in data.items()} | nested)
 
 
-def total_score(parts: Iterable[ScorePart]) -> float | None:
+def total_score(parts: Iterable[PartScore]) -> float | None:
     """The mean of the parts that have questions, to one decimal, so that scores that look equal are."""
     scores = [part.score for part in parts if part.score is not None]
     return round(sum(scores) / len(scores), 1) if scores else None

@@ -13,8 +13,8 @@ import numpy as np
 from arena.store.manifest import Manifest
 from arena.store.records import TOTALS, BlockResult, Remarks, Slice, pack_notes, pack_totals
 from arena.store.runs import ClaimId, pack_verdicts
-from arena.store.schema import Head, insert, pack_json, unpack_json
-from arena.store.scores import ScorePart
+from arena.store.schema import LatestRun, insert, pack_json, unpack_json
+from arena.store.scores import PartScore
 
 _COMMIT_SECONDS = 0.5
 
@@ -24,7 +24,7 @@ class Writer:
 
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._db = connection
-        self._head = Head.read(connection)
+        self._head = LatestRun.read(connection)
         self._last_id = max(self._largest_id("blocks"), self._largest_id("scores"), self._head.first_reusable - 1)
         self._slice_ids: dict[Slice, int] = {}
         self._committed = 0.0
@@ -39,8 +39,8 @@ class Writer:
     def stored_keys(self) -> set[bytes]:
         return {key for key, _block in self._reusable("blocks", "id")}
 
-    def stored_scores(self) -> dict[bytes, ScorePart]:
-        return {key: ScorePart.from_data(unpack_json(part)) for key, part in self._reusable("scores", "part")}
+    def stored_scores(self) -> dict[bytes, PartScore]:
+        return {key: PartScore.from_data(unpack_json(part)) for key, part in self._reusable("scores", "part")}
 
     def add(self, key: bytes, part: Slice, pair: tuple[str, str], played: BlockResult) -> None:
         """Of blocks with the same key, the latest counts."""
@@ -50,7 +50,7 @@ class Writer:
         insert(self._db, "blocks", block, key, self._slice_id(part), *pair, totals, played.first_wins, notes)
         insert(self._db, "games", block, played.record)
 
-    def add_score(self, key: bytes, part: ScorePart) -> None:
+    def add_score(self, key: bytes, part: PartScore) -> None:
         insert(self._db, "scores", self._new_id(), key, pack_json(part.to_data()))
 
     def commit(self, now: bool = True) -> None:
@@ -114,7 +114,7 @@ class Writer:
 
     def _slice_id(self, part: Slice) -> int:
         if part not in self._slice_ids:
-            row = (part.rules, np.array(part.starts, "<i8").tobytes(), part.games, part.round)
+            row = (part.rules_name, np.array(part.starts, "<i8").tobytes(), part.games, part.round)
             query = "SELECT id FROM slices WHERE (rules, starts, games, round) = (?, ?, ?, ?)"
             found = self._db.execute(query, row).fetchone()
             self._slice_ids[part] = found[0] if found else self._largest_id("slices") + 1

@@ -10,9 +10,9 @@ from typing import Any, Generic, TypeVar, cast
 
 from arena.errors import ArenaError
 from arena.files import replace_file
-from arena.language import _
+from arena.text.language import _
 from arena.tournament.interrupts import deferred_interrupt
-from arena.tournament.workers.interface import Job, Outcome, WorkerLost, Workers, log_file
+from arena.tournament.workers.interface import Job, JobResult, WorkerLost, Workers, log_file
 
 _POLL_SECONDS = 0.2
 _HALT_SECONDS = 0.7
@@ -63,12 +63,12 @@ class Dispatcher(Generic[SomeJob]):
             self._workers.submit(job)
             self._in_flight += 1
 
-    def _collect(self, seconds: float) -> list[Outcome]:
+    def _collect(self, seconds: float) -> list[JobResult]:
         outcomes = self._workers.collect(seconds)
         self._in_flight -= len(outcomes)
         return outcomes
 
-    def _settle(self, outcomes: list[Outcome]) -> None:
+    def _settle(self, outcomes: list[JobResult]) -> None:
         self._keep_results(outcomes)
         failed = [outcome for outcome in outcomes if outcome.error]
         for job, _result, error in failed:
@@ -81,7 +81,7 @@ class Dispatcher(Generic[SomeJob]):
         if failed:
             self._count_loss()
 
-    def _keep_results(self, outcomes: list[Outcome]) -> None:
+    def _keep_results(self, outcomes: list[JobResult]) -> None:
         for outcome in outcomes:
             if outcome.error is None:
                 self._keep(cast(SomeJob, outcome.job), outcome.result)

@@ -14,10 +14,10 @@ from arena.game.board import Board
 from arena.game.endings import Ending
 from arena.game.positions import Position
 from arena.game.solver import solved
-from arena.language import _
 from arena.players.answers import Choice, Fault
 from arena.players.player import Player
 from arena.store.records import BlockResult, SideTotals, Slice, pack_wins
+from arena.text.language import _
 from arena.tournament.referee import add_forfeits
 from arena.tournament.waves import waves
 
@@ -46,7 +46,7 @@ def exact_result(
 ) -> BlockResult:
     tree = _Tree(board)
     games = [(opener, tree.roots(start, opener, most_moves)) for opener in (0, 1) for start in part.starts]
-    tree.explore([root for _opener, roots in games for root in roots], players, checkpoint, part.rules)
+    tree.explore([root for _opener, roots in games for root in roots], players, checkpoint, part.rules_name)
     expected = tree.expectations()
 
     sides = SideTotals(len(games)), SideTotals(len(games))

@@ -5,24 +5,26 @@ from dataclasses import dataclass, field
 
 from arena.game.endings import Ending
 from arena.players.answers import Fault
-from arena.store.scores import ScorePart
+from arena.store.scores import PartScore
 
 
 @dataclass(frozen=True)
 class Findings:
     falsely_pure: bool = False
-    hopeless: dict[tuple[str, int], Fault] = field(default_factory=dict)  # by rule set and band: forfeited unplayed
+    always_fatal: dict[tuple[str, int], Fault] = field(default_factory=dict)  # by rule set and band: forfeited unplayed
 
     def identity(self, rule_set: str) -> str:
         """For a block's key. It is empty for a sound bot."""
-        bands = [band for name, band in self.hopeless if name == rule_set]
+        bands = [band for name, band in self.always_fatal if name == rule_set]
         return f" {self.falsely_pure} {bands}" if self.falsely_pure or bands else ""
 
 
-def findings_of(parts: Sequence[ScorePart]) -> Findings:
-    hopeless = {}
+def findings_of(parts: Sequence[PartScore]) -> Findings:
+    always_fatal = {}
     for part in parts:
-        if part.hopeless:
-            failure = part.failures[0]
-            hopeless[part.rules, part.band] = Fault(Ending[failure.kind.upper()], failure.problem, failure.detail)
-    return Findings(any(part.falsely_pure for part in parts), hopeless)
+        if part.always_fatal:
+            failure = part.faults[0]
+            always_fatal[part.rules_name, part.band] = Fault(
+                Ending[failure.kind.upper()], failure.problem, failure.detail
+            )
+    return Findings(any(part.falsely_pure for part in parts), always_fatal)

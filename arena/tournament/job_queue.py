@@ -26,7 +26,7 @@ class JobQueue:
             return []
         share = sum(map(len, self._ready)) / shares
         job = self._ready.popleft()
-        least = _SHORTEST_JOB_SECONDS * self._games_a_second / sum(block.part.size for block in job[0])
+        least = _SHORTEST_JOB_SECONDS * self._games_a_second / sum(block.slice.size for block in job[0])
         most = math.ceil(max(share, least))
         self.give_back(job[most:])
         return job[:most]
@@ -47,5 +47,5 @@ class JobQueue:
 
 
 def _fit_together(job: list[Series], tile: list[Series]) -> bool:
-    same_rules = job[0][0].part.rules == tile[0][0].part.rules
+    same_rules = job[0][0].slice.rules_name == tile[0][0].slice.rules_name
     return same_rules and len(job) + len(tile) <= _JOB_SERIES

@@ -10,13 +10,13 @@ from arena.game.board import board_of
 from arena.game.rules import Rules
 from arena.players.player_cache import PlayerCache
 from arena.players.process import Halted
-from arena.problems import Problem
 from arena.store.records import BlockResult
+from arena.text.problems import Problem
+from arena.text.wording import one_line
 from arena.tournament.findings import Findings
 from arena.tournament.matches import Matches
 from arena.tournament.schedule import Block, Series
 from arena.tournament.workers.interface import worker_log
-from arena.wording import one_line
 
 _JOB_SECONDS = 1.0
 _JOB_BYTES = 4_000_000
@@ -84,4 +84,4 @@ class BlockJob:
 
 
 def _title(block: Block) -> str:
-    return "{} v {} at {}".format(*block.pair, block.part.rules)
+    return "{} v {} at {}".format(*block.pair, block.slice.rules_name)

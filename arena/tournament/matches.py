@@ -8,17 +8,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from arena.entries.bot import Bot
+from arena.game.bands import band_of
 from arena.game.board import Board
 from arena.players.answers import NotPure
 from arena.players.player import Player
 from arena.players.player_cache import KEPT_PLAYERS, PlayerCache, Unloadable
 from arena.players.process import Halted
 from arena.players.tile import TileBot, TileSide
+from arena.store.identity import referee_seed, side_seed
 from arena.store.records import BlockResult, pack_wins, unpack_wins
-from arena.tournament.bands import band_of
 from arena.tournament.exact import exact_result
 from arena.tournament.findings import Findings
-from arena.tournament.identity import referee_seed, side_seed
 from arena.tournament.referee import Referee
 from arena.tournament.schedule import Block, Series
 
@@ -69,8 +69,8 @@ class Matches:
         return {block.key: results[block.key] for series in chosen if series[-1].key in results for block in series}
 
     def _play_block(self, block: Block, seconds_left: list[float]) -> BlockResult:
-        band = band_of(block.part.starts[0])
-        faults = [self.findings[name].hopeless.get((block.part.rules, band)) for name in block.pair]
+        band = band_of(block.slice.starts[0])
+        faults = [self.findings[name].always_fatal.get((block.slice.rules_name, band)) for name in block.pair]
         players: dict[int, Player] = {}
         outputs = ["", ""]
         load_seconds = [0.0, 0.0]
@@ -94,7 +94,7 @@ class Matches:
                 result = BlockResult(result.sides, pack_wins(unpack_wins(result.first_wins, exact=False)), b"")
         elif self.exact:
             most_moves = self.player_cache.sandbox.limits.moves
-            result = exact_result(self.board, block.part, most_moves, [players[0], players[1]], self._stop_if_halted)
+            result = exact_result(self.board, block.slice, most_moves, [players[0], players[1]], self._stop_if_halted)
         else:
             referee = self._referee([block])
             referee.play([players[0], players[1]], self._stop_if_halted)
@@ -145,7 +145,7 @@ class Matches:
         return sound
 
     def _that_fit_together(self, candidates: Sequence[Series]) -> list[Series]:
-        parts = [block.part for block in candidates[0]]
+        parts = [block.slice for block in candidates[0]]
         size = max(part.size for part in parts)
         if self.exact or size > _MOST_GAMES_A_BLOCK:
             return []
@@ -155,7 +155,7 @@ class Matches:
         names: set[str] = set()
         for series in candidates:
             pair = series[0].pair
-            if [block.part for block in series] == parts and all(map(self._may_play_together, pair)):
+            if [block.slice for block in series] == parts and all(map(self._may_play_together, pair)):
                 if len(chosen) >= room or len(names.union(pair)) > KEPT_PLAYERS:
                     break
                 chosen.append(series)
@@ -163,12 +163,12 @@ class Matches:
         return chosen
 
     def _may_play_together(self, name: str) -> bool:
-        is_sound = not (self.findings[name].falsely_pure or self.findings[name].hopeless)
+        is_sound = not (self.findings[name].falsely_pure or self.findings[name].always_fatal)
         return is_sound and self.player_cache.may_play_together(self.bots[name], self.board.rules)
 
     def _referee(self, blocks: Sequence[Block]) -> Referee:
         rngs = [np.random.default_rng(referee_seed(block.seed)) for block in blocks]
-        return Referee(self.board, blocks[0].part, self.player_cache.sandbox.limits.moves, *rngs)
+        return Referee(self.board, blocks[0].slice, self.player_cache.sandbox.limits.moves, *rngs)
 
     def _match_seconds(self) -> float:
         return self.player_cache.sandbox.limits.match_seconds or math.inf

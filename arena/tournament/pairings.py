@@ -8,7 +8,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from arena.players.player_cache import KEPT_PLAYERS
-from arena.tournament.identity import ring_place
+from arena.store.identity import ring_place
 
 Pair = tuple[str, str]  # the earlier name first
 

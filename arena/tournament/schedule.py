@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from arena.entries.bot import Bot
 from arena.errors import ArenaError
+from arena.game.bands import band_of
 from arena.game.rules import Rules, RuleSet
-from arena.language import _
+from arena.store.identity import RunSettings, block_key, block_seed, series_digest, slice_digest
 from arena.store.records import Slice
-from arena.tournament.bands import band_of
+from arena.text.language import _
 from arena.tournament.findings import Findings
-from arena.tournament.identity import RunSettings, block_key, block_seed, series_digest, slice_digest
 from arena.tournament.pairings import Pair, Pairing
 
 MOST_BLOCKS = 5_000_000
@@ -24,7 +24,7 @@ class Block(NamedTuple):
     key: bytes
     seed: bytes
     pair: Pair
-    part: Slice
+    slice: Slice
 
 
 # Blocks of one pair that must be played in turn by one worker, since they share the match's time.
@@ -65,7 +65,7 @@ class Schedule:
         self, pairs: list[Pair], parts: list[Slice], digests: list[bytes], findings: Mapping[str, Findings]
     ) -> Iterator[list[Series]]:
         run_digest = self.settings.digest()
-        rule_set = parts[0].rules
+        rule_set = parts[0].rules_name
         shares_time = bool(self.settings.limits.match_seconds) and len(parts) > 1
         # Blocks that share a match's time decide each other's games.
         whole_match = f" {series_digest(digests)}" if shares_time else ""

@@ -1,7 +1,7 @@
 import json
 from pathlib import Path
 
-from arena.api.checking import check
+from arena.api.check import check
 
 from helpers import GREEDY, answer, command, needs_guards, write
 
@@ -48,7 +48,7 @@ def test_check_opens_with_the_score_and_remembers_the_time_before():
 
 
 def test_check_cuts_its_games_short_and_tells_a_slow_bot_what_it_may_spend(monkeypatch):
-    monkeypatch.setattr("arena.api.checking._MOST_GAME_SECONDS", 0.2)
+    monkeypatch.setattr("arena.api.check._MOST_GAME_SECONDS", 0.2)
     write({"slow.yaml": "rules: race-3\nstarts: 1000\nlimits: {match_seconds: 2}\nbots: [random]"})
     write({"my.py": "import time\ndef choose(state):\n    time.sleep(0.02)\n    return 1"})
     trial = check("my.py", "slow.yaml", None)

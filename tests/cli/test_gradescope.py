@@ -46,7 +46,7 @@ def test_bad_input_still_gives_results(bot, config, cause):
 
 
 def test_a_crash_of_arena_still_gives_results(monkeypatch):
-    monkeypatch.setattr("arena.api.checking.check", lambda *arguments, **options: 1 / 0)
+    monkeypatch.setattr("arena.api.check.check", lambda *arguments, **options: 1 / 0)
     CliRunner().invoke(check, ["greedy", "--gradescope", "results.json"])
     assert "ZeroDivisionError" in results()["output"]
 

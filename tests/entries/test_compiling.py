@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from arena import ArenaError
-from arena.api.preparing import named_bot
-from arena.entries.compiling import built
+from arena.api.setup import named_bot
+from arena.entries.source.compiling import compile_bots
 from arena.sandbox.spawn import Confinement
 from arena.sandbox.workspace import unpack
 
@@ -21,7 +21,7 @@ JAVA_PICK = "public class Pick { public static int pick() { int remaining = 7; r
 
 
 def build(path, confined=True):
-    return built([named_bot(path)], Confinement(enabled=confined), 256)[0]
+    return compile_bots([named_bot(path)], Confinement(enabled=confined), 256)[0]
 
 
 def output_of(bot):

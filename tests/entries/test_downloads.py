@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from arena.entries.course_sites import upload_order
+from arena.entries.courses.sites import upload_order
 from arena.entries.entry import uploaded_entry
 
 from helpers import GREEDY, RANDOM, write, zipped

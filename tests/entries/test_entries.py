@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import arena
-from arena.entries.students import Student
+from arena.entries.roster.students import Student
 
 from helpers import GREEDY, RANDOM, posix_only, write, zipped
 from reading_entries import USES_HELPER, read

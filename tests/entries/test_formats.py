@@ -5,8 +5,8 @@ import sys
 import pytest
 
 import arena
-from arena.api.preparing import named_bot
-from arena.language import speaking
+from arena.api.setup import named_bot
+from arena.text.language import speaking
 
 from helpers import GREEDY, write
 from reading_entries import read_download

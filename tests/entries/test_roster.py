@@ -1,8 +1,8 @@
 import pytest
 
 from arena import ArenaError
-from arena.entries.roster import parse_roster
-from arena.entries.students import Student
+from arena.entries.roster.class_list import parse_roster
+from arena.entries.roster.students import Student
 
 from helpers import GREEDY, RANDOM, write
 from reading_entries import read_download, source, students

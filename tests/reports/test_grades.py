@@ -8,7 +8,7 @@ import pytest
 
 import arena
 from arena.api.results import reading
-from arena.reports.gradebooks import filled_gradebook
+from arena.reports.grades.gradebooks import filled_gradebook
 from arena.standings.tables import Standings
 
 from helpers import command, config, write

@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 import arena
 from arena.api.results import rebuild_reports
-from arena.reports import page_figures, page_games
+from arena.reports.page import figures, games
 
 from browser import assert_accessible, browser, needs_browser, visit  # noqa: F401
 from helpers import GREEDY, config, run, write, zipped
@@ -263,8 +263,8 @@ def test_the_axes_labels_keep_their_size_on_a_dense_screen(browser, report):
 
 
 def test_what_a_large_contest_leaves_out_is_said(visit, crowd, monkeypatch):
-    monkeypatch.setattr(page_figures, "_MOST_CELLS", 90)
-    monkeypatch.setattr(page_games, "_MOST_GAMES", 30)
+    monkeypatch.setattr(figures, "_MOST_CELLS", 90)
+    monkeypatch.setattr(games, "_MOST_GAMES", 30)
     write({"out/arena.db": (crowd.folder / "arena.db").read_bytes()})
     rebuild_reports(Path("out"))
     page = visit(address(arena.load("out")))

@@ -11,9 +11,9 @@ from arena.config.lookup import find_rule_set, find_rule_sets
 from arena.errors import ArenaError
 from arena.game.rules import RuleSet
 from arena.proofs.grid import cells_of, columns_of
-from arena.proofs.solving import key_totals
-from arena.reports.poster import poster_bytes
-from arena.reports.poster_grid import Mark, grid_of
+from arena.proofs.who_wins import key_totals
+from arena.reports.pictures.poster import poster_bytes
+from arena.reports.pictures.poster_grid import PeriodFrame, grid_of
 
 import plain_game
 from plain_game import State
@@ -51,7 +51,7 @@ def test_each_position_of_a_game_is_in_a_cell_that_is_true_of_it(rules):
 
 def test_the_period_is_marked_only_where_it_is_shown_whole():
     dice = find_rule_set("dice")
-    assert grid_of(dice).marks == [Mark(range(1, 10), range(7))]
+    assert grid_of(dice).marks == [PeriodFrame(range(1, 10), range(7))]
     assert grid_of(dice, (1, 2, 3, 50, 51)).marks == []
 
 

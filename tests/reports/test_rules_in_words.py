@@ -2,8 +2,8 @@ import pytest
 
 from arena.config.lookup import find_rule_set
 from arena.game.review import review
-from arena.reports.games_in_words import review_in_words
-from arena.reports.rules_in_words import describe
+from arena.reports.words.games import review_in_words
+from arena.reports.words.rules import describe
 
 
 @pytest.mark.parametrize(

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from arena.config.cards import read_card
 from arena.config.document import node_of, read_document
 from arena.config.lookup import bundled, find_rule_set
-from arena.reports.graph_layout import Arrow, Size, lay_out
-from arena.reports.tree import card_tree
+from arena.reports.pictures.graph_layout import Arrow, Size, lay_out
+from arena.reports.pictures.tree import card_tree
 
 SVG = "{http://www.w3.org/2000/svg}"
 

@@ -120,11 +120,11 @@ def test_a_block_is_not_reused_under_other_guards_or_beside_other_starts(monkeyp
     assert run(bots, starts=[20, 10**9], limits=limits).played == 1
     assert run(bots, starts=[10**9], limits=limits).played == 1
     with monkeypatch.context() as patch:
-        patch.setattr("arena.api.planning.check_guards", lambda confinement: "some guards are missing")
+        patch.setattr("arena.api.plan.check_guards", lambda confinement: "some guards are missing")
         assert run(bots).played == 1
         assert run(bots).played == 0
     with monkeypatch.context() as patch:
-        patch.setattr("arena.api.planning.check_guards", lambda confinement: "")
+        patch.setattr("arena.api.plan.check_guards", lambda confinement: "")
         assert run(bots).played == 1
 
 

@@ -18,7 +18,7 @@ def test_every_block_is_dealt_until_it_is_played_and_a_job_has_one_rule_set(shap
     queue, played = JobQueue(iter(tiles)), []
     while flying := [job for _ in range(workers) if (job := queue.take(workers))]:
         for job in flying:
-            assert len({block.part.rules for [block] in job}) == 1
+            assert len({block.slice.rules_name for [block] in job}) == 1
             done = rng.randint(1, len(job))
             played += job[:done]
             queue.give_back(job[done:])

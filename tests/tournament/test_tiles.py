@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import pytest
 
-from arena.api.planning import make_plan
-from arena.api.preparing import settings
-from arena.entries.entrants import gather
+from arena.api.plan import make_plan
+from arena.api.setup import settings
+from arena.entries.lineup import gather
 from arena.game.board import board_of
 from arena.players.player_cache import open_player_cache
 from arena.tournament.findings import Findings

@@ -16,8 +16,8 @@ from typing import Any
 
 from arena.game.positions import MoveTable
 from arena.players.host.chance import Chance, NoChance
+from arena.players.host.faults import Crashes, HostFault, NotABot, check_call, no_bot_in
 from arena.players.host.imports import Imports
-from arena.players.host.mistakes import Crashes, Mistake, NotABot, check_call, no_bot_in
 from arena.players.host.replies import (
     LOADED,
     OUT_OF_MEMORY,
@@ -219,7 +219,7 @@ class Host:
     def _crash(self, error: BaseException) -> int:
         if isinstance(error, MemoryError):
             os._exit(OUT_OF_MEMORY)
-        mistake = Mistake("many_crashes") if self._replies.is_full() else self._crashes.describe(error)
+        mistake = HostFault("many_crashes") if self._replies.is_full() else self._crashes.describe(error)
         return self._replies.number_of_mistake(mistake)
 
 

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from operator import index
 from typing import Any
 
-from arena.players.host.mistakes import Mistake, of_non_move, shown
+from arena.players.host.faults import HostFault, of_non_move, shown
 from arena.players.host.state import State
 
 HEADER = struct.Struct("iiii")
@@ -49,7 +49,7 @@ class Replies:
         except TypeError:
             return self.number_of_mistake(of_non_move(answer))
         if not set(moves).issubset(state.legal):
-            return self.number_of_mistake(Mistake("illegal", shown(answer)))
+            return self.number_of_mistake(HostFault("illegal", shown(answer)))
         if not moves:
             return self.number_of_extra((NO_ADVICE, *state.legal))
         number = moves[0] if len(moves) == 1 else self.number_of_extra(tuple(moves))
@@ -57,9 +57,9 @@ class Replies:
             self._lists[plain] = number
         return number
 
-    def number_of_mistake(self, mistake: Mistake) -> int:
+    def number_of_mistake(self, mistake: HostFault) -> int:
         if mistake not in self._extras and self.is_full():
-            mistake = Mistake("many_crashes" if mistake.code == "many_crashes" else "many_illegal")
+            mistake = HostFault("many_crashes" if mistake.code == "many_crashes" else "many_illegal")
         self._mistakes += mistake not in self._extras
         return self.number_of_extra(mistake)
 

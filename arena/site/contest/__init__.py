@@ -7,12 +7,12 @@ from pathlib import Path
 from flask import Flask
 
 from arena.api.messages import tell
+from arena.contest.database import Database
+from arena.contest.folder import Folder
+from arena.contest.services import Services
 from arena.errors import ArenaError
-from arena.language import _
-from arena.site.contest import views
-from arena.site.contest.database import Database
-from arena.site.contest.folder import Folder
-from arena.site.contest.services import Services
+from arena.site.contest import blueprints
+from arena.text.language import _
 
 
 @contextmanager
@@ -24,7 +24,7 @@ def running(app: Flask, root: Path) -> Iterator[Services]:
             services = Services(folder, database)
         except OSError as error:
             raise ArenaError(_("Cannot use {path}: {reason}.", path=error.filename, reason=error.strerror)) from None
-        views.register(app, services)
+        blueprints.register(app, services)
         with closing(services):
             services.start()
             tell(_("To sign in as the teacher, use the code in the row 'teacher' of {path}.", path=folder.codes))

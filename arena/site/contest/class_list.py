@@ -1,83 +1,94 @@
-"""The pupils, as `roster.csv` lists them."""
+"""The teacher's pages for the class list and the codes."""
 
-import csv
-import io
-from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
+from urllib.parse import urlsplit
 
-from arena.config.tournament import Config
-from arena.entries.archives import is_clutter
-from arena.entries.entrants import LONGEST_NAME
-from arena.entries.roster import parse_roster
+from flask import flash, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from werkzeug import Response
+from werkzeug.exceptions import NotFound
+
+from arena.contest.class_list import Pupil, read_class_list, roster_bytes
+from arena.contest.codes import TEACHER
 from arena.errors import ArenaError
-from arena.files import file_name
-from arena.language import _
-from arena.site.contest.codes import TEACHER
+from arena.site.contest.access import contest, keep_signed_in, open_to
+from arena.text.language import _, plural
+from arena.text.wording import one_line
 
-MOST_PUPILS = 2_000
+_OWN_MACHINE = ("localhost", "127.0.0.1", "::1")
 
-
-@dataclass(frozen=True)
-class Pupil:
-    id: str
-    name: str
-    team: str = ""
-
-    @property
-    def entrant(self) -> str:
-        return file_name(self.team or self.id)
+blueprint = open_to("class_list", "teacher", url_prefix="/teacher/class")
 
 
-class ClassList:
-    def __init__(self, pupils: Sequence[Pupil] = ()) -> None:
-        self.pupils = {pupil.id: pupil for pupil in pupils}
-        members = defaultdict(list)
-        for pupil in pupils:
-            members[pupil.entrant].append(pupil)
-        self.members: dict[str, list[Pupil]] = dict(members)  # by entrant
-
-    def title(self, entrant: str) -> str:
-        """The team's name, or the pupil's."""
-        if entrant not in self.members:
-            return entrant
-        pupil = self.members[entrant][0]
-        return pupil.team or pupil.name or pupil.id
+@blueprint.get("/")
+def show() -> str:
+    return _page()
 
 
-def read_class_list(content: bytes, source: str, config: Config) -> ClassList:
-    pupils = [Pupil(row.id, row.name, row.team) for row in parse_roster(content, source, config.encoding)]
-    if len(pupils) > MOST_PUPILS:
-        raise ArenaError(_("The class list is past the limit of {most:,} pupils.", most=MOST_PUPILS))
-    _check_entrants(pupils, config)
-    return ClassList(pupils)
+@blueprint.post("/")
+def replace() -> ResponseReturnValue:
+    pasted = request.form.get("pasted", "")
+    try:
+        if upload := request.files.get("file"):
+            class_list = read_class_list(upload.read(), one_line(upload.filename or ""), contest.practice)
+        else:
+            class_list = read_class_list(pasted.encode(), _("The pasted list"), contest.practice)
+        dropped = [pupil for pupil in contest.class_list.pupils.values() if pupil.id not in class_list.pupils]
+        contest.set_class_list(list(class_list.pupils.values()))
+    except ArenaError as error:
+        return _page(pasted=pasted, refusal=error.text), 400
+    flash(plural("The class has {count} pupil.", "The class has {count} pupils.", count=len(class_list.pupils)), "good")
+    if dropped:
+        names = [pupil.name[:40] for pupil in dropped]
+        flash(
+            _(
+                "No longer on the list: {names:and 5}. Their codes and versions return if you add them again.",
+                names=names,
+            ),
+            "warn",
+        )
+    return redirect(url_for(".show"))
 
 
-def roster_bytes(pupils: Sequence[Pupil]) -> bytes:
-    text = io.StringIO()
-    csv.writer(text).writerows([("id", "name", "team"), *((pupil.id, pupil.name, pupil.team) for pupil in pupils)])
-    content = text.getvalue()
-    return content.encode("utf-8" if content.isascii() else "utf-8-sig")
+@blueprint.post("/add")
+def add() -> ResponseReturnValue:
+    pupil = Pupil(*(one_line(request.form.get(field, "")) for field in ("id", "name", "team")))
+    try:
+        if not pupil.id or not pupil.name:
+            raise ArenaError(_("A pupil needs an id and a name."))
+        if pupil.id in contest.class_list.pupils:
+            raise ArenaError(_("The id '{id}' is taken.", id=pupil.id))
+        contest.set_class_list([*contest.class_list.pupils.values(), pupil])
+    except ArenaError as error:
+        return _page(added=pupil, refusal=error.text), 400
+    flash(_("{name} is on the list.", name=pupil.name[:100]), "good")
+    return redirect(url_for(".show"))
 
 
-def _check_entrants(pupils: list[Pupil], config: Config) -> None:
-    """Each must be able to have a folder in `entries/`, and a name in a tournament, of its own."""
-    other_bots = {(line.name or line.use).casefold() for line in config.bots}
-    first_with: dict[str, Pupil] = {}
-    for pupil in pupils:
-        typed = pupil.team or pupil.id
-        if pupil.id.casefold() == TEACHER:
-            raise ArenaError(_("The id 'teacher' is for the teacher's own code. Give this pupil another id."))
-        if len(pupil.entrant) > LONGEST_NAME:
-            raise ArenaError(_("'{name}' is too long for an id or a team. Shorten it.", name=typed))
-        if is_clutter(pupil.entrant) or pupil.entrant.casefold() in other_bots:
-            raise ArenaError(_("'{name}' has another meaning here, and cannot be an id or a team.", name=typed))
-        first = first_with.setdefault(pupil.entrant.casefold(), pupil)
-        if first is not pupil and not (pupil.team and pupil.team == first.team):
-            raise ArenaError(
-                _(
-                    "'{one}' and '{other}' would share an entry, but are not one team. Change one of them.",
-                    one=first.team or first.id,
-                    other=typed,
-                )
-            )
+@blueprint.post("/new-code")
+def replace_code() -> Response:
+    person = request.form["id"]
+    if person != TEACHER and person not in contest.class_list.pupils:
+        raise NotFound
+    contest.replace_code(person)
+    keep_signed_in()
+    flash(_("There is a new code for {id}, and the old one no longer works.", id=person), "good")
+    return redirect(url_for(".show"))
+
+
+@blueprint.get("/slips")
+def slips() -> str:
+    address = request.args.get("address") or request.url_root
+    wanted = request.args.get("id")
+    return render_template(
+        "contest/slips.html",
+        pupils=[pupil for pupil in contest.class_list.pupils.values() if wanted in (None, pupil.id)],
+        address=address,
+        is_local="address" not in request.args and urlsplit(request.url_root).hostname in _OWN_MACHINE,
+    )
+
+
+def _page(pasted: str | None = None, added: Pupil | None = None, refusal: str = "") -> str:
+    pupils = list(contest.class_list.pupils.values())
+    if pasted is None:
+        pasted = roster_bytes(pupils).decode("utf-8-sig") if pupils else ""
+    return render_template("contest/class_list.html", pupils=pupils, pasted=pasted, added=added, refusal=refusal)

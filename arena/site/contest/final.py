@@ -1,111 +1,128 @@
-"""The final: running it, and what it came to."""
+"""The teacher's pages for the final: running it, the projector, and the downloads."""
 
-import threading
-import time
-from dataclasses import dataclass, replace
+import base64
+import math
 from functools import partial
 
-from arena.api.contest_runs import Placing, play_contest
-from arena.config.lookup import find_config
-from arena.config.tournament import Config
-from arena.errors import ArenaError
-from arena.language import _
-from arena.site.contest.contest import Contest
-from arena.site.contest.runs import Run
+from flask import redirect, render_template, request, url_for
+from werkzeug import Response
+from werkzeug.exceptions import BadRequest, NotFound
+
+from arena.contest.codes import TEACHER
+from arena.contest.final import Outcome
+from arena.contest.results import Placing, feedback_archive, games_between, gradebook, grades_file
+from arena.site.contest.access import contest, open_to, services
+from arena.site.contest.template_helpers import reviewed, stored_game_data
+from arena.site.contest.version_pages import download
+from arena.text.language import _
+from arena.text.wording import one_line
+
+blueprint = open_to("final", "teacher", url_prefix="/teacher/final")
 
 
-@dataclass(frozen=True)
-class Outcome:
-    placings: list[Placing]
-    notices: list[str]
-    rule_sets: list[str]
-    digests: dict[str, str]  # of the entries that played
-    finished: float
+@blueprint.get("/")
+def show() -> str:
+    entrants = contest.entrants.all()
+    return render_template(
+        "contest/final.html",
+        final=services.final,
+        is_running=services.final.run is not None,
+        outcome=services.final.outcome,
+        is_open=any(contest.is_open_to(entrants[name]) for name in contest.class_list.members),
+    )
 
 
-class Final:
-    def __init__(self, contest: Contest, cores: int) -> None:
-        self._contest = contest
-        self._database = contest.database
-        self._cores = cores
-        self._lock = threading.Lock()
-        self.run: Run | None = None
-        self.failure = ""
-        self._playing: dict[str, object] = {}
+@blueprint.post("/run")
+def run() -> Response:
+    services.final.start()
+    return redirect(url_for(".show"))
 
-    @property
-    def outcome(self) -> Outcome | None:
-        found = self._database.setting("final")
-        return Outcome(**found | {"placings": [Placing(*row) for row in found["placings"]]}) if found else None
 
-    @property
-    def is_revealed(self) -> bool:
-        return bool(self._database.setting("final_is_revealed"))
+@blueprint.post("/stop")
+def stop() -> Response:
+    services.final.stop()
+    return redirect(url_for(".show"))
 
-    def reveal(self, is_revealed: bool) -> None:
-        self._database.set(final_is_revealed=is_revealed and self.outcome is not None)
 
-    def is_outdated(self) -> bool:
-        outcome = self.outcome
-        return outcome is not None and outcome.digests != self._digests()
+@blueprint.post("/reveal")
+def reveal() -> Response:
+    services.final.reveal(request.form["revealed"] == "yes")
+    return redirect(url_for(".show"))
 
-    def start(self) -> None:
-        with self._lock:
-            if self.run:
-                return
-            contest = self._contest
-            config = self._config()
-            self._database.set(final=None, final_is_revealed=False, final_is_wanted=True)
-            try:
-                contest.hold_entries()
-            except ArenaError:
-                self._database.set(final_is_wanted=False)
-                raise
-            self._playing = {"rule_sets": [each.name for each in config.rule_sets], "digests": self._digests()}
-            self.failure = ""
-            self.run = Run(partial(play_contest, config, contest.folder.final_results, self._cores, contest.salt))
 
-    def resume(self) -> None:
-        """Go on with a final that was running when the server stopped."""
-        if self._database.setting("final_is_wanted"):
-            try:
-                self.start()
-            except ArenaError as error:
-                self.failure = error.text
+@blueprint.get("/projector")
+def projector() -> str:
+    return render_template("contest/projector.html", rows=_outcome().placings, shown_name=_shown_name)
 
-    def stop(self) -> None:
-        if run := self.run:
-            run.stop()
 
-    def tend(self) -> None:
-        with self._lock:
-            if not self.run or not self.run.is_over():
-                return
-            outcome = None
-            try:
-                played = self.run.result()
-                placings = self._contest.entrants.with_aliases(played.placings)
-                outcome = self._playing | {"placings": placings, "notices": played.notices, "finished": time.time()}
-            except ArenaError as error:
-                self.failure = error.text
-            try:
-                self._database.set(final=outcome, final_is_wanted=False)
-            finally:
-                self.run = None
-                self._contest.release_entries()
+@blueprint.get("/game")
+def game() -> str:
+    outcome = _outcome()
+    placings = outcome.placings
+    one = request.args.get("one", 0, type=int)
+    other = request.args.get("other", 1, type=int)
+    if not {one, other} <= set(range(len(placings))):
+        raise NotFound
+    rules_name = request.args.get("rules", "")
+    if rules_name not in outcome.rule_sets:
+        rules_name = outcome.rule_sets[0]
+    rules, games = games_between(contest.folder.final_results, placings[one].bot, placings[other].bot, rules_name)
+    number = request.args.get("number", 0, type=int) % max(len(games), 1)
+    data = None
+    if games:
+        chosen = games[number]
+        names = {row.bot: _shown_name(row) for row in placings}
+        record = reviewed(rules, chosen.start, chosen.moves)
+        data = stored_game_data(chosen, record, [names[chosen.first], names[chosen.second]])
+    return render_template(
+        "contest/game.html",
+        outcome=outcome,
+        shown_name=_shown_name,
+        chosen={"one": one, "other": other, "rules": rules_name, "names": request.args.get("names")},
+        rules=rules,
+        number=number,
+        count=len(games),
+        data=data,
+    )
 
-    def close(self) -> None:
-        if self.run:
-            self.run.close()
 
-    def _digests(self) -> dict[str, str]:
-        return {name: version.digest for name, version in self._contest.entries().items()}
+@blueprint.get("/grades.<any(csv, xlsx):kind>")
+def grades(kind: str) -> Response:
+    _outcome()
+    content = services.on_demand.call(TEACHER, partial(grades_file, contest.folder.final_results, kind))
+    return download(content, f"grades.{kind}")
 
-    def _config(self) -> Config:
-        folder = self._contest.folder
-        if not folder.final.is_file():
-            raise ArenaError(_("{path} is missing. Put your copy of it back.", path=folder.final))
-        config = find_config(folder.final)
-        if config.roster is None and folder.roster.is_file():
-            config = replace(config, roster=folder.roster)
-        return config
+
+@blueprint.post("/gradebook")
+def fill_gradebook() -> str:
+    _outcome()
+    sheet = request.files.get("sheet")
+    if not sheet:
+        raise BadRequest(_("Choose the gradebook that you downloaded from the course site."))
+    points = request.form.get("points", type=float)
+    if points is None or not 0 < points < math.inf:
+        raise BadRequest(_("The points must be a number above 0."))
+    name = one_line(sheet.filename or "")
+    job = partial(gradebook, contest.folder.final_results, sheet.read(), name, request.form.get("column", ""), points)
+    content, notices = services.on_demand.call(TEACHER, job)
+    # The file travels inside the page that says who was not found, so the server keeps no copy of the gradebook.
+    return render_template("contest/gradebook.html", encoded=base64.b64encode(content).decode(), notices=notices)
+
+
+@blueprint.get("/feedback.zip")
+def feedback() -> Response:
+    _outcome()
+    return download(
+        services.on_demand.call(TEACHER, partial(feedback_archive, contest.folder.final_results)), "feedback.zip"
+    )
+
+
+def _outcome() -> Outcome:
+    outcome = services.final.outcome
+    if outcome is None:
+        raise NotFound(_("The final has not been run yet."))
+    return outcome
+
+
+def _shown_name(row: Placing) -> str:
+    return contest.class_list.title(row.bot) if request.args.get("names") else row.alias

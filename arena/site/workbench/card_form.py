@@ -4,18 +4,18 @@ from arena.config.cards import card_text, read_card
 from arena.config.document import Node
 from arena.errors import ArenaError
 from arena.game.cards import Card, Row, Strategy
-from arena.language import _
-from arena.site.workbench.game_form import Game
+from arena.site.workbench.game_form import Setup
 from arena.site.workbench.project import (
     MOST_ROWS,
+    FieldError,
     Fields,
-    Mistake,
     Project,
     blaming_controls,
     node,
     numbered,
 )
 from arena.site.workbench.typed_text import as_remainders, means_anything, read_start, with_commas
+from arena.text.language import _
 
 CONDITIONS = ("remainder", "pile", "total")
 ACTIONS = ("take", "leave", "reach")
@@ -23,20 +23,20 @@ ACTIONS = ("take", "leave", "reach")
 _MEMORY_KEYS = {"last": "last", "own": "own_last", "seat": "seat"}  # by control
 
 
-def read_strategy(project: Project, game: Game) -> Strategy:
+def read_strategy(project: Project, game: Setup) -> Strategy:
     return read_typed_card(project, game).under(game.rules)
 
 
-def read_typed_card(project: Project, game: Game) -> Card:
+def read_typed_card(project: Project, game: Setup) -> Card:
     if not project.card_rows:
-        raise Mistake(_("The card has no rows yet. Write one first."), "what1")
+        raise FieldError(_("The card has no rows yet. Write one first."), "what1")
     period = project.card.get("period", "")
     rows = [_row(row, number, game, period) for number, row in enumerate(project.card_rows, 1)]
     keys = {"advice": node([node(row, f"what{number}") for number, row in enumerate(rows, 1)], "what1")}
     if period:
         keys["period"] = node(period, "period")
     elif any("remainder" in row or "leave" in row for row in rows):
-        raise Mistake(_("A remainder comes from dividing. Type the number to divide by."), "period")
+        raise FieldError(_("A remainder comes from dividing. Type the number to divide by."), "period")
     if any("total" in row or "reach" in row for row in rows):
         keys["goal"] = node(str(read_start(project.game["start"])), "when1")
     with blaming_controls("period"):
@@ -78,16 +78,16 @@ def _typed(values: tuple[object, ...]) -> str:
     return ", ".join("none" if value is None else str(value) for value in values)
 
 
-def _row(row: Fields, number: int, game: Game, period: str) -> dict[str, Node]:
+def _row(row: Fields, number: int, game: Setup, period: str) -> dict[str, Node]:
     row = {control: typed for control, typed in row.items() if not means_anything(typed)}
     if "own" in row and not game.rules.forbid_own_repeat:
-        raise Mistake(_("Your own last move makes no difference in this game. Empty this box."), f"own{number}")
+        raise FieldError(_("Your own last move makes no difference in this game. Empty this box."), f"own{number}")
     if "seat" in row and not game.rules.seat_moves:
-        raise Mistake(
+        raise FieldError(
             _("Both players have the same moves in this game, so a row cannot ask who goes first."), f"seat{number}"
         )
     if "what" not in row:
-        raise Mistake(_("Fill in this box too, or empty the row."), f"what{number}")
+        raise FieldError(_("Fill in this box too, or empty the row."), f"what{number}")
     condition = row["when"] if row.get("when") in CONDITIONS else CONDITIONS[0]
     action = row["do"] if row.get("do") in ACTIONS else ACTIONS[0]
     keys = {"is": condition, **_MEMORY_KEYS, "what": action}

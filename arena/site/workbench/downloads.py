@@ -5,14 +5,14 @@ import io
 from pathlib import PurePath
 from typing import NamedTuple
 
-from arena.language import _
-from arena.reports.poster import poster_bytes
+from arena.reports.pictures.poster import poster_bytes
 from arena.site.workbench.card_form import card_yaml, read_typed_card
-from arena.site.workbench.checking import tree_svg
-from arena.site.workbench.game_form import Game, rules_yaml
-from arena.site.workbench.project import Fields, Mistake, Project
-from arena.site.workbench.racing import race
-from arena.site.workbench.solving import FAMILY_STARTS, read_family
+from arena.site.workbench.card_step import tree_svg
+from arena.site.workbench.game_form import Setup, rules_yaml
+from arena.site.workbench.project import FieldError, Fields, Project
+from arena.site.workbench.race_step import race
+from arena.site.workbench.solve_step import FAMILY_STARTS, read_family
+from arena.text.language import _
 
 FILES = (
     *("grid.svg", "grid.xlsx", "grid.csv"),
@@ -35,16 +35,16 @@ class Texts(NamedTuple):
     card_mistake: str
 
 
-def texts(game: Game, project: Project, choices: Fields) -> Texts:
+def texts(game: Setup, project: Project, choices: Fields) -> Texts:
     """A mistake in the card does not keep the rest from being taken away."""
     try:
         card = card_yaml(read_typed_card(project, game)) if project.card_rows else ""
-    except Mistake as mistake:
+    except FieldError as mistake:
         return Texts(rules_yaml(game.rules), "", str(mistake))
     return Texts(rules_yaml(game.rules), card, "")
 
 
-def download(game: Game, project: Project, choices: Fields) -> bytes:
+def download(game: Setup, project: Project, choices: Fields) -> bytes:
     """The choice `file` is one of `FILES`."""
     file = PurePath(choices["file"])
     match file.stem:
@@ -54,7 +54,7 @@ def download(game: Game, project: Project, choices: Fields) -> bytes:
         case "family":
             family = read_family(project, choices)
             if not family:
-                raise Mistake(_("Choose the games of the family first."), "family")
+                raise FieldError(_("Choose the games of the family first."), "family")
             return poster_bytes(family, FAMILY_STARTS, file.suffix)
         case "tree":
             return tree_svg(game, read_typed_card(project, game)).encode()

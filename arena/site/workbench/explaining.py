@@ -5,9 +5,9 @@ from typing import NamedTuple
 from arena.game.positions import Position
 from arena.game.rules import Rules
 from arena.game.solver import solved
-from arena.language import _
 from arena.proofs.grid import columns_of
-from arena.reports.rules_in_words import named_moves
+from arena.reports.words.rules import named_moves
+from arena.text.language import _
 
 _MOST_MOVES_LISTED = 12
 

@@ -7,19 +7,19 @@ from arena.config.document import Node
 from arena.config.rules import changed_rules
 from arena.game.presets import presets
 from arena.game.rules import LARGEST_MOVE, MOST_MOVES, Rules, RuleSet
-from arena.language import N_, _
 from arena.site.workbench.project import (
     AFTER_ROW,
     BARS,
     SUPPLY_ROW,
+    FieldError,
     Fields,
-    Mistake,
     blaming_controls,
     node,
     rows,
 )
 from arena.site.workbench.typed_text import read_start, with_commas
-from arena.wording import spans
+from arena.text.language import N_, _
+from arena.text.wording import spans
 
 _SINGLE_VALUES = ("growth", "overshoot", "ending", "opening", "count")
 
@@ -39,7 +39,7 @@ PRESETS = {
 }
 
 
-class Game(NamedTuple):
+class Setup(NamedTuple):
     rules: Rules
     start: int
 
@@ -48,17 +48,17 @@ class Game(NamedTuple):
         return RuleSet(_("My game"), self.rules)
 
 
-def read_game(fields: Fields) -> Game:
+def read_game(fields: Fields) -> Setup:
     rules = read_rules(fields)
     if "start" not in fields:
-        raise Mistake(_("Type a number here, such as 20."), "start")
+        raise FieldError(_("Type a number here, such as 20."), "start")
     with blaming_controls("start"):
-        return Game(rules, read_start(fields["start"]))
+        return Setup(rules, read_start(fields["start"]))
 
 
 def read_rules(fields: Fields) -> Rules:
     if "moves" not in fields:
-        raise Mistake(_("Type the moves here, such as 1..3 or 1, 2, 4."), "moves")
+        raise FieldError(_("Type the moves here, such as 1..3 or 1, 2, 4."), "moves")
     keys = {key: node(value, key) for key, value in fields.items() if key in _SINGLE_VALUES}
     keys["moves"] = node(with_commas(fields["moves"]), "moves")
     if "second" in fields:
@@ -80,16 +80,16 @@ def _by_move(fields: Fields, names: tuple[str, str], moves: tuple[int, ...]) -> 
     for number, row in enumerate(rows(fields, names), 1):
         about_field, says_field = f"{about}{number}", f"{says}{number}"
         if says not in row:
-            raise Mistake(_("Fill in this box too, or empty the row."), says_field)
+            raise FieldError(_("Fill in this box too, or empty the row."), says_field)
         named = moves
         if about in row:
             named = node(with_commas(row[about]), about_field).numbers(1, LARGEST_MOVE, MOST_MOVES)
         for move in named:
             if move not in moves:
                 message = _("{move} is not a move of this rule set. Use {moves:or}.", move=move, moves=spans(moves))
-                raise Mistake(message, about_field)
+                raise FieldError(message, about_field)
             if str(move) in found:
-                raise Mistake(_("The move {move} is given twice. Keep one.", move=move), about_field)
+                raise FieldError(_("The move {move} is given twice. Keep one.", move=move), about_field)
             found[str(move)] = node(with_commas(row[says]), says_field)
     return node(found, f"{about}1")
 

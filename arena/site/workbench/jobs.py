@@ -5,18 +5,18 @@ from typing import Any, NamedTuple
 
 from arena.game.positions import Position
 from arena.game.review import Review
-from arena.language import _, paragraph
 from arena.reports.replays import Replay, replay_data
-from arena.reports.rules_in_words import describe
-from arena.site.workbench.checking import check, suggest_card, tree_picture
+from arena.reports.words.rules import describe
+from arena.site.workbench.card_step import check, suggest_card, tree_picture
 from arena.site.workbench.downloads import download, texts
-from arena.site.workbench.game_form import Game, read_game
+from arena.site.workbench.game_form import Setup, read_game
 from arena.site.workbench.opponents import is_die_game
-from arena.site.workbench.playing import play
-from arena.site.workbench.project import Fields, Mistake, Project, blaming_controls
-from arena.site.workbench.racing import race
-from arena.site.workbench.solving import solve
+from arena.site.workbench.play_step import play
+from arena.site.workbench.project import FieldError, Fields, Project, blaming_controls
+from arena.site.workbench.race_step import race
+from arena.site.workbench.solve_step import solve
 from arena.site.workbench.typed_text import read_start
+from arena.text.language import _, paragraph
 
 
 class Summary(NamedTuple):
@@ -33,7 +33,7 @@ class Summary(NamedTuple):
 class Answer(NamedTuple):
     summary: Summary | None = None  # None if the mistake is in the game
     result: Any = None
-    mistake: Mistake | None = None
+    mistake: FieldError | None = None
 
 
 def answer(job: str, project: Project, choices: Fields) -> Answer:
@@ -43,14 +43,14 @@ def answer(job: str, project: Project, choices: Fields) -> Answer:
         game = read_game(project.game)
         if "from" in choices:  # one game from another start, which leaves the project as it is
             with blaming_controls("from"):
-                game = Game(game.rules, read_start(choices["from"]))
+                game = Setup(game.rules, read_start(choices["from"]))
         summary = _summary(game)
         return Answer(summary, _JOBS[job](game, project, choices))
-    except Mistake as mistake:
-        return Answer(summary, mistake=Mistake(str(mistake), mistake.field))
+    except FieldError as mistake:
+        return Answer(summary, mistake=FieldError(str(mistake), mistake.field))
 
 
-def _summary(game: Game) -> Summary:
+def _summary(game: Setup) -> Summary:
     rules = game.rules
     if rules.counts_up:
         start = _("The goal is {start:,}.", start=game.start)
@@ -66,13 +66,13 @@ def _summary(game: Game) -> Summary:
     )
 
 
-def _opening_board(game: Game, project: Project, choices: Fields) -> dict[str, Any]:
+def _opening_board(game: Setup, project: Project, choices: Fields) -> dict[str, Any]:
     """This needs no solver, so it keeps up with typing."""
     unplayed = Review(game.rules, game.start, (), Position(game.start), winner=None)
     return replay_data([Replay(unplayed, (_("Player 1"), _("Player 2")), end="")])
 
 
-_JOBS: dict[str, Callable[[Game, Project, Fields], object]] = {
+_JOBS: dict[str, Callable[[Setup, Project, Fields], object]] = {
     "summary": lambda game, project, choices: None,
     "opening": _opening_board,
     "play": play,

@@ -11,8 +11,8 @@ from arena.config.document import read_document
 from arena.config.lookup import bundled
 from arena.game.positions import Position
 from arena.game.rules import Rules
-from arena.language import N_
 from arena.players.host import state
+from arena.text.language import N_
 
 Chooser = Callable[[Position], tuple[int, ...]]  # gives the moves of which one is played, each as likely as the others
 

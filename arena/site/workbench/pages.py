@@ -8,11 +8,11 @@ from flask import current_app, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from markupsafe import Markup, escape
 
+from arena.children import Busy, Children, OverBudget
 from arena.errors import ArenaError
-from arena.language import N_, _, translated
-from arena.site.children import Busy, Children, OverBudget
 from arena.site.workbench import jobs
-from arena.site.workbench.project import Fields, Mistake, Project, is_card_control
+from arena.site.workbench.project import FieldError, Fields, Project, is_card_control
+from arena.text.language import N_, _, translated
 
 STEPS = {
     "make": N_("Make a game"),
@@ -53,7 +53,7 @@ def ask(
             raise refusal(422, heading, str(error), _("Change the game"), address(project, "make")) from None
         # The editor stays, so that what is too big can be changed.
         summary = None if job in ("summary", "opening") else ask(step, "summary", project, {}).summary
-        return jobs.Answer(summary, mistake=Mistake(str(error), field=""))
+        return jobs.Answer(summary, mistake=FieldError(str(error), field=""))
     mistake = answer.mistake
     if mistake is None or shown_here(mistake.field):
         return answer

@@ -9,7 +9,7 @@ from urllib.parse import urlencode
 
 from arena.config.document import Node
 from arena.errors import ArenaError
-from arena.language import Text, _
+from arena.text.language import Text, _
 
 Fields = dict[str, str]
 
@@ -26,7 +26,7 @@ _CHOSEN_FROM_A_LIST = ("when", "do")  # these always have a value, even in a row
 _NUMBERED = re.compile(r"([a-z]+)([1-9][0-9]{0,5})")
 
 
-class Mistake(ArenaError):
+class FieldError(ArenaError):
     """Something is wrong with what was typed into one control."""
 
     def __init__(self, message: str, field: str) -> None:
@@ -111,11 +111,11 @@ def node(value: "str | list[Node] | dict[str, Node]", field: str) -> Node:
 
 @contextmanager
 def blaming_controls(otherwise: str) -> Iterator[None]:
-    """Turn an error into a `Mistake` in the control that its node names."""
+    """Turn an error into a `FieldError` in the control that its node names."""
     try:
         yield
-    except Mistake:
+    except FieldError:
         raise
     except ArenaError as error:
         parts = error.text.arguments if isinstance(error.text, Text) else {}
-        raise Mistake(parts.get("problem", error.text), parts.get("place", otherwise)) from None
+        raise FieldError(parts.get("problem", error.text), parts.get("place", otherwise)) from None

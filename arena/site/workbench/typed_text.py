@@ -9,7 +9,7 @@ from itertools import pairwise
 from arena.config.numbers import parse_integer, parse_start, tidy
 from arena.errors import ArenaError
 from arena.game.rules import LARGEST_MOVE, LARGEST_START, Rules
-from arena.language import _
+from arena.text.language import _
 
 MOST_PLAYED = 2_000
 

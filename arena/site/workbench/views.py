@@ -6,12 +6,12 @@ from pathlib import PurePath
 from flask import Blueprint, Response, abort, render_template, request, send_file
 from flask.typing import ResponseReturnValue
 
-from arena.reports.tables import percent
+from arena.reports.tables.text import percent
 from arena.site.workbench.downloads import FILES, MEDIA_TYPES
 from arena.site.workbench.game_form import PRESETS, preset_fields
 from arena.site.workbench.opponents import OPPONENTS
 from arena.site.workbench.pages import STEPS, Refusal, address, ask, step_page
-from arena.site.workbench.playing import FRIEND
+from arena.site.workbench.play_step import FRIEND
 from arena.site.workbench.project import (
     AFTER_ROW,
     SUPPLY_ROW,
@@ -22,7 +22,7 @@ from arena.site.workbench.project import (
     is_game_control,
     rows,
 )
-from arena.site.workbench.solving import FAMILY_STARTS
+from arena.site.workbench.solve_step import FAMILY_STARTS
 
 _MORE_RULES = ("overshoot", "growth", "second", "limited1", "times1", "after1", "only1")
 

@@ -8,11 +8,11 @@ from typing import Any
 
 from arena.config.tournament import Limits
 from arena.errors import ArenaError
-from arena.language import _
 from arena.sandbox.self_test import check_guards
 from arena.sandbox.spawn import Confinement
+from arena.text.language import _
 from arena.tournament.workers import dask_tasks
-from arena.tournament.workers.interface import Job, Outcome, log_file
+from arena.tournament.workers.interface import Job, JobResult, log_file
 from arena.version import VERSION
 
 _CONNECT_SECONDS = 5
@@ -34,7 +34,7 @@ class DaskWorkers:
         except BaseException:
             self._disconnect()
             raise
-        self._run = dask_tasks.Run(secrets.token_hex(8), limits, confinement, VERSION)
+        self._run = dask_tasks.ClusterRun(secrets.token_hex(8), limits, confinement, VERSION)
         self._executor = self._client.get_executor(pure=False)
         self._jobs: dict[Future[Any], Job[Any]] = {}  # in flight
 
@@ -47,7 +47,7 @@ class DaskWorkers:
     def submit(self, job: Job[Any]) -> None:
         self._jobs[self._executor.submit(dask_tasks.perform, dask_tasks.Task(job, self._run))] = job
 
-    def collect(self, seconds: float) -> list[Outcome]:
+    def collect(self, seconds: float) -> list[JobResult]:
         done = wait(self._jobs, seconds, FIRST_COMPLETED).done
         if not done:
             self._await_workers()
@@ -63,22 +63,22 @@ class DaskWorkers:
         finally:
             self._disconnect()
 
-    def _outcome(self, future: Future[Any]) -> Outcome:
+    def _outcome(self, future: Future[Any]) -> JobResult:
         job = self._jobs.pop(future)
         try:
             result, records = future.result()
         except ArenaError as error:
-            return Outcome(job, error=error)
+            return JobResult(job, error=error)
         except BaseException as error:  # a cancelled task raises one that is no `Exception`
             message = _(
                 "The cluster at {address} failed: {error}. Run again to go on.",
                 address=self._address,
                 error=repr(error),
             )
-            return Outcome(job, error=ArenaError(message))
+            return JobResult(job, error=ArenaError(message))
         for record in records:
             self._log.handle(record)
-        return Outcome(job, result)
+        return JobResult(job, result)
 
     def _disconnect(self) -> None:
         self._client.close()

@@ -9,19 +9,19 @@ from typing import Any, NamedTuple
 
 from arena.config.tournament import Limits
 from arena.errors import ArenaError
-from arena.language import _
 from arena.players.player_cache import PlayerCache
 from arena.players.process import SandboxSettings
 from arena.sandbox.self_test import check_guards
 from arena.sandbox.spawn import Confinement
 from arena.sandbox.workspace import clear_workspace, new_workspace
+from arena.text.language import _
 from arena.tournament.workers.interface import Job, worker_log
 from arena.version import VERSION
 
 _IDLE_SECONDS = 30
 
 
-class Run(NamedTuple):
+class ClusterRun(NamedTuple):
     id: str
     limits: Limits
     confinement: Confinement
@@ -31,7 +31,7 @@ class Run(NamedTuple):
 class Task:
     """A plain class, which keeps Dask from searching a job's thousands of values for futures."""
 
-    def __init__(self, job: Job[Any], run: Run) -> None:
+    def __init__(self, job: Job[Any], run: ClusterRun) -> None:
         self.job = job
         self.run = run
 
@@ -39,7 +39,7 @@ class Task:
 class _KeptPlayers:
     """The players of one worker thread in one run. They are cleared away when the run ends or falls silent."""
 
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: ClusterRun) -> None:
         self.key = (run.id, threading.get_ident())
         self.cache = PlayerCache(SandboxSettings(new_workspace(), run.limits, run.confinement))
         self.timer: threading.Timer | None = None  # None while a job is using them
@@ -104,7 +104,7 @@ def check_version(found: object, wanted: str, worker: str) -> None:
 
 
 @contextmanager
-def _player_cache(run: Run) -> Iterator[PlayerCache]:
+def _player_cache(run: ClusterRun) -> Iterator[PlayerCache]:
     with _lock:
         players = _kept.get((run.id, threading.get_ident())) or _KeptPlayers(run)
         _kept[players.key] = players

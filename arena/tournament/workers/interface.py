@@ -21,7 +21,7 @@ class WorkerLost(Exception):
     """The job has no result, through no fault of its own."""
 
 
-class Outcome(NamedTuple):
+class JobResult(NamedTuple):
     job: Job[Any]
     result: Any = None
     error: BaseException | None = None
@@ -38,7 +38,7 @@ class Workers(Protocol):
 
     def submit(self, job: Job[Any]) -> None: ...
 
-    def collect(self, seconds: float) -> list[Outcome]:
+    def collect(self, seconds: float) -> list[JobResult]:
         """The jobs that have ended. If none has, wait this long for one."""
 
     def halt(self) -> None:

@@ -25,7 +25,7 @@ from arena.sandbox.fork_client import ForkServerLost
 from arena.sandbox.spawn import Confinement
 from arena.sandbox.workspace import clear_workspace, new_workspace
 from arena.tournament.interrupts import STOP_SIGNALS
-from arena.tournament.workers.interface import Job, Outcome, WorkerLost, log_file, worker_log
+from arena.tournament.workers.interface import Job, JobResult, WorkerLost, log_file, worker_log
 
 MOST_WORKERS = 61 if sys.platform == "win32" else 256
 _EXIT_SECONDS = 0.3
@@ -70,17 +70,17 @@ class LocalWorkers:
         with contextlib.suppress(OSError):  # `collect` will find that the worker is gone
             pipe.send(job)
 
-    def collect(self, seconds: float) -> list[Outcome]:
+    def collect(self, seconds: float) -> list[JobResult]:
         outcomes = []
         ready: list[Pipe] = connection.wait(self._jobs, seconds)
         for pipe in ready:
             try:
                 result, error = pipe.recv()
             except (EOFError, OSError):
-                outcomes += [Outcome(job, error=WorkerLost()) for job in self._jobs.values()]
+                outcomes += [JobResult(job, error=WorkerLost()) for job in self._jobs.values()]
                 self.close()
                 break
-            outcomes.append(Outcome(self._jobs.pop(pipe), result, error))
+            outcomes.append(JobResult(self._jobs.pop(pipe), result, error))
         return outcomes
 
     def halt(self) -> None:

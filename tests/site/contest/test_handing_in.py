@@ -2,7 +2,7 @@ import time
 
 import pytest
 
-from arena.site.contest import services, versions
+from arena.contest import services, versions
 
 from contest_site import CRASHING, PERFECT, make_folder, open_site
 from helpers import GREEDY, answer, needs_guards, wait_for, write, zipped

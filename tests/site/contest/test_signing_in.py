@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
-from arena.site.contest.services import MOST_WRONG_CODES
-from arena.site.contest.throttle import Throttle
+from arena.contest.services import MOST_WRONG_CODES
+from arena.contest.throttle import Throttle
 
 from contest_site import ROSTER, codes_in, make_folder, open_site
 from helpers import needs, wait_for, write

@@ -16,10 +16,10 @@ import pytest
 from werkzeug.datastructures import FileStorage
 from werkzeug.test import encode_multipart
 
-from arena.api import contest_marks
+from arena.children import Children
+from arena.contest import marking
+from arena.contest.database import FORMAT
 from arena.errors import ArenaError
-from arena.site.children import Children
-from arena.site.contest.database import FORMAT
 
 from contest_site import CRASHING, PERFECT, codes_in, make_folder, open_site, server_process
 from helpers import GREEDY, RANDOM, command, needs_guards, processes_in, wait_for
@@ -97,7 +97,7 @@ def test_data_of_a_later_format_or_damaged_data_is_refused():
 
 
 def test_without_guards_cards_are_marked_and_programs_wait_until_confine_is_off(monkeypatch):
-    monkeypatch.setattr(contest_marks, "missing_guards", lambda: ("reading other files",))
+    monkeypatch.setattr(marking, "missing_guards", lambda: ("reading other files",))
     monkeypatch.setattr(Children, "call", lambda self, job: job())  # a child would find this machine's guards
     with open_site(make_folder()) as site:
         site.upload("1001", PERFECT)

@@ -14,16 +14,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import arena
+from arena.children import Budget
 from arena.config.lookup import find_rule_set
 from arena.game.presets import presets
-from arena.language import LANGUAGES
 from arena.site.app import workbench_app
-from arena.site.children import Budget
 from arena.site.workbench.downloads import FILES
 from arena.site.workbench.game_form import PRESETS, preset_fields, read_rules
 from arena.site.workbench.opponents import chooser
 from arena.site.workbench.pages import STEPS
-from arena.site.workbench.racing import chance_of_first
+from arena.site.workbench.race_step import chance_of_first
+from arena.text.language import LANGUAGES
 
 from helpers import write
 

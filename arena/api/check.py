@@ -1,0 +1,88 @@
+"""A student's trial run: one bot's score, and its games against a config's own bots."""
+
+import hashlib
+import json
+import time
+from collections.abc import Iterable
+from contextlib import closing, suppress
+from dataclasses import replace
+from pathlib import Path
+
+from arena.api.plan import complete_scores, make_plan, play_games
+from arena.api.setup import named_bot, players_for, practice_settings, solvable_rule_sets, worker_count
+from arena.config.tournament import Config
+from arena.entries.bot import Bot
+from arena.entries.lineup import gather
+from arena.entries.lookup import is_at_hand
+from arena.errors import ArenaError
+from arena.files import replace_file
+from arena.reports.feedback.check import CheckResult
+from arena.sandbox.workspace import cache_folder
+from arena.score.marking import score_part
+from arena.score.questions import Part, parts_of
+from arena.store.records import BlockResult
+from arena.store.scores import PartScore, total_score
+from arena.tournament.schedule import Block
+from arena.tournament.score_jobs import Scores
+from arena.tournament.workers.local import LocalWorkers
+
+_STAND_INS = ("random", "greedy", "perfect")
+# The games get what the score has left of this, within these bounds.
+_CHECK_SECONDS = 50
+_LEAST_GAME_SECONDS = 8
+_MOST_GAME_SECONDS = 25
+
+
+def check(bot: str, config: str | None, confine: str | None, workers: int | None = None) -> CheckResult:
+    began = time.monotonic()
+    found = practice_settings(config, confine)
+    size = worker_count(workers)
+    entry = named_bot(bot, found.encoding)
+    opponents = _opponents(found, entry)
+    while entry.name in {other.name for other in opponents}:
+        entry = replace(entry, name=f"my {entry.name}")
+    plan = make_plan(found, [entry, *opponents], [], only=entry.name)
+
+    schedule = plan.schedule
+    parts = parts_of(found.rule_sets, found.seed, found.limits)
+    scores = Scores([schedule.bots[entry.name]], parts, schedule.settings, {}, lambda key, part: None)
+    played: list[tuple[Block, BlockResult]] = []
+    with closing(LocalWorkers(size, found.limits, plan.confinement)) as pool:
+        complete_scores(scores, pool)
+        seconds = min(max(_CHECK_SECONDS - (time.monotonic() - began), _LEAST_GAME_SECONDS), _MOST_GAME_SECONDS)
+        tally = play_games(schedule, scores, set, played.extend, pool, seconds)
+    latest = {block.key: (block, result) for block, result in played if block.key in tally.keys}
+    own = scores.of(entry.name)
+    previous = _swap_remembered_score(bot, parts, total_score(own))
+    return CheckResult(entry.name, found, own, previous, sorted(latest.values(), key=_in_order), schedule.games)
+
+
+def score_bot(bot: Bot, config: Config, private: Iterable[Path] = (), for_games: bool = True) -> list[PartScore]:
+    """As a run would score it, but in this process."""
+    parts = parts_of(solvable_rule_sets(config), config.seed, config.limits)
+    with players_for(config, [bot], private) as (player_cache, [ready]):
+        return [score_part(player_cache, ready, part, for_games) for part in parts]
+
+
+def _opponents(config: Config, entry: Bot) -> list[Bot]:
+    lines = [line for line in config.bots if is_at_hand(line, config.folder)]
+    listed = gather(config, lines, lambda notice: None).bots
+    others = [other for other in listed if (other.name, other.digest) != (entry.name, entry.digest)]
+    return others or [named_bot(name) for name in _STAND_INS]
+
+
+def _in_order(played: tuple[Block, BlockResult]) -> tuple[object, ...]:
+    block = played[0]
+    return block.slice.starts[0], block.slice.rules_name, block.pair, block.slice.round
+
+
+def _swap_remembered_score(bot: str, parts: list[Part], score: float | None) -> float | None:
+    """The score that this path got at the same questions the time before. It lies in the cache, and may be lost."""
+    subject = ascii((str(Path(bot).absolute()), [part.seed for part in parts]))
+    path = cache_folder() / "scores" / hashlib.sha256(subject.encode()).hexdigest()
+    previous = None
+    with suppress(OSError, ValueError, TypeError):
+        previous = float(json.loads(path.read_bytes()))
+    with suppress(ArenaError):
+        replace_file(path, json.dumps(score))
+    return previous

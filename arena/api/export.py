@@ -1,0 +1,61 @@
+"""What `arena export` writes."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from arena.entries.roster.sheets import sheet_bytes
+from arena.errors import ArenaError
+from arena.reports.feedback.archive import feedback_zip
+from arena.reports.grades.gradebooks import filled_gradebook
+from arena.reports.grades.table import grades
+from arena.reports.tables import exports
+from arena.reports.tables.changes import changes_table, changes_text
+from arena.standings.changes import changes
+from arena.standings.tables import Standings
+from arena.store.attempts import unfinished_attempt
+from arena.store.reader import Reader
+from arena.text.language import _
+
+
+def exported(store: Reader, folder: Path, what: str, out: Path | None) -> Iterable[bytes]:
+    """In pieces. `out` is the file that they are for, if they are not for standard output."""
+    suffix = out.suffix.lower() if out else ""
+    if what == "games":
+        if suffix == ".xlsx":
+            raise ArenaError(_("Games are exported as JSON Lines. Name a .jsonl file."))
+        return exports.game_lines(store)
+    if what == "changes" and suffix not in (".csv", ".xlsx"):
+        return [changes_text(store.manifest.name, changes(store), unfinished_attempt(folder)).encode()]
+    if what == "results":
+        if suffix == ".xlsx":
+            return [exports.workbook_bytes(exports.results(store), what)]
+        return exports.results_csv(store, mark=out is not None)
+
+    if what == "history":
+        table = exports.history(store)
+    elif what == "changes":
+        table = changes_table(changes(store))
+    else:
+        table = grades(Standings(store))
+    if suffix == ".xlsx":
+        return [exports.workbook_bytes([table], what)]
+    # Grades end in a spreadsheet even when they are redirected.
+    return [exports.csv_bytes(table, mark=out is not None or what == "grades")]
+
+
+def exported_feedback(store: Reader, out: Path | None) -> tuple[bytes, list[str]]:
+    """A zip for `out`, and notices."""
+    if out is None or out.suffix.lower() != ".zip":
+        raise ArenaError(_("The feedback comes as a zip. Add --out feedback.zip."))
+    return feedback_zip(Standings(store))
+
+
+def exported_gradebook(
+    store: Reader, sheet: Path, column: str | None, points: float | None, out: Path | None
+) -> tuple[bytes, list[str]]:
+    """The course site's sheet with one column filled, and notices."""
+    if column is None:
+        raise ArenaError(_("Say which column of the sheet to fill, as in --column Grade."))
+    if out is not None and out.suffix.lower() == ".xlsx":
+        raise ArenaError(_("A course site takes its sheet back as CSV. Name a .csv file."))
+    return filled_gradebook(Standings(store), sheet_bytes(sheet), str(sheet), column, 100 if points is None else points)

@@ -1,0 +1,87 @@
+"""What every job does before it runs a bot."""
+
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from numbers import Integral
+from pathlib import Path
+from typing import Any
+
+from arena.api.messages import tell
+from arena.config.document import node_of
+from arena.config.lookup import Source, find_config, name_or_path
+from arena.config.tournament import Config, read_bot_line, read_confine
+from arena.entries.bot import Bot
+from arena.entries.lookup import find_bot
+from arena.entries.source.compiling import compile_bots
+from arena.errors import ArenaError
+from arena.game.pattern import solved_up_to
+from arena.game.rules import RuleSet
+from arena.players.player_cache import PlayerCache, open_player_cache
+from arena.sandbox.self_test import check_guards
+from arena.sandbox.spawn import Confinement
+from arena.text.language import _
+from arena.tournament.workers.local import MOST_WORKERS, usable_cores
+
+_PRACTICE = Path("practice.yaml")
+
+
+def settings(config: Source | Config | None, confine: str | None) -> Config:
+    """A config, or the defaults if there is none, with `confine` overridden."""
+    found = find_config({} if config is None else config)
+    return found if confine is None else replace(found, confine=read_confine(node_of(confine, "confine")))
+
+
+def practice_settings(config: Source | None, confine: str | None) -> Config:
+    """A student need not name the config: it is the practice round's, or else the die game."""
+    if config is None:
+        config = _PRACTICE if _PRACTICE.is_file() else "dice"
+    return settings(config, confine)
+
+
+def solvable_rule_sets(config: Config) -> tuple[RuleSet, ...]:
+    rule_sets = config.playable_rule_sets()
+    with config.where("rules").blamed():
+        for rule_set in rule_sets:
+            solved_up_to(rule_set, rule_set.starts[-1])
+    return rule_sets
+
+
+def whole_number(value: Any, argument: str) -> int:
+    try:
+        return int(value)
+    except (TypeError, ValueError, OverflowError):
+        raise ArenaError(_("'{name}' must be a whole number, not {value}.", name=argument, value=repr(value))) from None
+
+
+def worker_count(workers: object) -> int:
+    if workers is None:
+        return usable_cores()
+    if not isinstance(workers, Integral) or not 1 <= int(workers) <= MOST_WORKERS:
+        raise ArenaError(_("Give from 1 to {most} workers, not {value}.", most=MOST_WORKERS, value=repr(workers)))
+    return int(workers)
+
+
+def named_bot(bot: Source, encoding: str | None = None) -> Bot:
+    """BOT from the command line or from Python."""
+    line = read_bot_line(node_of(bot if isinstance(bot, dict) else name_or_path(bot), "bot"))
+    return find_bot(line, Path(), encoding)
+
+
+def confinement_for(config: Config, places: Iterable[Path] = ()) -> Confinement:
+    private = tuple(sorted({Path(os.path.realpath(path)) for path in (config.folder, *places)}))
+    return Confinement(enabled=config.confine != "off", required=config.confine == "required", private=private)
+
+
+@contextmanager
+def players_for(
+    config: Config, bots: list[Bot], places: Iterable[Path] = ()
+) -> Iterator[tuple[PlayerCache, list[Bot]]]:
+    """A cache of players in this process, and the bots built for it."""
+    confinement = confinement_for(config, places)
+    if not all(bot.card for bot in bots):
+        tell(check_guards(confinement))
+    ready = compile_bots(bots, confinement, config.limits.memory_mb)
+    with open_player_cache(config.limits, confinement) as player_cache:
+        yield player_cache, ready

@@ -1,0 +1,89 @@
+"""`arena.verify`."""
+
+from pathlib import Path
+
+from arena.api.messages import tell
+from arena.api.setup import named_bot, players_for, settings
+from arena.api.solution import Starts
+from arena.config.document import node_of
+from arena.config.lookup import Source, find_rule_sets
+from arena.config.numbers import parse_starts
+from arena.config.tournament import BotLine, Claim, Config
+from arena.entries.bot import Bot
+from arena.entries.lineup import Lineup, gather
+from arena.entries.lookup import is_at_hand
+from arena.errors import ArenaError
+from arena.game.rules import SEATS
+from arena.players.player_cache import Unloadable
+from arena.proofs.claims import claimed_bots, verify_claims
+from arena.proofs.verification import Verification, check_claim, queries_for, starts_for
+from arena.reports.pictures.tree import card_tree, strategy_tree
+from arena.text.language import _
+
+
+def verify(
+    bot: Source | None = None,
+    rules: Source | None = None,
+    starts: Starts | None = None,
+    seat: str | None = None,
+    *,
+    config: Source | None = None,
+    confine: str | None = None,
+) -> list[Verification]:
+    """One verdict for each rule set, or with `config` alone, for each claim and rule set."""
+    found = settings(config, confine)
+    if config is not None:
+        if any(given is not None for given in (bot, rules, starts, seat)):
+            raise ArenaError(
+                _("A config's claims name their own bots, rules, starts and seats. Give one or the other.")
+            )
+        return _verify_config(found)
+    player, claim = _claim(bot, rules, starts, seat)
+    with players_for(found, [player]) as (player_cache, ready):
+        return verify_claims([claim], ready, player_cache)
+
+
+def draw_tree(bot: str, rules: str, starts: str | None, seat: str | None, confine: str | None) -> str:
+    """As SVG."""
+    player, claim = _claim(bot, rules, starts, seat)
+    drawn_starts = starts_for(player.card, claim.starts) or ()
+    if len(claim.rule_sets) > 1 or len(drawn_starts) != 1:
+        raise ArenaError(_("A tree shows one start of one rule set. Give a single start, as in --starts 18."))
+    rule_set, start = claim.rule_sets[0], drawn_starts[0]
+    if player.card:
+        return card_tree(player.card, rule_set, start, claim.seat, player.name)
+    with players_for(settings(None, confine), [player]) as (player_cache, [ready]):
+        try:
+            queries = queries_for(ready, rule_set.rules, player_cache)
+        except Unloadable as failure:
+            raise ArenaError(_("{bot} {problem}", bot=player.name, problem=str(failure.fault.problem))) from None
+        if queries is None:
+            raise ArenaError(_("{bot} has memory, so its replies form no tree. Leave out --tree.", bot=player.name))
+        return strategy_tree(queries, rule_set, start, claim.seat, player.name)
+
+
+def _claim(bot: Source | None, rules: Source | None, starts: Starts | None, seat: str | None) -> tuple[Bot, Claim]:
+    if bot is None or rules is None:
+        raise ArenaError(_("Name a bot and its rules, as in 'arena verify nines --rules dice', or else a config."))
+    player = named_bot(bot)
+    claim = Claim(
+        BotLine(node_of(bot, "bot")),
+        tuple(find_rule_sets(rules)),
+        starts=None if starts is None else parse_starts(starts),
+        seat=None if seat is None else node_of(seat, "seat").word(SEATS),
+    )
+    if player.problem:
+        raise ArenaError(str(player.problem))
+    check_claim(player, claim)
+    return player, claim
+
+
+def _verify_config(config: Config) -> list[Verification]:
+    # The entries are read only if a claim may mean one of them.
+    given_names = {line.name for line in config.bots}
+    needs_entries = any(
+        claim.bot.use in given_names or not is_at_hand(claim.bot, config.folder) for claim in config.claims
+    )
+    entrants = gather(config, config.bots, tell) if needs_entries else Lineup([], (Path(),))
+    with players_for(config, claimed_bots(config, entrants.bots), entrants.places) as (player_cache, bots):
+        return verify_claims(config.claims, bots, player_cache)

@@ -1,0 +1,1 @@
+"""The live contest, without its pages: entrants, versions, marking, the ladder and the finals."""

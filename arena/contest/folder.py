@@ -1,0 +1,95 @@
+"""The contest's folder: where everything lies, who may use it, and what git must not see."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from arena.config.document import parse_document
+from arena.errors import ArenaError
+from arena.files import replace_file
+from arena.text.language import _
+
+_IGNORED = ("codes.csv", "site-data/")
+
+
+class Folder:
+    def __init__(self, root: Path) -> None:
+        self.root = root.resolve()
+        self.practice = self.root / "practice.yaml"
+        self.final = self.root / "final.yaml"
+        self.roster = self.root / "roster.csv"
+        self.codes = self.root / "codes.csv"
+        self.entries = self.root / "entries"
+        self.data = self.root / "site-data"
+        self.database = self.data / "site.db"
+        self.ladder_results = self.data / "ladder"
+        self.final_results = self.data / "final"
+        self.replaced = self.data / "replaced"
+
+    @contextmanager
+    def claimed(self) -> Iterator[None]:
+        """Keep other servers out. The system lifts the lock if this process is killed."""
+        if not self.practice.is_file():
+            raise ArenaError(
+                _("{folder} holds no practice.yaml. Name a folder that 'arena init' made.", folder=self.root)
+            )
+        lock = FileLock(self.data / ".lock", thread_local=False)
+        try:
+            self.data.mkdir(exist_ok=True)
+            self.data.chmod(0o700)
+            lock.acquire(timeout=1)
+        except Timeout:
+            raise ArenaError(
+                _("Another server is using {folder}. Use that one, or stop it first.", folder=self.root)
+            ) from None
+        except OSError as error:
+            raise ArenaError(
+                _("Cannot write to {folder}: {reason}.", folder=self.root, reason=error.strerror)
+            ) from None
+        try:
+            self._hide_from_git()
+            yield
+        finally:
+            lock.release()
+
+    def name_roster_in_final(self) -> None:
+        """So that the command line's grades have the same names and ids as the site's."""
+        line = f"\nroster: {self.roster.name}\n".encode()
+        try:
+            parse_document(self.final.read_bytes() + line, self.final.name)  # this refuses a key that is there already
+            with self.final.open("ab") as file:
+                file.write(line)
+        except (ArenaError, OSError):
+            pass  # the site's own final uses the roster all the same
+
+    def set_aside(self, path: Path) -> None:
+        """Move something of the teacher's out of the way, and lose nothing."""
+        path.rename(self._place_for_old(path))
+
+    def keep_copy(self, path: Path) -> None:
+        replace_file(self._place_for_old(path), path.read_bytes())
+
+    def _place_for_old(self, path: Path) -> Path:
+        place = self.replaced / datetime.now().strftime("%Y-%m-%d-%H%M%S-%f") / path.relative_to(self.root)
+        place.parent.mkdir(parents=True, exist_ok=True)
+        return place
+
+    def _hide_from_git(self) -> None:
+        path = self.root / ".gitignore"
+        content = path.read_bytes() if path.exists() else b""
+        missing = [line for line in _IGNORED if line.encode() not in re.split(rb"\r?\n", content)]
+        if missing:
+            replace_file(path, content + "\n".join(["", *missing, ""]).encode())
+
+
+def stamp(path: Path) -> tuple[int, int] | None:
+    """Changes when the file does."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size

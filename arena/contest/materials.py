@@ -1,0 +1,87 @@
+"""The handout and the starters, in the visitor's language where Arena wrote them."""
+
+from functools import cache, lru_cache
+from importlib import resources
+from pathlib import Path
+
+from markdown_it import MarkdownIt
+from markupsafe import Markup
+
+from arena.contest.folder import Folder
+from arena.contest.starter_words import reword_file
+from arena.text.language import LANGUAGES, N_, language, speaking, translated
+
+HANDOUT = "handout.md"
+# By suffix: what the editor calls it, and its mode in CodeMirror.
+KINDS = {
+    ".py": ("Python", "text/x-python"),
+    ".yaml": (N_("Strategy card"), "text/x-yaml"),
+    ".js": ("JavaScript", "text/javascript"),
+    ".java": ("Java", "text/x-java"),
+    ".c": ("C", "text/x-csrc"),
+    ".cpp": ("C++", "text/x-c++src"),
+}
+
+_BUNDLED = Path(str(resources.files("arena") / "contest" / "templates"))
+_MARKDOWN = MarkdownIt("js-default").disable("image")  # this preset has tables, and shows HTML as text
+
+
+def handout(folder: Folder) -> Markup:
+    own = folder.root / HANDOUT
+    return rendered(_translated(own if own.is_file() else _BUNDLED / HANDOUT))
+
+
+def starters(folder: Folder) -> dict[str, str]:
+    """By file name. The folder's own, so that a teacher can change them or take a language away."""
+    found = _starter_paths(folder.root) or _starter_paths(_BUNDLED)
+    return {path.name: _translated(path) for path in found}
+
+
+def starter_like(folder: Folder, file_name: str) -> str | None:
+    """The starter in the same programming language."""
+    return next((name for name in starters(folder) if Path(name).suffix == Path(file_name).suffix.lower()), None)
+
+
+def rendered(markdown: str, top_level: int = 1) -> Markup:
+    tokens = _MARKDOWN.parse(markdown)
+    for token in tokens:
+        # Columns are aligned with a style attribute, which the content security policy forbids.
+        if token.attrs.pop("style", None) == "text-align:right":
+            token.attrs["class"] = "number"
+        if token.type in ("heading_open", "heading_close"):
+            token.tag = f"h{min(int(token.tag[1]) + top_level - 1, 6)}"
+    return Markup(_MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {}))
+
+
+def _starter_paths(root: Path) -> list[Path]:
+    paths = sorted((root / "starters").glob("*"))
+    return [path for suffix in KINDS for path in paths if path.suffix == suffix and path.is_file()]
+
+
+def _translated(path: Path) -> str:
+    return _reworded(path.name, path.read_text("utf-8-sig", errors="replace"), language())
+
+
+@lru_cache(maxsize=64)
+def _reworded(name: str, text: str, tag: str) -> str:
+    """Paragraphs and comments that the teacher wrote stay as they are."""
+    with speaking(tag):
+        return reword_file(name, text, lambda words: translated(_in_english().get(words, words)))
+
+
+@cache
+def _in_english() -> dict[str, str]:
+    """The bundled paragraphs and comments, by their translations."""
+    originals: list[str] = []
+
+    def note(words: str) -> str:
+        originals.append(words)
+        return words
+
+    for path in (_BUNDLED / HANDOUT, *_starter_paths(_BUNDLED)):
+        reword_file(path.name, path.read_text("utf-8"), note)
+    found: dict[str, str] = {}
+    for tag in LANGUAGES:
+        with speaking(tag):
+            found |= {translated(words): words for words in originals}
+    return found

@@ -1,0 +1,1 @@
+"""The downloads of course sites."""

@@ -1,0 +1,212 @@
+"""Makes one entry for each student or team of a course site's download."""
+
+import os
+import re
+from collections import Counter, defaultdict
+from dataclasses import dataclass, replace
+from pathlib import PurePosixPath
+from statistics import median_low
+
+from arena.entries.bot import Bot
+from arena.entries.courses.moodle_teams import merged_teams
+from arena.entries.courses.sites import MOODLE, SITES, Site, upload_order
+from arena.entries.courses.uploads import holds_a_bot, is_past_limits, latest_copies, latest_upload
+from arena.entries.entry import entry
+from arena.entries.reading import Reading
+from arena.entries.roster.students import Student
+from arena.entries.source.archives import ListedFile
+from arena.entries.source.formats import could_be_a_bot
+from arena.text.language import _
+
+_SHORTEST_USUAL_ID = 3  # digits
+
+
+@dataclass(frozen=True)
+class SiteFile:
+    """A file of a download, and what its path says."""
+
+    site: Site
+    listed: ListedFile
+    name: str
+    id: str
+    late: bool
+    upload: str
+    own_path: str
+    feedback: str
+
+    @property
+    def key(self) -> str:
+        """Tells one site's entrants apart."""
+        return self.id or self.name
+
+    @property
+    def own(self) -> ListedFile:
+        """Under the path that the student gave it."""
+        return self.listed.moved(*self.own_path.split("/"))
+
+
+@dataclass(frozen=True)
+class Download:
+    entrants: list[list[SiteFile]]
+    notes: list[ListedFile]  # the site's own files
+    others: list[ListedFile]  # which follow no site's pattern
+
+
+def as_download(files: list[ListedFile]) -> Download | None:
+    """None unless most names follow a course site's pattern. A single one may do so by chance."""
+    site_files = _likeliest_readings(files)
+    sites = {file.site for file in site_files}
+    note_patterns = [re.compile(site.notes, re.DOTALL) for site in sites if site.notes]
+    notes = [file for file in files if any(pattern.fullmatch(_path(file)) for pattern in note_patterns)]
+    taken = {file.parts for file in notes} | {file.listed.parts for file in site_files}
+    taken_names = {parts[0] for parts in taken}
+    others = [file for file in files if file.parts[0] not in taken_names]
+    if not site_files or len(taken_names) < len({file.parts[0] for file in others}):
+        return None
+    by_entrant = defaultdict(list)
+    for file in site_files:
+        by_entrant[file.site.name, file.key].append(file)
+    others += [file for file in files if file.parts[0] in taken_names and file.parts not in taken and file.size]
+    return Download(list(by_entrant.values()), notes, others)
+
+
+def has_numbers_by_chance(download: Download) -> bool:
+    """Names such as `hw_1_2_ann.py` fit Canvas's pattern too. Read that way, several students would become one."""
+    if any(file.late for files in download.entrants for file in files):
+        return False
+    entrants = [files for files in download.entrants if files[0].site.fits_by_chance]
+    if any(len({file.name for file in files}) > 1 for files in entrants):
+        return True
+    has_one_name = len({files[0].name for files in entrants}) == 1
+    for files in entrants:
+        bots = _bot_files(_own_files(files))
+        names = {PurePosixPath(file.parts[0]).stem.lower() for file in bots}
+        share_a_number = len({file.upload for file in bots}) < len(names)
+        are_students_names = has_one_name and names.isdisjoint(("bot", "main"))
+        if len(names) > 1 and (are_students_names or share_a_number):
+            return True
+    return False
+
+
+def entries_of(download: Download, reading: Reading) -> list[Bot]:
+    people = _people(download)
+    bots = [_entry(files, people.get(files[0].key), reading) for files in download.entrants]
+    from_moodle = [bot for bot in bots if bot.submission.site == MOODLE]
+    return [bot for bot in bots if bot.submission.site != MOODLE] + merged_teams(from_moodle, reading)
+
+
+def _path(file: ListedFile) -> str:
+    return "/".join(file.parts)
+
+
+def _readings(file: ListedFile) -> list[SiteFile]:
+    """All the ways in which the first site that fits can read a path. Canvas's names may hold `_` and digits too."""
+    path = _path(file)
+    for site in SITES:
+        pattern = re.compile(site.pattern, re.DOTALL)
+        readings: list[SiteFile] = []
+        skipped = 0
+        while found := pattern.fullmatch(path, skipped):
+            groups = defaultdict(str, found.groupdict(default=""))
+            name = path[:skipped] + groups["name"]
+            feedback = path[:skipped] + groups["feedback"] + site.feedback_suffix if groups["feedback"] else ""
+            is_late = bool(groups["late"])
+            readings.append(
+                SiteFile(site, file, name, groups["id"], is_late, groups["upload"], groups["file"], feedback)
+            )
+            if not site.fits_by_chance:
+                break
+            skipped = found.end("name")
+        if readings:
+            return readings
+    return []
+
+
+def _likeliest_readings(files: list[ListedFile]) -> list[SiteFile]:
+    """In `team_1_101_5001_bot.py`, the file's number is the one that is its own and is as long as the others' are."""
+    all_readings = [readings for file in files if (readings := _readings(file))]
+    sure_lengths = [len(readings[0].upload) for readings in all_readings if len(readings) == 1 and readings[0].upload]
+    usual_length = median_low(sure_lengths) if sure_lengths else None
+    numbered = {(each.listed.parts[0], each.id, each.upload) for readings in all_readings for each in readings}
+    uses = Counter((user, upload) for _name, user, upload in numbered)
+
+    def doubt(reading: SiteFile) -> tuple[bool, bool, int, bool]:
+        is_shared = uses[reading.id, reading.upload] > 1
+        length_gap = abs(len(reading.upload) - usual_length) if usual_length else 0
+        return not reading.late, is_shared, length_gap, len(reading.id) < _SHORTEST_USUAL_ID
+
+    return [min(readings, key=doubt) for readings in all_readings]
+
+
+def _people(download: Download) -> dict[str, tuple[Student, ...]]:
+    """The students behind the keys of the sites whose paths hold no student's name."""
+    people: dict[str, tuple[Student, ...]] = {}
+    # Where Blackboard's receipt is missing, take away what all keys begin with: the assignment's title.
+    keys = [files[0].key for files in download.entrants if files[0].site.read_notes and not files[0].name]
+    title = os.path.commonprefix(keys).rpartition("_")[0]  # noqa: RUF071 (they are not paths)
+    for key in keys:
+        user = key.removeprefix(f"{title}_")
+        people[key] = (Student(user, user),)
+    for site in SITES:
+        if site.read_notes:
+            notes = [note for note in download.notes if re.fullmatch(site.notes, _path(note))]
+            people |= {key: students for key, students in site.read_notes(notes).items() if students}
+    return people
+
+
+def _own_files(files: list[SiteFile]) -> list[ListedFile]:
+    """One entrant's files that count."""
+    uploads = sorted({upload_order(file.upload) for file in files})
+    own = [replace(file.own, upload=uploads.index(upload_order(file.upload))) for file in files if file.own_path]
+    return latest_copies(own) if files[0].site.numbers_each_file else latest_upload(own)
+
+
+def _bot_files(files: list[ListedFile]) -> list[ListedFile]:
+    if is_past_limits(files):
+        return []
+    return [file for file in files if file.suffix == ".zip" or holds_a_bot(file)]
+
+
+def _entry(files: list[SiteFile], known: tuple[Student, ...] | None, reading: Reading) -> Bot:
+    last = max(files, key=lambda file: upload_order(file.upload))
+    students = known or (Student(last.name or last.id, last.id),)
+    students = tuple(replace(student, late=last.late, site_id=student.id) for student in students)
+    name = " & ".join(student.name for student in students)
+    own = _own_files(files)
+    bot = entry(name, own, reading.encoding)
+    _tell_assumptions(bot, files, own, reading)
+    submission = replace(
+        bot.submission,
+        students=students,
+        site=last.site.name,
+        site_name=name,
+        upload=upload_order(last.upload),
+        feedback_paths=(last.feedback,) if last.feedback else (),
+    )
+    return replace(bot, submission=submission)
+
+
+def _passes_over_later_code(bot: Bot, own: list[ListedFile]) -> bool:
+    """As when `better.py` came last, but misspells `choose`."""
+    last = max(own, key=lambda file: file.upload)
+    is_main = (last.handed_in_as or last.path.name) == bot.submission.file
+    is_used = any(last.path.stem.encode() in content for content in bot.files.values())
+    came_later = len({file.upload for file in own}) > 1
+    return came_later and could_be_a_bot(last.path) and not is_main and not is_used
+
+
+def _tell_assumptions(bot: Bot, files: list[SiteFile], own: list[ListedFile], reading: Reading) -> None:
+    kept_names = {file.parts[-1] for file in own}
+    for file in own:
+        if file.handed_in_as in kept_names:
+            reading.notify(
+                _(
+                    "{bot}: {file} may be a new copy of {original}, so it is kept under both names.",
+                    bot=bot.name,
+                    file=file.handed_in_as,
+                    original=file.parts[-1],
+                )
+            )
+    uploads_with_a_bot = {file.upload for file in files if file.own_path and _bot_files([file.own])}
+    if bot.form != "broken" and (len(uploads_with_a_bot) > 1 or _passes_over_later_code(bot, own)):
+        reading.notify(_("{bot} uploaded more than once, and plays {file}.", bot=bot.name, file=bot.submission.file))

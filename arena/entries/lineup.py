@@ -1,0 +1,198 @@
+"""The bots of a tournament, each under a name of its own."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Container, Sequence
+from dataclasses import dataclass, replace
+from fnmatch import fnmatchcase
+from itertools import count
+from pathlib import Path, PurePosixPath
+from urllib.parse import unquote
+
+from arena.config.tournament import BotLine, Config
+from arena.entries.bot import Bot
+from arena.entries.look_alikes import likenesses
+from arena.entries.lookup import Found, find_bots
+from arena.entries.reading import Reading
+from arena.entries.roster.class_list import read_roster
+from arena.entries.roster.matching import RosterIndex, matched, tell_of_strangers_and_absentees
+from arena.entries.roster.students import Student
+from arena.text.language import _
+from arena.text.wording import one_line
+
+MOST_BOTS = 2_000
+MOST_SAMPLED_BOTS = 20_000
+LARGEST_TOTAL_MB = 2_000
+LONGEST_NAME = 60
+
+
+@dataclass(frozen=True)
+class Lineup:
+    bots: list[Bot]
+    places: tuple[Path, ...]  # the folders that they came from
+    roster: tuple[Student, ...] = ()
+
+
+def lineup_of(config: Config, notify: Callable[[str], None]) -> Lineup:
+    """All of a config's bots, matched with its roster, and with what it takes to find look-alikes."""
+    roster: tuple[Student, ...] = ()
+    if config.roster:
+        with config.where("roster").blamed():
+            roster = read_roster(config.roster, config.encoding)
+    entrants = gather(config, config.bots, notify, roster)
+    likeness_of = likenesses(entrants.bots, config.folder)
+    bots = [replace(bot, submission=replace(bot.submission, likeness=likeness_of[bot.name])) for bot in entrants.bots]
+    return replace(entrants, bots=bots)
+
+
+def gather(
+    config: Config, lines: Sequence[BotLine], notify: Callable[[str], None], roster: tuple[Student, ...] = ()
+) -> Lineup:
+    """The bots that some lines of a config name."""
+    reading = Reading(config.encoding, RosterIndex(roster), notify)
+    named, entries, places = _find_all(config, lines, reading)
+    _tell_of_unreadable_names(entries, notify)
+    exclusions = _Exclusions(config)
+    reserved = {bot.name for bot in named}
+    named = [bot for bot in named if not exclusions.covers(bot)]
+    entries = _renamed(entries, reserved, notify)
+    # An id of the roster counts only after matching, since a download may use the same number for someone else.
+    roster_ids = {student.id for student in roster}
+    entries = [found for found in entries if not exclusions.covers(found.bot, roster_ids)]
+    if roster:
+        named = [_with_owner(bot, reading.roster) for bot in named]
+        entries = _renamed(_matched(entries, reading), reserved, notify)
+        entries = [found for found in entries if not exclusions.covers(found.bot)]
+        by_students = [bot for bot in named if bot.submission.students] + [found.bot for found in entries]
+        tell_of_strangers_and_absentees(by_students, reading.roster, notify)
+    exclusions.tell_of_unused(notify)
+    bots = sorted([*named, *(found.bot for found in entries)], key=lambda bot: bot.name)
+    return Lineup(bots, tuple(sorted(places)), roster)
+
+
+def _find_all(config: Config, lines: Sequence[BotLine], reading: Reading) -> tuple[list[Bot], list[Found], set[Path]]:
+    """The bots whose names the config gives, the entries, and the folders that they all came from."""
+    named: dict[str, Bot] = {}
+    entries: dict[tuple[Path, str], Found] = {}
+    places = set()
+    size = 0
+    for line in lines:
+        for found in find_bots(line, config.folder, reading):
+            bot = replace(found.bot, name=_tidy(found.bot.name))
+            origin = found.origin.resolve()
+            places.add(origin.parent)
+            size += sum(map(len, bot.files.values()))
+            if not (line.name or line.command or bot.bundled):
+                entries[origin, bot.digest] = Found(bot, origin, found.bot.name)
+            elif named.setdefault(bot.name.casefold(), bot) is not bot:
+                line.node.fail(
+                    _("Two bots are called '{name}'. Give one a name: {{use: ..., name: other}}.", name=bot.name)
+                )
+        most_bots = MOST_SAMPLED_BOTS if config.opponents else MOST_BOTS
+        if len(named) + len(entries) > most_bots or size > LARGEST_TOTAL_MB * 2**20:
+            line.node.fail(
+                _(
+                    "This is past the limit of {bots:,} bots or {size:,} MB. "
+                    "With 'opponents: 30' in place of the whole round robin, the limit is {sampled:,} bots.",
+                    bots=most_bots,
+                    sampled=MOST_SAMPLED_BOTS,
+                    size=LARGEST_TOTAL_MB,
+                )
+            )
+    return list(named.values()), list(entries.values()), places
+
+
+def _tidy(name: str) -> str:
+    return one_line(name)[:LONGEST_NAME].strip() or "unnamed"
+
+
+def _matched(entries: list[Found], reading: Reading) -> list[Found]:
+    """Matching goes by the names that were handed in. Only a team's entry gets a new name from it."""
+    as_handed_in = [replace(found.bot, name=found.first_name) for found in entries]
+    kept = []
+    for found, bot in zip(entries, matched(as_handed_in, reading.roster, reading.notify), strict=True):
+        if bot:
+            name = found.bot.name if bot.name == found.first_name else _tidy(bot.name)
+            kept.append(replace(found, bot=replace(bot, name=name)))
+    return kept
+
+
+def _with_owner(bot: Bot, roster: RosterIndex) -> Bot:
+    """A bot that the config names keeps that name. It is a student's only if the name says so exactly."""
+    if bot.bundled or not roster.has_exactly(bot.name):
+        return bot
+    owned = matched([bot], roster, lambda notice: None)[0] or bot
+    return replace(owned, name=bot.name)
+
+
+def _tell_of_unreadable_names(entries: list[Found], notify: Callable[[str], None]) -> None:
+    for found in entries:
+        if re.search("%[89A-F][0-9A-F]", found.bot.name) and "\ufffd" in unquote(found.first_name):
+            notify(
+                _(
+                    "Some names are not in UTF-8, such as '{name}'. "
+                    "Name their encoding in the config, as in 'encoding: big5'.",
+                    name=found.bot.name,
+                )
+            )
+            return
+
+
+def _renamed(entries: list[Found], reserved: set[str], notify: Callable[[str], None]) -> list[Found]:
+    """Entries of one name are told apart by their folders, or else by a number."""
+    folders = defaultdict(set)
+    for found in entries:
+        folders[found.bot.name.casefold()].add(found.origin.parent.name)
+    uses = Counter(name.casefold() for name in [*reserved, *(found.bot.name for found in entries)])
+    taken = {name.casefold() for name in reserved} | {name for name, times in uses.items() if times == 1}
+    renamed = []
+    for found in sorted(entries, key=lambda found: (_first_id(found.bot).zfill(20), found.origin, found.bot.digest)):
+        name = found.bot.name
+        if uses[name.casefold()] > 1:
+            is_in_several_folders = len(folders[name.casefold()]) > 1
+            stem = one_line(f"{found.origin.parent.name}-{name}") if is_in_several_folders else name
+            candidates = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
+            name = next(candidate for candidate in candidates if candidate.casefold() not in taken)
+            taken.add(name.casefold())
+        if name != found.bot.name:
+            notify(_renaming_notice(found, name))
+        renamed.append(replace(found, bot=replace(found.bot, name=name)))
+    return renamed
+
+
+def _renaming_notice(found: Found, new_name: str) -> str:
+    names = {"name": found.bot.name, "new_name": new_name}
+    if student_id := _first_id(found.bot):
+        return _("Several bots are called '{name}', so student {id} plays as '{new_name}'.", id=student_id, **names)
+    folder = found.origin.parent.name
+    return _("Several bots are called '{name}', so the one in {folder} plays as '{new_name}'.", folder=folder, **names)
+
+
+def _first_id(bot: Bot) -> str:
+    return next((student.id for student in bot.submission.students), "")
+
+
+class _Exclusions:
+    def __init__(self, config: Config) -> None:
+        self._patterns = [(node, node.text().casefold()) for node in config.exclude]
+        self._used: set[str] = set()
+
+    def covers(self, bot: Bot, ignored_ids: Container[str] = ()) -> bool:
+        """Does a pattern match the bot's name, a student's id, or a file whose name holds the student's?"""
+        ids = [student.id for student in bot.submission.students]
+        names = [bot.name, *(each for each in ids if each and each not in ignored_ids)]
+        if bot.name in bot.submission.file and not bot.submission.site:
+            names.append(PurePosixPath(bot.submission.file).stem)
+        matching = {
+            pattern
+            for _node, pattern in self._patterns
+            for name in map(str.casefold, names)
+            if name == pattern or fnmatchcase(name, pattern)
+        }
+        self._used |= matching
+        return bool(matching)
+
+    def tell_of_unused(self, notify: Callable[[str], None]) -> None:
+        for node, pattern in self._patterns:
+            if pattern not in self._used:
+                notify(_("{place}: exclude: '{pattern}' matches no bot.", place=node.place, pattern=node.text()))

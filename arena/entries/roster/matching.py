@@ -1,0 +1,198 @@
+"""Finds the students of the roster that an entry belongs to, and enters each team once."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from urllib.parse import unquote
+
+from arena.entries.bot import Bot
+from arena.entries.courses.sites import MOODLE
+from arena.entries.roster.sheets import folded
+from arena.entries.roster.students import Student
+from arena.text.language import _, plural
+
+_SHORTEST_ID_WITHIN_A_NAME = 4  # the 1 in `bot_1` is nobody's id
+
+
+def id_key(text: str) -> str:
+    """A spreadsheet turns the id 007 into 7, or into 7.00."""
+    number = re.fullmatch(r"0*(\d+)(?:[.,]00?)?", folded(text))
+    return number[1] if number else folded(text)
+
+
+def name_words(name: str) -> list[str]:
+    return re.findall(r"[^\W_]+", folded(name).replace("'", "").replace("\u2019", ""))
+
+
+def name_keys(name: str) -> set[str]:
+    """Sites put the family name first or last, and Canvas runs the words together: `leeann` is Ann Lee."""
+    words = name_words(name)
+    return {"".join(words[first:] + words[:first]) for first in range(len(words))}
+
+
+def names_overlap(one: str, other: str) -> bool:
+    """Could these be one person's names?"""
+    words, other_words = name_words(one), name_words(other)
+    return any(word in "".join(other_words) for word in words) or any(word in "".join(words) for word in other_words)
+
+
+class RosterIndex:
+    def __init__(self, students: Sequence[Student]) -> None:
+        self.students = tuple(students)
+        self._by_id = defaultdict(list)
+        self._by_name = defaultdict(list)
+        self._by_team = defaultdict(list)
+        self._team_spellings = defaultdict(set)
+        for student in students:
+            self._by_id[id_key(student.id)].append(student)
+            for key in name_keys(student.name):
+                self._by_name[key].append(student)
+            if student.team:
+                self._by_team[folded(student.team)].append(student)
+            if words := name_words(student.team):
+                self._team_spellings["".join(words)].add(folded(student.team))
+
+    def with_id(self, text: str) -> list[Student]:
+        found = self._by_id.get(id_key(text), [])
+        return [student for student in found if folded(student.id) == folded(text)] or found
+
+    def with_name(self, name: str) -> list[Student]:
+        return self._by_name.get("".join(name_words(name)), [])
+
+    def in_team(self, team: str) -> list[Student]:
+        """Canvas writes `Team 1` as `team1`."""
+        spellings = {folded(team)} & self._by_team.keys() or self._team_spellings.get("".join(name_words(team)), set())
+        return self._by_team[next(iter(spellings))] if len(spellings) == 1 else []
+
+    def has_exactly(self, text: str) -> bool:
+        """Is this the id or the name of a student, or the name of a team?"""
+        return any(self.with_id(each) or self.in_team(each) or self.with_name(each) for each in (text, unquote(text)))
+
+
+def matched(bots: Sequence[Bot], roster: RosterIndex, notify: Callable[[str], None]) -> list[Bot | None]:
+    """Each bot with the roster's students who get its mark, or None where a teammate's entry plays in its place."""
+    owners = [_owners(bot, roster, notify) for bot in bots]
+    entries_of_team = defaultdict(list)
+    for number, students in enumerate(owners):
+        teams = {student.team for student in students}
+        if len(teams) == 1 and (team := teams.pop()):
+            entries_of_team[team].append(number)
+
+    result: list[Bot | None] = [_with_students(bot, students) for bot, students in zip(bots, owners, strict=True)]
+    for team, numbers in entries_of_team.items():
+        chosen = max(numbers, key=lambda number: _precedence(bots[number], team))
+        senders = {student.id: student for number in numbers for student in owners[number]}
+        is_late = any(student.late for student in owners[chosen])
+        students = [replace(senders.get(student.id, student), late=is_late) for student in roster.in_team(team)]
+        for number in numbers:
+            result[number] = None
+        result[chosen] = _team_entry(team, bots[chosen], [bots[number] for number in numbers], students, notify)
+    return result
+
+
+def tell_of_strangers_and_absentees(bots: Sequence[Bot], roster: RosterIndex, notify: Callable[[str], None]) -> None:
+    entries_of = defaultdict(list)
+    on_roster = {(student.id, student.name) for student in roster.students}
+    strangers = []
+    for bot in bots:
+        students = bot.submission.students
+        known = [student for student in students if (student.id, student.name) in on_roster]
+        for student in known:
+            entries_of[student.id, student.name].append(bot.name)
+        if len(known) < max(len(students), 1):
+            strangers += [student.name for student in students if student not in known] if known else [bot.name]
+    if strangers:
+        notify(
+            plural(
+                "{names:and} matches nobody on the roster, but plays.",
+                "{names:and 2000} match nobody on the roster, but play.",
+                count=len(strangers),
+                names=strangers,
+            )
+        )
+    for (_id, name), entries in entries_of.items():
+        if len(entries) > 1:
+            notify(
+                _("{name} has several entries: {bots:and}. List all but one under 'exclude'.", name=name, bots=entries)
+            )
+    if absent := [student.name for student in roster.students if (student.id, student.name) not in entries_of]:
+        notify(plural("{names:and} has no entry.", "{names:and 50} have no entry.", count=len(absent), names=absent))
+
+
+def _owners(bot: Bot, roster: RosterIndex, notify: Callable[[str], None]) -> list[Student]:
+    """The roster's students who handed this in. One who is not on the roster stays as the download has them."""
+    if not bot.submission.students:
+        return _named_by(bot.name, roster, notify)
+    owners = []
+    for sender in bot.submission.students:
+        if student := _same_student(sender, bot.submission.site, roster):
+            owners.append(replace(student, late=sender.late, site_id=sender.site_id))
+        elif team := roster.in_team(sender.name):
+            owners += [replace(student, late=sender.late) for student in team]
+        elif not sender.id and (named := _named_by(sender.name, roster, notify)):
+            owners += named
+        else:
+            is_anothers_id = bool(roster.with_id(sender.id))
+            owners.append(replace(sender, id="" if is_anothers_id else sender.id, team=""))
+    return owners
+
+
+def _same_student(sender: Student, site: str, roster: RosterIndex) -> Student | None:
+    by_id = roster.with_id(sender.id) if sender.id else []
+    by_name = roster.with_name(sender.name)
+    by_both = [student for student in by_id if student in by_name]
+    if site == MOODLE:  # whose numbers are for one assignment alone, and may be another student's id by chance
+        is_team = bool(roster.in_team(sender.name))
+        by_id = [] if is_team else [each for each in by_id if names_overlap(each.name, sender.name)]
+    found = by_both or by_name or by_id
+    return found[0] if len(found) == 1 else None
+
+
+def _named_by(name: str, roster: RosterIndex, notify: Callable[[str], None]) -> list[Student]:
+    """The students that a file's or a folder's name stands for."""
+    for text in (name, unquote(name)):  # the contest site writes a / in a name as %2F
+        by_id, team, by_name = roster.with_id(text), roster.in_team(text), roster.with_name(text)
+        # Where teams and students are both numbered, a student who is in a team hands in under the team's name.
+        if len(by_id) == 1 and not (team and by_id[0].team):
+            return by_id
+        if team or len(by_name) == 1:
+            return team or by_name
+
+    words = name_words(name)
+    long_words = [word for word in words if len(word) >= _SHORTEST_ID_WITHIN_A_NAME]
+    runs = ["".join(words[start:end]) for start in range(len(words)) for end in range(start + 1, len(words) + 1)]
+    found = {student for word in long_words for student in roster.with_id(word)}
+    found = found or {student for run in runs for student in roster.with_name(run)}
+    if len(found) != 1:
+        return []
+    student = found.pop()
+    notify(_("'{bot}' is taken as the entry of {name} ({id}).", bot=name, name=student.name, id=student.id))
+    return [student]
+
+
+def _with_students(bot: Bot, students: Sequence[Student]) -> Bot:
+    return replace(bot, submission=replace(bot.submission, students=tuple(students)))
+
+
+def _precedence(bot: Bot, team: str) -> tuple[bool, tuple[int, ...], bool]:
+    return bot.form != "broken", bot.submission.upload, _is_named_after(bot, team)
+
+
+def _is_named_after(bot: Bot, team: str) -> bool:
+    return folded(team) in (folded(bot.name), folded(unquote(bot.name)))
+
+
+def _team_entry(team: str, chosen: Bot, bots: list[Bot], students: list[Student], notify: Callable[[str], None]) -> Bot:
+    if left_out := [bot.name for bot in bots if bot is not chosen]:
+        notify(
+            _(
+                "The team '{team}' enters once, with the entry of {chosen}. Left out: {others:and}.",
+                team=team,
+                chosen=chosen.name,
+                others=left_out,
+            )
+        )
+    paths = tuple(path for bot in bots for path in bot.submission.feedback_paths)
+    submission = replace(chosen.submission, students=tuple(students), feedback_paths=paths)
+    return replace(chosen, name=chosen.name if _is_named_after(chosen, team) else team, submission=submission)

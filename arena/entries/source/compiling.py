@@ -1,0 +1,253 @@
+"""Compiles entries in other languages, confined, and keeps the results in the cache."""
+
+import contextlib
+import hashlib
+import io
+import os
+import re
+import shutil
+import time
+import zipfile
+import zlib
+from collections import defaultdict
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+from itertools import count
+from pathlib import Path, PurePosixPath
+
+from arena.entries.bot import Bot
+from arena.entries.source.recipes import LANGUAGES, Language, Recipe
+from arena.entries.source.scanning import is_utf8, suffix_of, used_sources
+from arena.errors import ArenaError
+from arena.files import replace_file
+from arena.sandbox.pipes import Log, pipes_of
+from arena.sandbox.spawn import Confinement, kill, start
+from arena.sandbox.workspace import cache_folder, clear_workspace, new_workspace, unpack
+from arena.text.language import _, plural
+from arena.text.problems import Problem, problem
+from arena.version import VERSION
+
+BUILD_SECONDS = 60
+_BUILD_MEMORY_MB = 1024
+_COMPLAINT = "compiler.txt"
+_KILLED = (-9, -15, 128 + 9, 128 + 15)  # by SIGKILL or SIGTERM, as Python and as a shell report it
+# An entry can make a compiler print these words too, so they alone never stop a run.
+_OUT_OF_RESOURCES = re.compile(
+    r"Killed|signal terminated|internal compiler error|No space left|quota exceeded|Cannot allocate memory"
+    r"|memory exhausted|out of memory|OutOfMemoryError|insufficient memory|Resource temporarily unavailable"
+)
+
+
+class _Compiled(Enum):
+    BUILT = auto()
+    REJECTED = auto()
+    EXHAUSTED = auto()
+    KILLED = auto()
+    TOO_SLOW = auto()
+
+
+@dataclass(frozen=True)
+class _Build:
+    outcome: _Compiled
+    products: dict[str, bytes] = field(default_factory=dict)
+    output: str = ""
+
+
+def compile_bots(bots: Sequence[Bot], confinement: Confinement, memory_mb: int) -> list[Bot]:
+    """The same bots, with each source turned into a program or into its compiler's complaint."""
+    sources = [bot for bot in bots if bot.form == "source"]
+    if not sources:
+        return list(bots)
+    _check_installed(sources)
+    workspace = new_workspace()
+    builder = _Builder(workspace, confinement, memory_mb)
+    pool = ThreadPoolExecutor(os.cpu_count())
+    try:
+        return list(pool.map(builder.built, bots))
+    finally:
+        builder.is_stopped = True
+        pool.shutdown(cancel_futures=True)
+        clear_workspace(workspace)
+
+
+def stamp(program: str) -> str:
+    """Changes when an installed program does."""
+    status = Path(program).stat()
+    return f"{status.st_size}-{status.st_mtime_ns}"
+
+
+def _language(bot: Bot) -> Language:
+    return LANGUAGES[suffix_of(bot.main)]
+
+
+def _compiler(language: Language) -> str | None:
+    return next(filter(None, map(shutil.which, language.compilers)), None)
+
+
+def _check_installed(sources: list[Bot]) -> None:
+    by_language = defaultdict(list)
+    for bot in sources:
+        by_language[suffix_of(_language(bot).sample.main)].append(bot.name)
+    sentences = [
+        plural(
+            "{bots:and} needs {compilers:or} ({language}), which is not installed.",
+            "{bots:and 50} need {compilers:or} ({language}), which is not installed.",
+            count=len(names),
+            bots=names,
+            compilers=LANGUAGES[suffix].compilers,
+            language=LANGUAGES[suffix].name,
+        )
+        for suffix, names in by_language.items()
+        if not _compiler(LANGUAGES[suffix])
+    ]
+    if sentences:
+        remedy = _("Install what is missing, or list those entries under 'exclude'.")
+        raise ArenaError(" ".join([*sentences, remedy]))
+
+
+class _Builder:
+    """Only a success is cached, or a rejection by a compiler that has just built a sound program."""
+
+    def __init__(self, workspace: Path, confinement: Confinement, memory_mb: int) -> None:
+        self.is_stopped = False
+        self._workspace = workspace
+        self._confinement = confinement
+        self._memory_mb = memory_mb
+        self._folder_numbers = count()
+        self._sound_compilers: set[str] = set()
+
+    def built(self, bot: Bot) -> Bot:
+        if bot.form != "source":
+            return bot
+        language = _language(bot)
+        compiler = _compiler(language)
+        assert compiler
+        recipes = language.recipes(bot, self._memory_mb)
+        arguments = [recipe.arguments for recipe in recipes]
+        inputs = (VERSION, bot.digest, compiler, stamp(compiler), arguments, self._confinement.enabled)
+        cached = cache_folder() / "builds" / f"{hashlib.sha256(ascii(inputs).encode()).hexdigest()}.zip"
+        build = _read_cached(cached)
+        if build is None:
+            build = self._first_that_builds(compiler, recipes)
+            if build.outcome is not _Compiled.BUILT:
+                self._check_compiler(compiler, language, build)
+            if build.outcome in (_Compiled.BUILT, _Compiled.REJECTED):
+                _write_cached(cached, build)
+        if build.outcome is _Compiled.BUILT:
+            return replace(bot, form="program", files=bot.files | build.products, command=recipes[0].run)
+        return replace(bot, form="broken", problem=_problem(bot, build), detail=build.output)
+
+    def _first_that_builds(self, compiler: str, recipes: list[Recipe]) -> _Build:
+        """Or else the last failure."""
+        for recipe in recipes:
+            build = self._compile(compiler, recipe)
+            if build.outcome in (_Compiled.EXHAUSTED, _Compiled.KILLED):  # the machine may have been short for a moment
+                build = self._compile(compiler, recipe)
+            if build.outcome is not _Compiled.REJECTED:
+                break
+        return build
+
+    def _check_compiler(self, compiler: str, language: Language, failure: _Build) -> None:
+        """Before an entry is blamed, make sure that the machine is not at fault."""
+        if failure.outcome is _Compiled.REJECTED and compiler in self._sound_compilers:
+            return
+        if failure.outcome is not _Compiled.KILLED:
+            failure = self._compile(compiler, language.recipes(language.sample, self._memory_mb)[0])
+        if failure.outcome is _Compiled.KILLED:
+            raise ArenaError(
+                _(
+                    "The compiler {compiler} was killed. That is this machine's fault and no entry's: "
+                    "it may be short of memory. Try again.",
+                    compiler=compiler,
+                )
+            )
+        if failure.outcome is not _Compiled.BUILT:
+            raise ArenaError(
+                _(
+                    "The compiler {compiler} cannot build even a sound {language} program. That is this machine's "
+                    "fault and no entry's. Repair it, or list those entries under 'exclude'. It said: {output}",
+                    compiler=compiler,
+                    language=language.name,
+                    output=_gist(failure.output) or "-",
+                )
+            )
+        self._sound_compilers.add(compiler)
+
+    def _compile(self, compiler: str, recipe: Recipe) -> _Build:
+        folder = self._workspace / str(next(self._folder_numbers))
+        unpack(recipe.files, folder)
+        try:
+            status, output = self._run([compiler, *recipe.arguments], folder)
+        except OSError as error:
+            return _Build(_Compiled.REJECTED, output=str(error))
+        output = output.replace(f"{folder}{os.sep}", "")
+        if status is None:
+            return _Build(_Compiled.TOO_SLOW, output=output)
+        if status in _KILLED:
+            return _Build(_Compiled.KILLED, output=output)
+        paths = list(folder.glob(recipe.products)) if recipe.products else []
+        if status == 0 and (paths or not recipe.products):
+            return _Build(_Compiled.BUILT, {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths})
+        is_exhausted = status < 0 or _OUT_OF_RESOURCES.search(_gist(output))
+        return _Build(_Compiled.EXHAUSTED if is_exhausted else _Compiled.REJECTED, output=output)
+
+    def _run(self, command: list[str], folder: Path) -> tuple[int | None, str]:
+        """The exit status, which is None if time ran out, and all that it printed."""
+        child = start(command, folder, self._confinement, _BUILD_MEMORY_MB, may_fork=True)
+        log = Log()
+        pipes = pipes_of(child, log)
+        deadline = time.monotonic() + BUILD_SECONDS
+        try:
+            pipes.end_input()
+            while (status := child.poll()) is None and time.monotonic() < deadline and not self.is_stopped:
+                output = pipes.receive(0.02)
+                if output is None:
+                    time.sleep(0.005)
+                else:
+                    log.add(output)
+        finally:
+            kill(child)
+            pipes.close()
+        return status, str(log)
+
+
+def _gist(output: str) -> str:
+    """The line of a compiler's output that says most."""
+    lines = output.strip().splitlines() or [""]
+    errors = (line for line in lines if re.search(r"error\b|undefined|multiple definition", line, re.IGNORECASE))
+    return next(errors, lines[0]).strip()[:200]
+
+
+def _problem(bot: Bot, build: _Build) -> Problem:
+    if build.outcome is _Compiled.TOO_SLOW:
+        return problem("compile_too_slow", seconds=BUILD_SECONDS)
+    if build.outcome is _Compiled.EXHAUSTED:
+        return problem("compiler_exhausted")
+    files = {PurePosixPath(name): content for name, content in bot.files.items()}
+    for path in used_sources(PurePosixPath(bot.main), files):
+        if not is_utf8(files[path]):
+            return problem("compile_error_not_utf8", output=_gist(build.output), path=path.name)
+    return problem("compile_error", output=_gist(build.output) or "-")
+
+
+def _read_cached(path: Path) -> _Build | None:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            products = {name: archive.read(name) for name in archive.namelist()}
+    except (OSError, zipfile.BadZipFile, zlib.error, EOFError):
+        return None
+    if _COMPLAINT in products:
+        return _Build(_Compiled.REJECTED, output=products[_COMPLAINT].decode())
+    return _Build(_Compiled.BUILT, products)
+
+
+def _write_cached(path: Path, build: _Build) -> None:
+    files = build.products if build.outcome is _Compiled.BUILT else {_COMPLAINT: build.output.encode()}
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    with contextlib.suppress(ArenaError):  # without a cache, the entry is compiled again next time
+        replace_file(path, buffer.getvalue())

@@ -1,0 +1,96 @@
+"""Turns files as beginners save them into plain UTF-8 source: notebooks, `bot.py.txt` and old encodings."""
+
+import codecs
+import json
+import re
+from pathlib import PurePosixPath
+
+from arena.entries.source.archives import Refused
+from arena.entries.source.scanning import (
+    BOT_SUFFIXES,
+    C_SUFFIXES,
+    CARD_SUFFIXES,
+    CODE_SUFFIXES,
+    HEADER_SUFFIXES,
+    as_text,
+    comment_or_string,
+    is_utf8,
+    suffix_of,
+)
+from arena.text.problems import Problem, problem
+
+_UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+_PYTHON_NAMES_OTHER_ENCODING = re.compile(
+    rb"(?:[^\n]*\n)?[ \t\f]*#[^\n]*?coding[:=][ \t]*(?!utf-?8)[-\w]", re.IGNORECASE
+)
+_STRAY_BYTE = re.compile("[\udc80-\udcff]")
+# In Big5, 功 ends with the byte of a backslash, which makes C join the next line to a comment.
+_SWALLOWS_CODE = re.compile(rb"[\x80-\xff]\\[ \t]*\r?\n[ \t]*(?!//)\S")
+_MAGICS_THAT_HOLD_PYTHON = ("%%writefile", "%%file", "%%time", "%%capture")
+_NOTEBOOK_COMMAND = re.compile(r"^([ \t]*)(?:%[a-z]|![a-z./]).*", re.MULTILINE)
+
+
+def source_path(path: PurePosixPath) -> PurePosixPath:
+    """The name under which a file is used: `bot.py` for `bot.ipynb` and for `bot.py.txt`."""
+    if suffix_of(path) == ".ipynb":
+        return path.with_suffix(".py")
+    if suffix_of(path) == ".txt" and suffix_of(path.stem) in (*CODE_SUFFIXES, *CARD_SUFFIXES):
+        return path.with_name(path.stem)
+    return path
+
+
+def could_be_a_bot(path: PurePosixPath) -> bool:
+    return suffix_of(source_path(path)) in BOT_SUFFIXES
+
+
+def as_source(path: PurePosixPath, content: bytes, encoding: str | None) -> bytes:
+    """What belongs in the file called `source_path(path)`."""
+    suffix = suffix_of(source_path(path))
+    if suffix_of(path) == ".ipynb":
+        return _notebook_code(path, content)
+    if not encoding or suffix not in (*CODE_SUFFIXES, *CARD_SUFFIXES) or _names_its_encoding(suffix, content):
+        return content
+    try:
+        return content if is_utf8(content) else content.decode(encoding).encode()
+    except UnicodeError:
+        return content
+
+
+def encoding_problem(path: PurePosixPath, source: bytes) -> Problem | None:
+    """Why a source that is not UTF-8 would fail, or be misread. Stray bytes in a comment usually do no harm."""
+    suffix = suffix_of(path)
+    if source.startswith(_UTF16_MARKS) and suffix not in CARD_SUFFIXES:
+        return problem("utf16", path=path.name)
+    if is_utf8(source) or _names_its_encoding(suffix, source):
+        return None
+    if suffix in (*C_SUFFIXES, *HEADER_SUFFIXES):
+        found = _SWALLOWS_CODE.search(source)
+        return problem("not_utf8", path=path.name, line=source.count(b"\n", 0, found.start()) + 1) if found else None
+    if suffix in (".py", *CARD_SUFFIXES):
+        text = as_text(source)
+        if suffix == ".py":
+            text = comment_or_string(suffix).sub(r"\g<string>", text)  # drops the comments
+        if stray := _STRAY_BYTE.search(text):
+            return problem("not_utf8", path=path.name, line=text.count("\n", 0, stray.start()) + 1)
+    return None
+
+
+def _names_its_encoding(suffix: str, source: bytes) -> bool:
+    return source.startswith(_UTF16_MARKS) or (suffix == ".py" and bool(_PYTHON_NAMES_OTHER_ENCODING.match(source)))
+
+
+def _notebook_code(path: PurePosixPath, content: bytes) -> bytes:
+    try:
+        cells = ["".join(cell["source"]) for cell in json.loads(content)["cells"] if cell["cell_type"] == "code"]
+        return "".join(map(_cell_code, cells)).encode()
+    except (ValueError, LookupError, TypeError, RecursionError):
+        raise Refused(problem("bad_notebook", path=path.name)) from None
+
+
+def _cell_code(cell: str) -> str:
+    """Without the lines that only a notebook understands, such as `!pip install` and `%matplotlib`."""
+    if cell.lstrip().startswith(_MAGICS_THAT_HOLD_PYTHON):
+        cell = cell.lstrip().partition("\n")[2]
+    elif cell.lstrip().startswith("%%"):
+        return ""
+    return _NOTEBOOK_COMMAND.sub(r"\1pass", cell) + "\n"

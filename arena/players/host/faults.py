@@ -1,0 +1,103 @@
+"""Names what a bot did wrong, as a code of `problems.playing` with a text and a traceback."""
+
+import os
+from collections.abc import Callable
+from types import FunctionType, ModuleType
+from typing import NamedTuple
+
+from arena.players.host.imports import Imports
+
+_KEPT_FRAMES = 12
+_PROCESS_MODULES = ("multiprocessing", "subprocess")
+
+
+class HostFault(NamedTuple):
+    code: str
+    text: str = ""
+    detail: str = ""
+
+
+class NotABot(Exception):
+    """The entry ran, but offers nothing that can be asked."""
+
+    def __init__(self, code: str, text: str = "") -> None:
+        self.mistake = HostFault(code, text)
+
+
+def no_bot_in(module: ModuleType) -> NotABot:
+    import difflib
+
+    names = {name.lower(): name for name, value in vars(module).items() if isinstance(value, FunctionType)}
+    if nearest := difflib.get_close_matches("choose", names, n=1):
+        return NotABot("misspelt_choose", names[nearest[0]])
+    return NotABot("no_choose")
+
+
+def check_call(function: Callable[..., object], shape: str, count: int, params: dict[str, object]) -> None:
+    """Raises `NotABot` unless it takes this many arguments, and the params."""
+    if isinstance(function, FunctionType) and not params:
+        code = function.__code__
+        if code.co_argcount == count and not code.co_kwonlyargcount:
+            return  # the usual case, without the slow import below
+    import inspect
+
+    try:
+        inspect.signature(function).bind(*range(count), **params)
+    except TypeError as error:
+        raise NotABot("wrong_params" if params else "wrong_signature", f"{shape}: {error}") from None
+    except ValueError:
+        """Some built-ins have no signature to check."""
+
+
+def of_non_move(answer: object) -> HostFault:
+    if answer is None:
+        return HostFault("answered_none")
+    is_number_as_text = isinstance(answer, str) and answer.strip().isdigit()
+    return HostFault("answered_text" if is_number_as_text else "not_a_move", shown(answer))
+
+
+def shown(value: object, show: Callable[[object], str] = repr, length: int = 80) -> str:
+    try:
+        return show(value)[:length]
+    except Exception:
+        return f"<{type(value).__name__}>"
+
+
+class Crashes:
+    """Describes exceptions by the entry's own lines."""
+
+    def __init__(self, imports: Imports) -> None:
+        self._imports = imports
+        self._traces: dict[tuple[object, ...], str] = {}  # by the lines that led there, since formatting is slow
+
+    def describe(self, error: BaseException) -> HostFault:
+        import traceback
+
+        summary = shown(error, lambda _: traceback.format_exception_only(error)[-1].strip(), 300)
+        steps = list(traceback.walk_tb(error.__traceback__))
+        modules = [str(frame.f_globals.get("__name__")) for frame, _ in steps]
+        own = [step for step, name in zip(steps, modules, strict=True) if name in self._imports.own_modules]
+        own = own[-_KEPT_FRAMES:]
+        if isinstance(error, SyntaxError):
+            detail = "".join(traceback.format_exception_only(error))[:2000]
+        elif own:
+            route = tuple((frame.f_code, line) for frame, line in own)
+            if route not in self._traces:
+                self._traces[route] = "".join(traceback.StackSummary.extract(iter(own)).format())[-3000:]
+            detail = f"Traceback (most recent call last):\n{self._traces[route]}{summary}"
+        else:
+            detail = ""
+        folder = self._imports.folder + os.sep
+        return HostFault(_code_of(error, modules), summary.replace(folder, ""), detail.replace(folder, ""))
+
+
+def _code_of(error: BaseException, modules: list[str]) -> str:
+    if isinstance(error, SyntaxError):
+        return "syntax_error"
+    if isinstance(error, RecursionError):
+        return "recursion"
+    if isinstance(error, EOFError) and error.args == ("EOF when reading a line",):
+        return "called_input"
+    if isinstance(error, OSError) and any(name.startswith(_PROCESS_MODULES) for name in modules):
+        return "started_process"
+    return "raised"

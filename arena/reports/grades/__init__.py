@@ -1,0 +1,1 @@
+"""What the teacher hands out."""

@@ -1,0 +1,71 @@
+"""report.html. It may be published, so it is given only what is listed here: no code, output, id or path."""
+
+from collections.abc import Mapping
+from importlib import resources
+
+import jinja2
+
+from arena.reports import replays
+from arena.reports.page.figures import Figures
+from arena.reports.page.forfeits import forfeit_data
+from arena.reports.page.games import game_data
+from arena.reports.page.words import script_words
+from arena.reports.tables.changes import sections
+from arena.reports.tables.columns import meaning, title
+from arena.reports.words.rules import describe
+from arena.standings.changes import changes
+from arena.standings.tables import Standings
+from arena.text.language import _, language, listed, plural
+from arena.text.wording import spans
+
+_STYLES = ("vendor/uPlot.min.css", *(f"shared/{name}" for name in replays.STYLES), "page.css")
+_SCRIPTS = (
+    "vendor/uPlot.iife.min.js",
+    *(f"shared/{name}" for name in replays.SCRIPTS),
+    "common.js",
+    "address.js",
+    "leaderboard.js",
+    "forfeits.js",
+    "heatmap.js",
+    "charts.js",
+    "claims.js",
+    "dialog.js",
+    "main.js",
+)
+
+
+def page(standings: Standings, names: Mapping[str, str]) -> str:
+    """In the language in force. `names` are the public ones."""
+    manifest = standings.manifest
+    figures = Figures(standings, names)
+    data = {
+        "words": script_words(),
+        "exact": manifest.exact,
+        "names": [names[bot] for bot in figures.bots],
+        "columns": [{"key": key, "title": title(key)} for key in figures.columns],
+        "scopes": figures.scopes(),
+        "ruleSets": figures.by_start(),
+        "trend": figures.trend(),
+        "forfeits": forfeit_data(standings.store, figures.bots),
+        **game_data(standings.store, figures.bots, names),
+    }
+    found = changes(standings.store)
+    environment = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
+    environment.undefined = jinja2.StrictUndefined
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
+    environment.globals.update(_=_, plural=plural, listed=listed, spans=spans, describe=describe, meaning=meaning)
+    return environment.from_string(_asset("page.html")).render(
+        language=language(),
+        manifest=manifest,
+        run=found.run,
+        run_before=found.before,
+        changes=sections(found, names),
+        games=int(standings.leaderboard["games"].sum()) // 2,
+        data=data,
+        style="".join(map(_asset, _STYLES)),
+        script="\n".join(map(_asset, _SCRIPTS)),
+    )
+
+
+def _asset(name: str) -> str:
+    return (resources.files("arena.reports") / "assets" / name).read_text("utf-8")

@@ -1,0 +1,166 @@
+"""The numbers of the report page. Whatever would grow faster than the number of bots is cut short."""
+
+import base64
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from arena.game.positions import Position
+from arena.game.solver import solved
+from arena.reports.tables.columns import COLUMN_IDS
+from arena.reports.tables.rankings import ranking_notes
+from arena.reports.tables.text import percent
+from arena.standings.ratings import Floats
+from arena.standings.tables import Standings
+from arena.text.language import _
+
+_MOST_CELLS = 450_000  # of results against opponents, and again of single bots' results by start
+_FEWEST_OPPONENTS = 3
+_MOST_MAPPED_BOTS = 300
+_MOST_STARTS = 250
+_MOST_TREND_POINTS = 100_000
+_MOST_TREND_RUNS = 400
+_TREND_LINES = 5
+_BLANK = 9_999  # in place of tenths
+
+_COLUMNS = (*(column for column in COLUMN_IDS if column not in ("games", "wins")), "games")
+_RATES = ("win_rate", "win_rate_low", "win_rate_high", "conversion", "steals", "accuracy")
+_COUNTS = ("rank", "games", "wins", "forfeits")
+
+
+class Figures:
+    """Every list of bots here is in the order of `bots`."""
+
+    def __init__(self, standings: Standings, names: Mapping[str, str]) -> None:
+        self._standings = standings
+        board = standings.leaderboard
+        ranks = dict(zip(board["bot"], board["rank"], strict=True))
+        # Ties go by the public name, since the order of the real ones would give them away.
+        self.bots = sorted(standings.bots, key=lambda bot: (ranks[bot], names[bot]))
+        self.columns = [column for column in _COLUMNS if column != "score" or board["score"].notna().any()]
+        self._places = pd.Index(self.bots).get_indexer(pd.Index(standings.bots))  # by the store's number of a bot
+
+    def scopes(self) -> list[dict[str, Any]]:
+        """All rule sets together, if there are several, and then each alone."""
+        standings = self._standings
+        parts = [
+            (str(name), str(name), standings.leaderboards[str(name)], matches)
+            for name, matches in standings.matches.groupby("rules", observed=True)
+        ]
+        if len(parts) > 1:
+            parts.insert(0, ("", _("All rule sets"), standings.leaderboard, standings.matches))
+        most_opponents = max(_FEWEST_OPPONENTS, _MOST_CELLS // (len(self.bots) * len(parts)))
+        scopes = []
+        for name, title, leaderboard, matches in parts:
+            board = leaderboard.set_index("bot").loc[self.bots]
+            scopes.append(
+                {
+                    "name": name,
+                    "title": title,
+                    "notes": " ".join(ranking_notes(standings, name or None)),
+                    "board": _board(board),
+                    "heads": self._heads(matches, board["rank"].to_numpy(), most_opponents),
+                }
+            )
+        return scopes
+
+    def by_start(self) -> list[dict[str, Any]]:
+        rule_sets = self._standings.rule_sets.values()
+        cells = 2 * len(self.bots) * sum(min(len(each.starts), _MOST_STARTS) for each in rule_sets)
+        found = []
+        for rule_set in rule_sets:
+            starts = rule_set.starts[:_MOST_STARTS]
+            solution = solved(rule_set.rules)
+            rates = self._standings.rates_by_start[rule_set.name][:, :, :_MOST_STARTS]
+            by_place = rates[np.argsort(self._places)]
+            found.append(
+                {
+                    "name": rule_set.name,
+                    "starts": starts,
+                    "startCount": len(rule_set.starts),
+                    "losing": [at for at, start in enumerate(starts) if not solution.wins(Position(start))],
+                    "allByStart": _packed(_tenths(rates.mean(axis=0))),
+                    "botsByStart": _packed(_tenths(by_place)) if cells <= _MOST_CELLS else None,
+                }
+            )
+        return found
+
+    def trend(self) -> dict[str, Any] | None:
+        """Of the score if that decides the rank, and else of the win rate. None at the first run."""
+        store = self._standings.store
+        runs = store.last_runs(min(max(2, _MOST_TREND_POINTS // len(self.bots)), _MOST_TREND_RUNS))[::-1]
+        if len(runs) < 2:
+            return None
+        history = store.standings_since(runs[0].number)
+        scored_runs = history.dropna(subset="score")["run"].nunique()
+        measure = "score" if store.manifest.rank_by == "score" and scored_runs > 1 else "win_rate"
+        values = history.pivot(index="bot", columns="run", values=measure).loc[self.bots].to_numpy()
+        tenths = _tenths(values / 100 if measure == "score" else values)
+        return {
+            "runs": [run.number for run in runs],
+            "dates": [run.date[:10] for run in runs],
+            "measure": measure,
+            "unit": "" if measure == "score" else "%",
+            "values": _packed(tenths),
+            "movers": _movers(values),
+        }
+
+    def _heads(self, matches: pd.DataFrame, ranks: NDArray[np.int64], most_opponents: int) -> dict[str, Any]:
+        """Each bot's win rates against its strongest opponents. `ends` tells where each bot's part of them ends."""
+        count = len(self.bots)
+        order = np.argsort(ranks, kind="stable")
+        bots = self._places[matches["bot"].cat.codes]
+        opponents_places = np.argsort(order)[self._places[matches["opponent"].cat.codes]]
+        pairs = matches[["wins", "games"]].groupby([bots, opponents_places]).sum()
+        kept = pairs.groupby(level=0).head(most_opponents)
+        if count <= _MOST_MAPPED_BOTS and len(kept) == len(pairs):
+            mapped = count
+        elif self._standings.manifest.opponents:
+            mapped = 0  # few of the leaders have met
+        else:
+            mapped = min(count, most_opponents + 1, _MOST_MAPPED_BOTS)
+        return {
+            "ends": _packed(np.bincount(kept.index.get_level_values(0), minlength=count).cumsum()),
+            "opponents": _packed(order[kept.index.get_level_values(1)]),
+            "rates": _packed(_tenths((kept["wins"] / kept["games"]).to_numpy())),
+            "isCut": len(kept) < len(pairs),
+            "mapped": mapped,
+        }
+
+
+def _board(board: pd.DataFrame) -> dict[str, list[Any]]:
+    shares = {column: board[column] for column in _RATES} | {"score": board["score"] / 100}
+    columns: dict[str, list[Any]] = {
+        column: [None if tenths == _BLANK else tenths for tenths in _tenths(values.to_numpy(float)).tolist()]
+        for column, values in shares.items()
+    }
+    columns["elo"] = [None if np.isnan(elo) else round(elo) for elo in board["elo"].tolist()]
+    for column in _COUNTS:
+        columns[column] = [round(count, 2) for count in board[column].tolist()]
+    return columns
+
+
+def _movers(values: Floats) -> list[int]:
+    """The largest fall of the last run, then its largest moves, then the largest earlier ones, then the leaders."""
+    frame = pd.DataFrame(values)
+    latest = (frame.iloc[:, -1] - frame.iloc[:, -2]).fillna(0)
+    overall = frame.max(axis=1) - frame.min(axis=1)
+    is_new = frame.count(axis=1) < 2
+    fell_most = (latest == latest.min()) & (latest < 0)
+    return [int(bot) for bot in np.lexsort((is_new, -overall, -latest.abs(), ~fell_most))[:_TREND_LINES]]
+
+
+def _tenths(rates: Floats) -> NDArray[np.int64]:
+    """Tenths of a percent, read from what `percent` writes, so that the page and the tables round alike."""
+    distinct, places = np.unique(rates.ravel(), return_inverse=True)
+    tenths = [_BLANK if np.isnan(rate) else round(10 * float(percent(rate)[:-1])) for rate in distinct.tolist()]
+    return np.array(tenths, np.int64)[places]
+
+
+def _packed(numbers: NDArray[np.integer]) -> dict[str, Any]:
+    """For `unpack` in common.js."""
+    width = 2 if numbers.max(initial=0) < 2**16 else 4
+    return {"width": width, "base64": base64.b64encode(numbers.astype(f"<u{width}").tobytes()).decode()}

@@ -1,0 +1,94 @@
+"""The games that the report page replays: some of each bot's, and the counter-examples to claims."""
+
+from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import Any
+
+from arena.game.endings import Ending
+from arena.game.review import review
+from arena.game.rules import SEATS
+from arena.reports.replays import Replay, replay_data
+from arena.reports.words.games import outcome
+from arena.reports.words.rules import describe
+from arena.reports.words.verdicts import claim_title, verdict_name
+from arena.standings.examples import Example, games_to_replay
+from arena.store.manifest import ClaimVerdict
+from arena.store.reader import Reader
+from arena.text.language import N_, _, translated
+
+_MOST_GAMES = 1_500
+_MOST_LOSSES = 24  # for one bot
+
+_LOST_STARTS = {
+    "first": N_("The first seat cannot win this start."),
+    "second": N_("The second seat cannot win this start."),
+}
+
+
+def game_data(store: Reader, bots: Sequence[str], names: Mapping[str, str]) -> dict[str, Any]:
+    """`bots` are in the page's order. In a large contest only the first of them have games."""
+    replays: list[Replay] = []
+    rules_in_words: dict[str, int] = {}
+    described = cache(describe)
+
+    def listed(replay: Replay) -> dict[str, int]:
+        replays.append(replay)
+        words = rules_in_words.setdefault(described(replay.game.rules), len(rules_in_words))
+        return {"replay": len(replays) - 1, "words": words}
+
+    places = {bot: place for place, bot in enumerate(bots)}
+    losses = min(max(_MOST_GAMES // len(bots) - 1, 2), _MOST_LOSSES)
+    games = [
+        [
+            {"rules": example.game.rules_name, "opponent": places[example.opponent], "lost": example.lost}
+            | listed(_played(example, names))
+            for example in examples
+        ]
+        for examples in games_to_replay(store, bots, _MOST_GAMES // (losses + 1), losses).values()
+    ]
+    claims = []
+    for claim in store.manifest.claims:
+        bot = names[claim.bot]
+        game = None
+        if claim.example:
+            title = _("How {bot} loses at {rules}", bot=bot, rules=claim.rule_set.name)
+            game = {"title": title, **listed(_counter_example(claim, claim.example, bot))}
+        claims.append(_claim(claim, bot) | {"game": game})
+    return {"games": games, "claims": claims, "replays": replay_data(replays), "texts": list(rules_in_words)}
+
+
+def _played(example: Example, names: Mapping[str, str]) -> Replay:
+    game = example.game
+    reviewed = example.review
+    players = names[game.first], names[game.second]
+    focus = next((turn.number for turn in reviewed.blunders if turn.seat == example.seat), 0)
+    if game.ending == Ending.ADJUDICATED:
+        end = _("At the move limit, the solver gives the game to {bot}.", bot=players[SEATS.index(game.winner)])
+        return Replay(reviewed, players, focus, end)
+    return Replay(reviewed, players, focus)
+
+
+def _counter_example(claim: ClaimVerdict, example: Mapping[str, Any], bot: str) -> Replay:
+    players = (bot, _("the opponent")) if example["seat"] == "first" else (_("the opponent"), bot)
+    game = review(claim.rule_set.rules, example["start"], example["game"])
+    sentences = [outcome(game, players) if game.winner else _("Here {bot} forfeits.", bot=bot)]
+    if example["fault"] == "lost_start":
+        sentences.append(_(_LOST_STARTS[example["seat"]]))
+    return Replay(game, players, len(example["line"]), " ".join(sentences))
+
+
+def _claim(claim: ClaimVerdict, bot: str) -> dict[str, Any]:
+    if claim.as_expected:
+        surprise = ""
+    elif claim.expect:
+        surprise = _("Expected: {verdict}.", verdict=verdict_name(claim.expect))
+    else:
+        surprise = _("Expected: no refutation.")
+    return {
+        "rules": claim.rule_set.name,
+        "title": claim_title(bot, claim.rule_set.name, claim.rule_set.starts, claim.seat),
+        "note": translated(claim.note) if bot == claim.bot else "",  # a note on an entry may well name its author
+        "verdict": claim.verdict,
+        "verdictTitle": verdict_name(claim.verdict),
+        "surprise": surprise,
+    }

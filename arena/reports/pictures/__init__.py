@@ -1,0 +1,1 @@
+"""Trees and grids, as SVG."""

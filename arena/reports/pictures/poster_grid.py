@@ -1,0 +1,159 @@
+"""The grid of won and lost, with its titles and its period, ready to be written in any format."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from arena.errors import ArenaError
+from arena.game.pattern import pattern_of_starts
+from arena.game.rules import SEATS, RuleSet
+from arena.game.solver import Solution, solved
+from arena.proofs.grid import Cell, Column, cells_of, columns_of, start_cells
+from arena.proofs.who_wins import DEFAULT_STARTS, solve
+from arena.reports.words.games import seat_names
+from arena.reports.words.rules import describe
+from arena.reports.words.solutions import key_totals_in_words, pattern_in_words
+from arena.text.language import N_, _, plural
+
+MOST_CELLS = 1_000_000
+_LONGEST_WAY_DOWN = 1_000
+
+FILLS: dict[Cell, str] = {"won": "#ffffff", "lost": "#f4b183", "depends": "#d9d9d9"}
+_WORDS: dict[Cell, str] = {"won": N_("won"), "lost": N_("lost"), "depends": N_("depends")}
+# By whether a column tells the seat, and the player's own last move.
+_COLUMN_TITLES = {
+    (False, False): N_("after {last}"),
+    (False, True): N_("after {own_last}, {last}"),
+    (True, False): N_("{seat} after {last}"),
+    (True, True): N_("{seat} after {own_last}, {last}"),
+}
+
+
+class PeriodFrame(NamedTuple):
+    """The first whole period that the grid shows: a block of its cells."""
+
+    rows: range
+    columns: range
+
+
+class Grid(NamedTuple):
+    heading: list[str]  # sentences: what it shows, and how to read it
+    row_title: str
+    labels: Sequence[int | str]  # by row: piles, or a family's members
+    columns: Sequence[int | str]  # last moves in words, or a family's starts
+    cells: list[list[Cell]]
+    note_titles: list[str]  # of the columns that tell the period in a spreadsheet
+    notes: list[list[int | str]]  # by row
+    marks: list[PeriodFrame]
+
+
+def cell_word(cell: Cell) -> str:
+    return _(_WORDS[cell])
+
+
+def grid_of(rule_set: RuleSet, starts: tuple[int, ...] | None = None) -> Grid:
+    """Piles by last moves."""
+    rules = rule_set.rules
+    piles = _shown_starts(starts or rule_set.starts)
+    columns = columns_of(rules)
+    _check_size(len(piles) * len(columns))
+    cells = cells_of(rule_set, piles)
+    solution = solved(rules)
+
+    heading = [_("{name}: {rules}", name=rule_set.name, rules=describe(rules))]
+    heading.append(_("Each cell says whether the player to move has won or lost, given the pile and the last move."))
+    if any("depends" in row for row in cells):
+        heading.append(_("Where it says 'depends', earlier moves decide."))
+    heading += pattern_in_words(rules, solve(rule_set, piles[:1])).splitlines()
+    if rules.counts_up:
+        heading += [_("The pile is how far there is still to go."), key_totals_in_words(rules, piles[-1])]
+
+    period, since = solution.period, _rows_repeat_from(solution)
+    marks = []
+    if period:
+        heading.append(
+            plural(
+                "From pile {since:,} on, all rows of the grid are the same.",
+                "From pile {since:,} on, the whole grid repeats every {count:,} rows.",
+                count=period,
+                since=since,
+            )
+        )
+        marks = [PeriodFrame(rows, range(len(columns))) for rows in _first_period(piles, since, period)]
+    return Grid(
+        heading,
+        row_title=_("pile"),
+        labels=piles,
+        columns=[_column_title(column) for column in columns],
+        cells=cells,
+        note_titles=[_("remainder (period {period})", period=period)] if period else [],
+        notes=[[pile % period if pile >= since else ""] if period else [] for pile in piles],
+        marks=marks,
+    )
+
+
+def family_grid(rule_sets: Sequence[RuleSet], starts: tuple[int, ...] | None = None) -> Grid:
+    """Members by starts."""
+    starts = _shown_starts(starts or rule_sets[0].starts)
+    _check_size(len(rule_sets) * len(starts))
+    notes: list[list[int | str]] = []
+    marks = []
+    for number, rule_set in enumerate(rule_sets):
+        pattern = pattern_of_starts(solved(rule_set.rules))
+        notes.append([pattern.period, pattern.since] if pattern else ["", ""])
+        if pattern:
+            row = range(number, number + 1)
+            marks += [PeriodFrame(row, columns) for columns in _first_period(starts, pattern.since, pattern.period)]
+    return Grid(
+        heading=[
+            _("{first} to {last}", first=rule_sets[0].name, last=rule_sets[-1].name),
+            _("Each cell says whether the first player has won or lost, given the rule set and the start."),
+        ],
+        row_title=_("rules"),
+        labels=[rule_set.name for rule_set in rule_sets],
+        columns=starts,
+        cells=[start_cells(rule_set, starts) for rule_set in rule_sets],
+        note_titles=[_("period"), _("from")],
+        notes=notes,
+        marks=marks,
+    )
+
+
+def _shown_starts(starts: tuple[int, ...]) -> tuple[int, ...]:
+    """One start stands for the whole way down from it, which is what a game from there needs."""
+    if len(starts) == 1:
+        return tuple(range(max(1, starts[0] - _LONGEST_WAY_DOWN + 1), starts[0] + 1))
+    return starts or DEFAULT_STARTS
+
+
+def _check_size(cells: int) -> None:
+    if cells > MOST_CELLS:
+        raise ArenaError(
+            _(
+                "A grid of {cells:,} cells is past the limit of {most:,}. Give fewer starts.",
+                cells=cells,
+                most=MOST_CELLS,
+            )
+        )
+
+
+def _rows_repeat_from(solution: Solution) -> int:
+    pile = max(solution.settled, 1)
+    while solution.period and pile > 1 and solution.row(pile - 1) == solution.row(pile - 1 + solution.period):
+        pile -= 1
+    return pile
+
+
+def _first_period(numbers: Sequence[int], since: int, period: int) -> list[range]:
+    """The places of the first `period` numbers in a row from `since` on: one range, or none if they are not shown."""
+    for begin in range(len(numbers) - period + 1):
+        if numbers[begin] >= since and numbers[begin + period - 1] == numbers[begin] + period - 1:
+            return [range(begin, begin + period)]
+    return []
+
+
+def _column_title(column: Column) -> str:
+    if column.last is None:
+        return _("first move")
+    seat = seat_names()[SEATS.index(column.seat)] if column.seat else ""
+    template = _COLUMN_TITLES[bool(column.seat), bool(column.own_last)]
+    return _(template, seat=seat, last=column.last, own_last=column.own_last)

@@ -1,0 +1,1 @@
+"""Tables for terminals, Markdown, spreadsheets and programs."""

@@ -1,0 +1,172 @@
+"""What changed and what is still wrong: as changes.md, as the text of a mail, and as a table."""
+
+from collections.abc import Callable, Mapping
+from datetime import UTC, datetime, timedelta
+from typing import NamedTuple, get_args
+
+import pandas as pd
+
+from arena.reports.tables.text import amount, escaped, percent, points
+from arena.reports.words.verdicts import claim_title
+from arena.standings.changes import PROBLEMS, Change, Changes, Kind
+from arena.store.runs import ClaimId, PastRun
+from arena.text.language import N_, _, listed
+from arena.text.wording import one_line
+
+_MOST_ITEMS = 6  # changes.md is short enough to paste into a chat
+_MISSED_NIGHT = timedelta(hours=20)  # less than a day, as last night's run ended later than it began
+
+_TITLES: dict[Kind, str] = {
+    "new_bot": N_("New bots"),
+    "changed_bot": N_("Changed bots"),
+    "removed_bot": N_("Removed bots"),
+    "changed_setting": N_("Changed settings"),
+    "new_forfeits": N_("New forfeits"),
+    "no_more_forfeits": N_("No longer forfeiting"),
+    "changed_verdict": N_("Changed verdicts"),
+    "score_fell": N_("Score fell"),
+    "score_rose": N_("Score rose"),
+    "win_rate_fell": N_("Win rate fell"),
+    "win_rate_rose": N_("Win rate rose"),
+    "forfeits": N_("Forfeiting"),
+    "unexpected_verdict": N_("Claims not as expected"),
+}
+# By the ids of `settings_digests`. Any other id is a config's key, which is shown as it is typed.
+_SETTINGS = {"rule sets": N_("rule sets")}
+_MOVES: tuple[Kind, ...] = ("score_fell", "score_rose", "win_rate_fell", "win_rate_rose")
+
+
+class Section(NamedTuple):
+    title: str
+    items: list[str]
+
+
+def sections(changes: Changes, names: Mapping[str, str] | None = None) -> list[Section]:
+    """With `names`, each bot is shown under the name that it has there, and one that has none is left out."""
+    found = []
+    for kind in get_args(Kind):
+        items = changes.of_kind(kind)
+        if names is not None and kind != "changed_setting":
+            items = [_renamed(change, names) for change in items if _bot_of(change) in names]
+            items.sort(key=_bot_of)  # the order of the real names would give them away
+        if kind in _MOVES:
+            items.sort(key=lambda change: -abs(change.now - change.before))
+        if items:
+            found.append(Section(_(_TITLES[kind]), [_in_words(change) for change in items]))
+    return found
+
+
+def changes_markdown(name: str, changes: Changes) -> str:
+    lines = [f"- **{title}**: {listed(map(escaped, items), most=_MOST_ITEMS)}" for title, items in sections(changes)]
+    paragraphs = [f"# {_heading(escaped(name), changes.run)}", _opening(changes), "\n".join(lines), _caveat(changes)]
+    return "\n\n".join(filter(None, paragraphs)) + "\n"
+
+
+def changes_text(name: str, changes: Changes, unfinished_since: datetime | None) -> str:
+    """Empty if nothing changed and nothing is wrong, so that cron sends no mail."""
+    warning = _missing_run(changes.run, unfinished_since)
+    if not changes.items and not warning:
+        return ""
+    paragraphs = [_heading(one_line(name), changes.run), warning]
+    if changes.items:
+        lines = []
+        for title, items in sections(changes):
+            lines += [title, *(f"  {one_line(item)}" for item in items)]
+        paragraphs += [_opening(changes), "\n".join(lines), _caveat(changes)]
+    return "\n\n".join(filter(None, paragraphs)) + "\n"
+
+
+def changes_table(changes: Changes) -> pd.DataFrame:
+    rows = []
+    for change in changes.items:
+        is_setting = change.kind == "changed_setting"
+        bot = "" if is_setting else _bot_of(change)
+        about = _subject(change) if is_setting or isinstance(change.subject, ClaimId) else ""
+        now = change.now.rank if change.kind == "new_bot" else change.now
+        rows.append((change.kind, bot, about, change.before, now))
+    return pd.DataFrame(rows, columns=["kind", "bot", "about", "before", "now"], dtype=object)
+
+
+def _heading(name: str, run: PastRun) -> str:
+    return _("{name}: run {number}, {date}", name=name, number=run.number, date=run.date[:10])
+
+
+def _opening(changes: Changes) -> str:
+    if changes.before is None:
+        return _("This is the first run, so there is nothing to compare it with.")
+    number = changes.before.number
+    date = changes.before.date[:10]
+    if not changes.items:
+        return _("No changes since run {number} of {date}.", number=number, date=date)
+    if changes.items == changes.of_kind(*PROBLEMS):
+        return _("As in run {number} of {date}, this is still wrong:", number=number, date=date)
+    return _("Since run {number} of {date}:", number=number, date=date)
+
+
+def _caveat(changes: Changes) -> str:
+    if changes.of_kind("win_rate_fell", "win_rate_rose") and changes.of_kind("new_bot", "removed_bot"):
+        return _("The bots are not the same, which by itself moves win rates.")
+    return ""
+
+
+def _missing_run(latest: PastRun, unfinished_since: datetime | None) -> str:
+    if unfinished_since:
+        return _(
+            "A later run, begun on {date} at {time} UTC, has not finished. It failed, was stopped or is still going.",
+            date=f"{unfinished_since:%Y-%m-%d}",
+            time=f"{unfinished_since:%H:%M}",
+        )
+    age = datetime.now(UTC) - datetime.fromisoformat(latest.date)
+    if age > _MISSED_NIGHT:
+        return _("No run has finished in the last {hours:,} hours.", hours=age // timedelta(hours=1))
+    return ""
+
+
+def _bot_of(change: Change) -> str:
+    return change.subject.bot if isinstance(change.subject, ClaimId) else change.subject
+
+
+def _renamed(change: Change, names: Mapping[str, str]) -> Change:
+    name = names[_bot_of(change)]
+    return change._replace(subject=change.subject._replace(bot=name) if isinstance(change.subject, ClaimId) else name)
+
+
+def _subject(change: Change) -> str:
+    subject = change.subject
+    if not isinstance(subject, ClaimId):
+        return _(_SETTINGS[subject]) if change.kind == "changed_setting" and subject in _SETTINGS else subject
+    if subject.rules_name is None:
+        return subject.bot
+    starts = [start for span in subject.starts for start in span]
+    return claim_title(subject.bot, subject.rules_name, starts, subject.seat)
+
+
+def _in_words(change: Change) -> str:
+    subject = _subject(change)
+    match change.kind:
+        case "new_bot":
+            rank, win_rate = change.now
+            return _("{bot} (rank {rank}, {win_rate})", bot=subject, rank=rank, win_rate=percent(win_rate))
+        case "new_forfeits":
+            return _("{bot} ({now}, was {before})", bot=subject, now=amount(change.now), before=amount(change.before))
+        case "forfeits":
+            return _("{bot} ({value})", bot=subject, value=amount(change.now))
+        case "score_fell" | "score_rose":
+            return _move(subject, change, points)
+        case "win_rate_fell" | "win_rate_rose":
+            return _move(subject, change, percent)
+        case "changed_verdict":
+            unclaimed = _("not claimed")
+            return _(
+                "{claim} (now {now}, was {before})",
+                claim=subject,
+                now=change.now or unclaimed,
+                before=change.before or unclaimed,
+            )
+        case "unexpected_verdict":
+            return _("{claim} ({verdict})", claim=subject, verdict=change.now)
+    return subject
+
+
+def _move(bot: str, change: Change, shown: Callable[[float], str]) -> str:
+    return _("{bot} ({before} to {now})", bot=bot, before=shown(change.before), now=shown(change.now))

@@ -1,0 +1,100 @@
+"""Tables for programs and spreadsheets."""
+
+import io
+import json
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+import pandas as pd
+
+from arena.errors import ArenaError
+from arena.store.reader import Reader
+from arena.store.records import Game
+from arena.text.language import _
+from arena.text.wording import spans
+
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_BYTE_ORDER_MARK = "\ufeff".encode()
+_SHEET_ROWS = 1_048_575
+
+
+def csv_bytes(frame: pd.DataFrame, header: bool = True, mark: bool = False) -> bytes:
+    """With `mark`, text beyond ASCII gets the byte order mark without which Excel misreads it."""
+    safe = frame.round(9)
+    for column in frame:
+        if formulas := _formulas_in(frame[column]):
+            safe[column] = frame[column].replace({text: f"'{text}" for text in formulas})
+    content = safe.to_csv(index=False, header=header, lineterminator="\n").encode()
+    return _BYTE_ORDER_MARK + content if mark and not content.isascii() else content
+
+
+def results_csv(store: Reader, mark: bool) -> Iterator[bytes]:
+    """As `csv_bytes`, in pieces. The first name beyond ASCII may come in any of them."""
+    if mark and not all(name.isascii() for name in (*store.bots, *store.rules)):
+        yield _BYTE_ORDER_MARK
+    for number, frame in enumerate(results(store)):
+        yield csv_bytes(frame, header=number == 0)
+
+
+def _formulas_in(column: pd.Series) -> list[str]:
+    """The texts that a spreadsheet would take for formulas."""
+    if pd.api.types.is_numeric_dtype(column):
+        return []
+    return [text for text in column.unique() if isinstance(text, str) and text.startswith(_FORMULA_STARTS)]
+
+
+def workbook_bytes(frames: Iterable[pd.DataFrame], sheet: str) -> bytes:
+    """Unlike CSV, a workbook can say that 007 is a name and not a number."""
+    kept = []
+    rows = 0
+    for frame in frames:
+        kept.append(frame)
+        rows += len(frame)
+        if rows > _SHEET_ROWS:
+            raise ArenaError(
+                _("This is past a sheet's limit of {rows:,} rows. Export to a .csv file.", rows=_SHEET_ROWS)
+            )
+    buffer = io.BytesIO()
+    options = {"strings_to_formulas": False, "strings_to_urls": False, "in_memory": True}
+    with pd.ExcelWriter(buffer, engine="xlsxwriter", engine_kwargs={"options": options}) as workbook:
+        pd.concat(kept).to_excel(workbook, sheet_name=sheet, index=False, freeze_panes=(1, 0))
+        workbook.sheets[sheet].autofit()
+    return buffer.getvalue()
+
+
+def results(store: Reader) -> Iterator[pd.DataFrame]:
+    """In pieces, since a large field has tens of millions of rows."""
+    names = np.array(store.bots, object)
+    for rules, starts, games, pairs, wins in store.first_wins():
+        yield pd.DataFrame(
+            {
+                "rules": rules,
+                "start": np.tile(starts, 2 * len(pairs)),
+                "first": names[pairs.ravel()].repeat(len(starts)),
+                "second": names[pairs[:, ::-1].ravel()].repeat(len(starts)),
+                "games": games,
+                "first_wins": wins.ravel() if store.manifest.exact else wins.ravel().astype(np.int64),
+            }
+        )
+
+
+def game_fields(game: Game) -> dict[str, object]:
+    fields = game._asdict() | {"ending": game.ending.word}
+    return {"rules": fields.pop("rules_name"), **fields}
+
+
+def game_lines(store: Reader) -> Iterator[bytes]:
+    return (json.dumps(game_fields(game), ensure_ascii=False).encode() + b"\n" for game in store.games())
+
+
+def history(store: Reader) -> pd.DataFrame:
+    return store.standings_since()[["run", "date", "bot", "rank", "win_rate", "score", "version"]]
+
+
+def claims(store: Reader) -> pd.DataFrame:
+    columns = ["bot", "rules", "starts", "seat", "expect", "verdict", "as_expected", "checked", "failing", "note"]
+    rows = [
+        vars(claim) | {"rules": claim.rule_set.name, "starts": ", ".join(spans(claim.rule_set.starts or ()))}
+        for claim in store.manifest.claims
+    ]
+    return pd.DataFrame(rows, columns=columns).astype({"as_expected": bool})

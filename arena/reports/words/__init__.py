@@ -1,0 +1,1 @@
+"""Rules, games, verdicts and scores as sentences."""

@@ -1,0 +1,58 @@
+"""What `arena compare` answers."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from arena.reports.tables.text import points
+from arena.reports.words.scores import place_in_words
+from arena.score.comparison import BUDGET_SECONDS, MOST_ROUNDS, ChangedPosition, Comparison
+from arena.text.language import N_, _, plural
+from arena.text.wording import one_line, spans
+
+_SHOWN_POSITIONS = 5
+_VERDICTS = {
+    "better": N_("The new bot is better: its score is {new}, and the old one's is {old}."),
+    "worse": N_("The new bot is WORSE: its score is {new}, and the old one's is {old}."),
+    "same": N_("The two are as good as each other: the new bot's score is {new}, and the old one's is {old}."),
+    "undecided": N_(
+        "It is undecided: the new bot's score is {new} and the old one's is {old}, which may be luck. "
+        "Arena asks for at most {seconds} s or {rounds} rounds."
+    ),
+}
+_FAULTS = {"old": N_("The old bot faults: {problem}"), "new": N_("The new bot faults: {problem}")}
+
+
+def comparison_in_words(found: Comparison) -> str:
+    if not found.rounds:
+        return _("There is no score, since no position of these games has both a winning and a losing move.")
+    scores = {"old": points(found.old), "new": points(found.new)}
+    lines: list[str] = [_(_VERDICTS[found.verdict], **scores, seconds=BUDGET_SECONDS, rounds=MOST_ROUNDS)]
+    if found.rounds > 1:
+        lines.append(_("These are the means of {rounds} rounds of the score's questions.", rounds=found.rounds))
+    lines += [_(_FAULTS[name], problem=one_line(str(problem))) for name, problem in found.problems.items()]
+    if found.mended:
+        title = plural("Mended: {count:,} position.", "Mended: {count:,} positions.", count=len(found.mended))
+        lines += ["", title, *_positions(found.mended)]
+    if found.broken:
+        title = plural("Broken: {count:,} position.", "Broken: {count:,} positions.", count=len(found.broken))
+        lines += ["", title, *_positions(found.broken)]
+    return "\n".join(lines)
+
+
+def comparison_to_data(found: Comparison) -> dict[str, Any]:
+    """For JSON."""
+    return {
+        "old": found.old,
+        "new": found.new,
+        "verdict": found.verdict,
+        "rounds": found.rounds,
+        "mended": [position._asdict() for position in found.mended],
+        "broken": [position._asdict() for position in found.broken],
+    }
+
+
+def _positions(positions: Sequence[ChangedPosition]) -> list[str]:
+    return [
+        "  " + _("{place}, where {winning:or} wins", place=place_in_words(rules, pile, last), winning=spans(winning))
+        for rules, pile, last, winning in positions[:_SHOWN_POSITIONS]
+    ]

@@ -1,0 +1,246 @@
+"""Verdicts in words."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from arena.game.review import review
+from arena.game.rules import SEATS, Seat
+from arena.proofs.counterexamples import Counterexample
+from arena.proofs.verification import Verification
+from arena.reports.tables.text import table
+from arena.reports.words.games import better_moves, moves_table, outcome, seat_names
+from arena.reports.words.rules import describe
+from arena.text.language import N_, _, plural
+from arena.text.wording import one_line, spans
+
+# Verdicts and faults are codes, which a config or a program may name. English shows them as they are.
+_VERDICTS = {
+    "proved": N_("proved"),
+    "holds": N_("holds"),
+    "no_fault_found": N_("no_fault_found"),
+    "refuted": N_("refuted"),
+}
+_FAULTS = {
+    "blunder": N_("{starts:and}: it allows a losing move."),
+    "no_advice": N_("{starts:and}: it gives no advice where it matters."),
+    "lost_start": N_("{starts:and}: that seat cannot win against best play."),
+    "illegal": N_("{starts:and}: it gives an illegal answer."),
+    "crash": N_("{starts:and}: it crashes."),
+    "timeout": N_("{starts:and}: it takes too long."),
+    "memory": N_("{starts:and}: it runs out of memory."),
+}
+_SEATS: dict[Seat | None, str] = {
+    None: N_("the seat that can win"),
+    "first": N_("the first seat"),
+    "second": N_("the second seat"),
+}
+# By whether starts were given, and a seat.
+_TITLES = {
+    (False, False): N_("{bot} at {rules}"),
+    (False, True): N_("{bot} at {rules}, {seat} seat"),
+    (True, False): N_("{bot} at {rules}, starts {starts:and 4}"),
+    (True, True): N_("{bot} at {rules}, starts {starts:and 4}, {seat} seat"),
+}
+# By whether the game counts up, and the fault.
+_SLIPS = {
+    (False, "blunder"): N_("Move {number} threw the game away: the pile holds {pile:,}, and {bot} allows {move}."),
+    (True, "blunder"): N_(
+        "Move {number} threw the game away: the total is {total:,} of {goal:,}, and {bot} allows {move}."
+    ),
+    (False, "no_advice"): N_(
+        "Move {number} threw the game away: the pile holds {pile:,}, "
+        "and {bot} gives no advice, so it may as well play {move}."
+    ),
+    (True, "no_advice"): N_(
+        "Move {number} threw the game away: the total is {total:,} of {goal:,}, "
+        "and {bot} gives no advice, so it may as well play {move}."
+    ),
+}
+
+
+def verdict_name(verdict: str) -> str:
+    return _(_VERDICTS[verdict])
+
+
+def claim_title(bot: str, rules: str, starts: Sequence[int] | None, seat: Seat | None) -> str:
+    template = _TITLES[bool(starts), bool(seat)]
+    return _(template, bot=bot, rules=rules, starts=spans(starts or ()), seat=_seat_name(seat) if seat else "")
+
+
+def title_of(found: Verification) -> str:
+    return claim_title(found.bot, found.rules, found.starts, found.seat)
+
+
+def verdict_in_words(found: Verification) -> str:
+    """For a terminal."""
+    headline = _("{bot} at {rules}: {verdict}.", bot=found.bot, rules=found.rules, verdict=verdict_name(found.verdict))
+    paragraphs = [f"{headline} {meaning(found)}"]
+    if shortest := found.shortest:
+        paragraphs += [_story(found, shortest), _other_failures(found, shortest)]
+    return "\n\n".join(filter(None, [*paragraphs, *hints(found)]))
+
+
+def meaning(found: Verification) -> str:
+    """What the verdict says, and what it does not."""
+    seat = _(_SEATS[found.seat])
+    if found.verdict == "proved":
+        return _("Playing in {seat}, it beats every opponent from every start, however large.", seat=seat)
+    if found.verdict == "holds":
+        return plural(
+            "Playing in {seat}, it beats every opponent from the one start checked ({starts:and}). "
+            "Other starts were not checked.",
+            "Playing in {seat}, it beats every opponent from the {count:,} starts checked ({starts:and}). "
+            "Other starts were not checked.",
+            count=found.checked,
+            seat=seat,
+            starts=spans(found.starts) if found.starts else [f"1..{found.checked}"],
+        )
+    if found.verdict == "no_fault_found":
+        return plural(
+            "Playing in {seat}, it made no slip in many tries from the one start checked. "
+            "This is not a proof: only a card or a bot that is pure can be checked in full.",
+            "Playing in {seat}, it made no slip in many tries from the {count:,} starts checked. "
+            "This is not a proof: only a card or a bot that is pure can be checked in full.",
+            count=found.checked,
+            seat=seat,
+        )
+    refuted = plural(
+        "It can lose the one start checked.",
+        "It can lose {failing:,} of the {count:,} starts checked.",
+        count=found.checked,
+        failing=len(found.failures),
+    )
+    return refuted + " " + _("It failed too often to be asked about the rest.") if found.unchecked else refuted
+
+
+def slip_in_words(found: Verification, failure: Counterexample) -> str:
+    """Why the game was lost. Empty if it was simply forfeited."""
+    rules = found.rule_set.rules
+    if failure.fault == "lost_start":
+        return _(
+            "No strategy could do better: from here the {seat} seat loses against best play.",
+            seat=_seat_name(failure.seat),
+        )
+    if (rules.counts_up, failure.fault) not in _SLIPS:
+        return ""
+    turn = review(rules, failure.start, failure.line).turns[-1]
+    slip = _(
+        _SLIPS[rules.counts_up, failure.fault],
+        number=turn.number,
+        pile=turn.before.pile,
+        total=failure.start - turn.before.pile,
+        goal=failure.start,
+        bot=found.bot,
+        move=turn.move,
+    )
+    return f"{slip} {better_moves(turn)}"
+
+
+def hints(found: Verification) -> list[str]:
+    sentences: list[str] = []
+    if found.totals_goal:
+        sentences.append(
+            _(
+                "Hint: if its numbers are running totals, this card wins the race to {goal}. But 'pile', 'remainder' "
+                "and 'leave' count how far there is still to go. To speak of totals, put 'goal: {goal}' at the top, "
+                "and use 'total' and 'reach' in the rows.",
+                goal=found.totals_goal,
+            )
+        )
+    if found.falsely_pure:
+        sentences.append(_("{bot} {problem}.", bot=found.bot, problem=found.falsely_pure))
+    return sentences
+
+
+def verdicts_table(verdicts: Sequence[Verification]) -> str:
+    """For one bot under a family of rule sets."""
+    rows = []
+    for found in verdicts:
+        checked = _("all") if found.verdict == "proved" else found.checked
+        rows.append((found.rules, verdict_name(found.verdict), checked, _first_failure(found)))
+    text = table([_("Rules"), _("Verdict"), _("Starts checked"), _("First failing start")], rows, "llrl")
+    return "\n\n".join([text, *_distinct_hints(verdicts)])
+
+
+def claims_in_words(verdicts: Sequence[Verification]) -> str:
+    """A table, then the story of each verdict that was not expected."""
+    rows = [(title_of(each), verdict_name(each.verdict), _check(each), _first_failure(each)) for each in verdicts]
+    text = table([_("Claim"), _("Verdict"), _("As expected"), _("First failing start")], rows, "llll")
+    expected = [found for found in verdicts if found.as_expected]
+    surprises = [verdict_in_words(found) for found in verdicts if not found.as_expected]
+    total = plural(
+        "{expected} of {count:,} verdict as expected.",
+        "{expected} of {count:,} verdicts as expected.",
+        count=len(verdicts),
+        expected=len(expected),
+    )
+    return "\n\n".join([text, *_distinct_hints(expected), *surprises, total])
+
+
+def _distinct_hints(verdicts: Sequence[Verification]) -> list[str]:
+    return list(dict.fromkeys(hint for found in verdicts for hint in hints(found)))
+
+
+def _check(found: Verification) -> str:
+    if found.as_expected:
+        return _("ok")
+    if found.expected:
+        return _("FAILED: expected {verdict}", verdict=verdict_name(found.expected))
+    return _("FAILED: expected no refutation")
+
+
+def _first_failure(found: Verification) -> str:
+    if not found.failures:
+        return ""
+    first = found.failures[0]
+    return _("{start:,}, {seat} seat, {fault}", start=first.start, seat=_seat_name(first.seat), fault=first.fault)
+
+
+def _seat_name(seat: Seat) -> str:
+    return seat_names()[SEATS.index(seat)]
+
+
+def _story(found: Verification, failure: Counterexample) -> str:
+    rules, opponent = found.rule_set.rules, _("the opponent")
+    names = (found.bot, opponent) if failure.seat == "first" else (opponent, found.bot)
+    game = review(rules, failure.start, failure.game)
+    if failure.cause:
+        ending: str = _("Then {bot} forfeits: {problem}", bot=found.bot, problem=one_line(failure.problem))
+    else:
+        ending = outcome(game, names)
+    beginning = [_("The rules: {rules}", rules=describe(rules)), _setting(found, failure)]
+    end = filter(None, [slip_in_words(found, failure), _row_at_fault(found, failure), ending])
+    return "\n".join([*beginning, "", moves_table(game, names, focus=len(failure.line)), "", *end])
+
+
+def _setting(found: Verification, failure: Counterexample) -> str:
+    seat = _seat_name(failure.seat)
+    if found.rule_set.rules.counts_up:
+        return _(
+            "The shortest loss races to {goal:,}, and {bot} moves {seat}.", goal=failure.start, bot=found.bot, seat=seat
+        )
+    return plural(
+        "The shortest loss starts with {count:,} counter, and {bot} moves {seat}.",
+        "The shortest loss starts with {count:,} counters, and {bot} moves {seat}.",
+        count=failure.start,
+        bot=found.bot,
+        seat=seat,
+    )
+
+
+def _row_at_fault(found: Verification, failure: Counterexample) -> str:
+    if found.card is None or failure.row is None:
+        return ""
+    line = found.card.rows[failure.row].line
+    if line:
+        return _("That advice is row {number} of the card, on line {line}.", number=failure.row + 1, line=line)
+    return _("That advice is row {number} of the card.", number=failure.row + 1)
+
+
+def _other_failures(found: Verification, told: Counterexample) -> str:
+    starts_by_fault = defaultdict(list)
+    for failure in found.failures:
+        if failure is not told:
+            starts_by_fault[failure.fault].append(failure.start)
+    lines = ["  " + _(_FAULTS[fault], starts=spans(starts)) for fault, starts in starts_by_fault.items()]
+    return "\n".join([_("The other starts that it can lose:"), *lines]) if lines else ""

@@ -1,0 +1,1 @@
+"""The score: its questions, marking a bot's answers, and comparing two bots."""

@@ -1,0 +1,129 @@
+"""Is one bot's score better than another's? Both answer the score's questions, again and again if they use chance."""
+
+import math
+import statistics
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from arena.entries.bot import Bot
+from arena.game.board import board_of
+from arena.game.solver import solved
+from arena.players.player_cache import PlayerCache
+from arena.score.marking import Marked, mark
+from arena.score.questions import Part, questions_of
+from arena.text.problems import Problem
+
+Verdict = Literal["better", "worse", "same", "undecided"]
+
+BUDGET_SECONDS = 60
+# The verdict is looked at after these numbers of rounds, and once more if time runs out. Each look gets an equal
+# share of the risk of calling equal bots different.
+_LOOKS = (8, 16, 32, 64, 128, 256, 512)
+MOST_ROUNDS = _LOOKS[-1]
+_RISK = 0.01
+_SAME_POINTS = 0.5  # bots with chance are the same, once the difference is surely below this
+_CLEAR_CHANGE = 0.5  # in how often a bot with chance is right in one position
+
+
+class ChangedPosition(NamedTuple):
+    rules: str
+    pile: int
+    last: int | None
+    winning: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Comparison:
+    old: float | None  # the mean score of the rounds
+    new: float | None
+    verdict: Verdict
+    rounds: int
+    mended: list[ChangedPosition]  # the smallest piles first
+    broken: list[ChangedPosition]
+    problems: dict[str, Problem]  # the first fault of "old" and of "new", if any
+
+
+class _Rounds:
+    """One bot's rounds so far."""
+
+    def __init__(self, bot: Bot, parts: Sequence[Part]) -> None:
+        self._bot = bot
+        self._parts = parts
+        self.scores: list[float] = []
+        self.shares = [np.zeros(len(questions_of(part).codes)) for part in parts]  # summed over the rounds
+        self.latest: list[Marked] = []
+
+    def add(self, player_cache: PlayerCache) -> None:
+        self.latest = [mark(player_cache, self._bot, part, repeat=len(self.scores)) for part in self._parts]
+        self.scores.append(statistics.fmean(marked.result.score or 0 for marked in self.latest))
+        for shares, marked in zip(self.shares, self.latest, strict=True):
+            shares += marked.shares
+
+    def is_pure(self) -> bool:
+        return all(marked.pure for marked in self.latest)
+
+    def is_steady(self) -> bool:
+        return max(self.scores) == min(self.scores)
+
+    def problem(self) -> Problem | None:
+        return next((failure.problem for marked in self.latest for failure in marked.result.faults), None)
+
+
+def compare_bots(player_cache: PlayerCache, old_bot: Bot, new_bot: Bot, parts: Sequence[Part]) -> Comparison:
+    parts = [part for part in parts if len(questions_of(part).codes)]
+    if not parts:
+        return Comparison(None, None, "undecided", 0, [], [], {})
+    old, new = _Rounds(old_bot, parts), _Rounds(new_bot, parts)
+    deadline = time.monotonic() + BUDGET_SECONDS
+    verdict: Verdict = "undecided"
+    for count in range(1, MOST_ROUNDS + 1):
+        old.add(player_cache)
+        new.add(player_cache)
+        is_late = count > 1 and time.monotonic() > deadline
+        if count in _LOOKS or is_late or (old.is_pure() and new.is_pure()):
+            verdict = verdict_of([after - before for before, after in zip(old.scores, new.scores, strict=True)])
+        if verdict != "undecided" or is_late:
+            break
+    problems = {name: found for name, rounds in {"old": old, "new": new}.items() if (found := rounds.problem())}
+    return Comparison(
+        old=round(statistics.fmean(old.scores), 1),
+        new=round(statistics.fmean(new.scores), 1),
+        verdict=verdict,
+        rounds=len(old.scores),
+        mended=sorted(_gains(parts, old, new), key=lambda position: position.pile),
+        broken=sorted(_gains(parts, new, old), key=lambda position: position.pile),
+        problems=problems,
+    )
+
+
+def verdict_of(differences: Sequence[float]) -> Verdict:
+    """From the new score minus the old, in each round. It is Student's t-test."""
+    mean = statistics.fmean(differences)
+    margin = 1e-9
+    if len(differences) > 1:
+        error = statistics.stdev(differences) / math.sqrt(len(differences))
+        margin += error * _t_beyond(_RISK / len(_LOOKS), len(differences) - 1)
+    if abs(mean) > margin:
+        return "better" if mean > 0 else "worse"
+    return "same" if abs(mean) + margin < _SAME_POINTS else "undecided"
+
+
+def _t_beyond(chance: float, freedom: int) -> float:
+    """The size that t exceeds with this chance. As the angle atan(t / sqrt(freedom)), its density is a power of cos."""
+    angles = np.linspace(0, math.pi / 2, 20_000, endpoint=False)
+    below = np.cumsum(np.cos(angles) ** (freedom - 1))
+    return math.sqrt(freedom) * math.tan(angles[np.searchsorted(below, (1 - chance) * below[-1])])
+
+
+def _gains(parts: Sequence[Part], worse: _Rounds, better: _Rounds) -> Iterator[ChangedPosition]:
+    """The positions in which one bot is right more often than the other."""
+    least = 1e-9 if worse.is_steady() and better.is_steady() else _CLEAR_CHANGE
+    for part, before, after in zip(parts, worse.shares, better.shares, strict=True):
+        gained = (after - before) / len(better.scores) >= least
+        for position in board_of(part.rules).decode(questions_of(part).codes[gained]):
+            winning = solved(part.rules).winning_moves(position)
+            yield ChangedPosition(part.name, position.pile, part.rules.last(position), winning)

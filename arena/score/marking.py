@@ -1,0 +1,198 @@
+"""Asks one bot the questions of one part of the score, and marks its answers."""
+
+import time
+from dataclasses import replace
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arena.entries.bot import Bot
+from arena.game.board import Board, Ints, board_of
+from arena.game.endings import Ending
+from arena.game.positions import Position
+from arena.game.solver import solved
+from arena.players.answers import UNASKED, Choice, Fault, NotPure
+from arena.players.player import FATAL_FAULTS, Player
+from arena.players.player_cache import PlayerCache, Unloadable
+from arena.score.questions import Part, part_seconds, questions_of
+from arena.store.identity import answer_seed
+from arena.store.scores import FaultCount, Miss, PartScore
+
+_MOST_FATAL_FAULTS = 10
+_KEPT_MISSES = 3
+# Questions go in batches of about this long. A longer one would lose many answers when time runs out, and in a shorter
+# one the meter would not see a bot sleep.
+_BATCH_SECONDS = 0.05
+_STYLE_QUESTIONS = 50
+_STYLE_LOADS = 6
+_STYLE_SECONDS = 2.0
+
+Answer = Choice | Fault
+
+
+class Marked(NamedTuple):
+    result: PartScore
+    shares: NDArray[np.float64]  # for each question, the share of the answer's moves that keep the win
+    pure: bool
+
+
+def score_part(player_cache: PlayerCache, bot: Bot, part: Part, for_games: bool = True) -> PartScore:
+    """The marks, and `for_games` what else the part shows about how the bot must be played."""
+    player_cache.drop(bot)  # so that nothing depends on what this worker did before
+    result, _shares, pure = mark(player_cache, bot, part)
+    if not for_games:
+        return replace(result, always_fatal=False)
+    try:
+        if result.always_fatal:
+            return replace(result, always_fatal=_is_fatal_at_starts(player_cache, bot, part))
+        if part.is_first and not (pure or result.draws_at_load or result.unanswered or result.faults):
+            return replace(result, draws_at_load=_differs_by_load(player_cache, bot, part))
+    except Unloadable:
+        return replace(result, always_fatal=False)
+    return result
+
+
+def mark(player_cache: PlayerCache, bot: Bot, part: Part, repeat: int = 0) -> Marked:
+    """Each `repeat` gives the bot another seed. Here `always_fatal` says only that every answer was fatal."""
+    board = board_of(part.rules)
+    codes, guessing = questions_of(part)
+    blank = PartScore(part.name, part.band, len(codes), right=0, guessing=float(guessing.sum()))
+    limits = player_cache.sandbox.limits
+    seconds = part_seconds(limits)
+    try:
+        player = player_cache.enter(bot, board, answer_seed(part.seed, repeat), seconds)
+        answers = _ask_in_batches(player, codes, limits.move_seconds)
+    except NotPure:
+        return mark(player_cache, bot, part, repeat)  # the cache now takes it for an ordinary bot
+    except Unloadable as failure:
+        fault = failure.fault
+        failures = (FaultCount(fault.kind.word, len(codes), fault.problem, fault.detail),)
+        return Marked(replace(blank, faults=failures, output=failure.output), np.zeros(len(codes)), pure=True)
+
+    asked = codes[: len(answers)]
+    shares = np.zeros(len(codes))
+    shares[: len(answers)] = _shares(board, asked, answers)
+    falsely_pure = player_cache.falsely_pure(bot, part.rules)
+    result = replace(
+        blank,
+        right=float(shares.sum()),
+        unanswered=len(codes) - len(answers),
+        misses=_smallest_misses(board, asked, answers, shares),
+        faults=_failures(board, asked, answers),
+        output=player.end(),
+        seconds_per_answer=(seconds - player.seconds_left) / max(1, len(answers)),
+        always_fatal=bool(answers) and all(map(_is_fatal, answers)),
+        falsely_pure=falsely_pure,
+        draws_at_load=player.drew_at_load,
+    )
+    return Marked(result, shares, player.pure)
+
+
+def _ask_in_batches(player: Player, codes: Ints, move_seconds: float) -> list[Answer]:
+    """The answers to the first questions, as far as time and fatal faults allow. Each question is a new game."""
+    answers: list[Answer] = []
+    size = 1
+    while len(answers) < len(codes) and not _has_failed_enough(answers):
+        numbers = np.arange(len(answers), min(len(answers) + size, len(codes)))
+        began = time.monotonic()
+        batch = player.answer(codes[numbers], numbers, all_games=True)
+        size = _next_batch_size(size, time.monotonic() - began)
+        for question, choice in enumerate(batch.choices.tolist()):
+            if choice == UNASKED:
+                break
+            answer = batch.faults.get(question) or batch.table[choice]
+            if isinstance(answer, Fault) and answer.gave_up:
+                return answers if answer.problem.code == "match_time" else [*answers, answer]
+            if isinstance(answer, Fault) and answer.kind == Ending.TIMEOUT:
+                player.seconds_left -= move_seconds  # which a match does not charge
+            answers.append(answer)
+    return answers
+
+
+def _next_batch_size(size: int, seconds: float) -> int:
+    if seconds < _BATCH_SECONDS / 4:
+        return 4 * size
+    return max(1, round(size * _BATCH_SECONDS / seconds))
+
+
+def _has_failed_enough(answers: list[Answer]) -> bool:
+    fatal = sum(map(_is_fatal, answers))
+    return fatal >= _MOST_FATAL_FAULTS or fatal == len(answers) >= FATAL_FAULTS
+
+
+def _is_fatal(answer: Answer) -> bool:
+    return isinstance(answer, Fault) and answer.fatal
+
+
+def _shares(board: Board, codes: Ints, answers: list[Answer]) -> NDArray[np.float64]:
+    """For each answer, the share of its moves that keep the win. A fault has none."""
+    offered = [answer.moves if isinstance(answer, Choice) else () for answer in answers]
+    counts = np.array(list(map(len, offered)), np.int64)
+    questions = np.arange(len(answers)).repeat(counts)
+    moves = board.index_of[list(chain.from_iterable(offered))]
+    keeps = ~board.won(board.after(codes[questions], moves))
+    return np.bincount(questions[keeps], minlength=len(answers)) / np.maximum(counts, 1)
+
+
+def _smallest_misses(board: Board, codes: Ints, answers: list[Answer], shares: NDArray[np.float64]) -> tuple[Miss, ...]:
+    rules = board.rules
+    order = codes.argsort()
+    wrong = order[shares[order] < 1][:_KEPT_MISSES]
+    misses = []
+    for position, number in zip(board.decode(codes[wrong]), wrong.tolist(), strict=True):
+        answer = answers[number]
+        moves = answer.moves if isinstance(answer, Choice) else ()
+        misses.append(Miss(position.pile, rules.last(position), moves, solved(rules).winning_moves(position)))
+    return tuple(misses)
+
+
+def _failures(board: Board, codes: Ints, answers: list[Answer]) -> tuple[FaultCount, ...]:
+    """Each with its smallest position."""
+    by_kind: dict[str, FaultCount] = {}
+    for number in codes.argsort().tolist():
+        answer = answers[number]
+        if isinstance(answer, Fault):
+            kind = answer.kind.word
+            [position] = board.decode(codes[[number]])
+            first = by_kind.get(kind) or FaultCount(
+                kind, 0, answer.problem, answer.detail, position.pile, board.rules.last(position)
+            )
+            by_kind[kind] = first._replace(questions=first.questions + 1)
+    return tuple(by_kind.values())
+
+
+def _is_fatal_at_starts(player_cache: PlayerCache, bot: Bot, part: Part) -> bool:
+    """Does it hang or die where the games from the band's smallest, middle and largest start begin?"""
+    board = board_of(part.rules)
+    openings = [part.rules.openings(start)[0].position for start in part.starts]
+    playable = [position for position in openings if part.rules.legal(position)]
+    chosen = sorted({*playable[:1], *playable[len(playable) // 2 :][:1], *playable[-1:]})
+    player = player_cache.enter(bot, board, answer_seed(part.seed, 0), memoise=False)
+    # One at a time, so that a bot that can play the smallest start pays for no more hangs.
+    fatal = all(_is_fatal(_answers(player, board, [position])[0]) for position in chosen)
+    player.end()
+    return fatal and bool(chosen)
+
+
+def _differs_by_load(player_cache: PlayerCache, bot: Bot, part: Part) -> bool:
+    """Does it repeat its answers within one load, and yet give others after another?"""
+    board = board_of(part.rules)
+    positions = board.decode(questions_of(part).codes[:_STYLE_QUESTIONS])
+    deadline = time.monotonic() + _STYLE_SECONDS
+    first: list[Answer] = []
+    for load in range(_STYLE_LOADS if positions else 0):
+        player = player_cache.enter(bot, board, answer_seed(part.seed, load), _STYLE_SECONDS)
+        answers = _answers(player, board, positions)
+        first = first or _answers(player, board, positions)
+        player.end()
+        if time.monotonic() > deadline or not all(isinstance(answer, Choice) for answer in answers):
+            return False
+        if answers != first:
+            return load > 0
+    return False
+
+
+def _answers(player: Player, board: Board, positions: list[Position]) -> list[Answer]:
+    return player.ask(board.encode(positions), np.arange(len(positions))).each()

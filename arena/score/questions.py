@@ -1,0 +1,107 @@
+"""The score's questions: for each rule set and band of starts, a list that is the same for every bot."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arena.config.tournament import Limits
+from arena.game.bands import band_of
+from arena.game.board import Board, Ints, board_of
+from arena.game.rules import Rules, RuleSet
+from arena.store.identity import question_seed
+
+MOST_QUESTIONS = 500
+
+_SECONDS_WITHOUT_MATCH_LIMIT = 5.0
+# Random games are played until they have visited about this many positions.
+_VISITS = 100_000
+_FEWEST_GAMES = 50
+_LONGEST_GAME = 1_000
+
+
+@dataclass(frozen=True)
+class Part:
+    """One rule set and one band of its starts."""
+
+    name: str
+    rules: Rules
+    band: int
+    starts: tuple[int, ...]
+    seed: int
+    most_moves: int
+    is_first: bool  # the bot is also tried for a style that it draws at each load
+
+
+class Questions(NamedTuple):
+    codes: Ints
+    guessing: NDArray[np.float64]  # for each, the share of the legal moves that win
+
+
+def parts_of(rule_sets: Sequence[RuleSet], seed: int, limits: Limits) -> list[Part]:
+    parts: list[Part] = []
+    for rule_set in rule_sets:
+        for band, in_band in itertools.groupby(rule_set.starts, band_of):
+            starts = tuple(in_band)
+            own_seed = question_seed(seed, rule_set.rules, starts)
+            parts.append(Part(rule_set.name, rule_set.rules, band, starts, own_seed, limits.moves, is_first=not parts))
+    return parts
+
+
+def part_seconds(limits: Limits) -> float:
+    """A bot's time for all the questions of one part."""
+    if limits.match_seconds:
+        return limits.match_seconds / 2
+    return _SECONDS_WITHOUT_MATCH_LIMIT * max(1.0, limits.move_seconds)
+
+
+@lru_cache(maxsize=1_000)
+def questions_of(part: Part) -> Questions:
+    """Positions that random play reaches, and that have both a winning and a losing move."""
+    board = board_of(part.rules)
+    rng = np.random.default_rng(part.seed)
+    visited = np.unique(np.concatenate(list(_random_play(board, part, rng))))
+    rng.shuffle(visited)
+    codes, guessing = visited[:0], np.zeros(0)
+    for begin in range(0, len(visited), 2 * MOST_QUESTIONS):
+        some = visited[begin : begin + 2 * MOST_QUESTIONS]
+        shares = _winning_shares(board, some)
+        matter = (shares > 0) & (shares < 1)
+        codes = np.concatenate([codes, some[matter]])
+        guessing = np.concatenate([guessing, shares[matter]])
+        if len(codes) >= MOST_QUESTIONS:
+            break
+    return Questions(codes[:MOST_QUESTIONS], guessing[:MOST_QUESTIONS])
+
+
+def _random_play(board: Board, part: Part, rng: np.random.Generator) -> Iterator[Ints]:
+    """Step by step, the positions at which a bot would be asked."""
+    steps = min(part.most_moves, _LONGEST_GAME)
+    longest = max(1, min(steps, part.rules.longest_game(part.starts[-1])))
+    starts = board.starts(part.starts)
+    rng.shuffle(starts)
+    starts = np.resize(starts, max(_FEWEST_GAMES, _VISITS // longest))
+    rolls = board.rolls(starts, rng)
+    positions = board.after(starts, rolls)
+    yield positions[:0]
+    for _step in range(steps - int(rolls.any())):
+        positions = positions[~board.stuck(positions)]
+        if not len(positions):
+            return
+        yield positions
+        positions = board.after(positions, board.nth_legal(positions, 1 + rng.integers(board.count_legal(positions))))
+
+
+def _winning_shares(board: Board, positions: Ints) -> NDArray[np.float64]:
+    """None of the positions may be the end of a game."""
+    counts = board.count_legal(positions)
+    winning = np.zeros(len(positions))
+    for place in range(1, int(counts.max()) + 1):
+        has_one = counts >= place
+        some = positions[has_one]
+        winning[has_one] += ~board.won(board.after(some, board.nth_legal(some, np.full(len(some), place))))
+    return winning / counts

@@ -1,0 +1,163 @@
+"""Who is asking, and whether they may. Every other page is in a blueprint that `open_to` made."""
+
+import hmac
+from typing import Literal, cast
+
+from flask import Blueprint, current_app, g, redirect, render_template, request, session, url_for
+from flask.typing import ResponseReturnValue
+from flask_wtf.csrf import CSRFError
+from werkzeug import Response
+from werkzeug.exceptions import BadRequest, Forbidden, RequestEntityTooLarge, TooManyRequests, Unauthorized
+from werkzeug.local import LocalProxy
+
+from arena.contest.class_list import Pupil
+from arena.contest.codes import TEACHER
+from arena.contest.contest import Closed, Contest
+from arena.contest.database import NotSaved, not_saved
+from arena.contest.services import Services
+from arena.contest.versions import LARGEST_UPLOAD_MB
+from arena.text.language import _
+
+Role = Literal["pupil", "teacher"]
+
+_LARGEST_REQUEST = 100_000  # unless it may hold an upload
+_LARGEST_FORM = LARGEST_UPLOAD_MB * 2**20 + _LARGEST_REQUEST
+
+services = cast(Services, LocalProxy(lambda: current_app.extensions["contest"]))
+contest = cast(Contest, LocalProxy(lambda: services.contest))
+blueprint = Blueprint("access", __name__)
+
+
+def open_to(name: str, *roles: Role, url_prefix: str | None = None) -> Blueprint:
+    guarded = Blueprint(name, __name__, url_prefix=url_prefix)
+
+    @guarded.before_request
+    def check() -> Response | None:
+        if g.role is None and request.method != "POST":
+            return redirect(url_for("access.home"))
+        if g.role is None:
+            raise Unauthorized(_("You are signed out. Sign in, and try again."))
+        if g.role not in roles:
+            raise Forbidden
+        if request.method == "POST":
+            read_form()
+            _check_token()
+        return None
+
+    guarded.register_error_handler(Closed, lambda error: (render_template("error.html", message=error.text), 403))
+    guarded.register_error_handler(NotSaved, lambda error: (render_template("error.html", message=error.text), 507))
+    return guarded
+
+
+def current_pupil() -> Pupil:
+    return cast(Pupil, g.pupil)
+
+
+def admit(person: str | None) -> None:
+    g.person = person
+    g.pupil = contest.class_list.pupils.get(person or "")
+    g.role = None
+    if person == TEACHER:
+        g.role = "teacher"
+    elif g.pupil:
+        g.role = "pupil"
+
+
+def admit_by_code(typed: str) -> None:
+    """A right code is never refused, so one pupil's guessing cannot lock out a class that shares an address."""
+    admit(contest.codes.owner(typed))
+    if g.role:
+        return
+    if seconds := services.wrong_codes.count(request.remote_addr or ""):
+        raise TooManyRequests(
+            _("Too many wrong codes came from here. Check yours letter by letter, or ask your teacher."),
+            retry_after=seconds,
+        )
+    raise Unauthorized(_("That code is not right. Check it letter by letter."))
+
+
+def keep_signed_in() -> None:
+    session.update(person=g.person, proof=_proof(g.person))
+
+
+def read_form() -> None:
+    request.max_content_length = _LARGEST_FORM
+    request.max_form_memory_size = _LARGEST_FORM
+    try:
+        request.files  # noqa: B018
+    except RequestEntityTooLarge:
+        raise too_large() from None
+    except OSError as error:  # a large upload passes through a temporary file
+        raise not_saved(error.strerror) from None
+
+
+def too_large() -> RequestEntityTooLarge:
+    return RequestEntityTooLarge(
+        _("This is past the limit of {size} MB. Hand in your bot's own files only.", size=LARGEST_UPLOAD_MB)
+    )
+
+
+@blueprint.before_app_request
+def _recognise() -> None:
+    request.max_content_length = _LARGEST_REQUEST
+    admit(None)
+    if _is_static():
+        return
+    admit(session.get("person"))
+    if g.role and not hmac.compare_digest(session.get("proof", ""), _proof(g.person)):
+        admit(None)
+
+
+@blueprint.after_app_request
+def _keep_out_of_caches(response: Response) -> Response:
+    """Classroom computers are shared."""
+    if not _is_static():
+        response.headers["Cache-Control"] = "no-store"
+    return response
+
+
+@blueprint.get("/")
+def home() -> ResponseReturnValue:
+    if g.role:
+        return redirect(url_for("teacher.overview" if g.role == "teacher" else "pupil.write"))
+    return render_template("contest/sign_in.html")
+
+
+@blueprint.post("/sign-in")
+def sign_in() -> ResponseReturnValue:
+    _check_token()
+    try:
+        admit_by_code(request.form.get("code", ""))
+    except (Unauthorized, TooManyRequests) as error:
+        return (
+            render_template("contest/sign_in.html", refusal=error.description),
+            error.code or 401,
+            error.get_headers(),
+        )
+    session.clear()
+    keep_signed_in()
+    return redirect(url_for(".home"))
+
+
+@blueprint.post("/sign-out")
+def sign_out() -> Response:
+    if g.role:
+        _check_token()
+    session.clear()
+    return redirect(url_for(".home"))
+
+
+def _is_static() -> bool:
+    return (request.endpoint or "").rpartition(".")[2] == "static"
+
+
+def _proof(person: str) -> str:
+    """It ties a session to the code, so a replaced code signs everybody out who used it."""
+    return hmac.new(current_app.config["SECRET_KEY"].encode(), contest.codes.of(person).encode(), "sha256").hexdigest()
+
+
+def _check_token() -> None:
+    try:
+        current_app.extensions["csrf"].protect()
+    except CSRFError:
+        raise BadRequest(_("This form is out of date. Go back, reload the page, and try again.")) from None

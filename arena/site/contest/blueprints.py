@@ -1,0 +1,52 @@
+"""The contest's pages and its API: a blueprint for each job."""
+
+import hashlib
+from datetime import timedelta
+
+from flask import Blueprint, Flask, request
+from flask.sessions import SecureCookieSessionInterface
+from flask_wtf import CSRFProtect
+
+from arena.contest.services import Services
+from arena.site.contest import (
+    access,
+    api,
+    class_list,
+    everyone,
+    final,
+    pupil,
+    sparring,
+    teacher,
+    template_helpers,
+)
+
+_LARGEST_BODY = 32 * 2**20  # past this, the server hangs up before the site can explain its own limit
+_SIGNED_IN_FOR = timedelta(days=7)
+
+
+class _Sessions(SecureCookieSessionInterface):
+    def get_cookie_secure(self, app: Flask) -> bool:
+        return request.is_secure
+
+
+def register(app: Flask, services: Services) -> None:
+    app.extensions["contest"] = services
+    app.session_interface = _Sessions()
+    app.config.update(
+        SECRET_KEY=services.contest.database.setting("secret"),
+        # Cookies do not tell ports apart, and one machine may serve two contests.
+        SESSION_COOKIE_NAME=f"arena-{hashlib.sha256(services.contest.salt).hexdigest()[:8]}",
+        SESSION_COOKIE_SAMESITE="Lax",
+        PERMANENT_SESSION_LIFETIME=_SIGNED_IN_FOR,
+        WTF_CSRF_CHECK_DEFAULT=False,  # `access` checks the token, once it knows who is asking
+        WTF_CSRF_TIME_LIMIT=None,
+        MAX_CONTENT_LENGTH=_LARGEST_BODY,
+    )
+    CSRFProtect(app)
+    app.register_blueprint(
+        Blueprint(
+            "contest", "arena.site.contest", static_folder="static", template_folder="templates", url_prefix="/contest"
+        )
+    )
+    for module in (access, template_helpers, api, everyone, pupil, sparring, teacher, class_list, final):
+        app.register_blueprint(module.blueprint)

@@ -1,0 +1,56 @@
+"""Pages for all who are signed in."""
+
+from flask import Response, g, render_template
+from werkzeug.exceptions import NotFound
+
+from arena.contest import materials
+from arena.contest.results import Placing
+from arena.files import file_name
+from arena.site.contest.access import contest, open_to, services
+from arena.site.contest.version_pages import download
+from arena.text.language import _
+
+blueprint = open_to("everyone", "pupil", "teacher")
+
+
+@blueprint.get("/handout")
+def handout() -> str:
+    folder = contest.folder
+    return render_template(
+        "contest/handout.html", handout=materials.handout(folder), starters=materials.starters(folder)
+    )
+
+
+@blueprint.get("/starters/<name>")
+def starter(name: str) -> Response:
+    starters = materials.starters(contest.folder)
+    if name not in starters:
+        raise NotFound
+    return download(starters[name].encode(), name)
+
+
+@blueprint.get("/practice.yaml")
+def practice_config() -> Response:
+    return download(contest.folder.practice.read_bytes(), contest.folder.practice.name)
+
+
+@blueprint.get("/ladder")
+def ladder() -> str:
+    return render_template("contest/ladder.html", rows=visible_ladder())
+
+
+@blueprint.get("/final")
+def final_standings() -> str:
+    outcome = services.final.outcome
+    if not outcome or not services.final.is_revealed:
+        raise NotFound(_("The final's results have not been revealed."))
+    note = None
+    if g.pupil:
+        path = contest.folder.final_results / "feedback" / f"{file_name(g.pupil.entrant)}.md"
+        if g.pupil.entrant in {row.bot for row in outcome.placings} and path.is_file():
+            note = materials.rendered(path.read_text("utf-8"), top_level=2)
+    return render_template("contest/final_standings.html", rows=outcome.placings, note=note)
+
+
+def visible_ladder() -> list[Placing] | None:
+    return services.ladder.rows() if g.role == "teacher" else services.ladder.rows_for_pupils()

@@ -1,0 +1,149 @@
+"""The teacher's view of the class, and the switches of the contest."""
+
+from datetime import datetime, timedelta, timezone
+from functools import partial
+from typing import NamedTuple
+
+from flask import flash, redirect, render_template, request, url_for
+from werkzeug import Response
+from werkzeug.exceptions import BadRequest, NotFound
+
+from arena.contest.codes import TEACHER
+from arena.contest.entrants import Entrant
+from arena.contest.ladder import VISIBILITIES
+from arena.contest.marking import Mark, alike_uploads
+from arena.contest.versions import Version
+from arena.site.contest import version_pages
+from arena.site.contest.access import contest, open_to, services
+from arena.text.language import _
+
+_STUCK_AFTER = 3  # versions in a row that did not beat the best before them
+_YEARS = range(2000, 2200)
+
+blueprint = open_to("teacher", "teacher", url_prefix="/teacher")
+
+
+class Progress(NamedTuple):
+    entrant: Entrant
+    versions: int
+    entry: Version | None
+    latest: Version | None
+    mark: Mark | None  # of the latest version that has one
+    is_stuck: bool
+
+
+@blueprint.get("/")
+def overview() -> str:
+    entrants = contest.entrants.all()
+    current = contest.versions.current()
+    rows = [_progress(entrants[name], current.get(name)) for name in contest.class_list.members]
+    return render_template(
+        "contest/overview.html",
+        rows=rows,
+        handed_in=sum(row.entry is not None for row in rows),
+        stuck=sum(row.is_stuck for row in rows),
+        off_the_list=sorted(set(current) - set(contest.class_list.members)),
+        in_hand=contest.queue.in_hand(),
+        waiting=contest.queue.waiting(),
+        deadline=contest.database.setting("deadline"),
+    )
+
+
+@blueprint.post("/deadline")
+def set_deadline() -> Response:
+    deadline = _typed_moment()
+    contest.database.set(deadline=deadline)
+    flash(_("There is no deadline now.") if deadline is None else _("The deadline is set."), "good")
+    return redirect(url_for(".overview"))
+
+
+@blueprint.post("/ladder")
+def set_ladder() -> Response:
+    visibility = request.form["visibility"]
+    if visibility not in VISIBILITIES:
+        raise BadRequest
+    services.ladder.set_visibility(visibility)
+    return redirect(url_for(".overview"))
+
+
+@blueprint.get("/look-alikes")
+def look_alikes() -> str:
+    uploads = {name: contest.versions.upload(version) for name, version in contest.entries().items()}
+    alike = services.on_demand.call(TEACHER, partial(alike_uploads, uploads, contest.practice))
+    groups = sorted({tuple(sorted([name, *others])) for name, others in alike.items() if others})
+    return render_template("contest/look_alikes.html", groups=groups, entries=contest.versions.current())
+
+
+@blueprint.get("/entrants/<name>")
+def entrant(name: str) -> str:
+    return render_template(
+        "contest/entrant.html",
+        entrant=_find_entrant(name),
+        history=version_pages.history(name),
+        entry=contest.versions.current().get(name),
+    )
+
+
+@blueprint.get("/entrants/<name>/versions/<int:number>")
+def version(name: str, number: int) -> str:
+    return version_pages.version_page(name, number)
+
+
+@blueprint.get("/entrants/<name>/versions/<int:number>/file")
+def version_file(name: str, number: int) -> Response:
+    return version_pages.version_file(name, number)
+
+
+@blueprint.post("/entrants/<name>/extension")
+def extend(name: str) -> Response:
+    extension = _typed_moment()
+    contest.entrants.change(_find_entrant(name).name, "extension", extension)
+    flash(_("There is no extension now.") if extension is None else _("The extension is set."), "good")
+    return redirect(url_for(".entrant", name=name))
+
+
+@blueprint.post("/entrants/<name>/exclusion")
+def exclude(name: str) -> Response:
+    contest.exclude(_find_entrant(name).name, request.form["excluded"] == "yes")
+    return redirect(url_for(".entrant", name=name))
+
+
+def _find_entrant(name: str) -> Entrant:
+    entrants = contest.entrants.all()
+    if name not in entrants:
+        raise NotFound
+    return entrants[name]
+
+
+def _progress(entrant: Entrant, entry: Version | None) -> Progress:
+    versions = contest.versions.of(entrant.name)
+    marked = [version for version in versions if version.is_marked]
+    mark = contest.versions.mark(marked[0]) if marked else None
+    scores = [version.score or 0 for version in marked]
+    recent, earlier = scores[:_STUCK_AFTER], scores[_STUCK_AFTER:]
+    makes_no_progress = bool(earlier) and max(recent) <= max(earlier) < 100
+    is_stuck = mark is not None and (mark.problem is not None or makes_no_progress)
+    return Progress(entrant, len(versions), entry, versions[0] if versions else None, mark, is_stuck)
+
+
+def _typed_moment() -> float | None:
+    """In the browser's time zone if it gave one, and else in the server's."""
+    typed = request.form.get("moment", "").strip()
+    if not typed or "clear" in request.form:
+        return None
+    try:
+        moment = datetime.fromisoformat(typed)
+    except ValueError:
+        moment = None
+    if moment is None or moment.year not in _YEARS:
+        raise BadRequest(_("'{typed}' is not a date and time. Write it as 2030-05-31 15:30.", typed=typed))
+    if moment.tzinfo is None and request.form.get("utc_offset"):
+        moment = moment.replace(tzinfo=_typed_zone())
+    return moment.timestamp()
+
+
+def _typed_zone() -> timezone:
+    try:
+        return timezone(timedelta(minutes=int(request.form["utc_offset"])))
+    except (ValueError, OverflowError):
+        raise BadRequest from None

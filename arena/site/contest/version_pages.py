@@ -1,0 +1,141 @@
+"""One version's result, as both its pupil and the teacher see it."""
+
+import io
+from dataclasses import dataclass
+from typing import Any
+
+from flask import Response, render_template, send_file
+from werkzeug.exceptions import NotFound
+
+from arena.contest import materials
+from arena.contest.marking import Mark
+from arena.contest.sources import Source, differences, faulty_line, sources_of
+from arena.contest.versions import Version
+from arena.site.contest.access import contest
+from arena.site.contest.template_helpers import reviewed, stored_game_data
+from arena.store.scores import FaultCount, PartScore
+from arena.text.language import _
+
+
+@dataclass(frozen=True)
+class Result:
+    version: Version
+    previous: Version | None
+    mark: Mark | None
+    previous_mark: Mark | None
+
+    @property
+    def change(self) -> float | None:
+        return change_between(self.previous, self.version)
+
+    @property
+    def grid(self) -> dict[str, dict[int, PartScore]]:
+        """By rule set and band."""
+        grid: dict[str, dict[int, PartScore]] = {}
+        for part in self._parts:
+            grid.setdefault(part.rules_name, {})[part.band] = part
+        return grid
+
+    @property
+    def bands(self) -> list[int]:
+        return sorted({part.band for part in self._parts})
+
+    @property
+    def failures(self) -> list[tuple[str, FaultCount]]:
+        """The first of each kind, with its rule set."""
+        found: dict[str, tuple[str, FaultCount]] = {}
+        for part in self._parts:
+            for failure in part.faults:
+                found.setdefault(failure.kind, (part.rules_name, failure))
+        return list(found.values())
+
+    @property
+    def output(self) -> str:
+        """What it printed where it failed says the most."""
+        parts = sorted(self._parts, key=lambda part: not part.faults)
+        return next((part.output for part in parts if part.output), "")
+
+    def change_in(self, part: PartScore) -> float | None:
+        for old in self.previous_mark.parts if self.previous_mark else ():
+            if (
+                (old.rules_name, old.band) == (part.rules_name, part.band)
+                and old.score is not None
+                and part.score is not None
+            ):
+                return round(part.score) - round(old.score)
+        return None
+
+    def faulty_line(self, file_name: str) -> int | None:
+        return faulty_line(file_name, self._parts)
+
+    @property
+    def _parts(self) -> tuple[PartScore, ...]:
+        return self.mark.parts if self.mark else ()
+
+
+def change_between(old: Version | None, new: Version) -> float | None:
+    if old is None or old.score is None or new.score is None:
+        return None
+    return round(new.score - old.score, 1)
+
+
+def history(entrant: str) -> list[tuple[Version, float | None]]:
+    """The latest first, each with its change of score."""
+    versions = contest.versions.of(entrant)
+    earlier = [*versions[1:], None]
+    return [(version, change_between(old, version)) for version, old in zip(versions, earlier, strict=False)]
+
+
+def find_version(entrant: str, number: int) -> Version:
+    for version in contest.versions.of(entrant):
+        if version.number == number:
+            return version
+    raise NotFound(_("There is no version {number}.", number=number))
+
+
+def result_of(version: Version) -> Result:
+    previous = next((old for old in contest.versions.of(version.entrant) if old.number < version.number), None)
+    mark = contest.versions.mark(version) if version.is_marked else None
+    return Result(version, previous, mark, contest.versions.mark(previous) if previous else None)
+
+
+def version_page(entrant: str, number: int) -> str:
+    result = result_of(find_version(entrant, number))
+    sources = _sources(result.version)
+    return render_template(
+        "contest/version.html",
+        result=result,
+        entrant=contest.entrants.get(entrant),
+        entry=contest.versions.current()[entrant],
+        sources=sources,
+        is_editable=materials.starter_like(contest.folder, result.version.file_name) is not None,
+        differences=differences(_sources(result.previous), sources) if result.previous else None,
+        lost_game=_lost_game(result),
+    )
+
+
+def version_file(entrant: str, number: int) -> Response:
+    upload = contest.versions.upload(find_version(entrant, number))
+    return download(upload.content, upload.file_name)
+
+
+def download(content: bytes, name: str) -> Response:
+    """Never shown by the browser, whatever it holds."""
+    return send_file(io.BytesIO(content), "application/octet-stream", as_attachment=True, download_name=name)
+
+
+def _sources(version: Version) -> list[Source]:
+    return sources_of(contest.versions.upload(version), contest.practice.encoding)
+
+
+def _lost_game(result: Result) -> dict[str, Any] | None:
+    game = result.mark.lost_game if result.mark else None
+    rule_set = next((each for each in contest.practice.rule_sets if game and each.name == game.rules_name), None)
+    if not game or not rule_set:
+        return None
+    names = {"perfect": _("Perfect player")}
+    players = [
+        names.get(name, _("Version {number}", number=result.version.number)) for name in (game.first, game.second)
+    ]
+    record = reviewed(rule_set.rules, game.start, game.moves)
+    return {"rule_set": rule_set, "data": stored_game_data(game, record, players, record.blunders[0].number)}

@@ -1,0 +1,76 @@
+"""Step 5: a card's exact chances against the bundled bots."""
+
+from collections.abc import Callable, Sequence
+from functools import cache, lru_cache
+from itertools import chain
+from statistics import fmean
+from typing import NamedTuple
+
+from arena.game.pattern import solved_up_to
+from arena.game.positions import Position
+from arena.game.rules import SEATS, Rules
+from arena.site.workbench.card_form import read_strategy
+from arena.site.workbench.game_form import Setup
+from arena.site.workbench.opponents import OPPONENTS, Chooser, chooser, offered
+from arena.site.workbench.project import Fields, Project
+from arena.text.language import _
+from arena.tournament.waves import waves
+
+MOST_POSITIONS = 400_000
+
+_Node = tuple[Position, int]  # with the seat that is to move: 0 or 1
+
+
+class Race(NamedTuple):
+    """The card's chances of winning."""
+
+    opponent: str
+    as_first: float
+    as_second: float
+
+
+def race(game: Setup, project: Project, choices: Fields) -> list[Race]:
+    rules = game.rules
+    solved_up_to(game.rule_set, game.start)
+    strategy = read_strategy(project, game)
+    card: Chooser = cache(lambda position: strategy.advice(position).moves)
+    starts = range(1, game.start + 1) if choices.get("over") == "all" else [game.start]
+    races = []
+    for name in offered(rules):
+        if OPPONENTS[name].is_pure:
+            opponent = chooser(name, rules)
+            as_first = chance_of_first(rules, starts, (card, opponent))
+            as_second = 1 - chance_of_first(rules, starts, (opponent, card))
+            races.append(Race(name, as_first, as_second))
+    return races
+
+
+def chance_of_first(rules: Rules, starts: Sequence[int], players: tuple[Chooser, Chooser]) -> float:
+    """That the first seat wins, if each start is as likely as the others."""
+    successors = _successors_under(rules)
+    following: dict[_Node, list[_Node]] = {}
+
+    def follow(node: _Node) -> list[_Node]:
+        position, seat = node
+        leads_to = successors(position)
+        moves = players[seat](position) if leads_to else ()
+        following[node] = [(leads_to[move], 1 - seat) for move in moves]
+        return following[node]
+
+    refusal = _("Exact chances take over {most:,} positions here. Choose a smaller start.", most=MOST_POSITIONS)
+    roots = [[(opening.position, len(opening.moves)) for opening in rules.openings(start)] for start in starts]
+    nodes = [node for wave in waves(chain(*roots), follow, MOST_POSITIONS, refusal) for node in wave]
+
+    chances: dict[_Node, float] = {}
+    for node in sorted(nodes):  # every move makes the pile smaller
+        if following[node]:
+            chances[node] = sum(map(chances.__getitem__, following[node])) / len(following[node])
+        else:
+            chances[node] = float(rules.winner_when_stuck(SEATS[node[1]]) == SEATS[0])
+    return fmean(fmean(chances[root] for root in of_start) for of_start in roots)
+
+
+@lru_cache(maxsize=4)
+def _successors_under(rules: Rules) -> Callable[[Position], dict[int, Position]]:
+    """All the races of a card, and of a class, visit the same positions."""
+    return cache(lambda position: dict(rules.table.successors(position)))

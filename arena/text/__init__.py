@@ -1,0 +1,1 @@
+"""Sentences in either language, and what can be wrong with a bot."""

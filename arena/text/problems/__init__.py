@@ -1,0 +1,50 @@
+"""What is wrong with a bot, as a code with arguments. It becomes a sentence only when it is shown.
+
+Codes and the names of their arguments are stored, so they never change. Their sentences may.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+from arena.text.language import N_, Text, _
+from arena.text.problems import entries, faults
+
+# A store of format 1 holds sentences and no codes.
+TEMPLATES = {"verbatim": N_("{text}")} | entries.TEMPLATES | faults.TEMPLATES
+
+
+@dataclass(frozen=True)
+class Problem:
+    code: str
+    arguments: tuple[tuple[str, object], ...] = ()
+
+    def __str__(self) -> str:
+        arguments = {
+            name: Text.from_data(value.to_data()) if isinstance(value, Text) else value
+            for name, value in self.arguments
+        }
+        return str(_(TEMPLATES[self.code], **arguments))
+
+    def to_data(self) -> dict[str, Any]:
+        """For JSON."""
+        return {"code": self.code, "arguments": {name: _to_data(value) for name, value in self.arguments}}
+
+    @staticmethod
+    def from_data(data: dict[str, Any]) -> "Problem":
+        return problem(data["code"], **{name: _from_data(value) for name, value in data["arguments"].items()})
+
+
+def problem(code: str, /, **arguments: object) -> Problem:
+    """An argument is a number, a string, a tuple of those, another problem, or an error's `Text`."""
+    assert code in TEMPLATES, code
+    return Problem(code, tuple(sorted(arguments.items())))
+
+
+def _to_data(value: object) -> object:
+    return value.to_data() if isinstance(value, Problem | Text) else value
+
+
+def _from_data(value: object) -> object:
+    if isinstance(value, dict):
+        return Problem.from_data(value) if "code" in value else Text.from_data(value)
+    return tuple(value) if isinstance(value, list) else value

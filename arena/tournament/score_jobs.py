@@ -1,0 +1,92 @@
+"""Has the workers score the bots whose parts are not stored yet."""
+
+import contextlib
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from arena.entries.bot import Bot
+from arena.players.player_cache import PlayerCache
+from arena.players.process import Halted
+from arena.score.marking import score_part
+from arena.score.questions import Part
+from arena.store.identity import RunSettings, score_key
+from arena.store.scores import PartScore
+from arena.text.problems import Problem
+from arena.tournament.dispatch import run_jobs
+from arena.tournament.workers.interface import Workers
+
+_JOB_PARTS = 8
+
+
+@dataclass(frozen=True)
+class ScoreJob:
+    tasks: list[tuple[bytes, Bot, Part]]  # each with its key
+
+    def run(self, player_cache: PlayerCache) -> dict[bytes, PartScore]:
+        results = {}
+        with contextlib.suppress(Halted):
+            for key, bot, part in self.tasks:
+                results[key] = score_part(player_cache, bot, part)
+        return results
+
+
+class Scores:
+    """The parts of every bot's score. `keep` is called with each part that is new or has changed."""
+
+    def __init__(
+        self,
+        bots: Sequence[Bot],
+        parts: Sequence[Part],
+        settings: RunSettings,
+        stored: Mapping[bytes, PartScore],
+        keep: Callable[[bytes, PartScore], None],
+    ) -> None:
+        self._bots = bots
+        self._parts = parts
+        self._results = dict(stored)
+        self._keep = keep
+        self.keys = {
+            bot.name: [score_key(settings, part.name, part.seed, part.is_first, bot) for part in parts] for bot in bots
+        }
+
+    def of(self, bot: str) -> list[PartScore]:
+        """Empty for a bot that is not being scored."""
+        return [self._results[key] for key in self.keys.get(bot, ())]
+
+    def missing(self) -> int:
+        return len({key for keys in self.keys.values() for key in keys} - self._results.keys())
+
+    def complete(self, workers: Workers, advance: Callable[[int], None]) -> None:
+        """`advance` is told how many more parts are done."""
+
+        def keep(_job: ScoreJob, results: dict[bytes, PartScore]) -> None:
+            for key, result in results.items():
+                self._set(key, result)
+            advance(len(results))
+
+        run_jobs(workers, self._jobs(workers.size), keep)
+
+    def note_falsely_pure(self, bot: str, reason: Problem) -> None:
+        """For a bot that passed the questions, and was caught in a game."""
+        if bot in self.keys:
+            first = self.keys[bot][0]
+            self._set(first, replace(self._results[first], falsely_pure=reason))
+
+    def _set(self, key: bytes, result: PartScore) -> None:
+        self._results[key] = result
+        self._keep(key, result)
+
+    def _jobs(self, workers: int) -> Iterator[ScoreJob]:
+        tasks = {
+            key: (key, bot, part)
+            for bot in self._bots
+            for key, part in zip(self.keys[bot.name], self._parts, strict=True)
+            if key not in self._results
+        }
+        waiting = list(tasks.values())
+        begin = 0
+        while begin < len(waiting):
+            # Jobs shrink towards the end, so that all workers finish together.
+            size = min(_JOB_PARTS, 1 + (len(waiting) - begin) // (8 * workers))
+            yield ScoreJob(waiting[begin : begin + size])
+            begin += size
