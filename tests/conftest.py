@@ -1,4 +1,5 @@
 import os
+import sys
 import tempfile
 from pathlib import Path
 
@@ -11,6 +12,9 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 os.environ["ARENA_LANG"] = "en"  # whatever the developer's own language
+# Many containers set this, and then every process that a test starts would compile Arena again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
 
 
 @pytest.fixture(scope="session", autouse=True)
