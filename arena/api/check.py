@@ -57,11 +57,11 @@ def check(bot: str, config: str | None, confine: str | None, workers: int | None
     return CheckResult(entry.name, found, own, previous, sorted(latest.values(), key=_in_order), schedule.games)
 
 
-def score_bot(bot: Bot, config: Config, private: Iterable[Path] = (), for_games: bool = True) -> list[PartScore]:
+def score_bot(bot: Bot, config: Config, private: Iterable[Path] = ()) -> list[PartScore]:
     """As a run would score it, but in this process."""
     parts = parts_of(solvable_rule_sets(config), config.seed, config.limits)
     with players_for(config, [bot], private) as (player_cache, [ready]):
-        return [score_part(player_cache, ready, part, for_games) for part in parts]
+        return [score_part(player_cache, ready, part) for part in parts]
 
 
 def _opponents(config: Config, entry: Bot) -> list[Bot]:

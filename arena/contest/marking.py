@@ -94,7 +94,7 @@ def why_programs_cannot_run(config: Config) -> str | None:
 def mark_upload(upload: Upload, config: Config) -> Mark:
     """Raises `ArenaError` for a fault of the machine."""
     bot, config = _runnable(upload, config)
-    parts = tuple(score_bot(bot, config, for_games=False))
+    parts = tuple(score_bot(bot, config))
     return Mark(parts, _lost_game(bot, config, parts))
 
 

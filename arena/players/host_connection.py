@@ -2,6 +2,8 @@
 
 import json
 import marshal
+import re
+import signal
 import sys
 from typing import Any, NamedTuple
 
@@ -21,6 +23,8 @@ GARBLED = Fault(Ending.CRASH, problem("tampered"), fatal=True)
 NUMBER_BYTES = 4
 
 _LARGEST_REPLY = 64 * 2**20
+_LONGEST_STACK = 20_000  # bytes
+_KEPT_FRAMES = 6
 
 
 class Reply(NamedTuple):
@@ -37,6 +41,7 @@ class Reply(NamedTuple):
 class HostConnection:
     def __init__(self, sandbox: SandboxSettings, files: dict[str, bytes], log: Log) -> None:
         self.process = BotProcess(sandbox, files)
+        self._files = files
         self.board: Board | None = None  # whose table the host has
         libraries = [*library_folders(), *([] if sandbox.confinement.enabled else [PACKAGE.parent])]
         self._progress_file = self.process.lend("progress", bytes(8))
@@ -66,6 +71,21 @@ class HostConnection:
         # Read, not mapped: a bot that shortens the file could otherwise crash the worker.
         with self._progress_file.open("rb", buffering=0) as file:
             return int.from_bytes(file.read(8), sys.byteorder, signed=True)
+
+    def where_it_hangs(self) -> str:
+        """The bot's own lines, as in a traceback. This ends the host. Windows cannot tell."""
+        if sys.platform == "win32":
+            return ""
+        self.process.end_by(signal.SIGUSR1)
+        with self._progress_file.open("rb") as file:
+            stack = file.read(_LONGEST_STACK)[8:].decode("unicode_escape", errors="replace")
+        frames = re.findall(rf'File "{re.escape(str(self.process.folder))}/(.+)", line (\d{{1,6}}) in (.+)', stack)
+        lines = []
+        for name, number, function in reversed(frames[:_KEPT_FRAMES]):
+            source = b"".join(self._files.get(name, b"").splitlines()[int(number) - 1 : int(number)])
+            lines.append(f'  File "{name}", line {number}, in {function}')
+            lines.append(f"    {source.strip()[:200].decode(errors='replace')}")
+        return "\n".join(["Traceback (most recent call last):", *lines]) if lines else ""
 
 
 def unpacked(packed_numbers: bytes) -> Ints:

@@ -3,6 +3,7 @@
 import contextlib
 import itertools
 import math
+import os
 import signal
 import subprocess
 import tempfile
@@ -25,6 +26,7 @@ from arena.text.problems import problem
 
 _TICK = 0.02
 _TICKS_PER_FOLDER_CHECK = 10
+_LAST_WORDS_SECONDS = 0.5
 _LARGEST_KEPT_MB = 64  # a worker keeps dozens of processes
 
 
@@ -107,6 +109,13 @@ class BotProcess:
         """Is the scratch folder as it was at the start, and the process small enough to keep?"""
         unchanged = all(entry in self._as_unpacked for entry in listing(self.folder))
         return unchanged and self.meter.megabytes() < min(_LARGEST_KEPT_MB, self._sandbox.limits.memory_mb / 2)
+
+    def end_by(self, signal_number: int) -> None:
+        """Send a signal that ends it, and allow a moment for that."""
+        with contextlib.suppress(subprocess.TimeoutExpired, ProcessLookupError):
+            if self._child.poll() is None:
+                os.kill(self._child.pid, signal_number)
+                self._child.wait(_LAST_WORDS_SECONDS)
 
     def stop(self) -> None:
         kill(self._child)

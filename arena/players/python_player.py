@@ -8,6 +8,7 @@ from typing import Any
 from arena.entries.bot import Bot
 from arena.files import local_path
 from arena.game.board import Board, Ints
+from arena.game.endings import Ending
 from arena.players.answers import Answers, Fault, FaultError, NotPure
 from arena.players.host import replies
 from arena.players.host_connection import GARBLED, HostConnection, Reply, read_answers, read_extra, unpacked
@@ -119,12 +120,14 @@ class PythonPlayer(ProcessPlayer):
         return answers
 
     def _explained(self, fault: Fault) -> Fault:
-        """The source can show the cause where the fault itself does not."""
+        """The stack or the source can show the cause where the fault itself does not."""
         source = self._bot.files[self._bot.main]
         if _READS_QUESTIONS.search(source) and not _DEFINES_A_BOT.search(source):
             return fault._replace(problem=problem("speaks_protocol", file=self._bot.main))
         if fault.problem.code == "killed" and b"setrecursionlimit" in source:
             return fault._replace(problem=problem("recursion", text=dict(fault.problem.arguments)["signal"]))
+        if fault.kind == Ending.TIMEOUT and not fault.gave_up:
+            return fault._replace(detail=self.host.where_it_hangs())
         return fault
 
 

@@ -38,12 +38,15 @@ class Marked(NamedTuple):
     pure: bool
 
 
-def score_part(player_cache: PlayerCache, bot: Bot, part: Part, for_games: bool = True) -> PartScore:
-    """The marks, and `for_games` what else the part shows about how the bot must be played."""
+def score_part(player_cache: PlayerCache, bot: Bot, part: Part, until_a_hang: bool = False) -> PartScore:
+    """The marks, and what else the part shows about how the bot must be played.
+
+    `until_a_hang`, it stops at the first one. The marks are then no score, but tell its author soon where it hangs.
+    """
     player_cache.drop(bot)  # so that nothing depends on what this worker did before
-    result, _shares, pure = mark(player_cache, bot, part)
-    if not for_games:
-        return replace(result, always_fatal=False)
+    result, _shares, pure = mark(player_cache, bot, part, until_a_hang=until_a_hang)
+    if until_a_hang and result.has_hung:
+        return result
     try:
         if result.always_fatal:
             return replace(result, always_fatal=_is_fatal_at_starts(player_cache, bot, part))
@@ -54,7 +57,7 @@ def score_part(player_cache: PlayerCache, bot: Bot, part: Part, for_games: bool 
     return result
 
 
-def mark(player_cache: PlayerCache, bot: Bot, part: Part, repeat: int = 0) -> Marked:
+def mark(player_cache: PlayerCache, bot: Bot, part: Part, repeat: int = 0, until_a_hang: bool = False) -> Marked:
     """Each `repeat` gives the bot another seed. Here `always_fatal` says only that every answer was fatal."""
     board = board_of(part.rules)
     codes, guessing = questions_of(part)
@@ -63,9 +66,9 @@ def mark(player_cache: PlayerCache, bot: Bot, part: Part, repeat: int = 0) -> Ma
     seconds = part_seconds(limits)
     try:
         player = player_cache.enter(bot, board, answer_seed(part.seed, repeat), seconds)
-        answers = _ask_in_batches(player, codes, limits.move_seconds)
+        answers = _ask_in_batches(player, codes, limits.move_seconds, until_a_hang)
     except NotPure:
-        return mark(player_cache, bot, part, repeat)  # the cache now takes it for an ordinary bot
+        return mark(player_cache, bot, part, repeat, until_a_hang)  # the cache now takes it for an ordinary bot
     except Unloadable as failure:
         fault = failure.fault
         failures = (FaultCount(fault.kind.word, len(codes), fault.problem, fault.detail),)
@@ -90,7 +93,7 @@ def mark(player_cache: PlayerCache, bot: Bot, part: Part, repeat: int = 0) -> Ma
     return Marked(result, shares, player.pure)
 
 
-def _ask_in_batches(player: Player, codes: Ints, move_seconds: float) -> list[Answer]:
+def _ask_in_batches(player: Player, codes: Ints, move_seconds: float, until_a_hang: bool) -> list[Answer]:
     """The answers to the first questions, as far as time and fatal faults allow. Each question is a new game."""
     answers: list[Answer] = []
     size = 1
@@ -107,6 +110,8 @@ def _ask_in_batches(player: Player, codes: Ints, move_seconds: float) -> list[An
                 return answers if answer.problem.code == "match_time" else [*answers, answer]
             if isinstance(answer, Fault) and answer.kind == Ending.TIMEOUT:
                 player.seconds_left -= move_seconds  # which a match does not charge
+                if until_a_hang:
+                    return [*answers, answer]
             answers.append(answer)
     return answers
 

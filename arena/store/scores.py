@@ -55,6 +55,10 @@ class PartScore:
             return None
         return 100 * max(0.0, (self.right - self.guessing) / (self.questions - self.guessing))
 
+    @property
+    def has_hung(self) -> bool:
+        return any(fault.kind == "timeout" for fault in self.faults)
+
     def to_data(self) -> dict[str, Any]:
         """For JSON."""
         return {_STORED_AS.get(name, name): value for name, value in vars(self).items()} | {

@@ -1,4 +1,5 @@
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -46,6 +47,8 @@ def test_a_fault_costs_only_the_game_that_reaches_it(action, ending, words, head
     assert (lost.start, lost.first, lost.moves, lost.winner, lost.ending) == (25, "faulty", [], "second", ending)
     assert words in problem(results, "faulty")
     assert "(dice, pile 25)" in problem(results, "faulty")
+    if ending == "timeout":
+        assert re.search(rf'"faulty.py", line \d, in choose\n +{re.escape(action)}', feedback(results, "faulty"))
 
 
 @pytest.mark.parametrize("action", ["[bytearray(10**7) for _ in range(10**4)]", "bytearray(10**11)"])

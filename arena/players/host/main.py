@@ -1,6 +1,7 @@
 """The host's loop. Requests arrive as marshalled tuples: the name of a method of `Host`, and its arguments."""
 
 import builtins
+import faulthandler
 import gc
 import io
 import marshal
@@ -228,8 +229,13 @@ def main() -> None:
     requests, replies = open(os.dup(0), "rb"), open(os.dup(1), "wb")  # noqa: SIM115
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
-    with open(progress_file, "r+b") as file:
-        progress = memoryview(mmap.mmap(file.fileno(), 8)).cast("q")
+    shared = os.open(progress_file, os.O_RDWR | os.O_APPEND)
+    progress = memoryview(mmap.mmap(shared, 8)).cast("q")
+    if sys.platform != "win32":
+        from _signal import SIGUSR1  # type: ignore[import-not-found]  # `signal` is slow to import
+
+        # At this signal the host says where the bot is, even inside C code, and ends.
+        faulthandler.register(SIGUSR1, shared, all_threads=False, chain=True)
     folder = os.getcwd()
     sys.path += [folder, *import_path]  # after the standard library, so that an entry called random.py does not hide it
     vars(builtins).update(exit=sys.exit, quit=sys.exit)
