@@ -79,10 +79,11 @@ class HostConnection:
         self.process.end_by(signal.SIGUSR1)
         with self._progress_file.open("rb") as file:
             stack = file.read(_LONGEST_STACK)[8:].decode("unicode_escape", errors="replace")
-        frames = re.findall(rf'File "{re.escape(str(self.process.folder))}/(.+)", line (\d{{1,6}}) in (.+)', stack)
+        frames = re.findall(r'File "(.+)", line (\d{1,6}) in (.+)', stack)
+        own_frames = [frame for frame in frames if frame[0] in self._files]
         lines = []
-        for name, number, function in reversed(frames[:_KEPT_FRAMES]):
-            source = b"".join(self._files.get(name, b"").splitlines()[int(number) - 1 : int(number)])
+        for name, number, function in reversed(own_frames[:_KEPT_FRAMES]):
+            source = b"".join(self._files[name].splitlines()[int(number) - 1 : int(number)])
             lines.append(f'  File "{name}", line {number}, in {function}')
             lines.append(f"    {source.strip()[:200].decode(errors='replace')}")
         return "\n".join(["Traceback (most recent call last):", *lines]) if lines else ""
