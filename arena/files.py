@@ -1,4 +1,4 @@
-"""Names files safely, and writes them so that a reader never sees half of one."""
+"""Names files safely, writes them so that a reader never sees half of one, and locks folders."""
 
 import contextlib
 import errno
@@ -11,9 +11,10 @@ from pathlib import Path
 from typing import BinaryIO
 
 from arena.errors import ArenaError
-from arena.text.language import _
+from arena.text.language import _, paragraph
 
 _LONGEST_NAME = 250  # in bytes, which leaves room for a suffix
+_LOCK_SECONDS = 1.0
 _NOT_ON_WINDOWS = re.compile(r'[<>:"\\|?*\x00-\x1f]')
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\.|$)", re.IGNORECASE)
 
@@ -68,6 +69,31 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
 def replace_file(path: Path, content: str | bytes) -> None:
     with replacing(path) as file:
         file.write(content.encode() if isinstance(content, str) else content)
+
+
+@contextlib.contextmanager
+def folder_lock(folder: Path, in_use: str, advice: str = "") -> Iterator[None]:
+    """Make the folder, and keep other processes out of it. The system lifts the lock if this one is killed.
+
+    `in_use` is the refusal if another holds the lock, and `advice` ends the one for a folder that cannot be written to.
+    """
+    from filelock import FileLock, Timeout
+
+    lock = FileLock(folder / ".lock", thread_local=False)
+    try:
+        if folder.is_symlink():
+            folder.stat()  # of a broken link or a loop, mkdir says only that it exists
+        folder.mkdir(parents=True, exist_ok=True)
+        lock.acquire(timeout=_LOCK_SECONDS)
+    except Timeout:
+        raise ArenaError(in_use) from None
+    except OSError as error:
+        refusal = _("Cannot write to {folder}: {reason}.", folder=folder, reason=error.strerror)
+        raise ArenaError(paragraph([refusal, advice]) if advice else refusal) from None
+    try:
+        yield
+    finally:
+        lock.release()
 
 
 def _cannot_write(path: Path, error: OSError) -> str:

@@ -8,7 +8,7 @@ from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
 
-from arena.api.plan import complete_scores, make_plan, play_games
+from arena.api.plan import make_plan
 from arena.api.setup import named_bot, players_for, practice_settings, solvable_rule_sets, worker_count
 from arena.config.tournament import Config
 from arena.entries.bot import Bot
@@ -48,10 +48,10 @@ def check(bot: str, config: str | None, confine: str | None, workers: int | None
     scores = Scores([schedule.bots[entry.name]], parts, schedule.settings, {}, lambda key, part: None)
     played: list[tuple[Block, BlockResult]] = []
     with closing(LocalWorkers(size, found.limits, plan.confinement)) as pool:
-        complete_scores(scores, pool)
+        plan.score(scores, pool)
         seconds = min(max(_CHECK_SECONDS - (time.monotonic() - began), _LEAST_GAME_SECONDS), _MOST_GAME_SECONDS)
-        tally = play_games(schedule, scores, set, played.extend, pool, seconds)
-    latest = {block.key: (block, result) for block, result in played if block.key in tally.keys}
+        keys = plan.play(scores, set, played.extend, pool, seconds).keys
+    latest = {block.key: (block, result) for block, result in played if block.key in keys}
     own = scores.of(entry.name)
     previous = _swap_remembered_score(bot, parts, total_score(own))
     return CheckResult(entry.name, found, own, previous, sorted(latest.values(), key=_in_order), schedule.games)

@@ -37,6 +37,34 @@ class Plan:
     schedule: Schedule
     confinement: Confinement
 
+    def score(self, scores: Scores, workers: Workers) -> None:
+        with progress(scores.missing(), N_("Scored {done:,} of {total:,} parts")) as advance:
+            scores.complete(workers, advance)
+
+    def play(
+        self,
+        scores: Scores,
+        stored_keys: Callable[[], set[bytes]],
+        keep: Callable[[list[tuple[Block, BlockResult]]], None],
+        workers: Workers,
+        seconds: float = math.inf,
+    ) -> PlayedBlocks:
+        """If a game shows that a bot is not pure after all, its matches get new keys, and so are played again."""
+        schedule = self.schedule
+        matches: set[tuple[str, str, str]] = set()
+        findings = {name: findings_of(scores.of(name)) for name in schedule.bots}
+        while True:
+            if schedule.settings.exact:
+                _refuse_impure([name for name, found in findings.items() if found.falsely_pure])
+            with progress(schedule.games, N_("Played {done:,} of {total:,} games")) as advance:
+                played = play_missing(schedule, findings, stored_keys(), workers, keep, advance, seconds)
+            matches |= played.matches
+            if not played.falsely_pure:
+                return replace(played, matches=matches)
+            for name, reason in played.falsely_pure.items():
+                findings[name] = replace(findings[name], falsely_pure=True)
+                scores.note_falsely_pure(name, reason)
+
     def manifest(self, claims: Sequence[ClaimVerdict], roster: tuple[Student, ...]) -> Manifest:
         config, bots = self.config, self.schedule.bots.values()
         exact = self.schedule.settings.exact
@@ -90,36 +118,6 @@ def make_plan(
     settings = RunSettings(config.seed, config.limits, exact, confinement.enabled, lacks_guards=bool(warning))
     with config.node.blamed():
         return Plan(config, Schedule(bots, rule_sets, config.games, settings, pairing), confinement)
-
-
-def complete_scores(scores: Scores, workers: Workers) -> None:
-    with progress(scores.missing(), N_("Scored {done:,} of {total:,} parts")) as advance:
-        scores.complete(workers, advance)
-
-
-def play_games(
-    schedule: Schedule,
-    scores: Scores,
-    stored_keys: Callable[[], set[bytes]],
-    keep: Callable[[list[tuple[Block, BlockResult]]], None],
-    workers: Workers,
-    seconds: float = math.inf,
-) -> PlayedBlocks:
-    """If a game shows that a bot is not pure after all, its matches get new keys, and so are played again."""
-    played: set[tuple[str, str, str]] = set()
-    findings = {name: findings_of(scores.of(name)) for name in schedule.bots}
-    while True:
-        if schedule.settings.exact:
-            _refuse_impure([name for name, found in findings.items() if found.falsely_pure])
-        with progress(schedule.games, N_("Played {done:,} of {total:,} games")) as advance:
-            tally = play_missing(schedule, findings, stored_keys(), workers, keep, advance, seconds)
-        tally.played |= played
-        if not tally.falsely_pure:
-            return tally
-        played = tally.played
-        for name, reason in tally.falsely_pure.items():
-            findings[name] = replace(findings[name], falsely_pure=True)
-            scores.note_falsely_pure(name, reason)
 
 
 def _sampled_opponents(config: Config, bots: int) -> int | None:

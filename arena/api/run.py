@@ -1,6 +1,8 @@
 """`arena.run`."""
 
 import os
+import sqlite3
+from collections.abc import Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
 from importlib import import_module
@@ -8,20 +10,22 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from arena.api.messages import tell
-from arena.api.plan import Plan, complete_scores, make_plan, play_games
+from arena.api.plan import Plan, make_plan
 from arena.api.setup import settings, whole_number, worker_count
 from arena.config.lookup import Source
 from arena.config.tournament import Config
-from arena.entries.lineup import lineup_of
+from arena.entries.lineup import Lineup, lineup_of
 from arena.entries.source.compiling import compile_bots
 from arena.errors import ArenaError
 from arena.files import file_name
 from arena.players.player_cache import open_player_cache
 from arena.proofs.claims import claim_verdict, claimed_bots, verify_claims
 from arena.score.questions import parts_of
-from arena.store.attempts import note_attempt
+from arena.store.attempts import forget_attempt, note_attempt
 from arena.store.database import connect, has_store, locked
+from arena.store.identity import settings_digests
 from arena.store.records import BlockResult
+from arena.store.runs import ClaimId
 from arena.store.scores import PartScore
 from arena.store.writer import Writer
 from arena.text.language import _
@@ -58,26 +62,45 @@ def run(
     if fresh and has_store(folder):  # before anything slow, so that it holds however early the run is interrupted
         with locked(folder), connect(folder, create=True) as connection:
             Writer(connection).start_afresh()
-    entrants = lineup_of(found, tell)
-    claimed = claimed_bots(found, entrants.bots)
-    plan = make_plan(found, entrants.bots, [folder, *entrants.places], bool(exact))
-    claimed = compile_bots(claimed, plan.confinement, found.limits.memory_mb)
+    return run_lineup(found, lineup_of(found, tell), folder, size, exact=bool(exact), scheduler=scheduler)
 
-    limits, confinement = found.limits, plan.confinement
-    pool = DaskWorkers(scheduler, limits, confinement) if scheduler else LocalWorkers(size, limits, confinement)
+
+def run_lineup(
+    config: Config,
+    lineup: Lineup,
+    folder: Path,
+    workers: int,
+    *,
+    known_scores: Mapping[str, Sequence[PartScore]] | None = None,
+    salt: bytes | None = None,
+    exact: bool = False,
+    scheduler: str | None = None,
+) -> "Results":
+    """As `run`, with these bots and students in place of the config's `bots`, `exclude` and `roster`.
+
+    `known_scores` are by a bot's name: what `score_part` gave for its files, with this config's rule sets, seed and
+    limits. Only the parts that they lack are scored. Aliases are made from the `salt`, which the store then keeps.
+    """
+    claimed = claimed_bots(config, lineup.bots)
+    plan = make_plan(config, lineup.bots, [folder, *lineup.places], exact)
+    limits, confinement = config.limits, plan.confinement
+    claimed = compile_bots(claimed, confinement, limits.memory_mb)
+
+    pool = DaskWorkers(scheduler, limits, confinement) if scheduler else LocalWorkers(workers, limits, confinement)
     with closing(pool), locked(folder), connect(folder, create=True) as connection:
         if pool.guard_warning:
             tell(pool.guard_warning)
             plan.schedule.settings = replace(plan.schedule.settings, lacks_guards=True)
         writer = Writer(connection)
+        if salt:
+            writer.use_salt(salt)
         with run_log(folder / LOG, pool), closing(pool):
-            scores, tally = _score_and_play(plan, pool, writer)
+            scores = _score(plan, pool, writer, known_scores or {})
+            played = _play(plan, pool, writer, scores)
         with open_player_cache(limits, confinement) as player_cache:
-            claims = [claim_verdict(verdict) for verdict in verify_claims(found.claims, claimed, player_cache)]
-        writer.publish(tally.keys, plan.manifest(claims, entrants.roster), scores.keys)
-        from arena.api.concluding import conclude  # not before the workers are forked, or they would carry pandas
-
-        return conclude(connection, writer, folder, len(tally.played), plan.schedule.matches - len(tally.played))
+            claims = [claim_verdict(verdict) for verdict in verify_claims(config.claims, claimed, player_cache)]
+        writer.publish(played.keys, plan.manifest(claims, lineup.roster), scores.keys)
+        return _report(connection, writer, folder, len(played.matches), plan.schedule.matches)
 
 
 def _config_and_folder(
@@ -98,26 +121,48 @@ def _config_and_folder(
     return found, folder
 
 
-def _score_and_play(plan: Plan, workers: Workers, writer: Writer) -> tuple[Scores, PlayedBlocks]:
-    def keep_score(key: bytes, part: PartScore) -> None:
+def _score(plan: Plan, workers: Workers, writer: Writer, known: Mapping[str, Sequence[PartScore]]) -> Scores:
+    def keep(key: bytes, part: PartScore) -> None:
         writer.add_score(key, part)
         writer.commit(now=False)
 
-    def keep_blocks(played: list[tuple[Block, BlockResult]]) -> None:
-        for block, result in played:
-            writer.add(block.key, block.slice, block.pair, result)
-        writer.commit()
-        import_module("arena.api.concluding")  # pandas loads while the workers play, and not after
-
     config, schedule = plan.config, plan.schedule
     parts = parts_of(config.rule_sets, config.seed, config.limits)
-    scores = Scores(list(schedule.bots.values()), parts, schedule.settings, writer.stored_scores(), keep_score)
+    scores = Scores(list(schedule.bots.values()), parts, schedule.settings, writer.stored_scores(), keep)
+    scores.adopt(known)
     try:
-        complete_scores(scores, workers)
+        plan.score(scores, workers)
     except KeyboardInterrupt:
         writer.commit()
         raise
     writer.commit()
-    tally = play_games(schedule, scores, writer.stored_keys, keep_blocks, workers)
-    log.info("played %d matches, reused %d", len(tally.played), schedule.matches - len(tally.played))
-    return scores, tally
+    return scores
+
+
+def _play(plan: Plan, workers: Workers, writer: Writer, scores: Scores) -> PlayedBlocks:
+    def keep(blocks: list[tuple[Block, BlockResult]]) -> None:
+        for block, result in blocks:
+            writer.add(block.key, block.slice, block.pair, result)
+        writer.commit()
+        import_module("arena.api.results")  # pandas loads while the workers play, and not after
+
+    played = plan.play(scores, writer.stored_keys, keep, workers)
+    log.info("played %d matches, reused %d", len(played.matches), plan.schedule.matches - len(played.matches))
+    return played
+
+
+def _report(connection: sqlite3.Connection, writer: Writer, folder: Path, played: int, matches: int) -> "Results":
+    """Add the published run to the history, and write its reports."""
+    # These bring in pandas. Imported any earlier, it would be carried by every forked worker.
+    from arena.api.results import Results
+    from arena.reports.folder import write_reports
+    from arena.standings.tables import Standings
+    from arena.store.reader import Reader
+
+    standings = Standings(Reader(connection))
+    verdicts = {ClaimId.of(claim): claim.verdict for claim in standings.manifest.claims}
+    writer.record_run(settings_digests(standings.manifest), verdicts, standings.history_columns())
+    write_reports(standings, folder)
+    writer.mark_reported()
+    forget_attempt(folder)
+    return Results(folder, standings, played, reused=matches - played)

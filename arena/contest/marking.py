@@ -22,6 +22,7 @@ from arena.players.player_cache import PlayerCache, Unloadable
 from arena.sandbox.self_test import missing_guards
 from arena.store.records import Game, Record, Slice
 from arena.store.scores import SMALL, PartScore, total_score
+from arena.store.serialising import from_data, to_data
 from arena.text.language import _
 from arena.text.problems import Problem
 from arena.tournament.referee import Referee
@@ -51,14 +52,11 @@ class Mark:
 
     def to_data(self) -> dict[str, Any]:
         """For JSON."""
-        game = self.lost_game._asdict() | {"ending": int(self.lost_game.ending)} if self.lost_game else None
-        return {"parts": [part.to_data() for part in self.parts], "lost_game": game}
+        return dict(to_data(self))
 
     @staticmethod
     def from_data(data: dict[str, Any]) -> "Mark":
-        game = data["lost_game"]
-        lost_game = Game(*(game | {"ending": Ending(game["ending"])}).values()) if game else None
-        return Mark(tuple(map(PartScore.from_data, data["parts"])), lost_game)
+        return from_data(data, Mark)
 
 
 def bot_of(upload: Upload, config: Config, name: str = _NAME) -> Bot:

@@ -11,9 +11,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from arena.standings.ranks import ranks
 from arena.standings.ratings import Floats, Rate, differs, elo, interval
 from arena.store.reader import Reader
 from arena.store.records import TOTALS, Forfeit
+from arena.store.runs import STANDING_COLUMNS, VERSION_DIGITS
 from arena.store.scores import total_score
 
 RankColumn = Literal["score", "win_rate", "elo"]
@@ -159,6 +161,18 @@ class Standings:
                     own.forfeits[cause.kind] = (note.rules_name, replace(cause))
         return conduct
 
+    def history_columns(self) -> dict[str, list[object]]:
+        """What the history keeps of this run: a list for each of `STANDING_COLUMNS`."""
+        board = self.leaderboard
+        versions = {bot.name: bot.digest[:VERSION_DIGITS] for bot in self.manifest.bots}
+        variances = dict(zip(self.bots, self.extra_variance().tolist(), strict=True))
+        columns = {column: board[column].tolist() for column in STANDING_COLUMNS if column in board}
+        return columns | {
+            "version": [versions[bot] for bot in board["bot"]],
+            "score": [self.store.total_scores[bot] for bot in board["bot"]],
+            "extra_variance": [variances[bot] for bot in board["bot"]],
+        }
+
     def _variance_from_loading(self, sides: pd.DataFrame) -> Floats:
         """Bots are loaded anew for each block. If either draws as it loads, at worst one coin decides the block."""
         bots = _numbers(sides["bot"])
@@ -199,8 +213,7 @@ class Standings:
                 "score": np.array([self._score(bot, rules) for bot in self.bots], float),
             }
         )
-        ranks = board[self.ranked_by(board)].rank(method="min", ascending=False, na_option="bottom")
-        board.insert(0, "rank", ranks.astype(np.int64))
+        board.insert(0, "rank", np.array(ranks(board[self.ranked_by(board)]), np.int64))
         return self._with_whole_counts(board.sort_values("rank", kind="stable", ignore_index=True))
 
     def _score(self, bot: str, rules: str | None) -> float | None:

@@ -6,11 +6,12 @@ import shutil
 import sqlite3
 import tempfile
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
 from typing import Any
 
 from arena.errors import ArenaError
+from arena.files import folder_lock
 from arena.store.format_1 import migrate
 from arena.store.schema import APPLICATION_ID, FORMAT, Damaged, LatestRun, check_rows, create_tables
 from arena.text.language import _
@@ -46,33 +47,10 @@ def has_store(folder: Path) -> bool:
     return os.path.isfile(folder / STORE)  # noqa: PTH113 (unlike `Path.is_file`, it never raises)
 
 
-@contextmanager
-def locked(folder: Path) -> Iterator[None]:
-    """Keep other runs out of the folder. The system lifts the lock if this process is killed."""
-    from filelock import FileLock, Timeout
-
-    lock = FileLock(folder / ".lock")
-    try:
-        if folder.is_symlink():
-            folder.stat()  # of a broken link or a loop, mkdir says only that it exists
-        folder.mkdir(parents=True, exist_ok=True)
-        lock.acquire(timeout=0.5)
-    except Timeout:
-        raise ArenaError(
-            _("Another run is using {folder}. Wait for it, or choose another folder with --out.", folder=folder)
-        ) from None
-    except OSError as error:
-        raise ArenaError(
-            _(
-                "Cannot write to {folder}: {cause}. Choose another folder with --out.",
-                folder=folder,
-                cause=error.strerror,
-            )
-        ) from None
-    try:
-        yield
-    finally:
-        lock.release()
+def locked(folder: Path) -> AbstractContextManager[None]:
+    """Keep other runs out of the folder."""
+    in_use = _("Another run is using {folder}. Wait for it, or choose another folder with --out.", folder=folder)
+    return folder_lock(folder, in_use, advice=_("Choose another folder with --out."))
 
 
 def unfinished() -> ArenaError:

@@ -16,6 +16,7 @@ from arena.store.manifest import ClaimVerdict, Manifest
 from arena.store.records import TOTALS, Forfeit, Record, Remarks, pack_notes, pack_totals, unpack_wins
 from arena.store.runs import STANDING_COLUMNS, VERSION_DIGITS, ClaimId, pack_verdicts
 from arena.store.schema import Damaged, LatestRun, check_rows, create_tables, insert, pack_json
+from arena.store.serialising import from_data
 from arena.text.language import listed, speaking
 from arena.text.problems import problem
 from arena.text.wording import spans
@@ -40,7 +41,7 @@ def migrate(db: sqlite3.Connection) -> None:
 
 def _copy_all(db: sqlite3.Connection) -> None:
     salt, manifest_text = db.execute("SELECT salt, manifest FROM old_folder").fetchone()
-    manifest = Manifest.from_json(manifest_text) if manifest_text else None
+    manifest = from_data(json.loads(manifest_text), Manifest) if manifest_text else None
     for row in db.execute("SELECT id, rules, starts, games, round FROM old_parts"):
         insert(db, "slices", *row)
     for row in db.execute("SELECT block, record FROM old_games"):

@@ -17,6 +17,7 @@ from arena.store.records import TOTALS, Forfeit, Game, Record, Slice, unpack_not
 from arena.store.runs import STANDING_COLUMNS, PastRun, unpack_verdicts
 from arena.store.schema import LatestRun, unpack_json
 from arena.store.scores import PartScore, total_score
+from arena.store.serialising import from_data
 from arena.text.language import _
 
 _WINS_AT_ONCE = 100_000
@@ -41,11 +42,11 @@ class Note(NamedTuple):
 class Reader:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._db = connection
-        self._head = LatestRun.read(connection)
-        if self._head.manifest is None:
+        self._latest = LatestRun.read(connection)
+        if self._latest.manifest is None:
             raise unfinished()
-        self.salt = self._head.salt
-        self.manifest = Manifest.from_json(self._head.manifest)
+        self.salt = self._latest.salt
+        self.manifest = from_data(json.loads(self._latest.manifest), Manifest)
         self.rules = {rule_set.name: rule_set.rules for rule_set in self.manifest.rule_sets}
         self.bots = [entrant.name for entrant in self.manifest.bots]
 
@@ -59,7 +60,7 @@ class Reader:
         """By block, its `part`, and `rules`, `one` and `other` as numbers. The order is the same for any workers."""
         bot_numbers = {name: number for number, name in enumerate(self.bots)}
         rule_numbers = {name: number for number, name in enumerate(self.rules)}
-        published = set(self._head.blocks)
+        published = set(self._latest.blocks)
         rows = (
             (block, part, bot_numbers[one], bot_numbers[other])
             for block, part, one, other in self._db.execute("SELECT id, slice, one, other FROM blocks")
@@ -95,8 +96,8 @@ class Reader:
         """By bot. It is empty for a run from before there were scores."""
         packed = dict(self._db.execute("SELECT id, part FROM scores"))
         return {
-            bot: [PartScore.from_data(unpack_json(packed[part])) for part in parts]
-            for bot, parts in self._head.scores.items()
+            bot: [from_data(unpack_json(packed[part]), PartScore) for part in parts]
+            for bot, parts in self._latest.scores.items()
         }
 
     @cached_property

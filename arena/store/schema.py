@@ -70,20 +70,20 @@ def insert(connection: sqlite3.Connection, table: str, *row: int | str | bytes |
 
 
 def check_rows(connection: sqlite3.Connection) -> None:
-    """Raise `Damaged` unless every row is as it was written, and none that the head names is missing."""
+    """Raise `Damaged` unless every row is as it was written, and none that the latest run names is missing."""
     definitions = {sql for (sql,) in connection.execute("SELECT sql FROM sqlite_master")}
     if not definitions.issuperset(map(_definition, COLUMNS)):
         raise Damaged
     ids = {table: _checked_ids(connection, table) for table in COLUMNS}
     if not ids["folder"]:
         raise Damaged
-    head = LatestRun.read(connection)
+    latest = LatestRun.read(connection)
     is_whole = (
-        ids["blocks"].issuperset(head.blocks)
+        ids["blocks"].issuperset(latest.blocks)
         and ids["blocks"] == ids["games"]
         and ids["slices"].issuperset(number for (number,) in connection.execute("SELECT DISTINCT slice FROM blocks"))
-        and all(map(ids["scores"].issuperset, head.scores.values()))
-        and len(ids["runs"]) == head.runs
+        and all(map(ids["scores"].issuperset, latest.scores.values()))
+        and len(ids["runs"]) == latest.runs
     )
     if not is_whole:
         raise Damaged

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from arena.text.problems import Problem
 
 SMALL = 0  # the first of three bands of starts: up to 1,000, up to a million, and beyond
-_STORED_AS = {"rules_name": "rules", "faults": "failures", "always_fatal": "hopeless"}
 
 
 class Miss(NamedTuple):
@@ -58,26 +57,6 @@ class PartScore:
     @property
     def has_hung(self) -> bool:
         return any(fault.kind == "timeout" for fault in self.faults)
-
-    def to_data(self) -> dict[str, Any]:
-        """For JSON."""
-        return {_STORED_AS.get(name, name): value for name, value in vars(self).items()} | {
-            "failures": [failure._replace(problem=failure.problem.to_data()) for failure in self.faults],  # type: ignore[arg-type]
-            "falsely_pure": self.falsely_pure.to_data() if self.falsely_pure else None,
-        }
-
-    @staticmethod
-    def from_data(data: dict[str, Any]) -> "PartScore":
-        nested: dict[str, Any] = {
-            "misses": tuple(Miss(pile, last, tuple(answer), tuple(won)) for pile, last, answer, won in data["misses"]),
-            "faults": tuple(
-                FaultCount(kind, questions, Problem.from_data(problem), *rest)
-                for kind, questions, problem, *rest in data["failures"]
-            ),
-            "falsely_pure": Problem.from_data(data["falsely_pure"]) if data["falsely_pure"] else None,
-        }
-        names = {stored: name for name, stored in _STORED_AS.items()}
-        return PartScore(**{names.get(key, key): value for key, value in data.items()} | nested)
 
 
 def total_score(parts: Iterable[PartScore]) -> float | None:

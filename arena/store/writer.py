@@ -15,6 +15,7 @@ from arena.store.records import TOTALS, BlockResult, Remarks, Slice, pack_notes,
 from arena.store.runs import ClaimId, pack_verdicts
 from arena.store.schema import LatestRun, insert, pack_json, unpack_json
 from arena.store.scores import PartScore
+from arena.store.serialising import from_data, to_data
 
 _COMMIT_SECONDS = 0.5
 
@@ -24,23 +25,28 @@ class Writer:
 
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._db = connection
-        self._head = LatestRun.read(connection)
-        self._last_id = max(self._largest_id("blocks"), self._largest_id("scores"), self._head.first_reusable - 1)
+        self._latest = LatestRun.read(connection)
+        self._last_id = max(self._largest_id("blocks"), self._largest_id("scores"), self._latest.first_reusable - 1)
         self._slice_ids: dict[Slice, int] = {}
         self._committed = 0.0
 
     def start_afresh(self) -> None:
         """Nothing stored so far will be reused, by this run or by one that goes on after it is interrupted."""
-        self._head.first_reusable = self._last_id + 1
-        self._head.write(self._db)
+        self._latest.first_reusable = self._last_id + 1
+        self._latest.write(self._db)
         self._drop_unpublished()
         self.commit()
+
+    def use_salt(self, salt: bytes) -> None:
+        """Aliases are made from it."""
+        self._latest.salt = salt
+        self._latest.write(self._db)
 
     def stored_keys(self) -> set[bytes]:
         return {key for key, _block in self._reusable("blocks", "id")}
 
     def stored_scores(self) -> dict[bytes, PartScore]:
-        return {key: PartScore.from_data(unpack_json(part)) for key, part in self._reusable("scores", "part")}
+        return {key: from_data(unpack_json(part), PartScore) for key, part in self._reusable("scores", "part")}
 
     def add(self, key: bytes, part: Slice, pair: tuple[str, str], played: BlockResult) -> None:
         """Of blocks with the same key, the latest counts."""
@@ -51,7 +57,7 @@ class Writer:
         insert(self._db, "games", block, played.record)
 
     def add_score(self, key: bytes, part: PartScore) -> None:
-        insert(self._db, "scores", self._new_id(), key, pack_json(part.to_data()))
+        insert(self._db, "scores", self._new_id(), key, pack_json(to_data(part)))
 
     def commit(self, now: bool = True) -> None:
         if now or time.monotonic() - self._committed > _COMMIT_SECONDS:
@@ -67,37 +73,37 @@ class Writer:
         """Make these the latest run, and drop all else. `record_run` completes the transaction."""
         block_ids = {key: block for key, block in self._reusable("blocks", "id") if key in block_keys}
         score_ids = dict(self._reusable("scores", "id"))
-        self._head.blocks = sorted(block_ids.values())
-        self._head.scores = {bot: [score_ids[key] for key in keys] for bot, keys in (score_keys or {}).items()}
-        self._head.manifest = manifest.to_json()
-        self._head.write(self._db)
+        self._latest.blocks = sorted(block_ids.values())
+        self._latest.scores = {bot: [score_ids[key] for key in keys] for bot, keys in (score_keys or {}).items()}
+        self._latest.manifest = json.dumps(to_data(manifest))
+        self._latest.write(self._db)
         self._drop_unpublished()
 
     def record_run(
         self, settings: dict[str, str], verdicts: Mapping[ClaimId, str], standings: Mapping[str, Sequence[object]]
     ) -> None:
         """`standings` has a list for each of `STANDING_COLUMNS`."""
-        head = self._head
-        head.runs += 1
+        latest = self._latest
+        latest.runs += 1
         date = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
         packed = (json.dumps(settings), pack_verdicts(verdicts), pack_json(standings))
-        insert(self._db, "runs", head.runs, date, head.last_reported, *packed)
-        head.write(self._db)
+        insert(self._db, "runs", latest.runs, date, latest.last_reported, *packed)
+        latest.write(self._db)
         self._db.commit()
         self._db.executescript("PRAGMA incremental_vacuum")
 
     def mark_reported(self) -> None:
         """Until this is called, the next run's changes include this run's."""
-        self._head.last_reported = self._head.runs
-        self._head.write(self._db)
+        self._latest.last_reported = self._latest.runs
+        self._latest.write(self._db)
         self._db.commit()
 
     def _reusable(self, table: str, column: str) -> Iterable[tuple[bytes, Any]]:
         query = f"SELECT key, {column} FROM {table} WHERE id >= ? AND key IS NOT NULL ORDER BY id"
-        return self._db.execute(query, [self._head.first_reusable])
+        return self._db.execute(query, [self._latest.first_reusable])
 
     def _drop_unpublished(self) -> None:
-        published = set(self._head.blocks).union(*self._head.scores.values())
+        published = set(self._latest.blocks).union(*self._latest.scores.values())
         for table, tables_by_id in {"blocks": ("blocks", "games"), "scores": ("scores",)}.items():
             stale = [row for row in self._db.execute(f"SELECT id FROM {table}") if row[0] not in published]
             for each in tables_by_id:

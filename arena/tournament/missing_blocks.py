@@ -16,7 +16,7 @@ from arena.tournament.workers.interface import Workers
 
 @dataclass
 class PlayedBlocks:
-    played: set[tuple[str, str, str]] = field(default_factory=set)  # matches, as the rule set and the pair
+    matches: set[tuple[str, str, str]] = field(default_factory=set)  # those played now, as the rule set and the pair
     keys: set[bytes] = field(default_factory=set)  # of all the run's blocks
     falsely_pure: dict[str, Problem] = field(default_factory=dict)  # if any, play stopped, since keys must change
 
@@ -31,11 +31,11 @@ def play_missing(
     seconds: float = math.inf,
 ) -> PlayedBlocks:
     """`keep` gets whole series, and `advance` is told how many more games are done."""
-    tally = PlayedBlocks()
-    queue = JobQueue(_missing_tiles(schedule, findings, stored, tally, advance))
+    so_far = PlayedBlocks()
+    queue = JobQueue(_missing_tiles(schedule, findings, stored, so_far, advance))
 
     def take() -> BlockJob | None:
-        all_series = [] if tally.falsely_pure else queue.take(workers.size)
+        all_series = [] if so_far.falsely_pure else queue.take(workers.size)
         if not all_series:
             return None
         names = {name for series in all_series for name in series[0].pair}
@@ -53,28 +53,28 @@ def play_missing(
         games = sum(block.slice.size for block in blocks)
         advance(games)
         queue.note_pace(games, played.seconds)
-        tally.played.update((block.slice.rules_name, *block.pair) for block in blocks)
-        tally.falsely_pure |= played.falsely_pure
+        so_far.matches.update((block.slice.rules_name, *block.pair) for block in blocks)
+        so_far.falsely_pure |= played.falsely_pure
         queue.give_back([series for series in job.all_series if series[0].key not in played.results])
 
     log.info("%d bots, %d games, %d workers", len(schedule.bots), schedule.games, workers.size)
     Dispatcher(workers, take, settle).run(seconds)
-    return tally
+    return so_far
 
 
 def _missing_tiles(
     schedule: Schedule,
     findings: dict[str, Findings],
     stored: set[bytes],
-    tally: PlayedBlocks,
+    so_far: PlayedBlocks,
     advance: Callable[[int], None],
 ) -> Iterator[list[Series]]:
-    """It notes every block's key in `tally` as it goes."""
+    """It notes every block's key in `so_far` as it goes."""
     for tile in schedule.tiles(findings):
         missing = []
         for series in tile:
             keys = [block.key for block in series]
-            tally.keys.update(keys)
+            so_far.keys.update(keys)
             if stored.issuperset(keys):
                 advance(sum(block.slice.size for block in series))
             else:

@@ -56,6 +56,14 @@ class Scores:
     def missing(self) -> int:
         return len({key for keys in self.keys.values() for key in keys} - self._results.keys())
 
+    def adopt(self, known: Mapping[str, Sequence[PartScore]]) -> None:
+        """Take these bots' results, by name, for the parts that are not stored."""
+        for bot in known.keys() & self.keys.keys():
+            results = {(result.rules_name, result.band): result for result in known[bot]}
+            for key, part in zip(self.keys[bot], self._parts, strict=True):
+                if key not in self._results and (part.name, part.band) in results:
+                    self._set(key, results[part.name, part.band])
+
     def complete(self, workers: Workers, advance: Callable[[int], None]) -> None:
         """`advance` is told how many more parts are done."""
 

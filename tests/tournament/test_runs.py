@@ -3,12 +3,19 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 import psutil
 import pytest
 
 import arena
+from arena.api.check import score_bot
+from arena.api.results import reading
+from arena.api.run import run_lineup
+from arena.api.setup import named_bot, settings
+from arena.entries.lineup import Lineup
+from arena.entries.roster.students import Student, Submission
 
 from helpers import (
     ARENA,
@@ -167,3 +174,14 @@ def test_a_large_field_keeps_few_processes(own_temp):
         most = max(most, len(processes_in(temp)))
     assert running.returncode == 0
     assert 10 < most <= 52
+
+
+def test_a_lineup_brings_its_own_bots_students_and_scores():
+    found = settings(config(["nowhere.py"], games=2), None)
+    ann = Student("Ann", "01")
+    bots = [replace(named_bot("greedy"), name="1", submission=Submission((ann,))), named_bot("perfect")]
+    known = [replace(part, right=part.questions) for part in score_bot(bots[0], found)]
+    results = run_lineup(found, Lineup(bots, (), (ann,)), Path("out"), 1, known_scores={"1": known}, salt=b"salt")
+    assert results.leaderboard["score"].tolist() == [100, 100]
+    with reading(Path("out")) as store:
+        assert (store.salt, store.manifest.bots[0].submission.students) == (b"salt", (ann,))

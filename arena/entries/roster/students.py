@@ -1,7 +1,6 @@
 """Who handed in an entry, and who gets its mark."""
 
 from dataclasses import dataclass
-from typing import Any
 
 
 @dataclass(frozen=True)
@@ -11,13 +10,6 @@ class Student:
     late: bool = False
     team: str = ""
     site_id: str = ""  # what the download calls this student, which need not be the roster's id
-
-    def to_data(self) -> dict[str, Any]:
-        return {"name": self.name, "id": self.id, "late": self.late, "team": self.team, "site_id": self.site_id}
-
-    @staticmethod
-    def from_data(data: dict[str, Any]) -> "Student":
-        return Student(**data)
 
 
 @dataclass(frozen=True)
@@ -31,24 +23,3 @@ class Submission:
     upload: tuple[int, ...] = ()  # orders the uploads of one download
     feedback_paths: tuple[str, ...] = ()  # where that site's bulk upload wants its note
     likeness: str = ""  # equal for entries that look alike
-
-    def to_data(self) -> dict[str, Any]:
-        return {
-            "students": [student.to_data() for student in self.students],
-            "file": self.file,
-            "site": self.site,
-            "site_name": self.site_name,
-            "upload": list(self.upload),
-            "feedback_paths": list(self.feedback_paths),
-            "likeness": self.likeness,
-        }
-
-    @staticmethod
-    def from_data(data: dict[str, Any]) -> "Submission":
-        students = tuple(map(Student.from_data, data["students"]))
-        tuples: dict[str, Any] = {
-            "students": students,
-            "upload": tuple(data["upload"]),
-            "feedback_paths": tuple(data["feedback_paths"]),
-        }
-        return Submission(**data | tuples)

@@ -1,0 +1,79 @@
+"""Turns dataclasses and named tuples into data for JSON, and back. What older data lacks takes its default.
+
+A dataclass is an object, and a named tuple an array. Bytes that are hashed are never made here: see `identity.py`.
+"""
+
+from collections.abc import Callable
+from functools import cache
+from typing import TYPE_CHECKING, Any, TypeVar, get_type_hints
+
+from arena.game.identity import rule_set_from_data, rule_set_to_data
+from arena.game.rules import RuleSet
+from arena.store.manifest import ListedBot, Manifest
+from arena.store.records import Game
+from arena.store.scores import PartScore
+from arena.text.language import Text
+from arena.text.problems import Problem
+
+if TYPE_CHECKING:
+    from cattrs import Converter
+
+Value = TypeVar("Value")
+
+# Fields that have been renamed since they were first stored. A named tuple that is listed here is an object.
+_STORED_AS: dict[type, dict[str, str]] = {
+    Game: {"rules_name": "rules"},
+    PartScore: {"rules_name": "rules", "faults": "failures", "always_fatal": "hopeless"},
+    Manifest: {"bots": "entrants"},
+}
+
+
+def to_data(value: object) -> Any:
+    return _converter().unstructure(value)
+
+
+def from_data(data: object, kind: type[Value]) -> Value:
+    """`kind` may be any type, such as `list[PartScore]`. Data that does not fit it raises `ValueError`."""
+    try:
+        return _converter().structure(data, kind)
+    except (TypeError, LookupError, AttributeError) as error:
+        raise ValueError(f"not the data of {kind}: {error!r}") from error
+
+
+@cache
+def _converter() -> "Converter":
+    """Made at its first use, since cattrs is slow to import."""
+    from cattrs import cols, gen
+    from cattrs.preconf.json import make_converter
+
+    converter = make_converter(detailed_validation=False)
+
+    def register(kind: type, write: Callable[[Any], Any], read: Callable[[Any], Any]) -> None:
+        converter.register_unstructure_hook(kind, write)
+        converter.register_structure_hook(kind, lambda data, _kind: read(data))
+
+    def read_array(data: list[Any], kind: Any) -> Any:
+        return kind(*map(converter.structure, data, get_type_hints(kind).values()))
+
+    register(Problem, Problem.to_data, Problem.from_data)
+    register(Text, Text.to_data, Text.from_data)
+    register(RuleSet, rule_set_to_data, rule_set_from_data)
+    converter.register_structure_hook_func(cols.is_namedtuple, read_array)
+    read_bot = gen.make_dict_structure_fn(ListedBot, converter)
+    converter.register_structure_hook(ListedBot, lambda data, kind: read_bot(_with_submission(data), kind))
+    for kind, names in _STORED_AS.items():
+        renamed: dict[str, Any] = {name: gen.override(rename=stored) for name, stored in names.items()}
+        if cols.is_namedtuple(kind):
+            write = cols.namedtuple_dict_unstructure_factory(kind, converter, **renamed)
+            read = cols.namedtuple_dict_structure_factory(kind, converter, **renamed)
+        else:
+            write = gen.make_dict_unstructure_fn(kind, converter, **renamed)
+            read = gen.make_dict_structure_fn(kind, converter, **renamed)
+        converter.register_unstructure_hook(kind, write)
+        converter.register_structure_hook(kind, read)
+    return converter
+
+
+def _with_submission(bot: dict[str, Any]) -> dict[str, Any]:
+    """Format 1 knew only a student."""
+    return {"submission": {"students": [bot["student"]] if bot.get("student") else []}} | bot
