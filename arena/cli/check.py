@@ -30,14 +30,14 @@ def check(
     with failure_reported_to(gradescope):
         from arena.api.check import check as check_bot
 
-        trial = check_bot(bot, config, confine, workers)
+        result = check_bot(bot, config, confine, workers)
         if gradescope:
-            replace_file(gradescope, trial.gradescope())
+            replace_file(gradescope, result.gradescope())
     if as_json:
-        show_json(trial.to_data())
+        show_json(result.to_data())
     else:
-        show(trial.text())
-    sys.exit(int(trial.would_forfeit))
+        show(result.text())
+    sys.exit(int(result.would_forfeit))
 
 
 @click.command()

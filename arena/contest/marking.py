@@ -1,4 +1,4 @@
-"""What the live contest has a child process do with uploads: mark one, ask it for a move, or compare them."""
+"""What the live contest has a child process do with uploads: mark one, or compare them."""
 
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
@@ -14,12 +14,12 @@ from arena.entries.look_alikes import look_alikes
 from arena.errors import ArenaError
 from arena.game.board import board_of
 from arena.game.endings import Ending
-from arena.game.positions import Position
-from arena.game.review import review
-from arena.game.rules import Rules, RuleSet, Seat, other_seat
-from arena.players.answers import Fault
+from arena.game.review import Review, Turn
+from arena.game.rules import Rules, RuleSet, Seat
 from arena.players.player_cache import PlayerCache, Unloadable
+from arena.reports.replays import Replay
 from arena.sandbox.self_test import missing_guards
+from arena.standings.examples import shortest_game
 from arena.store.records import Game, Record, Slice
 from arena.store.scores import SMALL, PartScore, total_score
 from arena.store.serialising import from_data, to_data
@@ -38,9 +38,26 @@ class Upload(NamedTuple):
 
 
 @dataclass(frozen=True)
+class LostGame:
+    """Against the perfect player, from a start that the bot could have won."""
+
+    game: Game
+    seat: Seat  # the bot's
+    turns: tuple[Turn, ...]  # as they were reviewed, so that showing the game solves nothing
+
+    def replay(self, rules: Rules, bot_name: str) -> Replay:
+        reviewed = Review(rules, self.game.start, self.turns, self.turns[-1].after, self._winner_in_play)
+        return Replay.of(self.game, reviewed, {_NAME: bot_name, "perfect": _("Perfect player")}, self.seat)
+
+    @property
+    def _winner_in_play(self) -> Seat | None:
+        return self.game.winner if self.game.ending == Ending.NO_MOVE else None
+
+
+@dataclass(frozen=True)
 class Mark:
     parts: tuple[PartScore, ...]
-    lost_game: Game | None  # against a perfect player, from a start that it could have won
+    lost_game: LostGame | None
 
     @property
     def score(self) -> float | None:
@@ -48,7 +65,7 @@ class Mark:
 
     @property
     def problem(self) -> Problem | None:
-        return next((failure.problem for part in self.parts for failure in part.faults), None)
+        return next((fault.problem for part in self.parts for fault in part.faults), None)
 
     def to_data(self) -> dict[str, Any]:
         """For JSON."""
@@ -91,25 +108,12 @@ def why_programs_cannot_run(config: Config) -> str | None:
 
 def mark_upload(upload: Upload, config: Config) -> Mark:
     """Raises `ArenaError` for a fault of the machine."""
-    bot, config = _runnable(upload, config)
+    bot, config = runnable(upload, config)
     parts = tuple(score_bot(bot, config))
     return Mark(parts, _lost_game(bot, config, parts))
 
 
-def bot_move(upload: Upload, config: Config, rules: Rules, position: Position) -> int | Problem:
-    bot, config = _runnable(upload, config)
-    board = board_of(rules)
-    rng = np.random.default_rng()
-    with players_for(config, [bot]) as (player_cache, [built]):
-        try:
-            player = player_cache.enter(built, board, seed=int(rng.integers(2**32)), memoise=False)
-        except Unloadable as failure:
-            return failure.fault.problem
-        [answer] = player.ask(board.encode([position]), np.zeros(1, np.int64)).each()
-    return answer.problem if isinstance(answer, Fault) else int(rng.choice(answer.moves))
-
-
-def _runnable(upload: Upload, config: Config) -> tuple[Bot, Config]:
+def runnable(upload: Upload, config: Config) -> tuple[Bot, Config]:
     bot = bot_of(upload, config)
     if bot.form in ("card", "broken"):
         return bot, replace(config, confine="off")  # nothing of theirs is run
@@ -118,7 +122,7 @@ def _runnable(upload: Upload, config: Config) -> tuple[Bot, Config]:
     return bot, guarded(config)
 
 
-def _lost_game(bot: Bot, config: Config, parts: tuple[PartScore, ...]) -> Game | None:
+def _lost_game(bot: Bot, config: Config, parts: tuple[PartScore, ...]) -> LostGame | None:
     """From the first rule set in which it answered wrongly at small piles."""
     rule_sets = {rule_set.name: rule_set for rule_set in config.rule_sets}
     for part in parts:
@@ -128,22 +132,15 @@ def _lost_game(bot: Bot, config: Config, parts: tuple[PartScore, ...]) -> Game |
     return None
 
 
-def _shortest_loss(pair: list[Bot], rule_set: RuleSet, player_cache: PlayerCache) -> Game | None:
+def _shortest_loss(pair: list[Bot], rule_set: RuleSet, player_cache: PlayerCache) -> LostGame | None:
     board = board_of(rule_set.rules)
-    part = Slice(rule_set.name, rule_set.starts[:_LOST_GAME_STARTS], games=2, round=0)
+    games_slice = Slice(rule_set.name, rule_set.starts[:_LOST_GAME_STARTS], games=2, round=0)
     try:
         players = [player_cache.enter(bot, board, seed=0, seconds=_LOST_GAME_SECONDS, memoise=False) for bot in pair]
     except Unloadable:
         return None
-    referee = Referee(board, part, player_cache.sandbox.limits.moves, np.random.default_rng(0))
+    referee = Referee(board, games_slice, player_cache.sandbox.limits.moves, np.random.default_rng(0))
     referee.play(players)
-    games = Record.unpack(referee.result().record, rule_set.rules).games(rule_set.rules, part, (_NAME, "perfect"))
-    losses = [game for game in games if _was_thrown_away(game, rule_set.rules)]
-    return min(losses, key=lambda game: len(game.moves), default=None)
-
-
-def _was_thrown_away(game: Game, rules: Rules) -> bool:
-    seat: Seat = "first" if game.first == _NAME else "second"
-    if game.winner != other_seat(seat) or game.ending > Ending.ADJUDICATED:
-        return False
-    return any(turn.seat == seat for turn in review(rules, game.start, game.moves).blunders)
+    record = Record.unpack(referee.result().record, rule_set.rules)
+    example = shortest_game(record, games_slice, (_NAME, "perfect"), rule_set.rules, _NAME, "thrown away")
+    return LostGame(example.game, example.seat, example.review.turns) if example else None

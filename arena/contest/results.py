@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -13,12 +13,13 @@ from arena.config.tournament import Config
 from arena.contest.marking import guarded
 from arena.entries.lineup import lineup_of
 from arena.game.endings import Ending
-from arena.game.rules import Rules
+from arena.game.review import review
 from arena.reports.feedback.archive import feedback_zip
 from arena.reports.grades.gradebooks import filled_gradebook
+from arena.reports.replays import Replay, replay_data
+from arena.reports.words.rules import describe
 from arena.standings.tables import Standings
 from arena.store.database import connect, locked
-from arena.store.records import Game
 from arena.store.schema import LatestRun
 
 
@@ -77,8 +78,14 @@ def feedback_archive(folder: Path) -> bytes:
     return content
 
 
-def games_between(folder: Path, one: str, other: str, rules_name: str) -> tuple[Rules, list[Game]]:
-    """Those that were played to their end come first, and of those the ones from the smallest starts."""
+class Meeting(NamedTuple):
+    rules_in_words: str
+    games: int
+    replay: dict[str, Any] | None
+
+
+def meeting(folder: Path, one: str, other: str, names: dict[str, str], rules_name: str, number: int) -> Meeting:
+    """One game of two bots. Those that were played to their end come first, and of those the smallest starts."""
     with reading(folder) as store:
         pair = sorted([store.bots.index(one), store.bots.index(other)])
         blocks = store.blocks
@@ -86,9 +93,13 @@ def games_between(folder: Path, one: str, other: str, rules_name: str) -> tuple[
         rules = store.rules[rules_name]
         games = []
         for block in blocks[blocks["rules"] == list(store.rules).index(rules_name)].index:
-            record, part, names = store.record(block)
-            games += record.games(rules, part, names)
-    return rules, sorted(games, key=lambda game: (game.ending != Ending.NO_MOVE, game.start))
+            record, games_slice, players = store.record(block)
+            games += record.games(rules, games_slice, players)
+    if not games:
+        return Meeting(describe(rules), 0, None)
+    game = sorted(games, key=lambda game: (game.ending != Ending.NO_MOVE, game.start))[number % len(games)]
+    replay = Replay.of(game, review(rules, game.start, game.moves), names)
+    return Meeting(describe(rules), len(games), replay_data([replay]))
 
 
 def _number(cell: float) -> float | None:

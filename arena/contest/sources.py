@@ -52,11 +52,11 @@ def differences(old: list[Source], new: list[Source]) -> list[str]:
 
 
 def faulty_line(name: str, parts: Iterable[PartScore]) -> int | None:
-    """The line of this file at which the first failure happened, by its traceback or its compiler's message."""
+    """The line of this file at which the first fault happened, by its traceback or its compiler's message."""
     place = re.compile(rf"""(?<![\w.]){re.escape(PurePosixPath(name).name)}(?:"?, line |:)(\d{{1,6}})""")
     for part in parts:
-        for failure in part.faults:
-            if numbers := place.findall(failure.detail):
+        for fault in part.faults:
+            if numbers := place.findall(fault.detail):
                 is_traceback = name.endswith(".py")  # it ends with the place, where a compiler begins with it
                 return int(numbers[-1 if is_traceback else 0])
     return None

@@ -1,14 +1,16 @@
 """Games as data for the board's scripts, which know no rule of the game and hold no words."""
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import cache
 from typing import Any, Generic, NamedTuple, TypeVar
 
+from arena.game.endings import Ending
 from arena.game.positions import Position
 from arena.game.review import Review
-from arena.game.rules import SEATS, Rules
+from arena.game.rules import SEATS, Rules, Seat
 from arena.reports.words.games import outcome, window
 from arena.reports.words.rules import named_moves
+from arena.store.records import Game
 from arena.text.language import N_, _, translated
 
 STYLES = ("look.css", "board.css")  # in assets/shared, in the order in which a page needs them
@@ -26,6 +28,23 @@ class Replay(NamedTuple):
     focus: int = 0  # a long game is cut down to the moves around the one with this number
     end: str | None = None  # said after the last move, in place of the outcome
     marks_blunders: bool = True
+
+    @staticmethod
+    def of(game: Game, reviewed: Review, names: Mapping[str, str], learner: Seat | None = None) -> "Replay":
+        """A game that the referee recorded, with its focus on the learner's first blunder."""
+        players = names[game.first], names[game.second]
+        winner, loser = players if game.winner == "first" else reversed(players)
+        focus = next((turn.number for turn in reviewed.blunders if turn.seat == learner), 0)
+        end = None
+        if game.ending == Ending.ADJUDICATED:
+            end = _("The game reached the move limit, and the solver gave it to {winner}.", winner=winner)
+        elif game.ending != Ending.NO_MOVE:
+            end = _("{loser} forfeits, so {winner} wins.", loser=loser, winner=winner)
+        return Replay(reviewed, players, focus, end)
+
+    @property
+    def last_words(self) -> str:
+        return outcome(self.game, self.players) if self.end is None else self.end
 
 
 class _Choice(NamedTuple):
@@ -98,7 +117,7 @@ def _game(
         "gone": [positions[0].pile - position.pile for position in positions],  # shorter than piles of 15 digits
         "choices": [choice_number(game.rules, position) for position in positions],
         "blunders": blunders,
-        "end": texts.number(outcome(game, replay.players) if replay.end is None else replay.end),
+        "end": texts.number(replay.last_words),
     }
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -15,6 +16,9 @@ from arena.store.records import Game, Record, Slice
 
 _LOSSES_TO_LEARN_FROM = 3
 _LARGE_CONTEST = 1_000  # bots. Beyond it each gets one loss, as wording them is most of the reports' time
+
+# A game is thrown away if it is lost from a start that could have been won.
+Kind = Literal["won", "lost", "thrown away"]
 
 
 @dataclass(frozen=True)
@@ -47,7 +51,7 @@ def examples(store: Reader) -> dict[str, list[Example]]:
     found: dict[str, list[Example]] = {bot: [] for bot in store.bots}
     count = _LOSSES_TO_LEARN_FROM if len(store.bots) <= _LARGE_CONTEST else 1
     for bot, block in _varied(candidates, ranking, count):
-        found[bot] += _shortest(store, bot, block, lost=True, from_a_won_start=True)
+        found[bot] += _shortest(store, bot, block, "thrown away")
     return found
 
 
@@ -59,10 +63,9 @@ def games_to_replay(store: Reader, ranking: Sequence[str], bots: int, losses: in
     sides = store.sides[store.sides["bot"].isin(found)]
     beaten = sides[sides["games"] > sides["wins"] + sides["forfeits"]]
     for bot, block in _varied(beaten, ranking, losses):
-        thrown_away = _shortest(store, bot, block, lost=True, from_a_won_start=True)
-        found[bot] += thrown_away or _shortest(store, bot, block, lost=True)
+        found[bot] += _shortest(store, bot, block, "thrown away") or _shortest(store, bot, block, "lost")
     for bot, block in _varied(sides[(sides["wins"] > 0) & (sides["kept"] > 0)], ranking, 1):
-        found[bot] += _shortest(store, bot, block, lost=False)
+        found[bot] += _shortest(store, bot, block, "won")
     return found
 
 
@@ -72,49 +75,54 @@ def _threw_away_a_win(sides: pd.DataFrame) -> "pd.Series[bool]":
 
 
 def _varied(sides: pd.DataFrame, ranking: Sequence[str], count: int) -> list[tuple[str, int]]:
-    """Up to `count` blocks for each bot. No opponent comes twice before all have come, and the rule sets take turns."""
-    place_by_code = pd.Index(ranking).get_indexer(sides["opponent"].cat.categories)
-    table = pd.DataFrame(
-        {
-            "bot": sides["bot"],
-            "block": sides["block"],
-            "place": place_by_code[sides["opponent"].cat.codes],
-            "rules": sides["rules"].cat.codes.astype(np.int64),
-            "has_no_lesson": ~_threw_away_a_win(sides),
-        }
-    )
-    table["nth_opponent"] = table.groupby("bot", observed=True)["place"].rank("dense").astype(np.int64) - 1
-    table = table[table["nth_opponent"] < count]
-    table = table.assign(turn=(table["rules"] - table["nth_opponent"]) % len(sides["rules"].cat.categories))
-    table = table.sort_values(["has_no_lesson", "turn"], kind="stable").drop_duplicates(["bot", "place", "rules"])
-    table = table.assign(repeat=table.groupby(["bot", "place"], observed=True).cumcount())
-    chosen = table.sort_values(["repeat", "place"], kind="stable").groupby("bot", observed=True).head(count)
-    chosen = chosen.sort_values("place", kind="stable")
+    """Up to `count` blocks for each bot, against the strongest first. No opponent comes twice before all have come."""
+    matches = _a_block_of_each_match(_against_the_strongest(sides, ranking, count))
+    matches["times_met"] = matches.groupby(["bot", "place"], observed=True).cumcount()
+    new_opponents_first = matches.sort_values(["times_met", "place"], kind="stable")
+    chosen = new_opponents_first.groupby("bot", observed=True).head(count).sort_values("place", kind="stable")
     return list(zip(chosen["bot"], chosen["block"], strict=True))
 
 
-def _shortest(store: Reader, bot: str, block: int, lost: bool, from_a_won_start: bool = False) -> list[Example]:
-    record, part, pair = store.record(block)
-    return shortest_game(record, part, pair, store.rules[part.rules_name], bot, lost, from_a_won_start)
+def _against_the_strongest(sides: pd.DataFrame, ranking: Sequence[str], count: int) -> pd.DataFrame:
+    """Each bot's sides against its `count` strongest opponents, with their `place`, and `nth_opponent` from 0."""
+    opponents = sides["opponent"].cat
+    places = pd.Series(pd.Index(ranking).get_indexer(opponents.categories)[opponents.codes], sides.index)
+    nth_opponent = places.groupby(sides["bot"], observed=True).rank("dense").astype(np.int64) - 1
+    is_strong = nth_opponent < count
+    return sides[is_strong].assign(place=places[is_strong], nth_opponent=nth_opponent[is_strong])
+
+
+def _a_block_of_each_match(sides: pd.DataFrame) -> pd.DataFrame:
+    """Those with a lesson come first. The rule sets take turns: the nth opponent's matches begin with the nth."""
+    rule_sets = sides["rules"].cat
+    wait = (rule_sets.codes.astype(np.int64) - sides["nth_opponent"]) % len(rule_sets.categories)
+    sides = sides.assign(has_no_lesson=~_threw_away_a_win(sides), wait=wait)
+    return sides.sort_values(["has_no_lesson", "wait"], kind="stable").drop_duplicates(["bot", "place", "rules"])
+
+
+def _shortest(store: Reader, bot: str, block: int, kind: Kind) -> list[Example]:
+    record, games_slice, pair = store.record(block)
+    example = shortest_game(record, games_slice, pair, store.rules[games_slice.rules_name], bot, kind)
+    return [example] if example else []
 
 
 def shortest_game(
-    record: Record, part: Slice, pair: tuple[str, str], rules: Rules, bot: str, lost: bool, from_a_won_start: bool
-) -> list[Example]:
-    """Of a block's games that were played out. The list is empty if none is of this kind."""
+    record: Record, games_slice: Slice, pair: tuple[str, str], rules: Rules, bot: str, kind: Kind
+) -> Example | None:
+    """Of a block's games that were played out."""
     is_second = np.repeat([bot != pair[0], bot == pair[0]], len(record.lengths) // 2)
-    is_lost = record.winners != is_second
+    is_won = record.winners == is_second
     was_played_out = (record.endings <= Ending.ADJUDICATED) & (record.lengths > 0)
-    numbers = np.flatnonzero(was_played_out & (is_lost == lost))
-    if from_a_won_start:
+    numbers = np.flatnonzero(was_played_out & (is_won == (kind == "won")))
+    if kind == "thrown away":
         board = board_of(rules)
-        positions = np.tile(board.starts(part.starts).repeat(part.games), 2)[numbers]
+        positions = np.tile(board.starts(games_slice.starts).repeat(games_slice.games), 2)[numbers]
         if rules.roll:
             first_moves = (record.lengths.cumsum() - record.lengths)[numbers]
             positions = board.after(positions, record.moves[first_moves])
         is_to_move = is_second[numbers] == rules.roll  # after a roll, the second seat moves
         numbers = numbers[board.won(positions) == is_to_move]
     if not len(numbers):
-        return []
-    [game] = record.games(rules, part, pair, numbers[[record.lengths[numbers].argmin()]])
-    return [Example(game, rules, "first" if game.first == bot else "second")]
+        return None
+    [game] = record.games(rules, games_slice, pair, numbers[[record.lengths[numbers].argmin()]])
+    return Example(game, rules, "first" if game.first == bot else "second")

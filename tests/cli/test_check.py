@@ -51,7 +51,18 @@ def test_check_cuts_its_games_short_and_tells_a_slow_bot_what_it_may_spend(monke
     monkeypatch.setattr("arena.api.check._MOST_GAME_SECONDS", 0.2)
     write({"slow.yaml": "rules: race-3\nstarts: 1000\nlimits: {match_seconds: 2}\nbots: [random]"})
     write({"my.py": "import time\ndef choose(state):\n    time.sleep(0.02)\n    return 1"})
-    trial = check("my.py", "slow.yaml", None)
-    assert trial.would_forfeit
-    assert "about 4 ms a move" in trial.text()
-    assert "no time to finish" in trial.text()
+    result = check("my.py", "slow.yaml", None)
+    assert result.would_forfeit
+    assert "about 4 ms a move" in result.text()
+    assert "no time to finish" in result.text()
+
+
+def test_a_crash_comes_first_and_once_in_check_and_in_the_note():
+    write({"practice.yaml": "rules: race-3\nstarts: 20..60\ngames: 1\nbots: [greedy, my.py]"})
+    write({"my.py": "def choose(state):\n    return stat.legal[0] if state.pile < 6 else max(state.legal)"})
+    checked = command("check", "my.py", "--workers", 1, status=1).stdout
+    command("run", "practice.yaml", "--out", "out", "--workers", 1)
+    for text in (checked, Path("out/feedback/my.md").read_text()):
+        after_score = text.split("guessing gets 0.")[1].strip("*\n")
+        assert after_score.startswith("Mend this first: NameError")
+        assert text.count("NameError") == 1 and "line 2, in choose" in text and "close to guessing" not in text

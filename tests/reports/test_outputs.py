@@ -125,7 +125,7 @@ class TestPrivacy:
         assert all(f"ANN_{kind}" in note for kind in ("OUTPUT", "ERROR", "CODE"))
         assert "BO_" not in note
         assert "bokim" not in note
-        assert re.search(r"it is called \*\*(.+)\*\*", note)[1] in self.page
+        assert re.search(r"it is called (.+)\.", note)[1] in self.page
         assert "would have won" in note
 
 

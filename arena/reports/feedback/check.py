@@ -9,10 +9,10 @@ from typing import Any
 
 from arena.config.tournament import Config
 from arena.game.rules import RuleSet
-from arena.reports.feedback.note import conduct_sections, lost_game_sections
-from arena.reports.tables.text import amount, percent, table
-from arena.reports.words.scores import advice, falsely_pure, score_screen
-from arena.standings.examples import shortest_game
+from arena.reports.feedback.content import Feedback
+from arena.reports.feedback.text import feedback_blocks
+from arena.reports.tables.text import Table, amount, as_plain, percent
+from arena.standings.examples import Example, shortest_game
 from arena.standings.tables import Conduct
 from arena.store.records import TOTALS, BlockResult, Record, SideTotals
 from arena.store.scores import PartScore, total_score
@@ -38,18 +38,19 @@ class CheckResult:
         self._bot = bot
         self._config = config
         self._parts = parts
-        self._previous = previous
         self._played = played
         self._planned_games = planned_games
         self._sides: list[SideTotals] = [result.sides[block.pair.index(bot)] for block, result in played]
         self._totals = {total: sum(getattr(side, total) for side in self._sides) for total in TOTALS}
         self._conduct = self._gather_conduct()
-        self.score = total_score(parts)
+        names = {name: name for block, _result in played for name in block.pair}
+        self._feedback = Feedback(parts, previous, self._conduct, self._lost_game(), names)
+        self.score = self._feedback.score
 
     @property
     def loads(self) -> bool:
         codes = [cause.problem.code for _rules, cause in self._conduct.forfeits.values()]
-        codes += [failure.problem.code for part in self._parts for failure in part.faults]
+        codes += [fault.problem.code for part in self._parts for fault in part.faults]
         return "not_loaded" not in codes
 
     @property
@@ -60,19 +61,15 @@ class CheckResult:
         return has_faults or (was_cut_short and self._pace_warning() != "")
 
     def text(self) -> str:
-        sections = [score_screen(self._parts, self._previous), self._verdict()]
-        if warning := self._pace_warning():
-            sections.append(warning)
-        sections.append(self._games_table())
-        sections += conduct_sections(self._conduct, self._parts, markdown=False)
-        return "\n\n".join(sections + self._lost_game())
+        on_its_games = filter(None, [self._verdict(), self._pace_warning(), self._games_table()])
+        return as_plain(feedback_blocks(self._feedback, on_its_games))
 
     def to_data(self) -> dict[str, Any]:
         """For JSON."""
         return {
             "bot": self._bot,
             "score": self.score,
-            "previous": self._previous,
+            "previous": self._feedback.previous_score,
             "parts": [
                 {
                     "rules": part.rules_name,
@@ -83,7 +80,7 @@ class CheckResult:
                 }
                 for part in self._parts
             ],
-            "advice": advice(self._parts),
+            "advice": self._feedback.advice or next((fault.sentence for fault in self._feedback.faults), ""),
             "loads": self.loads,
             "would_forfeit": self.would_forfeit,
             "games": self._totals["games"],
@@ -111,13 +108,13 @@ class CheckResult:
     def _verdict(self) -> str:
         if self.would_forfeit:
             return _("This bot would FORFEIT games in the contest.")
-        if falsely_pure(self._parts):
+        if self._feedback.impurity:
             return _("Mend that before you hand it in.")
         return _("This bot is ready to hand in.")
 
     def _rates(self) -> dict[str, float]:
-        def share(part: str, whole: str) -> float:
-            return self._totals[part] / self._totals[whole] if self._totals[whole] else math.nan
+        def share(some: str, whole: str) -> float:
+            return self._totals[some] / self._totals[whole] if self._totals[whole] else math.nan
 
         return {
             "win_rate": share("wins", "games"),
@@ -125,7 +122,7 @@ class CheckResult:
             "accuracy": share("kept", "chances"),
         }
 
-    def _games_table(self) -> str:
+    def _games_table(self) -> Table | str:
         if not self._played:
             return _("There was no time to finish any of its games.")
         rates, games = self._rates(), self._totals["games"]
@@ -151,7 +148,7 @@ class CheckResult:
             title = _("{games:,} of {planned:,} games, cut short for time", games=games, planned=self._planned_games)
         else:
             title = _("{games:,} games of {name}", games=games, name=self._config.name)
-        return table([self._bot, title], lines, "ll")
+        return Table([self._bot, title], lines, "ll")
 
     def _match_time(self, seconds: float) -> str:
         allowed = self._config.limits.match_seconds
@@ -192,13 +189,11 @@ class CheckResult:
                 total.games += cause.games
         return conduct
 
-    def _lost_game(self) -> list[str]:
+    def _lost_game(self) -> list[Example]:
         rules_of = {rule_set.name: rule_set.rules for rule_set in self._config.rule_sets}
         for block, result in self._played:
             rules = rules_of[block.slice.rules_name]
             record = Record.unpack(result.record, rules)
-            for example in shortest_game(
-                record, block.slice, block.pair, rules, self._bot, True, from_a_won_start=True
-            ):
-                return lost_game_sections(example, {name: name for name in block.pair}, markdown=False)
+            if example := shortest_game(record, block.slice, block.pair, rules, self._bot, "thrown away"):
+                return [example]
         return []

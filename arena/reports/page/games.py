@@ -4,14 +4,12 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any
 
-from arena.game.endings import Ending
 from arena.game.review import review
-from arena.game.rules import SEATS
 from arena.reports.replays import Replay, replay_data
 from arena.reports.words.games import outcome
 from arena.reports.words.rules import describe
 from arena.reports.words.verdicts import claim_title, verdict_name
-from arena.standings.examples import Example, games_to_replay
+from arena.standings.examples import games_to_replay
 from arena.store.manifest import ClaimVerdict
 from arena.store.reader import Reader
 from arena.text.language import N_, _, translated
@@ -41,7 +39,7 @@ def game_data(store: Reader, bots: Sequence[str], names: Mapping[str, str]) -> d
     games = [
         [
             {"rules": example.game.rules_name, "opponent": places[example.opponent], "lost": example.lost}
-            | listed(_played(example, names))
+            | listed(Replay.of(example.game, example.review, names, example.seat))
             for example in examples
         ]
         for examples in games_to_replay(store, bots, _MOST_GAMES // (losses + 1), losses).values()
@@ -55,17 +53,6 @@ def game_data(store: Reader, bots: Sequence[str], names: Mapping[str, str]) -> d
             game = {"title": title, **listed(_counter_example(claim, claim.example, bot))}
         claims.append(_claim(claim, bot) | {"game": game})
     return {"games": games, "claims": claims, "replays": replay_data(replays), "texts": list(rules_in_words)}
-
-
-def _played(example: Example, names: Mapping[str, str]) -> Replay:
-    game = example.game
-    reviewed = example.review
-    players = names[game.first], names[game.second]
-    focus = next((turn.number for turn in reviewed.blunders if turn.seat == example.seat), 0)
-    if game.ending == Ending.ADJUDICATED:
-        end = _("At the move limit, the solver gives the game to {bot}.", bot=players[SEATS.index(game.winner)])
-        return Replay(reviewed, players, focus, end)
-    return Replay(reviewed, players, focus)
 
 
 def _counter_example(claim: ClaimVerdict, example: Mapping[str, Any], bot: str) -> Replay:

@@ -1,11 +1,11 @@
 """The leaderboard and the win rates, for a terminal and as Markdown."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
 from arena.reports.tables.columns import COLUMN_IDS, cell, cell_of, meaning, title
-from arena.reports.tables.text import amount, escaped, percent, table
+from arena.reports.tables.text import Block, Heading, Legend, Table, amount, as_markdown, as_plain, percent, table
 from arena.reports.words.rules import describe
 from arena.reports.words.scores import cause_in_words
 from arena.standings.tables import Conduct, Standings
@@ -30,7 +30,7 @@ def summary(standings: Standings) -> str:
     """What the terminal shows after a run."""
     paragraphs = [
         _scope(standings),
-        _leaderboard_table(standings.leaderboard, _TERMINAL_COLUMNS),
+        as_plain(_leaderboard(standings.leaderboard, _TERMINAL_COLUMNS)),
         "\n".join(ranking_notes(standings)),
         _leaders(standings),
         _forfeits(standings),
@@ -41,32 +41,29 @@ def summary(standings: Standings) -> str:
 
 def leaderboard_markdown(standings: Standings) -> str:
     board = standings.leaderboard
-    paragraphs = [
-        "# " + _("Leaderboard: {name}", name=escaped(standings.manifest.name)),
-        escaped(_scope(standings)),
-        _leaderboard_table(board, COLUMN_IDS, markdown=True, most=len(board)),
+    blocks: list[Block] = [
+        Heading(_("Leaderboard: {name}", name=standings.manifest.name), level=1),
+        _scope(standings),
+        *_leaderboard(board, COLUMN_IDS, most=len(board)),
         " ".join(ranking_notes(standings)),
-        "\n".join(f"- **{title(column)}**: {meaning(column)}" for column in COLUMN_IDS if meaning(column)),
+        Legend({title(column): meaning(column) for column in COLUMN_IDS if meaning(column)}),
     ]
     for name, rule_set in standings.rule_sets.items():
         starts = _("Starts: {starts:and}.", starts=spans(rule_set.starts))
-        paragraphs += [
-            f"## {escaped(name)}",
-            f"{describe(rule_set.rules)} {starts}",
-            _leaderboard_table(standings.leaderboards[name], COLUMN_IDS, markdown=True),
-        ]
-    return "\n\n".join(paragraphs) + "\n"
+        blocks += [Heading(name), f"{describe(rule_set.rules)} {starts}"]
+        blocks += _leaderboard(standings.leaderboards[name], COLUMN_IDS)
+    return as_markdown(blocks) + "\n"
 
 
 def winrates_markdown(standings: Standings) -> str:
-    paragraphs = [
-        "# " + _("Win rates: {name}", name=escaped(standings.manifest.name)),
+    blocks: list[Block] = [
+        Heading(_("Win rates: {name}", name=standings.manifest.name), level=1),
         _("How often the row's bot beat the column's."),
     ]
     if standings.manifest.opponents:
-        paragraphs.append(_("Pairs were sampled, and a dash stands for two bots that did not meet."))
+        blocks.append(_("Pairs were sampled, and a dash stands for two bots that did not meet."))
     if len(standings.bots) > _MATRIX_BOTS:
-        paragraphs.append(
+        blocks.append(
             _(
                 "These are the first {shown} of {count:,} bots. winrates.csv has them all.",
                 shown=_MATRIX_BOTS,
@@ -74,10 +71,10 @@ def winrates_markdown(standings: Standings) -> str:
             )
         )
     if len(standings.rule_sets) > 1:
-        paragraphs += ["## " + _("All rule sets"), _matrix(standings, None)]
-    for rules in standings.rule_sets:
-        paragraphs += [f"## {escaped(rules)}", _matrix(standings, rules)]
-    return "\n\n".join(paragraphs) + "\n"
+        blocks += [Heading(_("All rule sets")), _matrix(standings, None)]
+    for rules_name in standings.rule_sets:
+        blocks += [Heading(rules_name), _matrix(standings, rules_name)]
+    return as_markdown(blocks) + "\n"
 
 
 def ranking_notes(standings: Standings, rules: str | None = None) -> list[str]:
@@ -115,15 +112,12 @@ def _scope(standings: Standings) -> str:
     return _("{name}: {bots}, {rule_sets}, {games}, seed {seed}.", name=manifest.name, seed=manifest.seed, **sizes)
 
 
-def _leaderboard_table(
-    board: pd.DataFrame, columns: Sequence[str], markdown: bool = False, most: int = SHOWN_BOTS
-) -> str:
+def _leaderboard(board: pd.DataFrame, columns: Sequence[str], most: int = SHOWN_BOTS) -> Iterator[Block]:
     rows = [[cell_of(column, row) for column in columns] for row in board.head(most).to_dict("records")]
     align = "".join("l" if column == "bot" else "r" for column in columns)
-    text = table([title(column) for column in columns], rows, align, markdown)
+    yield Table([title(column) for column in columns], rows, align)
     if len(board) > most:
-        text += "\n\n" + _("These are the first {shown} of {count:,} bots.", shown=most, count=len(board))
-    return text
+        yield _("These are the first {shown} of {count:,} bots.", shown=most, count=len(board))
 
 
 def _leaders(standings: Standings) -> str:
@@ -185,7 +179,7 @@ def _claims(standings: Standings) -> str:
     )
 
 
-def _matrix(standings: Standings, rules: str | None) -> str:
+def _matrix(standings: Standings, rules: str | None) -> Table:
     bots = standings.leaderboard["bot"].head(_MATRIX_BOTS).tolist()
     headers = labels = bots
     if len(bots) > _NAMED_COLUMNS:
@@ -193,4 +187,4 @@ def _matrix(standings: Standings, rules: str | None) -> str:
         labels = [f"{number}. {bot}" for number, bot in enumerate(bots, 1)]
     rates = standings.head_to_head(rules, bots).tolist()
     rows = [[label, *map(percent, row)] for label, row in zip(labels, rates, strict=True)]
-    return table([title("bot"), *headers], rows, "l" + "r" * len(bots), markdown=True)
+    return Table([title("bot"), *headers], rows, "l" + "r" * len(bots))

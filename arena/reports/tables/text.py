@@ -1,13 +1,14 @@
-"""Tables for a terminal or for Markdown, in which every name stays text."""
+"""Tables and other blocks of text, for a terminal or for Markdown, in which every name stays text."""
 
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 from tabulate import tabulate
 
-from arena.text.wording import one_line
+from arena.text.wording import one_line, printable
 
 _MARKUP = re.compile(
     r"""
@@ -20,28 +21,48 @@ _MARKUP = re.compile(
 _ENTITIES = str.maketrans({"<": "&lt;", ">": "&gt;"})
 
 
+class Heading(NamedTuple):
+    text: str
+    level: int = 2
+
+
+class Strong(NamedTuple):
+    text: str
+
+
+class Verbatim(NamedTuple):
+    text: str
+
+
+class Legend(NamedTuple):
+    meanings: Mapping[str, str]
+
+
+class Table(NamedTuple):
+    headers: Sequence[str]
+    rows: Iterable[Sequence[object]]
+    align: str  # an l or an r for each column
+
+
+Block = str | Heading | Strong | Verbatim | Legend | Table  # a string is a paragraph
+
+
+def as_plain(blocks: Iterable[Block]) -> str:
+    return "\n\n".join(map(_plain, blocks))
+
+
+def as_markdown(blocks: Iterable[Block]) -> str:
+    return "\n\n".join(map(_markdown, blocks))
+
+
+def table(headers: Sequence[str], rows: Iterable[Sequence[object]], align: str) -> str:
+    return _plain(Table(headers, rows, align))
+
+
 @lru_cache(maxsize=4096)  # the same cells come back in every bot's feedback
 def escaped(text: str) -> str:
     """For Markdown."""
     return _MARKUP.sub(lambda found: "\\" + found[0], one_line(text)).translate(_ENTITIES)
-
-
-def fenced(text: str) -> str:
-    fence = "`" * max(3, 1 + max(map(len, re.findall("`+", text)), default=0))
-    return f"{fence}text\n{text.rstrip()}\n{fence}"
-
-
-def table(headers: Sequence[str], rows: Iterable[Sequence[object]], align: str, markdown: bool = False) -> str:
-    """`align` has an l or an r for each column."""
-    clean = escaped if markdown else one_line
-    text = tabulate(
-        [[clean(str(cell)) for cell in row] for row in rows],
-        list(map(clean, headers)),
-        tablefmt="pipe" if markdown else "simple",
-        colalign=[{"l": "left", "r": "right"}[side] for side in align],
-        disable_numparse=True,
-    )
-    return "\n".join(line.rstrip() for line in text.splitlines())
 
 
 def percent(rate: float) -> str:
@@ -59,3 +80,45 @@ def points(score: float | None) -> str:
 
 def amount(count: float) -> str:
     return f"{count:,.0f}" if math.isclose(count, round(count)) else f"{count:,.2f}"
+
+
+def _plain(block: Block) -> str:
+    match block:
+        case Heading(text):
+            return f"== {one_line(text)} =="
+        case Verbatim(text):
+            return printable(text).rstrip()
+        case Legend(meanings):
+            return "\n".join(f"{term}: {meaning}" for term, meaning in meanings.items())
+        case Table():
+            return _tabulated(block, one_line, "simple")
+        case Strong(text) | str(text):
+            return one_line(text)
+
+
+def _markdown(block: Block) -> str:
+    match block:
+        case Heading(text, level):
+            return f"{'#' * level} {escaped(text)}"
+        case Strong(text):
+            return f"**{escaped(text)}**"
+        case Verbatim(text):
+            fence = "`" * max(3, 1 + max(map(len, re.findall("`+", text)), default=0))
+            return f"{fence}text\n{printable(text).rstrip()}\n{fence}"
+        case Legend(meanings):
+            return "\n".join(f"- **{term}**: {meaning}" for term, meaning in meanings.items())
+        case Table():
+            return _tabulated(block, escaped, "pipe")
+        case str(text):
+            return escaped(text)
+
+
+def _tabulated(block: Table, clean: Callable[[str], str], style: str) -> str:
+    text = tabulate(
+        [[clean(str(cell)) for cell in row] for row in block.rows],
+        list(map(clean, block.headers)),
+        tablefmt=style,
+        colalign=[{"l": "left", "r": "right"}[side] for side in block.align],
+        disable_numparse=True,
+    )
+    return "\n".join(line.rstrip() for line in text.splitlines())

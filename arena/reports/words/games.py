@@ -10,7 +10,8 @@ from typing import NamedTuple
 from arena.game.review import Review, Turn
 from arena.game.rules import SEATS, Rules, Seat, other_seat, seat_after
 from arena.game.solver import solved
-from arena.reports.tables.text import table
+from arena.reports.tables.text import Block, Table, as_plain
+from arena.reports.words.rules import named_moves
 from arena.text.language import N_, _, plural
 from arena.text.wording import spans
 
@@ -31,6 +32,19 @@ class _Column(NamedTuple):
     title: str
     align: str
     cells: Sequence[object]
+
+
+class Hint(NamedTuple):
+    sentence: str
+    moves: tuple[int, ...]  # those that win
+
+
+def hint(game: Review) -> Hint:
+    """For the person who is to move."""
+    winning = solved(game.rules).winning_moves(game.end)
+    if winning:
+        return Hint(_("You can force a win with {moves:or}.", moves=named_moves(winning)), winning)
+    return Hint(_("No move wins against best play. Play on, and hope for a blunder!"), ())
 
 
 def seat_names() -> tuple[str, str]:
@@ -55,22 +69,21 @@ def window(turns: Sequence[Turn], focus: int) -> Sequence[Turn]:
     return turns[begin : begin + SHOWN_MOVES]
 
 
-def moves_table(game: Review, names: Sequence[str], focus: int | None = None, markdown: bool = False) -> str:
+def moves_table(game: Review, names: Sequence[str], focus: int | None = None) -> str:
+    return as_plain(moves_blocks(game, names, focus))
+
+
+def moves_blocks(game: Review, names: Sequence[str], focus: int | None) -> list[Block]:
     """With a `focus`, a long game is cut down to the moves around that one."""
     shown = game.turns if focus is None else window(game.turns, focus)
     if not shown:
-        return _("No move is made.")
+        return [_("No move is made.")]
     titles, aligns, cells = zip(*_columns(game, names, shown), strict=True)
-    text = table(titles, zip(*cells, strict=True), "".join(aligns), markdown)
+    table = Table(titles, zip(*cells, strict=True), "".join(aligns))
     if len(shown) == len(game.turns):
-        return text
-    part = _(
-        "These are moves {low:,} to {high:,} of {count:,}.",
-        low=shown[0].number,
-        high=shown[-1].number,
-        count=len(game.turns),
-    )
-    return f"{text}\n\n{part}"
+        return [table]
+    low, high = shown[0].number, shown[-1].number
+    return [table, _("These are moves {low:,} to {high:,} of {count:,}.", low=low, high=high, count=len(game.turns))]
 
 
 def outcome(game: Review, names: Sequence[str], reader: Seat | None = None) -> str:

@@ -1,34 +1,17 @@
-"""A bot's score on one screen: the number, a grid, and the one thing to work on."""
+"""Sentences on a bot's score, above all the one thing to work on."""
 
 from collections.abc import Sequence
 from statistics import fmean
 
-from arena.reports.tables.text import escaped, points, table
+from arena.reports.tables.text import points
 from arena.store.records import Forfeit
-from arena.store.scores import SMALL, FaultCount, Miss, PartScore, total_score
+from arena.store.scores import SMALL, FaultCount, Miss, PartScore
 from arena.text.language import N_, _
-from arena.text.problems import Problem
 from arena.text.wording import one_line, spans
 
 _BAND_TITLES = (N_("Small piles"), N_("Large piles"), N_("Huge piles"))
-_GRID_ROWS = 10
 _RIGHT = 90  # a part's score, from which the bot is said to know it
 _GUESSING = 25  # and below which it is said to guess
-
-
-def score_screen(parts: Sequence[PartScore], previous: float | None = None, markdown: bool = False) -> str:
-    score = total_score(parts)
-    if score is None:
-        return _("There is no score, since no position of these games has both a winning and a losing move.")
-    text = escaped if markdown else one_line
-    headline = _("Score: {score} of 100, where guessing gets 0.", score=points(score))
-    sections = [f"**{headline}**" if markdown else headline]
-    if previous is not None:
-        sections[0] += "\n" + change_in_words(previous, score)
-    sections += [score_grid(parts, markdown), text(advice(parts))]
-    if reason := falsely_pure(parts):
-        sections.append(text(_("Your bot {problem}.", problem=str(reason))))
-    return "\n\n".join(sections)
 
 
 def change_in_words(previous: float, score: float) -> str:
@@ -43,22 +26,8 @@ def band_title(band: int) -> str:
     return _(_BAND_TITLES[band])
 
 
-def score_grid(parts: Sequence[PartScore], markdown: bool = False) -> str:
-    """Of many rule sets, only the weakest."""
-    by_rules = _scores_by_rules(parts)
-    shown = set(sorted(by_rules, key=by_rules.__getitem__)[:_GRID_ROWS])
-    bands = sorted({part.band for part in parts if part.questions})
-    scores = {(part.rules_name, part.band): part.score for part in parts}
-    rows = [[name, *(points(scores.get((name, band))) for band in bands)] for name in by_rules if name in shown]
-    grid = table([_("Rules"), *map(band_title, bands)], rows, "l" + "r" * len(bands), markdown)
-    if len(shown) == len(by_rules):
-        return grid
-    note = _("These are the weakest {shown} of {count:,} rule sets.", shown=len(shown), count=len(by_rules))
-    return f"{grid}\n\n{note}"
-
-
 def advice(parts: Sequence[PartScore]) -> str:
-    """One sentence on what costs the most."""
+    """One sentence on what costs the most. Empty if that is a fault, which is told by itself."""
     parts = [part for part in parts if part.questions]
     wrong = sum(part.questions - part.right for part in parts)
     if wrong < 1e-6:
@@ -73,10 +42,8 @@ def advice(parts: Sequence[PartScore]) -> str:
         if _mean(larger) < _GUESSING:
             return _("It is right on small piles, guessing on huge ones: find where your table of small piles repeats.")
 
-    failed = [part for part in parts if part.faults]
-    if failed and sum(_faults(part) + part.unanswered for part in failed) > wrong / 2:
-        part = min(failed, key=lambda part: part.band)
-        return _("Mend this first: {cause}", cause=cause_in_words(part.rules_name, max(part.faults, key=_size)))
+    if any(part.faults for part in parts):
+        return ""
     if sum(part.unanswered for part in parts) > wrong / 4:
         return _("It runs out of time before it has answered everything: build a table once, in prepare(rules).")
     if _mean(parts) < _GUESSING / 2 and max(part.score or 0 for part in parts) < _RIGHT:
@@ -98,8 +65,6 @@ def advice(parts: Sequence[PartScore]) -> str:
 
 def miss_in_words(rules: str, miss: Miss) -> str:
     where = place_in_words(rules, miss.pile, miss.last)
-    if not miss.answer:
-        return _("Look at {place}: it faults there, where {winning:or} wins.", place=where, winning=spans(miss.winning))
     return _(
         "Look at {place}: it plays {answer:or}, but only {winning:or} wins.",
         place=where,
@@ -121,10 +86,6 @@ def cause_in_words(rules: str, cause: Forfeit | FaultCount) -> str:
     return _("{problem} ({place})", problem=one_line(str(cause.problem)), place=place)
 
 
-def falsely_pure(parts: Sequence[PartScore]) -> Problem | None:
-    return next((part.falsely_pure for part in parts if part.falsely_pure), None)
-
-
 def _scores_by_rules(parts: Sequence[PartScore]) -> dict[str, float]:
     by_rules: dict[str, list[PartScore]] = {}
     for part in parts:
@@ -138,8 +99,4 @@ def _mean(parts: Sequence[PartScore]) -> float:
 
 
 def _faults(part: PartScore) -> int:
-    return sum(map(_size, part.faults))
-
-
-def _size(failure: FaultCount) -> int:
-    return failure.questions
+    return sum(fault.questions for fault in part.faults)

@@ -10,9 +10,8 @@ from werkzeug.exceptions import BadRequest, NotFound
 
 from arena.contest.codes import TEACHER
 from arena.contest.final import Outcome
-from arena.contest.results import Placing, feedback_archive, games_between, gradebook, grades_file
+from arena.contest.results import Placing, feedback_archive, gradebook, grades_file, meeting
 from arena.site.contest.access import contest, open_to, services
-from arena.site.contest.template_helpers import reviewed, stored_game_data
 from arena.site.contest.version_pages import download
 from arena.text.language import _
 from arena.text.wording import one_line
@@ -66,23 +65,17 @@ def game() -> str:
     rules_name = request.args.get("rules", "")
     if rules_name not in outcome.rule_sets:
         rules_name = outcome.rule_sets[0]
-    rules, games = games_between(contest.folder.final_results, placings[one].bot, placings[other].bot, rules_name)
-    number = request.args.get("number", 0, type=int) % max(len(games), 1)
-    data = None
-    if games:
-        chosen = games[number]
-        names = {row.bot: _shown_name(row) for row in placings}
-        record = reviewed(rules, chosen.start, chosen.moves)
-        data = stored_game_data(chosen, record, [names[chosen.first], names[chosen.second]])
+    number = request.args.get("number", 0, type=int)
+    names = {row.bot: _shown_name(row) for row in (placings[one], placings[other])}
+    folder = contest.folder.final_results
+    job = partial(meeting, folder, placings[one].bot, placings[other].bot, names, rules_name, number)
     return render_template(
         "contest/game.html",
         outcome=outcome,
         shown_name=_shown_name,
         chosen={"one": one, "other": other, "rules": rules_name, "names": request.args.get("names")},
-        rules=rules,
         number=number,
-        count=len(games),
-        data=data,
+        meeting=services.on_demand.call(TEACHER, job),
     )
 
 

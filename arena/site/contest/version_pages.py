@@ -2,6 +2,7 @@
 
 import io
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from flask import Response, render_template, send_file
@@ -11,9 +12,10 @@ from arena.contest import materials
 from arena.contest.marking import Mark
 from arena.contest.sources import Source, differences, faulty_line, sources_of
 from arena.contest.versions import Version
+from arena.reports.feedback.content import Feedback
+from arena.reports.replays import replay_data
 from arena.site.contest.access import contest
-from arena.site.contest.template_helpers import reviewed, stored_game_data
-from arena.store.scores import FaultCount, PartScore
+from arena.store.scores import PartScore
 from arena.text.language import _
 
 
@@ -28,32 +30,9 @@ class Result:
     def change(self) -> float | None:
         return change_between(self.previous, self.version)
 
-    @property
-    def grid(self) -> dict[str, dict[int, PartScore]]:
-        """By rule set and band."""
-        grid: dict[str, dict[int, PartScore]] = {}
-        for part in self._parts:
-            grid.setdefault(part.rules_name, {})[part.band] = part
-        return grid
-
-    @property
-    def bands(self) -> list[int]:
-        return sorted({part.band for part in self._parts})
-
-    @property
-    def failures(self) -> list[tuple[str, FaultCount]]:
-        """The first of each kind, with its rule set."""
-        found: dict[str, tuple[str, FaultCount]] = {}
-        for part in self._parts:
-            for failure in part.faults:
-                found.setdefault(failure.kind, (part.rules_name, failure))
-        return list(found.values())
-
-    @property
-    def output(self) -> str:
-        """What it printed where it failed says the most."""
-        parts = sorted(self._parts, key=lambda part: not part.faults)
-        return next((part.output for part in parts if part.output), "")
+    @cached_property
+    def feedback(self) -> Feedback:
+        return Feedback(self.mark.parts if self.mark else ())
 
     def change_in(self, part: PartScore) -> float | None:
         for old in self.previous_mark.parts if self.previous_mark else ():
@@ -66,11 +45,7 @@ class Result:
         return None
 
     def faulty_line(self, file_name: str) -> int | None:
-        return faulty_line(file_name, self._parts)
-
-    @property
-    def _parts(self) -> tuple[PartScore, ...]:
-        return self.mark.parts if self.mark else ()
+        return faulty_line(file_name, self.feedback.parts)
 
 
 def change_between(old: Version | None, new: Version) -> float | None:
@@ -129,13 +104,9 @@ def _sources(version: Version) -> list[Source]:
 
 
 def _lost_game(result: Result) -> dict[str, Any] | None:
-    game = result.mark.lost_game if result.mark else None
-    rule_set = next((each for each in contest.practice.rule_sets if game and each.name == game.rules_name), None)
-    if not game or not rule_set:
-        return None
-    names = {"perfect": _("Perfect player")}
-    players = [
-        names.get(name, _("Version {number}", number=result.version.number)) for name in (game.first, game.second)
-    ]
-    record = reviewed(rule_set.rules, game.start, game.moves)
-    return {"rule_set": rule_set, "data": stored_game_data(game, record, players, record.blunders[0].number)}
+    lost = result.mark.lost_game if result.mark else None
+    for rule_set in contest.practice.rule_sets:
+        if lost and rule_set.name == lost.game.rules_name:
+            replay = lost.replay(rule_set.rules, _("Version {number}", number=result.version.number))
+            return {"rule_set": rule_set, "data": replay_data([replay])}
+    return None

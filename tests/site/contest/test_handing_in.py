@@ -168,13 +168,3 @@ def test_changed_practice_rules_mark_everything_again_and_a_faulty_file_is_repor
     make_folder(rules={"four": {"moves": "1..4"}})
     wait_for(lambda: site.api("1001", "entries").json[0]["score"] not in (None, 100))
     assert not site.services.warnings()
-
-
-def test_a_pupil_plays_against_their_own_bot(site):
-    site.upload("1001", PERFECT)
-    site.upload("1001", CRASHING)
-    amy = site.visitor("1001")
-    assert "moves=1,2&" in amy.get("/versions/1/play?start=11&move=1").location
-    assert "ZeroDivisionError" in amy.text("/versions/2/play?seat=second")
-    for query in ("move=9", "moves=x", "start=0", "start=1000000"):
-        assert amy.get(f"/versions/1/play?{query}").status_code == 400

@@ -1,0 +1,58 @@
+"""One step of a pupil's game against their own bot. It solves and runs the bot, so it is a job for a child."""
+
+from typing import Any, NamedTuple
+
+from arena.api.sparring import opponent
+from arena.config.tournament import Config
+from arena.contest.marking import Upload, runnable
+from arena.game.pattern import solved_up_to
+from arena.game.positions import Position
+from arena.game.review import review
+from arena.game.rules import SEATS, RuleSet, Seat
+from arena.game.sparring import advance
+from arena.players.player_cache import Unloadable
+from arena.reports.replays import Replay, replay_data
+from arena.reports.words.games import Hint, hint, outcome
+from arena.text.language import _
+from arena.text.problems import Problem
+
+
+class Sparring(NamedTuple):
+    rule_set: RuleSet
+    start: int
+    seat: Seat  # the pupil's
+    moves: list[int]
+    wants_hint: bool
+
+
+class Step(NamedTuple):
+    moves: list[int]  # with the roll and the bot's move, if these were due
+    board: dict[str, Any]
+    is_over: bool
+    forfeit: Problem | None
+    hint: Hint | None
+
+
+def next_step(upload: Upload, bot_name: str, config: Config, sparring: Sparring) -> Step:
+    rules = sparring.rule_set.rules
+
+    def ask_bot(position: Position) -> tuple[int, ...] | Problem:
+        """The bot is loaded only if it is asked."""
+        try:
+            with opponent(*runnable(upload, config), rules) as choose:
+                return choose(position)
+        except Unloadable as unloadable:
+            return unloadable.fault.problem
+
+    solved_up_to(sparring.rule_set, sparring.start)
+    game, forfeit = advance(review(rules, sparring.start, sparring.moves), ask_bot, [sparring.seat])
+    is_over = game.winner is not None or forfeit is not None
+    players = [_("You") if seat == sparring.seat else bot_name for seat in SEATS]
+    end = outcome(game, players, reader=sparring.seat) if game.winner else ""
+    return Step(
+        moves=[turn.move for turn in game.turns],
+        board=replay_data([Replay(game, players, focus=len(game.turns), end=end, marks_blunders=is_over)]),
+        is_over=is_over,
+        forfeit=forfeit,
+        hint=hint(game) if sparring.wants_hint and not is_over else None,
+    )

@@ -1,0 +1,72 @@
+"""Feedback as blocks of text, for the terminal or for Markdown."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from statistics import fmean
+
+from arena.game.bands import band_of
+from arena.reports.feedback.content import Feedback
+from arena.reports.replays import Replay
+from arena.reports.tables.text import Block, Heading, Strong, Table, Verbatim, points
+from arena.reports.words.games import better_moves, moves_blocks, standing
+from arena.reports.words.rules import describe
+from arena.reports.words.scores import band_title, change_in_words
+from arena.standings.examples import Example
+from arena.store.scores import SMALL
+from arena.text.language import _, paragraph
+
+_GRID_ROWS = 10
+
+
+def feedback_blocks(feedback: Feedback, on_its_games: Iterable[Block]) -> Iterator[Block]:
+    if feedback.score is not None:
+        yield Strong(_("Score: {score} of 100, where guessing gets 0.", score=points(feedback.score)))
+        if feedback.previous_score is not None:
+            yield change_in_words(feedback.previous_score, feedback.score)
+    elif feedback.parts:
+        yield _("There is no score, since no position of these games has both a winning and a losing move.")
+    for fault in feedback.faults:
+        yield fault.sentence
+        if fault.detail:
+            yield Verbatim(fault.detail)
+    if feedback.grid:
+        yield from _grid(feedback)
+    yield from filter(None, [feedback.advice, feedback.impurity])
+    yield from on_its_games
+    if feedback.output:
+        yield Heading(_("What your bot printed, in part"))
+        yield Verbatim(feedback.output)
+    for example in list(filter(_can_be_followed, feedback.lost_games)) or feedback.lost_games[:1]:
+        yield from _lost_game(example, feedback.names)
+
+
+def _grid(feedback: Feedback) -> Iterator[Block]:
+    """Of many rule sets, only the weakest."""
+    grid, bands = feedback.grid, feedback.bands
+    weakest = sorted(grid, key=lambda name: fmean(part.score or 0 for part in grid[name].values()))[:_GRID_ROWS]
+    rows = [
+        [name, *(points(parts[band].score if band in parts else None) for band in bands)]
+        for name, parts in grid.items()
+        if name in weakest
+    ]
+    yield Table([_("Rules"), *map(band_title, bands)], rows, "l" + "r" * len(bands))
+    if len(rows) < len(grid):
+        yield _("These are the weakest {shown} of {count:,} rule sets.", shown=len(rows), count=len(grid))
+
+
+def _lost_game(example: Example, names: Mapping[str, str]) -> Iterator[Block]:
+    game = example.game
+    replay = Replay.of(game, example.review, names, learner=example.seat)
+    rules = replay.game.rules
+    blunder = replay.game.turns[replay.focus - 1]
+    yield Heading(_("A game it should have won: {rules} from {start:,}", rules=game.rules_name, start=game.start))
+    yield describe(rules)
+    played = _("At move {number:,} your bot plays {move}.", number=blunder.number, move=blunder.move)
+    yield paragraph([standing(rules, game.start, blunder.before.pile), played, better_moves(blunder)])
+    if _can_be_followed(example):
+        yield from moves_blocks(replay.game, replay.players, replay.focus)
+        yield replay.last_words
+
+
+def _can_be_followed(example: Example) -> bool:
+    """Nobody learns from a page of 15-digit piles."""
+    return band_of(example.game.start) == SMALL
