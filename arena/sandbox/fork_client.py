@@ -131,11 +131,10 @@ class ForkedChild:
 
     def kill(self) -> None:
         """End it and its process group, and wait for that."""
-        if self._server.is_running():  # or else it has ended, and its id may be another's by now
-            with contextlib.suppress(ProcessLookupError, PermissionError):
-                os.killpg(self.pid, signal.SIGKILL)
         try:
-            if self.poll() is None:
+            if self.poll() is None:  # or else the server has ended the group, and its id may be another's by now
+                with contextlib.suppress(ProcessLookupError, PermissionError):
+                    os.killpg(self.pid, signal.SIGKILL)
                 os.kill(self.pid, signal.SIGKILL)  # it may not have had a group of its own yet
                 self.wait()
         except (ForkServerLost, ProcessLookupError):

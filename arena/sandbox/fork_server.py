@@ -13,6 +13,7 @@ import os
 import signal
 import socket
 import sys
+from contextlib import suppress
 from types import ModuleType
 from typing import NoReturn
 
@@ -134,8 +135,12 @@ def _read(descriptor: int) -> bytes:
 
 
 def _exit_status(pid: int) -> int:
-    ended, status = os.waitpid(pid, os.WNOHANG)
-    return os.waitstatus_to_exitcode(status) if ended else STILL_RUNNING
+    """The group of a child that has ended is ended too, while the unreaped child still holds the group's id."""
+    if os.waitid(os.P_PID, pid, os.WEXITED | os.WNOHANG | os.WNOWAIT) is None:
+        return STILL_RUNNING
+    with suppress(ProcessLookupError, PermissionError):
+        os.killpg(pid, signal.SIGKILL)
+    return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
 
 
 def _run_program(order: Order) -> NoReturn:

@@ -101,7 +101,7 @@ def kill(child: Child) -> None:
             for descendant in psutil.Process(child.pid).children(recursive=True):
                 with contextlib.suppress(psutil.Error):
                     descendant.kill()
-    elif sys.platform != "linux":
+    elif sys.platform != "linux" and child.returncode is None:  # once it is reaped, its id may be another's
         with contextlib.suppress(ProcessLookupError, PermissionError):
             os.killpg(child.pid, signal.SIGKILL)
     child.kill()

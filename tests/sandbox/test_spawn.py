@@ -13,7 +13,7 @@ from arena.sandbox.spawn import Confinement, compiled_script, installed_program,
 from arena.sandbox.usage import Meter
 from arena.sandbox.workspace import clear_workspace, unpack
 
-from helpers import has_ended, linux_only, wait_for
+from helpers import has_ended, linux_only, posix_only, wait_for
 
 WAITS = "import sys\nprint('ready', flush=True)\nsys.stdin.read()\n"
 
@@ -153,3 +153,25 @@ def test_no_name_in_an_entry_stops_its_unpacking(tmp_path):
     files = [path for path in tmp_path.rglob("*") if path.is_file()]
     assert len(files) == 6
     assert {path.read_bytes() for path in files} == {b"text"}
+
+
+@posix_only
+def test_no_signal_goes_to_the_id_of_a_child_that_was_reaped(started, monkeypatch):
+    child = started("print('done', flush=True)")
+    assert child.wait() == 0
+    signalled = []
+    with monkeypatch.context() as patch:
+        for name in ("kill", "killpg"):
+            patch.setattr(os, name, lambda pid, _signal: signalled.append(pid))
+        kill(child)
+    assert signalled == []
+
+
+@linux_only
+def test_what_a_child_started_ends_with_it(folder):
+    child = start(["sh", "-c", "sleep 60 & echo $!"], folder, Confinement(enabled=False), 512, may_fork=True)
+    orphan = psutil.Process(int(child.stdout.readline()))
+    assert child.wait() == 0
+    kill(child)
+    pipes_of(child, Log()).close()
+    wait_for(lambda: has_ended(orphan), seconds=20)
