@@ -121,12 +121,13 @@ def _create(connection: sqlite3.Connection) -> None:
 
 
 def _format_of(connection: sqlite3.Connection, path: Path) -> int | None:
-    """None for a file that nothing has been written to."""
+    """None for a file that holds nothing yet, as when its making was cut short."""
     with _failures_as_damage():
-        connection.execute("SELECT count(*) FROM sqlite_master").fetchone()  # which undoes a half-made change
+        # The first query undoes a half-made change.
+        (tables,) = connection.execute("SELECT count(*) FROM sqlite_master").fetchone()
         version: int = _pragma(connection, "user_version")
         application = _pragma(connection, "application_id")
-    if not path.stat().st_size:
+    if not (tables or version or application):
         return None
     if application != APPLICATION_ID:
         raise ArenaError(_("{path} is damaged, or is not a store of Arena's. Choose another folder.", path=path))
