@@ -116,10 +116,8 @@ class MemoisedPlayer(Player):
         self._source.close()
 
     def _learn(self, positions: Ints) -> Answers:
-        """Ask the source about each distinct position, in the order in which they first come."""
-        _, firsts, which = np.unique(positions, return_index=True, return_inverse=True)
-        order = firsts.argsort()
-        codes = positions[firsts[order]]
+        """Ask the source about each distinct position, and keep what it says."""
+        codes, places = _distinct_in_order(positions)
         try:
             fresh = self._ask_source(codes)
         except NotPure as caught:
@@ -130,12 +128,11 @@ class MemoisedPlayer(Player):
         choices = memo.table.adopt(fresh.choices, fresh.table)
         if not any(fault.gave_up for fault in fresh.faults.values()):
             memo.keep(codes, choices)
-            memo.faults.update({int(codes[number]): fault for number, fault in fresh.faults.items()})
+            memo.faults.update({int(codes[place]): fault for place, fault in fresh.faults.items()})
 
-        numbers = order.argsort()[which]  # of each position in `codes`
-        answers = Answers(choices[numbers], memo.table)
+        answers = Answers(choices[places], memo.table)
         for question in np.flatnonzero(answers.choices == FAULT).tolist():
-            answers.faults[question] = fresh.faults[int(numbers[question])]
+            answers.faults[question] = fresh.faults[int(places[question])]
         return answers
 
     def _ask_source(self, codes: Ints) -> Answers:
@@ -176,3 +173,12 @@ class MemoisedPlayer(Player):
         second = answers.table.adopt(again.choices, again.table)
         if np.any((second > FAULT) & (second != answers.choices[asked])):
             raise NotPure(problem("pure_but_varies"))
+
+
+def _distinct_in_order(codes: Ints) -> tuple[Ints, Ints]:
+    """The distinct codes, in the order in which they first come; and for each of `codes`, its place among those."""
+    ascending, first_seen, places_in_ascending = np.unique(codes, return_index=True, return_inverse=True)
+    order = first_seen.argsort()
+    new_places = np.empty_like(order)
+    new_places[order] = np.arange(len(order))
+    return ascending[order], new_places[places_in_ascending]

@@ -2,11 +2,13 @@
 
 import math
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 
 import numpy as np
 
 from arena.game.board import Board, Ints
-from arena.players.answers import FAULT, UNASKED, Answers, Fault
+from arena.game.positions import Position
+from arena.players.answers import FAULT, UNASKED, Answers, Choice, Fault
 
 # Each costs a restart, and up to the time limit. They are counted for each seat apart, because the order in which the
 # two seats' games are asked goes by the bots' names, which must not decide anything.
@@ -21,7 +23,7 @@ class Player(ABC):
     seconds_left = math.inf  # of the match
 
     def begin(self, board: Board, seed: int) -> None:
-        """Start a block of games. Raises `Failed` if the bot cannot be loaded."""
+        """Start a block of games. Raises `FaultError` if the bot cannot be loaded."""
         self.board = board
         self._fatal_cases: tuple[set[int], set[int]] = set(), set()  # by seat
         self._given_up: dict[int, Fault] = {}  # by seat
@@ -42,10 +44,16 @@ class Player(ABC):
         for seat, fault in self._given_up.items():
             answers.fail(np.flatnonzero(seats == seat), fault)
         cases = positions if self.pure else games  # a pure bot is asked about a position only once
-        while not self._count_fatal_faults(answers, seats, cases):
-            rest = np.flatnonzero(answers.choices == UNASKED)
+        self._count_fatal_faults(answers, seats, cases)
+        while len(rest := np.flatnonzero(answers.choices == UNASKED)):
             answers.fill(rest, self.answer(positions[rest], games[rest], all_games=False))
+            self._count_fatal_faults(answers, seats, cases)
         return answers
+
+    def choices(self, positions: Sequence[Position], games: Ints | None = None) -> list[Choice | Fault]:
+        """As `ask`, for callers that go position by position. Unless `games` are given, each position is a game."""
+        codes = self.board.encode(positions)
+        return self.ask(codes, codes if games is None else games).each()
 
     @abstractmethod
     def answer(self, positions: Ints, games: Ints, all_games: bool) -> Answers:
@@ -67,18 +75,22 @@ class Player(ABC):
     def close(self) -> None:  # noqa: B027
         pass
 
-    def _count_fatal_faults(self, answers: Answers, seats: Ints, cases: Ints) -> bool:
-        """Go through the answers in order, and give up where it is time to. False if one is still to be asked."""
+    def _count_fatal_faults(self, answers: Answers, seats: Ints, cases: Ints) -> None:
+        """Go through the faults in order, as far as the first question that is still to be asked."""
         for question in np.flatnonzero(answers.choices <= FAULT).tolist():
             if answers.choices[question] == UNASKED:
-                return False
+                return
             fault = answers.faults[question]
-            if not (fault.fatal or fault.gave_up) or (seat := int(seats[question])) in self._given_up:
-                continue
-            self._fatal_cases[seat].add(int(cases[question]))
-            if fault.gave_up or len(self._fatal_cases[seat]) >= FATAL_FAULTS:
-                for lost_seat in (0, 1) if fault.gave_up else (seat,):
-                    self._given_up.setdefault(lost_seat, fault._replace(gave_up=True))
-                    later = np.flatnonzero(seats == lost_seat)
-                    answers.fail(later[later > question], self._given_up[lost_seat])
-        return True
+            for seat in self._seats_lost_by(fault, int(seats[question]), int(cases[question])):
+                self._given_up.setdefault(seat, fault._replace(gave_up=True))
+                in_seat = np.flatnonzero(seats == seat)
+                answers.fail(in_seat[in_seat > question], self._given_up[seat])
+
+    def _seats_lost_by(self, fault: Fault, seat: int, case: int) -> tuple[int, ...]:
+        """Note a fault. In which seats does the bot give up because of it?"""
+        if seat in self._given_up or not (fault.fatal or fault.gave_up):
+            return ()
+        self._fatal_cases[seat].add(case)
+        if fault.gave_up:
+            return (0, 1)
+        return (seat,) if len(self._fatal_cases[seat]) >= FATAL_FAULTS else ()

@@ -70,7 +70,7 @@ class _Rounds:
         return max(self.scores) == min(self.scores)
 
     def problem(self) -> Problem | None:
-        return next((failure.problem for marked in self.latest for failure in marked.result.faults), None)
+        return next((fault.problem for marked in self.latest for fault in marked.result.faults), None)
 
 
 def compare_bots(player_cache: PlayerCache, old_bot: Bot, new_bot: Bot, parts: Sequence[Part]) -> Comparison:

@@ -71,8 +71,8 @@ def mark(player_cache: PlayerCache, bot: Bot, part: Part, repeat: int = 0, until
         return mark(player_cache, bot, part, repeat, until_a_hang)  # the cache now takes it for an ordinary bot
     except Unloadable as failure:
         fault = failure.fault
-        failures = (FaultCount(fault.kind.word, len(codes), fault.problem, fault.detail),)
-        return Marked(replace(blank, faults=failures, output=failure.output), np.zeros(len(codes)), pure=True)
+        faults = (FaultCount(fault.kind.word, len(codes), fault.problem, fault.detail),)
+        return Marked(replace(blank, faults=faults, output=failure.output), np.zeros(len(codes)), pure=True)
 
     asked = codes[: len(answers)]
     shares = np.zeros(len(codes))
@@ -83,7 +83,7 @@ def mark(player_cache: PlayerCache, bot: Bot, part: Part, repeat: int = 0, until
         right=float(shares.sum()),
         unanswered=len(codes) - len(answers),
         misses=_smallest_misses(board, asked, answers, shares),
-        faults=_failures(board, asked, answers),
+        faults=_fault_counts(board, asked, answers),
         output=player.end(),
         seconds_per_answer=(seconds - player.seconds_left) / max(1, len(answers)),
         always_fatal=bool(answers) and all(map(_is_fatal, answers)),
@@ -153,7 +153,7 @@ def _smallest_misses(board: Board, codes: Ints, answers: list[Answer], shares: N
     return tuple(misses)
 
 
-def _failures(board: Board, codes: Ints, answers: list[Answer]) -> tuple[FaultCount, ...]:
+def _fault_counts(board: Board, codes: Ints, answers: list[Answer]) -> tuple[FaultCount, ...]:
     """Each with its smallest position."""
     by_kind: dict[str, FaultCount] = {}
     for number in codes.argsort().tolist():

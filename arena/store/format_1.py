@@ -56,7 +56,7 @@ def _copy_all(db: sqlite3.Connection) -> None:
 
 def _check_published(db: sqlite3.Connection, manifest: Manifest) -> None:
     """From now on checksums vouch for these blocks, so refuse those whose games do not add up to their results."""
-    bots = {entrant.name for entrant in manifest.bots}
+    bots = {bot.name for bot in manifest.bots}
     rules = {rule_set.name: rule_set.rules for rule_set in manifest.rule_sets}
     for one, other, name, starts, games, first_wins, packed in db.execute(
         "SELECT one, other, rules, starts, games, first_wins, record FROM old_blocks "
@@ -90,7 +90,7 @@ def _check_moves(record: Record, rules: Rules, starts: Ints) -> None:
 
 def _copy_blocks(db: sqlite3.Connection, manifest: Manifest | None) -> None:
     doubtful = _doubtful_blocks(db, manifest)
-    for block, key, part, one, other, first_wins in db.execute(
+    for block, key, slice_id, one, other, first_wins in db.execute(
         "SELECT id, key, part, one, other, first_wins FROM old_blocks"
     ):
         sides = db.execute(f"SELECT {', '.join(TOTALS)} FROM old_sides WHERE block = ? ORDER BY side", [block])
@@ -99,7 +99,7 @@ def _copy_blocks(db: sqlite3.Connection, manifest: Manifest | None) -> None:
         for side, causes, output in db.execute("SELECT side, causes, output FROM old_notes WHERE block = ?", [block]):
             remarks[side] = Remarks([_forfeit(**cause) for cause in json.loads(causes)], output)
         kept_key = None if block in doubtful else key
-        insert(db, "blocks", block, kept_key, part, one, other, totals, first_wins, pack_notes(remarks))
+        insert(db, "blocks", block, kept_key, slice_id, one, other, totals, first_wins, pack_notes(remarks))
 
 
 def _doubtful_blocks(db: sqlite3.Connection, manifest: Manifest | None) -> set[int]:

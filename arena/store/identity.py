@@ -33,8 +33,8 @@ class RunSettings:
         return _hash(ENGINE, (self.seed, limits, self.exact, self.confined), *later)
 
 
-def slice_digest(seed: int, rules: Rules, part: Slice) -> bytes:
-    return _hash(seed, _hash(play_identity(rules)), part.starts, part.games, part.round)
+def slice_digest(seed: int, rules: Rules, slice_: Slice) -> bytes:
+    return _hash(seed, _hash(play_identity(rules)), slice_.starts, slice_.games, slice_.round)
 
 
 def series_digest(slice_digests: list[bytes]) -> str:

@@ -48,7 +48,7 @@ class Reader:
         self.salt = self._latest.salt
         self.manifest = from_data(json.loads(self._latest.manifest), Manifest)
         self.rules = {rule_set.name: rule_set.rules for rule_set in self.manifest.rule_sets}
-        self.bots = [entrant.name for entrant in self.manifest.bots]
+        self.bots = [bot.name for bot in self.manifest.bots]
 
     @property
     def latest_run(self) -> int:
@@ -57,19 +57,21 @@ class Reader:
 
     @cached_property
     def blocks(self) -> pd.DataFrame:
-        """By block, its `part`, and `rules`, `one` and `other` as numbers. The order is the same for any workers."""
+        """By block, its `slice`, and `rules`, `one` and `other` as numbers. The order is the same for any workers."""
         bot_numbers = {name: number for number, name in enumerate(self.bots)}
         rule_numbers = {name: number for number, name in enumerate(self.rules)}
         published = set(self._latest.blocks)
         rows = (
-            (block, part, bot_numbers[one], bot_numbers[other])
-            for block, part, one, other in self._db.execute("SELECT id, slice, one, other FROM blocks")
+            (block, slice_, bot_numbers[one], bot_numbers[other])
+            for block, slice_, one, other in self._db.execute("SELECT id, slice, one, other FROM blocks")
             if block in published
         )
-        frame = pd.DataFrame(np.fromiter(rows, np.dtype((np.int64, 4))), columns=["block", "part", "one", "other"])
-        used = {int(number): self._slices[number] for number in frame["part"].unique()}
-        frame["rules"] = frame["part"].map({number: rule_numbers[part.rules_name] for number, part in used.items()})
-        frame["place"] = frame["part"].map({number: place for place, number in enumerate(self._slices)})
+        frame = pd.DataFrame(np.fromiter(rows, np.dtype((np.int64, 4))), columns=["block", "slice", "one", "other"])
+        used = {int(number): self._slices[number] for number in frame["slice"].unique()}
+        frame["rules"] = frame["slice"].map(
+            {number: rule_numbers[slice_.rules_name] for number, slice_ in used.items()}
+        )
+        frame["place"] = frame["slice"].map({number: place for place, number in enumerate(self._slices)})
         return frame.sort_values(["rules", "one", "other", "place"]).drop(columns="place").set_index("block")
 
     @cached_property
@@ -116,18 +118,18 @@ class Reader:
 
     def first_wins(self) -> Iterator[FirstWins]:
         """The results by start, in batches. Slices with the same starts are added up."""
-        rows_of_part: dict[Any, Any] = self.blocks.groupby("part").indices
+        rows_of_slice: dict[Any, Any] = self.blocks.groupby("slice").indices
         rounds: dict[tuple[str, tuple[int, ...]], list[int]] = {}
-        for number, part in self._slices.items():
-            if number in rows_of_part:
-                rounds.setdefault((part.rules_name, part.starts), []).append(number)
+        for number, slice_ in self._slices.items():
+            if number in rows_of_slice:
+                rounds.setdefault((slice_.rules_name, slice_.starts), []).append(number)
         ids = self.blocks.index.to_numpy()
         pairs = self.blocks[["one", "other"]].to_numpy()
         for (rules, starts), numbers in rounds.items():
             games = sum(self._slices[number].games for number in numbers)
             size = min(_BLOCKS_AT_ONCE, max(1, _WINS_AT_ONCE // len(starts)))
-            for at in range(0, len(rows_of_part[numbers[0]]), size):
-                batches = [rows_of_part[number][at : at + size] for number in numbers]
+            for at in range(0, len(rows_of_slice[numbers[0]]), size):
+                batches = [rows_of_slice[number][at : at + size] for number in numbers]
                 wins = np.zeros((len(batches[0]), 2, len(starts)))
                 for rows in batches:
                     packed = b"".join(self._column("first_wins", ids[rows]))
@@ -149,15 +151,15 @@ class Reader:
     def record(self, block: int) -> tuple[Record, Slice, tuple[str, str]]:
         query = "SELECT record, slice, one, other FROM games JOIN blocks USING (id) WHERE id = ?"
         packed, number, one, other = self._db.execute(query, [int(block)]).fetchone()
-        part = self._slices[number]
-        return Record.unpack(packed, self.rules[part.rules_name]), part, (one, other)
+        slice_ = self._slices[number]
+        return Record.unpack(packed, self.rules[slice_.rules_name]), slice_, (one, other)
 
     def games(self) -> Iterator[Game]:
         if self.manifest.exact:
             raise ArenaError(_("This run used --exact, so it holds chances and no games. Export 'results' instead."))
         for block in self.blocks.index:
-            record, part, pair = self.record(block)
-            yield from record.games(self.rules[part.rules_name], part, pair)
+            record, slice_, pair = self.record(block)
+            yield from record.games(self.rules[slice_.rules_name], slice_, pair)
 
     def run(self, number: int) -> PastRun:
         query = "SELECT date, compared_with, settings, verdicts FROM runs WHERE id = ?"

@@ -159,13 +159,13 @@ class Record(NamedTuple):
             lengths, (outcomes & 1).astype(np.uint8), (outcomes >> 1 & 7).astype(np.uint8), moves[: lengths.sum()]
         )
 
-    def games(self, rules: Rules, part: Slice, pair: tuple[str, str], numbers: Ints | None = None) -> list[Game]:
+    def games(self, rules: Rules, slice_: Slice, pair: tuple[str, str], numbers: Ints | None = None) -> list[Game]:
         """All the games, or those with the given numbers."""
         sizes, ends = np.array((0, *rules.moves)), self.lengths.cumsum()
         games = []
         for number in range(len(ends)) if numbers is None else numbers.tolist():
-            opener, place = divmod(number // part.games, len(part.starts))
+            opener, place = divmod(number // slice_.games, len(slice_.starts))
             moves = sizes.take(self.moves[ends[number] - self.lengths[number] : ends[number]]).tolist()
             outcome = SEATS[self.winners[number]], Ending(int(self.endings[number]))
-            games.append(Game(part.rules_name, part.starts[place], pair[opener], pair[1 - opener], moves, *outcome))
+            games.append(Game(slice_.rules_name, slice_.starts[place], pair[opener], pair[1 - opener], moves, *outcome))
         return games

@@ -48,12 +48,12 @@ class Writer:
     def stored_scores(self) -> dict[bytes, PartScore]:
         return {key: from_data(unpack_json(part), PartScore) for key, part in self._reusable("scores", "part")}
 
-    def add(self, key: bytes, part: Slice, pair: tuple[str, str], played: BlockResult) -> None:
+    def add(self, key: bytes, slice_: Slice, pair: tuple[str, str], played: BlockResult) -> None:
         """Of blocks with the same key, the latest counts."""
         totals = pack_totals(*([getattr(side, total) for total in TOTALS] for side in played.sides))
         notes = pack_notes([Remarks(side.causes, side.output) for side in played.sides])
         block = self._new_id()
-        insert(self._db, "blocks", block, key, self._slice_id(part), *pair, totals, played.first_wins, notes)
+        insert(self._db, "blocks", block, key, self._slice_id(slice_), *pair, totals, played.first_wins, notes)
         insert(self._db, "games", block, played.record)
 
     def add_score(self, key: bytes, part: PartScore) -> None:
@@ -118,12 +118,12 @@ class Writer:
     def _largest_id(self, table: str) -> int:
         return self._db.execute(f"SELECT max(id) FROM {table}").fetchone()[0] or 0
 
-    def _slice_id(self, part: Slice) -> int:
-        if part not in self._slice_ids:
-            row = (part.rules_name, np.array(part.starts, "<i8").tobytes(), part.games, part.round)
+    def _slice_id(self, slice_: Slice) -> int:
+        if slice_ not in self._slice_ids:
+            row = (slice_.rules_name, np.array(slice_.starts, "<i8").tobytes(), slice_.games, slice_.round)
             query = "SELECT id FROM slices WHERE (rules, starts, games, round) = (?, ?, ?, ?)"
             found = self._db.execute(query, row).fetchone()
-            self._slice_ids[part] = found[0] if found else self._largest_id("slices") + 1
+            self._slice_ids[slice_] = found[0] if found else self._largest_id("slices") + 1
             if not found:
-                insert(self._db, "slices", self._slice_ids[part], *row)
-        return self._slice_ids[part]
+                insert(self._db, "slices", self._slice_ids[slice_], *row)
+        return self._slice_ids[slice_]

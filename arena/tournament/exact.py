@@ -1,7 +1,7 @@
 """A block's results as exact probabilities, for pure bots.
 
 First the bots are asked about every position that their games can reach. Then what is to be expected from each
-position follows from the positions after it, from the small piles upwards.
+position follows from the positions after it.
 """
 
 from collections.abc import Callable, Sequence
@@ -18,6 +18,7 @@ from arena.players.answers import Choice, Fault
 from arena.players.player import Player
 from arena.store.records import BlockResult, SideTotals, Slice, pack_wins
 from arena.text.language import _
+from arena.tournament.odds import expectations
 from arena.tournament.referee import add_forfeits
 from arena.tournament.waves import waves
 
@@ -42,11 +43,11 @@ class _Node(NamedTuple):
 
 
 def exact_result(
-    board: Board, part: Slice, most_moves: int, players: Sequence[Player], checkpoint: Callable[[], None]
+    board: Board, slice_: Slice, most_moves: int, players: Sequence[Player], checkpoint: Callable[[], None]
 ) -> BlockResult:
     tree = _Tree(board)
-    games = [(opener, tree.roots(start, opener, most_moves)) for opener in (0, 1) for start in part.starts]
-    tree.explore([root for _opener, roots in games for root in roots], players, checkpoint, part.rules_name)
+    games = [(opener, tree.roots(start, opener, most_moves)) for opener in (0, 1) for start in slice_.starts]
+    tree.explore([root for _opener, roots in games for root in roots], players, checkpoint, slice_.rules_name)
     expected = tree.expectations()
 
     sides = SideTotals(len(games)), SideTotals(len(games))
@@ -75,7 +76,6 @@ class _Tree:
     """All that two bots' games can reach."""
 
     def __init__(self, board: Board) -> None:
-        self._board = board
         self._rules = board.rules
         self._solution = solved(board.rules)
         self._answers: dict[_Node, Choice | Fault | None] = {}  # None where the game is over
@@ -104,30 +104,28 @@ class _Tree:
             for side, player in enumerate(players):
                 asked = [node for node in going_on if node.mover == side]
                 if asked:
-                    codes = self._board.encode(node.position for node in asked)
-                    self._answers.update(zip(asked, player.ask(codes, codes).each(), strict=True))
+                    self._answers.update(zip(asked, player.choices([node.position for node in asked]), strict=True))
 
     def expectations(self) -> dict[_Node, Expected]:
-        expected: dict[_Node, Expected] = {}
-        for node in sorted(self._answers):  # every move makes the pile smaller
-            answer = self._answers[node]
-            winner = self.winner_under_perfect_play(node)
-            here = np.zeros(_COLUMNS)
-            if isinstance(answer, Choice):
-                children = self._children(node)
-                for child in children:
-                    here += expected[child]
-                here[_KEPT + node.mover] += sum(not self._solution.wins(child.position) for child in children)
-                here /= len(children)
-                here[_CHANCES + node.mover] += winner == node.mover
-            elif isinstance(answer, Fault):
-                here[_SIDE_0_WINS] = node.mover == 1
-                here[_CHANCES + node.mover] = winner == node.mover
-                here[_forfeit_column(node, answer)] = 1
-            else:
-                here[_SIDE_0_WINS] = winner == 0
-            expected[node] = here
-        return expected
+        following = {node: self._children(node) for node in self._answers}
+        return expectations(following, lambda node: self._gain(node, following[node]), lambda node: node.position.pile)
+
+    def _gain(self, node: _Node, children: list[_Node]) -> Expected:
+        """What this turn, or the end of the game, adds to the totals."""
+        answer = self._answers[node]
+        winner = self.winner_under_perfect_play(node)
+        gain = np.zeros(_COLUMNS)
+        if answer is None:
+            gain[_SIDE_0_WINS] = winner == 0
+            return gain
+        gain[_CHANCES + node.mover] = winner == node.mover
+        if isinstance(answer, Fault):
+            gain[_SIDE_0_WINS] = node.mover == 1
+            gain[_forfeit_column(node, answer)] = 1
+        else:
+            keeping = [child for child in children if not self._solution.wins(child.position)]
+            gain[_KEPT + node.mover] = len(keeping) / len(children)
+        return gain
 
     def first_faults(self) -> dict[int, tuple[_Node, Fault]]:
         """By column: the first case of each side's forfeits of each kind."""

@@ -23,8 +23,6 @@ def findings_of(parts: Sequence[PartScore]) -> Findings:
     always_fatal = {}
     for part in parts:
         if part.always_fatal:
-            failure = part.faults[0]
-            always_fatal[part.rules_name, part.band] = Fault(
-                Ending[failure.kind.upper()], failure.problem, failure.detail
-            )
+            first = part.faults[0]
+            always_fatal[part.rules_name, part.band] = Fault(Ending[first.kind.upper()], first.problem, first.detail)
     return Findings(any(part.falsely_pure for part in parts), always_fatal)

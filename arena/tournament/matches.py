@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -110,52 +111,64 @@ class Matches:
 
     def _play_blocks(self, blocks: list[Block], seconds_left: dict[str, float]) -> dict[bytes, BlockResult]:
         """A bot's time for all these blocks is charged to each of its matches, and must be a small part of one."""
-        blocks_of: dict[str, list[Block]] = {}  # by bot, which has a copy for each
-        for block in blocks:
-            for name in block.pair:
-                blocks_of.setdefault(name, []).append(block)
-        entered: dict[str, TileBot] = {}
-        # Those that are loaded come first, or the others would push them out of the cache.
-        for name in sorted(blocks_of, key=lambda name: not self.player_cache.holds(self.bots[name])):
-            seeds = [side_seed(block.seed, block.pair.index(name)) for block in blocks_of[name]]
-            if bot := self.player_cache.enter_together(self.bots[name], self.board, seeds, seconds_left[name]):
-                entered[name] = bot
-
+        entered, copies = self._enter_together(blocks, seconds_left)
         playable = [block for block in blocks if all(name in entered for name in block.pair)]
-        copies = {(name, block.key): copy for name, own in blocks_of.items() for copy, block in enumerate(own)}
-        seated = [[(entered[name], copies[name, block.key]) for name in block.pair] for block in playable]
-        sides = [TileSide(self.board, [pair[side] for pair in seated]) for side in (0, 1)]
+
+        def tile_side(side: int) -> TileSide:
+            return TileSide(self.board, [(entered[each.pair[side]], copies[each.key, side]) for each in playable])
+
+        sides = [tile_side(0), tile_side(1)]
         results = []
         if playable:
             referee = self._referee(playable)
             referee.play(sides, self._stop_if_halted)
             results = referee.results()
 
-        outputs = {}
+        outputs: dict[str, str] = {}  # of the bots that played just as they would have alone
         for name, bot in entered.items():
-            outputs[name] = self.player_cache.end_together(self.bots[name], bot)
+            output = self.player_cache.end_together(self.bots[name], bot)
             seconds_left[name] = bot.seconds_left
+            if output is not None:
+                outputs[name] = output
+
         sound = {}
         for block, result in zip(playable, results, strict=True):
-            if all(outputs[name] is not None for name in block.pair):
+            if all(name in outputs for name in block.pair):
                 for name, side, totals in zip(block.pair, sides, result.sides, strict=True):
-                    totals.output = outputs[name] or ""
+                    totals.output = outputs[name]
                     totals.seconds = side.seconds_a_block(entered[name])
                 sound[block.key] = result
         return sound
 
+    def _enter_together(
+        self, blocks: list[Block], seconds_left: dict[str, float]
+    ) -> tuple[dict[str, TileBot], dict[tuple[bytes, int], int]]:
+        """The bots that can play together, by name; and by a block's key and a side, which copy of its bot plays."""
+        seeds: dict[str, list[int]] = defaultdict(list)  # by bot, and then by copy
+        copies = {}
+        for block in blocks:
+            for side, name in enumerate(block.pair):
+                copies[block.key, side] = len(seeds[name])
+                seeds[name].append(side_seed(block.seed, side))
+        entered = {}
+        # Those that are loaded come first, or the others would push them out of the cache.
+        for name in sorted(seeds, key=lambda name: not self.player_cache.holds(self.bots[name])):
+            if bot := self.player_cache.enter_together(self.bots[name], self.board, seeds[name], seconds_left[name]):
+                entered[name] = bot
+        return entered, copies
+
     def _that_fit_together(self, candidates: Sequence[Series]) -> list[Series]:
-        parts = [block.slice for block in candidates[0]]
-        size = max(part.size for part in parts)
+        slices = [block.slice for block in candidates[0]]
+        size = max(slice_.size for slice_ in slices)
         if self.exact or size > _MOST_GAMES_A_BLOCK:
             return []
-        longest_game = min(self.player_cache.sandbox.limits.moves, self.board.rules.longest_game(parts[-1].starts[-1]))
+        longest_game = min(self.player_cache.sandbox.limits.moves, self.board.rules.longest_game(slices[-1].starts[-1]))
         room = min(_MOST_GAMES_TOGETHER, _MOST_MOVES_TOGETHER // max(1, longest_game)) // size
         chosen: list[Series] = []
         names: set[str] = set()
         for series in candidates:
             pair = series[0].pair
-            if [block.slice for block in series] == parts and all(map(self._may_play_together, pair)):
+            if [block.slice for block in series] == slices and all(map(self._may_play_together, pair)):
                 if len(chosen) >= room or len(names.union(pair)) > KEPT_PLAYERS:
                     break
                 chosen.append(series)

@@ -46,33 +46,35 @@ class Referee:
     same whichever others are played beside it.
     """
 
-    def __init__(self, board: Board, part: Slice, most_moves: int, *rngs: np.random.Generator) -> None:
+    def __init__(self, board: Board, slice_: Slice, most_moves: int, *rngs: np.random.Generator) -> None:
         self._board = board
-        self._part = part
+        self._slice = slice_
         self._most_moves = most_moves
         self._rngs = rngs
         self._move_type = move_type(board.rules)
-        count = part.size * len(rngs)
-        self._openers = np.tile(np.arange(2, dtype=np.uint8).repeat(part.size // 2), len(rngs))
+        count = slice_.size * len(rngs)
+        self._openers = np.tile(np.arange(2, dtype=np.uint8).repeat(slice_.size // 2), len(rngs))
         self._winners = np.zeros(count, np.uint8)  # sides
         self._endings = np.zeros(count, np.uint8)
         self._last_steps = np.zeros(count, np.int64)  # at which each game was over
         self.cut_off = np.zeros(count, bool)  # forfeited for the bot's faults in other games
-        self._sides = [(SideTotals(part.size), SideTotals(part.size)) for _ in rngs]
+        self._sides = [(SideTotals(slice_.size), SideTotals(slice_.size)) for _ in rngs]
         self._seconds = [0.0, 0.0]
         self._chances = np.zeros((2, len(rngs)), np.int64)  # by side and block, as is the next
         self._kept = np.zeros((2, len(rngs)), np.int64)
         self._stretches: list[_Stretch] = []
 
-        board.tabulate_up_to(part.starts[-1])
-        starts = np.tile(board.starts(part.starts).repeat(part.games), 2)
+        board.tabulate_up_to(slice_.starts[-1])
+        starts = np.tile(board.starts(slice_.starts).repeat(slice_.games), 2)
         rolls = np.concatenate([board.rolls(starts, rng) for rng in rngs])
         self._opening = board.after(np.tile(starts, len(rngs)), rolls)
         self._rolls = rolls
-        rolled = rolls > 0
-        self._first_asked = self._openers ^ rolled
-        self._favoured = self._first_asked ^ ~board.won_and_stuck(self._opening)[0]
-        self._moves_ahead = rolled.astype(np.int64) - self._first_asked  # a game's count of moves, less the step's
+        was_rolled = rolls > 0
+        self._first_asked = np.where(was_rolled, 1 - self._openers, self._openers)  # a roll is the opener's move
+        mover_wins, _stuck = board.won_and_stuck(self._opening)
+        self._favoured = np.where(mover_wins, self._first_asked, 1 - self._first_asked)
+        # At each step, a game has had that many moves and these more: one for a roll, less one if it joined at step 1.
+        self._moves_ahead = was_rolled.astype(np.int64) - self._first_asked
 
     def play(self, sides: Sequence[Side], checkpoint: Callable[[], None] = lambda: None) -> None:
         """Games in which side 1 is asked first join late, so that a step asks only one side."""
@@ -95,7 +97,7 @@ class Referee:
         self._moves_ahead.fill(0)
         for side, fault in enumerate(faults):
             if fault:
-                games = np.flatnonzero(self._openers == side) if all(faults) else np.arange(self._part.size)
+                games = np.flatnonzero(self._openers == side) if all(faults) else np.arange(self._slice.size)
                 self._forfeit(side, games, fault, None)
                 self._chances[side] += np.count_nonzero(self._favoured[games] == side)
 
@@ -106,8 +108,8 @@ class Referee:
     def results(self) -> list[BlockResult]:
         self._add_up_totals()
         blocks = len(self._rngs)
-        seats = (self._winners ^ self._openers).reshape(blocks, -1)
-        first_wins = (seats == 0).reshape(blocks, -1, self._part.games).sum(axis=2)
+        seats = (self._winners != self._openers).astype(np.uint8).reshape(blocks, -1)  # of the winners
+        first_wins = (seats == 0).reshape(blocks, -1, self._slice.games).sum(axis=2)
         lengths = self._last_steps + self._moves_ahead
         moves = np.split(self._moves_by_game(lengths), lengths.reshape(blocks, -1).sum(axis=1).cumsum()[:-1])
         records = map(Record, lengths.reshape(blocks, -1), seats, self._endings.reshape(blocks, -1), moves)
@@ -125,7 +127,7 @@ class Referee:
         games = np.concatenate([games, joining])
         positions = np.concatenate([positions, self._opening[joining]])
         if len(self._rngs) > 1:
-            order = np.argsort(games // self._part.size, kind="stable")
+            order = np.argsort(games // self._slice.size, kind="stable")
             games, positions = games[order], positions[order]
         return self._judged(games, positions)
 
@@ -150,7 +152,7 @@ class Referee:
     def _move(self, games: Ints, positions: Ints, step: int, asked: Side) -> _Going:
         side = step % 2
         began = time.perf_counter()
-        answers = asked.ask(positions, games, self._part.size // 2)
+        answers = asked.ask(positions, games, self._slice.size // 2)
         self._seconds[side] += time.perf_counter() - began
         choices = answers.choices
         if answers.faults:
@@ -173,7 +175,7 @@ class Referee:
         if len(self._rngs) == 1:
             return table.pick(choices, self._rngs[0].random(len(choices)))
         draws = np.zeros(len(choices))
-        bounds = np.searchsorted(games // self._part.size, range(len(self._rngs) + 1)).tolist()
+        bounds = np.searchsorted(games // self._slice.size, range(len(self._rngs) + 1)).tolist()
         for rng, (begin, end) in zip(self._rngs, itertools.pairwise(bounds), strict=True):
             if table.needs_chance(choices[begin:end]):
                 rng.random(out=draws[begin:end])
@@ -195,11 +197,11 @@ class Referee:
     def _count_by_block(self, flags: Flags, games: Ints) -> "int | Ints":
         if len(self._rngs) == 1:
             return int(np.count_nonzero(flags))
-        return np.bincount(games.compress(flags) // self._part.size, minlength=len(self._rngs))
+        return np.bincount(games.compress(flags) // self._slice.size, minlength=len(self._rngs))
 
     def _forfeit_each(self, side: int, games: Ints, positions: Ints, faults: dict[int, Fault]) -> None:
         self.cut_off[games[[question for question, fault in faults.items() if fault.gave_up]]] = True
-        blocks = (games // self._part.size).tolist()
+        blocks = (games // self._slice.size).tolist()
         by_block_and_kind: dict[tuple[int, Ending], list[int]] = {}
         for question in sorted(faults):
             by_block_and_kind.setdefault((blocks[question], faults[question].kind), []).append(question)
@@ -212,7 +214,7 @@ class Referee:
         """Games of one block."""
         self._winners[games] = 1 - side
         self._endings[games] = fault.kind
-        totals = self._sides[games[0] // self._part.size][side]
+        totals = self._sides[games[0] // self._slice.size][side]
         add_forfeits(totals, len(games), fault, self._board.rules, position)
 
     def _add_up_totals(self) -> None:

@@ -49,39 +49,39 @@ class Schedule:
         self._pairing = pairing
         self._slices = self._cut_all(rule_sets, games)
         self.matches = pairing.size * len(rule_sets)
-        self.games = pairing.size * sum(part.size for parts in self._slices.values() for part in parts)
+        self.games = pairing.size * sum(slice_.size for slices in self._slices.values() for slice_ in slices)
 
     def tiles(self, findings: Mapping[str, Findings]) -> Iterator[list[Series]]:
         """All the blocks. The series of a tile have the same slices, and differ only in their pairs."""
         digests = {
-            name: [slice_digest(self.settings.seed, self.rules[name], part) for part in parts]
-            for name, parts in self._slices.items()
+            name: [slice_digest(self.settings.seed, self.rules[name], slice_) for slice_ in slices]
+            for name, slices in self._slices.items()
         }
         for pairs in self._pairing.tiles():
-            for name, parts in self._slices.items():
-                yield from self._tiles(pairs, parts, digests[name], findings)
+            for name, slices in self._slices.items():
+                yield from self._tiles(pairs, slices, digests[name], findings)
 
     def _tiles(
-        self, pairs: list[Pair], parts: list[Slice], digests: list[bytes], findings: Mapping[str, Findings]
+        self, pairs: list[Pair], slices: list[Slice], digests: list[bytes], findings: Mapping[str, Findings]
     ) -> Iterator[list[Series]]:
         run_digest = self.settings.digest()
-        rule_set = parts[0].rules_name
-        shares_time = bool(self.settings.limits.match_seconds) and len(parts) > 1
+        rule_set = slices[0].rules_name
+        shares_time = bool(self.settings.limits.match_seconds) and len(slices) > 1
         # Blocks that share a match's time decide each other's games.
         whole_match = f" {series_digest(digests)}" if shares_time else ""
 
-        def block(pair: Pair, part: Slice, digest: bytes) -> Block:
+        def block(pair: Pair, slice_: Slice, digest: bytes) -> Block:
             one, other = self.bots[pair[0]], self.bots[pair[1]]
             found = [findings[name].identity(rule_set) for name in pair]
             further = whole_match + (ascii(found) if any(found) else "")
             seed = block_seed(digest, one, other)
-            return Block(block_key(run_digest, seed, one, other, rule_set, further), seed, pair, part)
+            return Block(block_key(run_digest, seed, one, other, rule_set, further), seed, pair, slice_)
 
         if shares_time:
-            yield [tuple(block(pair, *each) for each in zip(parts, digests, strict=True)) for pair in pairs]
+            yield [tuple(block(pair, *each) for each in zip(slices, digests, strict=True)) for pair in pairs]
         else:
-            for part, digest in zip(parts, digests, strict=True):
-                yield [(block(pair, part, digest),) for pair in pairs]
+            for slice_, digest in zip(slices, digests, strict=True):
+                yield [(block(pair, slice_, digest),) for pair in pairs]
 
     def _cut_all(self, rule_sets: Sequence[RuleSet], games: int) -> dict[str, list[Slice]]:
         """Blocks are counted before any is made, so that too many are refused at once."""

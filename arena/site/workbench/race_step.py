@@ -14,6 +14,7 @@ from arena.site.workbench.game_form import Setup
 from arena.site.workbench.opponents import OPPONENTS, Chooser, chooser, offered
 from arena.site.workbench.project import Fields, Project
 from arena.text.language import _
+from arena.tournament.odds import expectations
 from arena.tournament.waves import waves
 
 MOST_POSITIONS = 400_000
@@ -59,14 +60,13 @@ def chance_of_first(rules: Rules, starts: Sequence[int], players: tuple[Chooser,
 
     refusal = _("Exact chances take over {most:,} positions here. Choose a smaller start.", most=MOST_POSITIONS)
     roots = [[(opening.position, len(opening.moves)) for opening in rules.openings(start)] for start in starts]
-    nodes = [node for wave in waves(chain(*roots), follow, MOST_POSITIONS, refusal) for node in wave]
+    for _wave in waves(chain(*roots), follow, MOST_POSITIONS, refusal):
+        pass  # `follow` notes each node
 
-    chances: dict[_Node, float] = {}
-    for node in sorted(nodes):  # every move makes the pile smaller
-        if following[node]:
-            chances[node] = sum(map(chances.__getitem__, following[node])) / len(following[node])
-        else:
-            chances[node] = float(rules.winner_when_stuck(SEATS[node[1]]) == SEATS[0])
+    def first_seat_has_won(node: _Node) -> float:
+        return float(not following[node] and rules.winner_when_stuck(SEATS[node[1]]) == SEATS[0])
+
+    chances = expectations(following, first_seat_has_won, height=lambda node: node[0].pile)
     return fmean(fmean(chances[root] for root in of_start) for of_start in roots)
 
 
