@@ -11,6 +11,7 @@ from arena.entries.courses.sites import TEAMS
 from arena.entries.courses.uploads import VERSION_FOLDER
 from arena.entries.entry import Neighbour, entry
 from arena.entries.reading import Reading
+from arena.entries.roster.matching import RosterIndex
 from arena.entries.source.archives import ListedFile
 from arena.entries.source.formats import could_be_a_bot
 from arena.text.language import _
@@ -19,33 +20,33 @@ _NOT_ENTRIES = ("readme", "license", "index", "requirements")
 
 
 def is_download(files: list[ListedFile]) -> bool:
-    return _download(files) is not None
+    return _download(files, RosterIndex(())) is not None
 
 
 def holds_download(files: list[ListedFile]) -> bool:
     """Is this a download of several entrants' work, perhaps inside folders that wrap it?"""
-    download = _download(files)
+    download = _download(files, RosterIndex(()))
     inner = _inside_only_folder(files)
     return bool(download and len(download.entrants) > 1) or bool(inner and holds_download(inner))
 
 
 def entries_among(files: list[ListedFile], reading: Reading) -> list[Bot]:
     """One bot for each entrant."""
-    download = _download(files)
+    download = _download(files, reading.roster)
     inner = _inside_only_folder(files)
     if inner and not (download and download.entrants[0][0].site.name == TEAMS):
-        if _is_surely_download(inner):
+        if _is_surely_download(inner, reading.roster):
             return entries_among(inner, reading)
         if not download and _wraps_several_entries(files[0].parts[0], inner, reading):
             return entries_among(inner, reading)
     if download:
         return entries_of(download, reading) + plain_entries(download.others, reading)
-    if as_download(files):
+    if by_chance := as_download(files, reading.roster):
         reading.notify(
             _(
-                "Names such as {name} look like Canvas's, but that would make one student of several. "
-                "So each file is taken as an entry of its own.",
-                name=min(file.parts[0] for file in files if as_download([file])),
+                "Names such as {name} look like Canvas's, but their numbers are not those of students and files. "
+                "So each is taken as an entry of its own.",
+                name=min(file.listed.parts[0] for own in by_chance.entrants for file in own),
             )
         )
     return plain_entries(files, reading)
@@ -69,14 +70,14 @@ def plain_entries(files: list[ListedFile], reading: Reading, outside: Neighbour 
     return [bot for bot in bots if bot.submission.file or bot.name not in packed_names] + packed
 
 
-def _download(files: list[ListedFile]) -> Download | None:
-    download = as_download(files)
+def _download(files: list[ListedFile], roster: RosterIndex) -> Download | None:
+    download = as_download(files, roster)
     return None if download is None or has_numbers_by_chance(download) else download
 
 
-def _is_surely_download(files: list[ListedFile]) -> bool:
+def _is_surely_download(files: list[ListedFile], roster: RosterIndex) -> bool:
     """One file called `x_12_34_bot.py` is more likely a student's own."""
-    download = _download(files)
+    download = _download(files, roster)
     return bool(download and (len(files) > 1 or not download.entrants[0][0].site.fits_by_chance))
 
 

@@ -1,12 +1,19 @@
+import io
+
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from openpyxl import Workbook
 
 from arena import ArenaError
-from arena.entries.roster.class_list import parse_roster
+from arena.entries.roster.class_list import parse_roster, roster_bytes, understand_roster
+from arena.entries.roster.columns import Role
 from arena.entries.roster.students import Student
 
-from helpers import GREEDY, RANDOM, write
+from helpers import GREEDY, RANDOM, write, zipped
 from reading_entries import read_download, source, students
 
+COMMA = "\N{FULLWIDTH COMMA}"
 CLEAN = "id,name,team\n007,Ann Lee,Red\n102,王小明,\n"
 ROSTER = "id,name,team\n101,Ann Lee,Red\n102,Bob Ng,Red\n007,Cat Wu,\n11,王小明,\n105,Eve Ho,A/B\n"
 
@@ -22,6 +29,15 @@ ROSTER = "id,name,team\n101,Ann Lee,Red\n102,Bob Ng,Red\n007,Cat Wu,\n11,王小�
         CLEAN.encode("big5"),
         'Class 7A,,,\n\n Name ,Mail,ID,Team\n"Ann  Lee ",a,="007", Red\n,,,\n王小明,b,102.0\n'.encode(),
         "學號,姓名,組別\n007,Ann Lee,Red\n102,王小明,\n".encode(),
+        "学号,姓 名,小組\n007,Ann Lee,Red\n102,王小明,\n".encode(),
+        "Student ID,First name,Last name,Team\n007,Ann,Lee,Red\n102,小明,王,\n".encode(),
+        "名字,姓氏,ID number,Email address,Group\nAnn,Lee,007,a@x,Red\n小明,王,102,b@x,\n".encode(),
+        "Student,ID,Team,Cup\n,,,Manual Posting\n  Points Possible,,,9\nAnn Lee,007,Red,\n王小明,102,,\n".encode(),
+        CLEAN.replace(",", COMMA).encode(),
+        f"id,name,team\n007\tAnn Lee\tRed\n102{COMMA}王小明,,\n".encode(),
+        "id\tname\tteam\n007,Ann Lee,Red\n102\t王小明\n".encode(),
+        f"```csv\n{CLEAN}```\n".encode(),
+        "| id | name | team |\n|---|:--|--|\n| 007 | Ann Lee | Red |\n| 102 | 王小明 | |\n".encode(),
     ],
 )
 def test_as_spreadsheets_save_it(content):
@@ -40,6 +56,10 @@ def test_as_spreadsheets_save_it(content):
         (b"id,name\n4.11E+11,Ann\n", "rounded the id"),
         (b'id,name\n1,"Ann\n2,Bob\n', "row 2: a quote is not closed"),
         (b"id,name\n1,Lee, Ann\n", "more cells than columns"),
+        (b"id,name\n1,Ann\n2 Bob Ng\n", "row 3: its cells are not separated"),
+        (f"id,name,team\n1,Ann{COMMA}Red\n".encode(), "row 2: its cells are not separated"),
+        (b"", "columns id and name"),
+        pytest.param(zipped({"xl/workbook.xml": " " * 21 * 2**20}), "limit of 20 MB", id="a workbook that swells"),
     ],
 )
 def test_a_bad_roster_names_the_cause(content, words):
@@ -47,8 +67,72 @@ def test_a_bad_roster_names_the_cause(content, words):
         parse_roster(content, "r.csv")
 
 
-def with_roster(files, **options):
-    write({"roster.csv": ROSTER})
+@pytest.mark.parametrize(
+    "none", ["-", "--", "\N{EM DASH}", "\N{FULLWIDTH HYPHEN-MINUS}", "N/A", "(none)", "無", "未分組"]
+)
+def test_a_word_for_none_is_no_team(none):
+    roster = parse_roster(f"id,name,team\n1,Ann,{none}\n2,Bob,{none}\n3,Cat,Nano\n4,Dan,無敵\n".encode(), "r.csv")
+    assert [student.team for student in roster] == ["", "", "Nano", "無敵"]
+
+
+def test_a_workbook_is_read_as_it_looks():
+    book = Workbook()
+    book.active.append(["Notes"])
+    sheet = book.create_sheet("7A")
+    for row in (["Class 7A"], [], ["座號", "姓名", "組別"], [7, "Ann Lee", 1], [8.0, "王小明"], [411012345678, "Cat"]):
+        sheet.append(row)
+    sheet["A4"].number_format = "000"
+    sheet.merge_cells("C4:C5")
+    saved = io.BytesIO()
+    book.save(saved)
+    roster = understand_roster(saved.getvalue(), "r.xlsx")
+    assert roster.students == (
+        Student("Ann Lee", "007", team="1"),
+        Student("王小明", "8", team="1"),
+        Student("Cat", "411012345678"),
+    )
+    assert roster.notices == ("Only the sheet '7A' is read.",)
+
+
+def test_every_wrong_row_and_every_column_left_out_is_named():
+    roster = understand_roster(b"id,name,Squad,Empty\n1,Ann,Red,\n,Bob,,\n1,Cat,,\n4,,,\n,,Blue,\n", "r.csv")
+    assert roster.students == (Student("Ann", "1"), Student("4", "4"))
+    assert [error.split(":")[0] for error in roster.errors] == ["r.csv, row 3", "r.csv, rows 2 and 4"]
+    assert roster.notices == (
+        "This column is left out: Squad.",
+        "Row 6 names no student, and is left out.",
+        "Row 5 has no name, so the id stands for it.",
+    )
+
+
+@pytest.mark.parametrize("header", ["", "Class list\nWho\tNr\tSquad\n"])
+def test_the_caller_may_say_what_the_columns_are(header):
+    content = f"{header}Lee, Ann\t1\tRed\nNg, Bob\t2\t\n".encode()
+    unknown = understand_roster(content, "r.csv")
+    assert [column.examples for column in unknown.columns] == [("Lee, Ann", "Ng, Bob"), ("1", "2"), ("Red",)]
+    assert (unknown.has_header, unknown.students) == (bool(header), ())
+    told = understand_roster(content, "r.csv", roles=[Role.NAME, Role.ID, Role.TEAM])
+    assert told.checked() == (Student("Lee, Ann", "1", team="Red"), Student("Ng, Bob", "2"))
+    assert "same meaning" in understand_roster(content, "r.csv", roles=[Role.NAME, Role.ID, Role.ID]).errors[0]
+
+
+def test_moodles_addresses_stand_for_its_empty_id_numbers():
+    content = b"First name,Last name,ID number,Email address\nAnn,Lee,,ann@example.org\n"
+    assert parse_roster(content, "r.csv") == (Student("Ann Lee", "ann@example.org"),)
+
+
+def test_a_formula_is_written_as_text():
+    assert roster_bytes([Student("=1+1", "007", team="@a")]) == b"id,name,team\r\n007,'=1+1,'@a\r\n"
+
+
+@given(st.text("='\",;|+-@1a王" + COMMA, min_size=1))
+def test_what_is_written_reads_back_the_same(text):
+    written = (Student(text, "007", team=text + "x"),)
+    assert parse_roster(roster_bytes(written), "r.csv") == written
+
+
+def with_roster(files, roster=ROSTER, **options):
+    write({"roster.csv": roster})
     return read_download(files, roster="roster.csv", **options)
 
 
@@ -66,6 +150,39 @@ def test_entries_named_by_id_team_or_name():
         "'王小明_作業' is taken as the entry of 王小明 (11).",
         "bot_101 matches nobody on the roster, but plays.",
     ]
+
+
+def test_a_team_is_not_the_student_whose_id_is_like_its_name():
+    roster = "id,name,team\n01,Ann,\n02,Bob,1\n03,Cat,1\n"
+    assert students(with_roster({"1/bot.py": GREEDY}, roster)) == {"1": [("Bob", "02"), ("Cat", "03")]}
+
+
+@pytest.mark.parametrize("path", ["{}/bot.py", "{}.py"])
+@pytest.mark.parametrize(
+    "teams",
+    [
+        ("owls_7_1_a", "cats_8_2_b"),
+        ("owls_107_5001_a", "cats_108_5002_b"),
+        ("submission_1", "submission_2"),
+        ("Red - Blue", "Red - Green"),
+    ],
+)
+def test_a_name_on_the_roster_beats_every_guess(teams, path):
+    notices = []
+    roster = "id,name,team\n1,Ann,{}\n2,Bob,{}\n".format(*teams)
+    bots = with_roster({path.format(team): GREEDY for team in teams}, roster, notices=notices)
+    assert students(bots) == {teams[0]: [("Ann", "1")], teams[1]: [("Bob", "2")]}
+    assert notices == []
+
+
+def test_folders_with_short_numbers_are_no_download_even_with_no_roster():
+    files = {"owls_7_1_a/bot.py": GREEDY, "cats_8_2_b/bot.py": GREEDY}
+    assert students(read_download(files)) == {"cats_8_2_b": [], "owls_7_1_a": []}
+
+
+def test_moodle_may_turn_a_chinese_name_round():
+    bots = with_roster({"小明 王_5_assignsubmission_file/a.py": GREEDY})
+    assert students(bots) == {"小明 王": [("王小明", "11")]}
 
 
 def test_a_team_enters_once_with_its_latest_bot():

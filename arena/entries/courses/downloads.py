@@ -13,9 +13,10 @@ from arena.entries.courses.sites import MOODLE, SITES, Site, upload_order
 from arena.entries.courses.uploads import holds_a_bot, is_past_limits, latest_copies, latest_upload
 from arena.entries.entry import entry
 from arena.entries.reading import Reading
+from arena.entries.roster.matching import RosterIndex
 from arena.entries.roster.students import Student
 from arena.entries.source.archives import ListedFile
-from arena.entries.source.formats import could_be_a_bot
+from arena.entries.source.formats import could_be_a_bot, source_path
 from arena.text.language import _
 
 _SHORTEST_USUAL_ID = 3  # digits
@@ -52,9 +53,10 @@ class Download:
     others: list[ListedFile]  # which follow no site's pattern
 
 
-def as_download(files: list[ListedFile]) -> Download | None:
+def as_download(files: list[ListedFile], roster: RosterIndex) -> Download | None:
     """None unless most names follow a course site's pattern. A single one may do so by chance."""
-    site_files = _likeliest_readings(files)
+    on_roster = {name for name in set(map(_entry_name, files)) if roster.has_exactly(name)}
+    site_files = _likeliest_readings([file for file in files if _entry_name(file) not in on_roster])
     sites = {file.site for file in site_files}
     note_patterns = [re.compile(site.notes, re.DOTALL) for site in sites if site.notes]
     notes = [file for file in files if any(pattern.fullmatch(_path(file)) for pattern in note_patterns)]
@@ -74,6 +76,8 @@ def has_numbers_by_chance(download: Download) -> bool:
     """Names such as `hw_1_2_ann.py` fit Canvas's pattern too. Read that way, several students would become one."""
     if any(file.late for files in download.entrants for file in files):
         return False
+    if all(_is_ordinary_folder(file) for files in download.entrants for file in files):
+        return True
     entrants = [files for files in download.entrants if files[0].site.fits_by_chance]
     if any(len({file.name for file in files}) > 1 for files in entrants):
         return True
@@ -97,6 +101,16 @@ def entries_of(download: Download, reading: Reading) -> list[Bot]:
 
 def _path(file: ListedFile) -> str:
     return "/".join(file.parts)
+
+
+def _entry_name(file: ListedFile) -> str:
+    """What its entry is called if this is no download."""
+    return file.parts[0] if len(file.parts) > 1 else source_path(file.path).stem
+
+
+def _is_ordinary_folder(file: SiteFile) -> bool:
+    """Such as `owls_7_1_a`. Canvas gives no folders, and one that a teacher unpacked has the file's long number."""
+    return file.site.fits_by_chance and len(file.listed.parts) > 1 and len(file.upload) < _SHORTEST_USUAL_ID
 
 
 def _readings(file: ListedFile) -> list[SiteFile]:

@@ -72,7 +72,9 @@ def _with_students(files: list[ListedFile], reading: Reading) -> list[LooseFile]
         copy = _COPY_NUMBER.search(stem)
         sides = [side.strip() for side in stems[file.parts].split(_SEPARATOR)]
         student = max(sides[0], sides[-1], key=likelihood) if len(sides) > 1 and all(sides) else ""
-        if student and not _NOBODYS_NAME.fullmatch(student):
+        if reading.roster.has_exactly(stem) and not reading.roster.has_exactly(student):
+            loose.append(LooseFile(file, "", stem + suffix, 0))  # as the team `Red - Blue` or `Team (2)` calls it
+        elif student and (reading.roster.has_exactly(student) or not _NOBODYS_NAME.fullmatch(student)):
             sides.remove(student)
             own_stem = _SEPARATOR.join(sides)
             copy = copy or _COPY_NUMBER.search(own_stem)  # as in `bot(1) - Amy Wu.py`

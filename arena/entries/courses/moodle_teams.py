@@ -22,6 +22,8 @@ def merged_teams(bots: list[Bot], reading: Reading) -> list[Bot]:
     is_team_assignment = all("-" in bot.name for bot in bots)
 
     def team_of(bot: Bot) -> str | None:
+        if reading.roster.has_exactly(bot.name):
+            return None
         for prefix in _prefixes(bot.name):
             have_same_files = len({other.digest for other in by_prefix[prefix]}) == 1
             if have_same_files and (is_team_assignment or _UNLIKE_A_FIRST_NAME.search(prefix)):

@@ -102,7 +102,7 @@ SITES = (
     Site(
         MOODLE,
         rf"(?P<feedback>(?P<name>[^/]+?)(?:_(?P<id>{_NUMBER}))?)_assignsubmission_(?:file|onlinetext|[a-z]+)_?/?(?P<file>.*)",
-        feedback_suffix="_assignsubmission_file/feedback.md",
+        feedback_suffix="_assignsubmission_file_/feedback.md",  # up to 4.0 it needs the last _
     ),
     Site(
         "Blackboard",

@@ -1,118 +1,259 @@
-"""Reads the class list."""
+"""Reads and writes the class list."""
 
+import csv
 import re
 import unicodedata
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from arena.entries.roster.sheets import Rows, Sheet, cell, folded, parse_sheet, sheet_bytes
+from arena.entries.roster.columns import Role, find_table, likeliest_roles, name_students
+from arena.entries.roster.sheets import DELIMITERS, FULL_WIDTH_COMMA, Sheet, as_cell, cell, folded, sheet_bytes
 from arena.entries.roster.students import Student
 from arena.errors import ArenaError
-from arena.text.language import _
+from arena.text.language import _, plural
 from arena.text.wording import one_line
 
 MOST_STUDENTS = 20_000
+MOST_COLUMNS = 2_000
 
-# For each column, the headers that are taken, the best first.
-_HEADERS = {
-    "id": ("id", "student id", "student number", "學號", "座號"),
-    "name": ("name", "full name", "student name", "student", "姓名"),
-    "team": ("team", "team name", "group", "組別", "隊伍", "隊名"),
-}
+_EXAMPLES = 3
+# Nothing, a Markdown table's rule or fence, or a row of Canvas's gradebook.
+_NOBODY = re.compile(r"[-:]*|(?:```|~~~)\w*|points possible")
+# Only punctuation, such as a dash, or a word for none.
+_NO_TEAM = re.compile(
+    r"[-\u2010-\u2015\u2212\u2500\u30fc_/\\.?\s]*"
+    r"|[(\[]?(?:#?n[/.]?a|none|null|nil|no|no ?(?:team|group)s?|solo|alone|individual|tbd"
+    r"|(?:[無无]|[沒没]有?)(?:[組组][別别]?|[隊队]伍?|小[組组])?|[未不無无]分[組组]|[個个]人|[未待]定|不[適适]用)[.。)\]]?"
+)
+_FAMILY_NAME_FIRST = re.compile(r"[\u3005\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0003ffff]+")
 
 
-def read_roster(path: Path, encoding: str | None = None) -> tuple[Student, ...]:
-    return parse_roster(sheet_bytes(path), str(path), encoding)
+@dataclass(frozen=True)
+class Column:
+    title: str
+    role: Role
+    examples: tuple[str, ...]  # its first cells that are not blank
+
+
+@dataclass(frozen=True)
+class Roster:
+    """What was understood of a class list."""
+
+    columns: tuple[Column, ...]
+    has_header: bool
+    students: tuple[Student, ...]  # those of the rows that are right
+    errors: tuple[str, ...]  # each names a row or a column that is wrong
+    notices: tuple[str, ...]  # what was left out, or assumed
+
+    def checked(self) -> tuple[Student, ...]:
+        if self.errors:
+            raise ArenaError(self.errors[0])
+        return self.students
+
+
+def read_roster(
+    path: Path, encoding: str | None, notify: Callable[[str], None] = lambda notice: None
+) -> tuple[Student, ...]:
+    roster = understand_roster(sheet_bytes(path), str(path), encoding)
+    students = roster.checked()
+    for notice in roster.notices:
+        notify(_("{file}: {notice}", file=path.name, notice=notice))
+    return students
 
 
 def parse_roster(content: bytes, file: str, encoding: str | None = None) -> tuple[Student, ...]:
-    """From a saved CSV file, or from cells pasted out of a spreadsheet. `file` is its name in messages."""
-    try:
-        sheet = parse_sheet(content, file, _header_row, encoding)
-    except UnicodeError:
-        raise ArenaError(
-            _(
-                "{file} is not UTF-8 text. Save it as 'CSV UTF-8', or name its encoding in the config, "
-                "as in 'encoding: big5'.",
-                file=file,
-            )
-        ) from None
-    if sheet is None:
-        raise ArenaError(_("{file} needs a first row with the columns id and name, and optionally team.", file=file))
-    columns = _columns(sheet.header)
-    rows = sheet.body()
-    if len(rows) > MOST_STUDENTS:
-        raise ArenaError(_("{file} is past the limit of {most:,} students.", file=file, most=MOST_STUDENTS))
+    return understand_roster(content, file, encoding).checked()
 
-    students: list[Student] = []
-    row_of_id: dict[str, int] = {}
-    team_spellings: dict[str, str] = {}
+
+def roster_bytes(students: Iterable[Student]) -> bytes:
+    """As CSV whose cells stay text in a spreadsheet, and read back the same."""
+    rows = [[as_cell(text) for text in (student.id, student.name, student.team)] for student in students]
+    is_ascii = all(text.isascii() for row in rows for text in row)
+    return Sheet([["id", "name", "team"], *rows], encoding="utf-8" if is_ascii else "utf-8-sig").to_bytes()
+
+
+def understand_roster(
+    content: bytes,
+    file: str,
+    encoding: str | None = None,
+    roles: Sequence[Role] | None = None,
+    has_header: bool | None = None,
+) -> Roster:
+    """From CSV, an .xlsx workbook, or cells pasted out of a spreadsheet. `file` is its name in messages.
+
+    `roles` and `has_header` overrule what the first row seems to say. Only a file that holds no table raises an error.
+    """
+    sheet, sheet_title = find_table(content, file, encoding)
+    if len(sheet.header) > MOST_COLUMNS:
+        raise ArenaError(_("{file} is past the limit of {most:,} columns.", file=file, most=MOST_COLUMNS))
+    if len(sheet.body()) > MOST_STUDENTS:
+        raise ArenaError(_("{file} is past the limit of {most:,} students.", file=file, most=MOST_STUDENTS))
+    likeliest = likeliest_roles(sheet)
+    if has_header is None:
+        has_header = any(likeliest) or not re.search(r"\d", "".join(sheet.header))
+    rows = sheet.body() if has_header else [(sheet.header_row + 1, sheet.header), *sheet.body()]
+    rows = [(number, _split_again(row, sheet)) for number, row in rows]
+    titles = sheet.header if has_header else []
+    columns = _columns(titles, rows, likeliest if roles is None else roles)
+
+    reader = _RowReader(file, columns, sheet.delimiter)
+    if error := _error_in_columns(columns, file):
+        return Roster(columns, has_header, (), (error,), ())
     for number, row in rows:
-        if row == sheet.header or folded(cell(row, columns["name"])) == "points possible":  # Canvas's gradebook
-            continue
-        _check_row(row, sheet, file, number)
-        student_id = _id(cell(row, columns["id"]), file, number)
-        first = row_of_id.setdefault(folded(student_id), number)
-        if first != number:
-            raise ArenaError(
-                _(
-                    "{file}, rows {first} and {row}: two students have the id '{id}'. Give each their own.",
-                    file=file,
-                    first=first,
-                    row=number,
-                    id=student_id,
+        reader.read(number, row)
+    if not reader.students and not reader.errors:
+        reader.errors.append(_("{file} lists no students. Add a row for each.", file=file))
+    notices = [_("Only the sheet '{title}' is read.", title=one_line(sheet_title))] if sheet_title else []
+    notices += _left_out(columns) + reader.notices()
+    return Roster(columns, has_header, tuple(reader.students), tuple(reader.errors), tuple(notices))
+
+
+def full_name(first: str, last: str) -> str:
+    """Ann Lee, but 林志豪."""
+    return last + first if _FAMILY_NAME_FIRST.fullmatch(last + first) else f"{first} {last}".strip()
+
+
+def _split_again(row: list[str], sheet: Sheet) -> list[str]:
+    """A row that was added with another delimiter lies whole in its first cell."""
+    if "".join(row[1:]).strip() or re.search("[\r\n]", row[0]):
+        return row
+    others = (delimiter for delimiter in DELIMITERS if delimiter != sheet.delimiter and delimiter in row[0])
+    delimiter = next(others, None)
+    return next(csv.reader(row[:1], delimiter=delimiter)) if delimiter else row
+
+
+def _columns(titles: list[str], rows: list[tuple[int, list[str]]], roles: Sequence[Role]) -> tuple[Column, ...]:
+    width = len(titles) or min(max((len(row) for _number, row in rows), default=0), MOST_COLUMNS)
+    examples: list[list[str]] = [[] for _column in range(width)]
+    for _number, row in rows:
+        for found, text in zip(examples, row, strict=False):
+            if len(found) < _EXAMPLES and text.strip():
+                found.append(one_line(cell([text], 0)))
+    roles = [*roles, *[Role.LEFT_OUT] * width]
+    return tuple(Column(one_line(cell(titles, at)), roles[at], tuple(examples[at])) for at in range(width))
+
+
+def _error_in_columns(columns: Sequence[Column], file: str) -> str:
+    roles = [column.role for column in columns if column.role]
+    if not name_students(roles):
+        return _("{file} needs a first row with the columns id and name, and optionally team.", file=file)
+    if len(set(roles)) < len(roles) or {Role.NAME, Role.FIRST_NAME} <= set(roles):
+        return _("Two columns are given the same meaning. Leave one of them out.")
+    return ""
+
+
+def _left_out(columns: Sequence[Column]) -> list[str]:
+    titles = [
+        column.title or _("column {number}", number=number)
+        for number, column in enumerate(columns, start=1)
+        if column.examples and not column.role
+    ]
+    if not titles:
+        return []
+    return [
+        plural(
+            "This column is left out: {titles:and}.",
+            "These columns are left out: {titles:and}.",
+            count=len(titles),
+            titles=titles,
+        )
+    ]
+
+
+class _RowReader:
+    """Gathers the students row by row, and what there is to say of the rows."""
+
+    def __init__(self, file: str, columns: Sequence[Column], delimiter: str) -> None:
+        self.students: list[Student] = []
+        self.errors: list[str] = []
+        self._file = file
+        self._width = len(columns)
+        self._delimiter = delimiter
+        self._column_of = {column.role: at for at, column in enumerate(columns) if column.role}
+        self._titles = {column.role: column.title for column in columns if column.role}
+        self._row_of_id: dict[str, int] = {}
+        self._team_spellings: dict[str, str] = {}
+        self._rows_of_nobody: list[int] = []
+        self._rows_with_no_name: list[int] = []
+
+    def read(self, number: int, row: list[str]) -> None:
+        cells = {role: cell(row, column) for role, column in self._column_of.items()}
+        if cells == self._titles or _NOBODY.fullmatch(folded("".join(cells.values()))):
+            self._rows_of_nobody.append(number)
+            return
+        student = _student(cells)
+        if error := self._error_in_cells(row, cells, number) or self._error_in_id(student.id, number):
+            self.errors.append(error)
+            return
+        if not student.name:
+            self._rows_with_no_name.append(number)
+        self._row_of_id[folded(student.id)] = number
+        team = self._team_spellings.setdefault(folded(student.team), student.team)
+        self.students.append(replace(student, name=student.name or student.id, team=team))
+
+    def notices(self) -> list[str]:
+        notices = []
+        if rows := self._rows_of_nobody:
+            notices.append(
+                plural(
+                    "Row {rows:and} names no student, and is left out.",
+                    "Rows {rows:and} name no student, and are left out.",
+                    count=len(rows),
+                    rows=rows,
                 )
             )
-        name = _tidy(cell(row, columns["name"])) or student_id
-        team = _tidy(cell(row, columns.get("team")))
-        students.append(Student(name, student_id, team=team_spellings.setdefault(folded(team), team)))
-    if not students:
-        raise ArenaError(_("{file} lists no students. Add a row for each.", file=file))
-    return tuple(students)
-
-
-def _header_row(rows: Rows) -> int | None:
-    return next((number for number, row in enumerate(rows[:50]) if {"id", "name"} <= _columns(row).keys()), None)
-
-
-def _columns(header: list[str]) -> dict[str, int]:
-    titles = [folded(cell(header, column).replace("_", " ")) for column in range(len(header))]
-    columns = {}
-    for column, known_titles in _HEADERS.items():
-        if title := next((title for title in known_titles if title in titles), None):
-            columns[column] = titles.index(title)
-    return columns
-
-
-def _check_row(row: list[str], sheet: Sheet, file: str, number: int) -> None:
-    taken = [cell(row, column) for column in _columns(sheet.header).values()]
-    if any(sheet.delimiter in line for text in taken for line in text.splitlines()[1:]):
-        raise ArenaError(_("{file}, row {row}: a quote is not closed. Close it, or remove it.", file=file, row=number))
-    if "".join(row[len(sheet.header) :]).strip():
-        raise ArenaError(
-            _(
-                "{file}, row {row}: there are more cells than columns. Put a name that holds a comma in quotes.",
-                file=file,
-                row=number,
+        if rows := self._rows_with_no_name:
+            notices.append(
+                plural(
+                    "Row {rows:and} has no name, so the id stands for it.",
+                    "Rows {rows:and} have no name, so the id stands for it.",
+                    count=len(rows),
+                    rows=rows,
+                )
             )
-        )
+        return notices
 
+    def _error_in_cells(self, row: list[str], cells: dict[Role, str], number: int) -> str:
+        where = {"file": self._file, "row": number}
+        if any(self._delimiter in line for text in cells.values() for line in text.splitlines()[1:]):
+            return _("{file}, row {row}: a quote is not closed. Close it, or remove it.", **where)
+        if "".join(row[self._width :]).strip():
+            return _(
+                "{file}, row {row}: there are more cells than columns. Put a name that holds a comma in quotes.",
+                **where,
+            )
+        suspects = "".join(cells.values()) if len(row) < self._width else cells[Role.ID]
+        is_one_phrase = len(row) == 1 and len(row[0].split()) > 1
+        if "\t" in suspects or FULL_WIDTH_COMMA in suspects or is_one_phrase:
+            return _("{file}, row {row}: its cells are not separated as those of the other rows are.", **where)
+        return ""
 
-def _id(text: str, file: str, number: int) -> str:
-    if not text:
-        raise ArenaError(_("{file}, row {row}: the id is missing. Add it, or remove the row.", file=file, row=number))
-    if re.fullmatch(r"\d(?:[.,]\d+)?E\+\d+", text, re.IGNORECASE):
-        raise ArenaError(
-            _(
+    def _error_in_id(self, student_id: str, number: int) -> str:
+        where = {"file": self._file, "row": number}
+        if not student_id:
+            return _("{file}, row {row}: the id is missing. Add it, or remove the row.", **where)
+        if re.fullmatch(r"\d(?:[.,]\d+)?E\+\d+", student_id, re.IGNORECASE):
+            return _(
                 "{file}, row {row}: the spreadsheet rounded the id to {id}. Format that column as text, "
                 "and enter the ids again.",
-                file=file,
-                row=number,
-                id=text,
+                id=student_id,
+                **where,
             )
-        )
-    text = one_line(unicodedata.normalize("NFKC", text))
-    return re.sub(r"^(\d+)[.,]00?$", r"\1", text)  # a column formatted with decimals
+        if first := self._row_of_id.get(folded(student_id)):
+            return _(
+                "{file}, rows {first} and {row}: two students have the id '{id}'. Give each their own.",
+                first=first,
+                id=student_id,
+                **where,
+            )
+        return ""
 
 
-def _tidy(text: str) -> str:
-    return one_line(unicodedata.normalize("NFC", text))
+def _student(cells: dict[Role, str]) -> Student:
+    tidy = {role: one_line(unicodedata.normalize("NFC", cells.get(role, ""))) for role in Role}
+    name = full_name(tidy[Role.NAME] or tidy[Role.FIRST_NAME], tidy[Role.LAST_NAME])
+    student_id = one_line(unicodedata.normalize("NFKC", cells[Role.ID]))
+    student_id = re.sub(r"^(\d+)[.,]00?$", r"\1", student_id)  # a column formatted with decimals
+    team = "" if _NO_TEAM.fullmatch(folded(tidy[Role.TEAM])) else tidy[Role.TEAM]
+    return Student(name, student_id, team=team)

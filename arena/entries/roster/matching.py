@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 from urllib.parse import unquote
 
 from arena.entries.bot import Bot
@@ -37,6 +38,12 @@ def names_overlap(one: str, other: str) -> bool:
     return any(word in "".join(other_words) for word in words) or any(word in "".join(words) for word in other_words)
 
 
+class Called(NamedTuple):
+    by_id: list[Student]
+    team: list[Student]
+    by_name: list[Student]
+
+
 class RosterIndex:
     def __init__(self, students: Sequence[Student]) -> None:
         self.students = tuple(students)
@@ -58,16 +65,29 @@ class RosterIndex:
         return [student for student in found if folded(student.id) == folded(text)] or found
 
     def with_name(self, name: str) -> list[Student]:
-        return self._by_name.get("".join(name_words(name)), [])
+        found = self._by_name.get("".join(name_words(name)), [])
+        # `志豪 林` is 林志豪, whose name on the roster has no words to turn round.
+        found = found or [student for key in sorted(name_keys(name)) for student in self._by_name.get(key, [])]
+        return [student for student in found if folded(student.name) == folded(name)] or found
 
     def in_team(self, team: str) -> list[Student]:
         """Canvas writes `Team 1` as `team1`."""
         spellings = {folded(team)} & self._by_team.keys() or self._team_spellings.get("".join(name_words(team)), set())
         return self._by_team[next(iter(spellings))] if len(spellings) == 1 else []
 
+    def called(self, text: str) -> Called:
+        """Those whose id, team or name this is. A name as the roster spells it rules out all that are only like it."""
+        alike = Called(self.with_id(text), self.in_team(text), self.with_name(text))
+        exact = Called(
+            [student for student in alike.by_id if folded(student.id) == folded(text)],
+            [student for student in alike.team if folded(student.team) == folded(text)],
+            [student for student in alike.by_name if folded(student.name) == folded(text)],
+        )
+        return exact if any(exact) else alike
+
     def has_exactly(self, text: str) -> bool:
         """Is this the id or the name of a student, or the name of a team?"""
-        return any(self.with_id(each) or self.in_team(each) or self.with_name(each) for each in (text, unquote(text)))
+        return any(self.called(text)) or any(self.called(unquote(text)))
 
 
 def matched(bots: Sequence[Bot], roster: RosterIndex, notify: Callable[[str], None]) -> list[Bot | None]:
@@ -140,7 +160,7 @@ def _owners(bot: Bot, roster: RosterIndex, notify: Callable[[str], None]) -> lis
 
 def _same_student(sender: Student, site: str, roster: RosterIndex) -> Student | None:
     by_id = roster.with_id(sender.id) if sender.id else []
-    by_name = roster.with_name(sender.name)
+    by_name = roster.called(sender.name).by_name
     by_both = [student for student in by_id if student in by_name]
     if site == MOODLE:  # whose numbers are for one assignment alone, and may be another student's id by chance
         is_team = bool(roster.in_team(sender.name))
@@ -152,9 +172,18 @@ def _same_student(sender: Student, site: str, roster: RosterIndex) -> Student | 
 def _named_by(name: str, roster: RosterIndex, notify: Callable[[str], None]) -> list[Student]:
     """The students that a file's or a folder's name stands for."""
     for text in (name, unquote(name)):  # the contest site writes a / in a name as %2F
-        by_id, team, by_name = roster.with_id(text), roster.in_team(text), roster.with_name(text)
+        by_id, team, by_name = roster.called(text)
         # Where teams and students are both numbered, a student who is in a team hands in under the team's name.
         if len(by_id) == 1 and not (team and by_id[0].team):
+            if team:
+                notify(
+                    _(
+                        "'{bot}' is both a team and the id of {name}, and is taken as that student's entry. "
+                        "If it is the team's, name it after a member's id.",
+                        bot=name,
+                        name=by_id[0].name,
+                    )
+                )
             return by_id
         if team or len(by_name) == 1:
             return team or by_name
