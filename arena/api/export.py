@@ -7,6 +7,7 @@ from arena.entries.roster.sheets import sheet_bytes
 from arena.errors import ArenaError
 from arena.reports.feedback.archive import feedback_zip
 from arena.reports.grades.gradebooks import filled_gradebook
+from arena.reports.grades.sheets import read_gradebook
 from arena.reports.grades.table import grades
 from arena.reports.tables import exports
 from arena.reports.tables.changes import changes_table, changes_text
@@ -58,4 +59,10 @@ def exported_gradebook(
         raise ArenaError(_("Say which column of the sheet to fill, as in --column Grade."))
     if out is not None and out.suffix.lower() == ".xlsx":
         raise ArenaError(_("A course site takes its sheet back as CSV. Name a .csv file."))
-    return filled_gradebook(Standings(store), sheet_bytes(sheet), str(sheet), column, 100 if points is None else points)
+    content = sheet_bytes(sheet)
+    filled, notices = filled_gradebook(Standings(store), content, str(sheet), column, 100 if points is None else points)
+    book = read_gradebook(content, str(sheet))
+    possible = book.points(book.column(column))
+    if points is None and possible not in (None, 100):
+        notices.append(_("To scale the marks to the sheet's points, add --points {possible:g}.", possible=possible))
+    return filled, notices

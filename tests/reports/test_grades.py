@@ -9,6 +9,7 @@ import pytest
 import arena
 from arena.api.results import reading
 from arena.reports.grades.gradebooks import filled_gradebook
+from arena.reports.grades.sheets import GradeColumn, read_gradebook
 from arena.standings.tables import Standings
 
 from helpers import command, config, write
@@ -23,6 +24,7 @@ CANVAS_SHEET = (
     '"Wu, Cat",103,009,cat,A,4.50,\r\n'
     '"Ho, Dan",104,010,dan,A,,\r\n'
 )
+WITH_A_TOTAL = "Student,ID,Bots (77),Final Score\nPoints Possible,,10.00,(read only)\nAnn,101,,\n"
 
 
 def played(folder, files, **keys):
@@ -48,6 +50,15 @@ def moodle(tmp_path_factory):
         "Red_13_assignsubmission_file/bot.py": PERFECT,
     }
     return played(tmp_path_factory.mktemp("moodle"), files)
+
+
+@pytest.fixture(scope="module")
+def seats(tmp_path_factory):
+    """A class whose ids are seat numbers, and whose entries came from no course site."""
+    folder = tmp_path_factory.mktemp("seats")
+    write({folder / "roster.csv": "id,name\n001,林志豪\n002,陳怡君\n003,陳怡君\n004,王小明\n005,Eve Ho\n"})
+    files = {"001.py": PERFECT, "002.py": PERFECT, "003.py": USELESS, "004.py": PERFECT}
+    return played(folder, files, roster=str(folder / "roster.csv"))
 
 
 def filled(folder, content, column, points=100):
@@ -91,7 +102,77 @@ def test_a_sheet_keeps_its_delimiter_and_decimal_mark(canvas):
     sheet = "Student;ID;Section;Bots (77)\nPoints Possible;;;20,00\nLee, Ann;101,00;A;\n"
     content, notices = filled(canvas, sheet.encode(), "Bots (77)")
     assert content.decode() == sheet.replace("A;\n", "A;100,00\n")
-    assert "--points 20" in notices[0]
+    assert notices[0] == "The sheet gives this column 20 points, but the marks are out of 100."
+    assert "--" not in "".join(notices)
+    write({"sheet.csv": sheet})
+    assert "add --points 20." in command("export", canvas, "grades", "--into", "sheet.csv", "--column", "Bots").stderr
+
+
+def test_an_excused_student_stays_excused(canvas):
+    content, notices = filled(canvas, CANVAS_SHEET.encode(), "Essay", 5)
+    assert '"Ng, Bob",102,008,bob,A,3,EX\r\n' in content.decode()
+    assert "Excused, so left as before: Ng, Bob (102)." in notices
+    assert notices[-1] == "Filled in 2 marks."
+
+
+def test_a_sheet_offers_its_own_columns_and_points():
+    def offered(sheet):
+        return read_gradebook(sheet.encode(), "sheet.csv").grade_columns()
+
+    assert offered(WITH_A_TOTAL) == [GradeColumn("Bots (77)", 10)]
+    worksheet = "Identifier,Full name,Status,Grade,Maximum Grade,Feedback\nParticipant 1,Ann,,,20.00,\n"
+    assert offered(worksheet) == [GradeColumn("Grade", 20)]
+
+
+@pytest.mark.parametrize(
+    ("header", "row", "column"),
+    [
+        (
+            "Identifier,Full name,ID number,Grade,Maximum Grade",
+            "Participant {pid},{first} {last},{id},{mark},100",
+            "Grade",
+        ),
+        (
+            "First name,Last name,ID number,Department,Assignment: Bots (Real),Last downloaded from this course",
+            "{first},{last},{id},3,{mark},1790000000",
+            "Bots",
+        ),
+        ("Vorname,Nachname,ID-Nummer,Aufgabe: Bots (Punkte),Zuletzt", "{first},{last},{id},{mark},1790000000", "Bots"),
+    ],
+)
+def test_moodles_sheets_by_seat_number_and_turned_name(seats, header, row, column):
+    people = [
+        {"pid": 2, "first": "志豪", "last": "林", "id": "001", "mark": "100.00"},
+        {"pid": 3, "first": "怡君", "last": "陳", "id": "2", "mark": "100.00"},
+        {"pid": 1, "first": "怡君", "last": "陳", "id": "003", "mark": "0.00"},
+        {"pid": 5, "first": "Ming", "last": "Wang", "id": "004", "mark": "100.00"},
+        {"pid": 4, "first": "Eve", "last": "Ho", "id": "005", "mark": "-"},
+        {"pid": 6, "first": "Zed", "last": "Ko", "id": "", "mark": "-"},
+    ]
+    blank = "\n".join([header, *(row.format(**person | {"mark": "-"}) for person in people)])
+    content, notices = filled(seats, blank.encode(), column)
+    assert content.decode().splitlines() == [header, *(row.format(**person) for person in people)]
+    assert [notice.split(" (")[0] for notice in notices] == [
+        "Check Ming Wang",
+        "No entry, so left as before: Eve Ho",
+        "Not on the class list by this id or name, so left as before: Zed Ko",
+        "Filled in 4 marks.",
+    ]
+
+
+def test_namesakes_with_no_id_are_not_guessed(seats):
+    sheet = "Identifier,Full name,Grade\nParticipant 7,志豪 林,{}\nParticipant 8,怡君 陳,\n"
+    content, notices = filled(seats, sheet.format("").encode(), "Grade")
+    assert content.decode() == sheet.format("100.00")
+    assert notices[:2] == [
+        "Not in sheet.csv, so not marked: 王小明 (004).",
+        "Several students have this name or id, so left as before: 怡君 陳 (Participant 8).",
+    ]
+
+
+def test_a_seat_number_does_not_take_a_classmates_row(seats):
+    sheet = "Identifier,Full name,ID number,Grade\nParticipant 7,Eve Ho,001,\nParticipant 8,志豪 林,009,{}\n"
+    assert filled(seats, sheet.format("").encode(), "Grade")[0].decode() == sheet.format("100.00")
 
 
 def test_moodle_worksheet_in_another_language_with_a_team(moodle):
@@ -127,7 +208,8 @@ def test_one_sites_numbers_mark_nobody_in_the_others_sheet(canvas, moodle):
         (CANVAS_SHEET, "ID", 10, "says who a student is"),
         (CANVAS_SHEET.replace("Essay", "Bots"), "Bots", 10, "Name one in full"),
         (CANVAS_SHEET, "Bots", float("nan"), "above 0"),
-        ("First name,Surname,ID number,Bots\nAnn,Lee,101,\n", "Bots", 10, "neither Canvas's"),
+        (WITH_A_TOTAL, "Final Score", 10, "is read only"),
+        ("Who,Bots\nAnn,\n", "Bots", 10, "neither Canvas's"),
     ],
 )
 def test_a_sheet_that_cannot_be_filled(canvas, sheet, column, points, words):
@@ -146,7 +228,7 @@ def test_feedback_for_bulk_upload(canvas, moodle):
         assert archive.read("ngbob_102_5002_feedback.md") == (canvas / "feedback" / "ngbob.md").read_bytes()
     command("export", moodle, "feedback", "--out", "moodle.zip")
     with zipfile.ZipFile("moodle.zip") as archive:
-        assert "王小明_11_assignsubmission_file/feedback.md" in archive.namelist()
+        assert "王小明_11_assignsubmission_file_/feedback.md" in archive.namelist()
     assert "--out feedback.zip" in command("export", canvas, "feedback", status=2).stderr
 
 

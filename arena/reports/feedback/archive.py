@@ -17,7 +17,7 @@ def feedback_zip(standings: Standings) -> tuple[bytes, list[str]]:
     store = standings.store
     entrants = {entrant.name: entrant for entrant in store.manifest.bots if not entrant.bundled}
     if not entrants:
-        raise ArenaError(_("Only bundled bots played, so there is no feedback. Add the entries to the config's bots."))
+        raise ArenaError(_("Only bundled bots played, so there is no feedback. Add entries, and play again."))
     notes: dict[str, str] = {}
     with speaking(store.manifest.language or language()):
         for bot, note in feedback_notes(standings, examples(store), public_names(store)):
@@ -26,7 +26,8 @@ def feedback_zip(standings: Standings) -> tuple[bytes, list[str]]:
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
         for path, note in sorted(notes.items()):
-            archive.writestr(path, note)
+            # Earlier releases stored Moodle's paths without the last _, which it needs up to version 4.0.
+            archive.writestr(path.replace("_assignsubmission_file/", "_assignsubmission_file_/"), note)
     unplaced = [name for name, entrant in entrants.items() if not entrant.submission.feedback_paths]
     notice = _(
         "Only files uploaded to Canvas or Moodle can be answered in bulk. "
