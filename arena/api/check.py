@@ -1,4 +1,4 @@
-"""A student's trial run: one bot's score, and its games against a config's own bots."""
+"""`arena check`: one bot's score, and its games against a config's own bots."""
 
 import hashlib
 import json
@@ -8,7 +8,7 @@ from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
 
-from arena.api.plan import make_plan
+from arena.api.plan import Plan, make_plan
 from arena.api.setup import named_bot, players_for, practice_settings, solvable_rule_sets, worker_count
 from arena.config.tournament import Config
 from arena.entries.bot import Bot
@@ -43,18 +43,15 @@ def check(bot: str, config: str | None, confine: str | None, workers: int | None
         entry = replace(entry, name=f"my {entry.name}")
     plan = make_plan(found, [entry, *opponents], [], only=entry.name)
 
-    schedule = plan.schedule
     parts = parts_of(found.rule_sets, found.seed, found.limits)
-    scores = Scores([schedule.bots[entry.name]], parts, schedule.settings, {}, lambda key, part: None)
-    played: list[tuple[Block, BlockResult]] = []
+    scores = Scores([plan.schedule.bots[entry.name]], parts, plan.schedule.settings, {}, _keep_nothing)
     with closing(LocalWorkers(size, found.limits, plan.confinement)) as pool:
         plan.score(scores, pool)
-        seconds = min(max(_CHECK_SECONDS - (time.monotonic() - began), _LEAST_GAME_SECONDS), _MOST_GAME_SECONDS)
-        keys = plan.play(scores, set, played.extend, pool, seconds).keys
-    latest = {block.key: (block, result) for block, result in played if block.key in keys}
+        seconds_left = _CHECK_SECONDS - (time.monotonic() - began)
+        played = _play(plan, scores, pool, min(max(seconds_left, _LEAST_GAME_SECONDS), _MOST_GAME_SECONDS))
     own = scores.of(entry.name)
     previous = _swap_remembered_score(bot, parts, total_score(own))
-    return CheckResult(entry.name, found, own, previous, sorted(latest.values(), key=_in_order), schedule.games)
+    return CheckResult(entry.name, found, own, previous, played, plan.schedule.games)
 
 
 def score_bot(bot: Bot, config: Config, private: Iterable[Path] = ()) -> list[PartScore]:
@@ -69,6 +66,25 @@ def _opponents(config: Config, entry: Bot) -> list[Bot]:
     listed = gather(config, lines, lambda notice: None).bots
     others = [other for other in listed if (other.name, other.digest) != (entry.name, entry.digest)]
     return others or [named_bot(name) for name in _STAND_INS]
+
+
+def _keep_nothing(key: bytes, part: PartScore) -> None:
+    """A check has no store."""
+
+
+def _play(plan: Plan, scores: Scores, workers: LocalWorkers, seconds: float) -> list[tuple[Block, BlockResult]]:
+    """The blocks that count. Those of a bot that turns out not to be pure are played again, under other keys."""
+    played: dict[bytes, tuple[Block, BlockResult]] = {}
+
+    def keep(results: list[tuple[Block, BlockResult]]) -> None:
+        for block, result in results:
+            played[block.key] = block, result
+
+    def played_keys() -> set[bytes]:
+        return set(played)
+
+    counted = plan.play(scores, played_keys, keep, workers, seconds).keys
+    return sorted((each for key, each in played.items() if key in counted), key=_in_order)
 
 
 def _in_order(played: tuple[Block, BlockResult]) -> tuple[object, ...]:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from numbers import Integral
 from pathlib import Path
@@ -38,6 +38,14 @@ def practice_settings(config: Source | None, confine: str | None) -> Config:
     if config is None:
         config = _PRACTICE if _PRACTICE.is_file() else "dice"
     return settings(config, confine)
+
+
+def encoding_beside(rules: Source) -> str | None:
+    """For a command that takes RULES and no config: that of the config in CONFIG:NAME, or else the practice round's."""
+    named = Path(str(rules).rpartition(":")[0])
+    with suppress(ArenaError, OSError):  # the command may well need nothing of that config
+        return find_config(named if named.is_file() else _PRACTICE).encoding
+    return None
 
 
 def solvable_rule_sets(config: Config) -> tuple[RuleSet, ...]:

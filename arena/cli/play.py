@@ -1,6 +1,6 @@
 """A person against a bot, at the terminal."""
 
-from arena.api.setup import named_bot, settings
+from arena.api.setup import encoding_beside, named_bot, settings
 from arena.api.sparring import opponent
 from arena.cli.options import show
 from arena.config.document import node_of
@@ -27,11 +27,10 @@ def play_at_terminal(rules_name: str, start_text: str, against: str, seat_text: 
     start = parse_start(start_text)
     solved_up_to(rule_set, start)
     seat = node_of(seat_text, "seat").word(SEATS)
-    config = settings(None, confine)
-    bot = named_bot(against, config.encoding)
+    bot = named_bot(against, encoding_beside(rules_name))
     names = {each: _("you") if each == seat else bot.name for each in SEATS}
     try:
-        with opponent(bot, config, rules) as chooser:
+        with opponent(bot, settings(None, confine), rules) as chooser:
             show(describe(rules))
             show(_("Type a number, 'hint' or 'quit'.") + "\n")
             game = _play(review(rules, start, []), chooser, seat, names)

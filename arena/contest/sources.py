@@ -52,12 +52,16 @@ def differences(old: list[Source], new: list[Source]) -> list[str]:
 
 
 def faulty_line(name: str, parts: Iterable[PartScore]) -> int | None:
-    """The line of this file at which the first fault happened, by its traceback or its compiler's message."""
-    place = re.compile(rf"""(?<![\w.]){re.escape(PurePosixPath(name).name)}(?:"?, line |:)(\d{{1,6}})""")
+    """The line of this file at which the first fault happened, by its problem, its traceback or its compiler."""
+    used_as = PurePosixPath(name).name.removesuffix(".txt")
+    place = re.compile(rf"""(?<![\w.]){re.escape(used_as)}(?:"?, line |:)(\d{{1,6}})""")
     for part in parts:
         for fault in part.faults:
+            told_file = fault.problem.argument("path") or fault.problem.argument("file")
+            if told_file == used_as and (line := fault.problem.argument("line")):
+                return int(line)
             if numbers := place.findall(fault.detail):
-                is_traceback = name.endswith(".py")  # it ends with the place, where a compiler begins with it
+                is_traceback = used_as.endswith(".py")  # it ends with the place, where a compiler begins with it
                 return int(numbers[-1 if is_traceback else 0])
     return None
 

@@ -11,6 +11,7 @@ from arena.entries.bot import Bot, broken
 from arena.entries.courses.uploads import LARGEST_ENTRY_MB, MOST_ENTRY_FILES, holds_a_bot, latest_versions
 from arena.entries.roster.students import Submission
 from arena.entries.source.archives import ListedFile, Refused, in_zip
+from arena.entries.source.characters import stray_on_lines
 from arena.entries.source.formats import as_source, could_be_a_bot, encoding_problem, source_path
 from arena.entries.source.packages import LOADER, package_files
 from arena.entries.source.scanning import (
@@ -115,7 +116,10 @@ def _card(name: str, main: str, content: bytes) -> Bot:
     try:
         return Bot(name, "card", {main: content}, main, card=read_card(parse_document(content, main)))
     except ArenaError as error:
-        return Bot(name, "broken", {main: content}, problem=problem("bad_card", reason=error.text))
+        refusal = problem("bad_card", reason=error.text)
+    if stray := stray_on_lines(PurePosixPath(main), content, [refusal.argument("line")]):
+        return Bot(name, "broken", {main: content}, problem=stray.problem, detail=stray.detail)
+    return Bot(name, "broken", {main: content}, problem=refusal)
 
 
 def _with_converted(main: PurePosixPath, contents: Files, encoding: str | None) -> Files:

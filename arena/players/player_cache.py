@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from arena.config.tournament import Limits
 from arena.entries.bot import Bot
+from arena.entries.source.characters import stray_character
 from arena.game.board import Board
 from arena.game.endings import Ending
 from arena.game.rules import Rules
@@ -133,7 +134,7 @@ class PlayerCache:
         try:
             source.begin(board, _TRIAL_SEED)
         except FaultError as failure:
-            verdict = failure.fault, source.end()
+            verdict = _with_stray_named(failure.fault, bot), source.end()
             self._unloadable[bot.digest, None if failure.under_any_rules else board.rules] = verdict
             self.drop(bot)
             raise Unloadable(*verdict) from None
@@ -158,6 +159,11 @@ class PlayerCache:
         if bot.card:
             return CardPlayer(bot.card)
         return PythonPlayer(bot, self.sandbox) if bot.form == "python" else ProgramPlayer(bot, self.sandbox)
+
+
+def _with_stray_named(fault: Fault, bot: Bot) -> Fault:
+    stray = stray_character(bot.main, bot.files, fault.detail) if fault.problem.code == "syntax_error" else None
+    return fault._replace(problem=stray.problem, detail=stray.detail) if stray else fault
 
 
 @contextmanager

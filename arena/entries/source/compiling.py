@@ -18,6 +18,7 @@ from itertools import count
 from pathlib import Path, PurePosixPath
 
 from arena.entries.bot import Bot
+from arena.entries.source.characters import stray_character
 from arena.entries.source.recipes import LANGUAGES, Language, Recipe
 from arena.entries.source.scanning import is_utf8, suffix_of, used_sources
 from arena.errors import ArenaError
@@ -137,6 +138,8 @@ class _Builder:
                 _write_cached(cached, build)
         if build.outcome is _Compiled.BUILT:
             return replace(bot, form="program", files=bot.files | build.products, command=recipes[0].run)
+        if stray := stray_character(bot.main, bot.files, build.output):
+            return replace(bot, form="broken", problem=stray.problem, detail=stray.detail)
         return replace(bot, form="broken", problem=_problem(bot, build), detail=build.output)
 
     def _first_that_builds(self, compiler: str, recipes: list[Recipe]) -> _Build:

@@ -17,7 +17,7 @@ _BY_CODE = {
     "no_bot_file": _NO_BOT,
     "no_choose": _NO_BOT,
     "several_bot_files": N_("The entry holds several files that could be the bot"),
-    "syntax_error": N_("It has a syntax error"),
+    **dict.fromkeys(["syntax_error", *entries.STRAY_CHARACTERS], N_("It has a syntax error")),
     "compile_error": _NOT_COMPILED,
     "compile_too_slow": _NOT_COMPILED,
     "bad_card": N_("Its card has a mistake"),

@@ -23,7 +23,7 @@ MOST_ROWS = 200
 _GAME = ("moves", "second", "start", "count", "ending", "opening", "overshoot", "growth", *BARS)
 _CARD = ("period", "starts")
 _CHOSEN_FROM_A_LIST = ("when", "do")  # these always have a value, even in a row that is empty
-_NUMBERED = re.compile(r"([a-z]+)([1-9][0-9]{0,5})")
+_NUMBERED = re.compile(r"(?P<name>[a-z]+)(?P<number>[1-9][0-9]{0,5})")
 
 
 class FieldError(ArenaError):
@@ -91,9 +91,9 @@ def is_card_control(field: str) -> bool:
 def rows(fields: Fields, names: Sequence[str]) -> list[Fields]:
     by_number: dict[int, Fields] = {}
     for field, value in fields.items():
-        parts = _NUMBERED.fullmatch(field)
-        if parts and parts[1] in names:
-            by_number.setdefault(int(parts[2]), {})[parts[1]] = value
+        control = _NUMBERED.fullmatch(field)
+        if control and control["name"] in names:
+            by_number.setdefault(int(control["number"]), {})[control["name"]] = value
     found = [row for _number, row in sorted(by_number.items()) if set(row).difference(_CHOSEN_FROM_A_LIST)]
     if len(found) > MOST_ROWS:
         raise ArenaError(_("The workbench takes up to {most} rows. The command line takes more.", most=MOST_ROWS))
@@ -105,7 +105,7 @@ def numbered(all_rows: Iterable[Fields]) -> Fields:
 
 
 def node(value: "str | list[Node] | dict[str, Node]", field: str) -> Node:
-    """For the readers of config files. A control's name stands where they expect a file's, and is never opened."""
+    """A control's text, for the readers of config files. Their errors give the control's name as their place."""
     return Node(value, field, line=0)
 
 
@@ -117,5 +117,11 @@ def blaming_controls(otherwise: str) -> Iterator[None]:
     except FieldError:
         raise
     except ArenaError as error:
-        parts = error.text.arguments if isinstance(error.text, Text) else {}
-        raise FieldError(parts.get("problem", error.text), parts.get("place", otherwise)) from None
+        raise _in_its_control(error.text, otherwise) from None
+
+
+def _in_its_control(message: str, otherwise: str) -> FieldError:
+    """`Node.fail` words an error from its `place`, which is a control's name here, and the `problem` there."""
+    if isinstance(message, Text) and "place" in message.arguments:
+        return FieldError(message.arguments.get("problem", message), message.arguments["place"])
+    return FieldError(message, otherwise)

@@ -25,6 +25,10 @@ class Problem:
         }
         return str(_(TEMPLATES[self.code], **arguments))
 
+    def argument(self, name: str) -> Any:
+        """Such as its `line`, which may belong to a problem or a sentence that it quotes. None if it has none."""
+        return _argument(self, name)
+
     def to_data(self) -> dict[str, Any]:
         """For JSON."""
         return {"code": self.code, "arguments": {name: _to_data(value) for name, value in self.arguments}}
@@ -38,6 +42,13 @@ def problem(code: str, /, **arguments: object) -> Problem:
     """An argument is a number, a string, a tuple of those, another problem, or an error's `Text`."""
     assert code in TEMPLATES, code
     return Problem(code, tuple(sorted(arguments.items())))
+
+
+def _argument(value: object, name: str) -> object:
+    arguments = dict(value.arguments) if isinstance(value, Problem | Text) else {}
+    if name in arguments:
+        return arguments[name]
+    return next(filter(None, (_argument(quoted, name) for quoted in arguments.values())), None)
 
 
 def _to_data(value: object) -> object:

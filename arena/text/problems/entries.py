@@ -2,7 +2,17 @@
 
 from arena.text.language import N_
 
-TEMPLATES: dict[str, str] = {
+STRAY_CHARACTERS = {
+    "no_break_space": N_("{path}, line {line} holds a non-breaking space, as pasted text may: type plain spaces"),
+    "full_width_space": N_("{path}, line {line} holds a full-width space: type plain spaces"),
+    "full_width_colon": N_("{path}, line {line} holds a full-width colon {character} in place of a plain {plain}"),
+    "full_width_sign": N_("{path}, line {line} holds a full-width {character} in place of a plain {plain}"),
+    "curly_quote": N_("{path}, line {line} holds a curly quote {character} in place of a straight {plain}"),
+    "other_sign": N_("{path}, line {line} holds the sign {character} in place of a plain {plain}"),
+    "invisible_character": N_("{path}, line {line} holds the invisible character {character}: type that line again"),
+}
+
+TEMPLATES: dict[str, str] = STRAY_CHARACTERS | {
     "unreadable_file": N_("{path} cannot be read: {reason}"),
     "not_a_file": N_("{path} is not an ordinary file"),
     "link": N_("{path} is a link"),
