@@ -12,8 +12,9 @@ from urllib.parse import unquote
 from arena.config.tournament import BotLine, Config
 from arena.entries.bot import Bot
 from arena.entries.look_alikes import likenesses
-from arena.entries.lookup import Found, find_bots
+from arena.entries.lookup import Found, find_bots, searched_folder
 from arena.entries.reading import Reading
+from arena.entries.register import KnownEntries, read_known_entries, with_roster
 from arena.entries.roster.class_list import read_roster
 from arena.entries.roster.matching import RosterIndex, matched, tell_of_strangers_and_absentees
 from arena.entries.roster.students import Student
@@ -33,56 +34,91 @@ class Lineup:
     roster: tuple[Student, ...] = ()
 
 
-def lineup_of(config: Config, notify: Callable[[str], None]) -> Lineup:
-    """All of a config's bots, matched with its roster, and with what it takes to find look-alikes."""
+def lineup_of(config: Config, notify: Callable[[str], None], known: KnownEntries | None = None) -> Lineup:
+    """All of a config's bots, matched with its roster, and with what it takes to find look-alikes.
+
+    A live contest gives its `known` entries. Otherwise they are read from a folder that has a register.
+    """
     roster: tuple[Student, ...] = ()
     if config.roster:
         with config.where("roster").blamed():
             roster = read_roster(config.roster, config.encoding)
-    entrants = gather(config, config.bots, notify, roster)
-    likeness_of = likenesses(entrants.bots, config.folder)
-    bots = [replace(bot, submission=replace(bot.submission, likeness=likeness_of[bot.name])) for bot in entrants.bots]
-    return replace(entrants, bots=bots)
+    lineup = gather(config, config.bots, notify, roster, known)
+    likeness_of = likenesses(lineup.bots, config.folder)
+    bots = [replace(bot, submission=replace(bot.submission, likeness=likeness_of[bot.name])) for bot in lineup.bots]
+    return replace(lineup, bots=bots)
 
 
 def gather(
-    config: Config, lines: Sequence[BotLine], notify: Callable[[str], None], roster: tuple[Student, ...] = ()
+    config: Config,
+    lines: Sequence[BotLine],
+    notify: Callable[[str], None],
+    roster: tuple[Student, ...] = (),
+    known: KnownEntries | None = None,
 ) -> Lineup:
     """The bots that some lines of a config name."""
-    reading = Reading(config.encoding, RosterIndex(roster), notify)
-    named, entries, places = _find_all(config, lines, reading)
+    known = known or _registered(config, lines, notify)
+    if known and roster:
+        known = replace(known, register=with_roster(known.register, RosterIndex(roster), notify))
+    if known:
+        roster = known.register.students
+    reading = Reading(config.encoding, RosterIndex(roster), notify, known)
+    settled, entries, places = _find_all(config, lines, reading)
     _tell_of_unreadable_names(entries, notify)
+
     exclusions = _Exclusions(config)
-    reserved = {bot.name for bot in named}
-    named = [bot for bot in named if not exclusions.covers(bot)]
-    entries = _renamed(entries, reserved, notify)
-    # An id of the roster counts only after matching, since a download may use the same number for someone else.
-    roster_ids = {student.id for student in roster}
-    entries = [found for found in entries if not exclusions.covers(found.bot, roster_ids)]
+    reserved = {bot.name for bot in settled}
+    settled = [_with_owner(bot, reading.roster) for bot in settled if not exclusions.covers(bot)]
+    entry_bots = _named_and_matched(entries, reserved, exclusions, reading)
     if roster:
-        named = [_with_owner(bot, reading.roster) for bot in named]
-        entries = _renamed(_matched(entries, reading), reserved, notify)
-        entries = [found for found in entries if not exclusions.covers(found.bot)]
-        by_students = [bot for bot in named if bot.submission.students] + [found.bot for found in entries]
-        tell_of_strangers_and_absentees(by_students, reading.roster, notify)
+        by_students = [bot for bot in settled if bot.submission.students] + entry_bots
+        taking_part = RosterIndex([student for student in roster if not student.excluded])
+        tell_of_strangers_and_absentees(by_students, taking_part, notify)
     exclusions.tell_of_unused(notify)
-    bots = sorted([*named, *(found.bot for found in entries)], key=lambda bot: bot.name)
-    return Lineup(bots, tuple(sorted(places)), roster)
+    return Lineup(sorted(settled + entry_bots, key=lambda bot: bot.name), tuple(sorted(places)), roster)
+
+
+def _registered(config: Config, lines: Sequence[BotLine], notify: Callable[[str], None]) -> KnownEntries | None:
+    for line in lines:
+        names_one_bot = line.name or line.command
+        folder = searched_folder(line, config.folder)
+        if not names_one_bot and (known := read_known_entries(folder, config.encoding, notify)):
+            return known
+    return None
+
+
+def _named_and_matched(
+    entries: list[Found], reserved: set[str], exclusions: "_Exclusions", reading: Reading
+) -> list[Bot]:
+    """Matching gives a team's entry a new name, and a student a new id. `exclude` may use the old ones or the new."""
+    # An id of the roster counts only after matching, since a download may use the same number for someone else.
+    roster_ids = {student.id for student in reading.roster.students}
+    entries = _renamed(entries, reserved, reading.notify)
+    entries = [found for found in entries if not exclusions.covers(found.bot, ignored_ids=roster_ids)]
+    if not roster_ids:
+        return [found.bot for found in entries]
+    entries = _renamed(_matched(entries, reading), reserved, reading.notify)
+    return [found.bot for found in entries if not exclusions.covers(found.bot)]
 
 
 def _find_all(config: Config, lines: Sequence[BotLine], reading: Reading) -> tuple[list[Bot], list[Found], set[Path]]:
-    """The bots whose names the config gives, the entries, and the folders that they all came from."""
+    """The bots whose names are settled, the other entries, and the folders that they all came from."""
     named: dict[str, Bot] = {}
     entries: dict[tuple[Path, str], Found] = {}
+    known_origins = set()
     places = set()
     size = 0
     for line in lines:
         for found in find_bots(line, config.folder, reading):
+            if found.origin in known_origins:
+                continue
+            if found.is_known:
+                known_origins.add(found.origin)
             bot = replace(found.bot, name=_tidy(found.bot.name))
             origin = found.origin.resolve()
             places.add(origin.parent)
             size += sum(map(len, bot.files.values()))
-            if not (line.name or line.command or bot.bundled):
+            if not (line.name or line.command or bot.bundled or found.is_known):
                 entries[origin, bot.digest] = Found(bot, origin, found.bot.name)
             elif named.setdefault(bot.name.casefold(), bot) is not bot:
                 line.node.fail(
@@ -119,7 +155,7 @@ def _matched(entries: list[Found], reading: Reading) -> list[Found]:
 
 def _with_owner(bot: Bot, roster: RosterIndex) -> Bot:
     """A bot that the config names keeps that name. It is a student's only if the name says so exactly."""
-    if bot.bundled or not roster.has_exactly(bot.name):
+    if bot.bundled or bot.submission.alias or not roster.has_exactly(bot.name):
         return bot
     owned = matched([bot], roster, lambda notice: None)[0] or bot
     return replace(owned, name=bot.name)

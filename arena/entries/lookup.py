@@ -4,6 +4,8 @@ import glob
 import os
 from collections import defaultdict
 from dataclasses import dataclass, replace
+from fnmatch import fnmatchcase
+from itertools import takewhile
 from pathlib import Path, PurePosixPath
 
 from arena.config.lookup import bundled
@@ -14,6 +16,7 @@ from arena.entries.courses.uploads import LARGEST_ENTRY_MB
 from arena.entries.entry import USUAL_SUFFIXES, Neighbour, entry, lone_entry
 from arena.entries.folders import entries_among, holds_download, is_download, plain_entries
 from arena.entries.reading import Reading
+from arena.entries.register import KnownEntries
 from arena.entries.source.archives import ListedFile, Refused, file_in_folder, files_in, is_clutter, name_on_disk
 from arena.entries.source.compiling import stamp
 from arena.entries.source.formats import could_be_a_bot
@@ -29,6 +32,7 @@ class Found:
     bot: Bot
     origin: Path  # tells apart entries of one name, and makes one entry of a file that two lines name
     first_name: str = ""  # the bot's name before it was shortened or made unique
+    is_known: bool = False  # its name and its students are settled
 
 
 def find_bots(line: BotLine, folder: Path, reading: Reading) -> list[Found]:
@@ -36,7 +40,9 @@ def find_bots(line: BotLine, folder: Path, reading: Reading) -> list[Found]:
     if line.command or line.name or _bundled_path(line.use) or _is_bot_file(path):
         return [Found(find_bot(line, folder, reading.encoding), _bundled_path(line.use) or path)]
     with line.node.blamed():
-        if os.path.exists(path):  # noqa: PTH110 (Path.exists raises for a name that is too long)
+        if reading.known and reading.known.folder == searched_folder(line, folder):
+            entries = _known_and_others(line.use, folder, reading.known, reading)
+        elif os.path.exists(path):  # noqa: PTH110 (Path.exists raises for a name that is too long)
             entries = _entries_in(path, reading)
         elif glob.has_magic(line.use):
             entries = _matches(line.use, folder, reading)
@@ -51,6 +57,12 @@ def find_bot(line: BotLine, folder: Path, encoding: str | None = None) -> Bot:
         bot = _program(line, folder) if line.command else _single(line.use, folder, encoding)
         bot = _with_params(bot, line)
     return replace(bot, name=line.name or bot.name)
+
+
+def searched_folder(line: BotLine, folder: Path) -> Path:
+    """The path that a line names, up to its first wildcard."""
+    fixed_parts = takewhile(lambda part: not glob.has_magic(part), _path(line.use, Path()).parts)
+    return Path(os.path.realpath(folder.joinpath(*fixed_parts)))
 
 
 def is_at_hand(line: BotLine, folder: Path) -> bool:
@@ -160,14 +172,34 @@ def _entries_in(path: Path, reading: Reading) -> list[Found]:
     return _found_in(path, bots)
 
 
+def _known_and_others(use: str, folder: Path, known: KnownEntries, reading: Reading) -> list[Found]:
+    """Whatever else lies among the known entries is read as in any folder."""
+    name_pattern = next(filter(glob.has_magic, _path(use, Path()).parts), None)
+    found = [
+        Found(bot, known.folder / bot.name, is_known=True)
+        for bot in known.owned_bots()
+        if fnmatchcase(bot.name, name_pattern or "*")
+    ]
+    if name_pattern:
+        paths = [path for path in _globbed(use, folder) if not known.accounts_for(path.resolve())]
+        return found + _entries_at(paths, reading)
+    files = files_in(known.folder, reading.encoding) if known.others else []
+    others = [file for file in files if not known.accounts_for(known.folder / file.parts[0])]
+    return found + _found_in(known.folder, entries_among(others, reading) if others else [])
+
+
 def _found_in(folder: Path, bots: list[Bot]) -> list[Found]:
     return [Found(bot, folder / f"{file_name(bot.name[:60])}#{number}") for number, bot in enumerate(bots)]
 
 
-def _matches(pattern: str, folder: Path, reading: Reading) -> list[Found]:
+def _globbed(pattern: str, folder: Path) -> list[Path]:
     names = glob.glob(str(_path(pattern, Path())), root_dir=folder, recursive=True)  # noqa: PTH207
     paths = [folder / name for name in sorted(names)]
-    paths = [path for path in paths if not is_clutter(path.name) and path.stem != "__init__"]
+    return [path for path in paths if not is_clutter(path.name) and path.stem != "__init__"]
+
+
+def _matches(pattern: str, folder: Path, reading: Reading) -> list[Found]:
+    paths = _globbed(pattern, folder)
     if not paths:
         raise ArenaError(
             _(
@@ -176,6 +208,10 @@ def _matches(pattern: str, folder: Path, reading: Reading) -> list[Found]:
                 folder=str(folder.resolve()),
             )
         )
+    return _entries_at(paths, reading)
+
+
+def _entries_at(paths: list[Path], reading: Reading) -> list[Found]:
     listed = {path: _under_own_name(path, reading.encoding) for path in paths}
     all_files = [file for files in listed.values() for file in files]
     if is_download(all_files):

@@ -26,17 +26,18 @@ def public_names(store: Reader) -> dict[str, str]:
         return {name: name for name in names}
     is_bundled = {claim.bot: claim.bundled for claim in manifest.claims}
     is_bundled |= {entrant.name: entrant.bundled for entrant in manifest.bots}
-    bundled = {name: name for name in names if is_bundled.get(name)}
-    return bundled | aliases_of(store.salt, [name for name in names if name not in bundled])
+    settled = {name: name for name in names if is_bundled.get(name)}
+    settled |= {bot.name: bot.submission.alias for bot in manifest.bots if bot.submission.alias}
+    return settled | aliases_of(store.salt, [name for name in names if name not in settled], settled.values())
 
 
-def aliases_of(salt: bytes, names: Iterable[str]) -> dict[str, str]:
+def aliases_of(salt: bytes, names: Iterable[str], in_use: Iterable[str] = ()) -> dict[str, str]:
     """Give the names in the order in which they came: then a late one never takes the alias of an earlier one.
 
     The salt is secret, so an alias cannot be worked out from a name.
     """
     aliases: dict[str, str] = {}
-    taken: set[str] = set()
+    taken = set(in_use)
     for name in names:
         draw = hashlib.sha256(salt + name.encode()).digest()
         clashes = 0

@@ -22,6 +22,10 @@ _PAGE_BYTES = 16384
 _JOURNALS = ("-wal", "-journal")  # the endings of the files in which SQLite keeps changes on their way to the store
 
 
+class UnreadableStore(ArenaError):
+    """It is damaged, or this version cannot tell that it is whole."""
+
+
 @contextmanager
 def connect(folder: Path, create: bool = False) -> Iterator[sqlite3.Connection]:
     """With `create`, for the one process that writes. Without, a view that no later run changes or waits for."""
@@ -130,9 +134,9 @@ def _format_of(connection: sqlite3.Connection, path: Path) -> int | None:
     if not (tables or version or application):
         return None
     if application != APPLICATION_ID:
-        raise ArenaError(_("{path} is damaged, or is not a store of Arena's. Choose another folder.", path=path))
+        raise UnreadableStore(_("{path} is damaged, or is not a store of Arena's. Choose another folder.", path=path))
     if version > FORMAT:
-        raise ArenaError(
+        raise UnreadableStore(
             _(
                 "{path} was written by a newer version of Arena (format {found}; this one reads {known}), "
                 "or else it is damaged. Upgrade Arena, or choose another folder.",
@@ -187,7 +191,7 @@ def _code_of(error: sqlite3.DatabaseError) -> int | None:
 
 
 def _damaged(path: Path) -> ArenaError:
-    return ArenaError(_("{path} is damaged. Restore a copy, or choose another folder.", path=path))
+    return UnreadableStore(_("{path} is damaged. Restore a copy, or choose another folder.", path=path))
 
 
 def _explained(error: sqlite3.DatabaseError, path: Path) -> ArenaError:

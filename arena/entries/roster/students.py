@@ -10,6 +10,8 @@ class Student:
     late: bool = False
     team: str = ""
     site_id: str = ""  # what the download calls this student, which need not be the roster's id
+    extension: bool = False  # the entry is late, but came within an extension
+    excluded: bool = False  # by the teacher, from a live contest
 
 
 @dataclass(frozen=True)
@@ -23,3 +25,4 @@ class Submission:
     upload: tuple[int, ...] = ()  # orders the uploads of one download
     feedback_paths: tuple[str, ...] = ()  # where that site's bulk upload wants its note
     likeness: str = ""  # equal for entries that look alike
+    alias: str = ""  # if a live contest has given it one

@@ -31,9 +31,11 @@ def grades(standings: Standings) -> pd.DataFrame:
         notes = {"problem": _problem(standings, bot), "alias": aliases.get(bot, ""), "same_as": lead(look_alikes[bot])}
         rows += [{**_about(student), **standing, **notes} for student in students_of[bot]]
     absent = absent_students(manifest)
-    no_entry = {"bot": "", "problem": str(_("no entry")), "alias": "", "same_as": ""}
-    rows += [_about(student) | no_entry for student in absent]
-    table = pd.DataFrame(rows, columns=_COLUMNS).astype({"late": bool, "score": float})
+    for student in absent:
+        reason = _("excluded") if student.excluded else _("no entry")
+        rows.append(_about(student) | {"bot": "", "problem": str(reason), "alias": "", "same_as": ""})
+    columns = [*_COLUMNS, "extension"] if any(row["extension"] for row in rows) else _COLUMNS
+    table = pd.DataFrame(rows, columns=columns).astype({"late": bool, "score": float})
     if absent:  # or their blanks would turn everyone's rank into 1.0
         table["rank"] = table["rank"].astype("Int64")
         table["forfeits"] = table["forfeits"].astype(float).convert_dtypes()
@@ -60,7 +62,7 @@ def lead(look_alikes: list[str]) -> str:
 
 
 def _about(student: Student) -> dict[str, object]:
-    return {"student": student.name, "id": student.id, "late": student.late}
+    return {"student": student.name, "id": student.id, "late": student.late, "extension": student.extension}
 
 
 def _problem(standings: Standings, bot: str) -> str:
