@@ -24,7 +24,7 @@ _SYSTEM_FILES = (
     "/proc/meminfo",
     "/proc/stat",
 )
-_TOOL_PARTS = ("bin", "lib", "lib64", "libexec", "include", "conf", "release", "pyvenv.cfg")
+_TOOL_PARTS = ("bin", "lib", "lib64", "libexec", "include", "conf", "release", "pyvenv.cfg", "ssl/openssl.cnf")
 
 
 @cache

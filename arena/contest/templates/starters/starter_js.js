@@ -1,5 +1,5 @@
 // A starter bot. Try it with: arena check starter_js.js
-const lines = require("node:readline").createInterface({ input: process.stdin });
+const lines = require("readline").createInterface({ input: process.stdin });
 
 let rules = null;
 
