@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# uv, where it is installed, takes seconds for what takes pip minutes.
+INSTALL := $(if $(shell command -v uv),uv pip install --python $(BIN)/python,$(BIN)/pip install) --quiet --editable
 
 .PHONY: run serve test lint bench
 
@@ -10,7 +12,7 @@ serve: .venv/has-arena
 	@$(BIN)/arena serve
 
 test: .venv/has-test
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest --numprocesses auto --dist worksteal
 
 lint: .venv/has-lint .venv/has-test
 	$(BIN)/ruff check .
@@ -26,9 +28,9 @@ bench: .venv/has-bench
 
 .venv/has-arena: pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --editable .
+	$(INSTALL) .
 	@touch $@
 
 .venv/has-%: .venv/has-arena
-	$(BIN)/pip install --quiet --editable ".[$*]"
+	$(INSTALL) ".[$*]"
 	@touch $@

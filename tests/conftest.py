@@ -15,6 +15,7 @@ os.environ["ARENA_LANG"] = "en"  # whatever the developer's own language
 # Many containers set this, and then every process that a test starts would compile Arena again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 sys.dont_write_bytecode = False
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # or its idle threads spin whenever NumPy is imported
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -18,6 +18,8 @@ import yaml
 import arena
 from arena.sandbox.self_test import missing_guards
 
+import warm_commands
+
 REPOSITORY = Path(__file__).parents[1]
 STARTERS = REPOSITORY / "arena" / "contest" / "templates" / "starters"
 ARENA = [sys.executable, "-m", "arena"]
@@ -74,15 +76,21 @@ def run(bots, out="out", workers=1, **keys):
     return arena.run(config(bots, **keys), out, workers=workers)
 
 
+def run_arena(arguments, **options):
+    if sys.platform == "linux" and "preexec_fn" not in options:
+        return warm_commands.run(arguments, **options)
+    return subprocess.run([*ARENA, *arguments], capture_output=True, encoding="utf-8", timeout=300, **options)
+
+
 def command(*arguments, status=0, **options):
-    done = subprocess.run([*ARENA, *map(str, arguments)], capture_output=True, encoding="utf-8", timeout=300, **options)
+    done = run_arena(list(map(str, arguments)), **options)
     assert done.returncode == status, done.stdout + done.stderr
     assert "Traceback" not in done.stderr
     return done
 
 
-def answer(*arguments, status=0):
-    return json.loads(command(*arguments, "--json", status=status).stdout)
+def answer(*arguments, **options):
+    return json.loads(command(*arguments, "--json", **options).stdout)
 
 
 def row(results, bot):

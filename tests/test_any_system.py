@@ -21,7 +21,7 @@ import sys
 moves = int(input().split()[0])
 for row in range(moves + 1):
     input()
-for line in sys.stdin:
+for answered, line in enumerate(sys.stdin):
     {action}
     print(line.split()[-1], flush=True)
 """
@@ -78,10 +78,11 @@ def test_a_served_contest_answers_and_leaves_no_process_behind():
 
 
 def test_python_as_a_command_plays_and_is_held_to_the_limits():
-    actions = {"honest": "pass", "loops": "while True: pass", "hoards": "held = b'x' * 400 * 2**20; input()"}
+    actions = {"honest": "pass", "loops": "while answered: pass", "hoards": "held = b'x' * 400 * 2**20; input()"}
     write({f"{name}.py": PROGRAM.format(action=action) for name, action in actions.items()})
     bots = [{"name": name, "command": ["python", f"{name}.py"]} for name in actions]
-    grades = run(bots, starts=9, games=1, limits={"move_seconds": 1, "memory_mb": 100}).grades.set_index("bot")
+    limits = {"move_seconds": 1, "memory_mb": 100}
+    grades = run(bots, rules="race-2", starts=4, games=1, limits=limits).grades.set_index("bot")
     assert grades.loc["honest", "problem"] == ""
     assert grades.loc["loops", "problem"].startswith("timeout")
     assert "memory" in grades.loc["hoards", "problem"].lower()

@@ -6,11 +6,12 @@ A command must succeed, unless its line ends in a comment such as `# exits with 
 
 import doctest
 import re
+import shlex
 import subprocess
 
 import pytest
 
-from helpers import REPOSITORY, activated, needs, needs_guards, write
+from helpers import REPOSITORY, activated, needs, needs_guards, run_arena, write
 
 PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").glob("*.md"))]
 LOOSE = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
@@ -21,10 +22,17 @@ def examples(page):
     return [(kind, title, text) for kind, title, text in blocks if title or kind in ("console", "pycon")]
 
 
+def run_line(line):
+    program, *arguments = shlex.split(line, comments=True)
+    if program == "arena" and not re.search(r"[|&;<>*$]", line):
+        return run_arena(arguments, input="")
+    return subprocess.run(line, shell=True, env=activated(), input="", capture_output=True, encoding="utf-8")
+
+
 def run_commands(text):
     for example in re.split(r"^\$ ", text, flags=re.MULTILINE)[1:]:
         line, _, shown = example.partition("\n")
-        done = subprocess.run(line, shell=True, env=activated(), input="", capture_output=True, encoding="utf-8")
+        done = run_line(line)
         stated = re.search(r"# exits with (\d+)$", line)
         assert done.returncode == (int(stated[1]) if stated else 0), line + done.stderr
         assert not shown or doctest.OutputChecker().check_output(shown, done.stdout, LOOSE), f"{line}\n{done.stdout}"

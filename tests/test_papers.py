@@ -5,12 +5,21 @@ from itertools import accumulate, pairwise
 import pytest
 
 import arena
+from arena.config.lookup import find_rule_set
+from arena.game.positions import Position
+from arena.game.solver import solved
 
 from helpers import REPOSITORY, answer, command, config, row, run, write
 
 
 def doublings(number):
     return (number & -number).bit_length() - 1
+
+
+def losing_starts(rules_name, last):
+    """As `arena.solve` gives them, but without the winning moves, which take most of its time."""
+    solution = solved(find_rule_set(rules_name).rules)
+    return [start for start in range(1, last + 1) if not solution.wins(Position(start))]
 
 
 def verdict(*arguments):
@@ -89,7 +98,7 @@ def test_the_recorded_games(rules, start, moves, winner, blunders):
 def test_conclusions_1_to_3_the_key_numbers_are_k_plus_1_apart():
     for k in range(1, 131):
         for rules in [f"race-{k}"] + [f"no-repeat-{k}"] * (doublings(k + 1) % 2 == 0):
-            assert arena.solve(rules, "1..400").losing == list(range(k + 1, 401, k + 1))
+            assert losing_starts(rules, 400) == list(range(k + 1, 401, k + 1))
 
 
 def test_conclusions_1_to_3_the_strategies_hold():
@@ -132,7 +141,7 @@ def test_the_example_opens_with_5():
 def test_conclusion_4_is_false_for_every_k_with_odd_r():
     for k in range(1, 131):
         if doublings(k + 1) % 2:
-            assert arena.solve(f"no-repeat-{k}", "1..3000").losing != list(range(k + 2, 3001, k + 2))
+            assert losing_starts(f"no-repeat-{k}", 3000) != list(range(k + 2, 3001, k + 2))
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,8 @@ import signal
 import sqlite3
 import subprocess
 import sys
-from contextlib import closing
+import time
+from contextlib import chdir, closing
 from dataclasses import replace
 from pathlib import Path
 
@@ -109,11 +110,22 @@ def test_many_games_of_two_bots_use_every_worker():
     assert results.leaderboard["wins"].sum() == results.starts["wins"].sum() == 51 * 2 * 10_000
 
 
+def write_slow_tournament():
+    write({f"slow{number}.py": SLOW for number in range(5)})
+    return write_config(["*.py"], starts="20..40", games=3)
+
+
+@pytest.fixture(scope="module")
+def unbroken_tables(tmp_path_factory):
+    with chdir(tmp_path_factory.mktemp("unbroken")):
+        return tables(arena.run(write_slow_tournament(), "out", workers=4).folder)
+
+
 class TestStopping:
     @pytest.fixture(autouse=True)
-    def _running(self, own_temp):
-        write({f"slow{number}.py": SLOW for number in range(5)})
-        self.file = write_config(["*.py"], starts="20..40", games=3)
+    def _running(self, own_temp, unbroken_tables):
+        self.file = write_slow_tournament()
+        self.unbroken = unbroken_tables
         environment, self.temp = own_temp
         arguments = [*ARENA, "run", self.file, "--out", "out", "--workers", "2"]
         self.run = subprocess.Popen(
@@ -134,9 +146,9 @@ class TestStopping:
     def assert_nothing_is_left_and_the_tables_are_right(self):
         wait_for(lambda: not processes_in(self.temp))
         assert not list(self.temp.glob("arena-*"))
-        resumed, unbroken = arena.run(self.file, "out", workers=4), arena.run(self.file, "unbroken", workers=4)
+        resumed = arena.run(self.file, "out", workers=4)
         assert resumed.reused > 0
-        assert tables(resumed.folder) == tables(unbroken.folder)
+        assert tables(resumed.folder) == self.unbroken
 
     def test_ctrl_c(self):
         self.run.send_signal(signal.SIGINT)
@@ -172,6 +184,7 @@ def test_a_large_field_keeps_few_processes(own_temp):
     most = 0
     while running.poll() is None:
         most = max(most, len(processes_in(temp)))
+        time.sleep(0.1)
     assert running.returncode == 0
     assert 10 < most <= 52
 

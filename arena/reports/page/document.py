@@ -1,6 +1,7 @@
 """report.html. It may be published, so it is given only what is listed here: no code, output, id or path."""
 
 from collections.abc import Mapping
+from functools import cache
 from importlib import resources
 
 import jinja2
@@ -50,11 +51,7 @@ def page(standings: Standings, names: Mapping[str, str]) -> str:
         **game_data(standings.store, figures.bots, names),
     }
     found = changes(standings.store)
-    environment = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
-    environment.undefined = jinja2.StrictUndefined
-    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
-    environment.globals.update(_=_, plural=plural, listed=listed, spans=spans, describe=describe, meaning=meaning)
-    return environment.from_string(_asset("page.html")).render(
+    return _template().render(
         language=language(),
         manifest=manifest,
         run=found.run,
@@ -65,6 +62,15 @@ def page(standings: Standings, names: Mapping[str, str]) -> str:
         style="".join(map(_asset, _STYLES)),
         script="\n".join(map(_asset, _SCRIPTS)),
     )
+
+
+@cache
+def _template() -> jinja2.Template:
+    environment = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
+    environment.undefined = jinja2.StrictUndefined
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
+    environment.globals.update(_=_, plural=plural, listed=listed, spans=spans, describe=describe, meaning=meaning)
+    return environment.from_string(_asset("page.html"))
 
 
 def _asset(name: str) -> str:

@@ -42,26 +42,30 @@ def started(arguments, folder):
         process.wait()
 
 
-@pytest.fixture
-def cluster(tmp_path):
-    """The address, a client and the two workers. Each process has a folder of its own."""
-    file = tmp_path / "scheduler.json"
+def worker_of(address):
+    return [*DASK, "worker", address, *LOOPBACK, "--nthreads", "1", "--no-nanny"]
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    """The address, a client, and the folder in which each process has one of its own. There are two workers."""
+    folder = tmp_path_factory.mktemp("cluster")
+    file = folder / "scheduler.json"
     options = ["--port", "0", "--scheduler-file", file]
-    with started([*DASK, "scheduler", *LOOPBACK, *options], tmp_path / "scheduler"):
+    with started([*DASK, "scheduler", *LOOPBACK, *options], folder / "scheduler"):
         address = json.loads(wait_for(lambda: file.exists() and file.read_text()))["address"]
-        worker = [*DASK, "worker", address, *LOOPBACK, "--nthreads", "1", "--no-nanny"]
         with (
-            started(worker, tmp_path / "worker1") as one,
-            started(worker, tmp_path / "worker2") as two,
+            started(worker_of(address), folder / "worker1"),
+            started(worker_of(address), folder / "worker2"),
             Client(address, set_as_default=False) as client,
         ):
             client.wait_for_workers(2, timeout=60)
-            yield address, client, (one, two)
+            yield address, client, folder
 
 
 @needs_guards
 def test_a_cluster_plays_the_same_games_confined(cluster, tmp_path):
-    address, client, _ = cluster
+    address, client, folder = cluster
     spy = f"def choose(state):\n    open({str(tmp_path / 'helper.py')!r})"
     write({"dicey.py": "from helper import pick\ndef choose(s):\n    return pick(s)", "spy.py": spy})
     write({"helper.py": RANDOM.replace("choose", "pick")})
@@ -71,17 +75,18 @@ def test_a_cluster_plays_the_same_games_confined(cluster, tmp_path):
     assert "PermissionError" in problem(remote, "spy")
     log = Path("remote/arena.log").read_text()
     assert all(f"{worker}: played" in log for worker in client.nthreads())
-    wait_for(lambda: len(processes_in(tmp_path / "worker")) == 2)
+    wait_for(lambda: len(processes_in(folder / "worker")) == 2)
 
 
-def test_losing_a_worker_loses_nothing(cluster):
-    address, _, workers = cluster
+def test_losing_a_worker_loses_nothing(cluster, tmp_path):
+    address, client, _ = cluster
     slow = "import time\ndef choose(state):\n    time.sleep(0.0005)\n    return state.rng.choice(state.legal)"
     write({f"slow{number}.py": slow for number in range(5)})
     file, log = write_config(["*.py"], starts="20..40", games=3), Path("out/arena.log")
-    running = subprocess.Popen([*ARENA, "run", file, "--out", "out", "--scheduler", address])
-    wait_for(lambda: log.exists() and " blocks in " in log.read_text())
-    workers[0].kill()
+    with started(worker_of(address), tmp_path / "short-lived"):
+        client.wait_for_workers(3, timeout=60)
+        running = subprocess.Popen([*ARENA, "run", file, "--out", "out", "--scheduler", address])
+        wait_for(lambda: log.exists() and " blocks in " in log.read_text())
     assert running.wait(120) == 0
     assert arena.load("out").games.equals(arena.run(file, "local", workers=4).games)
 
@@ -89,7 +94,10 @@ def test_losing_a_worker_loses_nothing(cluster):
 def test_a_worker_with_another_version_is_refused(cluster):
     address, client, _ = cluster
     client.run(exec, "import arena; arena.__version__ = '0.0.1'", {}, workers=list(client.nthreads())[:1])
-    assert "has version 0.0.1 of Arena" in command("run", "race", "--scheduler", address, status=2).stderr
+    try:
+        assert "has version 0.0.1 of Arena" in command("run", "race", "--scheduler", address, status=2).stderr
+    finally:
+        client.run(exec, "import arena; arena.__version__ = arena.VERSION", {})
     assert not Path("leaderboards").exists()
 
 
