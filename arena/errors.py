@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from arena.text.language import _
 
 # Keys, values and presets by which people try for games that Arena does not play.
-_OTHER_GAMES = ("piles", "heaps", "nim", "wythoff", "players", "third", "draw", "draws", "tie", "ties")
+_OTHER_GAMES = ("players", "third", "draw", "draws", "tie", "ties")
 
 
 class ArenaError(Exception):
@@ -21,13 +21,15 @@ class ArenaError(Exception):
 def suggest(typed: str, known: Iterable[str]) -> str:
     """A sentence that offers the nearest of the known words, or else all of them."""
     words = list(known)
+    if typed.lower() in ("piles", "heaps") and "pile" not in words:
+        return advice_on_piles()
     if typed.lower() in _OTHER_GAMES and typed.lower().removesuffix("s") not in words:
-        return out_of_scope()
+        return _("Arena's games have two players and no draws. Other kinds of game cannot be played or solved.")
     nearest = difflib.get_close_matches(typed.lower(), words, n=1)
     if nearest:
         return _("Did you mean '{word}'?", word=nearest[0])
     return _("Choose from: {words}.", words=", ".join(words))
 
 
-def out_of_scope() -> str:
-    return _("Arena's games have one pile, two players and no draws. Other kinds of game cannot be played or solved.")
+def advice_on_piles() -> str:
+    return _("Write several piles as one start, with plus signs: 3+4+5.")

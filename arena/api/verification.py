@@ -7,7 +7,7 @@ from arena.api.setup import named_bot, players_for, settings
 from arena.api.solution import Starts
 from arena.config.document import node_of
 from arena.config.lookup import Source, find_rule_sets
-from arena.config.numbers import parse_starts
+from arena.config.starts import with_starts
 from arena.config.tournament import BotLine, Claim, Config
 from arena.entries.bot import Bot
 from arena.entries.lineup import Lineup, gather
@@ -46,7 +46,7 @@ def verify(
 def draw_tree(bot: str, rules: str, starts: str | None, seat: str | None, confine: str | None) -> str:
     """As SVG."""
     player, claim = _claim(bot, rules, starts, seat)
-    drawn_starts = starts_for(player.card, claim.starts) or ()
+    drawn_starts = starts_for(player.card, claim.starts_of(claim.rule_sets[0])) or ()
     if len(claim.rule_sets) > 1 or len(drawn_starts) != 1:
         raise ArenaError(_("A tree shows one start of one rule set. Give a single start, as in --starts 18."))
     rule_set, start = claim.rule_sets[0], drawn_starts[0]
@@ -68,8 +68,8 @@ def _claim(bot: Source | None, rules: Source | None, starts: Starts | None, seat
     player = named_bot(bot)
     claim = Claim(
         BotLine(node_of(bot, "bot")),
-        tuple(find_rule_sets(rules)),
-        starts=None if starts is None else parse_starts(starts),
+        tuple(with_starts(rule_set, starts) for rule_set in find_rule_sets(rules)),
+        gives_starts=starts is not None,
         seat=None if seat is None else node_of(seat, "seat").word(SEATS),
     )
     if player.problem:

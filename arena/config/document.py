@@ -138,15 +138,19 @@ class Node:
         """A number, a range, or a list of both."""
         spans = []
         for item in self.items():
-            text = item.text()
-            if re.search(r"\d,\d{3}(?!\d)", text):
-                item.fail(
-                    _("'{typed}' could be one number or two. Write 1000 for one, or [1, 500] for two.", typed=text[:60])
-                )
+            text = item.numbers_text()
             with item.blamed():
                 spans += parse_spans(text, least, most)
         with self.blamed():
             return expand(spans, count)
+
+    def numbers_text(self) -> str:
+        text = self.text()
+        if re.search(r"\d,\d{3}(?!\d)", text):
+            self.fail(
+                _("'{typed}' could be one number or two. Write 1000 for one, or [1, 500] for two.", typed=text[:60])
+            )
+        return text
 
     def plain(self) -> object:
         """Python values for a bot's params, typed as YAML 1.2 would."""

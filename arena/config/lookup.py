@@ -6,8 +6,10 @@ from importlib import resources
 from pathlib import Path
 
 from arena.config.document import node_of, read_document
+from arena.config.game_files import is_game_file, read_game_file
 from arena.config.numbers import tidy
 from arena.config.rule_sets import RULE_SET_KEYS, by_name, is_rule_set, read_rule_sets
+from arena.config.starts import played_from
 from arena.config.tournament import Config, read_config
 from arena.errors import ArenaError, suggest
 from arena.game.presets import PRESET_FORMS, presets
@@ -52,12 +54,15 @@ def find_config(source: Source | Config) -> Config:
 
 
 def find_rule_sets(source: Source) -> list[RuleSet]:
-    """A preset or family, a file that holds one rule set, or CONFIG:NAME."""
+    """A preset or family, a game's file, a file that holds one rule set, or CONFIG:NAME."""
     if isinstance(source, dict):
-        return read_rule_sets(node_of(source, "rules"))
+        return read_rule_sets(node_of(source, "rules"), Path())
     text = name_or_path(source)
     if found := presets(text):
-        return found
+        return [played_from(rule_set, ()) for rule_set in found]
+    if is_game_file(text):
+        rules = read_game_file(Path(text), {})
+        return [RuleSet(str(rules.game), rules)]
     if Path(text).is_file():
         return _read_rules_file(text)
     config, colon, name = text.rpartition(":")
@@ -82,7 +87,7 @@ def _read_rules_file(file: str) -> list[RuleSet]:
         if "rules" in node.value:
             node.fail(_("This is a config. Name one of its rule sets, as in {file}:NAME.", file=file))
         node.fields(RULE_SET_KEYS, required=["moves"])
-    return read_rule_sets(node, Path(file).stem)
+    return read_rule_sets(node, Path(file).parent, Path(file).stem)
 
 
 def _rule_sets_of_config(config: str, name: str) -> list[RuleSet]:

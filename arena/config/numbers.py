@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from decimal import Decimal
 from itertools import islice
 
-from arena.errors import ArenaError, out_of_scope
+from arena.errors import ArenaError, advice_on_piles
+from arena.game.piles import MOST_PILES, Piles
 from arena.game.rules import LARGEST_START, MOST_STARTS
 from arena.text.language import _
 from arena.text.wording import one_line
@@ -39,10 +40,32 @@ def parse_integer(text: str, least: int, most: int) -> int:
 
 
 def parse_start(text: str) -> int:
-    """The one start of a single game."""
-    if re.fullmatch(r"[\[(]?\d+(?:[, ]+\d{1,2})+[\])]?", tidy(text)):  # such as 3,4,5, but not 1,000
-        raise ArenaError(out_of_scope())
+    """The start of a single game of one pile."""
+    _refuse_listed_piles(text)
     return parse_integer(text, 1, LARGEST_START)
+
+
+def parse_piles(text: str) -> Piles:
+    """One position, such as `3+4+5`."""
+    _refuse_listed_piles(text)
+    return tuple(parse_integer(pile, 0, LARGEST_START) for pile in split_piles(text))
+
+
+def _refuse_listed_piles(text: str) -> None:
+    if re.fullmatch(r"[\[(]?\d+(?:[, ]+\d{1,2})+[\])]?", tidy(text)):  # such as 3,4,5, but not 1,000
+        raise ArenaError(advice_on_piles())
+
+
+def split_items(text: str) -> list[str]:
+    return [item.strip() for item in tidy(text).strip("[]\u3010\u3011").split(",")]
+
+
+def split_piles(text: str) -> list[str]:
+    """At each plus sign between numbers. The one in `1e+3` is not between two."""
+    piles = re.split(r"(?<=[\d_]) ?\+ ?(?=\d)", tidy(text), maxsplit=MOST_PILES)
+    if len(piles) > MOST_PILES:
+        raise ArenaError(_("This is past the limit of {most} piles.", most=MOST_PILES))
+    return piles
 
 
 def is_span(text: str) -> bool:
@@ -52,10 +75,10 @@ def is_span(text: str) -> bool:
 
 def parse_spans(text: str, least: int, most: int) -> list[range]:
     """`7`, `1..6` or `9..198 by 9`, or several of them with commas between."""
-    return [_parse_span(item.strip(), least, most) for item in tidy(text).strip("[]\u3010\u3011").split(",")]
+    return [parse_span(item, least, most) for item in split_items(text)]
 
 
-def _parse_span(typed: str, least: int, most: int) -> range:
+def parse_span(typed: str, least: int, most: int) -> range:
     parts = _SPAN.fullmatch(typed)
     if not parts:
         raise ArenaError(
@@ -91,13 +114,18 @@ def as_python(value: object) -> object:
     return value.tolist() if hasattr(value, "tolist") else value
 
 
-def parse_starts(given: object) -> tuple[int, ...]:
+def as_texts(given: object) -> list[str]:
     """Starts from the command line or from Python."""
     if isinstance(given, range) and given and given.step > 0:
         given = f"{given[0]}..{given[-1]} by {given.step}"
     given = as_python(given)
     items = [given] if isinstance(given, str | bytes) or not isinstance(given, Iterable) else given
-    starts = expand((span for item in items for span in parse_spans(str(item), 1, LARGEST_START)), MOST_STARTS)
+    return [str(item) for item in islice(items, MOST_STARTS + 1)]
+
+
+def parse_starts(given: object) -> tuple[int, ...]:
+    """For a job that is done only for one pile."""
+    starts = expand((span for text in as_texts(given) for span in parse_spans(text, 1, LARGEST_START)), MOST_STARTS)
     if not starts:
         raise ArenaError(_("No starts were given. Give a number or a range, such as 1..100."))
     return tuple(sorted(starts))

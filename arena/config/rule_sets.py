@@ -1,20 +1,24 @@
-"""Reads rule sets: presets, generated ones and those written out, each under a name."""
+"""Reads rule sets: presets, games' files, generated ones and those written out, each under a name."""
 
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from arena.config.document import Node, tidy_key
-from arena.config.rules import RULE_KEYS, changed_rules
-from arena.errors import out_of_scope, suggest
+from arena.config.game_files import is_game_file, read_game_file
+from arena.config.rules import RULE_KEYS, changed_game, changed_rules
+from arena.config.starts import TypedStart, played_from, read_starts
+from arena.errors import suggest
 from arena.game.generate import generate
+from arena.game.piles_rules import PilesRules
 from arena.game.presets import MOST_RULE_SETS, PRESET_FORMS, presets
-from arena.game.rules import LARGEST_START, MOST_STARTS, Rules, RuleSet
+from arena.game.rules import Rules, RuleSet
 from arena.text.language import _
 from arena.text.wording import one_line
 
 LARGEST_SEED = 10**38
 MOST_GAMES = 10_000_000
-RULE_SET_KEYS = ("use", *RULE_KEYS, "starts", "games")
+RULE_SET_KEYS = ("use", "params", *RULE_KEYS, "solve", "starts", "games")
 
 _GENERATE_KEYS = ("generate", "largest_move", "seed", "variants", "opening", "count", "starts", "games")
 _MOST_GENERATED = 100
@@ -22,15 +26,18 @@ _LARGEST_GENERATED_MOVE = 100
 _UNNAMED = "custom"
 
 
-def read_rule_sets(node: Node, file_stem: str = "") -> list[RuleSet]:
-    """A config's `rules`: one rule set, a list of them, or a mapping from names to them."""
+def read_rule_sets(node: Node, folder: Path, file_stem: str = "", starts: Sequence[TypedStart] = ()) -> list[RuleSet]:
+    """A config's `rules`: one rule set, a list of them, or a mapping from names to them.
+
+    `starts` are for those that have none of their own. The node must be the teacher's, as it can name a file to run.
+    """
     if isinstance(node.value, dict) and not is_rule_set(node):
         items = [(item, one_line(name)) for name, item in node.value.items()]
     else:
         items = [(item, "") for item in node.words()]
     found: dict[str, RuleSet] = {}
     for item, name in items:
-        for rule_set in _read(item, name, file_stem):
+        for rule_set in _read(item, folder, name, file_stem, starts):
             if rule_set.name in found:
                 item.fail(
                     _(
@@ -54,31 +61,37 @@ def by_name(rule_sets: Sequence[RuleSet]) -> dict[str, RuleSet]:
     return by_presets_name | {rule_set.name: rule_set for rule_set in rule_sets}
 
 
-def read_starts(node: Node) -> tuple[int, ...]:
-    if any(isinstance(item.value, list) for item in node.items()):
-        node.fail(out_of_scope())
-    starts = node.numbers(1, LARGEST_START, MOST_STARTS)
-    return tuple(sorted(starts)) or node.fail(_("No start is given. Write a number or a range, such as 50..100."))
-
-
-def _read(node: Node, name: str, file_stem: str) -> list[RuleSet]:
+def _read(node: Node, folder: Path, name: str, file_stem: str, starts: Sequence[TypedStart]) -> list[RuleSet]:
     fields: dict[str, Node] = {}
     if isinstance(node.value, dict):
         is_generated = "generate" in map(tidy_key, node.value)
         fields = node.fields(_GENERATE_KEYS if is_generated else RULE_SET_KEYS)
+    if "params" in fields and not ("use" in fields and is_game_file(fields["use"].text())):
+        fields["params"].fail(_("Only a game's own file takes params, as in 'use: mine.py'."))
     if "generate" in fields:
         rule_sets = _generated(fields, name or "generated")
     elif fields and "use" not in fields:
         node.fields(RULE_SET_KEYS, required=["moves"])
         rule_sets = [RuleSet(name or file_stem or _UNNAMED, changed_rules(Rules(()), fields))]
+    elif is_game_file((use := fields.get("use", node)).text()):
+        rule_sets = [_from_file(use, folder, fields, name or file_stem)]
     else:
-        rule_sets = _from_presets(fields.get("use", node), fields, name, file_stem)
+        rule_sets = _from_presets(use, fields, name, file_stem)
     for rule_set in rule_sets:
-        with node.blamed():
-            rule_set.rules.check_size()
-    starts = read_starts(fields["starts"]) if "starts" in fields else ()
+        if isinstance(rule_set.rules, Rules):
+            with node.blamed():
+                rule_set.rules.check_size()
+    if "starts" in fields:
+        starts = read_starts(fields["starts"])
     games = fields["games"].integer(1, MOST_GAMES) if "games" in fields else None
-    return [replace(rule_set, starts=starts, games=games) for rule_set in rule_sets]
+    return [played_from(replace(rule_set, games=games), starts) for rule_set in rule_sets]
+
+
+def _from_file(node: Node, folder: Path, fields: dict[str, Node], name: str) -> RuleSet:
+    params = {key: item.plain() for key, item in fields["params"].entries().items()} if "params" in fields else {}
+    with node.blamed():
+        rules = read_game_file(folder / node.text().replace("\\", "/"), params)
+    return RuleSet(name or str(rules.game), changed_game(rules, fields))
 
 
 def _from_presets(node: Node, fields: dict[str, Node], name: str, file_stem: str) -> list[RuleSet]:
@@ -90,13 +103,16 @@ def _from_presets(node: Node, fields: dict[str, Node], name: str, file_stem: str
         node.fail(_("'{name}' is not a preset. {suggestion}", name=text, suggestion=suggest(text, PRESET_FORMS)))
 
     def adapted(preset: RuleSet) -> RuleSet:
-        rules = changed_rules(preset.rules, fields)
-        if not name and rules == preset.rules:
-            return preset
+        if isinstance(preset.rules, PilesRules):
+            rules: Rules | PilesRules = changed_game(preset.rules, fields)
+        else:
+            rules = changed_rules(preset.one_pile, fields)
+        if not name and replace(rules, solve=True) == preset.rules:
+            return RuleSet(preset.name, rules)
         stem = name or file_stem
         if not stem:
             return RuleSet(f"{_UNNAMED}-{preset.name}", rules)
-        return RuleSet(stem if len(family) == 1 else f"{stem}-{len(preset.rules.moves)}", rules)
+        return RuleSet(stem if len(family) == 1 else f"{stem}-{len(preset.one_pile.moves)}", rules)
 
     return [adapted(preset) for preset in family]
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from arena.config.document import Node
 from arena.config.numbers import tidy
+from arena.game.piles_rules import PilesRules
 from arena.game.rules import LARGEST_MOVE, MOST_MOVES, SEATS, Rules
 from arena.text.language import _
 from arena.text.wording import spans
@@ -30,12 +31,30 @@ def changed_rules(rules: Rules, fields: dict[str, Node]) -> Rules:
     if "overshoot" in fields:
         rules = replace(rules, overshoot=fields["overshoot"].flag())
     if "ending" in fields:
-        rules = replace(rules, misere=fields["ending"].word(("normal", "misere")) == "misere")
+        rules = replace(rules, misere=_is_misere(fields["ending"]))
     if "opening" in fields:
         rules = replace(rules, roll=fields["opening"].word(("free", "roll")) == "roll")
     if "count" in fields:
         rules = replace(rules, counts_up=fields["count"].word(("down", "up")) == "up")
+    if "solve" in fields:
+        rules = replace(rules, solve=fields["solve"].flag())
     return rules
+
+
+def changed_game(rules: PilesRules, fields: dict[str, Node]) -> PilesRules:
+    """As `changed_rules`, for a game whose moves come from its file."""
+    for key in RULE_KEYS:
+        if key in fields and key != "ending":
+            fields[key].fail(_("The moves of '{name}' are fixed, so this key does not apply.", name=rules.game))
+    if "ending" in fields:
+        rules = replace(rules, misere=_is_misere(fields["ending"]))
+    if "solve" in fields:
+        rules = replace(rules, solve=fields["solve"].flag())
+    return rules
+
+
+def _is_misere(node: Node) -> bool:
+    return node.word(("normal", "misere")) == "misere"
 
 
 def _with_moves(rules: Rules, node: Node) -> Rules:

@@ -1,15 +1,17 @@
 """Reads a tournament's config."""
 
 import codecs
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, cast, get_args
 
 from arena.config.document import Node
-from arena.config.rule_sets import LARGEST_SEED, MOST_GAMES, by_name, read_rule_sets, read_starts
+from arena.config.game_files import is_game_file
+from arena.config.rule_sets import LARGEST_SEED, MOST_GAMES, by_name, read_rule_sets
+from arena.config.starts import played_from, read_starts
 from arena.errors import suggest
 from arena.game.presets import PRESET_FORMS, presets
-from arena.game.rules import SEATS, RuleSet, Seat
+from arena.game.rules import SEATS, Rules, RuleSet, Seat, Start
 from arena.text.language import LANGUAGES, _, language_tag
 from arena.text.wording import one_line
 
@@ -53,10 +55,14 @@ class BotLine:
 class Claim:
     bot: BotLine
     rule_sets: tuple[RuleSet, ...]
-    starts: tuple[int, ...] | None = None
+    gives_starts: bool = False  # its rule sets then have those
     seat: Seat | None = None
     expect: Verdict | None = None
     note: str = ""
+
+    def starts_of(self, rule_set: RuleSet) -> tuple[Start, ...] | None:
+        """None if the claim is about every start, as only one about a single pile can be."""
+        return rule_set.starts if self.gives_starts or not isinstance(rule_set.rules, Rules) else None
 
 
 @dataclass(frozen=True)
@@ -101,20 +107,20 @@ def read_config(node: Node, folder: Path, stem: str) -> Config:
         return fields[key].items() if key in fields else []
 
     starts = read_starts(fields["starts"]) if "starts" in fields else ()
-    rule_sets = read_rule_sets(fields["rules"]) if "rules" in fields else []
+    rule_sets = read_rule_sets(fields["rules"], folder, starts=starts) if "rules" in fields else []
     return Config(
         node,
         folder,
         name=one_line(fields["name"].text() if "name" in fields else stem),
         seed=fields["seed"].integer(-LARGEST_SEED, LARGEST_SEED) if "seed" in fields else 0,
-        rule_sets=tuple(replace(rule_set, starts=rule_set.starts or starts) for rule_set in rule_sets),
+        rule_sets=tuple(rule_sets),
         games=fields["games"].integer(1, MOST_GAMES) if "games" in fields else 1,
         bots=tuple(map(read_bot_line, items("bots"))),
         exclude=tuple(items("exclude")),
         limits=_read_limits(fields["limits"]) if items("limits") else Limits(),
         confine=read_confine(fields["confine"]) if "confine" in fields else "auto",
         aliases=fields["aliases"].flag() if "aliases" in fields else False,
-        claims=tuple(_read_claim(item, rule_sets) for item in items("claims")),
+        claims=tuple(_read_claim(item, folder, rule_sets) for item in items("claims")),
         rank_by=fields["rank_by"].word(get_args(RankBy)) if "rank_by" in fields else "win_rate",
         opponents=fields["opponents"].integer(2, _MOST_OPPONENTS) if "opponents" in fields else None,
         roster=folder / fields["roster"].text().replace("\\", "/") if "roster" in fields else None,
@@ -179,13 +185,13 @@ def read_confine(node: Node) -> Confine:
     return "off" if node.text().lower() == "false" else cast(Confine, node.word(get_args(Confine)))
 
 
-def _claimed_rule_sets(node: Node, declared: list[RuleSet]) -> list[RuleSet]:
-    """A rule set written out, one of the config's by its name, or a preset."""
-    if isinstance(node.value, dict):
-        return read_rule_sets(node)
+def _claimed_rule_sets(node: Node, folder: Path, declared: list[RuleSet]) -> list[RuleSet]:
+    """A rule set written out, one of the config's by its name, a game's file, or a preset."""
+    if isinstance(node.value, dict) or is_game_file(node.text()):
+        return read_rule_sets(node, folder)
     name = node.text()
     if own := by_name(declared).get(name):
-        return [RuleSet(own.name, own.rules)]
+        return [RuleSet(own.name, own.rules, own.starts)]
     with node.blamed():
         found = presets(name)
     if not found:
@@ -194,13 +200,15 @@ def _claimed_rule_sets(node: Node, declared: list[RuleSet]) -> list[RuleSet]:
     return found
 
 
-def _read_claim(node: Node, declared: list[RuleSet]) -> Claim:
+def _read_claim(node: Node, folder: Path, declared: list[RuleSet]) -> Claim:
     fields = node.fields(("bot", "rules", "starts", "seat", "expect", "note"), required=["bot", "rules"])
-    rule_sets = [rule_set for item in fields["rules"].items() for rule_set in _claimed_rule_sets(item, declared)]
+    starts = read_starts(fields["starts"]) if "starts" in fields else []
+    named = [rule_set for item in fields["rules"].items() for rule_set in _claimed_rule_sets(item, folder, declared)]
+    rule_sets = [played_from(rule_set, starts) for rule_set in named]
     return Claim(
         read_bot_line(fields["bot"]),
         tuple(rule_sets) or fields["rules"].fail(_("No rule set is given. Write 'rules: dice', for example.")),
-        starts=read_starts(fields["starts"]) if "starts" in fields else None,
+        gives_starts=bool(starts),
         seat=fields["seat"].word(SEATS) if "seat" in fields else None,
         expect=fields["expect"].word(VERDICTS) if "expect" in fields else None,
         note=one_line(fields["note"].text()) if "note" in fields else "",

@@ -5,6 +5,6 @@ from bisect import bisect_left
 LARGEST_STARTS = (1_000, 1_000_000)  # of the small band, and of the large
 
 
-def band_of(start: int) -> int:
-    """0 for a small start, 1 for a large one, and 2 for a huge one."""
-    return bisect_left(LARGEST_STARTS, start)
+def band_of(start: int | tuple[int, ...]) -> int:
+    """0 for a small start, 1 for a large one, and 2 for a huge one. Of several piles, the largest decides."""
+    return bisect_left(LARGEST_STARTS, max(start) if isinstance(start, tuple) else start)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from arena.errors import ArenaError
 from arena.game.positions import Position
-from arena.game.rules import RuleSet
+from arena.game.rules import Rules, RuleSet
 from arena.game.solver import Solution, solved
 from arena.text.language import _
 
@@ -32,9 +32,27 @@ def pattern_of_starts(solution: Solution) -> Pattern | None:
     return Pattern(period, since)
 
 
+def check_solvable(rule_set: RuleSet) -> None:
+    """Refuse a rule set whose starts cannot be judged, or whose game is faulty."""
+    if not rule_set.rules.solve:
+        return
+    if isinstance(rule_set.rules, Rules):
+        solved_up_to(rule_set, rule_set.starts[-1])
+    else:
+        solved(rule_set.rules)
+
+
+def require_solving(rule_set: RuleSet) -> None:
+    """For a job that means nothing unless it is known who wins."""
+    if not rule_set.rules.solve:
+        raise ArenaError(
+            _("'{name}' has 'solve: false', so Arena does not know who wins it. Remove that key.", name=rule_set.name)
+        )
+
+
 def solved_up_to(rule_set: RuleSet, start: int) -> Solution:
     """The solution, or a refusal if the solver cannot judge a start this large."""
-    solution = solved(rule_set.rules)
+    solution = solved(rule_set.one_pile)
     if not solution.reaches(start):
         raise ArenaError(
             _(

@@ -81,6 +81,11 @@ class MoveTable:
         """Each legal move, and where it leads."""
         return [(move, self.after(position, move)) for move in self.legal(position)]
 
+    def longest_game(self, pile: int) -> int:
+        """A bound on the number of moves from this pile."""
+        whole_moves, rest = divmod(pile, self.moves[0])
+        return whole_moves + 1 if rest and self.overshoot else whole_moves
+
     def own_last(self, position: Position) -> int | None:
         return self.own_lasts[position.context] if self.own_lasts else None
 

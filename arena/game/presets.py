@@ -5,10 +5,12 @@ import unicodedata
 from collections.abc import Callable
 
 from arena.errors import ArenaError
+from arena.game.bundled import GAMES, bundled_rules
 from arena.game.rules import MOST_MOVES, Rules, RuleSet
 from arena.text.language import _
 
-PRESET_FORMS = ("dice", "dice-N", "race-K", "no-repeat-K", "pentagon", "thirty-one", "fibonacci-K")
+_ONE_PILE_FORMS = ("dice", "dice-N", "race-K", "no-repeat-K", "pentagon", "thirty-one", "fibonacci-K")
+PRESET_FORMS = (*_ONE_PILE_FORMS, *(game.form for game in GAMES.values()))
 MOST_RULE_SETS = 300
 
 _FAMILIES: dict[str, Callable[[tuple[int, ...]], Rules]] = {
@@ -31,6 +33,8 @@ def presets(name: str) -> list[RuleSet]:
     name = re.sub(r"[\s_]+", "-", unicodedata.normalize("NFKC", name).strip().lower())
     if name in _SINGLE_GAMES:
         return [RuleSet(name, _SINGLE_GAMES[name])]
+    if (rules := bundled_rules(name)) and rules.game:
+        return [RuleSet(rules.game, rules)]
     parts = _FAMILY_NAME.fullmatch(name)
     if not parts:
         return []

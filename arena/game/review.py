@@ -2,39 +2,39 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from arena.errors import ArenaError
-from arena.game.positions import Position
-from arena.game.rules import Rules, Seat, seat_after
+from arena.game.notation import written
+from arena.game.rules import AnyPosition, AnyRules, Move, Rules, Seat, Start, seat_after
 from arena.game.solver import solved
 from arena.text.language import _
 from arena.text.wording import spans
+
+_MOST_NAMED = 6
 
 
 @dataclass(frozen=True)
 class Turn:
     number: int
-    before: Position
-    move: int
-    after: Position
-    winning: tuple[int, ...]
+    before: AnyPosition
+    move: Move
+    after: AnyPosition
+    winning: tuple[Move, ...]
     rolled: bool
+    blunder: bool
 
     @property
     def seat(self) -> Seat:
         return seat_after(self.number - 1)
 
-    @property
-    def blunder(self) -> bool:
-        return bool(self.winning) and self.move not in self.winning and not self.rolled
-
 
 @dataclass(frozen=True)
 class Review:
-    rules: Rules
-    start: int
+    rules: AnyRules
+    start: Start
     turns: tuple[Turn, ...]
-    end: Position
+    end: AnyPosition
     winner: Seat | None
 
     @property
@@ -46,32 +46,48 @@ class Review:
         return self.rules.roll and not self.turns and self.winner is None
 
 
-def review(rules: Rules, start: int, moves: Sequence[int]) -> Review:
-    solution = solved(rules)
-    position = Position(start)
-    turns = []
+class Known(NamedTuple):
+    """What a store keeps of a game besides its moves, so that it can be reviewed without the game's code."""
+
+    # For each position, the last one too, some of its winning moves: at least one, if it has any.
+    winning: Sequence[tuple[Move, ...]]
+    over: bool  # no move was left at the end
+
+
+def review(rules: AnyRules, start: Start, moves: Sequence[Move], known: Known | None = None) -> Review:
+    positions = [rules.start(start)]
     for number, move in enumerate(moves, 1):
-        _check_legal(rules, position, number, move)
-        following = rules.after(position, move)
-        rolled = rules.roll and number == 1
-        winning = solution.winning_moves(position)
-        turns.append(Turn(number, position, move, following, winning, rolled))
-        position = following
-    winner = None if rules.legal(position) else rules.winner_when_stuck(seat_after(len(moves)))
-    return Review(rules, start, tuple(turns), position, winner)
+        if known is None:
+            _check_legal(rules, positions[-1], number, move)
+        positions.append(rules.after(positions[-1], move))
+    if known is None:
+        winning = [solved(rules).winning_moves(position) if rules.solve else () for position in positions]
+        known = Known(winning, over=not rules.legal(positions[-1]))
+    winner = rules.winner_when_stuck(seat_after(len(moves))) if known.over else None
+
+    turns = []
+    for made, move in enumerate(moves):
+        rolled = rules.roll and made == 0
+        opponent_has_won = made + 1 == len(moves) and winner == seat_after(made + 1)
+        gives_the_win = opponent_has_won or bool(known.winning[made + 1])
+        blunder = bool(known.winning[made]) and gives_the_win and not rolled
+        turns.append(Turn(made + 1, positions[made], move, positions[made + 1], known.winning[made], rolled, blunder))
+    return Review(rules, start, tuple(turns), positions[-1], winner)
 
 
-def _check_legal(rules: Rules, position: Position, number: int, move: int) -> None:
+def _check_legal(rules: AnyRules, position: AnyPosition, number: int, move: Move) -> None:
     legal = rules.legal(position)
     if not legal:
         raise ArenaError(
             _(
                 "Move {number} ({move}) comes after the end of the game. Check the start and the moves.",
                 number=number,
-                move=move,
+                move=written(move),
             )
         )
-    if move not in legal:
+    if move in legal:
+        return
+    if isinstance(rules, Rules):
         raise ArenaError(
             _(
                 "Move {number} ({move}) is not legal: with {pile:,} left, it can only be {legal:or}.",
@@ -81,3 +97,12 @@ def _check_legal(rules: Rules, position: Position, number: int, move: int) -> No
                 legal=spans(legal),
             )
         )
+    raise ArenaError(
+        _(
+            "Move {number} ({move}) is not legal. Write the piles that it leaves: from {piles}, such as {legal:or}.",
+            number=number,
+            move=written(move),
+            piles=written(rules.left(position)),
+            legal=[written(each) for each in legal[-_MOST_NAMED:]],
+        )
+    )

@@ -1,19 +1,28 @@
 """What a take-away game allows."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple, Protocol, TypeAlias
 
+from arena.errors import ArenaError
 from arena.game.contexts import compile_table
+from arena.game.piles import LARGEST_PILE, PilesTable
 from arena.game.positions import MoveTable, Position, Supply
 from arena.game.positions import Seat as Seat
 from arena.game.positions import other_seat as other_seat
+from arena.text.language import _
+
+# What these are depends on the rules, so only the rules look inside them. All can be hashed and sorted.
+Start: TypeAlias = Any  # a pile, or a tuple of piles
+Move: TypeAlias = Any  # an amount, or the piles that it leaves
+AnyPosition: TypeAlias = Any  # a `Position`, or a tuple with a number for each pile
 
 SEATS: tuple[Seat, Seat] = ("first", "second")
 
 MOST_MOVES = 1_000
 LARGEST_MOVE = 10_000
-LARGEST_START = 10**15
+LARGEST_START = LARGEST_PILE
 MOST_STARTS = 100_000
 
 
@@ -26,15 +35,58 @@ class Opening(NamedTuple):
     """Where the players take over from chance."""
 
     moves: tuple[int, ...]  # the roll, if there was one
-    position: Position
+    position: AnyPosition
 
     @property
     def mover(self) -> Seat:
         return seat_after(len(self.moves))
 
 
+class AnyRules(Hashable, Protocol):
+    """What `Rules` and `PilesRules` both answer."""
+
+    @property
+    def misere(self) -> bool: ...
+    @property
+    def roll(self) -> bool: ...
+    @property
+    def counts_up(self) -> bool: ...
+    @property
+    def solve(self) -> bool:
+        """False if the game is only played."""
+
+    @property
+    def game(self) -> str | None:
+        """The name of a game that has a file."""
+
+    @property
+    def table(self) -> MoveTable | PilesTable: ...
+
+    def start(self, start: Start) -> AnyPosition: ...
+    def openings(self, start: Start) -> list[Opening]: ...
+    def legal(self, position: AnyPosition) -> tuple[Move, ...]: ...
+    def after(self, position: AnyPosition, move: Move) -> AnyPosition: ...
+    def winner_when_stuck(self, stuck: Seat) -> Seat: ...
+
+    def left(self, position: AnyPosition) -> Start:
+        """The pile, or the piles."""
+
+    def last(self, position: AnyPosition) -> Any:
+        """The last move; side by side, a tuple of each pile's. None if there is none, or the game has a file."""
+
+    def move_numbered(self, position: AnyPosition, number: int) -> Move:
+        """Bots' answers travel as numbers: an amount is its own, and other moves count from 1 in `legal`."""
+
+    def number_of(self, position: AnyPosition, move: Move) -> int: ...
+
+    def longest_game(self, start: Start) -> int:
+        """For sizing blocks and samples. Under a game's file it is only an estimate: the solution has a true bound."""
+
+
 @dataclass(frozen=True)
 class Rules:
+    """A game of one pile."""
+
     moves: tuple[int, ...]
     forbid_repeat: bool = False
     forbid_opposite: bool = False
@@ -48,6 +100,9 @@ class Rules:
     growth: int | None = None
     seat_moves: tuple[tuple[int, ...], ...] = ()  # for the first seat and the second; `moves` is then their union
     overshoot: bool = False
+    solve: bool = True
+
+    game = None
 
     @cached_property
     def table(self) -> MoveTable:
@@ -67,6 +122,18 @@ class Rules:
 
     def opposite(self, move: int) -> int:
         return self.moves[0] + self.moves[-1] - move
+
+    def start(self, start: int) -> Position:
+        return Position(start)
+
+    def left(self, position: Position) -> int:
+        return position.pile
+
+    def move_numbered(self, position: Position, number: int) -> int:
+        return number
+
+    def number_of(self, position: Position, move: int) -> int:
+        return move
 
     def legal(self, position: Position) -> tuple[int, ...]:
         return self.table.legal(position)
@@ -100,9 +167,7 @@ class Rules:
         return stuck if self.misere else other_seat(stuck)
 
     def longest_game(self, start: int) -> int:
-        """A bound on the number of moves from this start."""
-        whole_moves, rest = divmod(start, self.moves[0])
-        return whole_moves + 1 if rest and self.overshoot else whole_moves
+        return self.table.longest_game(start)
 
 
 @dataclass(frozen=True)
@@ -110,6 +175,13 @@ class RuleSet:
     """Rules under a name, with the starts they are played from, if any were given."""
 
     name: str
-    rules: Rules
-    starts: tuple[int, ...] = ()
+    rules: AnyRules
+    starts: tuple[Start, ...] = ()  # by band, and within a band ascending
     games: int | None = None  # in place of the tournament's
+
+    @property
+    def one_pile(self) -> Rules:
+        """The rules, for a job that is done only for one pile."""
+        if not isinstance(self.rules, Rules):
+            raise ArenaError(_("This works only for games of one pile, and '{name}' has several.", name=self.name))
+        return self.rules

@@ -1,14 +1,17 @@
-"""Solves any rule set: fill a table from small piles upwards until it repeats.
+"""Solves any game of one pile: fill a table from small piles upwards until it repeats.
 
-The bundled bots that use this file run confined with a copy of it, so of Arena it imports only `positions`.
+The bundled bots that use this file run confined with a copy of it, so it imports only `hosted.SOLVER_FILES`.
 """
 
 from collections.abc import Hashable
 from functools import lru_cache
 from itertools import chain, compress
-from typing import NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, overload
 
 from arena.game.positions import OPENING, MoveTable, Position
+
+if TYPE_CHECKING:
+    from arena.game.piles import PilesTable
 
 MOST_ROWS = 100_000
 _MOST_POSITIONS = 110_000_000  # so a rule set with over 1,100 contexts gets fewer rows
@@ -19,6 +22,22 @@ _HASH_MODULUS = 2**61 - 1
 class HasMoveTable(Hashable, Protocol):
     @property
     def table(self) -> MoveTable: ...
+
+
+class HasAnyTable(Hashable, Protocol):
+    @property
+    def table(self) -> "MoveTable | PilesTable": ...
+
+
+class AnySolution(Protocol):
+    def wins(self, position: Any) -> bool:
+        """Can the player to move force a win?"""
+
+    def winning_moves(self, position: Any) -> tuple[Any, ...]:
+        """Ascending."""
+
+    def longest_game(self, position: Any) -> int:
+        """A bound on the number of moves from here, which every move lowers."""
 
 
 class Solution:
@@ -47,6 +66,9 @@ class Solution:
 
     def winning_moves(self, position: Position) -> tuple[int, ...]:
         return tuple(move for move, following in self._table.successors(position) if not self.wins(following))
+
+    def longest_game(self, position: Position) -> int:
+        return self._table.longest_game(position.pile)
 
     def _fill(self) -> None:
         largest = self._table.moves[-1]
@@ -171,6 +193,18 @@ def _as_set(flags: bytes) -> int:
     return int.from_bytes(flags, "little")
 
 
+@overload
+def solved(rules: HasMoveTable) -> Solution: ...
+@overload
+def solved(rules: HasAnyTable) -> AnySolution: ...
+def solved(rules: HasAnyTable) -> AnySolution:
+    return _solved(rules)
+
+
 @lru_cache(maxsize=64)
-def solved(rules: HasMoveTable) -> Solution:
-    return Solution(rules)
+def _solved(rules: Any) -> AnySolution:
+    if not hasattr(rules.table, "by_pile"):
+        return Solution(rules)
+    from arena.game.piles_solver import solution_of  # only now, since a host loads it anew for each block
+
+    return solution_of(rules.table, getattr(rules, "starts", ()))

@@ -81,14 +81,14 @@ class Verification:
 def check_claim(bot: Bot, claim: Claim) -> None:
     """Refuse now what could not be judged later."""
     for rule_set in claim.rule_sets:
-        _check_reach(bot.card, rule_set, claim.starts, claim.seat)
+        _check_reach(bot.card, rule_set, claim.starts_of(rule_set), claim.seat)
 
 
 def verify(bot: Bot, claim: Claim, rule_set: RuleSet, player_cache: PlayerCache) -> Verification:
     if bot.card:
-        found = verify_card(bot.card, rule_set, claim.starts, claim.seat, bot.name)
+        found = verify_card(bot.card, rule_set, claim.starts_of(rule_set), claim.seat, bot.name)
     else:
-        found = _verify_player(bot, rule_set, claim.starts, claim.seat, player_cache)
+        found = _verify_player(bot, rule_set, claim.starts_of(rule_set), claim.seat, player_cache)
     return replace(found, bundled=bot.bundled, claim=claim)
 
 

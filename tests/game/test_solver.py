@@ -7,7 +7,7 @@ from hypothesis import given, settings
 
 import arena
 from arena.config.lookup import find_rule_set
-from arena.game.board import Board
+from arena.game.board import new_board
 from arena.game.generate import generate
 from arena.game.identity import play_identity, rule_set_from_data, rule_set_to_data
 from arena.game.positions import Position
@@ -67,14 +67,14 @@ def test_the_period_is_the_least_and_begins_as_early_as_it_can(rules):
 @given(rules=plain_game.mixtures())
 def test_the_board_agrees_with_the_rules(rules, tabulated):
     compiled = find_rule_set(rules).rules
-    board = Board(compiled)
-    board.tabulate_up_to(tabulated)
+    board = new_board(compiled)
+    board.prepare([tabulated])
     check_board(board, [position for pile in [*range(9), 99] for position in compiled.positions(pile)])
 
 
 def test_the_board_takes_huge_piles_with_many_contexts():
     rules = find_rule_set("thirty-one").rules
-    check_board(Board(rules), [*rules.positions(10**15)[::997], Position(5)])
+    check_board(new_board(rules), [*rules.positions(10**15)[::997], Position(5)])
 
 
 def check_board(board, positions):

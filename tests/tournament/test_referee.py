@@ -9,7 +9,7 @@ import arena
 from arena.config.cards import read_card
 from arena.config.document import node_of
 from arena.config.lookup import find_rule_set
-from arena.game.board import Board
+from arena.game.board import new_board
 from arena.players.card_player import CardPlayer
 from arena.players.memoised_player import MemoisedPlayer
 from arena.store.records import Record, Slice
@@ -27,7 +27,7 @@ def matches(draw):
 
 
 def seated(rules, cards):
-    board = Board(find_rule_set(rules).rules)
+    board = new_board(find_rule_set(rules).rules)
     players = [MemoisedPlayer(CardPlayer(read_card(node_of(card, "card"))), 0) for card in cards]
     for player in players:
         player.begin(board, 0)

@@ -2,8 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
-from arena.game.rules import Rules
+from arena.game.bundled import family_of
+from arena.game.notation import written
+from arena.game.piles_rules import PilesRules
+from arena.game.rules import AnyRules, Move, Rules
 from arena.text.language import N_, _, paragraph, plural
 from arena.text.wording import runs, spans
 
@@ -23,16 +27,80 @@ _ADD = {
     (False, True): N_("Add {moves:or}, but not {sum} minus the last move."),
     (True, True): N_("Add {moves:or}, but not the last move or {sum} minus the last move."),
 }
+# By their keys in `bundled.GAMES`, with their params.
+_BUNDLED = {
+    "nim": N_("Take any number of counters from one pile."),
+    "wythoff": N_("Take any number of counters from one of the two piles, or the same number from both."),
+    "moore": N_("Take any number of counters from each of the piles that you choose: at least 1, and at most {most}."),
+    "euclid": N_("Take a multiple of the smaller pile from the larger. Nobody can move once a pile is empty."),
+    "chomp": N_(
+        "The numbers are the rows of a chocolate bar, the longest at the top. Eat a square, and all that lie below "
+        "it and to its right. The top left square is poisoned, and cannot be eaten."
+    ),
+    "staircase": N_(
+        "The piles lie on a staircase, the first on the lowest step. Move any number of counters from one step "
+        "to the step below. From the lowest, they leave the game."
+    ),
+    "kayles": N_("Knock down one pin of a row, or two that stand next to each other. That may split the row."),
+    "dawson": N_("Take a counter from a row, together with those next to it. That may split the row."),
+    "grundy": N_("Split a pile into two unequal ones."),
+    "lasker": N_("Take any number of counters from one pile, or split a pile into two."),
+    "squares": N_("Take a square number of counters from one pile: 1, 4, 9 and so on."),
+    "primes": N_("Take a prime number of counters from one pile: 2, 3, 5, 7 and so on."),
+}
+# By a digit of an octal code.
+_OCTAL = {
+    "1": N_("You may take {moves:or} if that is a whole pile."),
+    "2": N_("You may take {moves:or} from a pile, if some are left."),
+    "3": N_("You may take {moves:or} from a pile."),
+    "4": N_("You may take {moves:or} from a pile, if you split the rest into two piles."),
+    "5": N_("You may take {moves:or} if that is a whole pile, or if you split the rest into two piles."),
+    "6": N_("You may take {moves:or} from a pile, if some are left, and may split the rest into two piles."),
+    "7": N_("You may take {moves:or} from a pile, and may split the rest into two piles."),
+}
 
 
-def describe(rules: Rules) -> str:
-    sentences = [_moves(rules), *_memory(rules), *_supply(rules), *_followers(rules), *_opening(rules), *_end(rules)]
-    return paragraph(sentences)
+def describe(rules: AnyRules) -> str:
+    sentences = _of_one_pile(rules) if isinstance(rules, Rules) else _of_piles(rules)
+    return paragraph([*sentences, _("Whoever cannot move wins.") if rules.misere else _("Whoever cannot move loses.")])
 
 
-def named_moves(moves: Sequence[int]) -> list[str]:
-    """For a sentence's list: a few moves one by one, and more as ranges in words."""
-    return [str(move) for move in moves] if len(moves) <= _MOST_NAMED else _in_words(moves)
+def named_moves(moves: Sequence[Move]) -> list[str]:
+    """For a sentence's list: moves one by one, but many amounts as ranges in words."""
+    if len(moves) > _MOST_NAMED and isinstance(moves[0], int):
+        return _in_words(moves)
+    return [written(move) for move in moves]
+
+
+def _of_one_pile(rules: Rules) -> list[str]:
+    return [_moves(rules), *_memory(rules), *_supply(rules), *_followers(rules), *_opening(rules), *_end(rules)]
+
+
+def _of_piles(rules: AnyRules) -> list[str]:
+    assert isinstance(rules, PilesRules)
+    if rules.one_pile:
+        each_pile = _of_one_pile(replace(rules.one_pile, counts_up=False))
+        return [_("Move in one pile of your choice. Each pile is a game of its own, with these rules."), *each_pile]
+    family = family_of(rules)
+    if family == "octal":
+        return list(_octal(rules.params["code"]))
+    if family:
+        return [_(_BUNDLED[family], **rules.params)]
+    sentences = [rules.about or _("The moves are those of the file {name}.py.", name=rules.game)]
+    if rules.params:
+        sentences.append(_("Here {params:and}.", params=[f"{name} = {value}" for name, value in rules.params.items()]))
+    return sentences
+
+
+def _octal(code: str) -> Iterable[str]:
+    if code.startswith("4"):
+        yield _("You may split a pile into two.")
+    amounts_by_digit = defaultdict(list)
+    for amount, digit in enumerate(code.partition(".")[2], 1):
+        amounts_by_digit[digit].append(amount)
+    for digit, amounts in amounts_by_digit.items():
+        if digit != "0":
+            yield _(_OCTAL[digit], moves=_in_words(amounts))
 
 
 def _moves(rules: Rules) -> str:
@@ -108,7 +176,6 @@ def _end(rules: Rules) -> Iterable[str]:
         yield _("A move may pass the goal, and nobody can move once the goal is reached or passed.")
     elif rules.overshoot:
         yield _("A move may exceed the counters that are left, and then takes them all.")
-    yield _("Whoever cannot move wins.") if rules.misere else _("Whoever cannot move loses.")
 
 
 def _in_words(moves: Iterable[int]) -> list[str]:

@@ -1,0 +1,34 @@
+"""Reads a game of the teacher's own. That runs its file, so only a config or the command line may lead here."""
+
+from importlib.util import decode_source
+from pathlib import Path
+
+from arena.config.document import LARGEST_FILE
+from arena.errors import ArenaError
+from arena.game.piles import GameFile
+from arena.game.piles_rules import PilesRules, rules_of_file
+from arena.text.language import _
+from arena.text.wording import one_line
+
+
+def is_game_file(name: str) -> bool:
+    return name.lower().endswith(".py")
+
+
+def read_game_file(path: Path, params: dict[str, object]) -> PilesRules:
+    return rules_of_file(GameFile(one_line(path.stem), _source(path), params), str(path))
+
+
+def _source(path: Path) -> str:
+    """Without a byte order mark and with plain line ends, so that it has the same keys on any system."""
+    try:
+        with path.open("rb") as file:
+            content = file.read(LARGEST_FILE + 1)
+        if len(content) <= LARGEST_FILE:
+            return decode_source(content)
+        problem = _("The file is past the limit of {most:,} bytes.", most=LARGEST_FILE)
+    except OSError as error:
+        problem = _("Cannot read this file: {reason}.", reason=error.strerror)
+    except (SyntaxError, ValueError):
+        problem = _("This is not UTF-8 text. Save the file as plain UTF-8.")
+    raise ArenaError(_("{place}: {problem}", place=str(path), problem=problem))

@@ -1,0 +1,150 @@
+"""Starts as people type them. They decide whether a game of one pile is played on several, side by side."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import replace
+from itertools import islice, product
+from typing import NamedTuple
+
+from arena.config.document import Node
+from arena.config.numbers import (
+    as_texts,
+    expand,
+    parse_integer,
+    parse_piles,
+    parse_span,
+    parse_start,
+    split_items,
+    split_piles,
+)
+from arena.errors import ArenaError, advice_on_piles
+from arena.game.bands import band_of
+from arena.game.bundled import GAMES, family_of
+from arena.game.notation import written
+from arena.game.piles import Piles
+from arena.game.piles_rules import PilesRules, side_by_side
+from arena.game.rules import LARGEST_START, MOST_STARTS, AnyRules, Move, Rules, RuleSet
+from arena.text.language import _
+
+
+class TypedStart(NamedTuple):
+    """One item between commas, which may stand for many starts."""
+
+    piles: tuple[range, ...]
+    node: Node | None = None
+
+    def blamed(self) -> AbstractContextManager[None]:
+        return self.node.blamed() if self.node else nullcontext()
+
+
+def read_starts(node: Node) -> list[TypedStart]:
+    typed = []
+    for item in node.items():
+        if isinstance(item.value, list):
+            item.fail(advice_on_piles())
+        text = item.numbers_text()
+        with item.blamed():
+            typed += _parse(text, item)
+    return typed or node.fail(_("No start is given. Write a number or a range, such as 50..100."))
+
+
+def typed_starts(given: object) -> list[TypedStart]:
+    """From the command line or from Python."""
+    typed = [start for text in as_texts(given) for start in _parse(text)]
+    if not typed:
+        raise ArenaError(_("No starts were given. Give a number or a range, such as 1..100."))
+    return typed
+
+
+def with_starts(rule_set: RuleSet, given: object) -> RuleSet:
+    """None keeps the starts that it has."""
+    return rule_set if given is None else played_from(rule_set, typed_starts(given))
+
+
+def with_start(rule_set: RuleSet, text: str) -> RuleSet:
+    """For a single game."""
+    is_one_pile = len(split_piles(text)) == 1 and isinstance(_on_one_pile(rule_set.rules), Rules)
+    piles = (parse_start(text),) if is_one_pile else parse_piles(text)
+    return played_from(rule_set, [TypedStart(tuple(range(pile, pile + 1) for pile in piles))])
+
+
+def parse_move(rules: AnyRules, text: str) -> Move:
+    return parse_integer(text, 0, LARGEST_START) if isinstance(rules, Rules) else parse_piles(text)
+
+
+def played_from(rule_set: RuleSet, typed: Sequence[TypedStart]) -> RuleSet:
+    """With no starts it keeps its own, and a bundled game that has none gets its usual ones."""
+    rules = _on_one_pile(rule_set.rules)
+    family = family_of(rules) if isinstance(rules, PilesRules) else None
+    if not typed:
+        return with_starts(rule_set, GAMES[family].starts) if family and not rule_set.starts else rule_set
+    if isinstance(rules, Rules):
+        several = next((start for start in typed if len(start.piles) > 1), None)
+        if several is None:
+            return replace(rule_set, rules=rules, starts=_single_piles(typed))
+        with several.blamed():
+            rules = side_by_side(rules)
+    assert isinstance(rules, PilesRules)
+    starts = _positions(typed, family)
+    return replace(rule_set, rules=replace(rules, starts=starts), starts=starts)
+
+
+def _on_one_pile(rules: AnyRules) -> AnyRules:
+    return rules.one_pile if isinstance(rules, PilesRules) and rules.one_pile else rules
+
+
+def _parse(text: str, node: Node | None = None) -> list[TypedStart]:
+    if re.fullmatch(r"\(\d+(?:, ?\d+)+\)", text.strip()):
+        raise ArenaError(advice_on_piles())
+    return [
+        TypedStart(tuple(parse_span(pile, 0, LARGEST_START) for pile in split_piles(item)), node)
+        for item in split_items(text)
+    ]
+
+
+def _single_piles(typed: Sequence[TypedStart]) -> tuple[int, ...]:
+    for start in typed:
+        if start.piles[0].start == 0:
+            with start.blamed():
+                raise ArenaError(_("{typed} is too small. Write {least:,} or more.", typed=0, least=1))
+    with typed[0].blamed():
+        return tuple(sorted(expand((start.piles[0] for start in typed), MOST_STARTS)))
+
+
+def _positions(typed: Sequence[TypedStart], family: str | None) -> tuple[Piles, ...]:
+    found: list[Piles] = []
+    for start in typed:
+        with start.blamed():
+            found += islice(_combinations(start.piles, family), MOST_STARTS + 1)
+            if len(found) > MOST_STARTS:
+                raise ArenaError(
+                    _("These ranges are past the limit of {most:,} starts. Give shorter ones.", most=MOST_STARTS)
+                )
+    return tuple(sorted(set(found), key=lambda piles: (band_of(piles), piles)))
+
+
+def _combinations(ranges: tuple[range, ...], family: str | None) -> Iterator[Piles]:
+    game = GAMES[family] if family else None
+    if game and game.piles and len(ranges) != game.piles:
+        raise ArenaError(_("A start of {name} has {count} piles, as in 5+8.", name=family, count=game.piles))
+    if not (game and game.descending):
+        return product(*(each[: MOST_STARTS + 1] for each in ranges))
+    # From the last row up, drop the lengths that no row below can follow. Then no combination is a dead end.
+    trimmed: list[range] = []
+    for each in reversed(ranges):
+        least = trimmed[0].start if trimmed else 0
+        trimmed.insert(0, each[len(range(each.start, least, each.step)) :])
+        if not trimmed[0]:
+            shortest = written(tuple(row.start for row in ranges))
+            raise ArenaError(_("The rows {rows} are out of order. Give the longest first, as in 5+5+3.", rows=shortest))
+    return _descending(trimmed, LARGEST_START)
+
+
+def _descending(ranges: list[range], most: int) -> Iterator[Piles]:
+    if not ranges:
+        yield ()
+        return
+    for length in range(ranges[0].start, min(ranges[0].stop, most + 1), ranges[0].step):
+        for rest in _descending(ranges[1:], length):
+            yield (length, *rest)

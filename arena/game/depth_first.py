@@ -1,0 +1,51 @@
+"""Works out a number for each position from the numbers of those that follow it. Hosts run a copy of this file."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator
+from itertools import filterfalse
+from typing import Generic, NamedTuple, TypeVar
+
+Node = TypeVar("Node")
+
+MOST_NODES = 250_000
+_MOST_WAITING = 1_000_000  # nodes that are held for later, which a very long game would fill the memory with
+
+
+class Step(NamedTuple, Generic[Node]):
+    needs: Collection[Node]  # ascending, so that the ends of games come first and little has to wait
+    number: Callable[[], int]  # called once those are known
+    work: int
+
+
+class TooLarge(Exception):
+    pass
+
+
+class Circle(Exception):
+    """Its argument lists the nodes, with the first again at the end."""
+
+
+def settle(
+    roots: Iterable[Node], known: dict[Node, int], step_at: Callable[[Node], Step[Node]], most_work: int
+) -> None:
+    """Enter in `known` all that can be reached from the roots. Games can be long, so this does not recurse."""
+    path: dict[Node, Step[Node]] = {}
+    unknown: list[Iterator[Node]] = [filterfalse(known.__contains__, roots)]  # of the roots, then of each step
+    nodes = work = waiting = 0
+    while True:
+        node = next(unknown[-1], None)
+        if node is None and not path:
+            return
+        if node is None:
+            unknown.pop()
+            finished, step = path.popitem()
+            known[finished] = step.number()
+            waiting -= len(step.needs)
+        elif node in path:
+            way = list(path)
+            raise Circle([*way[way.index(node) :], node])
+        else:
+            step = path[node] = step_at(node)
+            unknown.append(filterfalse(known.__contains__, step.needs))
+            nodes, work, waiting = nodes + 1, work + step.work, waiting + len(step.needs)
+            if nodes > MOST_NODES or work > most_work or waiting > _MOST_WAITING:
+                raise TooLarge

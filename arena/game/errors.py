@@ -1,0 +1,67 @@
+"""Why a game with several piles cannot go on, in words. Its table and solver also run in hosts, so they give codes."""
+
+import reprlib
+from typing import Any
+
+from arena.errors import ArenaError
+from arena.game.depth_first import MOST_NODES
+from arena.game.grundy import MOST_WORK
+from arena.game.notation import written
+from arena.game.piles import MOST_LEGAL, MOST_PILES
+from arena.game.piles_solver import MOST_SEARCHED_MOVES
+from arena.text.language import N_, _
+from arena.text.wording import one_line
+
+_LONGEST_CIRCLE = 12
+
+_TEMPLATES = {
+    "unloadable": N_("The game cannot be loaded: {error}"),
+    "no_rule": N_("A game's file needs 'def pile_moves(pile)' or 'def moves(piles)'."),
+    "two_rules": N_("This file has both 'pile_moves' and 'moves'. Keep one, and rename the other."),
+    "raises": N_("The game failed at {position}: {error}"),
+    "no_list": N_("At {position} the game returned {answer}. Return a list of moves, or [] if there is none."),
+    "no_position": N_(
+        "At {position} the game gave the move {answer}. A move is what it leaves: "
+        "a tuple of up to {most_piles} whole numbers from 0 to 10^15, such as (1, 4, 5)."
+    ),
+    "circle": N_("This game can go round in a circle: {positions}. Every game must come to an end."),
+    "many_moves": N_("The position {position} is past the limit of {most_legal:,} moves. Use smaller piles."),
+    "many_positions": N_(
+        "This game is too large to solve: a search stops at {most_nodes:,} positions or {most_searched:,} moves. "
+        "Use smaller starts, or add 'solve: false' to play it unsolved."
+    ),
+    "many_values": N_(
+        "This game is too large to solve: its Grundy values show no period within the limit of {most_work:,} steps. "
+        "Use smaller piles, or add 'solve: false' to play it unsolved."
+    ),
+}
+_LIMITS = {
+    "most_piles": MOST_PILES,
+    "most_legal": MOST_LEGAL,
+    "most_nodes": MOST_NODES,
+    "most_searched": MOST_SEARCHED_MOVES,
+    "most_work": MOST_WORK,
+}
+
+
+def game_error(file: str, code: str, line: int = 0, **details: Any) -> ArenaError:
+    arguments = {name: _SHOWN[name](value) for name, value in details.items()}
+    limits = {name: limit for name, limit in _LIMITS.items() if "{" + name in _TEMPLATES[code]}
+    problem = _(_TEMPLATES[code], **arguments, **limits)
+    place = _("{file}, line {line}", file=file, line=line) if line else file
+    return ArenaError(_("{place}: {problem}", place=place, problem=problem) if place else problem)
+
+
+def _circle(positions: list[tuple[int, ...]]) -> str:
+    steps = [written(position) for position in positions]
+    if len(steps) > _LONGEST_CIRCLE:
+        steps[_LONGEST_CIRCLE - 3 : -2] = ["..."]
+    return " -> ".join(steps)
+
+
+_SHOWN: dict[str, Any] = {
+    "position": written,
+    "positions": _circle,
+    "answer": reprlib.repr,
+    "error": lambda text: one_line(text)[:300],
+}

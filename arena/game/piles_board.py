@@ -1,0 +1,150 @@
+"""The board for several piles.
+
+It numbers positions as it meets them, and notes where each move led. So a small game soon runs from arrays alone, and
+a huge one still runs. A move's index is its place among the legal moves.
+"""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from arena.game.arrays import Flags, Ints
+from arena.game.piles import MOST_LEGAL, Piles
+from arena.game.piles_rules import PilesRules
+from arena.game.solver import solved
+
+_FULL_AT = 200_000  # positions
+_MOST_CELLS = 4_000_000
+_KEPT_MOVES = 500_000
+_UNKNOWN = -1
+
+_NUMBERS = np.arange(MOST_LEGAL + 1)
+_INDICES = np.append(_NUMBERS, 0)
+
+
+class PilesBoard:
+    def __init__(self, rules: PilesRules) -> None:
+        self.rules = rules
+        self.moves: Ints = _NUMBERS
+        self.index_of: Ints = _INDICES
+        self._table = rules.table
+        self._solution = solved(rules) if rules.solve else None
+        self._positions: list[Piles] = []
+        self._codes: dict[Piles, int] = {}
+
+        # By code, with room to spare.
+        self._counts: Ints = np.zeros(0, np.int64)
+        self._won: Flags = np.zeros(0, bool)
+        self._first_winning: Ints = np.zeros(0, np.int64)
+        self._rows: Ints = np.zeros(0, np.int64)  # where its cells begin
+
+        # A position's row has its own code, and then the code after each move. Once there are too many cells, new
+        # positions share the row at 0, in which nothing is ever noted.
+        self._cells: Ints = np.full(MOST_LEGAL + 1, _UNKNOWN)
+        self._cells_used = MOST_LEGAL + 1
+
+        self._legal: dict[int, tuple[Piles, ...]] = {}  # by code, for the positions met lately
+        self._kept_moves = 0
+
+    @property
+    def is_full(self) -> bool:
+        return len(self._positions) > _FULL_AT
+
+    def encode(self, positions: Iterable[Piles]) -> Ints:
+        codes = self._codes
+        return np.array([codes[each] if each in codes else self._add(each) for each in positions], np.int64)
+
+    def decode(self, codes: Ints) -> list[Piles]:
+        return list(map(self._positions.__getitem__, codes.tolist()))
+
+    def order(self, codes: Ints) -> Ints:
+        return np.array(sorted(range(len(codes)), key=self.decode(codes).__getitem__), np.int64)
+
+    def distinct(self, codes: Ints) -> Ints:
+        each_once = np.unique(codes)
+        return each_once[self.order(each_once)]
+
+    def prepare(self, starts: Sequence[Piles]) -> None:
+        """This board learns as it goes."""
+
+    def starts(self, starts: Sequence[Piles]) -> Ints:
+        return self.encode(map(self._table.start, starts))
+
+    def rolls(self, starts: Ints, rng: np.random.Generator) -> Ints:
+        return np.zeros(len(starts), np.int64)
+
+    def count_legal(self, codes: Ints) -> Ints:
+        return self._counts.take(codes)
+
+    def nth_legal(self, codes: Ints, places: Ints) -> Ints:
+        return places.astype(np.int64)
+
+    def legal(self, codes: Ints, moves: Ints) -> Flags:
+        return (moves > 0) & (moves <= self._counts.take(codes))
+
+    def after(self, codes: Ints, moves: Ints) -> Ints:
+        following = self._cells.take(self._rows.take(codes) + moves)
+        if following.min(initial=0) == _UNKNOWN:
+            new = np.flatnonzero(following == _UNKNOWN)
+            pairs, which = np.unique(codes[new] * len(_NUMBERS) + moves[new], return_inverse=True)
+            following[new] = self._follow(*np.divmod(pairs, len(_NUMBERS)))[which]
+        return following
+
+    def stuck(self, codes: Ints) -> Flags:
+        return np.equal(self._counts.take(codes), 0)
+
+    def won(self, codes: Ints) -> Flags:
+        return self._won.take(codes)
+
+    def won_and_stuck(self, codes: Ints) -> tuple[Flags, Flags]:
+        return self.won(codes), self.stuck(codes)
+
+    def first_winning(self, codes: Ints) -> Ints:
+        for code in np.unique(codes[self._first_winning.take(codes) == _UNKNOWN]).tolist():
+            winning = self._solution.winning_moves(self._positions[code]) if self._solution else ()
+            self._first_winning[code] = self._legal_at(code).index(winning[0]) + 1 if winning else 0
+        return self._first_winning.take(codes)
+
+    def _follow(self, codes: Ints, moves: Ints) -> Ints:
+        def position_after(code: int, move: int) -> Piles:
+            position = self._positions[code]
+            return self._table.after(position, self._legal_at(code)[move - 1]) if move else position
+
+        following = self.encode(list(map(position_after, codes.tolist(), moves.tolist())))
+        rows = self._rows.take(codes)
+        has_row = rows > 0
+        self._cells[(rows + moves)[has_row]] = following[has_row]
+        return following
+
+    def _legal_at(self, code: int) -> tuple[Piles, ...]:
+        return self._legal[code] if code in self._legal else self._table.legal(self._positions[code])
+
+    def _add(self, position: Piles) -> int:
+        legal = self._table.legal(position)
+        won = self._solution.wins(position) if self._solution else self.rules.misere and not legal
+        code = self._codes[position] = len(self._positions)
+        self._positions.append(position)
+        if code == len(self._counts):
+            self._counts, self._rows, self._first_winning = (
+                np.resize(array, 2 * code + 256) for array in (self._counts, self._rows, self._first_winning)
+            )
+            self._won = np.resize(self._won, len(self._counts))
+        self._counts[code], self._won[code], self._first_winning[code] = len(legal), won, _UNKNOWN
+        self._rows[code] = self._new_row(code, 1 + len(legal))
+
+        if self._kept_moves > _KEPT_MOVES:
+            self._legal.clear()
+            self._kept_moves = 0
+        self._legal[code] = legal
+        self._kept_moves += 1 + len(legal)
+        return code
+
+    def _new_row(self, code: int, size: int) -> int:
+        row = self._cells_used
+        if row + size > _MOST_CELLS:
+            return 0
+        if row + size > len(self._cells):
+            self._cells = np.append(self._cells, np.full(len(self._cells), _UNKNOWN))
+        self._cells[row] = code
+        self._cells_used += size
+        return row
