@@ -66,7 +66,7 @@ def test_solve_prints_key_totals_and_writes_the_grid():
         ("verify perfect --rules dice --starts 5000 --tree t.svg", "past the limit"),
         ("verify dice_repaired --rules dice --starts 1e15 --tree t.svg", "1,200 arrows"),
         ("solve dice --card c.yaml --out grid.pdf", ".csv, .xlsx or .svg"),
-        ("review dice --start 3,4,5 1", "one pile"),
+        ("review dice --start 3,4,5 1", "plus signs"),
         ("verify nines", "Name a bot and its rules"),
         ("verify nine --rules dice", "Did you mean 'nines'"),
         ("solve dice --starts 0", "1 or more"),

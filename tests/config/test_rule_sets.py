@@ -40,12 +40,12 @@ def test_two_ways_to_write_one_game(typed, clean):
         ("moves: 1..3\nsupply: {4: 1}", "4 is not a move"),
         ("moves: 1..3\ngrowth: 1.5", "not a whole number"),
         ("moves: 1..100\nsupply: 4", "limit is 35,000 contexts"),
-        ("moves: 1..3\npiles: [3, 4, 5]", "one pile, two players and no draws"),
-        ("moves: 1..3\nplayers: 3", "one pile, two players and no draws"),
-        ("moves: 1..3\nending: draw", "one pile, two players and no draws"),
-        ("moves: {first: 1, second: 2, third: 3}", "one pile, two players and no draws"),
-        ("moves: 1..3\nstarts: [[3, 4, 5]]", "one pile, two players and no draws"),
-        ("use: nim", "one pile, two players and no draws"),
+        ("moves: 1..3\npiles: [3, 4, 5]", "with plus signs"),
+        ("moves: 1..3\nplayers: 3", "two players and no draws"),
+        ("moves: 1..3\nending: draw", "two players and no draws"),
+        ("moves: {first: 1, second: 2, third: 3}", "two players and no draws"),
+        ("moves: 1..3\nstarts: [[3, 4, 5]]", "with plus signs"),
+        ("use: nim\nmoves: 1..3", "moves of 'nim' are fixed"),
     ],
 )
 def test_a_bad_rule_set_names_its_line_and_cause(text, words):
