@@ -3,25 +3,35 @@
 from arena import State
 
 pure = True
-WIN, UNKNOWN, LOSS = 1, 0, -1
-known: dict[tuple[int, int, int], int] = {}
+known: dict[object, bool] = {}
 
 
-def choose(state: State, depth: int = 4) -> list[int]:
-    outlook = {move: -value(state.after(move), depth - 1) for move in state.legal}
-    best = max(outlook.values())
-    return [move for move in state.legal if outlook[move] == best]
+def choose(state: State, depth: int = 4) -> list[object]:
+    if len(known) > 500_000:
+        known.clear()
+    winning = [move for move in state.legal if is_sure(state.after(move), depth - 1, mover_wins=False)]
+    if winning:
+        return winning
+    safe = [move for move in state.legal if not is_sure(state.after(move), depth - 1, mover_wins=True)]
+    return safe or list(state.legal)
 
 
-def value(state: State, depth: int) -> int:
-    """How the game ends for the player to move, as far as `depth` more moves can show."""
+def is_sure(state: State, depth: int, mover_wins: bool) -> bool:
+    """Can this end be forced within `depth` more moves?"""
     if not state.legal:
-        return WIN if state.rules.misere else LOSS
+        return mover_wins == state.rules.misere
     if depth <= 0:
-        return UNKNOWN
-    pile, context = state.key
-    horizon = (depth + 1) * state.rules.moves[-1]  # out of sight of the end, all piles look alike
-    key = (min(pile, horizon), context, depth)
+        return False
+    key = (in_sight(state, depth), depth, mover_wins)
     if key not in known:
-        known[key] = max(-value(state.after(move), depth - 1) for move in state.legal)
+        after_each = (is_sure(state.after(move), depth - 1, not mover_wins) for move in state.legal)
+        known[key] = any(after_each) if mover_wins else all(after_each)
     return known[key]
+
+
+def in_sight(state: State, depth: int) -> object:
+    """Where a move takes only so many, all piles look alike that are out of sight of the end."""
+    if state.rules.game:
+        return state.key
+    horizon = (depth + 1) * state.rules.moves[-1]
+    return tuple((min(pile, horizon), context) for pile, context in (part.key for part in state.parts or ()))

@@ -8,7 +8,7 @@ def prepare(rules: Rules) -> None:
     solved(rules)
 
 
-def choose(state: State, slip: float = 0.1) -> tuple[int, ...]:
+def choose(state: State, slip: float = 0.1) -> tuple[object, ...]:
     if state.rng.random() < slip:
         return state.legal
-    return solved(state.rules).winning_moves(state.key) or state.legal
+    return solved(state.rules).winning_moves(state.position) or state.legal

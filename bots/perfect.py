@@ -10,5 +10,5 @@ def prepare(rules: Rules) -> None:
     solved(rules)
 
 
-def choose(state: State) -> tuple[int, ...]:
-    return solved(state.rules).winning_moves(state.key) or state.legal
+def choose(state: State) -> tuple[object, ...]:
+    return solved(state.rules).winning_moves(state.position) or state.legal

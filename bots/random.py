@@ -5,5 +5,5 @@ from arena import State
 pure = True
 
 
-def choose(state: State) -> tuple[int, ...]:
+def choose(state: State) -> tuple[object, ...]:
     return state.legal

@@ -12,7 +12,6 @@ import arena
 from arena.cli.strategies import play, review
 from arena.config.lookup import find_rule_set
 from arena.config.tournament import Limits
-from arena.game.board import board_of
 from arena.game.rules import RuleSet
 from arena.score.questions import parts_of, questions_of
 
@@ -116,8 +115,8 @@ def test_the_score_asks_where_a_move_matters(rules):
         wave = {after(rules, state, move) for state in wave for move in legal(rules, state)}
 
     [part] = parts_of([RuleSet("r", compiled, (14,))], 0, Limits(moves=4))
-    codes, shares = questions_of(part)
-    asked = zip(board_of(compiled).decode(codes), shares, strict=True)
+    positions, shares = questions_of(part)
+    asked = zip(positions, shares, strict=True)
     assert {(each.pile, compiled.last(each), compiled.legal(each), share) for each, share in asked} == matter
 
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 from pathlib import Path
 
 from arena.api.messages import progress, tell
@@ -13,7 +14,7 @@ from arena.entries.roster.students import Student
 from arena.entries.source.compiling import compile_bots
 from arena.errors import ArenaError
 from arena.game.board import board_of
-from arena.players.player_cache import PlayerCache, Unloadable, open_player_cache
+from arena.players.player_cache import PlayerCache, Unloadable, check_can_play, open_player_cache
 from arena.sandbox.self_test import check_guards
 from arena.sandbox.spawn import Confinement
 from arena.store.identity import RunSettings
@@ -101,6 +102,9 @@ def make_plan(
             _("A tournament needs two bots, and this has {count}. Add one, such as 'random'.", count=len(bots))
         )
     rule_sets = solvable_rule_sets(config)
+    with config.where("bots").blamed():
+        for rule_set, bot in product(rule_sets, bots):
+            check_can_play(bot, rule_set.rules)
     confinement = confinement_for(config, places)
     warning = check_guards(confinement)
     tell(warning)

@@ -16,7 +16,7 @@ from arena.entries.bot import Bot
 from arena.entries.lookup import find_bot
 from arena.entries.source.compiling import compile_bots
 from arena.errors import ArenaError
-from arena.game.pattern import solved_up_to
+from arena.game.pattern import check_solvable
 from arena.game.rules import RuleSet
 from arena.players.player_cache import PlayerCache, open_player_cache
 from arena.sandbox.self_test import check_guards
@@ -52,7 +52,7 @@ def solvable_rule_sets(config: Config) -> tuple[RuleSet, ...]:
     rule_sets = config.playable_rule_sets()
     with config.where("rules").blamed():
         for rule_set in rule_sets:
-            solved_up_to(rule_set, rule_set.starts[-1])
+            check_solvable(rule_set)
     return rule_sets
 
 

@@ -22,7 +22,7 @@ from arena.entries.source.compiling import stamp
 from arena.entries.source.formats import could_be_a_bot
 from arena.errors import ArenaError, suggest
 from arena.files import file_name
-from arena.game import positions, solver
+from arena.game.hosted import SOLVER_FILES
 from arena.sandbox.spawn import installed_program
 from arena.text.language import _
 
@@ -101,11 +101,7 @@ def _bundled_bot(path: Path) -> Bot:
     bot = lone_entry(file_in_folder(path), lambda name: [])
     if b"arena.game.solver" in bot.files[bot.main]:
         # Confined code cannot read Arena, so these bots bring the solver along as a helper.
-        helpers = {
-            "arena/__init__.py": b"",
-            "arena/game/positions.py": Path(positions.__file__).read_bytes(),
-            "arena/game/solver.py": Path(solver.__file__).read_bytes(),
-        }
+        helpers = {"arena/__init__.py": b""} | {name: path.read_bytes() for name, path in SOLVER_FILES.items()}
         bot = replace(bot, files=bot.files | helpers)
     return replace(bot, bundled=True)
 

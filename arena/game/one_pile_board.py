@@ -106,9 +106,6 @@ class OnePileBoard:
     def distinct(self, codes: Ints) -> Ints:
         return np.unique(codes)
 
-    def tabulate_up_to(self, pile: int) -> None:
-        self.prepare([pile])
-
     def prepare(self, starts: Sequence[int]) -> None:
         """Make `won_and_stuck` a single look-up for small piles."""
         size = (max(starts) + 1) << self._bits

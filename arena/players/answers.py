@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from arena.game.board import Board, Flags, Ints
 from arena.game.endings import Ending
+from arena.game.rules import AnyPosition, AnyRules, Move, Rules
 from arena.text.problems import Problem, problem
 
 FAULT = 0
@@ -39,7 +40,7 @@ class NotPure(Exception):
 
 
 class Choice(NamedTuple):
-    moves: tuple[int, ...]
+    moves: tuple[Move, ...]  # in a `ChoiceTable`, their numbers
     advised: bool = True  # otherwise the bot had no advice, and these are the legal moves
 
 
@@ -70,7 +71,7 @@ class ChoiceTable:
 
     def __getitem__(self, number: int) -> Choice:
         if number < self._singles:
-            return Choice((self._board.rules.moves[number - 1],))
+            return Choice((int(self._board.moves[number]),))
         return self._choices[number]
 
     def adopt(self, numbers: Ints, other: "ChoiceTable") -> Ints:
@@ -126,7 +127,7 @@ class Answers:
 
     @staticmethod
     def of_moves(board: Board, positions: Ints, moves: Ints) -> "Answers":
-        """Single moves, given by their size. An illegal one is a fault, and a negative one is left for the caller."""
+        """Single moves, given by their numbers. An illegal one is a fault, and a negative one is the caller's."""
         answers = Answers(board.index_of.take(moves, mode="clip"), ChoiceTable(board))
         legal = board.legal(positions, answers.choices)
         if not legal.all():
@@ -145,10 +146,19 @@ class Answers:
         self.faults.update({int(questions[number]): fault for number, fault in others.faults.items()})
 
     def each(self) -> list[Choice | Fault]:
+        """With the numbers of moves."""
         return [
             self.table[number] if number > FAULT else self.faults[question]
             for question, number in enumerate(self.choices.tolist())
         ]
+
+
+def with_moves(answer: Choice | Fault, rules: AnyRules, position: AnyPosition) -> Choice | Fault:
+    """An answer with the moves themselves in place of their numbers."""
+    if isinstance(answer, Fault) or isinstance(rules, Rules):
+        return answer
+    legal = rules.legal(position)
+    return Choice(tuple(legal[place - 1] for place in answer.moves), answer.advised)
 
 
 def illegal(answer: object) -> Fault:

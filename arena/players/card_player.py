@@ -6,6 +6,7 @@ from arena.errors import ArenaError
 from arena.game.board import Board, Ints
 from arena.game.cards import Card
 from arena.game.endings import Ending
+from arena.game.rules import Rules
 from arena.players.answers import Answers, Choice, ChoiceTable, Fault, FaultError
 from arena.players.player import Player
 from arena.text.problems import problem
@@ -19,16 +20,20 @@ class CardPlayer(Player):
         self._card = card
 
     def begin(self, board: Board, seed: int) -> None:
+        rules = board.rules
         try:
-            self._strategy = self._card.under(board.rules)
+            self._strategy = self._card.under(rules) if isinstance(rules, Rules) else None
         except ArenaError as error:
             raise FaultError(Fault(Ending.CRASH, problem("unfit_card", reason=error.text))) from None
         super().begin(board, seed)
 
     def answer(self, positions: Ints, games: Ints, all_games: bool) -> Answers:
+        """A card speaks of one pile, so it has no advice for several."""
+        if self._strategy:
+            advice = map(self._strategy.advice, self.board.decode(positions))
+            choices = [Choice(each.moves, each.advised) for each in advice]
+        else:
+            counts = self.board.count_legal(positions).tolist()
+            choices = [Choice(tuple(range(1, count + 1)), advised=False) for count in counts]
         table = ChoiceTable(self.board)
-        choices = []
-        for position in self.board.decode(positions):
-            advice = self._strategy.advice(position)
-            choices.append(table.number(Choice(advice.moves, advice.advised)))
-        return Answers(np.array(choices, np.int64), table)
+        return Answers(np.array(list(map(table.number, choices)), np.int64), table)

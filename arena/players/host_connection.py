@@ -5,12 +5,15 @@ import marshal
 import re
 import signal
 import sys
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from arena.game.board import Board, Ints
 from arena.game.endings import Ending
+from arena.game.piles import Piles
+from arena.game.rules import Rules
 from arena.players.answers import FAULT, Answers, Choice, Fault, FaultError, illegal
 from arena.players.host.replies import HEADER, NO_ADVICE
 from arena.players.host_script import host_script
@@ -25,6 +28,7 @@ NUMBER_BYTES = 4
 _LARGEST_REPLY = 64 * 2**20
 _LONGEST_STACK = 20_000  # bytes
 _KEPT_FRAMES = 6
+_MOST_TOLD = 50_000  # positions, which count towards the bot's memory
 
 
 class Reply(NamedTuple):
@@ -38,18 +42,50 @@ class Reply(NamedTuple):
         return len(self.packed_numbers) // NUMBER_BYTES
 
 
+class _Told:
+    """The codes whose positions a host has been told."""
+
+    def __init__(self) -> None:
+        self._flags = np.zeros(0, bool)
+        self._count = 0
+
+    def news(self, board: Board, codes: Ints) -> tuple[bool, dict[int, Piles]] | None:
+        """The arguments of `Host.learn`, if it has anything to learn. It can work out the codes of one pile."""
+        if isinstance(board.rules, Rules) or not len(codes):
+            return None
+        forget_others = self._count > _MOST_TOLD
+        if forget_others:
+            self._flags, self._count = self._flags[:0], 0
+        if (largest := codes.max()) >= len(self._flags):
+            self._flags = np.append(self._flags, np.zeros(2 * largest + 1 - len(self._flags), bool))
+        new = codes[~self._flags.take(codes)]
+        if not len(new):
+            return None
+        self._flags[new] = True
+        positions = dict(zip(new.tolist(), board.decode(new), strict=True))
+        self._count += len(positions)
+        return forget_others, positions
+
+
 class HostConnection:
     def __init__(self, sandbox: SandboxSettings, files: dict[str, bytes], log: Log) -> None:
         self.process = BotProcess(sandbox, files)
         self._files = files
         self.board: Board | None = None  # whose table the host has
+        self._told = _Told()
         libraries = [*library_folders(), *([] if sandbox.confinement.enabled else [PACKAGE.parent])]
         self._progress_file = self.process.lend("progress", bytes(8))
         self.process.launch([str(path) for path in (self._progress_file, *libraries)], log, script=host_script())
 
-    def request(self, *request: object) -> Reply:
-        """Raises `FaultError` if the process is lost."""
-        message = marshal.dumps(request)  # type: ignore[arg-type]
+    def use(self, board: Board) -> None:
+        """Note that the host has this board's table."""
+        if board is not self.board:
+            self.board, self._told = board, _Told()
+
+    def request(self, words: Sequence[object], positions: Ints | None = None) -> Reply:
+        """The request may be about these positions. Raises `FaultError` if the process is lost."""
+        news = self._told.news(self.board, positions) if self.board and positions is not None else None
+        message = marshal.dumps((news, *words))  # type: ignore[arg-type]
         self.process.pipes.send(len(message).to_bytes(4, "little") + message)
         reply = bytearray()
         while len(reply) < HEADER.size:
@@ -121,6 +157,7 @@ def read_extra(extra: object, board: Board) -> Choice | Fault:
         case list(numbers) if numbers and all(type(number) is int for number in numbers):
             advised = numbers[0] != NO_ADVICE
             moves = tuple(numbers if advised else numbers[1:])
-            if moves and len(set(moves)) == len(moves) and set(moves).issubset(board.rules.moves):
+            are_in_range = bool(moves) and min(moves) > 0 and max(moves) < len(board.index_of)
+            if are_in_range and len(set(moves)) == len(moves) and board.index_of.take(moves).all():
                 return Choice(moves, advised)
     return GARBLED._replace(fatal=False)

@@ -1,18 +1,32 @@
 """The lines that a program is sent, as docs/protocol.md gives them."""
 
 from functools import lru_cache
+from itertools import chain
 
 import numpy as np
 
-from arena.game.board import Ints
-from arena.game.positions import OPENING, Position
-from arena.game.rules import SEATS, Rules
+from arena.game.board import Board, Ints
+from arena.game.piles import Piles
+from arena.game.piles_rules import PilesRules
+from arena.game.positions import OPENING, MoveTable, Position
+from arena.game.rules import SEATS, AnyRules, Rules
 
 WANTS_WHOLE_POSITION = b"arena: whole position"
+PLAYS_SEVERAL_PILES = b"arena: several piles"
 
-_KEPT_LINES = 100_000
+_KEPT_BYTES = 16_000_000
+_BYTES_BESIDE_A_LINE = 130
 _MANY_QUESTIONS = 1_000
 _NO_LIMIT = -1
+_SEVERAL_PILES_FOLLOW = -1  # no line for one pile begins with it
+
+
+def opening_rules(rules: AnyRules) -> Rules:
+    """Every program is first spoken to about one pile, since it has not yet said that it plays several."""
+    if isinstance(rules, Rules):
+        return rules
+    assert isinstance(rules, PilesRules)
+    return rules.one_pile or Rules((1,), misere=rules.misere)
 
 
 @lru_cache(maxsize=16)
@@ -25,6 +39,14 @@ def header(rules: Rules) -> bytes:
     return b"".join([_line(len(rules.moves), int(rules.misere)), *rows])
 
 
+def trial_questions(rules: Rules) -> list[bytes]:
+    """An opening with room for the largest move, and one with room for the smallest."""
+    opening_moves = rules.table.allowed[OPENING]
+    margin = 1 if rules.forbid_whole_pile else 0
+    piles = (opening_moves[-1] + margin, opening_moves[0] + margin)
+    return [_about_one_pile(rules.table, Position(pile), whole_position=False) for pile in piles]
+
+
 def further_rules(rules: Rules) -> bytes:
     """For a program that wants the whole position."""
     flags = (rules.forbid_own_repeat, rules.forbid_whole_pile, rules.overshoot)
@@ -32,19 +54,18 @@ def further_rules(rules: Rules) -> bytes:
     return b"".join([_line(*map(int, flags)), *seats])
 
 
-def trial_positions(rules: Rules) -> list[Position]:
-    """An opening with room for the largest move, and one with room for the smallest."""
-    opening_moves = rules.table.allowed[OPENING]
-    margin = 1 if rules.forbid_whole_pile else 0
-    return [Position(opening_moves[-1] + margin), Position(opening_moves[0] + margin)]
+def several_piles_follow(rules: AnyRules) -> bytes:
+    """The game's name is one word."""
+    return _line(_SEVERAL_PILES_FOLLOW, "_".join((rules.game or "-").split()))
 
 
 class Questions(dict[int, bytes]):
     """By the position's code."""
 
-    def __init__(self, rules: Rules, whole_position: bool) -> None:
-        self._rules = rules
+    def __init__(self, board: Board, whole_position: bool) -> None:
+        self._board = board
         self._whole_position = whole_position
+        self._bytes = 0
 
     def lines(self, codes: Ints) -> bytes:
         if len(codes) < _MANY_QUESTIONS:
@@ -54,25 +75,49 @@ class Questions(dict[int, bytes]):
         return padded.take(which).tobytes().replace(b"\0", b"")
 
     def __missing__(self, code: int) -> bytes:
-        if len(self) > _KEPT_LINES:
+        if self._bytes > _KEPT_BYTES:
             self.clear()
-        position = self._rules.table.decode(code)
-        legal = self._rules.legal(position)
-        rest = self._rest_of(position) if self._whole_position else []
-        line = self[code] = _line(position.pile, self._rules.last(position) or 0, len(legal), *legal, *rest)
+            self._bytes = 0
+        rules = self._board.rules
+        if isinstance(rules, Rules):
+            line = _about_one_pile(rules.table, rules.table.decode(code), self._whole_position)
+        else:
+            [position] = self._board.decode(np.array([code]))
+            line = _about_several_piles(rules, position, self._whole_position)
+        self[code] = line
+        self._bytes += len(line) + _BYTES_BESIDE_A_LINE
         return line
-
-    def _rest_of(self, position: Position) -> list[int]:
-        table = self._rules.table
-        seat, supply = table.seat(position), table.supply(position) or {}
-        left = [supply.get(move, _NO_LIMIT) for move in table.moves]
-        return [table.own_last(position) or 0, SEATS.index(seat) + 1 if seat else 0, *left]
 
 
 @lru_cache(maxsize=4)
-def questions_of(rules: Rules, whole_position: bool) -> Questions:
-    return Questions(rules, whole_position)
+def questions_of(board: Board, whole_position: bool) -> Questions:
+    return Questions(board, whole_position)
 
 
-def _line(*numbers: int) -> bytes:
-    return " ".join(map(str, numbers)).encode() + b"\n"
+def _about_one_pile(table: MoveTable, position: Position, whole_position: bool) -> bytes:
+    legal = table.legal(position)
+    numbers = [position.pile, table.lasts[position.context] or 0, len(legal), *legal]
+    if whole_position:
+        seat = table.seat(position)
+        numbers += [table.own_last(position) or 0, SEATS.index(seat) + 1 if seat else 0, *_supply(table, position)]
+    return _line(*numbers)
+
+
+def _about_several_piles(rules: AnyRules, position: Piles, whole_position: bool) -> bytes:
+    assert isinstance(rules, PilesRules)
+    piles, legal = rules.left(position), rules.legal(position)
+    lasts = [last or 0 for last in rules.last(position) or [None] * len(piles)]
+    numbers = [len(piles), *piles, *lasts, len(legal), *chain.from_iterable((len(move), *move) for move in legal)]
+    if whole_position and rules.one_pile:
+        table = rules.one_pile.table
+        numbers += chain.from_iterable(_supply(table, table.decode(code)) for code in position)
+    return _line(*numbers)
+
+
+def _supply(table: MoveTable, position: Position) -> list[int]:
+    supply = table.supply(position) or {}
+    return [supply.get(move, _NO_LIMIT) for move in table.moves]
+
+
+def _line(*words: int | str) -> bytes:
+    return " ".join(map(str, words)).encode() + b"\n"

@@ -6,6 +6,7 @@ import time
 import numpy as np
 
 from arena.game.board import TABLE_POSITIONS, Board, Ints
+from arena.game.rules import AnyRules
 from arena.players.answers import FAULT, UNASKED, Answers, ChoiceTable, Fault, FaultError, NotPure
 from arena.players.card_player import CardPlayer
 from arena.players.player import Player
@@ -22,6 +23,7 @@ class _Memo:
     """One bot's answers under one rule set, by the position's code."""
 
     def __init__(self, board: Board, output: str = "") -> None:
+        self.board = board
         self.table = ChoiceTable(board)
         self.output = output
         self.faults: dict[int, Fault] = {}
@@ -66,7 +68,7 @@ class MemoisedPlayer(Player):
     def __init__(self, source: Player, source_seed: int) -> None:
         self._source = source
         self._source_seed = source_seed
-        self._memos: dict[Board, _Memo] = {}
+        self._memos: dict[AnyRules, _Memo] = {}
         self._source_board: Board | None = None  # the one for which the source is loaded
         self._checks_left = 0 if isinstance(source, CardPlayer) else _CHECKED_ANSWERS
         self._check_seconds = 0.0
@@ -76,7 +78,7 @@ class MemoisedPlayer(Player):
         """Note that the source has just been loaded for this board, and what it printed."""
         self._source.pure = True
         self._source_board = board
-        self._memos[board] = _Memo(board, output)
+        self._memos[board.rules] = _Memo(board, output)
 
     def forget(self) -> None:
         """Drop the answers, and have the source loaded afresh, which drops all that it worked out for itself."""
@@ -89,8 +91,10 @@ class MemoisedPlayer(Player):
 
     def begin(self, board: Board, seed: int) -> None:
         super().begin(board, seed)
-        self._memo = self._memos.pop(board) if board in self._memos else _Memo(board)
-        self._memos[board] = self._memo
+        memo = self._memos.pop(board.rules, None)
+        if memo is None or memo.board is not board:  # a new board gives new codes
+            memo = _Memo(board, memo.output if memo else "")
+        self._memo = self._memos[board.rules] = memo
         while len(self._memos) > _KEPT_MEMOS:
             del self._memos[next(iter(self._memos))]
         self._source_asked = False

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from arena.game.board import Board, Ints
-from arena.game.positions import Position
-from arena.players.answers import FAULT, UNASKED, Answers, Choice, Fault
+from arena.game.rules import AnyPosition
+from arena.players.answers import FAULT, UNASKED, Answers, Choice, Fault, with_moves
 
 # Each costs a restart, and up to the time limit. They are counted for each seat apart, because the order in which the
 # two seats' games are asked goes by the bots' names, which must not decide anything.
@@ -50,10 +50,12 @@ class Player(ABC):
             self._count_fatal_faults(answers, seats, cases)
         return answers
 
-    def choices(self, positions: Sequence[Position], games: Ints | None = None) -> list[Choice | Fault]:
-        """As `ask`, for callers that go position by position. Unless `games` are given, each position is a game."""
+    def choices(self, positions: Sequence[AnyPosition], games: Ints | None = None) -> list[Choice | Fault]:
+        """As `ask`, but with positions and moves as the rules give them. By default each position is a game."""
         codes = self.board.encode(positions)
-        return self.ask(codes, codes if games is None else games).each()
+        answers = self.ask(codes, codes if games is None else games).each()
+        rules = self.board.rules
+        return [with_moves(answer, rules, position) for answer, position in zip(answers, positions, strict=True)]
 
     @abstractmethod
     def answer(self, positions: Ints, games: Ints, all_games: bool) -> Answers:

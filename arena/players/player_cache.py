@@ -9,19 +9,21 @@ from typing import NamedTuple
 from arena.config.tournament import Limits
 from arena.entries.bot import Bot
 from arena.entries.source.characters import stray_character
+from arena.errors import ArenaError
 from arena.game.board import Board
 from arena.game.endings import Ending
-from arena.game.rules import Rules
+from arena.game.rules import AnyRules
 from arena.players.answers import Fault, FaultError, NotPure
 from arena.players.card_player import CardPlayer
 from arena.players.memoised_player import MemoisedPlayer
 from arena.players.player import Player
 from arena.players.process import SandboxSettings
 from arena.players.program_player import ProgramPlayer
-from arena.players.python_player import PythonPlayer
+from arena.players.python_player import PythonPlayer, needs_solver
 from arena.players.tile import Copies, TileBot
 from arena.sandbox.spawn import Confinement
 from arena.sandbox.workspace import clear_workspace, new_workspace
+from arena.text.language import _
 from arena.text.problems import Problem, problem
 
 KEPT_PLAYERS = 48
@@ -45,9 +47,9 @@ class PlayerCache:
     def __init__(self, sandbox: SandboxSettings) -> None:
         self.sandbox = sandbox
         self._players: dict[tuple[str, str], _Players] = {}  # by name and digest, the most recently used last
-        self._claims_purity: defaultdict[tuple[str, str], dict[Rules, bool]] = defaultdict(dict)  # by the trial loads
-        self._alone: set[tuple[str, Rules]] = set()  # by digest: bots that failed to play blocks together
-        self._unloadable: dict[tuple[str, Rules | None], tuple[Fault, str]] = {}
+        self._claims_purity: defaultdict[tuple[str, str], dict[AnyRules, bool]] = defaultdict(dict)  # by trial loads
+        self._alone: set[tuple[str, AnyRules]] = set()  # by digest: bots that failed to play blocks together
+        self._unloadable: dict[tuple[str, AnyRules | None], tuple[Fault, str]] = {}
 
     def enter(self, bot: Bot, board: Board, seed: int, seconds: float = math.inf, memoise: bool = True) -> Player:
         """The bot's player, ready for a block of games with this much match time. Raises `Unloadable`."""
@@ -64,7 +66,7 @@ class PlayerCache:
         player.seconds_left = seconds
         return player
 
-    def may_play_together(self, bot: Bot, rules: Rules) -> bool:
+    def may_play_together(self, bot: Bot, rules: AnyRules) -> bool:
         """A program plays one block at a time, since only a new process resets it."""
         return bot.form in ("python", "card") and (bot.digest, rules) not in self._alone
 
@@ -91,7 +93,7 @@ class PlayerCache:
     def holds(self, bot: Bot) -> bool:
         return (bot.name, bot.digest) in self._players
 
-    def falsely_pure(self, bot: Bot, rules: Rules) -> Problem | None:
+    def falsely_pure(self, bot: Bot, rules: AnyRules) -> Problem | None:
         """Why a bot that has just played under these rules is not pure, though it says so."""
         players = self._players.get((bot.name, bot.digest))
         if players and players.memoised.caught and self._claims_purity[bot.name, bot.digest].get(rules):
@@ -116,6 +118,7 @@ class PlayerCache:
 
     def _tried(self, bot: Bot, board: Board) -> tuple[_Players, bool]:
         """The bot's players, and whether it passes for pure. Raises `Unloadable`."""
+        check_can_play(bot, board.rules)
         if bot.problem:
             raise Unloadable(Fault(Ending.CRASH, bot.problem, bot.detail))
         for key in ((bot.digest, None), (bot.digest, board.rules)):
@@ -164,6 +167,17 @@ class PlayerCache:
 def _with_stray_named(fault: Fault, bot: Bot) -> Fault:
     stray = stray_character(bot.main, bot.files, fault.detail) if fault.problem.code == "syntax_error" else None
     return fault._replace(problem=stray.problem, detail=stray.detail) if stray else fault
+
+
+def check_can_play(bot: Bot, rules: AnyRules) -> None:
+    if not rules.solve and needs_solver(bot):
+        raise ArenaError(
+            _(
+                "The bot '{bot}' needs the solver, so it cannot play a game with 'solve: false'. "
+                "Leave the bot out, or remove that key.",
+                bot=bot.name,
+            )
+        )
 
 
 @contextmanager

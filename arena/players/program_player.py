@@ -10,8 +10,7 @@ from arena.entries.bot import Bot
 from arena.errors import ArenaError
 from arena.game.board import Ints
 from arena.game.endings import Ending
-from arena.game.positions import Position
-from arena.game.rules import Rules
+from arena.game.rules import MOST_MOVES, AnyRules, Rules
 from arena.players import line_protocol
 from arena.players.answers import Answers, Fault, FaultError
 from arena.players.process import BotProcess, SandboxSettings
@@ -35,7 +34,7 @@ class ProgramPlayer(ProcessPlayer):
 
     def __init__(self, bot: Bot, sandbox: SandboxSettings) -> None:
         super().__init__(bot, sandbox)
-        self._rules: Rules | None = None
+        self._rules: AnyRules | None = None
         self._moves = array("q")  # the answers to the batch at hand, so far
         self._partial_line = b""
 
@@ -48,8 +47,10 @@ class ProgramPlayer(ProcessPlayer):
         rules = self.board.rules
         if self._rules is not rules:
             self._rules = rules
-            self._known_lines = {f"{move}{end}".encode(): move for move in rules.moves for end in ("", "\r")}
-            self._trials = line_protocol.trial_positions(rules)
+            self._opening_rules = line_protocol.opening_rules(rules)
+            numbers = self.board.moves[1 : MOST_MOVES + 1].tolist()
+            self._known_lines = {f"{number}{end}".encode(): number for number in numbers for end in ("", "\r")}
+            self._trials = line_protocol.trial_questions(self._opening_rules)
         try:
             self._start(self._trials[0])
         except FaultError as failure:
@@ -57,24 +58,32 @@ class ProgramPlayer(ProcessPlayer):
                 raise
             self._trials.reverse()  # perhaps only that one position is its weak spot
             self._start(self._trials[0])
+        self._grant_wishes()
 
-    def _start(self, trial: Position) -> None:
-        rules = self.board.rules
+    def _grant_wishes(self) -> None:
+        """Say the rest of the rules, as far as the program has asked for them."""
+        assert self._process
+        whole_position = line_protocol.WANTS_WHOLE_POSITION in self._wishes
+        if whole_position:
+            self._process.pipes.send(line_protocol.further_rules(self._opening_rules))
+        if not isinstance(self.board.rules, Rules):
+            if line_protocol.PLAYS_SEVERAL_PILES not in self._wishes:
+                raise FaultError(Fault(Ending.CRASH, problem("only_one_pile")))
+            self._process.pipes.send(line_protocol.several_piles_follow(self.board.rules))
+        self._questions = line_protocol.questions_of(self.board, whole_position)  # type: ignore[arg-type]
+
+    def _start(self, trial: bytes) -> None:
         process = self._launch()
-        self._wants_whole_position = False
-        self._questions = line_protocol.questions_of(rules, whole_position=False)
-        process.pipes.send(line_protocol.header(rules))
+        self._wishes: set[bytes] = set()
+        process.pipes.send(line_protocol.header(self._opening_rules))
         process.expect(self._sandbox.limits.load_seconds, "slow_first_answer")
         try:
-            self._exchange(self.board.encode([trial]))
+            self._exchange(trial, 1)
         except FaultError as failure:
             if failure.fault.kind == Ending.TIMEOUT and self._answers_at_end_of_input():
                 code = "reads_all_input" if self._bot.command[0] == "node" else "never_flushes"
                 raise FaultError(Fault(Ending.TIMEOUT, problem(code), fatal=True), under_any_rules=True) from None
             raise FaultError(self._explained(failure.fault)) from None
-        if self._wants_whole_position:
-            self._questions = line_protocol.questions_of(rules, whole_position=True)
-            process.pipes.send(line_protocol.further_rules(rules))
 
     def _launch(self) -> BotProcess:
         self.close()
@@ -103,9 +112,10 @@ class ProgramPlayer(ProcessPlayer):
 
     def _answer(self, positions: Ints, games: Ints, all_games: bool) -> Answers:
         assert self._process
+        questions = self._questions.lines(positions)
         self._process.expect(self._sandbox.limits.move_seconds, "slow_move", lambda: len(self._moves))
         try:
-            self._exchange(positions)
+            self._exchange(questions, len(positions))
         except FaultError as failure:
             raise Interrupted(self._explained(failure.fault), min(len(self._moves), len(positions) - 1)) from None
         return Answers.of_moves(self.board, positions, np.array(self._moves, np.int64))
@@ -115,17 +125,17 @@ class ProgramPlayer(ProcessPlayer):
         self._load()
         return answers
 
-    def _exchange(self, positions: Ints) -> None:
+    def _exchange(self, questions: bytes, count: int) -> None:
         assert self._process
         self._moves = array("q")
-        self._process.pipes.send(self._questions.lines(positions))
-        while len(self._moves) < len(positions):
-            _let_answers_gather(len(positions) - len(self._moves))
+        self._process.pipes.send(questions)
+        while len(self._moves) < count:
+            _let_answers_gather(count - len(self._moves))
             lines, newline, rest = (self._partial_line + self._process.listen()).rpartition(b"\n")
             if newline:
                 self._read_lines(lines)
             self._partial_line = rest if len(rest) < _LONGEST_LINE else rest[:_LONGEST_LINE] + b"..."
-        if len(self._moves) > len(positions):
+        if len(self._moves) > count:
             raise FaultError(Fault(Ending.ILLEGAL, problem("surplus_answers"), gave_up=True))
 
     def _read_lines(self, lines: bytes) -> None:
@@ -139,8 +149,8 @@ class ProgramPlayer(ProcessPlayer):
                 self._moves.append(move)
             elif _INTEGER.fullmatch(line):
                 self._moves.append(int(line) if 0 < int(line) < 2**62 else _NOT_A_MOVE)
-            elif line.strip() == line_protocol.WANTS_WHOLE_POSITION:
-                self._wants_whole_position = True
+            elif line.strip() in (line_protocol.WANTS_WHOLE_POSITION, line_protocol.PLAYS_SEVERAL_PILES):
+                self._wishes.add(line.strip())
             else:
                 self._log.add(line + b"\n")
 

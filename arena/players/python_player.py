@@ -3,12 +3,14 @@
 import marshal
 import re
 from functools import lru_cache
-from typing import Any
+from typing import NamedTuple
 
 from arena.entries.bot import Bot
 from arena.files import local_path
 from arena.game.board import Board, Ints
 from arena.game.endings import Ending
+from arena.game.hosted import SOLVER_FILES, table_data
+from arena.game.rules import AnyRules
 from arena.players.answers import Answers, Fault, FaultError, NotPure
 from arena.players.host import replies
 from arena.players.host_connection import GARBLED, HostConnection, Reply, read_answers, read_extra, unpacked
@@ -19,7 +21,10 @@ from arena.text.problems import problem
 _DEFINES_A_BOT = re.compile(rb"\bchoose\b")
 _READS_QUESTIONS = re.compile(rb"\bstdin\b|\binput\(\)")
 
-Request = tuple[Any, ...]
+
+class Request(NamedTuple):
+    words: tuple[object, ...]  # the name of a method of the host, and its arguments
+    positions: Ints | None = None
 
 
 class PythonPlayer(ProcessPlayer):
@@ -43,7 +48,7 @@ class PythonPlayer(ProcessPlayer):
     def ask_request(self, positions: Ints, games: Ints, all_games: bool, copies: list[tuple[int, int]]) -> Request:
         """`copies` says which copy answers how many of the questions, in their order."""
         codes = positions.tolist() if positions.dtype == object else positions.tobytes()
-        return ("ask", codes, games.tobytes() if self.remembers else b"", all_games, copies)
+        return Request(("ask", codes, games.tobytes() if self.remembers else b"", all_games, copies), positions)
 
     def exchange(self, request: Request, size: int) -> Reply:
         """The reply has `size` numbers. Raises `Interrupted`."""
@@ -79,7 +84,7 @@ class PythonPlayer(ProcessPlayer):
             fault = read_extra(reply.extras[0], self.board) if reply.extras else None
             fault = fault if isinstance(fault, Fault) else GARBLED
             raise FaultError(self._explained(fault), under_any_rules=outcome == replies.UNFIT)
-        self.host.board = self.board
+        self.host.use(self.board)
         self.claims_purity = outcome == replies.PURE
         self.remembers = outcome == replies.REMEMBERS
         self.drew_at_load = reply.drew
@@ -88,10 +93,10 @@ class PythonPlayer(ProcessPlayer):
     def _request_load(self) -> Reply:
         host = self.host
         host.process.pipes.log = self._log
+        table = None if host.board is self.board else _marshalled_table(self.board.rules, needs_solver(self._bot))
         host.process.expect(self._sandbox.limits.load_seconds, "slow_load")
-        table = None if host.board is self.board else _marshalled_table(self.board)
         try:
-            return host.request("load", local_path(self._bot.main), self._bot.params, table, self._seeds)
+            return host.request(("load", local_path(self._bot.main), self._bot.params, table, self._seeds))
         except FaultError as failure:
             fault = failure.fault
             is_preparing = host.progress() == replies.PREPARING
@@ -114,7 +119,7 @@ class PythonPlayer(ProcessPlayer):
             self.exchange(request, size)
         answers = self._answer(positions, games, all_games=False)
         # With the old seed, the next game would inherit the random draw that was fatal.
-        reseed = ("seed", self._seed + 2 * self._losses)
+        reseed = Request(("seed", self._seed + 2 * self._losses))
         self.exchange(reseed, 0)
         self._history.append((reseed, 0))
         return answers
@@ -131,6 +136,10 @@ class PythonPlayer(ProcessPlayer):
         return fault
 
 
+def needs_solver(bot: Bot) -> bool:
+    return bot.bundled and SOLVER_FILES.keys() <= bot.files.keys()
+
+
 @lru_cache(maxsize=16)
-def _marshalled_table(board: Board) -> bytes:
-    return marshal.dumps(board.rules.table.to_data())  # type: ignore[arg-type]
+def _marshalled_table(rules: AnyRules, with_solution: bool) -> bytes:
+    return marshal.dumps(table_data(rules, with_solution))

@@ -5,12 +5,13 @@ import statistics
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from itertools import compress
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from arena.entries.bot import Bot
-from arena.game.board import board_of
+from arena.game.rules import Move, Start
 from arena.game.solver import solved
 from arena.players.player_cache import PlayerCache
 from arena.score.marking import Marked, mark
@@ -31,9 +32,9 @@ _CLEAR_CHANGE = 0.5  # in how often a bot with chance is right in one position
 
 class ChangedPosition(NamedTuple):
     rules: str
-    pile: int
-    last: int | None
-    winning: tuple[int, ...]
+    pile: Start  # as `rules.left` and `rules.last` give them
+    last: Any
+    winning: tuple[Move, ...]
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,7 @@ class _Rounds:
         self._bot = bot
         self._parts = parts
         self.scores: list[float] = []
-        self.shares = [np.zeros(len(questions_of(part).codes)) for part in parts]  # summed over the rounds
+        self.shares = [np.zeros(len(questions_of(part).positions)) for part in parts]  # summed over the rounds
         self.latest: list[Marked] = []
 
     def add(self, player_cache: PlayerCache) -> None:
@@ -74,7 +75,7 @@ class _Rounds:
 
 
 def compare_bots(player_cache: PlayerCache, old_bot: Bot, new_bot: Bot, parts: Sequence[Part]) -> Comparison:
-    parts = [part for part in parts if len(questions_of(part).codes)]
+    parts = [part for part in parts if questions_of(part).positions]
     if not parts:
         return Comparison(None, None, "undecided", 0, [], [], {})
     old, new = _Rounds(old_bot, parts), _Rounds(new_bot, parts)
@@ -94,8 +95,8 @@ def compare_bots(player_cache: PlayerCache, old_bot: Bot, new_bot: Bot, parts: S
         new=round(statistics.fmean(new.scores), 1),
         verdict=verdict,
         rounds=len(old.scores),
-        mended=sorted(_gains(parts, old, new), key=lambda position: position.pile),
-        broken=sorted(_gains(parts, new, old), key=lambda position: position.pile),
+        mended=sorted(_gains(parts, old, new), key=_size),
+        broken=sorted(_gains(parts, new, old), key=_size),
         problems=problems,
     )
 
@@ -119,11 +120,15 @@ def _t_beyond(chance: float, freedom: int) -> float:
     return math.sqrt(freedom) * math.tan(angles[np.searchsorted(below, (1 - chance) * below[-1])])
 
 
+def _size(position: ChangedPosition) -> int:
+    return int(np.sum(position.pile))
+
+
 def _gains(parts: Sequence[Part], worse: _Rounds, better: _Rounds) -> Iterator[ChangedPosition]:
     """The positions in which one bot is right more often than the other."""
     least = 1e-9 if worse.is_steady() and better.is_steady() else _CLEAR_CHANGE
     for part, before, after in zip(parts, worse.shares, better.shares, strict=True):
         gained = (after - before) / len(better.scores) >= least
-        for position in board_of(part.rules).decode(questions_of(part).codes[gained]):
+        for position in compress(questions_of(part).positions, gained):
             winning = solved(part.rules).winning_moves(position)
-            yield ChangedPosition(part.name, position.pile, part.rules.last(position), winning)
+            yield ChangedPosition(part.name, part.rules.left(position), part.rules.last(position), winning)

@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.entries.bot import Bot
-from arena.game.board import Board, Ints, board_of
+from arena.game.board import Board, Ints, board_of, roomy_board
 from arena.game.endings import Ending
-from arena.game.positions import Position
+from arena.game.rules import AnyPosition
 from arena.game.solver import solved
-from arena.players.answers import UNASKED, Choice, Fault, NotPure
+from arena.players.answers import UNASKED, Choice, Fault, NotPure, with_moves
 from arena.players.player import FATAL_FAULTS, Player
 from arena.players.player_cache import PlayerCache, Unloadable
 from arena.score.questions import Part, part_seconds, questions_of
@@ -59,8 +59,9 @@ def score_part(player_cache: PlayerCache, bot: Bot, part: Part, until_a_hang: bo
 
 def mark(player_cache: PlayerCache, bot: Bot, part: Part, repeat: int = 0, until_a_hang: bool = False) -> Marked:
     """Each `repeat` gives the bot another seed. Here `always_fatal` says only that every answer was fatal."""
-    board = board_of(part.rules)
-    codes, guessing = questions_of(part)
+    positions, guessing = questions_of(part)
+    board = roomy_board(part.rules)
+    codes = board.encode(positions)
     blank = PartScore(part.name, part.band, len(codes), right=0, guessing=float(guessing.sum()))
     limits = player_cache.sandbox.limits
     seconds = part_seconds(limits)
@@ -143,26 +144,26 @@ def _shares(board: Board, codes: Ints, answers: list[Answer]) -> NDArray[np.floa
 
 def _smallest_misses(board: Board, codes: Ints, answers: list[Answer], shares: NDArray[np.float64]) -> tuple[Miss, ...]:
     rules = board.rules
-    order = codes.argsort()
+    order = board.order(codes)
     wrong = order[shares[order] < 1][:_KEPT_MISSES]
     misses = []
     for position, number in zip(board.decode(codes[wrong]), wrong.tolist(), strict=True):
-        answer = answers[number]
+        answer = with_moves(answers[number], rules, position)
         moves = answer.moves if isinstance(answer, Choice) else ()
-        misses.append(Miss(position.pile, rules.last(position), moves, solved(rules).winning_moves(position)))
+        misses.append(Miss(rules.left(position), rules.last(position), moves, solved(rules).winning_moves(position)))
     return tuple(misses)
 
 
 def _fault_counts(board: Board, codes: Ints, answers: list[Answer]) -> tuple[FaultCount, ...]:
     """Each with its smallest position."""
     by_kind: dict[str, FaultCount] = {}
-    for number in codes.argsort().tolist():
+    for number in board.order(codes).tolist():
         answer = answers[number]
         if isinstance(answer, Fault):
             kind = answer.kind.word
             [position] = board.decode(codes[[number]])
             first = by_kind.get(kind) or FaultCount(
-                kind, 0, answer.problem, answer.detail, position.pile, board.rules.last(position)
+                kind, 0, answer.problem, answer.detail, board.rules.left(position), board.rules.last(position)
             )
             by_kind[kind] = first._replace(questions=first.questions + 1)
     return tuple(by_kind.values())
@@ -171,12 +172,12 @@ def _fault_counts(board: Board, codes: Ints, answers: list[Answer]) -> tuple[Fau
 def _is_fatal_at_starts(player_cache: PlayerCache, bot: Bot, part: Part) -> bool:
     """Does it hang or die where the games from the band's smallest, middle and largest start begin?"""
     board = board_of(part.rules)
-    openings = [part.rules.openings(start)[0].position for start in part.starts]
-    playable = [position for position in openings if part.rules.legal(position)]
+    openings = [board.rules.openings(start)[0].position for start in part.starts]
+    playable = [position for position in openings if board.rules.legal(position)]
     chosen = sorted({*playable[:1], *playable[len(playable) // 2 :][:1], *playable[-1:]})
     player = player_cache.enter(bot, board, answer_seed(part.seed, 0), memoise=False)
     # One at a time, so that a bot that can play the smallest start pays for no more hangs.
-    fatal = all(_is_fatal(_answers(player, board, [position])[0]) for position in chosen)
+    fatal = all(_is_fatal(_answers(player, [position])[0]) for position in chosen)
     player.end()
     return fatal and bool(chosen)
 
@@ -184,13 +185,13 @@ def _is_fatal_at_starts(player_cache: PlayerCache, bot: Bot, part: Part) -> bool
 def _differs_by_load(player_cache: PlayerCache, bot: Bot, part: Part) -> bool:
     """Does it repeat its answers within one load, and yet give others after another?"""
     board = board_of(part.rules)
-    positions = board.decode(questions_of(part).codes[:_STYLE_QUESTIONS])
+    positions = questions_of(part).positions[:_STYLE_QUESTIONS]
     deadline = time.monotonic() + _STYLE_SECONDS
     first: list[Answer] = []
     for load in range(_STYLE_LOADS if positions else 0):
         player = player_cache.enter(bot, board, answer_seed(part.seed, load), _STYLE_SECONDS)
-        answers = _answers(player, board, positions)
-        first = first or _answers(player, board, positions)
+        answers = _answers(player, positions)
+        first = first or _answers(player, positions)
         player.end()
         if time.monotonic() > deadline or not all(isinstance(answer, Choice) for answer in answers):
             return False
@@ -199,5 +200,5 @@ def _differs_by_load(player_cache: PlayerCache, bot: Bot, part: Part) -> bool:
     return False
 
 
-def _answers(player: Player, board: Board, positions: list[Position]) -> list[Answer]:
-    return player.ask(board.encode(positions), np.arange(len(positions))).each()
+def _answers(player: Player, positions: list[AnyPosition]) -> list[Answer]:
+    return player.choices(positions, games=np.arange(len(positions)))

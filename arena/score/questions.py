@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from arena.config.tournament import Limits
 from arena.game.bands import band_of
-from arena.game.board import Board, Ints, board_of
-from arena.game.rules import Rules, RuleSet
+from arena.game.board import Board, Ints, roomy_board
+from arena.game.rules import AnyPosition, AnyRules, RuleSet, Start
 from arena.store.identity import question_seed
 
 MOST_QUESTIONS = 500
@@ -29,22 +29,23 @@ class Part:
     """One rule set and one band of its starts."""
 
     name: str
-    rules: Rules
+    rules: AnyRules
     band: int
-    starts: tuple[int, ...]
+    starts: tuple[Start, ...]
     seed: int
     most_moves: int
     is_first: bool  # the bot is also tried for a style that it draws at each load
 
 
 class Questions(NamedTuple):
-    codes: Ints
+    positions: list[AnyPosition]
     guessing: NDArray[np.float64]  # for each, the share of the legal moves that win
 
 
 def parts_of(rule_sets: Sequence[RuleSet], seed: int, limits: Limits) -> list[Part]:
+    """A rule set that is not solved has none."""
     parts: list[Part] = []
-    for rule_set in rule_sets:
+    for rule_set in (each for each in rule_sets if each.rules.solve):
         for band, in_band in itertools.groupby(rule_set.starts, band_of):
             starts = tuple(in_band)
             own_seed = question_seed(seed, rule_set.rules, starts)
@@ -62,9 +63,9 @@ def part_seconds(limits: Limits) -> float:
 @lru_cache(maxsize=1_000)
 def questions_of(part: Part) -> Questions:
     """Positions that random play reaches, and that have both a winning and a losing move."""
-    board = board_of(part.rules)
+    board = roomy_board(part.rules)
     rng = np.random.default_rng(part.seed)
-    visited = np.unique(np.concatenate(list(_random_play(board, part, rng))))
+    visited = board.distinct(np.concatenate(list(_random_play(board, part, rng))))
     rng.shuffle(visited)
     codes, guessing = visited[:0], np.zeros(0)
     for begin in range(0, len(visited), 2 * MOST_QUESTIONS):
@@ -75,13 +76,13 @@ def questions_of(part: Part) -> Questions:
         guessing = np.concatenate([guessing, shares[matter]])
         if len(codes) >= MOST_QUESTIONS:
             break
-    return Questions(codes[:MOST_QUESTIONS], guessing[:MOST_QUESTIONS])
+    return Questions(board.decode(codes[:MOST_QUESTIONS]), guessing[:MOST_QUESTIONS])
 
 
 def _random_play(board: Board, part: Part, rng: np.random.Generator) -> Iterator[Ints]:
     """Step by step, the positions at which a bot would be asked."""
     steps = min(part.most_moves, _LONGEST_GAME)
-    longest = max(1, min(steps, part.rules.longest_game(part.starts[-1])))
+    longest = max(1, min(steps, max(map(board.rules.longest_game, part.starts))))
     starts = board.starts(part.starts)
     rng.shuffle(starts)
     starts = np.resize(starts, max(_FEWEST_GAMES, _VISITS // longest))

@@ -7,10 +7,9 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from arena.game.board import board_of
 from arena.game.endings import Ending
 from arena.game.review import Review, review
-from arena.game.rules import Rules, Seat
+from arena.game.rules import AnyRules, Seat
 from arena.store.reader import Reader
 from arena.store.records import Game, Record, Slice
 
@@ -24,7 +23,7 @@ Kind = Literal["won", "lost", "thrown away"]
 @dataclass(frozen=True)
 class Example:
     game: Game
-    rules: Rules
+    rules: AnyRules
     seat: Seat  # of the bot that it was picked for
 
     @property
@@ -107,7 +106,7 @@ def _shortest(store: Reader, bot: str, block: int, kind: Kind) -> list[Example]:
 
 
 def shortest_game(
-    record: Record, games_slice: Slice, pair: tuple[str, str], rules: Rules, bot: str, kind: Kind
+    record: Record, games_slice: Slice, pair: tuple[str, str], rules: AnyRules, bot: str, kind: Kind
 ) -> Example | None:
     """Of a block's games that were played out."""
     is_second = np.repeat([bot != pair[0], bot == pair[0]], len(record.lengths) // 2)
@@ -115,13 +114,7 @@ def shortest_game(
     was_played_out = (record.endings <= Ending.ADJUDICATED) & (record.lengths > 0)
     numbers = np.flatnonzero(was_played_out & (is_won == (kind == "won")))
     if kind == "thrown away":
-        board = board_of(rules)
-        positions = np.tile(board.starts(games_slice.starts).repeat(games_slice.games), 2)[numbers]
-        if rules.roll:
-            first_moves = (record.lengths.cumsum() - record.lengths)[numbers]
-            positions = board.after(positions, record.moves[first_moves])
-        is_to_move = is_second[numbers] == rules.roll  # after a roll, the second seat moves
-        numbers = numbers[board.won(positions) == is_to_move]
+        numbers = numbers[record.favoured_seats(rules, games_slice)[numbers] == is_second[numbers]]
     if not len(numbers):
         return None
     [game] = record.games(rules, games_slice, pair, numbers[[record.lengths[numbers].argmin()]])

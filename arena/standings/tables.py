@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from arena.game import notation
 from arena.standings.ranks import ranks
 from arena.standings.ratings import Floats, Rate, differs, elo, interval
 from arena.store.reader import Reader
@@ -136,7 +137,7 @@ class Standings:
             starts = self.rule_sets[name].starts
             columns = {
                 "rules": name,
-                "start": np.repeat(starts, len(self.bots)),
+                "start": np.repeat([notation.to_data(start) for start in starts], len(self.bots)),
                 "bot": self.bots * len(starts),
                 "games": np.tile(self._games_per_start(name), len(starts)),
                 "wins": wins.sum(axis=1).T.ravel(),
@@ -189,7 +190,9 @@ class Standings:
 
     def _leaderboard(self, rules: str | None) -> pd.DataFrame:
         matches = _under(rules, self.matches)
-        totals = matches.groupby("bot", observed=False)[list(TOTALS)].sum().reset_index(drop=True)
+        totals = _totals_by_bot(matches)
+        unsolved = [name for name, rule_set in self.rule_sets.items() if not rule_set.rules.solve]
+        judged = _totals_by_bot(matches[~matches["rules"].isin(unsolved)]) if unsolved else totals
         wins = totals["wins"]
         games = totals["games"]
         rate = (wins / games).round(12)  # so that exact chances that are equal are equal as floats too
@@ -207,7 +210,7 @@ class Standings:
                 "win_rate_high": high,
                 "elo": self._ratings(matches).round(1),
                 "conversion": _share(totals["converted"], totals["favoured"]),
-                "steals": _share(wins - totals["converted"], games - totals["favoured"]),
+                "steals": _share(judged["wins"] - judged["converted"], judged["games"] - judged["favoured"]),
                 "accuracy": _share(totals["kept"], totals["chances"]),
                 "forfeits": totals["forfeits"],
                 "score": np.array([self._score(bot, rules) for bot in self.bots], float),
@@ -243,6 +246,10 @@ def _variance_from_opponents(matches: pd.DataFrame) -> Floats:
     rates = (pairs["wins"] / pairs["games"]).groupby("bot", observed=False)
     spread = rates.var().fillna(1 / 4)
     return np.asarray(spread.clip(lower=spread.mean()) / rates.size(), np.float64)
+
+
+def _totals_by_bot(matches: pd.DataFrame) -> pd.DataFrame:
+    return matches.groupby("bot", observed=False)[list(TOTALS)].sum().reset_index(drop=True)
 
 
 def _under(rules: str | None, table: pd.DataFrame) -> pd.DataFrame:

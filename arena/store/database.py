@@ -13,7 +13,15 @@ from typing import Any
 from arena.errors import ArenaError
 from arena.files import folder_lock
 from arena.store.format_1 import migrate
-from arena.store.schema import APPLICATION_ID, FORMAT, Damaged, LatestRun, check_rows, create_tables
+from arena.store.schema import (
+    APPLICATION_ID,
+    FORMAT,
+    OLDEST_READ_AS_IT_IS,
+    Damaged,
+    LatestRun,
+    check_rows,
+    create_tables,
+)
 from arena.text.language import _
 
 STORE = "arena.db"
@@ -70,6 +78,8 @@ def _for_writing(path: Path) -> Iterator[sqlite3.Connection]:
         _make_current(connection, path)
         # With a write-ahead log, readers and the writer never wait for each other.
         connection.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
+        if version != FORMAT:
+            connection.executescript(f"PRAGMA user_version = {FORMAT}")
         if version == 1:
             connection.executescript("PRAGMA incremental_vacuum")
         yield connection
@@ -77,11 +87,11 @@ def _for_writing(path: Path) -> Iterator[sqlite3.Connection]:
 
 @contextmanager
 def _for_reading(path: Path) -> Iterator[sqlite3.Connection]:
-    """A store that is older, or that is not ours to write beside, is read from a copy and stays as it is."""
+    """A store that must be migrated, or that is not ours to write beside, is read from a copy and stays as it is."""
     if os.access(path, os.W_OK) and os.access(path.parent, os.W_OK):
         with _opened(path) as connection:
             connection.execute("BEGIN")
-            if _format_of(connection, path) == FORMAT:
+            if (_format_of(connection, path) or 0) >= OLDEST_READ_AS_IT_IS:
                 _make_current(connection, path)
                 yield connection
                 return

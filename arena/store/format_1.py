@@ -13,10 +13,11 @@ from arena.game.endings import Ending
 from arena.game.positions import Position
 from arena.game.rules import Rules
 from arena.store.manifest import ClaimVerdict, Manifest
-from arena.store.records import TOTALS, Forfeit, Record, Remarks, pack_notes, pack_totals, unpack_wins
+from arena.store.records import TOTALS, Forfeit, Record, Remarks, pack_totals, unpack_wins
 from arena.store.runs import STANDING_COLUMNS, VERSION_DIGITS, ClaimId, pack_verdicts
 from arena.store.schema import Damaged, LatestRun, check_rows, create_tables, insert, pack_json
-from arena.store.serialising import from_data
+from arena.store.serialising import from_data, pack_notes
+from arena.store.stored_moves import Amounts
 from arena.text.language import listed, speaking
 from arena.text.problems import problem
 from arena.text.wording import spans
@@ -57,7 +58,7 @@ def _copy_all(db: sqlite3.Connection) -> None:
 def _check_published(db: sqlite3.Connection, manifest: Manifest) -> None:
     """From now on checksums vouch for these blocks, so refuse those whose games do not add up to their results."""
     bots = {bot.name for bot in manifest.bots}
-    rules = {rule_set.name: rule_set.rules for rule_set in manifest.rule_sets}
+    rules = {rule_set.name: rule_set.one_pile for rule_set in manifest.rule_sets}
     for one, other, name, starts, games, first_wins, packed in db.execute(
         "SELECT one, other, rules, starts, games, first_wins, record FROM old_blocks "
         "JOIN old_parts ON old_parts.id = part JOIN old_games ON block = old_blocks.id WHERE published"
@@ -76,7 +77,8 @@ def _check_published(db: sqlite3.Connection, manifest: Manifest) -> None:
 
 def _check_moves(record: Record, rules: Rules, starts: Ints) -> None:
     """The moves of a game that was played out must lead to a pile with no legal move. Few altered ones would."""
-    taken = np.array((0, *rules.moves))[record.moves]
+    assert isinstance(record.moves, Amounts)
+    taken = record.moves.amounts()
     taken_so_far = np.append(0, taken.cumsum())
     ends = record.lengths.cumsum()
     piles = starts - (taken_so_far[ends] - taken_so_far[ends - record.lengths])

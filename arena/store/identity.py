@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from arena.config.tournament import Limits
 from arena.entries.bot import Bot
 from arena.game.identity import play_identity, settings_identity
-from arena.game.rules import Rules
+from arena.game.rules import AnyRules, Start
 from arena.store.manifest import Manifest
 from arena.store.records import Slice
 
@@ -33,7 +33,7 @@ class RunSettings:
         return _hash(ENGINE, (self.seed, limits, self.exact, self.confined), *later)
 
 
-def slice_digest(seed: int, rules: Rules, slice_: Slice) -> bytes:
+def slice_digest(seed: int, rules: AnyRules, slice_: Slice) -> bytes:
     return _hash(seed, _hash(play_identity(rules)), slice_.starts, slice_.games, slice_.round)
 
 
@@ -60,7 +60,7 @@ def referee_seed(block_seed: bytes) -> int:
     return _seed_for(block_seed, "referee")
 
 
-def question_seed(seed: int, rules: Rules, starts: tuple[int, ...]) -> int:
+def question_seed(seed: int, rules: AnyRules, starts: tuple[Start, ...]) -> int:
     return _seed_for(_hash(seed, play_identity(rules), starts), "questions")
 
 

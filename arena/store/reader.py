@@ -11,9 +11,10 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from arena.errors import ArenaError
+from arena.game.rules import Start
 from arena.store.database import unfinished
 from arena.store.manifest import Manifest
-from arena.store.records import TOTALS, Forfeit, Game, Record, Slice, unpack_notes, unpack_totals, unpack_wins
+from arena.store.records import TOTALS, Forfeit, Game, Record, Remarks, Slice, unpack_starts, unpack_totals, unpack_wins
 from arena.store.runs import STANDING_COLUMNS, PastRun, unpack_verdicts
 from arena.store.schema import LatestRun, unpack_json
 from arena.store.scores import PartScore, total_score
@@ -26,7 +27,7 @@ _BLOCKS_AT_ONCE = 10_000
 
 class FirstWins(NamedTuple):
     rules_name: str
-    starts: tuple[int, ...]
+    starts: tuple[Start, ...]
     games: int  # for each pair, start and seat
     pairs: NDArray[np.int64]  # as numbers of `bots`
     wins: NDArray[np.float64]  # of the first seat: by pair, by who of the two has it, and by start
@@ -119,7 +120,7 @@ class Reader:
     def first_wins(self) -> Iterator[FirstWins]:
         """The results by start, in batches. Slices with the same starts are added up."""
         rows_of_slice: dict[Any, Any] = self.blocks.groupby("slice").indices
-        rounds: dict[tuple[str, tuple[int, ...]], list[int]] = {}
+        rounds: dict[tuple[str, tuple[Start, ...]], list[int]] = {}
         for number, slice_ in self._slices.items():
             if number in rows_of_slice:
                 rounds.setdefault((slice_.rules_name, slice_.starts), []).append(number)
@@ -144,7 +145,7 @@ class Reader:
             blocks = noted_blocks.iloc[at : at + _BLOCKS_AT_ONCE]
             matches = blocks[["rules", "one", "other"]].to_numpy().tolist()
             for (rules, *pair), notes in zip(matches, self._column("notes", blocks.index.to_numpy()), strict=True):
-                for bot, remarks in zip(pair, unpack_notes(notes), strict=True):
+                for bot, remarks in zip(pair, from_data(json.loads(notes), list[Remarks]), strict=True):
                     if remarks.causes or remarks.output:
                         yield Note(self.bots[bot], rule_names[rules], *remarks)
 
@@ -194,13 +195,13 @@ class Reader:
     @cached_property
     def _slices(self) -> dict[int, Slice]:
         """In the order of the config, and then of their starts. Some may belong to a run that has not finished."""
-        shared_starts: dict[bytes, tuple[int, ...]] = {}
+        shared_starts: dict[bytes | str, tuple[Start, ...]] = {}
         slices = {}
         for number, rules, starts, games, round_ in self._db.execute(
             "SELECT id, rules, starts, games, round FROM slices"
         ):
             if starts not in shared_starts:
-                shared_starts[starts] = tuple(np.frombuffer(starts, "<i8").tolist())
+                shared_starts[starts] = unpack_starts(starts)
             if rules in self.rules:
                 slices[number] = Slice(rules, shared_starts[starts], games, round_)
         places = {name: place for place, name in enumerate(self.rules)}

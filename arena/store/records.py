@@ -1,18 +1,20 @@
 """What a played block leaves behind, and how its games are packed."""
 
-import json
 import struct
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from arena.game import notation
 from arena.game.board import Ints
 from arena.game.endings import Ending
-from arena.game.rules import SEATS, Rules, Seat
+from arena.game.review import Known
+from arena.game.rules import SEATS, AnyRules, Move, Seat, Start
+from arena.store.stored_moves import Amounts, Positions, stored_as
 from arena.text.problems import Problem
 
 TOTALS = ("games", "wins", "favoured", "converted", "chances", "kept", "forfeits", "seconds")
@@ -27,7 +29,7 @@ class Slice:
     """
 
     rules_name: str
-    starts: tuple[int, ...]
+    starts: tuple[Start, ...]
     games: int  # for each start and seat
     round: int  # tells apart slices with the same starts
 
@@ -44,8 +46,8 @@ class Forfeit:
     games: float
     problem: Problem
     detail: str = ""  # the bot's own traceback or compiler's output
-    pile: int | None = None
-    last: int | None = None
+    pile: Start | None = None  # as `rules.left` and `rules.last` give them
+    last: Any = None
 
 
 @dataclass
@@ -81,19 +83,17 @@ class Remarks(NamedTuple):
     output: str
 
 
-def pack_notes(sides: Sequence[Remarks]) -> str | None:
-    if not any(side.causes or side.output for side in sides):
-        return None
-    return json.dumps(
-        [([vars(cause) | {"problem": cause.problem.to_data()} for cause in side.causes], side.output) for side in sides]
-    )
+def pack_starts(starts: Sequence[Start]) -> bytes | str:
+    """Bytes for one pile, and text for several."""
+    if isinstance(starts[0], tuple):
+        return ",".join(map(notation.written, starts))
+    return np.array(starts, "<i8").tobytes()
 
 
-def unpack_notes(packed: str) -> list[Remarks]:
-    return [
-        Remarks([Forfeit(**cause | {"problem": Problem.from_data(cause["problem"])}) for cause in causes], output)
-        for causes, output in json.loads(packed)
-    ]
+def unpack_starts(packed: bytes | str) -> tuple[Start, ...]:
+    if isinstance(packed, str):
+        return tuple(map(notation.from_data, packed.split(",")))
+    return tuple(np.frombuffer(packed, "<i8").tolist())
 
 
 def pack_totals(one: Sequence[float], other: Sequence[float]) -> bytes:
@@ -116,16 +116,20 @@ def unpack_wins(packed: bytes, exact: bool) -> NDArray[np.float64]:
 
 class Game(NamedTuple):
     rules_name: str
-    start: int
+    start: Start
     first: str
     second: str
-    moves: list[int]
+    moves: list[Move]
     winner: Seat
     ending: Ending
+    known: Known | None = None  # for `review`, in a game with several piles
 
 
-def move_type(rules: Rules) -> np.dtype[np.uint8 | np.uint16]:
-    return np.dtype("u1" if len(rules.moves) < 256 else "<u2")
+def pack_outcomes(lengths: Ints, winners: NDArray[np.uint8], endings: NDArray[np.uint8]) -> bytes:
+    """A packed record is these, and then its moves."""
+    packer = zlib.compressobj(strategy=zlib.Z_HUFFMAN_ONLY)  # looking for repeats would double the time
+    outcomes = packer.compress((lengths << 4 | endings << 1 | winners).astype("<u4").tobytes()) + packer.flush()
+    return len(outcomes).to_bytes(4, "little") + outcomes
 
 
 class Record(NamedTuple):
@@ -134,38 +138,32 @@ class Record(NamedTuple):
     lengths: Ints
     winners: NDArray[np.uint8]  # 0 for the first seat
     endings: NDArray[np.uint8]
-    moves: NDArray[np.uint8 | np.uint16]  # indices, game after game
-
-    def pack(self, rules: Rules) -> bytes:
-        """Moves are close to random, so they are packed tightly but not compressed."""
-        packer = zlib.compressobj(strategy=zlib.Z_HUFFMAN_ONLY)  # looking for repeats would double the time
-        outcomes = packer.compress((self.lengths << 4 | self.endings << 1 | self.winners).astype("<u4").tobytes())
-        outcomes += packer.flush()
-        moves = self.moves
-        if len(rules.moves) < 16:
-            pairs = np.append(moves, moves[: len(moves) % 2]).view("<u2")
-            moves = (pairs | pairs >> 4).astype(np.uint8)
-        return len(outcomes).to_bytes(4, "little") + outcomes + moves.tobytes()
+    moves: Amounts | Positions
 
     @classmethod
-    def unpack(cls, packed: bytes, rules: Rules) -> "Record":
+    def unpack(cls, packed: bytes, rules: AnyRules) -> "Record":
         end = 4 + int.from_bytes(packed[:4], "little")
         outcomes = np.frombuffer(zlib.decompress(packed[4:end]), "<u4").astype(np.int64)
-        moves = np.frombuffer(packed, move_type(rules), offset=end)
-        if len(rules.moves) < 16:
-            moves = np.stack([moves & 15, moves >> 4], axis=1).ravel()
         lengths = outcomes >> 4
-        return cls(
-            lengths, (outcomes & 1).astype(np.uint8), (outcomes >> 1 & 7).astype(np.uint8), moves[: lengths.sum()]
-        )
+        moves = stored_as(rules)(packed[end:], rules, int(lengths.sum()))
+        return cls(lengths, (outcomes & 1).astype(np.uint8), (outcomes >> 1 & 7).astype(np.uint8), moves)
 
-    def games(self, rules: Rules, slice_: Slice, pair: tuple[str, str], numbers: Ints | None = None) -> list[Game]:
+    def games(self, rules: AnyRules, slice_: Slice, pair: tuple[str, str], numbers: Ints | None = None) -> list[Game]:
         """All the games, or those with the given numbers."""
-        sizes, ends = np.array((0, *rules.moves)), self.lengths.cumsum()
+        ends = self.lengths.cumsum()
         games = []
         for number in range(len(ends)) if numbers is None else numbers.tolist():
-            opener, place = divmod(number // slice_.games, len(slice_.starts))
-            moves = sizes.take(self.moves[ends[number] - self.lengths[number] : ends[number]]).tolist()
-            outcome = SEATS[self.winners[number]], Ending(int(self.endings[number]))
-            games.append(Game(slice_.rules_name, slice_.starts[place], pair[opener], pair[1 - opener], moves, *outcome))
+            opener, start_number = divmod(number // slice_.games, len(slice_.starts))
+            winner, ending = SEATS[self.winners[number]], Ending(int(self.endings[number]))
+            span = slice(ends[number] - self.lengths[number], ends[number])
+            moves, known = self.moves.of_game(start_number, span, over=ending == Ending.NO_MOVE)
+            start, first, second = slice_.starts[start_number], pair[opener], pair[1 - opener]
+            games.append(Game(slice_.rules_name, start, first, second, moves, winner, ending, known))
         return games
+
+    def favoured_seats(self, rules: AnyRules, slice_: Slice) -> Ints:
+        """By game, who can force a win once any roll is made: 0 for the first seat, 1 the second, -1 if unsolved."""
+        if not rules.solve:
+            return np.full(len(self.lengths), -1)
+        start_numbers = np.arange(len(self.lengths)) // slice_.games % len(slice_.starts)
+        return self.moves.favoured_seats(slice_.starts, start_numbers, self.lengths)

@@ -9,7 +9,8 @@ from typing import Any
 
 import numpy as np
 
-FORMAT = 2
+FORMAT = 3
+OLDEST_READ_AS_IT_IS = 2  # format 3 only adds games with several piles, and games that are not solved
 APPLICATION_ID = int.from_bytes(b"ARNA")
 
 COLUMNS = {

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from arena.game.rules import Move, Start
 from arena.text.problems import Problem
 
 SMALL = 0  # the first of three bands of starts: up to 1,000, up to a million, and beyond
@@ -12,10 +13,10 @@ SMALL = 0  # the first of three bands of starts: up to 1,000, up to a million, a
 class Miss(NamedTuple):
     """A question that the bot got wrong."""
 
-    pile: int
-    last: int | None
-    answer: tuple[int, ...]  # empty after a fault
-    winning: tuple[int, ...]
+    pile: Start  # as `rules.left` and `rules.last` give them
+    last: Any
+    answer: tuple[Move, ...]  # empty after a fault
+    winning: tuple[Move, ...]
 
 
 class FaultCount(NamedTuple):
@@ -25,8 +26,8 @@ class FaultCount(NamedTuple):
     questions: int
     problem: Problem
     detail: str = ""
-    pile: int | None = None  # None if the bot did not load
-    last: int | None = None
+    pile: Start | None = None  # None if the bot did not load
+    last: Any = None
 
 
 @dataclass(frozen=True)

@@ -3,14 +3,15 @@
 A dataclass is an object, and a named tuple an array. Bytes that are hashed are never made here: see `identity.py`.
 """
 
-from collections.abc import Callable
+import json
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, Any, TypeVar, get_type_hints
 
 from arena.game.identity import rule_set_from_data, rule_set_to_data
 from arena.game.rules import RuleSet
 from arena.store.manifest import ListedBot, Manifest
-from arena.store.records import Game
+from arena.store.records import Game, Remarks
 from arena.store.scores import PartScore
 from arena.text.language import Text
 from arena.text.problems import Problem
@@ -40,6 +41,11 @@ def from_data(data: object, kind: type[Value]) -> Value:
         raise ValueError(f"not the data of {kind}: {error!r}") from error
 
 
+def pack_notes(sides: Sequence[Remarks]) -> str | None:
+    """A block's notes, which most blocks lack."""
+    return json.dumps(to_data(list(sides))) if any(side.causes or side.output for side in sides) else None
+
+
 @cache
 def _converter() -> "Converter":
     """Made at its first use, since cattrs is slow to import."""
@@ -59,6 +65,8 @@ def _converter() -> "Converter":
     register(Text, Text.to_data, Text.from_data)
     register(RuleSet, rule_set_to_data, rule_set_from_data)
     converter.register_structure_hook_func(cols.is_namedtuple, read_array)
+    converter.register_structure_hook_func(lambda kind: kind is Any, _with_tuples)
+    converter.register_structure_hook_func(lambda kind: kind == dict[str, Any], lambda data, _kind: dict(data))
     read_bot = gen.make_dict_structure_fn(ListedBot, converter)
     converter.register_structure_hook(ListedBot, lambda data, kind: read_bot(_with_submission(data), kind))
     for kind, names in _STORED_AS.items():
@@ -72,6 +80,11 @@ def _converter() -> "Converter":
         converter.register_unstructure_hook(kind, write)
         converter.register_structure_hook(kind, read)
     return converter
+
+
+def _with_tuples(data: object, _kind: object) -> object:
+    """A start, a move or a position is a number or a tuple, as the rules will. Its type is `Any`."""
+    return tuple(_with_tuples(item, Any) for item in data) if isinstance(data, list) else data
 
 
 def _with_submission(bot: dict[str, Any]) -> dict[str, Any]:

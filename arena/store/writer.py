@@ -8,14 +8,12 @@ from collections.abc import Set as AbstractSet
 from datetime import UTC, datetime
 from typing import Any
 
-import numpy as np
-
 from arena.store.manifest import Manifest
-from arena.store.records import TOTALS, BlockResult, Remarks, Slice, pack_notes, pack_totals
+from arena.store.records import TOTALS, BlockResult, Remarks, Slice, pack_starts, pack_totals
 from arena.store.runs import ClaimId, pack_verdicts
 from arena.store.schema import LatestRun, insert, pack_json, unpack_json
 from arena.store.scores import PartScore
-from arena.store.serialising import from_data, to_data
+from arena.store.serialising import from_data, pack_notes, to_data
 
 _COMMIT_SECONDS = 0.5
 
@@ -120,7 +118,7 @@ class Writer:
 
     def _slice_id(self, slice_: Slice) -> int:
         if slice_ not in self._slice_ids:
-            row = (slice_.rules_name, np.array(slice_.starts, "<i8").tobytes(), slice_.games, slice_.round)
+            row = (slice_.rules_name, pack_starts(slice_.starts), slice_.games, slice_.round)
             query = "SELECT id FROM slices WHERE (rules, starts, games, round) = (?, ?, ?, ?)"
             found = self._db.execute(query, row).fetchone()
             self._slice_ids[slice_] = found[0] if found else self._largest_id("slices") + 1

@@ -12,14 +12,14 @@ from numpy.typing import NDArray
 
 from arena.game.board import Board
 from arena.game.endings import Ending
-from arena.game.positions import Position
+from arena.game.rules import AnyPosition, AnyRules, Start
 from arena.game.solver import solved
 from arena.players.answers import Choice, Fault
 from arena.players.player import Player
 from arena.store.records import BlockResult, SideTotals, Slice, pack_wins
 from arena.text.language import _
 from arena.tournament.odds import expectations
-from arena.tournament.referee import add_forfeits
+from arena.tournament.referee import add_forfeits, cannot_adjudicate
 from arena.tournament.waves import waves
 
 MOST_POSITIONS = 2_000_000
@@ -37,7 +37,7 @@ Expected = NDArray[np.float64]
 
 
 class _Node(NamedTuple):
-    position: Position
+    position: AnyPosition
     mover: int  # a side
     moves_left: int  # until adjudication, or _NO_LIMIT if the game must end before
 
@@ -45,9 +45,9 @@ class _Node(NamedTuple):
 def exact_result(
     board: Board, slice_: Slice, most_moves: int, players: Sequence[Player], checkpoint: Callable[[], None]
 ) -> BlockResult:
-    tree = _Tree(board)
-    games = [(opener, tree.roots(start, opener, most_moves)) for opener in (0, 1) for start in slice_.starts]
-    tree.explore([root for _opener, roots in games for root in roots], players, checkpoint, slice_.rules_name)
+    tree = _Tree(board.rules, slice_.rules_name, most_moves)
+    games = [(opener, tree.roots(start, opener)) for opener in (0, 1) for start in slice_.starts]
+    tree.explore([root for _opener, roots in games for root in roots], players, checkpoint)
     expected = tree.expectations()
 
     sides = SideTotals(len(games)), SideTotals(len(games))
@@ -57,7 +57,7 @@ def exact_result(
         of_game = np.mean([expected[root] for root in roots], axis=0)
         totals += of_game
         first_wins.append(_wins_of(opener, of_game))
-        for root in roots:
+        for root in roots if board.rules.solve else ():
             favoured = tree.winner_under_perfect_play(root)
             sides[favoured].favoured += 1 / len(roots)
             sides[favoured].converted += _wins_of(favoured, expected[root]) / len(roots)
@@ -75,32 +75,39 @@ def exact_result(
 class _Tree:
     """All that two bots' games can reach."""
 
-    def __init__(self, board: Board) -> None:
-        self._rules = board.rules
-        self._solution = solved(board.rules)
+    def __init__(self, rules: AnyRules, rules_name: str, most_moves: int) -> None:
+        self._rules = rules
+        self._rules_name = rules_name
+        self._most_moves = most_moves
+        self._solution = solved(rules) if rules.solve else None
         self._answers: dict[_Node, Choice | Fault | None] = {}  # None where the game is over
 
-    def roots(self, start: int, opener: int, most_moves: int) -> list[_Node]:
+    def roots(self, start: Start, opener: int) -> list[_Node]:
         """Where the games from a start begin, each as likely as the others."""
         return [
-            self._node(opening.position, (opener + len(opening.moves)) % 2, most_moves - len(opening.moves))
+            self._node(opening.position, (opener + len(opening.moves)) % 2, self._most_moves - len(opening.moves))
             for opening in self._rules.openings(start)
         ]
 
     def winner_under_perfect_play(self, node: _Node) -> int:
-        return node.mover if self._solution.wins(node.position) else 1 - node.mover
+        """In a game that is not solved, this is asked only where no move is left."""
+        mover_wins = self._solution.wins(node.position) if self._solution else self._rules.misere
+        return node.mover if mover_wins else 1 - node.mover
 
-    def explore(self, roots: list[_Node], players: Sequence[Player], checkpoint: Callable[[], None], name: str) -> None:
+    def explore(self, roots: list[_Node], players: Sequence[Player], checkpoint: Callable[[], None]) -> None:
         refusal = _(
             "Exact odds under '{name}' are past the limit of {most:,} positions. "
             "Use smaller starts or a lower limits.moves, or run without --exact.",
-            name=name,
+            name=self._rules_name,
             most=MOST_POSITIONS,
         )
         for wave in waves(roots, self._children, MOST_POSITIONS, refusal):
             checkpoint()
             self._answers |= dict.fromkeys(sorted(wave))
-            going_on = sorted(node for node in wave if node.moves_left and self._rules.legal(node.position))
+            unfinished = sorted(node for node in wave if self._rules.legal(node.position))
+            going_on = [node for node in unfinished if node.moves_left]
+            if len(going_on) < len(unfinished) and not self._solution:
+                raise cannot_adjudicate(self._rules_name, self._most_moves)
             for side, player in enumerate(players):
                 asked = [node for node in going_on if node.mover == side]
                 if asked:
@@ -108,24 +115,25 @@ class _Tree:
 
     def expectations(self) -> dict[_Node, Expected]:
         following = {node: self._children(node) for node in self._answers}
-        return expectations(following, lambda node: self._gain(node, following[node]), lambda node: node.position.pile)
+        return expectations(following, lambda node: self._gain(node, following[node]), self._height)
 
     def _gain(self, node: _Node, children: list[_Node]) -> Expected:
         """What this turn, or the end of the game, adds to the totals."""
         answer = self._answers[node]
-        winner = self.winner_under_perfect_play(node)
         gain = np.zeros(_COLUMNS)
         if answer is None:
-            gain[_SIDE_0_WINS] = winner == 0
-            return gain
-        gain[_CHANCES + node.mover] = winner == node.mover
-        if isinstance(answer, Fault):
+            gain[_SIDE_0_WINS] = self.winner_under_perfect_play(node) == 0
+        elif isinstance(answer, Fault):
             gain[_SIDE_0_WINS] = node.mover == 1
             gain[_forfeit_column(node, answer)] = 1
-        else:
+        if answer is not None and self._solution and self._solution.wins(node.position):
             keeping = [child for child in children if not self._solution.wins(child.position)]
-            gain[_KEPT + node.mover] = len(keeping) / len(children)
+            gain[_CHANCES + node.mover] = 1
+            gain[_KEPT + node.mover] = len(keeping) / max(1, len(children))
         return gain
+
+    def _height(self, node: _Node) -> int:
+        return self._solution.longest_game(node.position) if self._solution else node.moves_left
 
     def first_faults(self) -> dict[int, tuple[_Node, Fault]]:
         """By column: the first case of each side's forfeits of each kind."""
@@ -142,9 +150,9 @@ class _Tree:
         positions = [self._rules.after(node.position, move) for move in answer.moves]
         return [self._node(position, 1 - node.mover, node.moves_left - 1) for position in positions]
 
-    def _node(self, position: Position, mover: int, moves_left: int) -> _Node:
+    def _node(self, position: AnyPosition, mover: int, moves_left: int) -> _Node:
         """Games that cannot reach the limit on moves share their nodes, however long they have lasted."""
-        can_reach_limit = 0 <= moves_left < self._rules.longest_game(position.pile)
+        can_reach_limit = not self._solution or 0 <= moves_left < self._solution.longest_game(position)
         return _Node(position, mover, moves_left if can_reach_limit else _NO_LIMIT)
 
 

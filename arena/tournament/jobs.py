@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from arena.entries.bot import Bot
-from arena.game.board import board_of
-from arena.game.rules import Rules
+from arena.game.board import roomy_board
+from arena.game.rules import AnyRules
 from arena.players.player_cache import PlayerCache
 from arena.players.process import Halted
 from arena.store.records import BlockResult
@@ -34,7 +34,7 @@ class BlockJob:
     all_series: list[Series]
     bots: dict[str, Bot]
     findings: dict[str, Findings]
-    rules: Rules
+    rules: AnyRules
     exact: bool
 
     def run(self, player_cache: PlayerCache) -> Played:
@@ -56,9 +56,9 @@ class BlockJob:
         return played
 
     def _batches(self, player_cache: PlayerCache) -> Iterator[dict[bytes, BlockResult]]:
-        matches = Matches(player_cache, board_of(self.rules), self.bots, self.findings, self.exact)
         waiting = self.all_series
         while waiting:
+            matches = Matches(player_cache, roomy_board(self.rules), self.bots, self.findings, self.exact)
             results = matches.play_together(waiting)
             yield results
             if not results:

@@ -21,12 +21,11 @@ from arena.store.records import BlockResult, pack_wins, unpack_wins
 from arena.tournament.exact import exact_result
 from arena.tournament.findings import Findings
 from arena.tournament.referee import Referee
-from arena.tournament.schedule import Block, Series
+from arena.tournament.schedule import Block, Series, games_that_fit
 
 # With more games than this in a block, messages to the bots cost little beside the moves.
 _MOST_GAMES_A_BLOCK = 2_000
 _MOST_GAMES_TOGETHER = 60_000
-_MOST_MOVES_TOGETHER = 8_000_000
 
 
 @dataclass(frozen=True)
@@ -162,8 +161,9 @@ class Matches:
         size = max(slice_.size for slice_ in slices)
         if self.exact or size > _MOST_GAMES_A_BLOCK:
             return []
-        longest_game = min(self.player_cache.sandbox.limits.moves, self.board.rules.longest_game(slices[-1].starts[-1]))
-        room = min(_MOST_GAMES_TOGETHER, _MOST_MOVES_TOGETHER // max(1, longest_game)) // size
+        most_moves = self.player_cache.sandbox.limits.moves
+        fitting = games_that_fit(self.board.rules, slices[-1].starts, most_moves, blocks=2)
+        room = min(_MOST_GAMES_TOGETHER, fitting) // size
         chosen: list[Series] = []
         names: set[str] = set()
         for series in candidates:

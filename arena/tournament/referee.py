@@ -8,12 +8,14 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from arena.errors import ArenaError
 from arena.game.board import Board, Flags, Ints
 from arena.game.endings import Ending
-from arena.game.positions import Position
-from arena.game.rules import Rules
+from arena.game.rules import AnyPosition, AnyRules
 from arena.players.answers import FAULT, Answers, ChoiceTable, Fault
-from arena.store.records import BlockResult, Forfeit, Record, SideTotals, Slice, move_type, pack_wins
+from arena.store.records import BlockResult, Forfeit, SideTotals, Slice, pack_outcomes, pack_wins
+from arena.store.stored_moves import Notes, stored_as
+from arena.text.language import _
 
 
 class Side(Protocol):
@@ -36,7 +38,7 @@ class _Stretch(NamedTuple):
 
     first_step: int
     games: Ints
-    moves: list[NDArray[np.uint8 | np.uint16]]  # by step
+    notes: list[Notes]  # of their moves, by step
 
 
 class Referee:
@@ -51,20 +53,20 @@ class Referee:
         self._slice = slice_
         self._most_moves = most_moves
         self._rngs = rngs
-        self._move_type = move_type(board.rules)
+        self._stored_as = stored_as(board.rules)
         count = slice_.size * len(rngs)
         self._openers = np.tile(np.arange(2, dtype=np.uint8).repeat(slice_.size // 2), len(rngs))
         self._winners = np.zeros(count, np.uint8)  # sides
         self._endings = np.zeros(count, np.uint8)
         self._last_steps = np.zeros(count, np.int64)  # at which each game was over
         self.cut_off = np.zeros(count, bool)  # forfeited for the bot's faults in other games
-        self._sides = [(SideTotals(slice_.size), SideTotals(slice_.size)) for _ in rngs]
+        self._sides = [(SideTotals(slice_.size), SideTotals(slice_.size)) for _rng in rngs]
         self._seconds = [0.0, 0.0]
         self._chances = np.zeros((2, len(rngs)), np.int64)  # by side and block, as is the next
         self._kept = np.zeros((2, len(rngs)), np.int64)
         self._stretches: list[_Stretch] = []
 
-        board.tabulate_up_to(slice_.starts[-1])
+        board.prepare(slice_.starts)
         starts = np.tile(board.starts(slice_.starts).repeat(slice_.games), 2)
         rolls = np.concatenate([board.rolls(starts, rng) for rng in rngs])
         self._opening = board.after(np.tile(starts, len(rngs)), rolls)
@@ -111,11 +113,12 @@ class Referee:
         seats = (self._winners != self._openers).astype(np.uint8).reshape(blocks, -1)  # of the winners
         first_wins = (seats == 0).reshape(blocks, -1, self._slice.games).sum(axis=2)
         lengths = self._last_steps + self._moves_ahead
-        moves = np.split(self._moves_by_game(lengths), lengths.reshape(blocks, -1).sum(axis=1).cumsum()[:-1])
-        records = map(Record, lengths.reshape(blocks, -1), seats, self._endings.reshape(blocks, -1), moves)
+        notes = np.split(self._notes_by_game(lengths), lengths.reshape(blocks, -1).sum(axis=1).cumsum()[:-1])
+        outcomes = map(pack_outcomes, lengths.reshape(blocks, -1), seats, self._endings.reshape(blocks, -1))
+        moves = (self._stored_as.pack(self._board, of_block, self._slice.starts) for of_block in notes)
         return [
-            BlockResult(sides, pack_wins(wins), record.pack(self._board.rules))
-            for sides, wins, record in zip(self._sides, first_wins, records, strict=True)
+            BlockResult(sides, pack_wins(wins), packed_outcomes + packed_moves)
+            for sides, wins, packed_outcomes, packed_moves in zip(self._sides, first_wins, outcomes, moves, strict=True)
         ]
 
     def _judged(self, games: Ints, positions: Ints) -> _Going:
@@ -137,6 +140,8 @@ class Referee:
         mover = step % 2
         if step + 1 >= self._most_moves:
             cut_short = ~over & (step + self._moves_ahead[games] >= self._most_moves)
+            if cut_short.any() and not self._board.rules.solve:
+                raise cannot_adjudicate(self._slice.rules_name, self._most_moves)
             self._endings[games[cut_short]] = Ending.ADJUDICATED
             over = over | cut_short
         self._chances[mover] += self._count_by_block(won & ~over, games)
@@ -163,8 +168,8 @@ class Referee:
         moves = self._picked(answers.table, choices, games)
         if not self._stretches or self._stretches[-1].games is not games:
             self._stretches.append(_Stretch(step, games, []))
-        self._stretches[-1].moves.append(moves.astype(self._move_type))
         going = self._judged(games, self._board.after(positions, moves))
+        self._stretches[-1].notes.append(self._stored_as.noted(self._board, moves, going.positions))
         self._kept[side] += self._count_by_block(~going.won, games)
         return going
 
@@ -181,18 +186,19 @@ class Referee:
                 rng.random(out=draws[begin:end])
         return table.pick(choices, draws)
 
-    def _moves_by_game(self, lengths: Ints) -> NDArray[np.uint8 | np.uint16]:
+    def _notes_by_game(self, lengths: Ints) -> Notes:
         begins = lengths.cumsum() - lengths
-        moves = np.empty(lengths.sum(), self._move_type)
         rolled = self._rolls.nonzero()[0]
-        moves[begins[rolled]] = self._rolls[rolled]
+        of_rolls = self._stored_as.noted(self._board, self._rolls[rolled], self._opening[rolled])
+        notes = np.empty(lengths.sum(), of_rolls.dtype)
+        notes[begins[rolled]] = of_rolls
         at_step_0 = begins + self._moves_ahead
         for stretch in self._stretches:
             places = at_step_0.take(stretch.games)
             places += stretch.first_step
-            for later, made in enumerate(stretch.moves):
-                moves[later:][places] = made
-        return moves
+            for later, of_step in enumerate(stretch.notes):
+                notes[later:][places] = of_step
+        return notes
 
     def _count_by_block(self, flags: Flags, games: Ints) -> "int | Ints":
         if len(self._rngs) == 1:
@@ -210,7 +216,7 @@ class Referee:
             [position] = self._board.decode(positions[questions[:1]])
             self._forfeit(side, games[questions], fault, None if fault.gave_up else position)
 
-    def _forfeit(self, side: int, games: Ints, fault: Fault, position: Position | None) -> None:
+    def _forfeit(self, side: int, games: Ints, fault: Fault, position: AnyPosition | None) -> None:
         """Games of one block."""
         self._winners[games] = 1 - side
         self._endings[games] = fault.kind
@@ -227,17 +233,30 @@ class Referee:
             for block, sides in enumerate(self._sides):
                 totals = sides[side]
                 totals.wins = wins[block]
+                totals.seconds = self._seconds[side] / len(self._rngs)
+                if not self._board.rules.solve:
+                    continue
                 totals.favoured = favoured_games[block]
                 totals.converted = converted[block]
                 totals.chances = int(self._chances[side, block])
                 totals.kept = int(self._kept[side, block])
-                totals.seconds = self._seconds[side] / len(self._rngs)
 
 
-def add_forfeits(side: SideTotals, games: float, fault: Fault, rules: Rules, position: Position | None) -> None:
+def cannot_adjudicate(rules_name: str, most_moves: int) -> ArenaError:
+    return ArenaError(
+        _(
+            "A game of '{name}' has reached the limit of {most:,} moves, and with 'solve: false' nobody can say who "
+            "wins it. Raise limits.moves or use smaller starts, and check that the game cannot go round in a circle.",
+            name=rules_name,
+            most=most_moves,
+        )
+    )
+
+
+def add_forfeits(side: SideTotals, games: float, fault: Fault, rules: AnyRules, position: AnyPosition | None) -> None:
     cause = next((cause for cause in side.causes if cause.kind == fault.kind.word), None)
     if cause:
         cause.games += games
     elif games:
-        where = () if position is None else (position.pile, rules.last(position))
+        where = () if position is None else (rules.left(position), rules.last(position))
         side.causes.append(Forfeit(fault.kind.word, games, fault.problem, fault.detail, *where))

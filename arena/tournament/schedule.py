@@ -7,7 +7,7 @@ from typing import NamedTuple
 from arena.entries.bot import Bot
 from arena.errors import ArenaError
 from arena.game.bands import band_of
-from arena.game.rules import Rules, RuleSet
+from arena.game.rules import AnyRules, Rules, RuleSet, Start
 from arena.store.identity import RunSettings, block_key, block_seed, series_digest, slice_digest
 from arena.store.records import Slice
 from arena.text.language import _
@@ -18,6 +18,7 @@ MOST_BLOCKS = 5_000_000
 
 _BLOCK_GAMES = 16_384
 _BLOCK_MOVES = 4_000_000
+_BLOCK_MOVES_AMONG_PILES = 250_000  # each may lead to a new position, which the board then keeps
 
 
 class Block(NamedTuple):
@@ -35,7 +36,7 @@ Series = tuple[Block, ...]
 class _Group(NamedTuple):
     """Starts of one band that are few enough for one lock step, and how many games of each fit into that."""
 
-    starts: tuple[int, ...]
+    starts: tuple[Start, ...]
     games_at_once: int
 
 
@@ -44,7 +45,7 @@ class Schedule:
         self, bots: Sequence[Bot], rule_sets: Sequence[RuleSet], games: int, settings: RunSettings, pairing: Pairing
     ) -> None:
         self.bots = {bot.name: bot for bot in bots}
-        self.rules: dict[str, Rules] = {rule_set.name: rule_set.rules for rule_set in rule_sets}
+        self.rules: dict[str, AnyRules] = {rule_set.name: rule_set.rules for rule_set in rule_sets}
         self.settings = settings
         self._pairing = pairing
         self._slices = self._cut_all(rule_sets, games)
@@ -115,6 +116,13 @@ def cut(rule_set: RuleSet, games: int, most_moves: int) -> Iterator[Slice]:
         yield from _rounds(rule_set.name, games, group)
 
 
+def games_that_fit(rules: AnyRules, starts: Sequence[Start], most_moves: int, blocks: int = 1) -> int:
+    """How many games from these starts have no more moves than so many blocks may hold."""
+    block_moves = _BLOCK_MOVES if isinstance(rules, Rules) else _BLOCK_MOVES_AMONG_PILES
+    longest_game = max(1, min(most_moves, max(map(rules.longest_game, starts))))
+    return blocks * block_moves // longest_game
+
+
 def _rounds(rule_set: str, games: int, group: _Group) -> Iterator[Slice]:
     for number, done in enumerate(range(0, games, group.games_at_once)):
         yield Slice(rule_set, group.starts, min(group.games_at_once, games - done), number)
@@ -123,8 +131,9 @@ def _rounds(rule_set: str, games: int, group: _Group) -> Iterator[Slice]:
 def _groups(rule_set: RuleSet, most_moves: int) -> Iterator[_Group]:
     for _band, in_band in itertools.groupby(rule_set.starts, band_of):
         starts = tuple(in_band)
-        longest_game = max(1, min(most_moves, rule_set.rules.longest_game(starts[-1])))
-        room = max(1, min(_BLOCK_GAMES, _BLOCK_MOVES // longest_game) // 2)  # in games for each seat
+        room = max(
+            1, min(_BLOCK_GAMES, games_that_fit(rule_set.rules, starts, most_moves)) // 2
+        )  # in games for each seat
         for begin in range(0, len(starts), room):
             some = starts[begin : begin + room]
             yield _Group(some, room // len(some))

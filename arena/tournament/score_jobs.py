@@ -76,7 +76,7 @@ class Scores:
 
     def note_falsely_pure(self, bot: str, reason: Problem) -> None:
         """For a bot that passed the questions, and was caught in a game."""
-        if bot in self.keys:
+        if self.keys.get(bot):
             first = self.keys[bot][0]
             self._set(first, replace(self._results[first], falsely_pure=reason))
 

@@ -9,7 +9,6 @@ from arena.api.check import score_bot
 from arena.api.setup import named_bot, settings
 from arena.config.lookup import find_rule_set
 from arena.config.tournament import Limits
-from arena.game.board import board_of
 from arena.game.rules import RuleSet
 from arena.score.questions import MOST_QUESTIONS, parts_of, questions_of
 from arena.store.scores import total_score
@@ -55,8 +54,8 @@ def test_each_question_can_be_reached_and_has_a_winning_and_a_losing_move(writte
         wave = {(pile - move, move) for pile, last in wave for move in oracles.legal(written, pile, last)}
 
     [part] = parts_of([RuleSet("r", rules, (15, 22))], 0, Limits(moves=5))
-    codes, guessing = questions_of(part)
-    asked = [(position.pile, rules.last(position)) for position in board_of(rules).decode(codes)]
+    positions, guessing = questions_of(part)
+    asked = [(position.pile, rules.last(position)) for position in positions]
     shares = {}
     for pile, last in reachable:
         outcomes = [not wins(pile - move, move) for move in oracles.legal(written, pile, last)]

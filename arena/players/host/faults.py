@@ -1,8 +1,8 @@
-"""Names what a bot did wrong, as a code of `problems.playing` with a text and a traceback."""
+"""Names what a bot did wrong, as a code of `problems.faults` with a text and a traceback."""
 
 import os
 from collections.abc import Callable
-from types import FunctionType, ModuleType
+from types import FrameType, FunctionType, ModuleType
 from typing import NamedTuple
 
 from arena.players.host.imports import Imports
@@ -21,7 +21,7 @@ class NotABot(Exception):
     """The entry ran, but offers nothing that can be asked."""
 
     def __init__(self, code: str, text: str = "") -> None:
-        self.mistake = HostFault(code, text)
+        self.fault = HostFault(code, text)
 
 
 def no_bot_in(module: ModuleType) -> NotABot:
@@ -56,6 +56,10 @@ def of_non_move(answer: object) -> HostFault:
     return HostFault("answered_text" if is_number_as_text else "not_a_move", shown(answer))
 
 
+def of_non_piles(answer: object) -> HostFault:
+    return HostFault("answered_none") if answer is None else HostFault("not_piles", shown(answer))
+
+
 def shown(value: object, show: Callable[[object], str] = repr, length: int = 80) -> str:
     try:
         return show(value)[:length]
@@ -70,7 +74,7 @@ class Crashes:
         self._imports = imports
         self._traces: dict[tuple[object, ...], str] = {}  # by the lines that led there, since formatting is slow
 
-    def describe(self, error: BaseException) -> HostFault:
+    def describe(self, error: BaseException, has_several_piles: bool) -> HostFault:
         import traceback
 
         summary = shown(error, lambda _: traceback.format_exception_only(error)[-1].strip(), 300)
@@ -87,8 +91,23 @@ class Crashes:
             detail = f"Traceback (most recent call last):\n{self._traces[route]}{summary}"
         else:
             detail = ""
+        code = _code_of(error, modules)
+        if code == "raised" and has_several_piles and _assumes_one_pile(error, [frame for frame, _line in own]):
+            code = "for_one_pile"
         folder = self._imports.folder + os.sep
-        return HostFault(_code_of(error, modules), summary.replace(folder, ""), detail.replace(folder, ""))
+        return HostFault(code, summary.replace(folder, ""), detail.replace(folder, ""))
+
+
+def _assumes_one_pile(error: BaseException, frames: list[FrameType]) -> bool:
+    """Its code never asks for the piles, and either asks for the one pile or has taken a position for a number."""
+    import linecache
+    import re
+
+    files = {frame.f_code.co_filename for frame in frames}
+    source = "".join(line for file in files for line in linecache.getlines(file))
+    if not source or re.search(r"\.(piles|parts)\b", source):
+        return False
+    return isinstance(error, TypeError) or bool(re.search(r"\.(pile|last|moves)\b", source))
 
 
 def _code_of(error: BaseException, modules: list[str]) -> str:

@@ -1,4 +1,7 @@
-"""The host's loop. Requests arrive as marshalled tuples: the name of a method of `Host`, and its arguments."""
+"""The host's loop.
+
+Requests arrive as marshalled tuples: any news of positions, the name of a method of `Host`, and its arguments.
+"""
 
 import builtins
 import faulthandler
@@ -15,7 +18,7 @@ from functools import partial
 from types import FunctionType, ModuleType
 from typing import Any
 
-from arena.game.positions import MoveTable
+from arena.game.piles import Piles, PilesTable, table_from_data
 from arena.players.host.chance import Chance, NoChance
 from arena.players.host.faults import Crashes, HostFault, NotABot, check_call, no_bot_in
 from arena.players.host.imports import Imports
@@ -109,6 +112,12 @@ class Host:
         self._allows_copies = True
         sys.meta_path.insert(2, self._imports)
 
+    def learn(self, forget_others: bool, positions: dict[int, Piles]) -> None:
+        """The positions with several piles that the worker's codes stand for."""
+        if forget_others:
+            self._states.positions.clear()
+        self._states.positions.update(positions)
+
     def serve(self, request: str, arguments: list[Any]) -> bytes:
         numbers = getattr(self, request)(*arguments)
         self._progress[0] = 0
@@ -125,7 +134,8 @@ class Host:
         self._output.room = _KEPT_OUTPUT
         sys.stdout = sys.stderr = io.TextIOWrapper(self._output, "utf-8", "backslashreplace", write_through=True)
         if table:
-            self._states = States(Rules(MoveTable(*marshal.loads(table))), self._chance.rng)
+            self._states = States(Rules(table_from_data(marshal.loads(table))), self._chance.rng)
+            self._has_several_piles = isinstance(self._states.rules.table, PilesTable)
         for copy, seed in enumerate(seeds):
             began = time.process_time()
             self._switch_to(copy)
@@ -140,9 +150,6 @@ class Host:
             if not self._allows_copies:
                 break
         bot = self._bots[0]
-        rng = self._no_chance if bot.pure else self._chance.rng
-        if self._states.rng is not rng:
-            self._states = States(self._states.rules, rng)
         if bot.remembers:
             return [REMEMBERS]
         return [PURE if bot.pure else LOADED]
@@ -155,11 +162,13 @@ class Host:
     def ask(
         self, positions: bytes | list[int], games: bytes, all_games: bool, copies: list[tuple[int, int]]
     ) -> Sequence[int]:
-        """For each position, a move or the number of an extra. `copies` says which copy answers how many."""
+        """For each position, the number of a move or of an extra. `copies` says which copy answers how many."""
         # Codes past 64 bits come as a list.
         codes = positions if isinstance(positions, list) else memoryview(positions).cast("q").tolist()
         numbers = memoryview(games).cast("q")
-        states, moves, progress = self._states.by_code, frozenset(self._states.rules.moves), self._progress
+        states: dict[int, Any] = self._states.by_code
+        moves, progress = frozenset(self._states.rules.moves), self._progress
+        has_several_piles = self._has_several_piles
         is_alone = len(self._bots) == 1  # among several copies, a fault is never traced to its question
         answers: list[Any] = []
         for copy, count in copies:
@@ -176,8 +185,10 @@ class Host:
                     state = self._states.add(code)
                 try:
                     answer = choose(state)
-                    if type(answer) is not int or answer not in moves:
-                        answer = self._replies.number_of_answer(answer, state)
+                    if has_several_piles:
+                        answer = state._places_by_id.get(id(answer)) or self._replies.number_of_piles(answer, state)
+                    elif type(answer) is not int or answer not in moves:
+                        answer = self._replies.number_of_amounts(answer, state)
                 except BaseException as error:
                     answer = self._crash(error)
                 answers.append(answer)
@@ -189,12 +200,13 @@ class Host:
         try:
             module = self._imports.run_main(main)
             bot = _Bot(module, params)
+            self._states.use(self._no_chance if bot.pure else self._chance.rng)
             if hasattr(module, "prepare"):
                 failure = UNPREPARED
                 self._progress[0] = PREPARING
                 module.prepare(self._states.rules)
         except NotABot as error:
-            return [UNFIT, self._replies.number_of_mistake(error.mistake)]
+            return [UNFIT, self._replies.number_of_fault(error.fault)]
         except BaseException as error:
             return [failure, self._crash(error)]
         self._bots.append(bot)
@@ -220,8 +232,9 @@ class Host:
     def _crash(self, error: BaseException) -> int:
         if isinstance(error, MemoryError):
             os._exit(OUT_OF_MEMORY)
-        mistake = HostFault("many_crashes") if self._replies.is_full() else self._crashes.describe(error)
-        return self._replies.number_of_mistake(mistake)
+        if self._replies.is_full():
+            return self._replies.number_of_fault(HostFault("many_crashes"))
+        return self._replies.number_of_fault(self._crashes.describe(error, self._has_several_piles))
 
 
 def main() -> None:
@@ -242,7 +255,9 @@ def main() -> None:
     host = Host(folder, progress)
     gc.freeze()
     while size := int.from_bytes(requests.read(4), "little"):
-        request, *arguments = marshal.loads(requests.read(size))
+        news, request, *arguments = marshal.loads(requests.read(size))
+        if news:
+            host.learn(*news)
         replies.write(host.serve(request, arguments))
         replies.flush()
     os._exit(0)

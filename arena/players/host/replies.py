@@ -9,8 +9,8 @@ from collections.abc import Sequence
 from operator import index
 from typing import Any
 
-from arena.players.host.faults import HostFault, of_non_move, shown
-from arena.players.host.state import State
+from arena.players.host.faults import HostFault, of_non_move, of_non_piles, shown
+from arena.players.host.state import PilesState, State
 
 HEADER = struct.Struct("iiii")
 LOADED, PURE, REMEMBERS, UNFIT, UNPREPARED, STALE = range(6)  # the outcomes of `load`
@@ -20,24 +20,25 @@ NO_ADVICE = 0  # leads a list of moves that the referee, not the bot, came up wi
 
 _COLLECTIONS = (list, tuple, set, frozenset)
 _ONLY_INT = frozenset([int])
-_DESCRIBED_MISTAKES = 200
+_DESCRIBED_FAULTS = 200
 
 
 class Replies:
     def __init__(self) -> None:
         self._extras: dict[tuple[object, ...], int] = {}
         self._lists: dict[tuple[int, ...], int] = {}
-        self._mistakes = 0
+        self._faults = 0
 
     def begin_batch(self) -> None:
         self._lists.clear()
-        self._mistakes = 0
+        self._faults = 0
 
     def is_full(self) -> bool:
-        """Have so many mistakes been described that the rest are only counted?"""
-        return self._mistakes > _DESCRIBED_MISTAKES
+        """Have so many faults been described that the rest are only counted?"""
+        return self._faults > _DESCRIBED_FAULTS
 
-    def number_of_answer(self, answer: object, state: State) -> int:
+    def number_of_amounts(self, answer: object, state: State) -> int:
+        """For one pile, where a move is its own number."""
         if answer is state.legal:
             return self.number_of_extra(state.legal)
         items: Any = answer if isinstance(answer, _COLLECTIONS) else [answer]
@@ -47,21 +48,41 @@ class Replies:
         try:
             moves = sorted({_as_move(item) for item in items})
         except TypeError:
-            return self.number_of_mistake(of_non_move(answer))
+            return self.number_of_fault(of_non_move(answer))
         if not set(moves).issubset(state.legal):
-            return self.number_of_mistake(HostFault("illegal", shown(answer)))
-        if not moves:
-            return self.number_of_extra((NO_ADVICE, *state.legal))
-        number = moves[0] if len(moves) == 1 else self.number_of_extra(tuple(moves))
+            return self.number_of_fault(HostFault("illegal", shown(answer)))
+        number = self._number_of_choice(moves, state.legal)
         if plain:
             self._lists[plain] = number
         return number
 
-    def number_of_mistake(self, mistake: HostFault) -> int:
-        if mistake not in self._extras and self.is_full():
-            mistake = HostFault("many_crashes" if mistake.code == "many_crashes" else "many_illegal")
-        self._mistakes += mistake not in self._extras
-        return self.number_of_extra(mistake)
+    def number_of_piles(self, answer: object, state: PilesState) -> int:
+        """For several piles, where a move's number is its place among the legal moves."""
+        legal = range(1, len(state.legal) + 1)
+        if answer is state.legal:
+            return self._number_of_choice(legal, legal)
+        if not isinstance(answer, _COLLECTIONS):
+            return self.number_of_fault(of_non_piles(answer))
+        is_one_move = bool(answer) and not any(isinstance(item, _COLLECTIONS) for item in answer)
+        try:
+            places = {state._place_of(_as_piles(move)) for move in ([answer] if is_one_move else answer)}
+        except TypeError:
+            return self.number_of_fault(of_non_piles(answer))
+        if 0 in places:
+            return self.number_of_fault(HostFault("illegal_piles", shown(answer)))
+        return self._number_of_choice(sorted(places), legal)
+
+    def _number_of_choice(self, moves: Sequence[int], legal: Sequence[int]) -> int:
+        """Both are the numbers of moves, ascending."""
+        if not moves:
+            return self.number_of_extra((NO_ADVICE, *legal))
+        return moves[0] if len(moves) == 1 else self.number_of_extra(tuple(moves))
+
+    def number_of_fault(self, fault: HostFault) -> int:
+        if fault not in self._extras and self.is_full():
+            fault = HostFault("many_crashes" if fault.code == "many_crashes" else "many_illegal")
+        self._faults += fault not in self._extras
+        return self.number_of_extra(fault)
 
     def number_of_extra(self, extra: tuple[object, ...]) -> int:
         return self._extras.setdefault(extra, -1 - len(self._extras))
@@ -82,3 +103,9 @@ def _as_move(item: Any) -> int:
     if type(item) is bool:
         raise TypeError
     return index(item)
+
+
+def _as_piles(move: Any) -> tuple[int, ...]:
+    if not isinstance(move, tuple | list):
+        raise TypeError
+    return tuple(move if _ONLY_INT.issuperset(map(type, move)) else map(_as_move, move))

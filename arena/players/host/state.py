@@ -1,39 +1,59 @@
 """What a Python bot is asked with."""
 
 import random
-from typing import NamedTuple
+from bisect import bisect_left
+from collections.abc import Sequence
+from functools import cached_property
+from operator import index
+from typing import Any, NamedTuple
 
+from arena.game.piles import Piles, PilesTable, SideBySide
 from arena.game.positions import MoveTable, Position, Seat
 
 _KEPT_STATES = 100_000
+_KEPT_BYTES = 32_000_000  # of states with several piles, whose sizes differ widely
 
 
 class Rules:
-    """What a bot sees as `state.rules`."""
+    """What a bot sees as `state.rules`. Side by side, they are the rules of each pile."""
 
-    __slots__ = ("_contexts", "misere", "moves", "table")
-    moves: tuple[int, ...]
+    __slots__ = ("_contexts", "_one_pile", "_states", "game", "misere", "moves", "table")
+    game: str | None
+    moves: tuple[int, ...]  # empty in a game that has a name
     misere: bool
-    table: MoveTable  # for the bundled solver
+    table: MoveTable | PilesTable  # for the bundled solver
+    _one_pile: MoveTable  # None in a game that has a name
     _contexts: dict[int | None, int]  # by the last move, if the rules remember nothing else
+    _states: "States"
 
-    def __init__(self, table: MoveTable) -> None:
-        lasts = table.lasts if table.remembers_only_last else ()
-        object.__setattr__(self, "moves", table.moves)
+    def __init__(self, table: MoveTable | PilesTable) -> None:
+        game, one_pile = (table.game, table.one_pile) if isinstance(table, PilesTable) else (None, table)
+        lasts = one_pile.lasts if one_pile and one_pile.remembers_only_last else ()
+        object.__setattr__(self, "game", game)
+        object.__setattr__(self, "moves", one_pile.moves if one_pile else ())
         object.__setattr__(self, "misere", table.misere)
         object.__setattr__(self, "table", table)
+        object.__setattr__(self, "_one_pile", one_pile)
         object.__setattr__(self, "_contexts", {last: context for context, last in enumerate(lasts)})
+
+    def start(self, start: int | Sequence[int]) -> "State":
+        """The state before the first move, from one pile or from several."""
+        piles = tuple(map(index, start)) if isinstance(start, tuple | list) else (index(start),)  # type: ignore[arg-type]
+        if not piles or min(piles) < 0:
+            raise ValueError(f"rules.start({start!r}): a start is one or more piles, none of them below 0")
+        states = self._states
+        if len(piles) == 1 and self._one_pile:
+            return _state_at(Position(piles[0]), states.rng, self)
+        return states.among_piles(states.piles_table.start(piles))
 
     def legal(self, pile: int, last: int | None = None) -> tuple[int, ...]:
         if not self._contexts:
-            raise TypeError(
-                "these rules remember more than the last move, so rules.legal(pile, last) cannot be right: "
-                "use state.after(move).legal"
-            )
+            reason = f"{self.game} has no amounts" if self.game else "these rules remember more than the last move"
+            raise TypeError(f"{reason}, so rules.legal(pile, last) cannot be right: use state.after(move).legal")
         context = self._contexts[last or None]
         if pile > self.moves[-1]:
-            return self.table.allowed[context]  # bots fill large tables with this, so it makes no Position
-        return self.table.legal(Position(pile, context))
+            return self._one_pile.allowed[context]  # bots fill large tables with this, so it makes no Position
+        return self._one_pile.legal(Position(pile, context))
 
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError("the rules cannot be changed")
@@ -42,13 +62,15 @@ class Rules:
         return self
 
     def __repr__(self) -> str:
-        return f"Rules(moves={self.moves}, misere={self.misere})"
+        shown = f"game={self.game!r}" if self.game else f"moves={self.moves}"
+        return f"Rules({shown}, misere={self.misere})"
 
 
 class _Fields(NamedTuple):
+    # With several piles the first two are None, and a move is a tuple. Bots for one pile need not test for that.
     pile: int
     last: int | None
-    legal: tuple[int, ...]
+    legal: tuple[Any, ...]
     rng: random.Random
     rules: Rules
 
@@ -59,28 +81,42 @@ class State(_Fields):
     _context: int
 
     @property
-    def key(self) -> Position:
-        """Equal for equal positions: the pile, and a number for all that the rules remember."""
+    def key(self) -> Any:
+        """Equal for equal positions. For one pile it is the pile, and a number for all that the rules remember."""
         by_last = self.rules._contexts
         return Position(self.pile, by_last[self.last or None] if by_last else self._context)
 
-    def after(self, move: int) -> "State":
+    @property
+    def position(self) -> Any:
+        """For the bundled solver."""
+        return self.key
+
+    @property
+    def piles(self) -> Piles:
+        return (self.pile,)
+
+    @property
+    def parts(self) -> "tuple[State, ...] | None":
+        """A state for each pile alone. None if the game's rule is for the whole position."""
+        return (self,)
+
+    def after(self, move: Any) -> "State":
         """The opponent's state after this move. Its `legal` is empty if the game is then over."""
         if move not in self.legal:
             raise ValueError(f"state.after({move!r}): the legal moves are {self.legal}")
-        return _state_at(self.rules.table.after(self.key, move), self.rng, self.rules)
+        return _state_at(self.rules._one_pile.after(self.key, move), self.rng, self.rules)
 
     @property
     def own_last(self) -> int | None:
-        return self.rules.table.own_last(self.key)
+        return self.rules._one_pile.own_last(self.key)
 
     @property
     def seat(self) -> Seat | None:
-        return self.rules.table.seat(self.key)
+        return self.rules._one_pile.seat(self.key)
 
     @property
     def supply(self) -> dict[int, int] | None:
-        return self.rules.table.supply(self.key)
+        return self.rules._one_pile.supply(self.key)
 
     def __eq__(self, other: object) -> bool:
         same_context = not isinstance(other, State) or vars(self) == vars(other)
@@ -100,23 +136,116 @@ class State(_Fields):
 
 
 def _state_at(position: Position, rng: random.Random, rules: Rules) -> State:
-    table = rules.table
+    table = rules._one_pile
     state = tuple.__new__(State, (position.pile, table.lasts[position.context], table.legal(position), rng, rules))
     if not table.remembers_only_last:
         vars(state)["_context"] = position.context
     return state
 
 
+class PilesState(State):
+    """A position with several piles. A move is the piles that it leaves."""
+
+    position: Piles = ()
+    own_last = seat = supply = None
+
+    @cached_property
+    def key(self) -> Any:
+        """Side by side it is the keys of the parts, which a bot may well keep in the same dict."""
+        one_pile = self.rules._one_pile
+        return tuple(map(one_pile.decode, self.position)) if one_pile else self.position
+
+    @cached_property
+    def piles(self) -> Piles:
+        return self.rules._states.piles_table.left(self.position)
+
+    @cached_property
+    def parts(self) -> tuple[State, ...] | None:
+        states = self.rules._states
+        if self.rules._one_pile:
+            return tuple(_state_at(position, self.rng, self.rules) for position in self.key)
+        return tuple(states.among_piles((pile,)) for pile in self.piles) if states.piles_table.by_pile else None
+
+    def after(self, move: Any) -> State:
+        place = self._place_of(tuple(move) if isinstance(move, list) else move)
+        if not place:
+            raise ValueError(f"state.after({move!r}): a move is one of the positions in state.legal")
+        states = self.rules._states
+        return states.among_piles(states.piles_table.after(self.position, self.legal[place - 1]))
+
+    def _place_of(self, move: object) -> int:
+        """In `legal`, counted from 1; or else 0."""
+        try:
+            before = bisect_left(self.legal, move)  # type: ignore[call-overload]
+        except TypeError:
+            return 0
+        return before + 1 if self.legal[before : before + 1] == (move,) else 0
+
+    @cached_property
+    def _places_by_id(self) -> dict[int, int]:
+        """Most answers are one of the very tuples in `legal`, and so need no checking."""
+        return dict(zip(map(id, self.legal), range(1, len(self.legal) + 1), strict=True))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, PilesState) and (self.position, self.rules) == (other.position, other.rules)
+
+    def __hash__(self) -> int:
+        return hash(self.position)
+
+    def __repr__(self) -> str:
+        return f"State(piles={self.piles}, legal={self.legal})"
+
+
 class States:
     """States cannot be changed, so one object serves every game that reaches a position."""
 
     def __init__(self, rules: Rules, rng: random.Random) -> None:
+        object.__setattr__(rules, "_states", self)
         self.rules = rules
-        self.rng = rng
         self.by_code: dict[int, State] = {}  # a plain dict is looked up faster than a subclass with `__missing__`
+        self.positions: dict[int, Piles] = {}  # by code. Those of several piles mean only what the worker says
+        self._by_position: dict[Piles, PilesState] = {}
+        self._bytes = 0
+        self.rng = rng
+
+    def use(self, rng: random.Random) -> None:
+        if rng is not self.rng:
+            self.rng = rng
+            self._forget()
 
     def add(self, code: int) -> State:
+        table = self.rules.table
         if len(self.by_code) > _KEPT_STATES:
-            self.by_code.clear()
-        state = self.by_code[code] = _state_at(self.rules.table.decode(code), self.rng, self.rules)
+            self._forget()
+        if isinstance(table, PilesTable):
+            state: State = self.among_piles(self.positions[code])
+        else:
+            state = _state_at(table.decode(code), self.rng, self.rules)
+        self.by_code[code] = state
         return state
+
+    def among_piles(self, position: Piles) -> PilesState:
+        state = self._by_position.get(position)
+        if state is None:
+            if self._bytes > _KEPT_BYTES:
+                self._forget()
+            legal = self.piles_table.legal(position)
+            state = self._by_position[position] = tuple.__new__(PilesState, (None, None, legal, self.rng, self.rules))
+            vars(state)["position"] = position
+            self._bytes += (3 + len(legal)) * (150 + 8 * len(position))  # roughly
+        return state
+
+    @cached_property
+    def piles_table(self) -> PilesTable:
+        """In a game of one pile, a bot may still ask for a start with several."""
+        table = self.rules.table
+        if isinstance(table, PilesTable):
+            return table
+        if table.seats or table.own_lasts:
+            raise ValueError("rules that tell the players apart cannot be played on several piles")
+        return SideBySide(table)
+
+    def _forget(self) -> None:
+        self.by_code.clear()
+        self._by_position.clear()
+        self._bytes = 0

@@ -14,6 +14,10 @@ CRASHES = {
     "started_process": N_(
         "tried to use another process ({text}): a bot has only one, so work without multiprocessing or subprocess"
     ),
+    "for_one_pile": N_(
+        "seems written for one pile ({text}): in this game state.pile and state.last are None, "
+        "state.piles is the position, and a move is one of the positions in state.legal"
+    ),
     "no_choose": N_("the file defines no choose(state), and no class Bot with choose(self, state)"),
     "misspelt_choose": N_("the file defines no choose(state): rename the function '{text}' to 'choose'"),
     "wrong_signature": N_("cannot be called as {text}"),
@@ -23,6 +27,13 @@ CRASHES = {
 BAD_ANSWERS = {
     "illegal": N_("answered {text}, which is not legal here"),
     "not_a_move": N_("answered {text}, which is not a move or a list of moves"),
+    "not_piles": N_(
+        "answered {text}, which is not a position: this game has several piles, "
+        "so a move is the tuple of piles that it leaves, as in state.legal"
+    ),
+    "illegal_piles": N_(
+        "answered {text}, which is not legal here: with several piles, a move is one of the positions in state.legal"
+    ),
     "answered_none": N_("answered None: end choose with 'return' and the move, since 'print' only shows it"),
     "answered_text": N_("answered {text}, which is text: return the number itself, without quotes or str()"),
     "many_illegal": N_("one of many illegal answers in a row"),
@@ -56,6 +67,10 @@ _PROCESSES = {
     ),
     "reads_all_input": N_(
         "waits for all its input before it answers: answer each line as it comes, with readline, as the starter does"
+    ),
+    "only_one_pile": N_(
+        "plays only one pile, and this game has several: to play it, print the line 'arena: several piles' "
+        "before the first answer, and read the questions that the line protocol then sends"
     ),
     "surplus_answers": N_("wrote more answers than there were questions: print debug numbers to standard error"),
     "silent_program": N_(
