@@ -14,11 +14,12 @@ from arena.entries.roster.students import Student
 from arena.entries.source.compiling import compile_bots
 from arena.errors import ArenaError
 from arena.game.board import board_of
+from arena.game.rules import Rules
 from arena.players.player_cache import PlayerCache, Unloadable, check_can_play, open_player_cache
 from arena.sandbox.self_test import check_guards
 from arena.sandbox.spawn import Confinement
 from arena.store.identity import RunSettings
-from arena.store.manifest import ClaimVerdict, ListedBot, Manifest
+from arena.store.manifest import ClaimVerdict, ListedBot, Manifest, won_starts
 from arena.store.records import BlockResult
 from arena.text.language import N_, _
 from arena.tournament import pairings
@@ -85,6 +86,11 @@ class Plan:
             rank_by=config.rank_by,
             language=config.language,
             opponents=_sampled_opponents(config, len(bots)),
+            won_starts={
+                rule_set.name: won_starts(rule_set)
+                for rule_set in config.rule_sets
+                if rule_set.rules.solve and not isinstance(rule_set.rules, Rules)
+            },
         )
 
     def _confinement_word(self) -> str:

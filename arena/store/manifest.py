@@ -1,11 +1,12 @@
 """What a run was: everything that its reports need besides the games."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from arena.config.tournament import Limits, RankBy
 from arena.entries.roster.students import Student, Submission
 from arena.game.rules import RuleSet, Seat
+from arena.game.solver import solved
 
 
 @dataclass(frozen=True)
@@ -50,3 +51,11 @@ class Manifest:
     language: str | None = None
     opponents: int | None = None  # about how many each bot met, if pairs were sampled
     roster: tuple[Student, ...] = ()
+    # By rule set, for each start: can the first seat force a win? One pile is left out, since a reader can solve it.
+    won_starts: dict[str, list[bool]] = field(default_factory=dict)
+
+
+def won_starts(rule_set: RuleSet) -> list[bool]:
+    """For each start, before any roll: can the first seat force a win?"""
+    solution = solved(rule_set.rules)
+    return [solution.wins(rule_set.rules.start(start)) for start in rule_set.starts]

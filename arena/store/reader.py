@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from arena.errors import ArenaError
 from arena.game.rules import Start
 from arena.store.database import unfinished
-from arena.store.manifest import Manifest
+from arena.store.manifest import Manifest, won_starts
 from arena.store.records import TOTALS, Forfeit, Game, Record, Remarks, Slice, unpack_starts, unpack_totals, unpack_wins
 from arena.store.runs import STANDING_COLUMNS, PastRun, unpack_verdicts
 from arena.store.schema import LatestRun, unpack_json
@@ -116,6 +116,13 @@ class Reader:
             return {}
         columns = self._standing_columns(before)
         return dict(zip(columns["bot"], columns["score"], strict=True))
+
+    def first_seat_wins(self, rules_name: str) -> list[bool] | None:
+        """For each of the rule set's starts, whether the first seat can force a win. None if it is not solved."""
+        [rule_set] = [each for each in self.manifest.rule_sets if each.name == rules_name]
+        if not rule_set.rules.solve:
+            return None
+        return self.manifest.won_starts.get(rules_name) or won_starts(rule_set)
 
     def first_wins(self) -> Iterator[FirstWins]:
         """The results by start, in batches. Slices with the same starts are added up."""

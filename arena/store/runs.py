@@ -1,10 +1,11 @@
 """What is kept of every run, after its games have made way for the next run's."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from arena.game.rules import Seat
+from arena.game.rules import Rules, Seat, Start
 from arena.store.manifest import ClaimVerdict
+from arena.store.records import pack_starts, unpack_starts
 from arena.store.schema import pack_json, unpack_json
 from arena.text.wording import runs
 
@@ -17,12 +18,14 @@ class ClaimId(NamedTuple):
 
     bot: str
     rules_name: str | None  # None for a claim of which format 1 kept only the title, which then stands in `bot`
-    starts: tuple[range, ...] = ()
+    starts: tuple[Sequence[Start], ...] = ()  # in spans: ranges for one pile, and a single tuple for several
     seat: Seat | None = None
 
     @staticmethod
     def of(claim: ClaimVerdict) -> "ClaimId":
-        return ClaimId(claim.bot, claim.rule_set.name, tuple(runs(claim.rule_set.starts or ())), claim.seat)
+        rule_set = claim.rule_set
+        spans = runs(rule_set.starts) if isinstance(rule_set.rules, Rules) else [rule_set.starts]
+        return ClaimId(claim.bot, rule_set.name, tuple(span for span in spans if span), claim.seat)
 
 
 class PastRun(NamedTuple):
@@ -34,15 +37,23 @@ class PastRun(NamedTuple):
 
 
 def pack_verdicts(verdicts: Mapping[ClaimId, str]) -> bytes:
-    rows = []
-    for claim, verdict in verdicts.items():
-        starts: list[Any] = [(span.start, span.stop, span.step) for span in claim.starts]
-        rows.append((claim.bot, claim.rules_name, starts, claim.seat, verdict))
+    rows = [
+        (claim.bot, claim.rules_name, list(map(_packed_span, claim.starts)), claim.seat, verdict)
+        for claim, verdict in verdicts.items()
+    ]
     return pack_json(rows)
 
 
 def unpack_verdicts(packed: bytes) -> dict[ClaimId, str]:
     return {
-        ClaimId(bot, rules, tuple(range(*span) for span in starts), seat): verdict
+        ClaimId(bot, rules, tuple(map(_unpacked_span, starts)), seat): verdict
         for bot, rules, starts, seat, verdict in unpack_json(packed)
     }
+
+
+def _packed_span(span: Sequence[Start]) -> object:
+    return (span.start, span.stop, span.step) if isinstance(span, range) else pack_starts(span)
+
+
+def _unpacked_span(packed: Any) -> Sequence[Start]:
+    return unpack_starts(packed) if isinstance(packed, str) else range(*packed)

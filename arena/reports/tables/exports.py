@@ -80,6 +80,7 @@ def results(store: Reader) -> Iterator[pd.DataFrame]:
 
 def game_fields(game: Game) -> dict[str, object]:
     fields = game._asdict() | {"ending": game.ending.word}
+    del fields["known"]
     return {"rules": fields.pop("rules_name"), **fields}
 
 
