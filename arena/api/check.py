@@ -16,6 +16,8 @@ from arena.entries.lineup import gather
 from arena.entries.lookup import is_at_hand
 from arena.errors import ArenaError
 from arena.files import replace_file
+from arena.game.bands import band_of
+from arena.players.python_player import needs_solver
 from arena.reports.feedback.check import CheckResult
 from arena.sandbox.workspace import cache_folder
 from arena.score.marking import score_part
@@ -65,7 +67,8 @@ def _opponents(config: Config, entry: Bot) -> list[Bot]:
     lines = [line for line in config.bots if is_at_hand(line, config.folder)]
     listed = gather(config, lines, lambda notice: None).bots
     others = [other for other in listed if (other.name, other.digest) != (entry.name, entry.digest)]
-    return others or [named_bot(name) for name in _STAND_INS]
+    is_solved = all(rule_set.rules.solve for rule_set in config.rule_sets)
+    return others or [bot for bot in map(named_bot, _STAND_INS) if is_solved or not needs_solver(bot)]
 
 
 def _keep_nothing(key: bytes, part: PartScore) -> None:
@@ -89,7 +92,8 @@ def _play(plan: Plan, scores: Scores, workers: LocalWorkers, seconds: float) -> 
 
 def _in_order(played: tuple[Block, BlockResult]) -> tuple[object, ...]:
     block = played[0]
-    return block.slice.starts[0], block.slice.rules_name, block.pair, block.slice.round
+    start = block.slice.starts[0]
+    return band_of(start), block.slice.rules_name, start, block.pair, block.slice.round
 
 
 def _swap_remembered_score(bot: str, parts: list[Part], score: float | None) -> float | None:

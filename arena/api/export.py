@@ -5,7 +5,6 @@ from pathlib import Path
 
 from arena.entries.roster.sheets import sheet_bytes
 from arena.errors import ArenaError
-from arena.reports.feedback.archive import feedback_zip
 from arena.reports.grades.gradebooks import filled_gradebook
 from arena.reports.grades.sheets import read_gradebook
 from arena.reports.grades.table import grades
@@ -42,13 +41,6 @@ def exported(store: Reader, folder: Path, what: str, out: Path | None) -> Iterab
         return [exports.workbook_bytes([table], what)]
     # Grades end in a spreadsheet even when they are redirected.
     return [exports.csv_bytes(table, mark=out is not None or what == "grades")]
-
-
-def exported_feedback(store: Reader, out: Path | None) -> tuple[bytes, list[str]]:
-    """A zip for `out`, and notices."""
-    if out is None or out.suffix.lower() != ".zip":
-        raise ArenaError(_("The feedback comes as a zip. Add --out feedback.zip."))
-    return feedback_zip(Standings(store))
 
 
 def exported_gradebook(

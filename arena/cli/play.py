@@ -1,38 +1,41 @@
 """A person against a bot, at the terminal."""
 
+from contextlib import suppress
+
 from arena.api.setup import encoding_beside, named_bot, settings
 from arena.api.sparring import opponent
 from arena.cli.options import show
 from arena.config.document import node_of
 from arena.config.lookup import find_rule_set
-from arena.config.numbers import parse_start, tidy
+from arena.config.numbers import tidy
+from arena.config.starts import parse_move, with_start
 from arena.errors import ArenaError
-from arena.game.pattern import solved_up_to
+from arena.game.notation import spans_of, written
+from arena.game.pattern import check_solvable
 from arena.game.review import Review, review
-from arena.game.rules import SEATS, Seat, other_seat
+from arena.game.rules import SEATS, AnyRules, Move, Rules, Seat, other_seat
 from arena.game.sparring import Chooser, advance, with_move
 from arena.players.player_cache import Unloadable
-from arena.reports.words.games import hint, review_in_words, standing
+from arena.reports.words.games import hint, memory_of_piles, review_in_words, standing, supply_in_words
 from arena.reports.words.rules import describe
-from arena.text.language import _
-from arena.text.wording import spans
+from arena.text.language import _, listed
 
 _QUIT = ("quit", "q", "exit")
 _HINT = ("hint", "h", "?")
+_LONGEST_CHOICES = 60  # characters, in the prompt
 
 
 def play_at_terminal(rules_name: str, start_text: str, against: str, seat_text: str, confine: str | None) -> None:
-    rule_set = find_rule_set(rules_name)
-    rules = rule_set.rules
-    start = parse_start(start_text)
-    solved_up_to(rule_set, start)
+    rule_set = with_start(find_rule_set(rules_name), start_text)
+    rules, [start] = rule_set.rules, rule_set.starts
+    check_solvable(rule_set)
     seat = node_of(seat_text, "seat").word(SEATS)
     bot = named_bot(against, encoding_beside(rules_name))
     names = {each: _("you") if each == seat else bot.name for each in SEATS}
     try:
         with opponent(bot, settings(None, confine), rules) as chooser:
             show(describe(rules))
-            show(_("Type a number, 'hint' or 'quit'.") + "\n")
+            show(_how_to_type(rules) + "\n")
             game = _play(review(rules, start, []), chooser, seat, names)
     except Unloadable as unloadable:
         raise ArenaError(_("{bot} {problem}", bot=bot.name, problem=str(unloadable.fault.problem))) from None
@@ -48,7 +51,7 @@ def _play(game: Review, chooser: Chooser, seat: Seat, names: dict[Seat, str]) ->
             if turn.rolled:
                 show(_("The roll for {player} is {move}.", player=names[turn.seat], move=turn.move))
             else:
-                show(_("{bot} plays {move}.", bot=names[turn.seat], move=turn.move))
+                show(_("{bot} plays {move}.", bot=names[turn.seat], move=written(turn.move)))
         if forfeit:
             show(_("You win, because {bot} forfeits: {problem}", bot=names[other_seat(seat)], problem=forfeit))
         if forfeit or game.winner:
@@ -59,14 +62,26 @@ def _play(game: Review, chooser: Chooser, seat: Seat, names: dict[Seat, str]) ->
         game = with_move(game, move)
 
 
-def _ask_person(game: Review) -> int | None:
+def _how_to_type(rules: AnyRules) -> str:
+    if isinstance(rules, Rules):
+        return _("Type a number, 'hint' or 'quit'.")
+    return _("Type the piles that you leave, with + between them, or 'hint' or 'quit'.")
+
+
+def _ask_person(game: Review) -> Move | None:
     rules, position = game.rules, game.end
     legal = rules.legal(position)
-    if supply := rules.table.supply(position):
-        counts = [_("{move} ({times} left)", move=move, times=times) for move, times in supply.items()]
-        show(_("The supply: {counts:and}.", counts=counts))
-    question = _("Your move ({moves:or}):", moves=spans(legal))
-    prompt = f"{standing(rules, game.start, position.pile)} {question} "
+    if isinstance(rules, Rules) and (supply := supply_in_words(rules, position)):
+        show(supply)
+    for number, memory in enumerate(memory_of_piles(rules, position), 1):
+        if memory:
+            show(_("Pile {number}. {memory}", number=number, memory=memory))
+    choices = spans_of(legal)
+    if len(listed(choices)) <= _LONGEST_CHOICES:
+        question = _("Your move ({moves:or}):", moves=choices)
+    else:
+        question = _("Your move, such as {move}:", move=written(legal[-1]))
+    prompt = f"{standing(rules, game.start, rules.left(position))} {question} "
     while True:
         try:
             typed = tidy(input(prompt))
@@ -77,7 +92,8 @@ def _ask_person(game: Review) -> int | None:
             return None
         if typed in _HINT:
             show(hint(game).sentence)
-        elif typed.isdecimal() and len(typed) < 10 and int(typed) in legal:
-            return int(typed)
-        else:
-            show(_("That is not a legal move. Type {moves:or}, or 'hint', or 'quit'.", moves=spans(legal)))
+            continue
+        with suppress(ArenaError):
+            if (move := parse_move(rules, typed)) in legal:
+                return move
+        show(_("That is not a legal move. Type {moves:or}, or 'hint', or 'quit'.", moves=choices))

@@ -68,11 +68,15 @@ def export(
 
     Games come as JSON Lines, and tables as CSV. Changes come as text, and only if something changed or is wrong.
     """
-    from arena.api.export import exported, exported_feedback, exported_gradebook
+    from arena.api.export import exported, exported_gradebook
     from arena.api.results import reading
+    from arena.reports.feedback.archive import feedback_zip
+    from arena.standings.tables import Standings
 
     if (into and what != "grades") or (not into and (column is not None or points is not None)):
         raise arena.ArenaError(_("To fill a gradebook, write: grades --into SHEET.csv --column NAME."))
+    if what == "feedback" and (out is None or out.suffix.lower() != ".zip"):
+        raise arena.ArenaError(_("The feedback comes as a zip. Add --out feedback.zip."))
     with reading(folder) as store:
         chunks: Iterable[bytes]
         notices: list[str] = []
@@ -80,7 +84,7 @@ def export(
             content, notices = exported_gradebook(store, into, column, points, out)
             chunks = [content]
         elif what == "feedback":
-            content, notices = exported_feedback(store, out)
+            content, notices = feedback_zip(Standings(store))
             chunks = [content]
         else:
             chunks = exported(store, folder, what, out)

@@ -4,13 +4,12 @@ import secrets
 from collections.abc import Callable, Collection
 from typing import NamedTuple
 
-from arena.game.positions import Position
 from arena.game.review import Review, review
-from arena.game.rules import Seat, seat_after
+from arena.game.rules import AnyPosition, Move, Seat, seat_after
 from arena.text.problems import Problem
 
 # Gives the moves of which one is played, each as likely as the others, or else why the bot forfeits.
-Chooser = Callable[[Position], tuple[int, ...] | Problem]
+Chooser = Callable[[AnyPosition], tuple[Move, ...] | Problem]
 
 
 class Advanced(NamedTuple):
@@ -22,7 +21,7 @@ def advance(game: Review, chooser: Chooser, persons_seats: Collection[Seat]) -> 
     """Make the roll and the bot's move, where these are due."""
     while game.winner is None:
         if game.awaits_roll:
-            options: tuple[int, ...] | Problem = game.rules.legal(game.end)
+            options: tuple[Move, ...] | Problem = game.rules.legal(game.end)
         elif seat_after(len(game.turns)) in persons_seats:
             break
         else:
@@ -33,5 +32,5 @@ def advance(game: Review, chooser: Chooser, persons_seats: Collection[Seat]) -> 
     return Advanced(game)
 
 
-def with_move(game: Review, move: int) -> Review:
+def with_move(game: Review, move: Move) -> Review:
     return review(game.rules, game.start, [*(turn.move for turn in game.turns), move])

@@ -1,20 +1,21 @@
 """Games as data for the board's scripts, which know no rule of the game and hold no words."""
 
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import cache
 from typing import Any, Generic, NamedTuple, TypeVar
 
+from arena.game import notation
 from arena.game.endings import Ending
 from arena.game.positions import Position
-from arena.game.review import Review
-from arena.game.rules import SEATS, Rules, Seat
-from arena.reports.words.games import outcome, window
+from arena.game.review import Review, Turn
+from arena.game.rules import SEATS, AnyPosition, AnyRules, Move, Rules, Seat
+from arena.reports.words.games import SHOWN_WINNING, memory_of_piles, outcome, window
 from arena.reports.words.rules import named_moves
 from arena.store.records import Game
 from arena.text.language import N_, _, translated
 
 STYLES = ("look.css", "board.css")  # in assets/shared, in the order in which a page needs them
-SCRIPTS = ("elements.js", "board.js", "replay.js")
+SCRIPTS = ("elements.js", "board.js", "piles.js", "replay.js")
 
 _MOST_FACES = 50
 _RING_SIZES = range(3, 9)
@@ -28,6 +29,7 @@ class Replay(NamedTuple):
     focus: int = 0  # a long game is cut down to the moves around the one with this number
     end: str | None = None  # said after the last move, in place of the outcome
     marks_blunders: bool = True
+    offered: tuple[Move, ...] = ()  # on a live board of several piles, the moves to choose from
 
     @staticmethod
     def of(game: Game, reviewed: Review, names: Mapping[str, str], learner: Seat | None = None) -> "Replay":
@@ -67,58 +69,69 @@ class _Numbered(Generic[Item]):
 
 
 def replay_data(replays: Iterable[Replay]) -> dict[str, Any]:
-    """For `replay(data, index)` and `liveBoard(data)` in assets/shared/replay.js."""
-    rule_sets = _Numbered[Rules]()
-    choices = _Numbered[_Choice]()
-    texts = _Numbered[str]()
-
-    @cache  # a report's games meet the same positions again and again
-    def choice_number(rules: Rules, position: Position) -> int:
-        return choices.number(_choice(rules, position))
-
-    @cache
-    def blunder_number(winning: tuple[int, ...]) -> int:
-        return texts.number(_("That is a blunder: {moves:or} would have won.", moves=named_moves(winning)))
-
-    games = [_game(replay, rule_sets, choice_number, blunder_number, texts) for replay in replays]
+    """For `replay(data, index)` and `liveBoard(data)` in assets/shared/replay.js. No game's file is run."""
+    shared = _Shared()
+    games = [shared.game(replay) for replay in replays]
     return {
         "games": games,
-        "rules": [_rules(rules) for rules in rule_sets.items],
-        "choices": [choice._asdict() | {"supply": dict(choice.supply)} for choice in choices.items],
-        "texts": list(texts.items),
+        "rules": [_rules(rules) for rules in shared.rules.items],
+        "choices": [choice._asdict() | {"supply": dict(choice.supply)} for choice in shared.choices.items],
+        "texts": list(shared.texts.items),
         "words": _words(),
     }
 
 
-def _game(
-    replay: Replay,
-    rule_sets: _Numbered[Rules],
-    choice_number: Callable[[Rules, Position], int],
-    blunder_number: Callable[[tuple[int, ...]], int],
-    texts: _Numbered[str],
-) -> dict[str, Any]:
-    game = replay.game
-    turns = window(game.turns, replay.focus)
-    positions = [turns[0].before, *(turn.after for turn in turns)] if turns else [game.end]
-    blunders = {
-        step: blunder_number(turn.winning)
-        for step, turn in enumerate(turns, 1)
-        if turn.blunder and replay.marks_blunders
-    }
-    return {
-        "rules": rule_sets.number(game.rules),
-        "start": game.start,
-        "players": [texts.number(player) for player in replay.players],
-        "winner": SEATS.index(game.winner) if game.winner else None,
-        "skipped": turns[0].number - 1 if turns else 0,
-        "length": len(game.turns),
-        "moves": [turn.move for turn in turns],
-        "pile": positions[0].pile,
-        "gone": [positions[0].pile - position.pile for position in positions],  # shorter than piles of 15 digits
-        "choices": [choice_number(game.rules, position) for position in positions],
-        "blunders": blunders,
-        "end": texts.number(replay.last_words),
-    }
+class _Shared:
+    """What the games of one page have in common."""
+
+    def __init__(self) -> None:
+        self.rules = _Numbered[AnyRules]()
+        self.choices = _Numbered[_Choice]()
+        self.texts = _Numbered[str]()
+        # A report's games meet the same positions again and again.
+        self._choice = cache(self._number_choice)
+        self._blunder = cache(self._number_blunder)
+
+    def game(self, replay: Replay) -> dict[str, Any]:
+        game, rules = replay.game, replay.game.rules
+        turns = window(game.turns, replay.focus)
+        positions = [turns[0].before, *(turn.after for turn in turns)] if turns else [game.end]
+        marked = [(step, turn) for step, turn in enumerate(turns, 1) if turn.blunder and replay.marks_blunders]
+        if isinstance(rules, Rules):
+            board = self._one_pile(rules, turns, positions)
+        else:
+            board = self._piles(rules, positions) | {"offered": replay.offered}
+        return board | {
+            "rules": self.rules.number(rules),
+            "start": notation.to_data(game.start),
+            "players": [self.texts.number(player) for player in replay.players],
+            "winner": SEATS.index(game.winner) if game.winner else None,
+            "skipped": turns[0].number - 1 if turns else 0,
+            "length": len(game.turns),
+            "blunders": {step: self._blunder(turn.winning) for step, turn in marked},
+            "end": self.texts.number(replay.last_words),
+        }
+
+    def _one_pile(self, rules: Rules, turns: Sequence[Turn], positions: list[Position]) -> dict[str, Any]:
+        return {
+            "moves": [turn.move for turn in turns],
+            "pile": positions[0].pile,
+            "gone": [positions[0].pile - position.pile for position in positions],  # shorter than piles of 15 digits
+            "choices": [self._choice(rules, position) for position in positions],
+        }
+
+    def _piles(self, rules: AnyRules, positions: list[AnyPosition]) -> dict[str, Any]:
+        return {
+            "piles": [rules.left(position) for position in positions],
+            "memory": [list(map(self.texts.number, memory_of_piles(rules, position))) for position in positions],
+        }
+
+    def _number_choice(self, rules: Rules, position: Position) -> int:
+        return self.choices.number(_choice(rules, position))
+
+    def _number_blunder(self, winning: tuple[Move, ...]) -> int:
+        moves = named_moves(winning)[:SHOWN_WINNING]
+        return self.texts.number(_("That is a blunder: {moves:or} would have won.", moves=moves))
 
 
 def _choice(rules: Rules, position: Position) -> _Choice:
@@ -131,10 +144,13 @@ def _choice(rules: Rules, position: Position) -> _Choice:
     return _Choice(legal, barred, tuple(supply.items()), note)
 
 
-def _rules(rules: Rules) -> dict[str, Any]:
+def _rules(rules: AnyRules) -> dict[str, Any]:
+    if not isinstance(rules, Rules):
+        return {"verb": "leaves"}
     shape = _shape(rules)
     moves = () if shape == "none" else rules.moves
-    return {"countsUp": rules.counts_up, "roll": rules.roll, "moves": moves, "shape": shape}
+    verb = "adds" if rules.counts_up else "takes"
+    return {"verb": verb, "countsUp": rules.counts_up, "roll": rules.roll, "moves": moves, "shape": shape}
 
 
 def _shape(rules: Rules) -> str:
@@ -158,6 +174,9 @@ def _words() -> dict[str, str]:
         "takes": N_("Move {number}: {player} took {move}."),
         "adds": N_("Move {number}: {player} added {move}."),
         "rolls": N_("Move {number}: {player} rolled {move}."),
+        "leaves": N_("Move {number}: {player} left {move}."),
+        "leave": N_("What do you leave?"),
+        "press": N_("Press a counter, or choose from the list."),
         "goesOn": N_("The game goes on to move {number}."),
         "take": N_("Take {move}"),
         "add": N_("Add {move}"),

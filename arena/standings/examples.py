@@ -29,7 +29,7 @@ class Example:
     @property
     def review(self) -> Review:
         """Not kept, as the turns of a large contest's examples would fill the memory."""
-        return review(self.rules, self.game.start, self.game.moves)
+        return review(self.rules, self.game.start, self.game.moves, self.game.known)
 
     @property
     def lost(self) -> bool:
@@ -63,7 +63,9 @@ def games_to_replay(store: Reader, ranking: Sequence[str], bots: int, losses: in
     beaten = sides[sides["games"] > sides["wins"] + sides["forfeits"]]
     for bot, block in _varied(beaten, ranking, losses):
         found[bot] += _shortest(store, bot, block, "thrown away") or _shortest(store, bot, block, "lost")
-    for bot, block in _varied(sides[(sides["wins"] > 0) & (sides["kept"] > 0)], ranking, 1):
+    unsolved = [name for name, rules in store.rules.items() if not rules.solve]
+    earned = (sides["kept"] > 0) | sides["rules"].isin(unsolved)
+    for bot, block in _varied(sides[(sides["wins"] > 0) & earned], ranking, 1):
         found[bot] += _shortest(store, bot, block, "won")
     return found
 

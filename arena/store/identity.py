@@ -86,7 +86,7 @@ def settings_digests(manifest: Manifest) -> dict[str, str]:
     sampled = [manifest.opponents] if manifest.opponents else []
     texts = {
         "rule sets": f"[{rule_sets}]",
-        "starts": ascii(sorted({each.starts for each in manifest.rule_sets})),
+        "starts": ascii(sorted({each.starts for each in manifest.rule_sets}, key=_one_pile_first)),
         "games": ascii((manifest.games, manifest.exact, *own_games, *sampled)),
         "limits": f"Limits({limits})",
     }
@@ -110,3 +110,7 @@ def _seed_for(block_seed: bytes, user: str) -> int:
 
 def _hash(*values: object) -> bytes:
     return hashlib.sha256(ascii(values).encode()).digest()
+
+
+def _one_pile_first(starts: tuple[object, ...]) -> tuple[bool, tuple[object, ...]]:
+    return isinstance(starts[0], tuple), starts

@@ -3,6 +3,7 @@
 const TREND_COLOURS = ["--first", "--second", "--good", "--accent", "--bad", "--ink"];
 const TREND_DASHES = [[], [10, 4], [3, 3], [12, 4, 3, 4], [6, 6], []];
 const AXIS_PIXELS = 70;
+const LETTER_PIXELS = 9;
 const charts = new Map();
 const resizer = new ResizeObserver((entries) => {
   for (const { target } of entries) charts.get(target).setSize({ width: target.clientWidth, height: charts.get(target).height });
@@ -43,6 +44,8 @@ function spacedLabels(places, count, room, label) {
   return { splits, values: (_, shown) => shown.map(label) };
 }
 
+const shortened = (text, most) => (text.length <= most ? text : `…${text.slice(2 - most)}`);
+
 function drawStarts() {
   const ruleSet = DATA.ruleSets.find((each) => each.name === view.rules) ?? DATA.ruleSets[0];
   const { starts } = ruleSet;
@@ -50,27 +53,34 @@ function drawStarts() {
   const isOneBot = found !== null && ruleSet.botsByStart !== null;
   const cells = 2 * starts.length;
   const rates = isOneBot ? unpackTenths(ruleSet.botsByStart, found * cells, (found + 1) * cells) : unpackTenths(ruleSet.allByStart);
+  const isSolved = ruleSet.losing !== null;
   const losing = new Set(ruleSet.losing);
   const places = starts.map((_, at) => at);
-  const label = (at) => (starts[at] < 1e5 ? String(starts[at]) : `…${String(starts[at]).slice(-3)}`);
-  const labels = spacedLabels(losing.size && starts.length > 12 ? ruleSet.losing : places, starts.length, 44, label);
+  const written = (at) => (typeof starts[at] === "string" ? starts[at] : amount(starts[at])); // several piles come as text
+  const label = (at) => shortened(String(starts[at]), typeof starts[at] === "string" ? 11 : 5);
+  const room = Math.max(44, 6 + LETTER_PIXELS * Math.max(...places.map((at) => label(at).length)));
+  const labels = spacedLabels(losing.size && starts.length > 12 ? ruleSet.losing : places, starts.length, room, label);
   const bars = (title, fill) => ({ label: title, fill, stroke: fill, width: 0, points: { show: false }, paths: uPlot.paths.bars({ size: [0.8, 60] }) });
   for (const seat of [0, 1]) {
     const only = (isLosing) => places.map((at) => (losing.has(at) === isLosing ? rates[seat * starts.length + at] : null));
-    const series = [
-      { label: WORDS.start, value: (_, at) => (at === null ? BLANK : amount(starts[at])) },
-      bars(seat ? WORDS.shouldLose : WORDS.shouldWin, colour("--first")),
-      bars(seat ? WORDS.shouldWin : WORDS.shouldLose, colour("--second-bar")),
-    ];
-    const data = [places, only(false), only(true)];
+    const series = [{ label: WORDS.start, value: (_, at) => (at === null ? BLANK : written(at)) }];
+    if (isSolved) {
+      series.push(bars(seat ? WORDS.shouldLose : WORDS.shouldWin, colour("--first")));
+      series.push(bars(seat ? WORDS.shouldWin : WORDS.shouldLose, colour("--second-bar")));
+    } else {
+      series.push(bars(WORDS.winRate, colour("--accent")));
+    }
+    const data = [places, only(false), only(true)].slice(0, series.length);
     drawChart(byId(`seat-${seat}`), { height: 220, range: [-0.6, starts.length - 0.4], labels, unit: "%", series, data });
   }
 
-  const rows = starts.map((start, at) => {
+  const ifSolved = (cell) => (isSolved ? [cell] : []);
+  const rows = places.map((at) => {
     const winner = losing.has(at) ? WORDS.secondSeat : WORDS.firstSeat;
-    return [amount(start), winner, percent(rates[at]), percent(rates[starts.length + at])];
+    return [written(at), ...ifSolved(winner), percent(rates[at]), percent(rates[starts.length + at])];
   });
-  const table = plainTable(WORDS.byStart, [WORDS.start, WORDS.canForce, WORDS.movingFirst, WORDS.movingSecond], rows);
+  const table = plainTable(WORDS.byStart, [WORDS.start, ...ifSolved(WORDS.canForce), WORDS.movingFirst, WORDS.movingSecond], rows);
+  byId("starts-key").hidden = !isSolved;
   byId("starts-table").replaceChildren(folded("starts", WORDS.asTable, table));
   byId("starts-scope").textContent = ruleSet.name;
   const notes = [isOneBot ? fill(WORDS.oneBot, { bot: NAMES[found] }) : ruleSet.botsByStart ? WORDS.allBots : WORDS.allBotsOnly];

@@ -9,7 +9,7 @@ const HUNDREDTHS = new Intl.NumberFormat("en", { minimumFractionDigits: 2 });
 
 const byId = (id) => document.getElementById(id);
 
-// Whole numbers from `_packed` in page_figures.py. They are unpacked when first needed, and kept.
+// Whole numbers from `_packed` in page/figures.py. They are unpacked when first needed, and kept.
 function unpack(packed) {
   if (!packed.numbers) {
     const text = atob(packed.base64);

@@ -4,13 +4,16 @@ import json
 import math
 from collections import defaultdict
 from dataclasses import replace
+from functools import cached_property
+from random import Random
 from statistics import fmean
 from typing import Any
 
 from arena.config.tournament import Config
-from arena.game.rules import RuleSet
+from arena.game.rules import AnyRules, RuleSet, Start
 from arena.reports.feedback.content import Feedback
 from arena.reports.feedback.text import feedback_blocks
+from arena.reports.tables.columns import any_solved
 from arena.reports.tables.text import Table, amount, as_plain, percent
 from arena.standings.examples import Example, shortest_game
 from arena.standings.tables import Conduct
@@ -20,6 +23,8 @@ from arena.text.language import _
 from arena.tournament.schedule import Block
 
 _CLASS_SIZE = 40
+_SAMPLED_STARTS = 10
+_SAMPLED_MOVES = 1_000
 _BAND_NAMES = ("small", "large", "huge")
 
 
@@ -44,7 +49,9 @@ class CheckResult:
         self._totals = {total: sum(getattr(side, total) for side in self._sides) for total in TOTALS}
         self._conduct = self._gather_conduct()
         names = {name: name for block, _result in played for name in block.pair}
-        self._feedback = Feedback(parts, previous, self._conduct, self._lost_game(), names)
+        self._feedback = Feedback(
+            parts, any_solved(config.rule_sets), previous, self._conduct, self._lost_game(), names
+        )
         self.score = self._feedback.score
 
     @property
@@ -58,10 +65,10 @@ class CheckResult:
         """In the games that were played, at a question, or in a match that there was no time for."""
         was_cut_short = self._totals["games"] < self._planned_games
         has_faults = self._totals["forfeits"] > 0 or any(part.faults for part in self._parts)
-        return has_faults or (was_cut_short and self._pace_warning() != "")
+        return has_faults or (was_cut_short and self._pace_warning != "")
 
     def text(self) -> str:
-        on_its_games = filter(None, [self._verdict(), self._pace_warning(), self._games_table()])
+        on_its_games = filter(None, [self._verdict(), self._pace_warning, self._games_table()])
         return as_plain(feedback_blocks(self._feedback, on_its_games))
 
     def to_data(self) -> dict[str, Any]:
@@ -131,12 +138,11 @@ class CheckResult:
             seconds[block.slice.rules_name, *block.pair] += side.seconds
         opponents = sorted({name for block, _result in self._played for name in block.pair} - {self._bot})
         each = self._totals["seconds"] / len(seconds) * len(self._config.rule_sets)
-        lines = [
-            (_("Win rate"), _("{rate} against {bots:and}", rate=percent(rates["win_rate"]), bots=opponents)),
-            (
-                _("Accuracy"),
-                _("{rate} of its turns in winning positions kept the win", rate=percent(rates["accuracy"])),
-            ),
+        lines = [(_("Win rate"), _("{rate} against {bots:and}", rate=percent(rates["win_rate"]), bots=opponents))]
+        if self._feedback.is_solved:
+            kept = _("{rate} of its turns in winning positions kept the win", rate=percent(rates["accuracy"]))
+            lines.append((_("Accuracy"), kept))
+        lines += [
             (_("Forfeits"), amount(self._totals["forfeits"])),
             (_("Longest match"), self._match_time(max(seconds.values()))),
             (
@@ -156,6 +162,7 @@ class CheckResult:
             return _("{seconds:.2f} s, of {allowed:g} s allowed", seconds=seconds, allowed=allowed)
         return _("{seconds:.2f} s", seconds=seconds)
 
+    @cached_property
     def _pace_warning(self) -> str:
         """For a bot that keeps to `move_seconds`, but not to what `match_seconds` leaves for each move."""
         allowed = self._config.limits.match_seconds
@@ -174,9 +181,10 @@ class CheckResult:
 
     def _moves_in_a_match(self, rule_set: RuleSet) -> float:
         """One bot's, roughly: it makes half of the moves, in each of two seats."""
-        usual_move = fmean(rule_set.rules.moves)
-        lengths = (min(math.ceil(start / usual_move), self._config.limits.moves) for start in rule_set.starts)
-        return max(1, sum(lengths) * (rule_set.games or self._config.games))
+        rng = Random(0)
+        sample = rng.choices(rule_set.starts, k=_SAMPLED_STARTS)
+        length = fmean(min(_usual_length(rule_set.rules, start, rng), self._config.limits.moves) for start in sample)
+        return max(1, length * len(rule_set.starts) * (rule_set.games or self._config.games))
 
     def _gather_conduct(self) -> Conduct:
         conduct = Conduct()
@@ -197,3 +205,14 @@ class CheckResult:
             if example := shortest_game(record, block.slice, block.pair, rules, self._bot, "thrown away"):
                 return [example]
         return []
+
+
+def _usual_length(rules: AnyRules, start: Start, rng: Random) -> int:
+    """That of one random game, or the bound if it goes on and on."""
+    position = rules.start(start)
+    for length in range(_SAMPLED_MOVES):
+        legal = rules.legal(position)
+        if not legal:
+            return length
+        position = rules.after(position, rng.choice(legal))
+    return rules.longest_game(start)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from arena.reports.tables.text import amount
-from arena.reports.words.scores import advice, cause_in_words
+from arena.reports.words.scores import advice, cause_in_words, why_no_score
 from arena.standings.examples import Example
 from arena.standings.tables import Conduct
 from arena.store.records import Forfeit
@@ -22,6 +22,7 @@ class FaultInWords(NamedTuple):
 @dataclass(frozen=True)
 class Feedback:
     parts: Sequence[PartScore]
+    is_solved: bool = True  # any of its rule sets
     previous_score: float | None = None
     conduct: Conduct = field(default_factory=Conduct)  # in its games, if it played any
     lost_games: Sequence[Example] = ()
@@ -30,6 +31,12 @@ class Feedback:
     @property
     def score(self) -> float | None:
         return total_score(self.parts)
+
+    @property
+    def why_no_score(self) -> str:
+        """Empty if there is one, and for a run from before there were scores."""
+        was_sought = self.parts or not self.is_solved
+        return why_no_score(self.is_solved) if was_sought and self.score is None else ""
 
     @property
     def grid(self) -> dict[str, dict[int, PartScore]]:

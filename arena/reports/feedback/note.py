@@ -7,6 +7,7 @@ from typing import Any
 from arena.reports.feedback.content import Feedback
 from arena.reports.feedback.text import feedback_blocks
 from arena.reports.tables import columns
+from arena.reports.tables.columns import any_solved
 from arena.reports.tables.text import Block, Heading, Legend, Table, as_markdown
 from arena.standings.examples import Example
 from arena.standings.tables import Standings
@@ -23,7 +24,9 @@ def feedback_notes(
     if len(standings.rule_sets) > 1:
         boards += standings.leaderboards.items()
     rows = [(title, board.set_index("bot").to_dict("index")) for title, board in boards]
-    legend = Legend({columns.title(rate): columns.meaning(rate) for rate in _RATES})
+    rule_sets = standings.manifest.rule_sets
+    shown = columns.that_apply(_COLUMNS, rule_sets)
+    legend = Legend({columns.title(rate): columns.meaning(rate) for rate in _RATES if rate in shown})
     store = standings.store
     public_names = dict(names)
     for bot in standings.bots:
@@ -40,9 +43,10 @@ def feedback_notes(
         ]
         if names[bot] != bot:
             on_its_games.append(_("On the published page it is called {alias}.", alias=names[bot]))
-        on_its_games += [_standing_table(own_rows), legend]
+        on_its_games += [_standing_table(own_rows, shown), legend]
         feedback = Feedback(
             parts=store.scores.get(bot, []),
+            is_solved=any_solved(rule_sets),
             previous_score=store.previous_scores.get(bot),
             conduct=standings.conduct[bot],
             lost_games=examples[bot],
@@ -52,6 +56,6 @@ def feedback_notes(
         yield bot, as_markdown([title, *feedback_blocks(feedback, on_its_games)]) + "\n"
 
 
-def _standing_table(rows: list[tuple[str, dict[Any, Any]]]) -> Table:
-    cells = [[title, *(columns.cell_of(column, row) for column in _COLUMNS)] for title, row in rows]
-    return Table([_("Rules"), *map(columns.title, _COLUMNS)], cells, "l" + "r" * len(_COLUMNS))
+def _standing_table(rows: list[tuple[str, dict[Any, Any]]], shown: list[str]) -> Table:
+    cells = [[title, *(columns.cell_of(column, row) for column in shown)] for title, row in rows]
+    return Table([_("Rules"), *map(columns.title, shown)], cells, "l" + "r" * len(shown))

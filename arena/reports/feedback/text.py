@@ -4,10 +4,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from statistics import fmean
 
 from arena.game.bands import band_of
+from arena.game.notation import written
 from arena.reports.feedback.content import Feedback
 from arena.reports.replays import Replay
 from arena.reports.tables.text import Block, Heading, Strong, Table, Verbatim, points
-from arena.reports.words.games import better_moves, moves_blocks, standing
+from arena.reports.words.games import better_moves, figure, moves_blocks, standing
 from arena.reports.words.rules import describe
 from arena.reports.words.scores import band_title, change_in_words
 from arena.standings.examples import Example
@@ -22,8 +23,8 @@ def feedback_blocks(feedback: Feedback, on_its_games: Iterable[Block]) -> Iterat
         yield Strong(_("Score: {score} of 100, where guessing gets 0.", score=points(feedback.score)))
         if feedback.previous_score is not None:
             yield change_in_words(feedback.previous_score, feedback.score)
-    elif feedback.parts:
-        yield _("There is no score, since no position of these games has both a winning and a losing move.")
+    if feedback.why_no_score:
+        yield feedback.why_no_score
     for fault in feedback.faults:
         yield fault.sentence
         if fault.detail:
@@ -58,10 +59,10 @@ def _lost_game(example: Example, names: Mapping[str, str]) -> Iterator[Block]:
     replay = Replay.of(game, example.review, names, learner=example.seat)
     rules = replay.game.rules
     blunder = replay.game.turns[replay.focus - 1]
-    yield Heading(_("A game it should have won: {rules} from {start:,}", rules=game.rules_name, start=game.start))
+    yield Heading(_("A game it should have won: {rules} from {start}", rules=game.rules_name, start=figure(game.start)))
     yield describe(rules)
-    played = _("At move {number:,} your bot plays {move}.", number=blunder.number, move=blunder.move)
-    yield paragraph([standing(rules, game.start, blunder.before.pile), played, better_moves(blunder)])
+    played = _("At move {number:,} your bot plays {move}.", number=blunder.number, move=written(blunder.move))
+    yield paragraph([standing(rules, game.start, rules.left(blunder.before)), played, better_moves(blunder)])
     if _can_be_followed(example):
         yield from moves_blocks(replay.game, replay.players, replay.focus)
         yield replay.last_words

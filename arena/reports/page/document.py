@@ -6,18 +6,18 @@ from importlib import resources
 
 import jinja2
 
+from arena.game.notation import spans_of
 from arena.reports import replays
 from arena.reports.page.figures import Figures
 from arena.reports.page.forfeits import forfeit_data
 from arena.reports.page.games import game_data
 from arena.reports.page.words import script_words
 from arena.reports.tables.changes import sections
-from arena.reports.tables.columns import meaning, title
+from arena.reports.tables.columns import any_solved, meaning, title
 from arena.reports.words.rules import describe
 from arena.standings.changes import changes
 from arena.standings.tables import Standings
 from arena.text.language import _, language, listed, plural
-from arena.text.wording import spans
 
 _STYLES = ("vendor/uPlot.min.css", *(f"shared/{name}" for name in replays.STYLES), "page.css")
 _SCRIPTS = (
@@ -54,6 +54,7 @@ def page(standings: Standings, names: Mapping[str, str]) -> str:
     return _template().render(
         language=language(),
         manifest=manifest,
+        is_solved=any_solved(manifest.rule_sets),
         run=found.run,
         run_before=found.before,
         changes=sections(found, names),
@@ -69,7 +70,7 @@ def _template() -> jinja2.Template:
     environment = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
     environment.undefined = jinja2.StrictUndefined
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
-    environment.globals.update(_=_, plural=plural, listed=listed, spans=spans, describe=describe, meaning=meaning)
+    environment.globals.update(_=_, plural=plural, listed=listed, spans=spans_of, describe=describe, meaning=meaning)
     return environment.from_string(_asset("page.html"))
 
 

@@ -8,9 +8,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from arena.game.positions import Position
-from arena.game.solver import solved
-from arena.reports.tables.columns import COLUMN_IDS
+from arena.game import notation
+from arena.reports.tables.columns import COLUMN_IDS, that_apply
 from arena.reports.tables.rankings import ranking_notes
 from arena.reports.tables.text import percent
 from arena.standings.ratings import Floats
@@ -40,21 +39,22 @@ class Figures:
         ranks = dict(zip(board["bot"], board["rank"], strict=True))
         # Ties go by the public name, since the order of the real ones would give them away.
         self.bots = sorted(standings.bots, key=lambda bot: (ranks[bot], names[bot]))
-        self.columns = [column for column in _COLUMNS if column != "score" or board["score"].notna().any()]
+        columns = that_apply(_COLUMNS, standings.manifest.rule_sets)
+        self.columns = [column for column in columns if column != "score" or board["score"].notna().any()]
         self._places = pd.Index(self.bots).get_indexer(pd.Index(standings.bots))  # by the store's number of a bot
 
     def scopes(self) -> list[dict[str, Any]]:
         """All rule sets together, if there are several, and then each alone."""
         standings = self._standings
-        parts = [
+        scoped = [
             (str(name), str(name), standings.leaderboards[str(name)], matches)
             for name, matches in standings.matches.groupby("rules", observed=True)
         ]
-        if len(parts) > 1:
-            parts.insert(0, ("", _("All rule sets"), standings.leaderboard, standings.matches))
-        most_opponents = max(_FEWEST_OPPONENTS, _MOST_CELLS // (len(self.bots) * len(parts)))
+        if len(scoped) > 1:
+            scoped.insert(0, ("", _("All rule sets"), standings.leaderboard, standings.matches))
+        most_opponents = max(_FEWEST_OPPONENTS, _MOST_CELLS // (len(self.bots) * len(scoped)))
         scopes = []
-        for name, title, leaderboard, matches in parts:
+        for name, title, leaderboard, matches in scoped:
             board = leaderboard.set_index("bot").loc[self.bots]
             scopes.append(
                 {
@@ -73,15 +73,15 @@ class Figures:
         found = []
         for rule_set in rule_sets:
             starts = rule_set.starts[:_MOST_STARTS]
-            solution = solved(rule_set.rules)
+            wins = self._standings.store.first_seat_wins(rule_set.name)
             rates = self._standings.rates_by_start[rule_set.name][:, :, :_MOST_STARTS]
             by_place = rates[np.argsort(self._places)]
             found.append(
                 {
                     "name": rule_set.name,
-                    "starts": starts,
+                    "starts": list(map(notation.to_data, starts)),
                     "startCount": len(rule_set.starts),
-                    "losing": [at for at, start in enumerate(starts) if not solution.wins(Position(start))],
+                    "losing": None if wins is None else [at for at in range(len(starts)) if not wins[at]],
                     "allByStart": _packed(_tenths(rates.mean(axis=0))),
                     "botsByStart": _packed(_tenths(by_place)) if cells <= _MOST_CELLS else None,
                 }

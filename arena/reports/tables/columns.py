@@ -1,8 +1,9 @@
 """The columns of a leaderboard by id: their titles, their meanings, and how their values are shown everywhere."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
 
+from arena.game.rules import RuleSet
 from arena.reports.tables.text import amount, percent, points
 from arena.text.language import N_, _
 
@@ -44,6 +45,16 @@ _COLUMNS = {
     ),
 }
 COLUMN_IDS = tuple(_COLUMNS)
+_NEED_SOLVING = ("score", "conversion", "steals", "accuracy")
+
+
+def any_solved(rule_sets: Iterable[RuleSet]) -> bool:
+    return any(rule_set.rules.solve for rule_set in rule_sets)
+
+
+def that_apply(columns: Iterable[str], rule_sets: Iterable[RuleSet]) -> list[str]:
+    is_solved = any_solved(rule_sets)
+    return [column for column in columns if is_solved or column not in _NEED_SOLVING]
 
 
 def title(column: str) -> str:

@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 
 from arena.errors import ArenaError
+from arena.game import notation
 from arena.store.reader import Reader
 from arena.store.records import Game
 from arena.text.language import _
-from arena.text.wording import spans
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _BYTE_ORDER_MARK = "\ufeff".encode()
@@ -69,7 +69,7 @@ def results(store: Reader) -> Iterator[pd.DataFrame]:
         yield pd.DataFrame(
             {
                 "rules": rules,
-                "start": np.tile(starts, 2 * len(pairs)),
+                "start": np.tile(list(map(notation.to_data, starts)), 2 * len(pairs)),
                 "first": names[pairs.ravel()].repeat(len(starts)),
                 "second": names[pairs[:, ::-1].ravel()].repeat(len(starts)),
                 "games": games,
@@ -79,9 +79,15 @@ def results(store: Reader) -> Iterator[pd.DataFrame]:
 
 
 def game_fields(game: Game) -> dict[str, object]:
-    fields = game._asdict() | {"ending": game.ending.word}
-    del fields["known"]
-    return {"rules": fields.pop("rules_name"), **fields}
+    return {
+        "rules": game.rules_name,
+        "start": notation.to_data(game.start),
+        "first": game.first,
+        "second": game.second,
+        "moves": game.moves if isinstance(game.start, int) else list(map(notation.written, game.moves)),  # for speed
+        "winner": game.winner,
+        "ending": game.ending.word,
+    }
 
 
 def game_lines(store: Reader) -> Iterator[bytes]:
@@ -95,7 +101,7 @@ def history(store: Reader) -> pd.DataFrame:
 def claims(store: Reader) -> pd.DataFrame:
     columns = ["bot", "rules", "starts", "seat", "expect", "verdict", "as_expected", "checked", "failing", "note"]
     rows = [
-        vars(claim) | {"rules": claim.rule_set.name, "starts": ", ".join(spans(claim.rule_set.starts or ()))}
+        vars(claim) | {"rules": claim.rule_set.name, "starts": ", ".join(notation.spans_of(claim.rule_set.starts))}
         for claim in store.manifest.claims
     ]
     return pd.DataFrame(rows, columns=columns).astype({"as_expected": bool})

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
-from arena.reports.tables.columns import COLUMN_IDS, cell, cell_of, meaning, title
+from arena.game.notation import spans_of
+from arena.reports.tables.columns import COLUMN_IDS, cell, cell_of, meaning, that_apply, title
 from arena.reports.tables.text import Block, Heading, Legend, Table, amount, as_markdown, as_plain, percent, table
 from arena.reports.words.rules import describe
 from arena.reports.words.scores import cause_in_words
 from arena.standings.tables import Conduct, Standings
 from arena.text.language import N_, _, listed, plural
-from arena.text.wording import spans
 
 SHOWN_BOTS = 50
 _SHOWN_RULE_SETS = 20
@@ -30,7 +30,7 @@ def summary(standings: Standings) -> str:
     """What the terminal shows after a run."""
     paragraphs = [
         _scope(standings),
-        as_plain(_leaderboard(standings.leaderboard, _TERMINAL_COLUMNS)),
+        as_plain(_leaderboard(standings.leaderboard, that_apply(_TERMINAL_COLUMNS, standings.manifest.rule_sets))),
         "\n".join(ranking_notes(standings)),
         _leaders(standings),
         _forfeits(standings),
@@ -41,17 +41,18 @@ def summary(standings: Standings) -> str:
 
 def leaderboard_markdown(standings: Standings) -> str:
     board = standings.leaderboard
+    columns = that_apply(COLUMN_IDS, standings.manifest.rule_sets)
     blocks: list[Block] = [
         Heading(_("Leaderboard: {name}", name=standings.manifest.name), level=1),
         _scope(standings),
-        *_leaderboard(board, COLUMN_IDS, most=len(board)),
+        *_leaderboard(board, columns, most=len(board)),
         " ".join(ranking_notes(standings)),
-        Legend({title(column): meaning(column) for column in COLUMN_IDS if meaning(column)}),
+        Legend({title(column): meaning(column) for column in columns if meaning(column)}),
     ]
     for name, rule_set in standings.rule_sets.items():
-        starts = _("Starts: {starts:and}.", starts=spans(rule_set.starts))
+        starts = _("Starts: {starts:and}.", starts=spans_of(rule_set.starts))
         blocks += [Heading(name), f"{describe(rule_set.rules)} {starts}"]
-        blocks += _leaderboard(standings.leaderboards[name], COLUMN_IDS)
+        blocks += _leaderboard(standings.leaderboards[name], that_apply(COLUMN_IDS, [rule_set]))
     return as_markdown(blocks) + "\n"
 
 

@@ -1,13 +1,14 @@
 """What `arena compare` answers."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
+from arena.game import notation
 from arena.reports.tables.text import points
 from arena.reports.words.scores import place_in_words
 from arena.score.comparison import BUDGET_SECONDS, MOST_ROUNDS, ChangedPosition, Comparison
 from arena.text.language import N_, _, plural
-from arena.text.wording import one_line, spans
+from arena.text.wording import one_line
 
 _SHOWN_POSITIONS = 5
 _VERDICTS = {
@@ -24,7 +25,7 @@ _FAULTS = {"old": N_("The old bot faults: {problem}"), "new": N_("The new bot fa
 
 def comparison_in_words(found: Comparison) -> str:
     if not found.rounds:
-        return _("There is no score, since no position of these games has both a winning and a losing move.")
+        return _("There is no score: these games are not solved, or no position has both a winning and a losing move.")
     scores = {"old": points(found.old), "new": points(found.new)}
     lines: list[str] = [_(_VERDICTS[found.verdict], **scores, seconds=BUDGET_SECONDS, rounds=MOST_ROUNDS)]
     if found.rounds > 1:
@@ -46,13 +47,17 @@ def comparison_to_data(found: Comparison) -> dict[str, Any]:
         "new": found.new,
         "verdict": found.verdict,
         "rounds": found.rounds,
-        "mended": [position._asdict() for position in found.mended],
-        "broken": [position._asdict() for position in found.broken],
+        "mended": [_to_data(position) for position in found.mended],
+        "broken": [_to_data(position) for position in found.broken],
     }
 
 
-def _positions(positions: Sequence[ChangedPosition]) -> list[str]:
-    return [
-        "  " + _("{place}, where {winning:or} wins", place=place_in_words(rules, pile, last), winning=spans(winning))
-        for rules, pile, last, winning in positions[:_SHOWN_POSITIONS]
-    ]
+def _to_data(position: ChangedPosition) -> dict[str, Any]:
+    winning = list(map(notation.to_data, position.winning))
+    return position._asdict() | {"pile": notation.to_data(position.pile), "winning": winning}
+
+
+def _positions(positions: Sequence[ChangedPosition]) -> Iterator[str]:
+    for rules_name, pile, last, winning in positions[:_SHOWN_POSITIONS]:
+        place = place_in_words(rules_name, pile, last)
+        yield "  " + _("{place}, where {winning:or} wins", place=place, winning=notation.spans_of(winning))

@@ -2,12 +2,16 @@
 
 from collections.abc import Sequence
 from statistics import fmean
+from typing import Any
 
+from arena.game.notation import spans_of, written
+from arena.game.rules import Start
 from arena.reports.tables.text import points
+from arena.reports.words.games import last_moves
 from arena.store.records import Forfeit
 from arena.store.scores import SMALL, FaultCount, Miss, PartScore
 from arena.text.language import N_, _
-from arena.text.wording import one_line, spans
+from arena.text.wording import one_line
 
 _BAND_TITLES = (N_("Small piles"), N_("Large piles"), N_("Huge piles"))
 _RIGHT = 90  # a part's score, from which the bot is said to know it
@@ -20,6 +24,12 @@ def change_in_words(previous: float, score: float) -> str:
     if score > previous:
         return _("That is up {change} from {previous}.", change=points(score - previous), previous=points(previous))
     return _("That is down {change} from {previous}.", change=points(previous - score), previous=points(previous))
+
+
+def why_no_score(is_solved: bool) -> str:
+    if is_solved:
+        return _("There is no score, since no position of these games has both a winning and a losing move.")
+    return _("There is no score, since these games are played but not solved.")
 
 
 def band_title(band: int) -> str:
@@ -47,6 +57,8 @@ def advice(parts: Sequence[PartScore]) -> str:
     if sum(part.unanswered for part in parts) > wrong / 4:
         return _("It runs out of time before it has answered everything: build a table once, in prepare(rules).")
     if _mean(parts) < _GUESSING / 2 and max(part.score or 0 for part in parts) < _RIGHT:
+        if any(isinstance(miss.pile, tuple) for part in parts for miss in part.misses):
+            return _("It is close to guessing: work out who wins each small position, and play by that.")
         return _("It is close to guessing: work out who wins each small pile, from 0 upwards, and play by that.")
     by_rules = _scores_by_rules(small or parts)
     known = [name for name, score in by_rules.items() if score >= _RIGHT]
@@ -68,14 +80,19 @@ def miss_in_words(rules: str, miss: Miss) -> str:
     return _(
         "Look at {place}: it plays {answer:or}, but only {winning:or} wins.",
         place=where,
-        answer=spans(miss.answer),
-        winning=spans(miss.winning),
+        answer=spans_of(miss.answer),
+        winning=spans_of(miss.winning),
     )
 
 
-def place_in_words(rules: str, pile: int | None, last: int | None) -> str:
+def place_in_words(rules: str, pile: Start | None, last: Any) -> str:
+    """`pile` and `last` are as `rules.left` and `rules.last` give them."""
     if not pile:
         return rules
+    if isinstance(pile, tuple) and any(last or ()):
+        return _("{rules}, position {piles} after {last}", rules=rules, piles=written(pile), last=last_moves(last))
+    if isinstance(pile, tuple):
+        return _("{rules}, position {piles}", rules=rules, piles=written(pile))
     if not last:
         return _("{rules}, pile {pile}", rules=rules, pile=pile)
     return _("{rules}, pile {pile} after {last}", rules=rules, pile=pile, last=last)

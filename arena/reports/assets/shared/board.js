@@ -15,12 +15,14 @@ function gameOf(data, index) {
   const game = data.games[index];
   return {
     ...game,
+    moves: game.moves ?? game.piles.slice(1).map((piles) => piles.join("+")),
     words: data.words,
     rules: data.rules[game.rules],
     players: game.players.map((at) => data.texts[at]),
     end: data.texts[game.end],
     pileAt: (step) => game.pile - game.gone[step],
     choiceAt: (step) => data.choices[game.choices[step]],
+    memoryAt: (step, row) => data.texts[game.memory?.[step][row]] ?? null,
     blunderAt: (step) => data.texts[game.blunders[step]] ?? null,
     moverAt: (step) => (game.skipped + step) % 2,
   };
@@ -28,13 +30,14 @@ function gameOf(data, index) {
 
 // With a `field`, the legal moves are buttons that submit it. The moves in `starred` get a star.
 function drawBoard(game, step, { field = null, starred = [] } = {}) {
+  const players = (count) => make("div", { class: "players" }, drawPlayer(game, step, 0), make("div", { class: "count" }, count), drawPlayer(game, step, 1));
+  if (game.piles) return make("div", { class: "board" }, players(null), drawPiles(game, step, field, starred));
   const pile = game.pileAt(step);
   const countsUp = game.rules.countsUp;
-  const count = fill(countsUp ? game.words.total : game.words.pile, { pile, total: game.start - pile, goal: game.start });
   return make(
     "div",
     { class: "board" },
-    make("div", { class: "players" }, drawPlayer(game, step, 0), make("div", { class: "count" }, count), drawPlayer(game, step, 1)),
+    players(fill(countsUp ? game.words.total : game.words.pile, { pile, total: game.start - pile, goal: game.start })),
     make("div", { class: "playing-field", "aria-hidden": "true" }, countsUp ? drawTrack(game, step) : drawCounters(game, step)),
     make("div", { class: "moves" }, drawMoves(game, step, field, starred), make("small", {}, game.choiceAt(step).note)),
   );

@@ -21,7 +21,7 @@ function tellStep(game, step) {
   } else if (step === 0) {
     sentences.push(fill(words.skipped, { number }));
   } else {
-    let template = game.rules.countsUp ? words.adds : words.takes;
+    let template = words[game.rules.verb];
     if (number === 1 && game.rules.roll) template = words.rolls;
     sentences.push(fill(template, { number, player: players[game.moverAt(step - 1)], move: game.moves[step - 1] }));
   }
@@ -32,6 +32,9 @@ function tellStep(game, step) {
   }
   return sentences.flatMap((sentence) => [sentence, " "]);
 }
+
+// A move of several piles is too long for the history, which gives its number.
+const shortMove = (game, at) => String(game.piles ? game.skipped + at + 1 : game.moves[at]);
 
 // `step` is where it opens, and `onStep` hears of each step that is shown.
 function replay(data, index, { autoplay = false, step = 0, onStep = () => {} } = {}) {
@@ -53,8 +56,8 @@ function replay(data, index, { autoplay = false, step = 0, onStep = () => {} } =
   controls.toBlunder.hidden = blunders.length === 0;
   const playButton = make("button", { type: "button", class: "primary", onclick: () => (timer ? pause() : play()) });
 
-  const history = game.moves.map((move, at) => {
-    const button = make("button", { type: "button", class: `seat-${game.moverAt(at)}`, tabindex: -1, onclick: () => goTo(at + 1) }, String(move));
+  const history = game.moves.map((_, at) => {
+    const button = make("button", { type: "button", class: `seat-${game.moverAt(at)}`, tabindex: -1, onclick: () => goTo(at + 1) }, shortMove(game, at));
     button.classList.toggle("blunder", blunders.includes(at + 1));
     return button;
   });
@@ -127,7 +130,7 @@ function liveBoard(data, { field, since = null, starred = [] }) {
     const isLast = step === lastStep;
     board.replaceChildren(drawBoard(game, step, isLast ? { field, starred } : {}));
     story.replaceChildren(...tellStep(game, step));
-    history.replaceChildren(...game.moves.slice(0, step).map((move, at) => make("span", { class: `seat-${game.moverAt(at)}` }, String(move))));
+    history.replaceChildren(...game.moves.slice(0, step).map((_, at) => make("span", { class: `seat-${game.moverAt(at)}` }, shortMove(game, at))));
     if (hadFocus) board.focus({ preventScroll: true });
     if (!isLast) setTimeout(() => show(step + 1), REPLY_MILLISECONDS);
   }
