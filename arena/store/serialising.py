@@ -65,7 +65,7 @@ def _converter() -> "Converter":
     register(Text, Text.to_data, Text.from_data)
     register(RuleSet, rule_set_to_data, rule_set_from_data)
     converter.register_structure_hook_func(cols.is_namedtuple, read_array)
-    converter.register_structure_hook_func(lambda kind: kind is Any, _with_tuples)
+    converter.register_structure_hook_func(lambda kind: kind in (Any, tuple[Any, ...]), _with_tuples)
     converter.register_structure_hook_func(lambda kind: kind == dict[str, Any], lambda data, _kind: dict(data))
     read_bot = gen.make_dict_structure_fn(ListedBot, converter)
     converter.register_structure_hook(ListedBot, lambda data, kind: read_bot(_with_submission(data), kind))

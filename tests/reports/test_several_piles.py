@@ -13,6 +13,8 @@ from playwright.sync_api import expect
 import arena
 from arena.api.results import rebuild_reports
 from arena.game.notation import spans_of
+from arena.store.scores import Miss
+from arena.store.serialising import from_data, to_data
 
 from browser import assert_accessible, browser, needs_browser, visit  # noqa: F401
 from helpers import answer, command, feedback, run, write, write_config
@@ -46,6 +48,11 @@ def results(tmp_path_factory):
 )
 def test_starts_are_written_as_ranges_only_if_every_combination_is_there(values, words):
     assert spans_of(values) == words
+
+
+def test_stored_moves_come_back_as_tuples():
+    miss = Miss((1, 2), (None, 1), answer=((0, 2),), winning=((1, 1),))
+    assert from_data(json.loads(json.dumps(to_data(miss))), Miss) == miss
 
 
 def test_exports_write_a_position_as_text(results):
