@@ -3,7 +3,7 @@
 import mimetypes
 from importlib import resources
 
-from flask import Blueprint, Flask, Response, render_template
+from flask import Blueprint, Flask, Response, render_template, request
 from werkzeug.exceptions import HTTPException, default_exceptions
 
 from arena.children import Budget, Children
@@ -45,6 +45,7 @@ def create_app(budget: Budget | None = None) -> Flask:
         mimetypes.add_type(media_type, suffix)
     app = Flask(__name__)
     app.extensions["children"] = Children(jobs.__name__, budget or Budget())
+    app.config["WTF_CSRF_SSL_STRICT"] = False  # it compares the referrer with `Host`, which a tunnel rewrites
     app.jinja_env.trim_blocks = True
     app.jinja_env.lstrip_blocks = True
     app.jinja_env.globals.update(_=_, N_=N_, plural=plural, paragraph=paragraph, language=language)
@@ -54,6 +55,7 @@ def create_app(budget: Budget | None = None) -> Flask:
     app.register_blueprint(languages.blueprint)
     app.register_blueprint(views.blueprint)
     app.after_request(_add_headers)
+    app.after_request(_redirect_without_host)
     app.register_error_handler(HTTPException, _show_http_error)
     app.register_error_handler(ArenaError, lambda error: _error_page(str(error), 400))
     return app
@@ -69,6 +71,13 @@ def workbench_app(budget: Budget | None = None) -> Flask:
 def _add_headers(response: Response) -> Response:
     for name, value in _HEADERS.items():
         response.headers.setdefault(name, value)
+    return response
+
+
+def _redirect_without_host(response: Response) -> Response:
+    """Behind a proxy, the host that the server was asked for may not be the one that the browser knows."""
+    if response.location and response.location.startswith(request.host_url):
+        response.location = "/" + response.location.removeprefix(request.host_url).lstrip("/")
     return response
 
 

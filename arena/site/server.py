@@ -9,16 +9,32 @@ from contextlib import closing
 
 import psutil
 from flask import Flask
-from waitress.server import create_server
+from waitress.channel import HTTPChannel
+from waitress.server import BaseWSGIServer, create_server
+from waitress.task import WSGITask
 
 from arena.errors import ArenaError
 from arena.text.language import _
 
 _THREADS = 48
-_MOST_CONNECTIONS = 480  # a browser keeps several open, and Windows can watch 512 sockets
+MOST_CONNECTIONS = 480  # Windows can watch 512 sockets, and each one slows the loop that watches them
+_MOST_KEPT_OPEN = 100
 _IDLE_SECONDS = 20
 _BODY_IN_MEMORY = 6 * 2**20  # an upload needs no temporary file, so the site itself can say that the disk is full
 _LARGEST_BODY = 100_000  # unless the application states its own limit
+
+
+class _Task(WSGITask):
+    """A browser keeps its connection open for as long as it may, so a large class would leave none for newcomers."""
+
+    def start(self) -> None:
+        super().start()
+        if len(self.channel.server.active_channels) > _MOST_KEPT_OPEN:  # type: ignore[arg-type]
+            self.set_close_on_finish()
+
+
+class _Channel(HTTPChannel):
+    task_class = _Task
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -53,7 +69,7 @@ def serve(app: Flask, listener: socket.socket, on_ready: Callable[[], None]) -> 
         app,
         sockets=[listener],
         threads=_THREADS,
-        connection_limit=_MOST_CONNECTIONS,
+        connection_limit=MOST_CONNECTIONS,
         channel_timeout=_IDLE_SECONDS,
         cleanup_interval=_IDLE_SECONDS // 4,
         max_request_body_size=app.config["MAX_CONTENT_LENGTH"] or _LARGEST_BODY,
@@ -61,8 +77,10 @@ def serve(app: Flask, listener: socket.socket, on_ready: Callable[[], None]) -> 
         asyncore_use_poll=True,
         channel_request_lookahead=1,  # lets a view notice that its visitor has left
         trusted_proxy="127.0.0.1",  # so that an HTTPS proxy on this machine can say who asked, and how
-        trusted_proxy_headers="x-forwarded-for x-forwarded-proto",
+        trusted_proxy_headers="x-forwarded-for x-forwarded-host x-forwarded-proto",
     )
+    assert isinstance(server, BaseWSGIServer)  # since it has one socket
+    server.channel_class = _Channel
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit())
     with closing(app.extensions["children"]) as children:
         children.start()
