@@ -40,6 +40,10 @@ def codes_in(folder):
     return {row["id"]: row["code"] for row in rows}
 
 
+def grades_in(text):
+    return {row["id"]: row for row in csv.DictReader(io.StringIO(text.removeprefix("\ufeff")))}
+
+
 class Site:
     def __init__(self, folder, app, services):
         self.folder = folder
@@ -68,8 +72,15 @@ class Site:
 
     def run_final(self):
         assert self.visitor("teacher").post("/teacher/final/run").status_code == 302
-        wait_for(lambda: self.services.final.run is None, seconds=120)
-        assert self.services.final.outcome, self.services.final.failure
+        wait_for(lambda: not self.services.finals.is_running, seconds=120)
+        assert not self.services.finals.failure
+
+    def entrant(self, name):
+        return self.contest.entrants.at_address(name)
+
+    def grades(self, query=""):
+        """By id."""
+        return grades_in(self.visitor("teacher").get(f"/teacher/final/grades.csv{query}").text)
 
 
 class Visitor:

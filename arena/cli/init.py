@@ -9,6 +9,7 @@ import click
 
 from arena.api.messages import tell
 from arena.cli.options import PATH
+from arena.contest.folder import FIRST_ENTRIES
 from arena.contest.starter_words import reword_file
 from arena.errors import ArenaError
 from arena.files import replace_file
@@ -16,7 +17,6 @@ from arena.text.language import LANGUAGES, _, language, speaking, translated
 
 # Packaging tools leave out hidden files, so these are kept under plain names.
 _HIDDEN = {"gitignore": ".gitignore", "nightly.yml": ".github/workflows/nightly.yml"}
-_FIRST_ENTRIES = ("starter.py", "starter_card.yaml")  # these need no compiler
 
 
 @click.command()
@@ -57,7 +57,7 @@ def _contest_files() -> dict[str, str]:
     files = {name: reword_file(name, text, translated) for name, text in starter_files().items()}
     for config in ("practice.yaml", "final.yaml"):
         files[config] += f"language: {language()}\n"
-    for name in _FIRST_ENTRIES:
+    for name in FIRST_ENTRIES:
         files[f"entries/{name}"] = files[f"starters/{name}"]
     files["final.yaml"] = files["final.yaml"].replace("SECRET_SEED", str(secrets.randbits(100)))
     files["final.yaml"] = files["final.yaml"].replace("SEED", str(secrets.randbits(30)))

@@ -12,7 +12,8 @@ from arena.contest.folder import Folder
 from arena.files import replace_file
 from arena.reports.tables.exports import csv_bytes
 
-TEACHER = "teacher"
+TEACHER = -1  # a person is the teacher, or the key of a pupil
+TEACHER_ID = "teacher"
 
 _ALPHABET = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"  # without 0, O, 1, I and L
 _GROUPS = 3
@@ -26,23 +27,25 @@ class Codes:
         self._database = database
         self._load()
 
-    def of(self, person: str) -> str:
+    def of(self, person: int) -> str:
         return self._codes[person]
 
-    def owner(self, typed: str) -> str | None:
+    def owner(self, typed: str) -> int | None:
         return self._owners.get(_digest(typed))
 
-    def issue_missing(self, people: Iterable[str]) -> None:
+    def issue_missing(self, people: Iterable[int]) -> None:
         if missing := [person for person in people if person not in self._codes]:
             self.issue(missing)
 
-    def issue(self, people: Iterable[str]) -> None:
+    def issue(self, people: Iterable[int]) -> None:
         with self._database.transaction() as connection:
             connection.executemany("INSERT OR REPLACE INTO codes VALUES (?, ?)", [(each, _new()) for each in people])
         self._load()
 
-    def write(self, folder: Folder, names: Mapping[str, str]) -> None:
-        rows = [(person, name, self.of(person)) for person, name in {TEACHER: TEACHER, **names}.items()]
+    def write(self, folder: Folder, pupils: Mapping[int, tuple[str, str]]) -> None:
+        """`pupils` gives each one's id and name."""
+        people = {TEACHER: (TEACHER_ID, TEACHER_ID), **pupils}
+        rows = [(*id_and_name, self.of(person)) for person, id_and_name in people.items()]
         content = csv_bytes(pd.DataFrame(rows, columns=["id", "name", "code"]), mark=True)
         if folder.codes.is_file() and folder.codes.read_bytes() == content:
             folder.codes.chmod(0o600)
@@ -53,7 +56,7 @@ class Codes:
         draft.replace(folder.codes)
 
     def _load(self) -> None:
-        self._codes: dict[str, str] = dict(self._database.rows("SELECT person, code FROM codes"))
+        self._codes: dict[int, str] = dict(self._database.rows("SELECT person, code FROM codes"))
         self._owners = {_digest(code): person for person, code in self._codes.items()}
 
 

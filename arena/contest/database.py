@@ -11,25 +11,24 @@ from typing import Any
 from arena.errors import ArenaError
 from arena.text.language import _
 
-FORMAT = 1
+FORMAT = 2
 
 _APPLICATION = int.from_bytes(b"ARNS")
-_SCHEMA = f"""
-BEGIN;
-CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT);
-CREATE TABLE codes (person TEXT PRIMARY KEY, code TEXT UNIQUE);
-CREATE TABLE entrants (name TEXT PRIMARY KEY, alias TEXT UNIQUE, chosen INTEGER, extension REAL, excluded DEFAULT 0);
-CREATE TABLE uploads (digest TEXT PRIMARY KEY, content BLOB);
-CREATE TABLE versions (
-    entrant TEXT, number INTEGER, pupil TEXT, received REAL, file_name TEXT, size INTEGER, digest TEXT,
-    PRIMARY KEY (entrant, number)
-);
-CREATE TABLE marks (digest TEXT PRIMARY KEY, score REAL, details TEXT);
-CREATE TABLE drafts (pupil TEXT, file_name TEXT, saved REAL, source TEXT, PRIMARY KEY (pupil, file_name));
-PRAGMA application_id = {_APPLICATION};
-PRAGMA user_version = {FORMAT};
-COMMIT;
-"""
+# Pupils and entrants are known by their keys, which never change. No row of theirs is ever deleted.
+TABLES = {
+    "settings": "name TEXT PRIMARY KEY, value TEXT",
+    "pupils": "key INTEGER PRIMARY KEY, id TEXT, name TEXT, team TEXT, entrant INTEGER, is_listed INTEGER",
+    "codes": "person INTEGER PRIMARY KEY, code TEXT UNIQUE",
+    "entrants": """key INTEGER PRIMARY KEY, name TEXT, title TEXT, alias TEXT UNIQUE, is_team INTEGER, members TEXT,
+        is_listed INTEGER, chosen INTEGER, extension REAL, excluded INTEGER DEFAULT 0""",
+    "uploads": "digest TEXT PRIMARY KEY, content BLOB",
+    "versions": """entrant INTEGER, number INTEGER, sender INTEGER, received REAL, file_name TEXT, size INTEGER,
+        digest TEXT, under_extension INTEGER, PRIMARY KEY (entrant, number)""",
+    "marks": "digest TEXT PRIMARY KEY, score REAL, details BLOB, is_stale INTEGER, checksum INTEGER",
+    "drafts": "pupil INTEGER, file_name TEXT, saved REAL, source TEXT",
+    "finals": "number INTEGER PRIMARY KEY, record TEXT",
+    "ended_sessions": "id TEXT PRIMARY KEY, ended REAL",
+}
 
 
 class NotSaved(ArenaError):
@@ -40,28 +39,33 @@ class Database:
     """One connection for all threads. With no write-ahead log, the file is whole and a full disk can still be read."""
 
     def __init__(self, path: Path) -> None:
+        """A new file gets today's format. An older one keeps its own, until it is migrated."""
+        self._path = path
         self._lock = threading.RLock()
         self.revision = 0  # goes up with each change that a page may show
         self.write_failure = ""  # of the latest write
-        try:
+        with self._explaining_errors():
             self._connection = sqlite3.connect(path, check_same_thread=False)
             self._connection.executescript("PRAGMA synchronous = EXTRA; PRAGMA temp_store = MEMORY")
+        try:
             if not self.value("SELECT count(*) FROM sqlite_master"):
-                self._connection.executescript(_SCHEMA)
-            self._check(path)
-        except sqlite3.OperationalError as error:
-            raise ArenaError(
-                _("Cannot use {path}: {reason}. Check that the disk has room.", path=path, reason=error)
-            ) from None
-        except sqlite3.DatabaseError:
-            raise _damaged(path) from None
+                with self.transaction() as connection:
+                    create_tables(connection)
+            self._check()
+        except ArenaError:
+            self.close()
+            raise
+
+    @property
+    def format(self) -> int:
+        return int(self.value("PRAGMA user_version"))
 
     def close(self) -> None:
         with self._lock:
             self._connection.close()
 
     def rows(self, query: str, *values: object) -> list[Any]:
-        with self._lock:
+        with self._lock, self._explaining_errors():
             return self._connection.execute(query, values).fetchall()
 
     def value(self, query: str, *values: object) -> Any:
@@ -71,14 +75,19 @@ class Database:
 
     @contextmanager
     def transaction(self, is_shown: bool = True) -> Iterator[sqlite3.Connection]:
-        """When this ends, all of the change is on the disk, or none of it."""
+        """When this ends, all of the change is on the disk, or none of it. One inside another is a part of that."""
         with self._lock:
+            if self._connection.in_transaction:
+                yield self._connection
+                return
             try:
                 with self._connection:
+                    self._connection.execute("BEGIN")
                     yield self._connection
             except sqlite3.OperationalError as error:
-                self.write_failure = str(error)
-                raise not_saved(error) from None
+                refusal = _in_use() if _is_busy(error) else not_saved(error)
+                self.write_failure = refusal.text
+                raise refusal from None
             self.write_failure = ""
             if is_shown:
                 self.revision += 1
@@ -91,20 +100,39 @@ class Database:
         with self.transaction() as connection:
             connection.executemany("INSERT OR REPLACE INTO settings VALUES (?, ?)", rows)
 
-    def _check(self, path: Path) -> None:
-        found = self.value("PRAGMA user_version")
-        if found > FORMAT:
+    @contextmanager
+    def _explaining_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.ProgrammingError:
+            raise
+        except sqlite3.DatabaseError as error:
+            if _is_busy(error):
+                raise ArenaError(_in_use().text) from None
+            if _code_of(error) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, None):
+                raise _damaged(self._path) from None
+            raise ArenaError(_("Cannot use {path}: {reason}.", path=self._path, reason=str(error))) from None
+
+    def _check(self) -> None:
+        if self.format > FORMAT:
             raise ArenaError(
                 _(
                     "{path} was written by a newer version of Arena (format {found}; this one reads {known}). "
                     "Upgrade Arena.",
-                    path=path,
-                    found=found,
+                    path=self._path,
+                    found=self.format,
                     known=FORMAT,
                 )
             )
-        if self.value("PRAGMA application_id") != _APPLICATION or self.value("PRAGMA quick_check") != "ok":
-            raise _damaged(path)
+        if self.value("PRAGMA application_id") != _APPLICATION or self.value("PRAGMA integrity_check(1)") != "ok":
+            raise _damaged(self._path)
+
+
+def create_tables(connection: sqlite3.Connection) -> None:
+    for table, columns in TABLES.items():
+        connection.execute(f"CREATE TABLE {table} ({columns})")
+    connection.execute(f"PRAGMA application_id = {_APPLICATION}")
+    connection.execute(f"PRAGMA user_version = {FORMAT}")
 
 
 def not_saved(reason: object) -> NotSaved:
@@ -115,6 +143,22 @@ def not_saved(reason: object) -> NotSaved:
             reason=str(reason),
         )
     )
+
+
+def _in_use() -> NotSaved:
+    return NotSaved(
+        _("Another program on the server has locked site.db, so nothing can be saved. Try again once it is closed.")
+    )
+
+
+def _is_busy(error: sqlite3.Error) -> bool:
+    return _code_of(error) in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED)
+
+
+def _code_of(error: sqlite3.Error) -> int | None:
+    """SQLite's primary result code. None for Python's own error at stored text that is not UTF-8."""
+    code = getattr(error, "sqlite_errorcode", None)
+    return None if code is None else code & 0xFF
 
 
 def _damaged(path: Path) -> ArenaError:

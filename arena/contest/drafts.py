@@ -11,13 +11,14 @@ class Drafts:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def of(self, pupil: str) -> dict[str, str]:
+    def of(self, pupil: int) -> dict[str, str]:
         """By file name, the latest first."""
         return dict(
             self._database.rows("SELECT file_name, source FROM drafts WHERE pupil = ? ORDER BY saved DESC", pupil)
         )
 
-    def save(self, pupil: str, file_name: str, source: str) -> None:
+    def save(self, pupil: int, file_name: str, source: str) -> None:
         with self._database.transaction(is_shown=False) as connection:
             row = (pupil, file_name, time.time(), source)
-            connection.execute("INSERT OR REPLACE INTO drafts VALUES (?, ?, ?, ?)", row)
+            connection.execute("DELETE FROM drafts WHERE pupil = ? AND file_name = ?", (pupil, file_name))
+            connection.execute("INSERT INTO drafts VALUES (?, ?, ?, ?)", row)

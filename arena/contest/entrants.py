@@ -1,23 +1,17 @@
-"""An entrant is a team, or a pupil who has none. Its name is that of its folder in `entries/`."""
+"""The pupils and entrants that the contest has known."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Literal
+import json
+from collections.abc import Sequence, Set
+from dataclasses import astuple
+from typing import Any, Literal
 
+from arena.contest.class_list import ClassList, Pupil
 from arena.contest.database import Database
-from arena.contest.results import Placing
+from arena.contest.identities import ClassChanges, Entrant, Known, identify
 from arena.reports.aliases import aliases_of
 
-_QUERY = "SELECT name, alias, chosen, extension, excluded FROM entrants"
-
-
-@dataclass(frozen=True)
-class Entrant:
-    name: str
-    alias: str
-    chosen: int | None  # None while the latest version is the entry
-    extension: float | None  # their own deadline
-    excluded: bool
+_QUERY = "SELECT key, name, title, alias, is_team, members, is_listed, chosen, extension, excluded FROM entrants"
+_PUPILS = "SELECT id, name, team, key, entrant FROM pupils"
 
 
 class Entrants:
@@ -25,36 +19,59 @@ class Entrants:
         self._database = database
         self._salt = salt
 
-    def all(self) -> dict[str, Entrant]:
-        return {row[0]: Entrant(*row) for row in self._database.rows(_QUERY)}
+    def all(self) -> dict[int, Entrant]:
+        return {row[0]: _entrant(*row) for row in self._database.rows(_QUERY)}
 
-    def get(self, name: str) -> Entrant:
-        [row] = self._database.rows(f"{_QUERY} WHERE name = ?", name)
-        return Entrant(*row)
+    def get(self, key: int) -> Entrant:
+        [row] = self._database.rows(f"{_QUERY} WHERE key = ?", key)
+        return _entrant(*row)
 
-    def add_missing(self, names: Iterable[str]) -> None:
-        known = self.all()
-        missing = sorted(set(names) - set(known))
-        if not missing:
+    def at_address(self, address: str) -> Entrant | None:
+        entrants = list(self.all().values())
+        found = [each for each in entrants if each.address == address]
+        found += [each for each in reversed(entrants) if each.name == address]
+        return found[0] if found else None
+
+    def pupil(self, key: int) -> Pupil | None:
+        """As they were last listed."""
+        rows = self._database.rows(f"{_PUPILS} WHERE key = ?", key)
+        return Pupil(*rows[0]) if rows else None
+
+    def change(self, key: int, column: Literal["chosen", "extension", "excluded"], value: object) -> None:
+        with self._database.transaction() as connection:
+            connection.execute(f"UPDATE entrants SET {column} = ? WHERE key = ?", (value, key))
+
+    def changes_by(self, rows: Sequence[Pupil], with_versions: Set[int]) -> ClassChanges:
+        """What this class list would change."""
+        listed = [Pupil(*row) for row in self._database.rows(f"{_PUPILS} WHERE is_listed")]
+        former = [Pupil(*row) for row in self._database.rows(f"{_PUPILS} WHERE NOT is_listed")]
+        return identify(rows, Known(listed, former, list(self.all().values()), with_versions))
+
+    def enrol(self, changes: ClassChanges) -> None:
+        if not (changes.added or changes.changed or changes.removed):
             return
-        taken = {entrant.alias for entrant in known.values()}
+        known = self.all()
+        members = ClassList(changes.pupils).members
+        new_names = {key: pupils[0].entrant_name for key, pupils in members.items() if key not in known}
+        aliases = aliases_of(self._salt, sorted(new_names.values()), [entrant.alias for entrant in known.values()])
         with self._database.transaction() as connection:
-            for name in missing:
-                alias = self._free_alias(name, taken)
-                taken.add(alias)
-                connection.execute("INSERT OR IGNORE INTO entrants (name, alias) VALUES (?, ?)", (name, alias))
+            connection.execute("UPDATE pupils SET is_listed = 0")
+            connection.executemany(
+                "INSERT OR REPLACE INTO pupils (id, name, team, key, entrant, is_listed) VALUES (?, ?, ?, ?, ?, 1)",
+                map(astuple, changes.pupils),
+            )
+            connection.execute("UPDATE entrants SET is_listed = 0")
+            for key, name in new_names.items():
+                connection.execute("INSERT INTO entrants (key, alias) VALUES (?, ?)", (key, aliases[name]))
+            for key, pupils in members.items():
+                first, keys = pupils[0], json.dumps([pupil.key for pupil in pupils])
+                connection.execute(
+                    "UPDATE entrants SET name = ?, title = ?, is_team = ?, members = ?, is_listed = 1 WHERE key = ?",
+                    (first.entrant_name, first.team or first.name, bool(first.team), keys, key),
+                )
 
-    def with_aliases(self, placings: list[Placing]) -> list[Placing]:
-        """Entries that the teacher put into the folder get one too."""
-        self.add_missing(row.bot for row in placings if not row.bundled)
-        entrants = self.all()
-        return [row._replace(alias=row.bot if row.bundled else entrants[row.bot].alias) for row in placings]
 
-    def change(self, name: str, column: Literal["chosen", "extension", "excluded"], value: object) -> None:
-        with self._database.transaction() as connection:
-            connection.execute(f"UPDATE entrants SET {column} = ? WHERE name = ?", (value, name))
-
-    def _free_alias(self, name: str, taken: set[str]) -> str:
-        while (alias := aliases_of(self._salt, [name])[name]) in taken:
-            name += "/"
-        return alias
+def _entrant(key: int, name: str, title: str, alias: str, is_team: int, members: str, *state: Any) -> Entrant:
+    is_listed, chosen, extension, excluded = state
+    keys = frozenset(json.loads(members))
+    return Entrant(key, name, title, alias, bool(is_team), keys, bool(is_listed), chosen, extension, bool(excluded))

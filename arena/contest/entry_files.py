@@ -1,39 +1,121 @@
-"""Keeps `entries/` equal to the current versions, so that the command line plays the same contest."""
+"""Writes the entries to `entries/`, with their register, so that the command line plays the same contest.
 
-from collections.abc import Callable
+That copy is an export. The contest's own runs get their entries as values.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 
-from arena.contest.folder import Folder
+from arena.contest.folder import Folder, stamp
 from arena.contest.marking import Upload
+from arena.contest.versions import Version, Versions, digest_of
+from arena.entries.register import Register, read_register, register_path
+from arena.errors import ArenaError
 from arena.files import replace_file
+from arena.text.language import _
 
 
-def write_entry(folder: Folder, name: str, upload: Upload | None, is_kept: Callable[[Upload], bool]) -> None:
-    """None removes the entry. Files that `is_kept` does not know were put there by hand, and are set aside."""
-    place = folder.entries / name
-    for path in _listing(folder.entries):
-        is_plain_folder = path.is_dir() and not path.is_symlink()
-        own_name = path.name if is_plain_folder else path.stem
-        if own_name == name and not is_plain_folder:
-            folder.set_aside(path)
+class EntryFiles:
+    def __init__(self, folder: Folder, versions: Versions, names: Iterable[str]) -> None:
+        """`names` are those under which an earlier server may have written."""
+        self._folder = folder
+        self._versions = versions
+        self._written: dict[str, str] = dict.fromkeys(names, "")  # the digest of what lies there, if it is known
+        with suppress(ArenaError):
+            if earlier := read_register(folder.entries):
+                self._written |= dict.fromkeys(earlier.owners, "")
+        self._register: Register | None = None
+        self._stamps: object = None
+        self.faults: list[str] = []
 
-    outdated = []
-    is_written = False
-    for path in _listing(place):
-        found = Upload(path.name, path.read_bytes()) if path.is_file() else None
-        if found is None or not is_kept(found):
-            folder.set_aside(path)
-        elif found == upload:
-            is_written = True
-        elif upload is None or path.name != upload.file_name:
-            outdated.append(path)
+    def were_touched(self) -> bool:
+        """Has something come into the folder or gone from it since the last `write`, or is the register changed?"""
+        return self._stamps != self._stamps_now()
 
-    if upload and not is_written:
-        replace_file(place / upload.file_name, upload.content)
-    for path in outdated:
-        path.unlink()
-    if upload is None and place.is_dir():
-        place.rmdir()
+    def _forget(self) -> None:
+        """Have the next `write` look at every file."""
+        self._written = dict.fromkeys(self._written, "")
+        self._register = None
+
+    def write(self, register: Register, entries: Mapping[str, Version]) -> Register:
+        """The register as it was written. What fails stops no other entry, and is tried again the next time."""
+        if self.were_touched():
+            self._forget()
+        self.faults = []
+        outdated = [name for name in self._written if name not in entries]
+        outdated += [name for name, version in entries.items() if self._written.get(name) != version.digest]
+        namesakes = self._loose_files() if outdated else {}
+        for name in outdated:
+            self._written[name] = ""
+            with self._noting_faults():
+                self._write_entry(name, entries.get(name), namesakes.get(name, []))
+        leftovers = [name for name in self._written if name not in entries]
+        register = replace(register, ignored=(*register.ignored, *leftovers))
+        if register != self._register:
+            with self._noting_faults():
+                self._folder.entries.mkdir(exist_ok=True)
+                replace_file(register_path(self._folder.entries), register.to_json())
+                self._register = register
+        self._stamps = self._stamps_now()
+        return register
+
+    def copy_of(self, version: Version) -> Upload | None:
+        """From `entries/` or a kept final, if one of them has it whole."""
+        for entries in (self._folder.entries, *self._folder.data.glob("finals/*/entries")):
+            for place in _listing(entries):
+                with suppress(OSError):
+                    upload = Upload(version.file_name, (place / version.file_name).read_bytes())
+                    if digest_of(upload) == version.digest:
+                        return upload
+        return None
+
+    def _write_entry(self, name: str, version: Version | None, namesakes: list[Path]) -> None:
+        """None removes the entry. Files that were never handed in were put there by hand, and are set aside."""
+        upload = self._versions.upload(version) if version else None
+        place = self._folder.entries / name
+        for path in namesakes:
+            self._folder.set_aside(path)
+        is_written = False
+        for path in _listing(place):
+            found = Upload(path.name, path.read_bytes()) if path.is_file() else None
+            if found is None or not self._versions.holds(found):
+                self._folder.set_aside(path)
+            elif found == upload:
+                is_written = True
+            else:
+                path.unlink()
+
+        if version and upload:
+            if not is_written:
+                replace_file(place / upload.file_name, upload.content)
+            self._written[name] = version.digest
+        else:
+            if place.is_dir():
+                place.rmdir()
+            del self._written[name]
+
+    def _stamps_now(self) -> object:
+        return stamp(self._folder.entries), stamp(register_path(self._folder.entries))
+
+    def _loose_files(self) -> dict[str, list[Path]]:
+        """All but plain folders, by the name of the bot that each would give."""
+        found = defaultdict(list)
+        for path in _listing(self._folder.entries):
+            if path.is_symlink() or not path.is_dir():
+                found[path.stem].append(path)
+        return found
+
+    @contextmanager
+    def _noting_faults(self) -> Iterator[None]:
+        try:
+            yield
+        except ArenaError as error:
+            self.faults.append(error.text)
+        except OSError as error:
+            self.faults.append(_("Cannot use {path}: {reason}.", path=error.filename, reason=error.strerror))
 
 
 def _listing(folder: Path) -> list[Path]:

@@ -1,19 +1,21 @@
 """The contest's folder: where everything lies, who may use it, and what git must not see."""
 
+import hashlib
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
+from functools import lru_cache
 from pathlib import Path
-
-from filelock import FileLock, Timeout
 
 from arena.config.document import parse_document
 from arena.errors import ArenaError
-from arena.files import replace_file
+from arena.files import folder_lock, replace_file
 from arena.text.language import _
 
-_IGNORED = ("codes.csv", "site-data/")
+FIRST_ENTRIES = ("starter.py", "starter_card.yaml")  # these let a new folder run, and are nobody's entry on the site
+
+_IGNORED = ("codes.csv", "entries.register.json", "site-data/")
 
 
 class Folder:
@@ -27,7 +29,7 @@ class Folder:
         self.data = self.root / "site-data"
         self.database = self.data / "site.db"
         self.ladder_results = self.data / "ladder"
-        self.final_results = self.data / "final"
+        self.final_results = self.data / "final"  # the latest run, from which the next takes the games that it can
         self.replaced = self.data / "replaced"
 
     @contextmanager
@@ -37,24 +39,15 @@ class Folder:
             raise ArenaError(
                 _("{folder} holds no practice.yaml. Name a folder that 'arena init' made.", folder=self.root)
             )
-        lock = FileLock(self.data / ".lock", thread_local=False)
-        try:
-            self.data.mkdir(exist_ok=True)
+        self._refuse_if_database_is_lost()
+        in_use = _("Another server is using {folder}. Use that one, or stop it first.", folder=self.root)
+        with folder_lock(self.data, in_use):
             self.data.chmod(0o700)
-            lock.acquire(timeout=1)
-        except Timeout:
-            raise ArenaError(
-                _("Another server is using {folder}. Use that one, or stop it first.", folder=self.root)
-            ) from None
-        except OSError as error:
-            raise ArenaError(
-                _("Cannot write to {folder}: {reason}.", folder=self.root, reason=error.strerror)
-            ) from None
-        try:
             self._hide_from_git()
             yield
-        finally:
-            lock.release()
+
+    def kept_final(self, number: int) -> Path:
+        return self.data / "finals" / str(number)
 
     def name_roster_in_final(self) -> None:
         """So that the command line's grades have the same names and ids as the site's."""
@@ -72,6 +65,19 @@ class Folder:
 
     def keep_copy(self, path: Path) -> None:
         replace_file(self._place_for_old(path), path.read_bytes())
+
+    def _refuse_if_database_is_lost(self) -> None:
+        """A new contest here would overwrite the codes on the pupils' slips."""
+        has_begun = any(path.exists() for path in (self.codes, self.ladder_results, self.final_results))
+        if has_begun and not (self.database.is_file() and self.database.stat().st_size):
+            raise ArenaError(
+                _(
+                    "{path} is missing or empty, but this contest has begun. It holds the codes and all versions: "
+                    "restore it from a copy of the folder. To begin a new contest here, first move codes.csv and "
+                    "site-data out of the folder.",
+                    path=self.database,
+                )
+            )
 
     def _place_for_old(self, path: Path) -> Path:
         place = self.replaced / datetime.now().strftime("%Y-%m-%d-%H%M%S-%f") / path.relative_to(self.root)
@@ -93,3 +99,17 @@ def stamp(path: Path) -> tuple[int, int] | None:
     except OSError:
         return None
     return status.st_mtime_ns, status.st_size
+
+
+def content_digest(path: Path) -> str:
+    """Empty for what cannot be read. Unlike a stamp, it is the same in a copy of the folder."""
+    return _digest_at(path, stamp(path))
+
+
+@lru_cache(maxsize=4_096)
+def _digest_at(path: Path, _stamp: object) -> str:
+    try:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError:
+        return ""

@@ -8,14 +8,16 @@ from fnmatch import fnmatchcase
 from functools import partial
 from typing import Literal, get_args
 
-from arena.config.document import node_of
+from arena.child import Child, CutShort
+from arena.contest import runs
 from arena.contest.contest import Contest
-from arena.contest.folder import stamp
+from arena.contest.folder import content_digest
 from arena.contest.marking import why_programs_cannot_run
 from arena.contest.marking_queue import RETRY_SECONDS
-from arena.contest.results import Placing, play_contest
-from arena.contest.runs import Run
+from arena.contest.runs import Placing, Played, Table
 from arena.errors import ArenaError
+from arena.standings.ranks import ranks
+from arena.store.serialising import from_data, to_data
 
 Visibility = Literal["shown", "frozen", "hidden"]
 VISIBILITIES: tuple[Visibility, ...] = get_args(Visibility)
@@ -28,10 +30,11 @@ class Ladder:
         self._contest = contest
         self._database = contest.database
         self._workers = max(1, cores - 1)  # one core stays free for the next score
-        self._run: Run | None = None
+        self._run: Child | None = None
+        self._is_stopping = False
         self._run_state = ""
         self._failed: tuple[str, float] = ("", 0)  # the state, and when to try it again
-        self._cached: tuple[object, list[Placing]] = (None, [])
+        self._cached: dict[str, tuple[object, Table]] = {}
 
     @property
     def is_playing(self) -> bool:
@@ -43,99 +46,106 @@ class Ladder:
 
     def set_visibility(self, visibility: Visibility) -> None:
         if visibility != self.visibility:
-            self._database.set(
-                ladder_visibility=visibility, frozen_ladder=self.rows() if visibility == "frozen" else []
-            )
+            frozen = to_data(self.table()) if visibility == "frozen" else None
+            self._database.set(ladder_visibility=visibility, frozen_ladder=frozen)
 
-    def rows_for_pupils(self) -> list[Placing] | None:
+    def table_for_pupils(self) -> Table | None:
         """None while it is hidden."""
-        if self.visibility == "frozen":
-            return [Placing(*row) for row in self._database.setting("frozen_ladder")]
-        return self.rows() if self.visibility == "shown" else None
+        if self.visibility == "hidden":
+            return None
+        return self._shown("frozen_ladder" if self.visibility == "frozen" else "ladder")
 
-    def rows(self) -> list[Placing]:
-        key = (self._database.revision, self._contest.class_list, self._contest.practice)
-        cached_key, rows = self._cached
-        if cached_key != key:
-            rows = _ranked(self._unranked(), self._contest.practice.rank_by == "score")
-            self._cached = (key, rows)
-        return rows
+    def table(self) -> Table:
+        return self._shown("ladder")
 
-    def tend(self, final_is_running: bool) -> None:
+    def advance(self, final_is_running: bool) -> None:
         """Start, stop or finish the ladder's games. Scores and the final come first."""
         people_waiting = self._contest.queue.people_waiting()
-        if self._run and self._run.is_over():
+        if self._run is None:
+            if not final_is_running and not people_waiting:
+                self._start_if_outdated()
+        elif self._run.is_done():
             self._finish(self._run)
-        elif self._run and (final_is_running or people_waiting > 1):
-            self._run.stop()
-        elif not self._run and not final_is_running and not people_waiting:
-            self._start_if_outdated()
+        elif final_is_running or people_waiting > 1:
+            self._is_stopping = True
+            self._run.interrupt()
 
     def close(self) -> None:
         if self._run:
-            self._run.close()
+            self._run.stop()
 
-    def _unranked(self) -> list[Placing]:
-        """With the latest scores, but still with the ranks that the last run gave."""
+    def _shown(self, setting: str) -> Table:
+        """A stored table, with only those who still take part."""
         contest = self._contest
-        played = {row.bot: row for row in (Placing(*row) for row in self._database.setting("ladder") or [])}
+        state = (self._database.revision, contest.class_list, contest.practice)
+        cached_state, table = self._cached.get(setting, (None, Table()))
+        if cached_state != state:
+            table = from_data(self._database.setting(setting) or {}, Table)
+            rows = self._taking_part(table.rows, is_live=setting == "ladder")
+            table = replace(table, rows=_ranked(rows, contest.practice.rank_by == "score"))
+            self._cached[setting] = (state, table)
+        return table
+
+    def _taking_part(self, stored: list[Placing], is_live: bool) -> list[Placing]:
+        """With the ranks that a run gave. The live ladder has the latest scores, and those who have not played yet."""
+        contest = self._contest
         entrants = contest.entrants.all()
-        has_versions = contest.versions.counts()
-        rows = [row for name, row in played.items() if name not in has_versions]
         patterns = [node.text().casefold() for node in contest.practice.exclude]
-        for name, version in contest.entries().items():
-            if any(fnmatchcase(name.casefold(), pattern) for pattern in patterns):
+        played = {row.entrant: row for row in stored}
+        rows = [row for row in stored if row.entrant is None]
+        for key, version in contest.entries().items():
+            entrant = entrants[key]
+            if any(fnmatchcase(entrant.name.casefold(), pattern) for pattern in patterns):
                 continue
-            score = version.score if version.is_marked else contest.versions.last_score(name)
-            row = played.get(name, Placing(_UNPLAYED, name, score, None, bundled=False))
-            rows.append(row._replace(score=score, alias=entrants[name].alias))
+            row = played.get(key)
+            if is_live:
+                score = version.score if version.is_marked else contest.versions.last_score(key)
+                row = replace(row or Placing(_UNPLAYED, "", None, None, False, entrant.alias, key), score=score)
+            if row:
+                rows.append(replace(row, bot=entrant.name, title=entrant.title))
         return rows
 
     def _start_if_outdated(self) -> None:
         contest = self._contest
         config = contest.practice
-        entries = contest.entries()
+        # An entry that the machine cannot mark, say for lack of its compiler, would stop everybody's games.
+        entries = {key: version for key, version in contest.entries().items() if version.is_marked}
+        entries = {key: version for key, version in entries.items() if version.digest not in contest.versions.damaged}
         if not entries or why_programs_cannot_run(config):
             return
-        # An entry that the machine cannot mark, say for lack of its compiler, would stop everybody's games.
-        unmarked = sorted(name for name, version in entries.items() if not version.is_marked)
-        files = [(path, stamp(path)) for path in (contest.folder.practice, *sorted(contest.folder.entries.iterdir()))]
-        digests = sorted((name, version.digest) for name, version in entries.items())
-        state = hashlib.sha256(
-            ascii((digests, unmarked, [(path.name, found) for path, found in files])).encode()
-        ).hexdigest()
+        digests = sorted((key, version.digest) for key, version in entries.items())
+        files = content_digest(contest.folder.practice), contest.digest_of_bots([line.use for line in config.bots])
+        state = hashlib.sha256(ascii((digests, contest.class_list.digest, files)).encode()).hexdigest()
         failed_state, retry_time = self._failed
         if state == self._database.setting("ladder_state") or (state == failed_state and time.monotonic() < retry_time):
             return
-        config = replace(config, exclude=(*config.exclude, *(node_of(name, "ladder") for name in unmarked)))
-        self._run = Run(partial(play_contest, config, contest.folder.ladder_results, self._workers, contest.salt))
+        handover = contest.hand_over(config, entries, with_scores=True)
+        self._run = runs.start(partial(runs.play, handover, contest.folder.ladder_results, self._workers))
+        self._is_stopping = False
         self._run_state = state
 
-    def _finish(self, run: Run) -> None:
-        self._run = None
+    def _finish(self, run: Child) -> None:
+        contest = self._contest
         try:
-            placings = self._contest.entrants.with_aliases(run.result().placings)
-            self._database.set(ladder=placings, ladder_state=self._run_state)
-            self._contest.faults.pop("ladder", None)
-        except ArenaError as error:
-            if not run.was_stopped:
-                self._contest.faults["ladder"] = error.text
+            played: Played = run.result()
+            self._database.set(ladder=to_data(played.table), ladder_state=self._run_state)
+            contest.faults.pop("ladder", None)
+            contest.mended += played.mended
+        except (ArenaError, RuntimeError) as error:
+            if not (self._is_stopping and isinstance(error, CutShort)):
+                contest.faults["ladder"] = error.args[0]
                 self._failed = (self._run_state, time.monotonic() + RETRY_SECONDS)
+        finally:
+            run.stop()
+            self._run = None
 
 
 def _ranked(rows: list[Placing], by_score: bool) -> list[Placing]:
-    """Equal results share a rank, and are listed by alias so that their order tells nothing of the names."""
+    """Equal results are listed by alias, so that their order tells nothing of the names."""
     has_scores = any(row.score is not None for row in rows)
     has_games = any(row.win_rate is not None for row in rows)
     uses_score = (by_score and has_scores) or not has_games
-
-    def merit(row: Placing) -> float:
-        if not uses_score:
-            return -row.rank  # by win rate, or by rating if the opponents were sampled
-        return -1 if row.score is None else row.score
-
-    ranked: list[Placing] = []
-    for place, row in enumerate(sorted(rows, key=lambda row: (-merit(row), row.alias)), 1):
-        is_tied = ranked and merit(ranked[-1]) == merit(row)
-        ranked.append(row._replace(rank=ranked[-1].rank if is_tied else place))
-    return ranked
+    # A run's ranks are by win rate, or by rating if the opponents were sampled.
+    merits = [row.score if uses_score else -row.rank for row in rows]
+    ranked = [replace(row, rank=rank) for row, rank in zip(rows, ranks(merits), strict=True)]
+    return sorted(ranked, key=lambda row: (row.rank, row.alias))

@@ -1,12 +1,14 @@
 """What the live contest has a child process do with uploads: mark one, or compare them."""
 
+import threading
+import time
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from arena.api.check import score_bot
-from arena.api.setup import named_bot, players_for
+from arena.api.setup import named_bot, players_for, solvable_rule_sets
 from arena.config.tournament import Config
 from arena.entries.bot import Bot
 from arena.entries.entry import uploaded_entry
@@ -17,15 +19,19 @@ from arena.game.endings import Ending
 from arena.game.review import Review, Turn
 from arena.game.rules import Rules, RuleSet, Seat
 from arena.players.player_cache import PlayerCache, Unloadable
+from arena.players.process import Halted
 from arena.reports.replays import Replay
 from arena.sandbox.self_test import missing_guards
+from arena.score.marking import score_part
+from arena.score.questions import Part, parts_of
 from arena.standings.examples import shortest_game
 from arena.store.records import Game, Record, Slice
 from arena.store.scores import SMALL, PartScore, total_score
-from arena.store.serialising import from_data, to_data
 from arena.text.language import _
 from arena.text.problems import Problem
 from arena.tournament.referee import Referee
+
+STEP_SECONDS = 5
 
 _NAME = "entry"
 _LOST_GAME_STARTS = 10
@@ -63,17 +69,26 @@ class Mark:
     def score(self) -> float | None:
         return total_score(self.parts)
 
+
+@dataclass(frozen=True)
+class Unfinished:
+    """What the steps so far have shown of a bot that is slow to mark."""
+
+    settings: str  # under which they were taken
+    parts: tuple[PartScore, ...] = ()
+    hang: PartScore | None = None  # a part that was left at the bot's first hang, and so has no score
+
     @property
-    def problem(self) -> Problem | None:
-        return next((fault.problem for part in self.parts for fault in part.faults), None)
+    def all_parts(self) -> tuple[PartScore, ...]:
+        return (*self.parts, self.hang) if self.hang else self.parts
 
-    def to_data(self) -> dict[str, Any]:
-        """For JSON."""
-        return dict(to_data(self))
+    @property
+    def has_hung(self) -> bool:
+        return any(part.has_hung for part in self.all_parts)
 
-    @staticmethod
-    def from_data(data: dict[str, Any]) -> "Mark":
-        return from_data(data, Mark)
+
+def first_problem(parts: Sequence[PartScore]) -> Problem | None:
+    return next((fault.problem for part in parts for fault in part.faults), None)
 
 
 def bot_of(upload: Upload, config: Config, name: str = _NAME) -> Bot:
@@ -106,11 +121,48 @@ def why_programs_cannot_run(config: Config) -> str | None:
     )
 
 
-def mark_upload(upload: Upload, config: Config) -> Mark:
-    """Raises `ArenaError` for a fault of the machine."""
+def mark_further(upload: Upload, config: Config, settings: str, so_far: Unfinished | None) -> Mark | Unfinished:
+    """One step of a marking. Raises `ArenaError` for a fault of the machine."""
     bot, config = runnable(upload, config)
-    parts = tuple(score_bot(bot, config))
-    return Mark(parts, _lost_game(bot, config, parts))
+    parts = parts_of(solvable_rule_sets(config), config.seed, config.limits)
+    with players_for(config, [bot]) as (player_cache, [compiled]):
+        if so_far is None:
+            so_far = _first_step(player_cache, compiled, parts, Unfinished(settings))
+        else:
+            so_far = _later_step(player_cache, compiled, parts, so_far)
+    if len(so_far.parts) < len(parts):
+        return so_far
+    return Mark(so_far.parts, _lost_game(bot, config, so_far.parts))
+
+
+def _first_step(player_cache: PlayerCache, bot: Bot, parts: list[Part], so_far: Unfinished) -> Unfinished:
+    """Others wait for this one, so it ends at the first hang, and on time even in the middle of a part."""
+    timer = threading.Timer(STEP_SECONDS, player_cache.sandbox.halt.set)
+    timer.start()
+    try:
+        for part in parts:
+            result = score_part(player_cache, bot, part, until_a_hang=True)
+            if result.has_hung:
+                return replace(so_far, hang=result)
+            so_far = replace(so_far, parts=(*so_far.parts, result))
+    except Halted:
+        return so_far
+    finally:
+        timer.cancel()
+    return so_far
+
+
+def _later_step(player_cache: PlayerCache, bot: Bot, parts: list[Part], so_far: Unfinished) -> Unfinished:
+    """Whole parts, and at least one."""
+    deadline = time.monotonic() + STEP_SECONDS
+    for part in parts[len(so_far.parts) :]:
+        result = score_part(player_cache, bot, part)
+        so_far = replace(so_far, parts=(*so_far.parts, result))
+        # This cache remembers a load that failed, where the next step would wait for it again.
+        has_failed_to_load = any(fault.problem.code == "not_loaded" for fault in result.faults)
+        if time.monotonic() > deadline and not has_failed_to_load:
+            break
+    return so_far
 
 
 def runnable(upload: Upload, config: Config) -> tuple[Bot, Config]:

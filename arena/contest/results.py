@@ -1,17 +1,10 @@
-"""The live contest's ladder and final. Both are ordinary runs, of the entries in the contest's folder."""
+"""What the teacher takes from a final's results. Each function is a job for a child."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import pandas as pd
-
 from arena.api.export import exported
 from arena.api.results import reading
-from arena.api.run import run
-from arena.config.tournament import Config
-from arena.contest.marking import guarded
-from arena.entries.lineup import lineup_of
 from arena.game.endings import Ending
 from arena.game.review import review
 from arena.reports.feedback.archive import feedback_zip
@@ -19,47 +12,6 @@ from arena.reports.grades.gradebooks import filled_gradebook
 from arena.reports.replays import Replay, replay_data
 from arena.reports.words.rules import describe
 from arena.standings.tables import Standings
-from arena.store.database import connect, locked
-from arena.store.schema import LatestRun
-
-
-class Placing(NamedTuple):
-    rank: int
-    bot: str
-    score: float | None
-    win_rate: float | None
-    bundled: bool
-    alias: str = ""  # all that pupils may see of its name
-    opponents: int | None = None  # about how many it met, if pairs were sampled
-
-
-class Played(NamedTuple):
-    placings: list[Placing]
-    notices: list[str]  # on how the entries were read
-
-
-def play_contest(config: Config, folder: Path, workers: int, salt: bytes) -> Played:
-    """With the site's salt, the reports use the aliases that pupils know."""
-    with locked(folder), connect(folder, create=True) as connection, connection:
-        replace(LatestRun.read(connection), salt=salt).write(connection)
-    notices: list[str] = []
-    lineup_of(config, notices.append)
-    board = run(guarded(config), folder, workers=workers).leaderboard
-    with reading(folder) as store:
-        bundled = {entrant.name: entrant.bundled for entrant in store.manifest.bots}
-        opponents = store.manifest.opponents
-    placings = [
-        Placing(
-            rank=int(row["rank"]),
-            bot=row["bot"],
-            score=_number(row["score"]),
-            win_rate=_number(row["win_rate"]),
-            bundled=bundled[row["bot"]],
-            opponents=opponents,
-        )
-        for row in board.to_dict("records")
-    ]
-    return Played(placings, notices)
 
 
 def grades_file(folder: Path, kind: str) -> bytes:
@@ -100,7 +52,3 @@ def meeting(folder: Path, one: str, other: str, names: dict[str, str], rules_nam
     game = sorted(games, key=lambda game: (game.ending != Ending.NO_MOVE, game.start))[number % len(games)]
     replay = Replay.of(game, review(rules, game.start, game.moves), names)
     return Meeting(describe(rules), len(games), replay_data([replay]))
-
-
-def _number(cell: float) -> float | None:
-    return None if pd.isna(cell) else float(cell)

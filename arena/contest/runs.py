@@ -1,77 +1,115 @@
-"""Plays a tournament in a process of its own, since a run is not safe inside a threaded server."""
+"""The ladder's and the final's runs. Each is an ordinary run, in a child process of its own, of entries as values."""
 
-import multiprocessing
-import os
-import signal
-import threading
-import time
-import traceback
-from collections.abc import Callable
-from typing import Any
+import io
+import shutil
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import redirect_stderr
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import NamedTuple
 
-from arena.contest.results import Played
-from arena.errors import ArenaError
-from arena.text.language import _, language, speaking
+import pandas as pd
 
-_STOP_SECONDS = 15
-
-
-class Run:
-    def __init__(self, job: Callable[[], Played]) -> None:
-        self.began = time.time()
-        self.was_stopped = False
-        context = multiprocessing.get_context("spawn")
-        self._pipe, far_end = context.Pipe()
-        self._process = context.Process(target=_play, args=(far_end, job, language()))
-        self._process.start()
-        far_end.close()
-
-    def is_over(self) -> bool:
-        return self._pipe.poll()
-
-    def result(self) -> Played:
-        """Waits for the end. Raises `ArenaError` if the run failed or was stopped."""
-        try:
-            answer: Played | str = self._pipe.recv()
-        except (EOFError, OSError):
-            answer = _("The run was cut short. Its games so far are kept.")
-        self._end()
-        if isinstance(answer, str):
-            raise ArenaError(answer)
-        return answer
-
-    def stop(self) -> None:
-        """The games so far stay in its store, and the next run goes on from there."""
-        if not self.was_stopped:
-            self.was_stopped = True
-            self._process.terminate()
-
-    def close(self) -> None:
-        self.stop()
-        self._end()
-
-    def _end(self) -> None:
-        self._process.join(_STOP_SECONDS)
-        self._process.kill()
-        self._process.join()
-        self._pipe.close()
+from arena.api.results import reading
+from arena.api.run import run_lineup
+from arena.child import Child
+from arena.config.tournament import Config
+from arena.contest.marking import Upload, bot_of, guarded
+from arena.entries.lineup import lineup_of
+from arena.entries.register import KnownEntries, Register
+from arena.reports.aliases import aliases_of
+from arena.store.database import UnreadableStore, connect, has_store, locked
+from arena.store.scores import PartScore
+from arena.text.language import _
 
 
-def _play(pipe: Any, job: Callable[[], Played], tag: str) -> None:
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    threading.Thread(target=_stop_with_server, daemon=True).start()
-    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)  # a run's notices and progress would fill the server's terminal
+@dataclass(frozen=True)
+class Placing:
+    rank: int
+    bot: str
+    score: float | None
+    win_rate: float | None
+    bundled: bool
+    alias: str  # all that pupils may see of its name
+    entrant: int | None = None  # None for a bundled bot, or one that the teacher put into the folder
+    title: str = ""  # for the teacher
+
+
+@dataclass(frozen=True)
+class Table:
+    rows: list[Placing] = field(default_factory=list)
+    opponents: int | None = None  # about how many each bot met, if pairs were sampled
+
+
+class Entry(NamedTuple):
+    entrant: int
+    title: str
+    upload: Upload
+    known_score: Sequence[PartScore] = ()
+
+
+@dataclass(frozen=True)
+class Handover:
+    """All that a run needs of the contest, as it stood at one moment."""
+
+    config: Config
+    folder: Path  # `entries/`
+    register: Register
+    others: frozenset[str]  # what the teacher has put there
+    entries: Mapping[str, Entry]  # by the name of its bot
+    salt: bytes
+
+
+class Played(NamedTuple):
+    table: Table
+    notices: list[str]  # on how the entries were read
+    mended: list[str]
+
+
+def start(job: Callable[[], object]) -> Child:
+    """A run is not safe inside a threaded server. If it is interrupted, the next goes on from its store."""
+    child = Child(__name__)
+    child.begin(job)
+    return child
+
+
+def play(handover: Handover, folder: Path, workers: int) -> Played:
+    config, entries = guarded(handover.config), handover.entries
+    notices: list[str] = []
+    bots = {name: bot_of(entry.upload, config, name) for name, entry in entries.items()}
+    lineup = lineup_of(config, notices.append, KnownEntries(handover.folder, handover.register, bots, handover.others))
+
+    aliases = {bot.name: bot.name if bot.bundled else bot.submission.alias for bot in lineup.bots}
+    in_use = [owners.alias for owners in handover.register.owners.values()]
+    aliases |= aliases_of(handover.salt, [name for name, alias in aliases.items() if not alias], in_use)
+    bundled = {bot.name for bot in lineup.bots if bot.bundled}
+    own = {bot.name: entries[bot.name] for bot in lineup.bots if bot.submission.alias}
+
+    mended: list[str] = []
+    _remove_if_damaged(folder, mended.append)
+    known_scores = {name: entry.known_score for name, entry in own.items()}
+    with redirect_stderr(io.StringIO()):  # its progress would fill the server's terminal
+        results = run_lineup(config, lineup, folder, workers, known_scores=known_scores, salt=handover.salt)
+    rows = []
+    for row in results.leaderboard.to_dict("records"):
+        name, score, win_rate = row["bot"], _number(row["score"]), _number(row["win_rate"])
+        placing = Placing(int(row["rank"]), name, score, win_rate, name in bundled, aliases[name], title=name)
+        rows.append(replace(placing, entrant=own[name].entrant, title=own[name].title) if name in own else placing)
+    with reading(folder) as store:
+        return Played(Table(rows, store.manifest.opponents), notices, mended)
+
+
+def _remove_if_damaged(folder: Path, notify: Callable[[str], None]) -> None:
+    """All that these folders hold is derived."""
+    if not has_store(folder):
+        return
     try:
-        with speaking(tag):
-            pipe.send(job())
-    except ArenaError as error:
-        pipe.send(error.text)
-    except Exception:
-        pipe.send(traceback.format_exc())
+        with locked(folder), connect(folder, create=True):
+            return
+    except UnreadableStore:
+        shutil.rmtree(folder)
+        notify(_("The stored games in {folder} were damaged, so they were played again.", folder=folder))
 
 
-def _stop_with_server() -> None:
-    server = multiprocessing.parent_process()
-    assert server
-    server.join()
-    os.kill(os.getpid(), signal.SIGTERM)
+def _number(cell: float) -> float | None:
+    return None if pd.isna(cell) else float(cell)

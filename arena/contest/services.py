@@ -1,59 +1,96 @@
 """All that runs behind a contest's pages."""
 
 import logging
+import math
 import threading
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import TypeVar
 
-from arena.contest.bot_children import BotChildren
+from arena.children import Budget, Busy, Children
+from arena.contest import marking, results
 from arena.contest.contest import Contest
 from arena.contest.database import Database
-from arena.contest.final import Final
+from arena.contest.finals import Finals
 from arena.contest.folder import Folder
+from arena.contest.format_1 import adopt_final, migrate
 from arena.contest.ladder import Ladder
-from arena.contest.marking import why_programs_cannot_run
-from arena.contest.on_demand import OnDemand
 from arena.contest.throttle import Throttle
 from arena.errors import ArenaError
-from arena.text.language import _, retold
+from arena.text.language import _, plural, retold
 from arena.tournament.workers.local import usable_cores
+
+Result = TypeVar("Result")
 
 MOST_WRONG_CODES = 10  # in a minute, from one address
 MOST_UPLOADS = 60  # in ten minutes, from one entrant
 
-_MOST_QUICK_PLACES = 8
-_SPARE_MARKERS = 4  # for bots that run out of time, so that a few of those hold nobody up
-_TEND_SECONDS = 0.5
+_MOST_SHARED_MARKERS = 8
+_SPARE_MARKERS = 4  # for urgent steps alone
+_PAGE_CHILDREN = 2
+_MOST_WAITING_PAGES = 12  # each holds one of the server's threads
+_ADVANCE_SECONDS = 0.5
 
 _log = logging.getLogger(__name__)
+
+
+@contextmanager
+def running_contest(root: Path) -> Iterator["Services"]:
+    """The contest in this folder, with its queue and its ladder going."""
+    folder = Folder(root)
+    try:
+        with folder.claimed(), closing(Database(folder.database)) as database:
+            if database.format == 1:
+                migrate(database, folder)
+            with closing(Services(folder, database)) as services:
+                services.start()
+                yield services
+    except OSError as error:
+        raise ArenaError(_("Cannot use {path}: {reason}.", path=error.filename, reason=error.strerror)) from None
 
 
 class Services:
     def __init__(self, folder: Folder, database: Database) -> None:
         cores = usable_cores()
-        self._quick_places = min(cores, _MOST_QUICK_PLACES)
-        self._marker_count = self._quick_places + _SPARE_MARKERS
-        self._markers = BotChildren(self._marker_count)
+        self._shared_markers = min(cores, _MOST_SHARED_MARKERS)
+        self._markers = Children(marking.__name__, _budget(self._shared_markers + _SPARE_MARKERS))
+        self._page_children = Children(results.__name__, _budget(_PAGE_CHILDREN))
+        self._waiting: set[int] = set()  # people whose page waits for a child
+        self._waiting_lock = threading.Lock()
         self.contest = Contest(folder, database, self._markers)
+        adopt_final(self.contest)
         self.ladder = Ladder(self.contest, cores)
-        self.final = Final(self.contest, cores)
-        self.on_demand = OnDemand()
+        self.finals = Finals(self.contest, cores)
         self.wrong_codes = Throttle(MOST_WRONG_CODES, seconds=60)
         self.uploads = Throttle(MOST_UPLOADS, seconds=600)
         self._is_closed = threading.Event()
-        self._tender = threading.Thread(target=self._keep_tending, daemon=True)
+        self._clock = threading.Thread(target=self._keep_advancing, daemon=True)
 
     def start(self) -> None:
         self._markers.start()
-        self.contest.queue.start(self._marker_count, self._quick_places)
-        self.final.resume()
-        self._tender.start()
+        self.contest.queue.start(self._shared_markers + _SPARE_MARKERS, self._shared_markers)
+        self.finals.resume()
+        self._clock.start()
 
     def close(self) -> None:
         self._is_closed.set()
         self.contest.queue.close()
-        if self._tender.is_alive():
-            self._tender.join()
-        for part in (self.ladder, self.final, self.on_demand, self._markers):
-            part.close()
+        if self._clock.is_alive():
+            self._clock.join()
+        for service in (self.ladder, self.finals, self._page_children, self._markers):
+            service.close()
+
+    def for_a_page(self, person: int, job: Callable[[], Result]) -> Result:
+        """Work that a page waits for, such as a bot's move. It never holds up the marking. Raises `Busy`."""
+        with self._waiting_lock:
+            if person in self._waiting or len(self._waiting) >= _MOST_WAITING_PAGES:
+                raise Busy
+            self._waiting.add(person)
+        try:
+            return self._page_children.call(job)
+        finally:
+            self._waiting.remove(person)
 
     def warnings(self) -> list[str]:
         """For the teacher: all that is wrong with the machine or the folder."""
@@ -66,22 +103,42 @@ class Services:
                     "teacher's code, the final and its rivals."
                 )
             )
-        if reason := why_programs_cannot_run(contest.practice):
+        if reason := marking.why_programs_cannot_run(contest.practice):
             found.append(reason)
             found.append(_("If you trust every pupil, 'confine: off' in practice.yaml marks programs without guards."))
         if failure := contest.database.write_failure:
-            found.append(_("The latest change could not be saved: {reason}. Make room on the disk.", reason=failure))
-        found += map(retold, [*contest.faults.values(), *contest.queue.faults()])
-        return list(dict.fromkeys(found))
+            found.append(failure)
+        found += [contest.versions.damage_of(version).text for version in list(contest.versions.damaged.values())]
+        found += [*contest.faults.values(), *contest.files.faults, *contest.queue.faults()]
+        return list(dict.fromkeys(map(retold, found)))
 
-    def _keep_tending(self) -> None:
-        while not self._is_closed.wait(_TEND_SECONDS):
+    def repairs(self) -> list[str]:
+        """For the teacher: what was damaged since the server started, and has been made again."""
+        found = list(dict.fromkeys(map(retold, self.contest.mended)))
+        if count := self.contest.marks.damaged:
+            found.append(
+                plural(
+                    "{count:,} mark in site.db was damaged, so its version is marked again.",
+                    "{count:,} marks in site.db were damaged, so their versions are marked again.",
+                    count=count,
+                )
+            )
+        return found
+
+    def _keep_advancing(self) -> None:
+        faults = self.contest.faults
+        while not self._is_closed.wait(_ADVANCE_SECONDS):
             try:
+                self.finals.advance()
                 self.contest.follow_folder()
-                self.final.tend()
-                self.ladder.tend(final_is_running=self.final.run is not None)
-                self.contest.faults.pop("tending", None)
+                self.ladder.advance(self.finals.is_running)
+                faults.pop("advancing", None)
             except Exception as error:
-                if "tending" not in self.contest.faults and not isinstance(error, ArenaError):
-                    _log.exception("tending the contest failed")
-                self.contest.faults["tending"] = str(error)
+                if "advancing" not in faults and not isinstance(error, ArenaError):
+                    _log.exception("advancing the contest failed")
+                faults["advancing"] = error.text if isinstance(error, ArenaError) else str(error)
+
+
+def _budget(places: int) -> Budget:
+    """The config's limits bound each bot, so this only stops a child that has gone wrong."""
+    return Budget(seconds=600, megabytes=4_000, quick_seconds=math.inf, quick_places=places)

@@ -4,7 +4,7 @@ import math
 import threading
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 
 
 class Throttle:
@@ -13,9 +13,9 @@ class Throttle:
         self._seconds = seconds
         self._clock = clock
         self._lock = threading.Lock()
-        self._times: dict[str, deque[float]] = {}  # the key that was counted longest ago comes first
+        self._times: dict[Hashable, deque[float]] = {}  # the key that was counted longest ago comes first
 
-    def count(self, key: str) -> int:
+    def count(self, key: Hashable) -> int:
         """Count one more and return 0, or else return the seconds to wait."""
         with self._lock:
             now = self._clock()

@@ -1,33 +1,36 @@
-"""All that was handed in, and the marks that it got."""
+"""All that was handed in."""
 
 import hashlib
-import json
 import sqlite3
 import time
 from collections import defaultdict
+from contextlib import suppress
 from dataclasses import dataclass
 
 from arena.contest.database import Database
-from arena.contest.marking import Mark, Upload
+from arena.contest.marking import Upload
+from arena.errors import ArenaError
+from arena.text.language import _
 
 LARGEST_UPLOAD_MB = 5
 MOST_VERSIONS = 200  # for each entrant
 MOST_KEPT_MB = 100
 
 _QUERY = """
-SELECT entrant, number, pupil, received, file_name, digest, marks.digest IS NOT NULL, score
+SELECT entrant, number, sender, received, file_name, digest, under_extension, marks.digest IS NOT NULL, score
 FROM versions LEFT JOIN marks USING (digest)
 """
 
 
 @dataclass(frozen=True)
 class Version:
-    entrant: str
+    entrant: int
     number: int
-    pupil: str  # the id of who sent it
+    sender: int  # a pupil's key, or the teacher
     received: float
     file_name: str
     digest: str  # equal uploads share their bytes and their mark
+    under_extension: bool  # it came after the deadline
     is_marked: bool
     score: float | None
 
@@ -35,81 +38,91 @@ class Version:
 class Versions:
     def __init__(self, database: Database) -> None:
         self._database = database
+        self.damaged: dict[str, Version] = {}  # by digest, as far as they have been read
 
-    def add(self, entrant: str, pupil: str, upload: Upload) -> int:
+    def add(self, entrant: int, sender: int, upload: Upload, under_extension: bool = False) -> int:
         """The new version's number."""
-        digest = digest_of(upload)
         with self._database.transaction() as connection:
             number: int = 1 + (self._database.value("SELECT max(number) FROM versions WHERE entrant = ?", entrant) or 0)
-            connection.execute("INSERT OR IGNORE INTO uploads VALUES (?, ?)", (digest, upload.content))
-            row = (entrant, number, pupil, time.time(), upload.file_name, len(upload.content), digest)
-            connection.execute("INSERT INTO versions VALUES (?, ?, ?, ?, ?, ?, ?)", row)
+            digest = self.keep(upload)
+            row = (entrant, number, sender, time.time(), upload.file_name, len(upload.content), digest, under_extension)
+            connection.execute("INSERT INTO versions VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)
             _drop_oldest(connection, entrant)
         return number
 
-    def of(self, entrant: str) -> list[Version]:
-        """The latest first."""
-        rows = self._database.rows(f"{_QUERY} WHERE entrant = ? ORDER BY number DESC", entrant)
-        return [Version(*row) for row in rows]
+    def keep(self, upload: Upload) -> str:
+        """Its digest. This also mends a damaged copy."""
+        digest = digest_of(upload)
+        with self._database.transaction() as connection:
+            connection.execute("INSERT OR REPLACE INTO uploads VALUES (?, ?)", (digest, upload.content))
+        self.damaged.pop(digest, None)
+        return digest
 
-    def counts(self) -> dict[str, int]:
+    def of(self, entrant: int) -> list[Version]:
+        """The latest first."""
+        return self._select("WHERE entrant = ? ORDER BY number DESC", entrant)
+
+    def counts(self) -> dict[int, int]:
         return defaultdict(int, self._database.rows("SELECT entrant, count(*) FROM versions GROUP BY entrant"))
 
-    def current(self) -> dict[str, Version]:
+    def current(self) -> dict[int, Version]:
         """Each entrant's entry: the version that they chose, or else the latest."""
-        rows = self._database.rows(
-            f"""{_QUERY} WHERE (entrant, number) IN (
-                SELECT name, coalesce(chosen, (SELECT max(number) FROM versions WHERE entrant = name)) FROM entrants
+        versions = self._select(
+            """WHERE (entrant, number) IN (
+                SELECT key, coalesce(chosen, (SELECT max(number) FROM versions WHERE entrant = key)) FROM entrants
             )"""
         )
-        return {row[0]: Version(*row) for row in rows}
+        return {version.entrant: version for version in versions}
 
-    def last_score(self, entrant: str) -> float | None:
+    def last_score(self, entrant: int) -> float | None:
         """Of the latest version that is marked."""
         return next((version.score for version in self.of(entrant) if version.is_marked), None)
 
-    def awaited(self) -> set[tuple[str, int]]:
+    def awaited(self) -> set[tuple[int, int]]:
         """The entrant and number of each version that is the latest, or was chosen."""
-        query = "SELECT entrant, max(number) FROM versions GROUP BY entrant UNION SELECT name, chosen FROM entrants"
+        query = "SELECT entrant, max(number) FROM versions GROUP BY entrant UNION SELECT key, chosen FROM entrants"
         return set(self._database.rows(query))
 
-    def unmarked(self) -> list[Version]:
-        return [Version(*row) for row in self._database.rows(f"{_QUERY} WHERE marks.digest IS NULL ORDER BY received")]
+    def to_mark(self) -> list[Version]:
+        return self._select("WHERE marks.digest IS NULL OR is_stale ORDER BY received")
 
     def upload(self, version: Version) -> Upload:
-        content = self._database.value("SELECT content FROM uploads WHERE digest = ?", version.digest)
-        return Upload(version.file_name, content or b"")
+        """Raises `ArenaError` unless it is as it was handed in."""
+        content = self._database.value("SELECT CAST(content AS BLOB) FROM uploads WHERE digest = ?", version.digest)
+        upload = Upload(version.file_name, content or b"")
+        if digest_of(upload) != version.digest:
+            self.damaged[version.digest] = version
+            raise self.damage_of(version)
+        return upload
+
+    def damage_of(self, version: Version) -> ArenaError:
+        return ArenaError(
+            _(
+                "Version {number} of {name} is damaged in site.db. Hand in that file again, or restore site.db "
+                "from a copy.",
+                number=version.number,
+                name=self._database.value("SELECT title FROM entrants WHERE key = ?", version.entrant),
+            )
+        )
+
+    def look_for_damage(self) -> None:
+        for version in self._select("GROUP BY digest"):
+            with suppress(ArenaError):
+                self.upload(version)
 
     def holds(self, upload: Upload) -> bool:
         return bool(self._database.value("SELECT 1 FROM uploads WHERE digest = ?", digest_of(upload)))
 
-    def mark(self, version: Version) -> Mark | None:
-        details = self._database.value("SELECT details FROM marks WHERE digest = ?", version.digest)
-        return Mark.from_data(json.loads(details)) if details else None
-
-    def keep_mark(self, version: Version, mark: Mark, settings: str) -> None:
-        """Unless the settings changed while it was worked out, or the version was dropped."""
-        row = (mark.score, json.dumps(mark.to_data()), version.digest)
-        with self._database.transaction() as connection:
-            if self._database.setting("marked_under") == settings:
-                connection.execute(
-                    "INSERT OR REPLACE INTO marks SELECT digest, ?, ? FROM uploads WHERE digest = ?", row
-                )
-
-    def mark_under(self, settings: str) -> None:
-        """Forget the marks that were given under other settings."""
-        if self._database.setting("marked_under") != settings:
-            with self._database.transaction() as connection:
-                connection.execute("DELETE FROM marks")
-                self._database.set(marked_under=settings)
+    def _select(self, clauses: str, *values: object) -> list[Version]:
+        return [Version(*row) for row in self._database.rows(f"{_QUERY} {clauses}", *values)]
 
 
 def digest_of(upload: Upload) -> str:
     return hashlib.sha256(upload.file_name.encode() + b"\0" + upload.content).hexdigest()
 
 
-def _drop_oldest(connection: sqlite3.Connection, entrant: str) -> None:
-    [chosen] = connection.execute("SELECT chosen FROM entrants WHERE name = ?", [entrant]).fetchone()
+def _drop_oldest(connection: sqlite3.Connection, entrant: int) -> None:
+    [chosen] = connection.execute("SELECT chosen FROM entrants WHERE key = ?", [entrant]).fetchone()
     query = "SELECT number, size, digest FROM versions WHERE entrant = ? ORDER BY number DESC"
     total_size = 0
     for count, (number, size, digest) in enumerate(connection.execute(query, [entrant]).fetchall(), 1):

@@ -42,7 +42,7 @@ def lineup_of(config: Config, notify: Callable[[str], None], known: KnownEntries
     roster: tuple[Student, ...] = ()
     if config.roster:
         with config.where("roster").blamed():
-            roster = read_roster(config.roster, config.encoding)
+            roster = read_roster(config.roster, config.encoding, notify)
     lineup = gather(config, config.bots, notify, roster, known)
     likeness_of = likenesses(lineup.bots, config.folder)
     bots = [replace(bot, submission=replace(bot.submission, likeness=likeness_of[bot.name])) for bot in lineup.bots]

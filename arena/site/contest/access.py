@@ -1,7 +1,8 @@
 """Who is asking, and whether they may. Every other page is in a blueprint that `open_to` made."""
 
 import hmac
-from typing import Literal, cast
+from collections.abc import Callable
+from typing import Literal, TypeVar, cast
 
 from flask import Blueprint, current_app, g, redirect, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
@@ -10,6 +11,7 @@ from werkzeug import Response
 from werkzeug.exceptions import BadRequest, Forbidden, RequestEntityTooLarge, TooManyRequests, Unauthorized
 from werkzeug.local import LocalProxy
 
+from arena.children import Busy
 from arena.contest.class_list import Pupil
 from arena.contest.codes import TEACHER
 from arena.contest.contest import Closed, Contest
@@ -18,6 +20,7 @@ from arena.contest.services import Services
 from arena.contest.versions import LARGEST_UPLOAD_MB
 from arena.text.language import _
 
+Result = TypeVar("Result")
 Role = Literal["pupil", "teacher"]
 
 _LARGEST_REQUEST = 100_000  # unless it may hold an upload
@@ -53,9 +56,17 @@ def current_pupil() -> Pupil:
     return cast(Pupil, g.pupil)
 
 
-def admit(person: str | None) -> None:
+def in_a_child(job: Callable[[], Result]) -> Result:
+    """The server's threads only draw pages."""
+    try:
+        return services.for_a_page(g.person, job)
+    except Busy:
+        raise TooManyRequests(_("The server is busy. Reload this page in a few seconds."), retry_after=2) from None
+
+
+def admit(person: int | None) -> None:
     g.person = person
-    g.pupil = contest.class_list.pupils.get(person or "")
+    g.pupil = contest.class_list.by_key.get(person) if person else None
     g.role = None
     if person == TEACHER:
         g.role = "teacher"
@@ -151,7 +162,7 @@ def _is_static() -> bool:
     return (request.endpoint or "").rpartition(".")[2] == "static"
 
 
-def _proof(person: str) -> str:
+def _proof(person: int) -> str:
     """It ties a session to the code, so a replaced code signs everybody out who used it."""
     return hmac.new(current_app.config["SECRET_KEY"].encode(), contest.codes.of(person).encode(), "sha256").hexdigest()
 

@@ -9,11 +9,13 @@ from werkzeug.exceptions import BadRequest, Forbidden, HTTPException
 from arena.contest.class_list import Pupil
 from arena.contest.contest import Closed
 from arena.contest.database import NotSaved
+from arena.contest.marking import first_problem
 from arena.contest.versions import Version
 from arena.errors import ArenaError
 from arena.site.contest.access import admit_by_code, contest, current_pupil, read_form
 from arena.site.contest.everyone import visible_ladder
 from arena.site.contest.pupil import hand_in
+from arena.site.contest.version_pages import known_parts
 from arena.text.language import _, retold
 
 _STATUSES = {Closed: 403, NotSaved: 507}
@@ -68,10 +70,10 @@ def entries() -> list[dict[str, Any]]:
 
 @blueprint.get("/ladder")
 def ladder() -> list[dict[str, Any]]:
-    rows = visible_ladder()
-    if rows is None:
+    table = visible_ladder()
+    if table is None:
         raise Forbidden(_("The teacher has hidden the ladder for now."))
-    return [{"alias": row.alias, "rank": row.rank, "score": row.score, "win_rate": row.win_rate} for row in rows]
+    return [{"alias": row.alias, "rank": row.rank, "score": row.score, "win_rate": row.win_rate} for row in table.rows]
 
 
 def _pupil() -> Pupil:
@@ -83,5 +85,5 @@ def _pupil() -> Pupil:
 def _problem(version: Version) -> str | None:
     if fault := contest.queue.fault_of(version):
         return retold(fault)
-    mark = contest.versions.mark(version)
-    return str(mark.problem) if mark and mark.problem else None
+    problem = first_problem(known_parts(version))
+    return str(problem) if problem else None

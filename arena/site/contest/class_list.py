@@ -8,7 +8,7 @@ from werkzeug import Response
 from werkzeug.exceptions import NotFound
 
 from arena.contest.class_list import Pupil, read_class_list, roster_bytes
-from arena.contest.codes import TEACHER
+from arena.contest.codes import TEACHER, TEACHER_ID
 from arena.errors import ArenaError
 from arena.site.contest.access import contest, keep_signed_in, open_to
 from arena.text.language import _, plural
@@ -29,14 +29,13 @@ def replace() -> ResponseReturnValue:
     pasted = request.form.get("pasted", "")
     try:
         if upload := request.files.get("file"):
-            class_list = read_class_list(upload.read(), one_line(upload.filename or ""), contest.practice)
+            pupils = read_class_list(upload.read(), one_line(upload.filename or ""), contest.practice)
         else:
-            class_list = read_class_list(pasted.encode(), _("The pasted list"), contest.practice)
-        dropped = [pupil for pupil in contest.class_list.pupils.values() if pupil.id not in class_list.pupils]
-        contest.set_class_list(list(class_list.pupils.values()))
+            pupils = read_class_list(pasted.encode(), _("The pasted list"), contest.practice)
+        dropped = contest.set_class_list(pupils).removed
     except ArenaError as error:
         return _page(pasted=pasted, refusal=error.text), 400
-    flash(plural("The class has {count} pupil.", "The class has {count} pupils.", count=len(class_list.pupils)), "good")
+    flash(plural("The class has {count} pupil.", "The class has {count} pupils.", count=len(pupils)), "good")
     if dropped:
         names = [pupil.name[:40] for pupil in dropped]
         flash(
@@ -51,7 +50,8 @@ def replace() -> ResponseReturnValue:
 
 @blueprint.post("/add")
 def add() -> ResponseReturnValue:
-    pupil = Pupil(*(one_line(request.form.get(field, "")) for field in ("id", "name", "team")))
+    pupil_id, name, team = (one_line(request.form.get(field, "")) for field in ("id", "name", "team"))
+    pupil = Pupil(pupil_id, name, team)
     try:
         if not pupil.id or not pupil.name:
             raise ArenaError(_("A pupil needs an id and a name."))
@@ -67,9 +67,9 @@ def add() -> ResponseReturnValue:
 @blueprint.post("/new-code")
 def replace_code() -> Response:
     person = request.form["id"]
-    if person != TEACHER and person not in contest.class_list.pupils:
+    if person != TEACHER_ID and person not in contest.class_list.pupils:
         raise NotFound
-    contest.replace_code(person)
+    contest.replace_code(TEACHER if person == TEACHER_ID else contest.class_list.pupils[person].key)
     keep_signed_in()
     flash(_("There is a new code for {id}, and the old one no longer works.", id=person), "good")
     return redirect(url_for(".show"))

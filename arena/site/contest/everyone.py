@@ -4,7 +4,7 @@ from flask import Response, g, render_template
 from werkzeug.exceptions import NotFound
 
 from arena.contest import materials
-from arena.contest.results import Placing
+from arena.contest.runs import Table
 from arena.files import file_name
 from arena.site.contest.access import contest, open_to, services
 from arena.site.contest.version_pages import download
@@ -36,21 +36,22 @@ def practice_config() -> Response:
 
 @blueprint.get("/ladder")
 def ladder() -> str:
-    return render_template("contest/ladder.html", rows=visible_ladder())
+    return render_template("contest/ladder.html", table=visible_ladder())
 
 
 @blueprint.get("/final")
 def final_standings() -> str:
-    outcome = services.final.outcome
-    if not outcome or not services.final.is_revealed:
+    final = services.finals.shown
+    if not final or not final.is_revealed:
         raise NotFound(_("The final's results have not been revealed."))
+    own = final.placing_of(g.pupil.key) if g.pupil else None
     note = None
-    if g.pupil:
-        path = contest.folder.final_results / "feedback" / f"{file_name(g.pupil.entrant)}.md"
-        if g.pupil.entrant in {row.bot for row in outcome.placings} and path.is_file():
+    if own:
+        path = services.finals.results_of(final) / "feedback" / f"{file_name(own.bot)}.md"
+        if path.is_file():
             note = materials.rendered(path.read_text("utf-8"), top_level=2)
-    return render_template("contest/final_standings.html", rows=outcome.placings, note=note)
+    return render_template("contest/final_standings.html", final=final, own=own, note=note)
 
 
-def visible_ladder() -> list[Placing] | None:
-    return services.ladder.rows() if g.role == "teacher" else services.ladder.rows_for_pupils()
+def visible_ladder() -> Table | None:
+    return services.ladder.table() if g.role == "teacher" else services.ladder.table_for_pupils()

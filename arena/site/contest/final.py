@@ -2,19 +2,26 @@
 
 import base64
 import math
+import time
 from functools import partial
 
 from flask import redirect, render_template, request, url_for
 from werkzeug import Response
 from werkzeug.exceptions import BadRequest, NotFound
 
-from arena.contest.codes import TEACHER
-from arena.contest.final import Outcome
-from arena.contest.results import Placing, feedback_archive, gradebook, grades_file, meeting
-from arena.site.contest.access import contest, open_to, services
+from arena.contest.finals import Final
+from arena.contest.results import feedback_archive, gradebook, grades_file, meeting
+from arena.contest.runs import Placing
+from arena.site.contest.access import contest, in_a_child, open_to, services
 from arena.site.contest.version_pages import download
 from arena.text.language import _
 from arena.text.wording import one_line
+
+# The report is one file, whose scripts and styles are inside it. It gets no cookies, and can send nothing.
+_REPORT_POLICY = (
+    "default-src 'self'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:; connect-src 'none'; "
+    "sandbox allow-scripts"
+)
 
 blueprint = open_to("final", "teacher", url_prefix="/teacher/final")
 
@@ -22,73 +29,85 @@ blueprint = open_to("final", "teacher", url_prefix="/teacher/final")
 @blueprint.get("/")
 def show() -> str:
     entrants = contest.entrants.all()
+    taking_part = [entrant for entrant in entrants.values() if entrant.is_listed and not entrant.excluded]
     return render_template(
         "contest/final.html",
-        final=services.final,
-        is_running=services.final.run is not None,
-        outcome=services.final.outcome,
-        is_open=any(contest.is_open_to(entrants[name]) for name in contest.class_list.members),
+        finals=services.finals,
+        final=chosen_final() if services.finals.shown else None,
+        entrants=entrants,
+        still_open=[entrant for entrant in taking_part if contest.is_open_to(entrant)],
+        deadline=contest.database.setting("deadline"),
+        now=time.time(),
     )
 
 
 @blueprint.post("/run")
 def run() -> Response:
-    services.final.start()
+    services.finals.start()
     return redirect(url_for(".show"))
 
 
 @blueprint.post("/stop")
 def stop() -> Response:
-    services.final.stop()
+    services.finals.stop()
     return redirect(url_for(".show"))
 
 
 @blueprint.post("/reveal")
 def reveal() -> Response:
-    services.final.reveal(request.form["revealed"] == "yes")
+    is_revealed = request.form["revealed"] == "yes"
+    if is_revealed and services.finals.shown and chosen_final() != services.finals.shown:
+        raise BadRequest(_("A newer final has finished since this page was opened. Look at it before you reveal it."))
+    services.finals.reveal(is_revealed)
     return redirect(url_for(".show"))
 
 
 @blueprint.get("/projector")
 def projector() -> str:
-    return render_template("contest/projector.html", rows=_outcome().placings, shown_name=_shown_name)
+    return render_template("contest/projector.html", final=chosen_final(), shown_name=_shown_name)
 
 
 @blueprint.get("/game")
 def game() -> str:
-    outcome = _outcome()
-    placings = outcome.placings
-    one = request.args.get("one", 0, type=int)
-    other = request.args.get("other", 1, type=int)
-    if not {one, other} <= set(range(len(placings))):
-        raise NotFound
+    """It may be on the projector before the places are, so it lists the bots by name and shows no rank."""
+    final = chosen_final()
+    rows = sorted(final.table.rows, key=_shown_name)
+    one, other = _chosen_pair(final, rows)
     rules_name = request.args.get("rules", "")
-    if rules_name not in outcome.rule_sets:
-        rules_name = outcome.rule_sets[0]
+    if rules_name not in final.rule_sets:
+        rules_name = final.rule_sets[0]
     number = request.args.get("number", 0, type=int)
-    names = {row.bot: _shown_name(row) for row in (placings[one], placings[other])}
-    folder = contest.folder.final_results
-    job = partial(meeting, folder, placings[one].bot, placings[other].bot, names, rules_name, number)
+    names = {row.bot: _shown_name(row) for row in (one, other)}
+    folder = services.finals.results_of(final)
+    shared = {"final": final.number, "names": request.args.get("names")}
     return render_template(
         "contest/game.html",
-        outcome=outcome,
-        shown_name=_shown_name,
-        chosen={"one": one, "other": other, "rules": rules_name, "names": request.args.get("names")},
+        final=final,
+        names=list(map(_shown_name, rows)),
+        shared=shared,
+        chosen={"a": rows.index(one), "b": rows.index(other), "rules": rules_name},
         number=number,
-        meeting=services.on_demand.call(TEACHER, job),
+        meeting=in_a_child(partial(meeting, folder, one.bot, other.bot, names, rules_name, number)),
     )
+
+
+@blueprint.get("/report")
+def report() -> Response:
+    path = services.finals.results_of(chosen_final()) / "report.html"
+    if not path.is_file():
+        raise NotFound(_("{path} is missing. Put your copy of it back.", path=path))
+    return Response(path.read_bytes(), mimetype="text/html", headers={"Content-Security-Policy": _REPORT_POLICY})
 
 
 @blueprint.get("/grades.<any(csv, xlsx):kind>")
 def grades(kind: str) -> Response:
-    _outcome()
-    content = services.on_demand.call(TEACHER, partial(grades_file, contest.folder.final_results, kind))
+    content = in_a_child(partial(grades_file, services.finals.results_of(chosen_final()), kind))
     return download(content, f"grades.{kind}")
 
 
 @blueprint.post("/gradebook")
 def fill_gradebook() -> str:
-    _outcome()
+    final = chosen_final()
     sheet = request.files.get("sheet")
     if not sheet:
         raise BadRequest(_("Choose the gradebook that you downloaded from the course site."))
@@ -96,26 +115,43 @@ def fill_gradebook() -> str:
     if points is None or not 0 < points < math.inf:
         raise BadRequest(_("The points must be a number above 0."))
     name = one_line(sheet.filename or "")
-    job = partial(gradebook, contest.folder.final_results, sheet.read(), name, request.form.get("column", ""), points)
-    content, notices = services.on_demand.call(TEACHER, job)
+    job = partial(
+        gradebook, services.finals.results_of(final), sheet.read(), name, request.form.get("column", ""), points
+    )
+    content, notices = in_a_child(job)
     # The file travels inside the page that says who was not found, so the server keeps no copy of the gradebook.
-    return render_template("contest/gradebook.html", encoded=base64.b64encode(content).decode(), notices=notices)
+    return render_template(
+        "contest/gradebook.html", encoded=base64.b64encode(content).decode(), notices=notices, final=final
+    )
 
 
 @blueprint.get("/feedback.zip")
 def feedback() -> Response:
-    _outcome()
-    return download(
-        services.on_demand.call(TEACHER, partial(feedback_archive, contest.folder.final_results)), "feedback.zip"
-    )
+    return download(in_a_child(partial(feedback_archive, services.finals.results_of(chosen_final()))), "feedback.zip")
 
 
-def _outcome() -> Outcome:
-    outcome = services.final.outcome
-    if outcome is None:
+def chosen_final() -> Final:
+    """The one that the request's `final` numbers, or else the latest."""
+    finished = services.finals.finished
+    number = request.args.get("final", len(finished), type=int)
+    if not 1 <= number <= len(finished):
         raise NotFound(_("The final has not been run yet."))
-    return outcome
+    return finished[number - 1]
+
+
+def _chosen_pair(final: Final, by_name: list[Placing]) -> list[Placing]:
+    """`a` and `b` count by name, and `one` and `other` by place. `from` is the best rank that the class has seen."""
+    by_place = final.table.rows
+    if "one" in request.args or "other" in request.args:
+        rows, numbers = by_place, [request.args.get("one", 0, type=int), request.args.get("other", 1, type=int)]
+    else:
+        rows, numbers = by_name, [request.args.get("a", 0, type=int), request.args.get("b", 1, type=int)]
+    if not set(numbers) <= set(range(len(rows))):
+        raise NotFound
+    best_seen = request.args.get("from", len(rows) + 1, type=int)
+    seen = [row for row in by_place if row.rank >= best_seen]
+    return seen[:2] if len(seen) >= 2 else [rows[number] for number in numbers]
 
 
 def _shown_name(row: Placing) -> str:
-    return contest.class_list.title(row.bot) if request.args.get("names") else row.alias
+    return row.title if request.args.get("names") else row.alias

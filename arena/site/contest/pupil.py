@@ -25,7 +25,7 @@ blueprint = open_to("pupil", "pupil")
 def write() -> str:
     pupil = current_pupil()
     starters = materials.starters(contest.folder)
-    drafts = contest.drafts.of(pupil.id)
+    drafts = contest.drafts.of(pupil.key)
     name = next(name for name in (request.args.get("file"), *drafts, *starters) if name in starters)
     versions = contest.versions.of(pupil.entrant)
     return render_template(
@@ -62,12 +62,12 @@ def submit() -> Response:
 
 @blueprint.get("/versions")
 def versions() -> str:
-    name = current_pupil().entrant
+    entrant = current_pupil().entrant
     return render_template(
         "contest/versions.html",
-        entrant=contest.entrants.get(name),
-        history=version_pages.history(name),
-        entry=contest.versions.current().get(name),
+        entrant=contest.entrants.get(entrant),
+        history=version_pages.history(entrant),
+        entry=contest.versions.current().get(entrant),
         most_versions=MOST_VERSIONS,
         most_mb=MOST_KEPT_MB,
     )
@@ -117,12 +117,12 @@ def hand_in(pupil: Pupil, file_name: str, content: bytes) -> int:
             ),
             retry_after=seconds,
         )
-    return contest.hand_in(pupil, file_name, content)
+    return contest.hand_in(pupil.entrant, pupil.key, file_name, content)
 
 
 def _keep_draft(file_name: str, source: str) -> bool:
     """There is one draft for each starter."""
     if file_name not in materials.starters(contest.folder) or len(source) > LONGEST_DRAFT:
         return False
-    contest.drafts.save(current_pupil().id, file_name, source.replace("\r\n", "\n"))
+    contest.drafts.save(current_pupil().key, file_name, source.replace("\r\n", "\n"))
     return True

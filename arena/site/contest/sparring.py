@@ -9,7 +9,7 @@ from werkzeug.exceptions import BadRequest
 
 from arena.contest.sparring import Sparring, next_step
 from arena.game.rules import RuleSet, Seat
-from arena.site.contest.access import contest, current_pupil, open_to, services
+from arena.site.contest.access import contest, current_pupil, in_a_child, open_to
 from arena.site.contest.version_pages import find_version
 from arena.text.language import _
 
@@ -31,7 +31,7 @@ def play(number: int) -> ResponseReturnValue:
     since = len(moves) - 1 if request.args.get("move") else request.args.get("since", type=int)
     sparring = Sparring(rule_set, start, seat, moves, wants_hint="hint" in request.args)
     job = partial(next_step, contest.versions.upload(version), _("Version {number}", number=number), config, sparring)
-    step = services.on_demand.call(pupil.id, job)
+    step = in_a_child(job)
     if step.moves != moves:  # so that a reload does not ask the bot again
         played = ",".join(map(str, step.moves))
         game: dict[str, Any] = {"rules": rule_set.name, "start": start, "seat": seat, "moves": played, "since": since}

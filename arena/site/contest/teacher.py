@@ -9,12 +9,13 @@ from werkzeug import Response
 from werkzeug.exceptions import BadRequest, NotFound
 
 from arena.contest.codes import TEACHER
-from arena.contest.entrants import Entrant
+from arena.contest.identities import Entrant
 from arena.contest.ladder import VISIBILITIES
-from arena.contest.marking import Mark, alike_uploads
-from arena.contest.versions import Version
+from arena.contest.marking import alike_uploads, first_problem
+from arena.contest.versions import LARGEST_UPLOAD_MB, Version
+from arena.reports.words.scores import advice
 from arena.site.contest import version_pages
-from arena.site.contest.access import contest, open_to, services
+from arena.site.contest.access import contest, in_a_child, open_to, services, too_large
 from arena.text.language import _
 
 _STUCK_AFTER = 3  # versions in a row that did not beat the best before them
@@ -28,7 +29,7 @@ class Progress(NamedTuple):
     versions: int
     entry: Version | None
     latest: Version | None
-    mark: Mark | None  # of the latest version that has one
+    remark: str  # on the latest version of which something is known
     is_stuck: bool
 
 
@@ -36,17 +37,25 @@ class Progress(NamedTuple):
 def overview() -> str:
     entrants = contest.entrants.all()
     current = contest.versions.current()
-    rows = [_progress(entrants[name], current.get(name)) for name in contest.class_list.members]
+    rows = [_progress(entrants[key], current.get(key)) for key in contest.class_list.members]
     return render_template(
         "contest/overview.html",
         rows=rows,
         handed_in=sum(row.entry is not None for row in rows),
         stuck=sum(row.is_stuck for row in rows),
-        off_the_list=sorted(set(current) - set(contest.class_list.members)),
+        entrants=entrants,
+        off_the_list=[entrants[key] for key in current if not entrants[key].is_listed],
+        leavers=contest.unexplained_leavers(),
         in_hand=contest.queue.in_hand(),
         waiting=contest.queue.waiting(),
         deadline=contest.database.setting("deadline"),
     )
+
+
+@blueprint.post("/leavers")
+def accept_leavers() -> Response:
+    contest.database.set(leavers=[])
+    return redirect(url_for(".overview"))
 
 
 @blueprint.post("/deadline")
@@ -68,62 +77,75 @@ def set_ladder() -> Response:
 
 @blueprint.get("/look-alikes")
 def look_alikes() -> str:
-    uploads = {name: contest.versions.upload(version) for name, version in contest.entries().items()}
-    alike = services.on_demand.call(TEACHER, partial(alike_uploads, uploads, contest.practice))
+    entries = {str(key): version for key, version in contest.entries().items()}
+    uploads = {name: contest.versions.upload(version) for name, version in entries.items()}
+    alike = in_a_child(partial(alike_uploads, uploads, contest.practice))
     groups = sorted({tuple(sorted([name, *others])) for name, others in alike.items() if others})
-    return render_template("contest/look_alikes.html", groups=groups, entries=contest.versions.current())
+    return render_template("contest/look_alikes.html", groups=[[entries[name] for name in group] for group in groups])
 
 
 @blueprint.get("/entrants/<name>")
 def entrant(name: str) -> str:
+    found = _find_entrant(name)
     return render_template(
         "contest/entrant.html",
-        entrant=_find_entrant(name),
-        history=version_pages.history(name),
-        entry=contest.versions.current().get(name),
+        entrant=found,
+        history=version_pages.history(found.key),
+        entry=contest.versions.current().get(found.key),
     )
 
 
 @blueprint.get("/entrants/<name>/versions/<int:number>")
 def version(name: str, number: int) -> str:
-    return version_pages.version_page(name, number)
+    return version_pages.version_page(_find_entrant(name).key, number)
 
 
 @blueprint.get("/entrants/<name>/versions/<int:number>/file")
 def version_file(name: str, number: int) -> Response:
-    return version_pages.version_file(name, number)
+    return version_pages.version_file(_find_entrant(name).key, number)
+
+
+@blueprint.post("/entrants/<name>/versions")
+def hand_in(name: str) -> Response:
+    upload = request.files.get("file")
+    content = upload.read() if upload else b""
+    if len(content) > LARGEST_UPLOAD_MB * 2**20:
+        raise too_large()
+    number = contest.hand_in(_find_entrant(name).key, TEACHER, (upload and upload.filename) or "", content)
+    return redirect(url_for(".version", name=name, number=number))
 
 
 @blueprint.post("/entrants/<name>/extension")
 def extend(name: str) -> Response:
     extension = _typed_moment()
-    contest.entrants.change(_find_entrant(name).name, "extension", extension)
+    contest.entrants.change(_find_entrant(name).key, "extension", extension)
     flash(_("There is no extension now.") if extension is None else _("The extension is set."), "good")
     return redirect(url_for(".entrant", name=name))
 
 
 @blueprint.post("/entrants/<name>/exclusion")
 def exclude(name: str) -> Response:
-    contest.exclude(_find_entrant(name).name, request.form["excluded"] == "yes")
+    contest.exclude(_find_entrant(name).key, request.form["excluded"] == "yes")
     return redirect(url_for(".entrant", name=name))
 
 
 def _find_entrant(name: str) -> Entrant:
-    entrants = contest.entrants.all()
-    if name not in entrants:
-        raise NotFound
-    return entrants[name]
+    found = contest.entrants.at_address(name)
+    if found is None:
+        raise NotFound(_("Nobody has this name now. Find them on the overview."))
+    return found
 
 
 def _progress(entrant: Entrant, entry: Version | None) -> Progress:
-    versions = contest.versions.of(entrant.name)
-    marked = [version for version in versions if version.is_marked]
-    mark = contest.versions.mark(marked[0]) if marked else None
-    scores = [version.score or 0 for version in marked]
+    versions = contest.versions.of(entrant.key)
+    parts = next(filter(None, map(version_pages.known_parts, versions)), ())
+    problem = first_problem(parts)
+    scores = [version.score or 0 for version in versions if version.is_marked]
     recent, earlier = scores[:_STUCK_AFTER], scores[_STUCK_AFTER:]
     makes_no_progress = bool(earlier) and max(recent) <= max(earlier) < 100
-    is_stuck = mark is not None and (mark.problem is not None or makes_no_progress)
-    return Progress(entrant, len(versions), entry, versions[0] if versions else None, mark, is_stuck)
+    remark = str(problem) if problem else advice(parts) if scores else ""
+    latest = versions[0] if versions else None
+    return Progress(entrant, len(versions), entry, latest, remark, is_stuck=problem is not None or makes_no_progress)
 
 
 def _typed_moment() -> float | None:

@@ -5,12 +5,14 @@ from datetime import UTC, datetime
 from flask import Blueprint
 from markupsafe import Markup
 
+from arena.contest.codes import TEACHER
+from arena.contest.versions import Version
 from arena.reports.tables.rankings import sampling_in_words
 from arena.reports.tables.text import percent, points
 from arena.reports.words.rules import describe
 from arena.reports.words.scores import advice, band_title
 from arena.site.contest.access import contest, services
-from arena.text.language import retold
+from arena.text.language import _, retold
 from arena.text.wording import printable
 
 blueprint = Blueprint("template_helpers", __name__)
@@ -23,6 +25,15 @@ def _offer_contest() -> dict[str, object]:
 
 for wording in (advice, band_title, describe, percent, points, printable, retold, sampling_in_words):
     blueprint.add_app_template_filter(wording)
+
+
+@blueprint.app_template_filter()
+def sender_name(version: Version) -> str:
+    """Empty where it goes without saying."""
+    if version.sender == TEACHER:
+        return _("The teacher")
+    sender = contest.class_list.by_key.get(version.sender)
+    return sender.name if sender and sender.team and sender.entrant == version.entrant else ""
 
 
 @blueprint.app_template_filter()

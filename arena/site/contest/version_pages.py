@@ -1,6 +1,8 @@
 """One version's result, as both its pupil and the teacher see it."""
 
 import io
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -12,6 +14,7 @@ from arena.contest import materials
 from arena.contest.marking import Mark
 from arena.contest.sources import Source, differences, faulty_line, sources_of
 from arena.contest.versions import Version
+from arena.errors import ArenaError
 from arena.reports.feedback.content import Feedback
 from arena.reports.replays import replay_data
 from arena.site.contest.access import contest
@@ -25,6 +28,7 @@ class Result:
     previous: Version | None
     mark: Mark | None
     previous_mark: Mark | None
+    parts: Sequence[PartScore]  # of the mark, or of what has been marked so far
 
     @property
     def change(self) -> float | None:
@@ -32,7 +36,7 @@ class Result:
 
     @cached_property
     def feedback(self) -> Feedback:
-        return Feedback(self.mark.parts if self.mark else ())
+        return Feedback(self.parts)
 
     def change_in(self, part: PartScore) -> float | None:
         for old in self.previous_mark.parts if self.previous_mark else ():
@@ -54,14 +58,14 @@ def change_between(old: Version | None, new: Version) -> float | None:
     return round(new.score - old.score, 1)
 
 
-def history(entrant: str) -> list[tuple[Version, float | None]]:
+def history(entrant: int) -> list[tuple[Version, float | None]]:
     """The latest first, each with its change of score."""
     versions = contest.versions.of(entrant)
     earlier = [*versions[1:], None]
     return [(version, change_between(old, version)) for version, old in zip(versions, earlier, strict=False)]
 
 
-def find_version(entrant: str, number: int) -> Version:
+def find_version(entrant: int, number: int) -> Version:
     for version in contest.versions.of(entrant):
         if version.number == number:
             return version
@@ -70,12 +74,21 @@ def find_version(entrant: str, number: int) -> Version:
 
 def result_of(version: Version) -> Result:
     previous = next((old for old in contest.versions.of(version.entrant) if old.number < version.number), None)
-    mark = contest.versions.mark(version) if version.is_marked else None
-    return Result(version, previous, mark, contest.versions.mark(previous) if previous else None)
+    mark = contest.marks.of(version) if version.is_marked else None
+    parts = mark.parts if mark else known_parts(version)
+    return Result(version, previous, mark, contest.marks.of(previous) if previous else None, parts)
 
 
-def version_page(entrant: str, number: int) -> str:
+def known_parts(version: Version) -> Sequence[PartScore]:
+    if version.is_marked and (mark := contest.marks.of(version)):
+        return mark.parts
+    so_far = contest.queue.so_far(version)
+    return so_far.all_parts if so_far else ()
+
+
+def version_page(entrant: int, number: int) -> str:
     result = result_of(find_version(entrant, number))
+    contest.queue.ask_for(result.version)
     sources = _sources(result.version)
     return render_template(
         "contest/version.html",
@@ -84,12 +97,12 @@ def version_page(entrant: str, number: int) -> str:
         entry=contest.versions.current()[entrant],
         sources=sources,
         is_editable=materials.starter_like(contest.folder, result.version.file_name) is not None,
-        differences=differences(_sources(result.previous), sources) if result.previous else None,
+        differences=_differences(result.previous, sources),
         lost_game=_lost_game(result),
     )
 
 
-def version_file(entrant: str, number: int) -> Response:
+def version_file(entrant: int, number: int) -> Response:
     upload = contest.versions.upload(find_version(entrant, number))
     return download(upload.content, upload.file_name)
 
@@ -101,6 +114,12 @@ def download(content: bytes, name: str) -> Response:
 
 def _sources(version: Version) -> list[Source]:
     return sources_of(contest.versions.upload(version), contest.practice.encoding)
+
+
+def _differences(previous: Version | None, sources: list[Source]) -> list[str] | None:
+    with suppress(ArenaError):  # a damaged version says so on its own page
+        return differences(_sources(previous), sources) if previous else None
+    return None
 
 
 def _lost_game(result: Result) -> dict[str, Any] | None:

@@ -94,7 +94,7 @@ def test_the_ladder_is_played_and_can_be_frozen_or_hidden_and_an_entry_excluded(
     assert scores() == [(1, 100), (1, 100)]
     teacher.post("/teacher/ladder", visibility="hidden")
     assert site.api("1002", "ladder").status_code == 403
-    assert site.contest.entrants.get("Owls").alias not in site.visitor("1002").text("/ladder")
+    assert site.entrant("Owls").alias not in site.visitor("1002").text("/ladder")
     teacher.post("/teacher/ladder", visibility="shown")
     assert [score for _rank, score in scores()] == [100, 0]
 
@@ -119,11 +119,6 @@ def test_the_ladder_and_the_final_say_that_pairs_were_sampled():
         teacher.post("/teacher/final/reveal", revealed="yes")
         assert "about 4 opponents" in pupil.text("/final")
         assert "about 4 opponents" in teacher.text("/teacher/final/projector")
-
-
-def test_a_ladder_that_was_stored_without_its_count_of_opponents_is_shown(site):
-    site.contest.database.set(ladder=[[1, "greedy", 12.5, 0.5, True, "greedy"]])
-    assert "12.5" in site.visitor("1001").text("/ladder")
 
 
 def test_size_rate_and_versions_are_limited(site, monkeypatch):

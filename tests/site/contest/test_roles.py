@@ -125,7 +125,7 @@ def test_the_api_takes_a_code_and_never_a_cookie(site):
 def test_each_form_needs_its_role_and_its_own_token(site, person):
     visitor = site.visitor(person)
     strangers_token = site.visitor().token()
-    # Running the final again takes its results away, so it comes last.
+    # Running the final again takes a while, so it comes last.
     forms = sorted(pages(site, "POST").items(), key=lambda item: item[0].endswith("/run"))
     assert len(forms) > 15
     for rule, address in forms:
@@ -136,7 +136,8 @@ def test_each_form_needs_its_role_and_its_own_token(site, person):
             for token in ({}, {"csrf_token": strangers_token}):
                 assert visitor.client.post(address, data=fields | token).status_code == 400, rule
             sheet = (io.BytesIO(GRADEBOOK), "canvas.csv")
-            assert visitor.post(address, **fields, sheet=sheet).status_code in (200, 204, 302), rule
+            upload = {"file": (io.BytesIO(PERFECT.encode()), "bot.py")} if rule.endswith("/versions") else {}
+            assert visitor.post(address, **fields, sheet=sheet, **upload).status_code in (200, 204, 302), rule
         else:
             assert visitor.post(address, **fields).status_code == (403 if person else 401), rule
     if person == "teacher":

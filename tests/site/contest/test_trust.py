@@ -98,7 +98,9 @@ def test_data_of_a_later_format_or_damaged_data_is_refused():
 
 def test_without_guards_cards_are_marked_and_programs_wait_until_confine_is_off(monkeypatch):
     monkeypatch.setattr(marking, "missing_guards", lambda: ("reading other files",))
-    monkeypatch.setattr(Children, "call", lambda self, job: job())  # a child would find this machine's guards
+    monkeypatch.setattr(
+        Children, "call", lambda self, job, **options: job()
+    )  # a child would find this machine's guards
     with open_site(make_folder()) as site:
         site.upload("1001", PERFECT)
         site.upload("1002", CARD, "card.yaml")
@@ -123,7 +125,7 @@ def test_an_entry_cannot_read_the_codes_the_final_or_a_rival():
         source = f"for path in {paths}:\n try: open(path); print('opened')\n except PermissionError: print('refused')\n"
         site.upload("1001", source + PERFECT)
         site.marked("1001")
-        output = site.contest.versions.mark(site.contest.versions.of("1001")[0]).parts[0].output
+        output = site.contest.marks.of(site.contest.versions.of(site.entrant("1001").key)[0]).parts[0].output
         assert set(output.split()) == {"refused"}
 
 
@@ -136,17 +138,17 @@ def test_the_command_line_plays_the_same_final_which_a_restart_resumes():
         site.visitor("teacher").post("/teacher/class/add", id="1005", name="Eve Absent")
         site.visitor("teacher").post("/teacher/final/run")
     with open_site(folder) as site:
-        wait_for(lambda: site.services.final.outcome)
+        wait_for(lambda: site.services.finals.shown)
         teacher = site.visitor("teacher")
         from_site = list(csv.DictReader(io.StringIO(teacher.get("/teacher/final/grades.csv").data.decode("utf-8-sig"))))
-        aliases = {name: entrant.alias for name, entrant in site.contest.entrants.all().items()}
+        owls = site.entrant("Owls")
         site.upload("1001", PERFECT)
-        assert "Entries have changed" in teacher.text("/teacher/final/")
+        assert "Changed since it began: the entries." in teacher.text("/teacher/final/")
         site.visitor("1001").post("/choose", version=1)
     command("run", folder / "final.yaml", "--out", "out")
     from_command = list(csv.DictReader(io.StringIO(command("export", "out", "grades").stdout.removeprefix("\ufeff"))))
-    assert [row | {"alias": ""} for row in from_site] == [row | {"alias": ""} for row in from_command]
+    assert from_site == from_command
     by_id = {row["id"]: row for row in from_site}
     assert sorted(by_id) == ["1001", "1002", "1003", "1004", "1005"]
-    assert by_id["1003"]["alias"] == by_id["1004"]["alias"] == aliases["Owls"]
+    assert by_id["1003"]["alias"] == by_id["1004"]["alias"] == owls.alias
     assert by_id["1005"]["score"] == ""

@@ -19,6 +19,8 @@ async function fetchPage(address, options = {}) {
 // Puts another page's element of this id in the place of ours, unless nothing changed.
 function swapIn(id, page) {
   const fresh = page.getElementById(id);
+  // When data-reload-at changes, the rest of the page has changed too.
+  if (fresh && fresh.dataset.reloadAt !== document.getElementById(id).dataset.reloadAt) return location.reload();
   if (fresh && fresh.outerHTML !== lastFetched.get(id)) {
     lastFetched.set(id, fresh.outerHTML);
     const old = document.getElementById(id);

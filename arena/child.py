@@ -1,0 +1,118 @@
+"""A process that does jobs for the server, one at a time, and that never outlives it."""
+
+import contextlib
+import importlib
+import multiprocessing
+import os
+import pickle
+import signal
+import threading
+import time
+import traceback
+from collections.abc import Callable
+from typing import Any
+
+from arena.errors import ArenaError
+from arena.text.language import _, language, speaking
+
+_SECONDS_TO_CLEAR_UP = 15
+
+
+class CutShort(ArenaError):
+    """The process ended before its job did."""
+
+
+class Child:
+    def __init__(self, module: str) -> None:
+        """Returns at once, while the process imports `module`."""
+        context = multiprocessing.get_context("spawn")  # a fork would copy the locks of the server's other threads
+        self._pipe, far_end = context.Pipe()
+        self._process = context.Process(target=_work, args=(far_end, module), daemon=True)
+        self._process.start()
+        far_end.close()
+        self.pid = self._process.pid
+
+    def begin(self, job: Callable[[], object]) -> None:
+        """The job must be one that can be pickled. It is done in the caller's language."""
+        with contextlib.suppress(OSError):  # `result` tells of a process that has gone
+            self._pipe.send((job, language()))
+
+    def is_done(self, within_seconds: float = 0) -> bool:
+        try:
+            return self._pipe.poll(within_seconds)
+        except OSError:
+            return True
+
+    def result(self) -> Any:
+        """Waits for the job's result, or raises its error, whose sentence can still be told in another language."""
+        try:
+            answer = self._pipe.recv()
+        except (EOFError, OSError):
+            raise CutShort(_("The system stopped this work, perhaps for lack of memory.")) from None
+        if isinstance(answer, Exception):
+            raise answer
+        return answer
+
+    def is_alive(self) -> bool:
+        return self._process.is_alive()
+
+    def interrupt(self) -> None:
+        """Ask it to end as at Ctrl-C, so that its bots are ended and their files removed."""
+        self._process.terminate()
+
+    def stop(self) -> None:
+        """Interrupt it, and wait until it has ended."""
+        self.interrupt()
+        self._process.join(_SECONDS_TO_CLEAR_UP)
+        self._process.kill()
+        self._process.join()
+
+
+def _work(pipe: Any, module: str) -> None:
+    multiprocessing.current_process().daemon = False  # or a job could not start workers
+    for name in ("SIGINT", "SIGHUP"):  # what comes from the terminal is for the server
+        if hasattr(signal, name):
+            signal.signal(getattr(signal, name), signal.SIG_IGN)
+    threading.Thread(target=_end_with_server, daemon=True).start()
+    importlib.import_module(module)
+    with contextlib.suppress(EOFError, ConnectionError, KeyboardInterrupt):
+        signal.signal(signal.SIGTERM, _interrupt_once)
+        while True:
+            job, tag = pipe.recv()
+            with speaking(tag):
+                pipe.send(_answer(job))
+    os._exit(0)
+
+
+def _answer(job: Callable[[], object]) -> object:
+    try:
+        return job()
+    except ArenaError as error:
+        return _sendable(error)
+    except OSError as error:
+        return ArenaError(_("The server's machine refused this work: {reason}.", reason=str(error)))
+    except Exception:
+        return RuntimeError(traceback.format_exc())
+
+
+def _sendable(error: ArenaError) -> ArenaError:
+    """A sentence keeps the values that fill it, and not every value can be pickled."""
+    try:
+        pickle.dumps(error)
+    except (pickle.PicklingError, TypeError, AttributeError):
+        return type(error)(*map(str, error.args))
+    return error
+
+
+def _interrupt_once(number: int, frame: object) -> None:
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)  # a second request must not cut the clearing up short
+    raise KeyboardInterrupt
+
+
+def _end_with_server() -> None:
+    server = multiprocessing.parent_process()
+    assert server
+    server.join()
+    os.kill(os.getpid(), signal.SIGTERM)
+    time.sleep(_SECONDS_TO_CLEAR_UP)
+    os._exit(0)

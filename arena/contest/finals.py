@@ -1,0 +1,205 @@
+"""The finals: running one, keeping each that finishes, and telling when one is out of date."""
+
+import json
+import shutil
+import threading
+import time
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from arena.child import Child, CutShort
+from arena.config.lookup import find_config
+from arena.config.tournament import Config
+from arena.contest import runs
+from arena.contest.class_list import roster_bytes
+from arena.contest.contest import Contest
+from arena.contest.database import Database
+from arena.contest.folder import content_digest
+from arena.contest.runs import Handover, Placing, Played, Table
+from arena.entries.register import register_path
+from arena.errors import ArenaError
+from arena.files import replace_file
+from arena.store.serialising import from_data, to_data
+from arena.text.language import _
+
+RESULTS = "results"  # in the folder of a kept final
+
+
+@dataclass(frozen=True)
+class Basis:
+    """All that a final's grades rest on."""
+
+    entries: dict[int, str]  # the digest of each entrant's, excluded or not
+    other_bots: str  # a digest of the files that the config names besides
+    class_list: str
+    excluded: list[int]
+    config: str
+
+
+@dataclass(frozen=True)
+class Final:
+    number: int
+    finished: float
+    table: Table
+    notices: list[str]
+    rule_sets: list[str]
+    bot_lines: list[str]
+    basis: Basis
+    entrant_of: dict[int, int]  # by pupil, as the class list stood
+    versions: dict[int, int]  # by entrant, the number of the one that played
+    is_revealed: bool = False
+
+    def placing_of(self, pupil: int) -> Placing | None:
+        entrant = self.entrant_of.get(pupil)
+        return next((row for row in self.table.rows if entrant is not None and row.entrant == entrant), None)
+
+
+class Finals:
+    """The latest finished one is the one that is shown."""
+
+    def __init__(self, contest: Contest, cores: int) -> None:
+        self._contest = contest
+        self._database = contest.database
+        self._cores = cores
+        self._lock = threading.Lock()
+        self._running: tuple[Child, Final] | None = None
+        self.failure = ""
+        self.finished = [
+            from_data(json.loads(record), Final)
+            for (record,) in self._database.rows("SELECT record FROM finals ORDER BY number")
+        ]
+
+    @property
+    def shown(self) -> Final | None:
+        return self.finished[-1] if self.finished else None
+
+    @property
+    def is_running(self) -> bool:
+        return self._running is not None
+
+    def results_of(self, final: Final) -> Path:
+        return self._contest.folder.kept_final(final.number) / RESULTS
+
+    def reveal(self, is_revealed: bool) -> None:
+        with self._lock:
+            if self.shown:
+                final = replace(self.shown, is_revealed=is_revealed)
+                save_final(self._database, final)
+                self.finished[-1] = final
+
+    def changes_since(self, final: Final) -> list[str]:
+        """What puts it out of date, in words."""
+        then, now = final.basis, basis_of(self._contest, final.bot_lines)
+        changes = [
+            (_("the entries"), (then.entries, then.other_bots) != (now.entries, now.other_bots)),
+            (_("the class list"), then.class_list != now.class_list),
+            (_("the exclusions"), then.excluded != now.excluded),
+            ("final.yaml", then.config != now.config),
+        ]
+        return [words for words, has_changed in changes if has_changed]
+
+    def start(self) -> None:
+        with self._lock:
+            if self._running:
+                return
+            contest = self._contest
+            with contest.standing_still():
+                config = self._config()
+                entries = contest.entries()
+                handover = contest.hand_over(config, entries)
+                pupils = list(contest.class_list.pupils.values())
+                bot_lines = [line.use for line in config.bots]
+                final = Final(
+                    number=len(self.finished) + 1,
+                    finished=0,
+                    table=Table(),
+                    notices=[],
+                    rule_sets=[rule_set.name for rule_set in config.rule_sets],
+                    bot_lines=bot_lines,
+                    basis=basis_of(contest, bot_lines),
+                    entrant_of={pupil.key: pupil.entrant for pupil in pupils},
+                    versions={key: version.number for key, version in entries.items()},
+                )
+                files = {"final.yaml": contest.folder.final.read_bytes(), "roster.csv": roster_bytes(pupils)}
+            self._database.set(final_is_wanted=True)
+            place = contest.folder.kept_final(final.number)
+            job = partial(_play_and_keep, handover, files, contest.folder.final_results, place, self._cores)
+            self._running = runs.start(job), final
+            self.failure = ""
+
+    def resume(self) -> None:
+        """Go on with a final that was running when the server stopped."""
+        if self._database.setting("final_is_wanted"):
+            try:
+                self.start()
+            except ArenaError as error:
+                self.failure = error.text
+
+    def stop(self) -> None:
+        if running := self._running:
+            running[0].interrupt()
+            self._database.set(final_is_wanted=False)
+
+    def advance(self) -> None:
+        """Keep the running final, once it has ended."""
+        with self._lock:
+            if not self._running or not self._running[0].is_done():
+                return
+            child, begun = self._running
+            try:
+                self._keep(begun, child.result())
+            except CutShort:
+                self.failure = _("The run was cut short. Its games so far are kept.")
+            except (ArenaError, RuntimeError) as error:
+                self.failure = error.args[0]
+                self._database.set(final_is_wanted=False)
+            finally:
+                child.stop()
+                self._running = None
+
+    def close(self) -> None:
+        if self._running:
+            self._running[0].stop()
+
+    def _keep(self, begun: Final, played: Played) -> None:
+        final = replace(begun, finished=time.time(), table=played.table, notices=played.notices + played.mended)
+        with self._database.transaction():
+            save_final(self._database, final)
+            self._database.set(final_is_wanted=False)
+        self.finished.append(final)
+
+    def _config(self) -> Config:
+        path = self._contest.folder.final
+        if not path.is_file():
+            raise ArenaError(_("{path} is missing. Put your copy of it back.", path=path))
+        return find_config(path)
+
+
+def basis_of(contest: Contest, bot_lines: list[str]) -> Basis:
+    listed = {key: entrant for key, entrant in contest.entrants.all().items() if entrant.is_listed}
+    return Basis(
+        entries={key: version.digest for key, version in contest.versions.current().items() if key in listed},
+        other_bots=contest.digest_of_bots(bot_lines),
+        class_list=contest.class_list.digest,
+        excluded=sorted(key for key, entrant in listed.items() if entrant.excluded),
+        config=content_digest(contest.folder.final),
+    )
+
+
+def save_final(database: Database, final: Final) -> None:
+    with database.transaction() as connection:
+        connection.execute("INSERT OR REPLACE INTO finals VALUES (?, ?)", (final.number, json.dumps(to_data(final))))
+
+
+def _play_and_keep(handover: Handover, files: dict[str, bytes], working: Path, place: Path, workers: int) -> Played:
+    """`place` becomes a contest folder of its own, which the command line can play again."""
+    played = runs.play(handover, working, workers)
+    shutil.rmtree(place, ignore_errors=True)  # of a final that was cut short just here
+    shutil.copytree(working, place / RESULTS)
+    for name, content in files.items():
+        replace_file(place / name, content)
+    for name, entry in handover.entries.items():
+        replace_file(place / "entries" / name / entry.upload.file_name, entry.upload.content)
+    replace_file(register_path(place / "entries"), handover.register.to_json())
+    return played

@@ -1,0 +1,80 @@
+"""The marks that uploads got. They are derived, so one that is damaged or outdated is simply made again."""
+
+import hashlib
+import json
+import sqlite3
+import zlib
+
+from arena.config.tournament import Config
+from arena.contest.database import Database
+from arena.contest.marking import Mark
+from arena.contest.versions import Version
+from arena.entries.bot import Bot
+from arena.score.questions import parts_of
+from arena.store.identity import RunSettings, score_key
+from arena.store.serialising import from_data, to_data
+
+_QUERY = "SELECT digest, score, CAST(details AS BLOB), checksum FROM marks"
+
+
+class Marks:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self.damaged = 0  # how many have been found so since the server started
+
+    def of(self, version: Version, unless_stale: bool = False) -> Mark | None:
+        """A stale mark is from an earlier format, and is shown until it has been made again."""
+        rows = self._database.rows(f"{_QUERY} WHERE digest = ? AND NOT (is_stale AND ?)", version.digest, unless_stale)
+        whole = self._without_damaged(rows)
+        return from_data(json.loads(whole[0]), Mark) if whole else None
+
+    def keep(self, version: Version, mark: Mark, settings: str) -> None:
+        """Unless the settings changed while it was worked out, or the version was dropped."""
+        with self._database.transaction() as connection:
+            is_kept = self._database.value("SELECT 1 FROM uploads WHERE digest = ?", version.digest)
+            if is_kept and self._database.setting("marked_under") == settings:
+                insert_mark(connection, version.digest, mark)
+
+    def mark_under(self, settings: str) -> None:
+        """Forget the marks that were given under other settings."""
+        before = self._database.setting("marked_under")
+        if before != settings:
+            with self._database.transaction() as connection:
+                if before is not None:
+                    connection.execute("DELETE FROM marks")
+                self._database.set(marked_under=settings)
+
+    def look_for_damage(self) -> None:
+        for (digest,) in self._database.rows("SELECT digest FROM marks"):
+            self._without_damaged(self._database.rows(f"{_QUERY} WHERE digest = ?", digest))
+
+    def _without_damaged(self, rows: list[tuple[str, float | None, bytes, int]]) -> list[bytes]:
+        """The details of the whole ones. The others are forgotten."""
+        whole = []
+        for digest, score, details, checksum in rows:
+            if checksum == _checksum(digest, score, details):
+                whole.append(details)
+                continue
+            self.damaged += 1
+            with self._database.transaction() as connection:
+                connection.execute("DELETE FROM marks WHERE digest = ?", [digest])
+        return whole
+
+
+def insert_mark(connection: sqlite3.Connection, digest: str, mark: Mark, is_stale: bool = False) -> None:
+    details = json.dumps(to_data(mark)).encode()
+    row = (digest, mark.score, details, is_stale, _checksum(digest, mark.score, details))
+    connection.execute("INSERT OR REPLACE INTO marks VALUES (?, ?, ?, ?, ?)", row)
+
+
+def marking_settings(config: Config) -> str:
+    """A digest of all that a score depends on besides the bot, from the keys that a run would store it under."""
+    settings = RunSettings(config.seed, config.limits, exact=False, confined=config.confine != "off")
+    any_bot = Bot("", "broken")
+    parts = parts_of(config.rule_sets, config.seed, config.limits)
+    keys = [score_key(settings, part.name, part.seed, part.is_first, any_bot) for part in parts]
+    return hashlib.sha256(ascii((keys, config.encoding)).encode()).hexdigest()
+
+
+def _checksum(digest: str, score: float | None, details: bytes) -> int:
+    return zlib.crc32(ascii((digest, score, details)).encode())

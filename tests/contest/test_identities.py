@@ -1,0 +1,97 @@
+"""Who is who, when the class list changes."""
+
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from arena.contest.class_list import Pupil
+from arena.contest.database import Database
+from arena.contest.entrants import Entrants
+
+FIRST = "0071 Amy; 2 Ben; 3 Cara Owlz; 4 Dev Owlz; 5 Eve Owlz; 6 Fay Cats; 7 Gus Cats"
+
+
+class Class:
+    """Everybody on the first list has handed something in."""
+
+    def __init__(self, database):
+        self.entrants = Entrants(database, b"salt")
+        self.with_versions = set()
+        self.first = self.save(FIRST)
+        self.with_versions = {pupil.entrant for pupil in self.first.values()}
+
+    def save(self, text):
+        return self.save_rows([Pupil(*row.split()) for row in text.split(";")])
+
+    def save_rows(self, rows):
+        self.changes = self.entrants.changes_by(rows, self.with_versions)
+        self.entrants.enrol(self.changes)
+        return {pupil.name: pupil for pupil in self.changes.pupils}
+
+    def as_at_first(self, pupils):
+        """The names of those who have their first key and their first entrant."""
+        first = {(pupil.key, pupil.entrant): name for name, pupil in self.first.items()}
+        return "".join(first.get((pupil.key, pupil.entrant), "-")[0] for pupil in pupils.values())
+
+
+@pytest.fixture
+def pupils():
+    with closing(Database(Path("site.db"))) as database:
+        yield Class(database)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "same"),
+    [
+        ("Owlz", "Owls", "ABCDEFG"),
+        ("Owlz", "OWLZ", "ABCDEFG"),
+        ("0071", "71", "ABCDEFG"),
+        ("0071 Amy", "71 艾美", "ABCDEFG"),
+        ("0071", "1071", "ABCDEFG"),
+        ("Amy", "Aimee", "ABCDEFG"),
+        ("0071 Amy; 2 Ben", "2 Amy; 0071 Ben", "ABCDEFG"),
+        ("0071 Amy", "0071 Amy Solo", "ABCDEFG"),
+        ("Owlz; 4 Dev Owlz; 5 Eve Owlz", "Owls; 4 Dev Owls; 5 Eve Cats", "ABCD-FG"),
+        ("5 Eve Owlz", "5 Eve Cats", "ABCD-FG"),
+        ("Amy; 2 Ben", "Amy Pair; 2 Ben Pair", "--CDEFG"),
+        ("6 Fay Cats; 7 Gus Cats", "8 Hal Cats; 9 Ivy Cats", "ABCDE--"),
+    ],
+)
+def test_a_correction_keeps_who_is_who_and_a_real_change_does_not(pupils, old, new, same):
+    assert pupils.as_at_first(pupils.save(FIRST.replace(old, new))) == same
+    assert pupils.as_at_first(pupils.save(FIRST)) == "ABCDEFG"
+
+
+def test_teams_that_swap_names_keep_their_own_work(pupils):
+    swapped = FIRST.replace("Owlz", "x").replace("Cats", "Owlz").replace(" x", " Cats")
+    assert pupils.as_at_first(pupils.save(swapped)) == "ABCDEFG"
+
+
+def test_a_team_that_is_corrected_row_by_row_ends_up_with_its_work(pupils):
+    for count in (1, 2, 3):
+        saved = pupils.save(FIRST.replace("Owlz", "Owls", count))
+    assert pupils.as_at_first(saved) == "ABCDEFG"
+
+
+def test_a_new_team_of_an_old_name_is_another_entrant(pupils):
+    saved = pupils.save(FIRST.replace("6 Fay Cats; 7 Gus Cats", "8 Hal Cats"))
+    [left] = pupils.changes.left_behind
+    assert [pupil.name for pupil in pupils.changes.removed] == ["Fay", "Gus"]
+    assert pupils.entrants.at_address("Cats").key == saved["Hal"].entrant != left.key
+    assert pupils.entrants.at_address(pupils.entrants.get(left.key).address).alias == left.alias
+
+
+def test_a_row_with_a_key_is_that_pupil_whatever_else_changed(pupils):
+    rows = list(pupils.first.values())
+    rows[0] = replace(rows[0], id="99", name="Zoe")
+    assert pupils.as_at_first(pupils.save_rows(rows)) == "ABCDEFG"
+    assert [(old.name, new.name) for old, new in pupils.changes.changed] == [("Amy", "Zoe")]
+
+
+def test_namesakes_are_told_apart_by_their_ids(pupils):
+    before = [pupil.key for pupil in pupils.entrants.changes_by([Pupil("01", "Lee"), Pupil("02", "Lee")], set()).pupils]
+    pupils.save("01 Lee; 02 Lee")
+    pupils.save("2 Lee; 1 Lee")
+    assert [pupil.key for pupil in pupils.changes.pupils] == before[::-1]

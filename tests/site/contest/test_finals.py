@@ -1,0 +1,140 @@
+"""Grades reach the right pupil, and a finished final is never lost."""
+
+import io
+import re
+import shutil
+
+import pytest
+
+import arena
+
+from contest_site import PERFECT, codes_in, grades_in, make_folder, open_site
+from helpers import GREEDY, STARTERS, needs_guards, wait_for, write
+
+pytestmark = needs_guards
+
+CLASS = "id,name,team\n01,Amy,\n02,Ben,1\n03,Cara,1\n7,Dev,owls_7_1_a\n8,Eve,cats_8_2_b\n0071,Fay,\n9,Gus,\n"
+FINAL_PAGE = "/teacher/final/"
+
+
+@pytest.fixture(scope="module")
+def played(tmp_path_factory):
+    """A folder whose final is over and revealed. Eve handed in under an extension, and Gus is excluded."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(tmp_path_factory.mktemp("finals"))
+        folder = make_folder(CLASS)
+        shutil.copytree(STARTERS, folder / "entries", ignore=shutil.ignore_patterns("*.c*", "*.j*", "__pycache__"))
+        with open_site(folder) as site:
+            teacher = site.visitor("teacher")
+            for person, source in {"02": PERFECT, "7": GREEDY, "0071": GREEDY, "9": PERFECT}.items():
+                site.upload(person, source)
+            teacher.post("/teacher/deadline", moment="2020-01-01T08:00")
+            teacher.post("/teacher/entrants/cats_8_2_b/extension", moment="2199-01-01T08:00")
+            site.upload("8", PERFECT)
+            for person in ("02", "7", "8", "0071", "9"):
+                site.marked(person)
+            teacher.post("/teacher/entrants/9/exclusion", excluded="yes")
+            site.run_final()
+            teacher.post("/teacher/final/reveal", revealed="yes")
+    return folder
+
+
+@pytest.fixture
+def site(played, tmp_path):
+    with open_site(shutil.copytree(played, tmp_path / "cup")) as opened:
+        yield opened
+
+
+def changes(site):
+    found = re.search(r"Changed since it began: (.*)\. Run", site.visitor("teacher").text(FINAL_PAGE))
+    return found[1] if found else ""
+
+
+def test_each_grade_reaches_its_pupil_and_the_command_line_gives_the_same(site):
+    grades = site.grades()
+    assert {person: row["bot"] or row["problem"] for person, row in grades.items()} == {
+        "01": "no entry",
+        "02": "1",
+        "03": "1",
+        "7": "owls_7_1_a",
+        "8": "cats_8_2_b",
+        "0071": "0071",
+        "9": "excluded",
+    }
+    assert [person for person, row in grades.items() if row["late"] == row["extension"] == "True"] == ["8"]
+    assert grades["02"]["alias"] == site.entrant("1").alias
+    assert "starter" not in site.visitor("teacher").text("/teacher/final/projector?names=yes")
+    for folder in (site.folder, site.folder / "site-data/finals/1"):
+        assert grades_in(arena.run(folder / "final.yaml", "out", workers=1).grades.to_csv(index=False)) == grades
+
+    page = site.visitor("teacher").text(FINAL_PAGE)
+    assert re.search("These have an extension.*cats_8_2_b", page, re.DOTALL)
+    assert "1, version 1" in page
+    assert site.entrant("1").alias in site.visitor("teacher").text("/teacher/final/report")
+
+
+def test_one_rule_says_when_a_final_is_out_of_date(site):
+    teacher = site.visitor("teacher")
+    assert changes(site) == ""
+    teacher.post("/teacher/class/", pasted=CLASS.replace("03,Cara,1", "03,Cara,owls_7_1_a"))
+    assert changes(site) == "the class list"
+    cara = site.visitor("03").text("/final")
+    assert "out of date" in cara and "Feedback for 1<" in cara
+    assert "out of date" in teacher.text("/teacher/final/projector")
+    teacher.post("/teacher/class/", pasted=CLASS)
+    assert changes(site) == ""
+
+    teacher.post("/teacher/entrants/9/exclusion", excluded="no")
+    assert changes(site) == "the exclusions"
+    teacher.post("/teacher/entrants/9/exclusion", excluded="yes")
+    write({"cup/entries/house.py": GREEDY})
+    assert changes(site) == "the entries"
+    (site.folder / "entries/house.py").unlink()
+    site.upload("8", GREEDY)
+    write({"cup/final.yaml": (site.folder / "final.yaml").read_text() + "games: 2\n"})
+    assert changes(site) == "the entries and final.yaml"
+
+
+def test_corrections_lose_nothing_and_the_earlier_final_stays(site):
+    teacher, codes, first = site.visitor("teacher"), codes_in(site.folder), site.grades()
+    fay, cats = site.visitor("0071"), site.entrant("cats_8_2_b")
+    teacher.post("/teacher/class/", pasted=CLASS.replace("0071", "71").replace("cats_8_2_b", "Cats"))
+    assert list(codes_in(site.folder).values()) == list(codes.values())
+    assert "Version 1" in fay.text("/versions")
+    assert (site.entrant("Cats").alias, site.entrant("Cats").extension) == (cats.alias, cats.extension)
+    folders = sorted(path.name for path in (site.folder / "entries").iterdir() if path.is_dir())
+    assert folders == ["1", "71", "Cats", "owls_7_1_a"]
+
+    teacher.post("/teacher/final/run")
+    teacher.post("/teacher/final/stop")
+    wait_for(lambda: not site.services.finals.is_running)
+    assert site.grades() == first
+    assert "Feedback for 0071" in fay.text("/final")
+
+    (site.folder / "site-data/final/arena.db").write_bytes(b"damaged" * 1000)
+    site.visitor("teacher").post("/teacher/entrants/01/versions", file=(io.BytesIO(PERFECT.encode()), "amy.py"))
+    site.run_final()
+    second = site.grades()
+    assert (second["01"]["score"], second["71"]["alias"]) == (first["02"]["score"], first["0071"]["alias"])
+    assert "were damaged" in teacher.text(FINAL_PAGE)
+    assert site.grades("?final=1") == first
+    assert "out of date" in teacher.text(f"{FINAL_PAGE}?final=1") and changes(site) == ""
+    assert fay.get("/final").status_code == 404
+    assert teacher.post("/teacher/final/reveal?final=1", revealed="yes").status_code == 400
+
+
+def test_a_frozen_ladder_loses_an_excluded_leader_and_a_game_tells_no_rank(site):
+    def ladder():
+        return [(row["rank"], row["alias"]) for row in site.api("01", "ladder").json if row["alias"] != "greedy"]
+
+    teacher = site.visitor("teacher")
+    teacher.post("/teacher/ladder", visibility="frozen")
+    before = [alias for _rank, alias in ladder()]
+    site.upload("8", GREEDY)
+    site.marked("8")
+    teacher.post("/teacher/entrants/1/exclusion", excluded="yes")
+    assert [alias for _rank, alias in ladder()] == [alias for alias in before if alias != site.entrant("1").alias]
+    assert ladder()[:2] == [(1, site.entrant("cats_8_2_b").alias), (2, ladder()[1][1])]
+
+    options = re.findall("<option.*?>(.*?)<", teacher.text("/teacher/final/game?names=yes"))
+    assert options[:5] == ["1", "Fay", "cats_8_2_b", "greedy", "owls_7_1_a"]
