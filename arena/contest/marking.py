@@ -16,8 +16,8 @@ from arena.entries.look_alikes import look_alikes
 from arena.errors import ArenaError
 from arena.game.board import board_of
 from arena.game.endings import Ending
-from arena.game.review import Review, Turn
-from arena.game.rules import Rules, RuleSet, Seat
+from arena.game.review import Known, review
+from arena.game.rules import AnyRules, RuleSet, Seat
 from arena.players.player_cache import PlayerCache, Unloadable
 from arena.players.process import Halted
 from arena.reports.replays import Replay
@@ -47,17 +47,12 @@ class Upload(NamedTuple):
 class LostGame:
     """Against the perfect player, from a start that the bot could have won."""
 
-    game: Game
+    game: Game  # with its winning moves known, so that showing it solves nothing
     seat: Seat  # the bot's
-    turns: tuple[Turn, ...]  # as they were reviewed, so that showing the game solves nothing
 
-    def replay(self, rules: Rules, bot_name: str) -> Replay:
-        reviewed = Review(rules, self.game.start, self.turns, self.turns[-1].after, self._winner_in_play)
+    def replay(self, rules: AnyRules, bot_name: str) -> Replay:
+        reviewed = review(rules, self.game.start, self.game.moves, self.game.known)
         return Replay.of(self.game, reviewed, {_NAME: bot_name, "perfect": _("Perfect player")}, self.seat)
-
-    @property
-    def _winner_in_play(self) -> Seat | None:
-        return self.game.winner if self.game.ending == Ending.NO_MOVE else None
 
 
 @dataclass(frozen=True)
@@ -195,4 +190,8 @@ def _shortest_loss(pair: list[Bot], rule_set: RuleSet, player_cache: PlayerCache
     referee.play(players)
     record = Record.unpack(referee.result().record, rule_set.rules)
     example = shortest_game(record, games_slice, (_NAME, "perfect"), rule_set.rules, _NAME, "thrown away")
-    return LostGame(example.game, example.seat, example.review.turns) if example else None
+    if example is None:
+        return None
+    winning = [turn.winning for turn in example.review.turns]
+    known = Known([*winning, ()], over=example.game.ending == Ending.NO_MOVE)
+    return LostGame(example.game._replace(known=known), example.seat)

@@ -50,5 +50,5 @@ def meeting(folder: Path, one: str, other: str, names: dict[str, str], rules_nam
     if not games:
         return Meeting(describe(rules), 0, None)
     game = sorted(games, key=lambda game: (game.ending != Ending.NO_MOVE, game.start))[number % len(games)]
-    replay = Replay.of(game, review(rules, game.start, game.moves), names)
+    replay = Replay.of(game, review(rules, game.start, game.moves, game.known), names)
     return Meeting(describe(rules), len(games), replay_data([replay]))

@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from arena.game.solver import solved
+from arena.game.solver import _solved
 
 from contest_site import CRASHING, PERFECT, make_folder, open_site
 from helpers import GREEDY, needs_guards
@@ -54,9 +54,9 @@ def test_a_crash_is_told_once_and_in_place_of_advice(site):
 
 
 def test_the_server_itself_solves_nothing(site):
-    solved.cache_clear()
+    _solved.cache_clear()
     amy = site.visitor("1001")
     assert board_in(amy.text("/versions/4"))["games"][0]["blunders"]
     assert board_in(amy.text("/versions/4/play?seat=second&hint=on"))["games"][0]["moves"] == [3]
     assert board_in(site.visitor("teacher").text("/teacher/final/game"))["games"][0]["moves"]
-    assert solved.cache_info().currsize == 0
+    assert _solved.cache_info().currsize == 0
