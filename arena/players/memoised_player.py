@@ -5,6 +5,7 @@ import time
 
 import numpy as np
 
+from arena.game.arrays import distinct_in_order
 from arena.game.board import TABLE_POSITIONS, Board, Ints
 from arena.game.rules import AnyRules
 from arena.players.answers import FAULT, UNASKED, Answers, ChoiceTable, Fault, FaultError, NotPure
@@ -121,7 +122,7 @@ class MemoisedPlayer(Player):
 
     def _learn(self, positions: Ints) -> Answers:
         """Ask the source about each distinct position, and keep what it says."""
-        codes, places = _distinct_in_order(positions)
+        codes, places = distinct_in_order(positions)
         try:
             fresh = self._ask_source(codes)
         except NotPure as caught:
@@ -177,12 +178,3 @@ class MemoisedPlayer(Player):
         second = answers.table.adopt(again.choices, again.table)
         if np.any((second > FAULT) & (second != answers.choices[asked])):
             raise NotPure(problem("pure_but_varies"))
-
-
-def _distinct_in_order(codes: Ints) -> tuple[Ints, Ints]:
-    """The distinct codes, in the order in which they first come; and for each of `codes`, its place among those."""
-    ascending, first_seen, places_in_ascending = np.unique(codes, return_index=True, return_inverse=True)
-    order = first_seen.argsort()
-    new_places = np.empty_like(order)
-    new_places[order] = np.arange(len(order))
-    return ascending[order], new_places[places_in_ascending]

@@ -9,6 +9,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
+from arena.game.arrays import distinct_in_order
 from arena.game.board import Board, Ints, board_of
 from arena.game.review import Known
 from arena.game.rules import AnyRules, Move, Rules, Start
@@ -71,7 +72,7 @@ class Positions:
 
     @staticmethod
     def pack(board: Board, notes: Notes, starts: Sequence[Start]) -> bytes:
-        distinct, row_numbers = _distinct_in_order(np.concatenate([board.starts(starts), notes]))
+        distinct, row_numbers = distinct_in_order(np.concatenate([board.starts(starts), notes]))
         rows = _rows_by_board.setdefault(board, {})
         if new := [code for code in distinct.tolist() if code not in rows]:
             rows.update(zip(new, _rows(board, np.array(new)), strict=True))
@@ -113,14 +114,3 @@ def _rows(board: Board, codes: Ints) -> list[bytes]:
     following = board.after(codes, moves)
     columns = zip(piles(codes), board.won(codes).tolist(), moves.tolist(), piles(following), strict=True)
     return [f"[{before},{won:d},[{after if move else ''}]]".encode() for before, won, move, after in columns]
-
-
-def _distinct_in_order(codes: Ints) -> tuple[Ints, Ints]:
-    """Small codes, each once, in the order in which they first come; and for each of `codes`, its place among those."""
-    places = np.arange(len(codes))
-    by_code = np.empty(codes.max() + 1, np.int64)
-    by_code[codes] = len(codes)
-    np.minimum.at(by_code, codes, places)  # where each first comes, without the cost of sorting
-    distinct = codes[by_code.take(codes) == places]
-    by_code[distinct] = np.arange(len(distinct))
-    return distinct, by_code.take(codes)

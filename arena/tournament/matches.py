@@ -20,11 +20,9 @@ from arena.store.identity import referee_seed, side_seed
 from arena.store.records import BlockResult, pack_wins, unpack_wins
 from arena.tournament.exact import exact_result
 from arena.tournament.findings import Findings
-from arena.tournament.referee import Referee
+from arena.tournament.referee import SMALL_BLOCK_GAMES, Referee
 from arena.tournament.schedule import Block, Series, games_that_fit
 
-# With more games than this in a block, messages to the bots cost little beside the moves.
-_MOST_GAMES_A_BLOCK = 2_000
 _MOST_GAMES_TOGETHER = 60_000
 
 
@@ -159,7 +157,7 @@ class Matches:
     def _that_fit_together(self, candidates: Sequence[Series]) -> list[Series]:
         slices = [block.slice for block in candidates[0]]
         size = max(slice_.size for slice_ in slices)
-        if self.exact or size > _MOST_GAMES_A_BLOCK:
+        if self.exact or size > SMALL_BLOCK_GAMES:
             return []
         most_moves = self.player_cache.sandbox.limits.moves
         fitting = games_that_fit(self.board.rules, slices[-1].starts, most_moves, blocks=2)

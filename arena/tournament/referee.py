@@ -9,13 +9,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.errors import ArenaError
+from arena.game.arrays import distinct_in_order
 from arena.game.board import Board, Flags, Ints
 from arena.game.endings import Ending
-from arena.game.rules import AnyPosition, AnyRules
+from arena.game.rules import AnyPosition, AnyRules, Rules
 from arena.players.answers import FAULT, Answers, ChoiceTable, Fault
 from arena.store.records import BlockResult, Forfeit, SideTotals, Slice, pack_outcomes, pack_wins
 from arena.store.stored_moves import Notes, stored_as
 from arena.text.language import _
+
+# A block with more games is played alone, since messages to the bots then cost little beside the moves.
+SMALL_BLOCK_GAMES = 2_000
 
 
 class Side(Protocol):
@@ -87,7 +91,7 @@ class Referee:
                 going = self._joined(going.games, going.positions, side=1)
             games, positions = self._without_finished(going, step)
             if len(games):
-                going = self._move(games, positions, step, sides[step % 2])
+                going = self._move(*self._grouped(games, positions), step, sides[step % 2])
             elif step == 0:
                 going = self._judged(games, positions)
             else:
@@ -153,6 +157,19 @@ class Referee:
         self._last_steps[ended_games] = step
         rest = (~over).nonzero()[0]
         return games.take(rest), positions.take(rest)
+
+    def _grouped(self, games: Ints, positions: Ints) -> tuple[Ints, Ints]:
+        """Games in the same position side by side, in the order in which the positions first come.
+
+        A host's states of several piles are too many for the processor's caches, so it then answers faster.
+        For one pile the order must stay, since a seed gives the same games in every release.
+        """
+        if isinstance(self._board.rules, Rules) or self._slice.size <= SMALL_BLOCK_GAMES:
+            return games, positions
+        assert len(self._rngs) == 1
+        _distinct, groups = distinct_in_order(positions)
+        order = groups.astype(np.uint16).argsort(kind="stable")  # NumPy sorts 16-bit keys in linear time
+        return games.take(order), positions.take(order)
 
     def _move(self, games: Ints, positions: Ints, step: int, asked: Side) -> _Going:
         side = step % 2

@@ -18,7 +18,7 @@ MOST_BLOCKS = 5_000_000
 
 _BLOCK_GAMES = 16_384
 _BLOCK_MOVES = 4_000_000
-_BLOCK_MOVES_AMONG_PILES = 250_000  # each may lead to a new position, which the board then keeps
+_BLOCK_MOVES_AMONG_PILES = 2**19  # each may lead to a new position, which the board then keeps
 
 
 class Block(NamedTuple):

@@ -113,10 +113,7 @@ class Host:
         sys.meta_path.insert(2, self._imports)
 
     def learn(self, forget_others: bool, positions: dict[int, Piles]) -> None:
-        """The positions with several piles that the worker's codes stand for."""
-        if forget_others:
-            self._states.positions.clear()
-        self._states.positions.update(positions)
+        self._states.learn(forget_others, positions)
 
     def serve(self, request: str, arguments: list[Any]) -> bytes:
         numbers = getattr(self, request)(*arguments)
@@ -135,6 +132,7 @@ class Host:
         sys.stdout = sys.stderr = io.TextIOWrapper(self._output, "utf-8", "backslashreplace", write_through=True)
         if table:
             self._states = States(Rules(table_from_data(marshal.loads(table))), self._chance.rng)
+            self._moves = frozenset(self._states.rules.moves)
             self._has_several_piles = isinstance(self._states.rules.table, PilesTable)
         for copy, seed in enumerate(seeds):
             began = time.process_time()
@@ -166,33 +164,51 @@ class Host:
         # Codes past 64 bits come as a list.
         codes = positions if isinstance(positions, list) else memoryview(positions).cast("q").tolist()
         numbers = memoryview(games).cast("q")
-        states: dict[int, Any] = self._states.by_code
-        moves, progress = frozenset(self._states.rules.moves), self._progress
-        has_several_piles = self._has_several_piles
-        is_alone = len(self._bots) == 1  # among several copies, a fault is never traced to its question
-        answers: list[Any] = []
+        ask_each = self._ask_among_piles if self._has_several_piles else self._ask_at_one_pile
+        answers: list[int] = []
         for copy, count in copies:
-            begin = progress[0] = len(answers)
+            begin = self._progress[0] = len(answers)
             self._switch_to(copy)
             self._replies.begin_batch()
             choose = self._bots[copy].chooser(numbers[begin : begin + count], all_games)
-            for code in codes[begin : begin + count]:  # the hottest loop, so it calls only the bot if it can
-                if is_alone:
-                    progress[0] = len(answers)
-                try:
-                    state = states[code]
-                except KeyError:
-                    state = self._states.add(code)
-                try:
-                    answer = choose(state)
-                    if has_several_piles:
-                        answer = state._places_by_id.get(id(answer)) or self._replies.number_of_piles(answer, state)
-                    elif type(answer) is not int or answer not in moves:
-                        answer = self._replies.number_of_amounts(answer, state)
-                except BaseException as error:
-                    answer = self._crash(error)
-                answers.append(answer)
+            ask_each(choose, codes[begin : begin + count], answers)
         return answers
+
+    # These two are the hottest loops, so each calls only the bot if it can.
+
+    def _ask_at_one_pile(self, choose: Callable[[State], Any], codes: list[int], answers: list[int]) -> None:
+        states, moves, progress = self._states.by_code, self._moves, self._progress
+        is_alone = len(self._bots) == 1  # among several copies, a fault is never traced to its question
+        for code in codes:
+            if is_alone:
+                progress[0] = len(answers)
+            try:
+                state = states[code]
+            except KeyError:
+                state = self._states.add(code)
+            try:
+                answer = choose(state)
+                if type(answer) is not int or answer not in moves:
+                    answer = self._replies.number_of_amounts(answer, state)
+            except BaseException as error:
+                answer = self._crash(error)
+            answers.append(answer)
+
+    def _ask_among_piles(self, choose: Callable[[State], Any], codes: list[int], answers: list[int]) -> None:
+        questions, progress = self._states.questions, self._progress
+        for progress[0], code in enumerate(codes, len(answers)):
+            state, legal, places = questions[code] or self._states.add_question(code)
+            try:
+                answer = choose(state)
+                try:
+                    place = places[answer]
+                except (KeyError, TypeError):
+                    place = 0
+                if legal[place - 1] is not answer:  # a tuple of the bot's own making has its items checked
+                    place = self._replies.number_of_piles(answer, state)
+            except BaseException as error:
+                place = self._crash(error)
+            answers.append(place)
 
     def _run_entry(self, main: str, params: dict[str, object]) -> list[int] | None:
         """Add a copy, or return the reply that says why not."""

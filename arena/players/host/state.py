@@ -181,11 +181,6 @@ class PilesState(State):
             return 0
         return before + 1 if self.legal[before : before + 1] == (move,) else 0
 
-    @cached_property
-    def _places_by_id(self) -> dict[int, int]:
-        """Most answers are one of the very tuples in `legal`, and so need no checking."""
-        return dict(zip(map(id, self.legal), range(1, len(self.legal) + 1), strict=True))
-
     def __eq__(self, other: object) -> bool:
         return isinstance(other, PilesState) and (self.position, self.rules) == (other.position, other.rules)
 
@@ -196,17 +191,24 @@ class PilesState(State):
         return f"State(piles={self.piles}, legal={self.legal})"
 
 
+Question = tuple[PilesState, tuple[Piles, ...], dict[Piles, int]]  # a state, its `legal`, and each move's place from 1
+
+
 class States:
     """States cannot be changed, so one object serves every game that reaches a position."""
 
     def __init__(self, rules: Rules, rng: random.Random) -> None:
         object.__setattr__(rules, "_states", self)
         self.rules = rules
-        self.by_code: dict[int, State] = {}  # a plain dict is looked up faster than a subclass with `__missing__`
-        self.positions: dict[int, Piles] = {}  # by code. Those of several piles mean only what the worker says
-        self._by_position: dict[Piles, PilesState] = {}
-        self._bytes = 0
         self.rng = rng
+        self.by_code: dict[int, State] = {}  # a plain dict is looked up faster than a subclass with `__missing__`
+
+        # The rest is for several piles, whose codes are small, and mean only what the worker says.
+        self.questions: list[Question | None] = []  # by code
+        self._positions: dict[int, Piles] = {}  # by code
+        self._by_position: dict[Piles, PilesState] = {}
+        self._moves: dict[Piles, Piles] = {}  # one object for equal moves, so that more fit the processor's caches
+        self._bytes = 0
 
     def use(self, rng: random.Random) -> None:
         if rng is not self.rng:
@@ -214,25 +216,35 @@ class States:
             self._forget()
 
     def add(self, code: int) -> State:
-        table = self.rules.table
+        """Of one pile."""
         if len(self.by_code) > _KEPT_STATES:
             self._forget()
-        if isinstance(table, PilesTable):
-            state: State = self.among_piles(self.positions[code])
-        else:
-            state = _state_at(table.decode(code), self.rng, self.rules)
-        self.by_code[code] = state
+        state = self.by_code[code] = _state_at(self.rules._one_pile.decode(code), self.rng, self.rules)
         return state
+
+    def learn(self, forget_others: bool, positions: dict[int, Piles]) -> None:
+        """What the worker's codes stand for."""
+        if forget_others:
+            self._positions.clear()
+        self._positions.update(positions)
+        self.questions += [None] * (max(positions) + 1 - len(self.questions))
+
+    def add_question(self, code: int) -> Question:
+        state = self.among_piles(self._positions[code])
+        places = {move: place for place, move in enumerate(state.legal, 1)}
+        question = self.questions[code] = (state, state.legal, places)
+        return question
 
     def among_piles(self, position: Piles) -> PilesState:
         state = self._by_position.get(position)
         if state is None:
             if self._bytes > _KEPT_BYTES:
                 self._forget()
-            legal = self.piles_table.legal(position)
+            moves = self.piles_table.legal(position)
+            legal = tuple(map(self._moves.setdefault, moves, moves))
             state = self._by_position[position] = tuple.__new__(PilesState, (None, None, legal, self.rng, self.rules))
             vars(state)["position"] = position
-            self._bytes += (3 + len(legal)) * (150 + 8 * len(position))  # roughly
+            self._bytes += (3 + len(legal)) * (150 + 8 * len(position))  # at most
         return state
 
     @cached_property
@@ -247,5 +259,7 @@ class States:
 
     def _forget(self) -> None:
         self.by_code.clear()
+        self.questions[:] = [None] * len(self.questions)
         self._by_position.clear()
+        self._moves.clear()
         self._bytes = 0
