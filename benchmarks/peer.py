@@ -1,14 +1,19 @@
-"""The baseline: the die game and its bots in Python, on OpenSpiel."""
+"""The baselines, on OpenSpiel with bots in Python: the die game in Python, and OpenSpiel's own Nim in C++."""
 
 import random
 import time
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from typing import Any
 
 import pyspiel
 from open_spiel.python import policy
 from open_spiel.python.algorithms import best_response
 
+Games = Callable[[], list[pyspiel.Game]]
+
+NIM_START = "5+7+9+11"
 FACES = range(1, 7)
 _NEIGHBOURS = {0: list(FACES)} | {last: [face for face in FACES if face not in (last, 7 - last)] for last in FACES}
 _REPAIRED = {1: (1, 5), 2: (2, 3, 1), 3: (3,), 4: (4,), 5: (5,), 6: (3, 6), 7: (2, 3), 8: (4,)}
@@ -83,10 +88,18 @@ class RepairedStrategy(policy.Policy):
         return {(advised or state.legal)[0]: 1.0}
 
 
-def moves_per_second(processes: int, seconds: float) -> float:
-    """Random bots from starts 50..100. Only the playing is timed, which favours the peer."""
+def die_games() -> list[pyspiel.Game]:
+    return [DieGame(start) for start in range(50, 101)]
+
+
+def nim_games() -> list[pyspiel.Game]:
+    return [pyspiel.load_game("nim", {"pile_sizes": NIM_START.replace("+", ";"), "is_misere": False})] * 50
+
+
+def moves_per_second(processes: int, seconds: float, games: Games = die_games) -> float:
+    """Random bots. Only the playing is timed, which favours the peer."""
     with ProcessPoolExecutor(processes) as pool:
-        return sum(pool.map(_play, range(processes), [seconds] * processes))
+        return sum(pool.map(partial(_play, games, seconds), range(processes)))
 
 
 def best_response_seconds(start: int) -> float:
@@ -98,9 +111,9 @@ def best_response_seconds(start: int) -> float:
     return time.perf_counter() - began
 
 
-def _play(seed: int, seconds: float) -> float:
+def _play(make_games: Games, seconds: float, seed: int) -> float:
     rng = random.Random(seed)
-    games, bots = [DieGame(start) for start in range(50, 101)], [RandomBot(rng), RandomBot(rng)]
+    games, bots = make_games(), [RandomBot(rng), RandomBot(rng)]
     moves, began = 0, time.perf_counter()
     while (elapsed := time.perf_counter() - began) < seconds:
         for game in games:
@@ -108,5 +121,5 @@ def _play(seed: int, seconds: float) -> float:
             # A bare loop is faster than either of OpenSpiel's own `evaluate_bots`.
             while not state.is_terminal():
                 state.apply_action(bots[state.current_player()].step(state))
-            moves += state.moves
+            moves += state.move_number()
     return moves / elapsed

@@ -35,12 +35,18 @@ class Row(NamedTuple):
 
 
 def beside_peer(
-    work: str, target: float, out: Path, bots: Sequence[object], games: int, **other_keys: object
+    work: str,
+    target: float,
+    out: Path,
+    bots: Sequence[object],
+    games: int,
+    peer_games: peer.Games = peer.die_games,
+    **other_keys: object,
 ) -> tuple[Row, Measured]:
     """The peer plays just before and just after, since a shared machine's speed drifts."""
-    before = peer.moves_per_second(WORKERS, seconds=5)
+    before = peer.moves_per_second(WORKERS, seconds=5, games=peer_games)
     run = tournament(out, bots, games, WORKERS, **other_keys)
-    baseline = (before + peer.moves_per_second(WORKERS, seconds=5)) / 2
+    baseline = (before + peer.moves_per_second(WORKERS, seconds=5, games=peer_games)) / 2
     measured = f"{run.moves_per_second:,.0f} moves/s for {run.seconds:.0f} s, against {baseline:,.0f}"
     return Row(work, measured, run.moves_per_second / baseline, "at least", target), run
 
@@ -62,6 +68,13 @@ def python_bots(folder: Path) -> Iterator[Row]:
     row, large = beside_peer("Ordinary Python bots", 9, folder / "large", bots, 1_000 * WORKERS)
     yield row
     yield from growth("Python bots", tournament(folder / "small", bots, 100 * WORKERS, WORKERS), large)
+
+
+def nim(folder: Path) -> Iterator[Row]:
+    work = "Ordinary Python bots at Nim, against OpenSpiel's C++ Nim"
+    bots = write_field(folder / "four", 4)
+    keys = {"rules": "nim", "starts": peer.NIM_START}
+    yield beside_peer(work, 2, folder / "out", bots, 200_000 * WORKERS, peer.nim_games, **keys)[0]
 
 
 def pure_bots(folder: Path) -> Iterator[Row]:
@@ -140,6 +153,7 @@ def verification(folder: Path) -> Iterator[Row]:
 
 PARTS = (
     python_bots,
+    nim,
     pure_bots,
     c_programs,
     remembering_rules,
