@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable
 
-from arena.config.lookup import Source, find_rule_sets
-from arena.config.numbers import parse_starts
+from arena.config.lookup import Source, find_rule_sets_from
 from arena.proofs import who_wins
 
 Starts = int | str | Iterable[int | str]
@@ -11,6 +10,5 @@ Starts = int | str | Iterable[int | str]
 
 def solve(rules: Source, starts: Starts | None = None) -> who_wins.Solved | list[who_wins.Solved]:
     """Who wins each start, with which moves, and the proven period. A family gives a list."""
-    numbers = None if starts is None else parse_starts(starts)
-    answers = [who_wins.solve(rule_set, numbers) for rule_set in find_rule_sets(rules)]
+    answers = [who_wins.solve(rule_set) for rule_set in find_rule_sets_from(rules, starts)]
     return answers if len(answers) > 1 else answers[0]

@@ -3,17 +3,16 @@
 from pathlib import Path
 
 from arena.api.messages import tell
-from arena.api.setup import named_bot, players_for, settings
+from arena.api.setup import encoding_beside, named_bot, players_for, settings
 from arena.api.solution import Starts
 from arena.config.document import node_of
-from arena.config.lookup import Source, find_rule_sets
-from arena.config.starts import with_starts
+from arena.config.lookup import Source, find_rule_sets_from
 from arena.config.tournament import BotLine, Claim, Config
 from arena.entries.bot import Bot
 from arena.entries.lineup import Lineup, gather
 from arena.entries.lookup import is_at_hand
 from arena.errors import ArenaError
-from arena.game.rules import SEATS
+from arena.game.rules import SEATS, Rules
 from arena.players.player_cache import Unloadable
 from arena.proofs.claims import claimed_bots, verify_claims
 from arena.proofs.verification import Verification, check_claim, queries_for, starts_for
@@ -50,7 +49,7 @@ def draw_tree(bot: str, rules: str, starts: str | None, seat: str | None, confin
     if len(claim.rule_sets) > 1 or len(drawn_starts) != 1:
         raise ArenaError(_("A tree shows one start of one rule set. Give a single start, as in --starts 18."))
     rule_set, start = claim.rule_sets[0], drawn_starts[0]
-    if player.card:
+    if player.card and isinstance(rule_set.rules, Rules):
         return card_tree(player.card, rule_set, start, claim.seat, player.name)
     with players_for(settings(None, confine), [player]) as (player_cache, [ready]):
         try:
@@ -65,10 +64,10 @@ def draw_tree(bot: str, rules: str, starts: str | None, seat: str | None, confin
 def _claim(bot: Source | None, rules: Source | None, starts: Starts | None, seat: str | None) -> tuple[Bot, Claim]:
     if bot is None or rules is None:
         raise ArenaError(_("Name a bot and its rules, as in 'arena verify nines --rules dice', or else a config."))
-    player = named_bot(bot)
+    player = named_bot(bot, encoding_beside(rules))
     claim = Claim(
         BotLine(node_of(bot, "bot")),
-        tuple(with_starts(rule_set, starts) for rule_set in find_rule_sets(rules)),
+        tuple(find_rule_sets_from(rules, starts)),
         gives_starts=starts is not None,
         seat=None if seat is None else node_of(seat, "seat").word(SEATS),
     )

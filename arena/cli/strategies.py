@@ -1,6 +1,5 @@
 """solve, verify, review and play."""
 
-import re
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -27,17 +26,17 @@ if TYPE_CHECKING:
 @click.option("--out", metavar="FILE", type=PATH, help="Write the grid of won and lost: .csv, .xlsx or .svg.")
 def solve(rules: str, starts: str | None, as_json: bool, card: Path | None, out: Path | None) -> None:
     """Say who wins, with which moves, and the proven period."""
-    from arena.config.lookup import find_rule_set, find_rule_sets
-    from arena.config.numbers import parse_starts
+    from arena.config.lookup import find_rule_sets_from, only_member
     from arena.proofs import who_wins
 
-    rule_sets = [find_rule_set(rules)] if card else find_rule_sets(rules)
-    numbers = None if starts is None else parse_starts(starts)
-    answers = [who_wins.solve(rule_set, numbers) for rule_set in rule_sets]
+    rule_sets = find_rule_sets_from(rules, starts)
+    if card:
+        only_member(rule_sets, rules)
+    answers = [who_wins.solve(rule_set) for rule_set in rule_sets]
     # Both are made before either is written, so that a refusal leaves nothing behind.
     files = []
     if out:
-        files.append(_poster_file(out, rule_sets, numbers))
+        files.append(_poster_file(out, rule_sets))
     if card:
         files.append(_card_file(card, rule_sets[0], rules))
     for file in files:
@@ -50,8 +49,7 @@ def solve(rules: str, starts: str | None, as_json: bool, card: Path | None, out:
     else:
         from arena.reports.words.solutions import family_in_words, solution_in_words
 
-        is_family = len(answers) > 1
-        show(family_in_words(rule_sets, answers) if is_family else solution_in_words(rule_sets[0], answers[0]))
+        show(family_in_words(answers) if len(answers) > 1 else solution_in_words(answers[0]))
     for file in files:
         tell(file.notice)
 
@@ -62,10 +60,10 @@ class _File(NamedTuple):
     notice: str
 
 
-def _poster_file(path: Path, rule_sets: "list[RuleSet]", starts: tuple[int, ...] | None) -> _File:
+def _poster_file(path: Path, rule_sets: "list[RuleSet]") -> _File:
     from arena.reports.pictures.poster import poster_bytes
 
-    return _File(path, poster_bytes(rule_sets, starts, path.suffix), _("Wrote {file}.", file=path))
+    return _File(path, poster_bytes(rule_sets, None, path.suffix), _("Wrote {file}.", file=path))
 
 
 def _card_file(path: Path, rule_set: "RuleSet", typed_rules: str) -> _File:
@@ -142,17 +140,14 @@ def verify(
 def review(rules: str, moves: tuple[str, ...], start: str, as_json: bool) -> None:
     """Mark the blunders of a game played on paper."""
     from arena.config.lookup import find_rule_set
-    from arena.config.numbers import parse_integer, parse_start, tidy
+    from arena.config.starts import parse_moves, with_start
     from arena.game import review as reviewing
-    from arena.game.pattern import solved_up_to
-    from arena.game.rules import LARGEST_START
+    from arena.game.pattern import check_solvable
     from arena.reports.words.games import review_in_words
 
-    rule_set = find_rule_set(rules)
-    pile = parse_start(start)
-    solved_up_to(rule_set, pile)
-    played = [parse_integer(move, 0, LARGEST_START) for move in re.findall(r"[^\s,]+", tidy(" ".join(moves)))]
-    game = reviewing.review(rule_set.rules, pile, played)
+    rule_set = with_start(find_rule_set(rules), start)
+    check_solvable(rule_set)
+    game = reviewing.review(rule_set.rules, rule_set.starts[0], parse_moves(rule_set.rules, " ".join(moves)))
     if as_json:
         show_json({"winner": game.winner, "blunders": [turn.number for turn in game.blunders]})
     else:

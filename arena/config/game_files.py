@@ -1,11 +1,10 @@
-"""Reads a game of the teacher's own. That runs its file, so only a config or the command line may lead here."""
+"""Reads a game of the teacher's own. It will run unconfined, so only a config or the command line may lead here."""
 
 from importlib.util import decode_source
 from pathlib import Path
 
 from arena.config.document import LARGEST_FILE
 from arena.errors import ArenaError
-from arena.game.piles import GameFile
 from arena.game.piles_rules import PilesRules, rules_of_file
 from arena.text.language import _
 from arena.text.wording import one_line
@@ -16,7 +15,7 @@ def is_game_file(name: str) -> bool:
 
 
 def read_game_file(path: Path, params: dict[str, object]) -> PilesRules:
-    return rules_of_file(GameFile(one_line(path.stem), _source(path), params), str(path))
+    return rules_of_file(one_line(path.stem), _source(path), params, str(path))
 
 
 def _source(path: Path) -> str:

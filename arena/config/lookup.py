@@ -9,7 +9,7 @@ from arena.config.document import node_of, read_document
 from arena.config.game_files import is_game_file, read_game_file
 from arena.config.numbers import tidy
 from arena.config.rule_sets import RULE_SET_KEYS, by_name, is_rule_set, read_rule_sets
-from arena.config.starts import played_from
+from arena.config.starts import played_from, with_some_starts, with_starts
 from arena.config.tournament import Config, read_config
 from arena.errors import ArenaError, suggest
 from arena.game.presets import PRESET_FORMS, presets
@@ -81,6 +81,11 @@ def find_rule_sets(source: Source) -> list[RuleSet]:
     return _rule_sets_of_config(config, name)
 
 
+def find_rule_sets_from(source: Source, starts: object) -> list[RuleSet]:
+    """With these starts, or if they are None, with their own. Only a rule set of one pile may be left with none."""
+    return [with_some_starts(with_starts(rule_set, starts)) for rule_set in find_rule_sets(source)]
+
+
 def _read_rules_file(file: str) -> list[RuleSet]:
     node = read_document(Path(file))
     if isinstance(node.value, dict) and not is_rule_set(node):
@@ -105,7 +110,10 @@ def _rule_sets_of_config(config: str, name: str) -> list[RuleSet]:
 
 
 def find_rule_set(source: Source) -> RuleSet:
-    found = find_rule_sets(source)
+    return only_member(find_rule_sets(source), source)
+
+
+def only_member(found: list[RuleSet], source: Source) -> RuleSet:
     if len(found) > 1:
         raise ArenaError(
             _(

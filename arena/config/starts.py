@@ -17,15 +17,18 @@ from arena.config.numbers import (
     parse_start,
     split_items,
     split_piles,
+    tidy,
 )
 from arena.errors import ArenaError, advice_on_piles
-from arena.game.bands import band_of
+from arena.game.bands import in_order
 from arena.game.bundled import GAMES, family_of
 from arena.game.notation import written
 from arena.game.piles import Piles
 from arena.game.piles_rules import PilesRules, side_by_side
 from arena.game.rules import LARGEST_START, MOST_STARTS, AnyRules, Move, Rules, RuleSet
 from arena.text.language import _
+
+_SMALL_PILES = "1..20"
 
 
 class TypedStart(NamedTuple):
@@ -69,8 +72,24 @@ def with_start(rule_set: RuleSet, text: str) -> RuleSet:
     return played_from(rule_set, [TypedStart(tuple(range(pile, pile + 1) for pile in piles))])
 
 
+def with_some_starts(rule_set: RuleSet) -> RuleSet:
+    """For a command that may be given no starts. A rule for one pile is then tried on small piles."""
+    rules = rule_set.rules
+    if rule_set.starts or not (isinstance(rules, PilesRules) and rules.code):
+        return rule_set
+    if not rules.code.by_pile:
+        raise ArenaError(_("'{name}' has no starts. Give some, such as 3+4+5.", name=rule_set.name))
+    return with_starts(rule_set, _SMALL_PILES)
+
+
 def parse_move(rules: AnyRules, text: str) -> Move:
     return parse_integer(text, 0, LARGEST_START) if isinstance(rules, Rules) else parse_piles(text)
+
+
+def parse_moves(rules: AnyRules, text: str) -> list[Move]:
+    """With spaces or commas between them. Those around a plus sign are no break, where there are several piles."""
+    typed = tidy(text) if isinstance(rules, Rules) else re.sub(r" ?\+ ?", "+", tidy(text))
+    return [parse_move(rules, move) for move in re.findall(r"[^\s,]+", typed)]
 
 
 def played_from(rule_set: RuleSet, typed: Sequence[TypedStart]) -> RuleSet:
@@ -121,7 +140,7 @@ def _positions(typed: Sequence[TypedStart], family: str | None) -> tuple[Piles, 
                 raise ArenaError(
                     _("These ranges are past the limit of {most:,} starts. Give shorter ones.", most=MOST_STARTS)
                 )
-    return tuple(sorted(set(found), key=lambda piles: (band_of(piles), piles)))
+    return tuple(sorted(set(found), key=in_order))
 
 
 def _combinations(ranges: tuple[range, ...], family: str | None) -> Iterator[Piles]:

@@ -8,7 +8,7 @@ from typing import Literal, cast, get_args
 from arena.config.document import Node
 from arena.config.game_files import is_game_file
 from arena.config.rule_sets import LARGEST_SEED, MOST_GAMES, by_name, read_rule_sets
-from arena.config.starts import played_from, read_starts
+from arena.config.starts import played_from, read_starts, with_some_starts
 from arena.errors import suggest
 from arena.game.presets import PRESET_FORMS, presets
 from arena.game.rules import SEATS, Rules, RuleSet, Seat, Start
@@ -205,6 +205,8 @@ def _read_claim(node: Node, folder: Path, declared: list[RuleSet]) -> Claim:
     starts = read_starts(fields["starts"]) if "starts" in fields else []
     named = [rule_set for item in fields["rules"].items() for rule_set in _claimed_rule_sets(item, folder, declared)]
     rule_sets = [played_from(rule_set, starts) for rule_set in named]
+    with node.blamed():
+        rule_sets = list(map(with_some_starts, rule_sets))
     return Claim(
         read_bot_line(fields["bot"]),
         tuple(rule_sets) or fields["rules"].fail(_("No rule set is given. Write 'rules: dice', for example.")),

@@ -5,7 +5,7 @@ from importlib import resources
 from typing import NamedTuple
 
 from arena.errors import ArenaError
-from arena.game.piles import MOST_PILES, GameFile
+from arena.game.piles import MOST_PILES
 from arena.game.piles_rules import PilesRules, rules_of_file
 from arena.text.language import _
 
@@ -21,17 +21,17 @@ class BundledGame(NamedTuple):
 
 
 GAMES = {
-    "nim": BundledGame("nim", "1..7 + 1..7 + 1..7"),
-    "wythoff": BundledGame("wythoff", "1..20 + 1..20", piles=2),
+    "nim": BundledGame("nim", "1..3 + 1..4 + 1..5"),
+    "wythoff": BundledGame("wythoff", "1..10 + 1..10", piles=2),
     "moore": BundledGame("moore-K", "1..3 + 1..3 + 1..3 + 1..3"),
-    "euclid": BundledGame("euclid", "1..20 + 1..20", piles=2),
+    "euclid": BundledGame("euclid", "1..10 + 1..10", piles=2),
     "chomp": BundledGame("chomp", "1..7 + 1..7 + 1..7", descending=True),
-    "staircase": BundledGame("staircase", "0..3 + 0..3 + 0..3 + 1..3"),
-    "kayles": BundledGame("kayles", "1..30", octal_digits=2),  # 0.77
-    "dawson": BundledGame("dawson", "1..30", octal_digits=3),  # 0.137
-    "octal": BundledGame("octal-CODE", "1..30"),
-    "grundy": BundledGame("grundy", "1..30"),
-    "lasker": BundledGame("lasker", "1..5 + 1..5 + 1..5"),
+    "staircase": BundledGame("staircase", "1..3 + 1..3 + 1..3 + 1..3"),
+    "kayles": BundledGame("kayles", "1..20", octal_digits=2),  # 0.77
+    "dawson": BundledGame("dawson", "1..20", octal_digits=3),  # 0.137
+    "octal": BundledGame("octal-CODE", "1..20"),
+    "grundy": BundledGame("grundy", "1..20"),
+    "lasker": BundledGame("lasker", "1..6 + 1..6"),
     "squares": BundledGame("squares", "1..100"),
     "primes": BundledGame("primes", "1..100"),
 }
@@ -59,7 +59,7 @@ def family_of(rules: PilesRules) -> str | None:
 
 def _rules(family: str, name: str, params: dict[str, object], octal_digits: int = 0) -> PilesRules:
     source = resources.files("arena.games").joinpath(f"{family}.py").read_text("utf-8")
-    return rules_of_file(GameFile(name, source, params, octal_digits), name, bundled=True)
+    return rules_of_file(name, source, params, name, bundled=True, octal_digits=octal_digits)
 
 
 def _octal_code(typed: str) -> str:

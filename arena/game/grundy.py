@@ -57,6 +57,11 @@ class TableValues:
         self._hashes = [0]  # of the rows before each pile
         self._window_ends: dict[int, int] = {}  # by the hash of a window
 
+    @property
+    def sought_to(self) -> int:
+        """How many piles were looked at for a period."""
+        return len(self._rows)
+
     def to_data(self) -> object:
         return (self._rows, tuple(self._period)) if self._period else None
 
@@ -122,7 +127,7 @@ class RuleValues:
         self._table = table
         self._values: dict[int, int] = known[0] if known else {}
         self._period = Period(*known[1]) if known and known[1] else None
-        self._sought_to = 0
+        self.sought_to = 0  # how many piles were looked at for a period
         self._lengths: dict[int, int] = {}
 
     def to_data(self) -> object:
@@ -154,10 +159,10 @@ class RuleValues:
         return self._period
 
     def _seek_period(self, piles: int) -> None:
-        while self._table.octal_digits and not self._period and self._sought_to < piles:
-            self._sought_to = min(piles, 2 * self._sought_to + 64)
+        while self._table.octal_digits and not self._period and self.sought_to < piles:
+            self.sought_to = min(piles, 2 * self.sought_to + 64)
             values = []
-            for pile in range(self._sought_to):
+            for pile in range(self.sought_to):
                 settle([pile], self._values, self._value_step, MOST_WORK)
                 values.append(self._values[pile])
             self._period = _octal_period(values, self._table.octal_digits)

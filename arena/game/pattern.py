@@ -34,20 +34,23 @@ def pattern_of_starts(solution: Solution) -> Pattern | None:
 
 def check_solvable(rule_set: RuleSet) -> None:
     """Refuse a rule set whose starts cannot be judged, or whose game is faulty."""
-    if not rule_set.rules.solve:
-        return
-    if isinstance(rule_set.rules, Rules):
-        solved_up_to(rule_set, rule_set.starts[-1])
+    rules = rule_set.rules
+    if not rules.solve:
+        for start in rule_set.starts:
+            rules.legal(rules.start(start))
+    elif isinstance(rules, Rules):
+        solved_up_to(rule_set, max(rule_set.starts, default=0))
     else:
-        solved(rule_set.rules)
+        solved(rules)
 
 
 def require_solving(rule_set: RuleSet) -> None:
-    """For a job that means nothing unless it is known who wins."""
+    """As `check_solvable`, for a job that means nothing unless it is known who wins."""
     if not rule_set.rules.solve:
         raise ArenaError(
             _("'{name}' has 'solve: false', so Arena does not know who wins it. Remove that key.", name=rule_set.name)
         )
+    check_solvable(rule_set)
 
 
 def solved_up_to(rule_set: RuleSet, start: int) -> Solution:

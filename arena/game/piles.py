@@ -24,6 +24,7 @@ _FILE_NAME = "<game>"  # as tracebacks call a game's file
 class GameFile(NamedTuple):
     name: str
     source: str
+    by_pile: bool
     params: dict[str, object]
     octal_digits: int = 0  # of an octal game, after the point: no move takes more counters than that
 
@@ -205,18 +206,14 @@ class _Rule:
             exec(compile(file.source, _FILE_NAME, "exec", dont_inherit=True), names)
         except (Exception, SystemExit) as failure:
             raise error("unloadable", line=_line_of(failure), error=_described(failure)) from None
-        defined = [name for name in ("pile_moves", "moves") if callable(names.get(name))]
-        if len(defined) != 1:
-            raise error("two_rules" if defined else "no_rule")
-        self.by_pile = defined == ["pile_moves"]
-        self._function = names[defined[0]]
+        self._by_pile = file.by_pile
+        self._function: Any = names.get("pile_moves" if file.by_pile else "moves")
         self._line = getattr(getattr(self._function, "__code__", None), "co_firstlineno", 1)
-        self.about = str(self._function.__doc__ or names.get("__doc__") or "")
 
     def items(self, position: Piles) -> list[Any]:
         """What the function returns, not yet checked."""
         try:
-            answer = self._function(position[0] if self.by_pile else position, **self._params)
+            answer = self._function(position[0] if self._by_pile else position, **self._params)
             is_collection = isinstance(answer, Iterable) and not isinstance(answer, str | bytes)
             items = list(islice(answer, MOST_LEGAL + 1)) if is_collection else []
         except (Exception, SystemExit) as failure:
@@ -236,7 +233,7 @@ class _Rule:
         return [self._position(position, item) for item in items]
 
     def _position(self, position: Piles, item: Any) -> Piles:
-        given: Any = item if isinstance(item, tuple | list) else [item] if self.by_pile else [None]
+        given: Any = item if isinstance(item, tuple | list) else [item] if self._by_pile else [None]
         piles = [int(pile) if hasattr(pile, "__index__") and type(pile) is not bool else None for pile in given]
         if len(piles) > MOST_PILES or not _are_piles(piles):
             raise self._error("no_position", line=self._line, position=position, answer=item)
@@ -246,10 +243,10 @@ class _Rule:
 class PileRule(ByPile):
     """A file with `pile_moves(pile)`."""
 
-    def __init__(self, file: GameFile, rule: _Rule, misere: bool, error: Callable[..., Exception]) -> None:
+    def __init__(self, file: GameFile, misere: bool, error: Callable[..., Exception]) -> None:
         super().__init__(misere, error)
-        self.game, self.about, self.octal_digits = file.name, rule.about, file.octal_digits
-        self._file, self._rule = file, rule
+        self.game, self.octal_digits = file.name, file.octal_digits
+        self._file, self._rule = file, _Rule(file, error)
 
     def to_data(self) -> tuple[object, ...]:
         return ("file", tuple(self._file), self.misere)
@@ -269,10 +266,10 @@ class PileRule(ByPile):
 class PositionRule(PilesTable):
     """A file with `moves(piles)`."""
 
-    def __init__(self, file: GameFile, rule: _Rule, misere: bool, error: Callable[..., Exception]) -> None:
+    def __init__(self, file: GameFile, misere: bool, error: Callable[..., Exception]) -> None:
         super().__init__(misere, error)
-        self.game, self.about = file.name, rule.about
-        self._file, self._rule = file, rule
+        self.game = file.name
+        self._file, self._rule = file, _Rule(file, error)
 
     def to_data(self) -> tuple[object, ...]:
         return ("file", tuple(self._file), self.misere)
@@ -281,11 +278,8 @@ class PositionRule(PilesTable):
         return tuple(sorted(dict.fromkeys(self._rule.positions(position, self._rule.items(position)))))
 
 
-def run_game_file(
-    file: GameFile, misere: bool, error: Callable[..., Exception] = _plain_error
-) -> PileRule | PositionRule:
-    rule = _Rule(file, error)
-    return (PileRule if rule.by_pile else PositionRule)(file, rule, misere, error)
+def run_game_file(file: GameFile, misere: bool, error: Callable[..., Exception] = _plain_error) -> PilesTable:
+    return (PileRule if file.by_pile else PositionRule)(file, misere, error)
 
 
 def table_from_data(data: Any) -> MoveTable | PilesTable:

@@ -1,5 +1,6 @@
 """The rules of games with several piles."""
 
+import ast
 import hashlib
 import json
 from dataclasses import dataclass, field, fields
@@ -12,16 +13,17 @@ from arena.game.piles import GameFile, Piles, PilesTable, SideBySide, run_game_f
 from arena.game.positions import Seat, other_seat
 from arena.game.rules import Opening, Rules
 from arena.text.language import _
+from arena.text.wording import one_line
 
 
 @dataclass(frozen=True)
 class GameCode:
-    """A game's file, and what running it showed."""
+    """A game's file."""
 
     name: str
     digest: str  # of the text. A bundled game has none, so that its seeds outlast a change to its file
     about: str
-    by_pile: bool
+    by_pile: bool  # it has `pile_moves`, and not `moves`
     params_json: str = "{}"
     # A store keeps none of the rest.
     source: str = field(default="", repr=False)
@@ -66,7 +68,7 @@ class PilesRules:
             return self._side_by_side
         if not code.source:
             raise ArenaError(_("A store does not hold the code of the game '{name}'. Use its config.", name=code.name))
-        file = GameFile(code.name, code.source, self.params, code.octal_digits)
+        file = GameFile(code.name, code.source, code.by_pile, self.params, code.octal_digits)
         return run_game_file(file, self.misere, partial(game_error, code.path))
 
     @cached_property
@@ -80,6 +82,9 @@ class PilesRules:
 
     def legal(self, position: Piles) -> tuple[Piles, ...]:
         return self.table.legal(position)
+
+    def likeness(self, position: Piles) -> Piles:
+        return position
 
     def move_numbered(self, position: Piles, number: int) -> Piles:
         return self.legal(position)[number - 1]
@@ -112,22 +117,35 @@ class PilesRules:
 
 
 def side_by_side(rules: Rules) -> PilesRules:
-    """Refuses the keys that belong to the whole game, and not to a pile."""
+    if keys := keys_of_the_whole_game(rules):
+        raise ArenaError(_("'{key}' cannot be played on several piles. Remove it, or give one pile.", key=keys[0]))
+    return PilesRules(rules, misere=rules.misere, solve=rules.solve)
+
+
+def keys_of_the_whole_game(rules: Rules) -> list[str]:
+    """Those in use that cannot apply to each pile on its own."""
     keys = {
         "moves: {first: ..., second: ...}": rules.seat_moves,
         "forbid: own_repeat": rules.forbid_own_repeat,
         "opening: roll": rules.roll,
     }
-    for key, is_used in keys.items():
-        if is_used:
-            raise ArenaError(_("'{key}' cannot be played on several piles. Remove it, or give one pile.", key=key))
-    return PilesRules(rules, misere=rules.misere, solve=rules.solve)
+    return [key for key, is_used in keys.items() if is_used]
 
 
-def rules_of_file(file: GameFile, path: str, bundled: bool = False) -> PilesRules:
-    """This runs the file, so it must be the teacher's own."""
-    table = run_game_file(file, False, partial(game_error, path))
-    digest = "" if bundled else hashlib.sha256(file.source.encode()).hexdigest()
-    about, params = " ".join(table.about.split()), json.dumps(file.params, sort_keys=True)
-    code = GameCode(file.name, digest, about, table.by_pile, params, file.source, path, file.octal_digits)
-    return PilesRules(code=code)
+def rules_of_file(
+    name: str, source: str, params: dict[str, object], path: str, bundled: bool = False, octal_digits: int = 0
+) -> PilesRules:
+    """The file is only read here. It runs when a move is first asked for, so merely reading a config runs nothing."""
+    try:
+        module = ast.parse(source)
+    except SyntaxError as error:
+        raise game_error(path, "unloadable", error.lineno or 0, error=f"{type(error).__name__}: {error.msg}") from None
+    except (ValueError, RecursionError, MemoryError) as error:
+        raise game_error(path, "unloadable", error=repr(error)) from None
+    rules = [node for node in module.body if isinstance(node, ast.FunctionDef) and node.name in ("pile_moves", "moves")]
+    if len({rule.name for rule in rules}) != 1:
+        raise game_error(path, "two_rules" if rules else "no_rule")
+    about = one_line(ast.get_docstring(rules[-1]) or ast.get_docstring(module) or "")
+    digest = "" if bundled else hashlib.sha256(source.encode()).hexdigest()
+    by_pile, params_json = rules[-1].name == "pile_moves", json.dumps(params, sort_keys=True)
+    return PilesRules(code=GameCode(name, digest, about, by_pile, params_json, source, path, octal_digits))

@@ -47,14 +47,18 @@ class GrundySolution:
         return self.value(position) != 0
 
     def winning_moves(self, position: Piles) -> tuple[Piles, ...]:
+        changes = self.winning_changes(position)
+        following = {position[:place] + parts + position[place + 1 :] for place, parts in changes}
+        return tuple(sorted(map(self._table.left, following)))
+
+    def winning_changes(self, position: Piles) -> Iterator[tuple[int, Piles]]:
+        """The place of a pile, and an option of it that makes the binary sum 0."""
         total = self.value(position)
-        moves = set()
         for place, pile in enumerate(position if total else ()):
             wanted = self.value((pile,)) ^ total
             for parts in self._table.options(pile):
                 if self.value(parts) == wanted:
-                    moves.add(self._table.left(position[:place] + parts + position[place + 1 :]))
-        return tuple(sorted(moves))
+                    yield place, parts
 
     def longest_game(self, position: Piles) -> int:
         with self._explained():

@@ -53,6 +53,11 @@ class Known(NamedTuple):
     winning: Sequence[tuple[Move, ...]]
     over: bool  # no move was left at the end
 
+    @staticmethod
+    def at(rules: AnyRules, positions: Sequence[AnyPosition]) -> "Known":
+        winning = [solved(rules).winning_moves(position) if rules.solve else () for position in positions]
+        return Known(winning, over=not rules.legal(positions[-1]))
+
 
 def review(rules: AnyRules, start: Start, moves: Sequence[Move], known: Known | None = None) -> Review:
     positions = [rules.start(start)]
@@ -61,8 +66,7 @@ def review(rules: AnyRules, start: Start, moves: Sequence[Move], known: Known | 
             _check_legal(rules, positions[-1], number, move)
         positions.append(rules.after(positions[-1], move))
     if known is None:
-        winning = [solved(rules).winning_moves(position) if rules.solve else () for position in positions]
-        known = Known(winning, over=not rules.legal(positions[-1]))
+        known = Known.at(rules, positions)
     winner = rules.winner_when_stuck(seat_after(len(moves))) if known.over else None
 
     turns = []

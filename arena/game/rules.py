@@ -74,6 +74,9 @@ class AnyRules(Hashable, Protocol):
     def last(self, position: AnyPosition) -> Any:
         """The last move; side by side, a tuple of each pile's. None if there is none, or the game has a file."""
 
+    def likeness(self, position: AnyPosition) -> Hashable:
+        """Equal only for positions from which the same move leads to the same position."""
+
     def move_numbered(self, position: AnyPosition, number: int) -> Move:
         """Bots' answers travel as numbers: an amount is its own, and other moves count from 1 in `legal`."""
 
@@ -128,6 +131,9 @@ class Rules:
 
     def left(self, position: Position) -> int:
         return position.pile
+
+    def likeness(self, position: Position) -> Hashable:
+        return position.pile, self.table.following[position.context]
 
     def move_numbered(self, position: Position, number: int) -> int:
         return number

@@ -2,13 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import accumulate
 
 from arena.config.tournament import Claim, Config
 from arena.entries.bot import Bot
 from arena.entries.lookup import find_bot
+from arena.game.notation import from_data, to_data
+from arena.game.review import Known, Review, review
+from arena.game.rules import AnyRules, Rules
 from arena.players.player_cache import PlayerCache
+from arena.proofs.counterexamples import Counterexample
 from arena.proofs.verification import Verification, check_claim, verify
 from arena.store.manifest import ClaimVerdict
+
+_KEPT_WINNING_MOVES = 6
 
 
 def claimed_bots(config: Config, entrants: Sequence[Bot]) -> list[Bot]:
@@ -50,5 +57,23 @@ def claim_verdict(found: Verification) -> ClaimVerdict:
         as_expected=found.as_expected,
         checked=found.checked,
         failing=len(found.failures),
-        example=shortest.to_dict() if shortest else None,
+        example=_example(found.rule_set.rules, shortest) if shortest else None,
     )
+
+
+def example_review(verdict: ClaimVerdict) -> Review:
+    """The lost game of a refuted claim. It never runs a game's file."""
+    example = verdict.example
+    assert example
+    known = None
+    if "winning" in example:
+        known = Known([tuple(map(from_data, moves)) for moves in example["winning"]], example["over"])
+    return review(verdict.rule_set.rules, from_data(example["start"]), list(map(from_data, example["game"])), known)
+
+
+def _example(rules: AnyRules, failure: Counterexample) -> dict[str, object]:
+    if isinstance(rules, Rules):
+        return failure.to_dict()
+    known = Known.at(rules, list(accumulate(failure.game, rules.after, initial=rules.start(failure.start))))
+    winning = [list(map(to_data, moves[:_KEPT_WINNING_MOVES])) for moves in known.winning]
+    return failure.to_dict() | {"winning": winning, "over": known.over}

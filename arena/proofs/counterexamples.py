@@ -5,18 +5,19 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from arena.game.rules import Seat
+from arena.game.notation import to_data
+from arena.game.rules import Move, Seat, Start
 from arena.text.problems import Problem
 
 
 class Moves(NamedTuple):
-    line: list[int]
-    game: list[int]
+    line: list[Move]
+    game: list[Move]
 
 
 @dataclass(frozen=True)
 class Counterexample:
-    start: int
+    start: Start
     seat: Seat
     fault: str  # blunder, no_advice, lost_start or a kind of forfeit
     length: int = field(repr=False)  # of `game`
@@ -30,12 +31,12 @@ class Counterexample:
         return self._write_out()
 
     @property
-    def line(self) -> list[int]:
+    def line(self) -> list[Move]:
         """A shortest sequence of moves that ends in the slip."""
         return self._moves.line
 
     @property
-    def game(self) -> list[int]:
+    def game(self) -> list[Move]:
         """The line, played on to the loss."""
         return self._moves.game
 
@@ -44,7 +45,10 @@ class Counterexample:
         return str(self.cause or "")
 
     def to_dict(self) -> dict[str, object]:
-        return {"start": self.start, "seat": self.seat, "fault": self.fault, "line": self.line, "game": self.game}
+        line, game = self.line, self.game
+        if isinstance(self.start, tuple):
+            line, game = list(map(to_data, line)), list(map(to_data, game))
+        return {"start": to_data(self.start), "seat": self.seat, "fault": self.fault, "line": line, "game": game}
 
 
 class Counterexamples(NamedTuple):
@@ -53,6 +57,6 @@ class Counterexamples(NamedTuple):
 
 
 def known_failure(
-    start: int, seat: Seat, fault: str, line: Sequence[int], game: Sequence[int], cause: Problem | None = None
+    start: Start, seat: Seat, fault: str, line: Sequence[Move], game: Sequence[Move], cause: Problem | None = None
 ) -> Counterexample:
     return Counterexample(start, seat, fault, len(game), lambda: Moves(list(line), list(game)), cause)

@@ -7,7 +7,8 @@ from arena.game.pattern import solved_up_to
 from arena.game.positions import Position, Seat
 from arena.game.rules import SEATS, Rules, RuleSet
 
-Cell = Literal["won", "lost", "depends"]  # for the player to move; `depends` on more than its column tells
+# For the player to move. `depends` on more than its column tells, and `none` is no start.
+Cell = Literal["won", "lost", "depends", "none"]
 
 _MOST_OWN_LAST_COLUMNS = 64
 
@@ -27,7 +28,7 @@ def columns_of(rules: Rules) -> dict[Column, list[int]]:
 def cells_of(rule_set: RuleSet, piles: tuple[int, ...]) -> list[list[Cell]]:
     """A row for each pile."""
     solution = solved_up_to(rule_set, piles[-1])
-    columns = columns_of(rule_set.rules).values()
+    columns = columns_of(rule_set.one_pile).values()
     distinct_rows = {solution.row(pile) for pile in piles}
     cells = {row: [_cell(row, contexts) for contexts in columns] for row in distinct_rows}
     return [cells[solution.row(pile)] for pile in piles]

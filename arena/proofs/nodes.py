@@ -2,14 +2,13 @@
 
 from typing import NamedTuple
 
-from arena.game.positions import Position
-from arena.game.rules import Rules, Seat
-from arena.game.solver import Solution
+from arena.game.rules import AnyPosition, AnyRules, Move, Seat, Start
+from arena.game.solver import AnySolution
 from arena.proofs.who_wins import best_play_winner
 
 
 class Node(NamedTuple):
-    position: Position
+    position: AnyPosition
     own_turn: bool  # the strategy is to move
 
 
@@ -21,7 +20,7 @@ class Root(NamedTuple):
     node: Node
 
 
-def roots(rules: Rules, start: int, seat: Seat | None) -> list[Root]:
+def roots(rules: AnyRules, start: Start, seat: Seat | None) -> list[Root]:
     """With no seat given, the strategy has the one that can win."""
     found = []
     for opening in rules.openings(start):
@@ -30,10 +29,10 @@ def roots(rules: Rules, start: int, seat: Seat | None) -> list[Root]:
     return found
 
 
-def after(rules: Rules, node: Node, move: int) -> Node:
+def after(rules: AnyRules, node: Node, move: Move) -> Node:
     return Node(rules.table.after(node.position, move), not node.own_turn)
 
 
-def is_lost(solution: Solution, node: Node) -> bool:
+def is_lost(solution: AnySolution, node: Node) -> bool:
     """Can the opponent force a win from here?"""
     return solution.wins(node.position) != node.own_turn

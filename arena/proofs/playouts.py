@@ -7,10 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from arena.entries.bot import Bot
+from arena.game.bands import in_order
 from arena.game.board import Board, Flags, Ints, board_of
 from arena.game.endings import Ending
 from arena.game.review import review
-from arena.game.rules import SEATS, Rules, RuleSet, Seat
+from arena.game.rules import SEATS, AnyRules, RuleSet, Seat, Start
 from arena.game.solver import solved
 from arena.players.answers import FAULT, Answers, Choice, ChoiceTable, Fault
 from arena.players.player import Player
@@ -53,20 +54,20 @@ class _Opponent(Player):
     def _choice(self, code: int) -> int:
         if code not in self._numbers:
             rules = self.board.rules
-            position = rules.table.decode(code)
+            [position] = self.board.decode(np.array([code]))
             moves = solved(rules).winning_moves(position) or rules.legal(position)
-            self._numbers[code] = self._table.number(Choice(moves))
+            self._numbers[code] = self._table.number(Choice(tuple(rules.number_of(position, move) for move in moves)))
         return self._numbers[code]
 
 
 def play_out(
-    bot: Bot, rule_set: RuleSet, starts: Sequence[int], seat: Seat | None, player_cache: PlayerCache
+    bot: Bot, rule_set: RuleSet, starts: Sequence[Start], seat: Seat | None, player_cache: PlayerCache
 ) -> Counterexamples:
     """The shortest failure seen at each start. If there is none, every start was played to its end."""
     rules = rule_set.rules
     opponent = _Opponent(board_of(rules))
     unplayed = set(starts)
-    shortest: dict[int, Counterexample] = {}
+    shortest: dict[Start, Counterexample] = {}
     for number, part in enumerate(_slices(rule_set, unplayed)):
         playouts = _play(bot, opponent, rules, part, seat, number, player_cache)
         finished = [playout for playout in playouts if not playout.cut_off]
@@ -77,19 +78,23 @@ def play_out(
         unplayed.difference_update(shortest, (playout.game.start for playout in finished))
         if gave_up:
             break
-    return Counterexamples([shortest[start] for start in sorted(shortest)], len(starts) - len(unplayed))
+    return Counterexamples([shortest[start] for start in sorted(shortest, key=in_order)], len(starts) - len(unplayed))
 
 
-def _slices(rule_set: RuleSet, unplayed: set[int]) -> Iterator[Slice]:
+def _slices(rule_set: RuleSet, unplayed: set[Start]) -> Iterator[Slice]:
     """A start comes again if no roll has yet put the bot in a seat that is judged."""
-    while starts := tuple(sorted(unplayed)):
-        moves = sum(rule_set.rules.longest_game(start) + 1 for start in starts)
+    while starts := tuple(sorted(unplayed, key=in_order)):
+        moves = sum(_longest_game(rule_set.rules, [start]) + 1 for start in starts)
         repeats = max(1, min(_MOST_GAMES_PER_START, _MOVE_BUDGET // moves))
-        yield from cut(RuleSet(rule_set.name, rule_set.rules, starts), repeats, starts[-1])
+        yield from cut(RuleSet(rule_set.name, rule_set.rules, starts), repeats, _longest_game(rule_set.rules, starts))
+
+
+def _longest_game(rules: AnyRules, starts: Sequence[Start]) -> int:
+    return max(solved(rules).longest_game(rules.start(start)) for start in starts)
 
 
 def _play(
-    bot: Bot, opponent: _Opponent, rules: Rules, part: Slice, seat: Seat | None, seed: int, player_cache: PlayerCache
+    bot: Bot, opponent: _Opponent, rules: AnyRules, part: Slice, seat: Seat | None, seed: int, player_cache: PlayerCache
 ) -> list[_Playout]:
     """The games of one block in which the bot is judged."""
     board = board_of(rules)
@@ -100,7 +105,7 @@ def _play(
     ]
     opponent.resigns = ~np.repeat(is_judged, part.games)
 
-    referee = Referee(board, part, part.starts[-1] + 1, np.random.default_rng(seed))
+    referee = Referee(board, part, _longest_game(rules, part.starts) + 1, np.random.default_rng(seed))
     player = player_cache.enter(bot, board, seed)
     opponent.begin(board, seed)
     referee.play([player, opponent])
@@ -116,14 +121,14 @@ def _play(
     return playouts
 
 
-def _note_failures(rules: Rules, playouts: list[_Playout], shortest: dict[int, Counterexample]) -> None:
+def _note_failures(rules: AnyRules, playouts: list[_Playout], shortest: dict[Start, Counterexample]) -> None:
     lost = [playout for playout in playouts if playout.game.winner != playout.root.seat]
     for playout in sorted(lost, key=lambda playout: len(playout.game.moves)):
         if playout.game.start not in shortest:
             shortest[playout.game.start] = _failure(rules, playout)
 
 
-def _failure(rules: Rules, playout: _Playout) -> Counterexample:
+def _failure(rules: AnyRules, playout: _Playout) -> Counterexample:
     game, root = playout.game, playout.root
     if is_lost(solved(rules), root.node):
         fault, line = "lost_start", list(root.moves)

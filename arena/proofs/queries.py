@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from typing import Protocol
 
-from arena.game.board import Board
 from arena.game.cards import Strategy
-from arena.game.positions import Position
+from arena.game.rules import AnyPosition
 from arena.players.answers import Choice, Fault, NotPure
 from arena.players.player import Player
 from arena.text.problems import Problem, problem
@@ -20,9 +19,9 @@ Answer = Choice | Fault
 class Queries(Protocol):
     exhaustive: bool  # the answers so far are all that the strategy can give
 
-    def answers(self, positions: Sequence[Position]) -> list[Answer]: ...
+    def answers(self, positions: Sequence[AnyPosition]) -> list[Answer]: ...
 
-    def row_at(self, position: Position) -> int | None:
+    def row_at(self, position: AnyPosition) -> int | None:
         """The index of the card's row that decides here."""
 
 
@@ -32,25 +31,24 @@ class CardQueries:
     def __init__(self, strategy: Strategy) -> None:
         self._strategy = strategy
 
-    def answers(self, positions: Sequence[Position]) -> list[Answer]:
+    def answers(self, positions: Sequence[AnyPosition]) -> list[Answer]:
         return [Choice(advice.moves, advice.advised) for advice in map(self._strategy.advice, positions)]
 
-    def row_at(self, position: Position) -> int | None:
+    def row_at(self, position: AnyPosition) -> int | None:
         return self._strategy.advice(position).row
 
 
 class PlayerQueries:
     """A pure bot is asked twice, to catch a false promise. Any other is asked many times, and its answers pooled."""
 
-    def __init__(self, player: Player, board: Board) -> None:
+    def __init__(self, player: Player) -> None:
         self._player = player
-        self._board = board
         self.falsely_pure: Problem | None = None
         self.exhaustive = player.pure = player.claims_purity
         if player.claims_purity and player.drew_at_load:
             self._distrust(problem("pure_but_draws"))
 
-    def answers(self, positions: Sequence[Position]) -> list[Answer]:
+    def answers(self, positions: Sequence[AnyPosition]) -> list[Answer]:
         answers = self._ask(positions)
         if self.exhaustive and self._ask_again(positions, answers, _ASKS_IF_PURE - 1):
             self._distrust(problem("pure_but_varies"))
@@ -58,14 +56,14 @@ class PlayerQueries:
             self._ask_again(positions, answers, ASKS_PER_POSITION - 1)
         return answers
 
-    def row_at(self, position: Position) -> int | None:
+    def row_at(self, position: AnyPosition) -> int | None:
         return None
 
     def _distrust(self, reason: Problem) -> None:
         self.falsely_pure = reason
         self.exhaustive = self._player.pure = False
 
-    def _ask_again(self, positions: Sequence[Position], answers: list[Answer], times: int) -> bool:
+    def _ask_again(self, positions: Sequence[AnyPosition], answers: list[Answer], times: int) -> bool:
         """Adds what is new to `answers`, and says whether the bot chose differently."""
         places = [place for place, answer in enumerate(answers) if isinstance(answer, Choice)] * times
         differed = False
@@ -80,15 +78,15 @@ class PlayerQueries:
                 answers[place] = answer
         return differed
 
-    def _ask(self, positions: Sequence[Position]) -> list[Answer]:
+    def _ask(self, positions: Sequence[AnyPosition]) -> list[Answer]:
         answers: list[Answer] = []
         for begin in range(0, len(positions), _LARGEST_BATCH):
-            codes = self._board.encode(positions[begin : begin + _LARGEST_BATCH])
+            batch = positions[begin : begin + _LARGEST_BATCH]
             try:
-                answers += self._player.ask(codes, codes).each()
+                answers += self._player.choices(batch)
             except NotPure as caught:
                 self._distrust(caught.reason)
-                answers += self._player.ask(codes, codes).each()
+                answers += self._player.choices(batch)
         return answers
 
 

@@ -3,16 +3,17 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from arena.game.rules import Rules
+from arena.game.rules import AnyRules, Move
+from arena.game.solver import solved
 from arena.proofs.nodes import Node, after
 
 # The moves that are followed from each node.
-Graph = dict[Node, tuple[int, ...]]
+Graph = dict[Node, tuple[Move, ...]]
 
 
 class Route(NamedTuple):
     length: int
-    first_move: int  # 0 if the route is empty
+    first_move: Move  # 0 if the route is empty
     goal: Node
     before_goal: Node | None
 
@@ -20,12 +21,13 @@ class Route(NamedTuple):
 class Routes:
     """The shortest route to one of the goals, from each node that has one."""
 
-    def __init__(self, rules: Rules, graph: Graph, goals: Iterable[Node]) -> None:
+    def __init__(self, rules: AnyRules, graph: Graph, goals: Iterable[Node]) -> None:
         self._rules = rules
         self._routes = {goal: Route(0, 0, goal, None) for goal in goals}
-        self._written: dict[Node, tuple[list[int], int]] = {}  # a list of moves, and where the node's route begins
+        self._written: dict[Node, tuple[list[Move], int]] = {}  # a list of moves, and where the node's route begins
         if self._routes:
-            for node in sorted(graph):  # every move makes the pile smaller
+            longest_game = solved(rules).longest_game  # every move lowers it, so a node's children come before it
+            for node in sorted(graph, key=lambda node: longest_game(node.position)):
                 if node not in self._routes:
                     self._extend_to(node, graph[node])
 
@@ -35,9 +37,9 @@ class Routes:
     def __getitem__(self, node: Node) -> Route:
         return self._routes[node]
 
-    def moves(self, node: Node) -> list[int]:
+    def moves(self, node: Node) -> list[Move]:
         """Routes merge, so the tail of one that is already written out is copied and not walked again."""
-        moves: list[int] = []
+        moves: list[Move] = []
         while node not in self._written and self[node].length:
             self._written[node] = (moves, len(moves))
             moves.append(self[node].first_move)
@@ -46,7 +48,7 @@ class Routes:
         moves += tail[begin:]
         return moves
 
-    def _extend_to(self, node: Node, moves: tuple[int, ...]) -> None:
+    def _extend_to(self, node: Node, moves: tuple[Move, ...]) -> None:
         best = None
         for move in moves:
             rest = self._routes.get(after(self._rules, node, move))

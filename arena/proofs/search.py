@@ -6,8 +6,9 @@ way to a slip from each start, and then plays each such game on to its end.
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from arena.game.positions import Position
-from arena.game.rules import Rules, Seat
+from arena.errors import ArenaError
+from arena.game.bands import largest_pile
+from arena.game.rules import AnyPosition, AnyRules, Move, Rules, Seat, Start
 from arena.game.solver import solved
 from arena.players.answers import Choice, Fault
 from arena.proofs.counterexamples import Counterexample, Counterexamples, Moves
@@ -18,17 +19,19 @@ from arena.text.language import _
 from arena.tournament.waves import waves
 
 MOST_POSITIONS = 3_000_000
+MOST_MOVES = 2_000_000
 _SHORTEST_ENDING_BELOW = 10_000  # from a larger pile, a lost game is played on with the largest moves
 
 
 class Search:
-    def __init__(self, rules: Rules, queries: Queries) -> None:
+    def __init__(self, rules: AnyRules, queries: Queries) -> None:
         self.rules = rules
         self._solution = solved(rules)
         self._queries = queries
-        self._answers: dict[Position, Answer] = {}
+        self._answers: dict[AnyPosition, Answer] = {}
+        self._moves_seen = 0
 
-    def findings(self, starts: Sequence[int], seat: Seat | None) -> Counterexamples:
+    def findings(self, starts: Sequence[Start], seat: Seat | None) -> Counterexamples:
         roots_of = {start: roots(self.rules, start, seat) for start in starts}
         graph: Graph = {}
         for wave in self.explore([root.node for each in roots_of.values() for root in each], self.moves_until_slip):
@@ -44,14 +47,14 @@ class Search:
         undecided = [start for start, each in roots_of.items() if start not in beaten and _nearest(each, to_unasked)]
         return Counterexamples(self._failures(beaten, slips), checked=len(starts) - len(undecided))
 
-    def explore(self, first: Iterable[Node], moves_at: Callable[[Node], tuple[int, ...]]) -> Iterator[Graph]:
+    def explore(self, first: Iterable[Node], moves_at: Callable[[Node], tuple[Move, ...]]) -> Iterator[Graph]:
         """All that can be reached, a wave at a time. The strategy is asked about a whole wave at once."""
         moves: Graph = {}
         followed = set()
 
         def following(node: Node) -> list[Node]:
             # The contexts of a pile often share their moves and where those lead, and one of them will do.
-            branch = (node.position.pile, node.own_turn, moves[node], self.rules.table.following[node.position.context])
+            branch = (self.rules.likeness(node.position), node.own_turn, moves[node])
             if branch in followed:
                 return []
             followed.add(branch)
@@ -59,6 +62,7 @@ class Search:
 
         refusal = _("The search is past the limit of {most:,} positions. Use smaller starts.", most=MOST_POSITIONS)
         for wave in waves(first, following, MOST_POSITIONS, refusal):
+            self._count_moves(wave)
             self._ask([node.position for node in wave if node.own_turn])
             moves = {node: moves_at(node) for node in wave}
             yield moves
@@ -75,7 +79,7 @@ class Search:
         answer = self.answer_at(node)
         return answer if isinstance(answer, Fault) else None
 
-    def moves_until_slip(self, node: Node) -> tuple[int, ...]:
+    def moves_until_slip(self, node: Node) -> tuple[Move, ...]:
         """What may be played next: nothing, once the strategy has gone wrong."""
         if self.is_lost(node):
             return ()
@@ -84,7 +88,16 @@ class Search:
         answer = self.answer_at(node)
         return answer.moves if isinstance(answer, Choice) else ()
 
-    def _ask(self, positions: list[Position]) -> None:
+    def _count_moves(self, wave: list[Node]) -> None:
+        """With several piles each move is a position, so it is moves that fill the memory."""
+        for node in () if isinstance(self.rules, Rules) else wave:
+            self._moves_seen += len(self.rules.legal(node.position))
+            if self._moves_seen > MOST_MOVES:
+                raise ArenaError(
+                    _("The search is past the limit of {most:,} moves. Use smaller starts.", most=MOST_MOVES)
+                )
+
+    def _ask(self, positions: list[AnyPosition]) -> None:
         asked = [position for position in positions if position not in self._answers and self.rules.legal(position)]
         if asked:
             self._answers.update(zip(asked, self._queries.answers(asked), strict=True))
@@ -93,7 +106,7 @@ class Search:
         fault = self.fault_at(node)
         return self.is_lost(node) or (fault is not None and not fault.gave_up)
 
-    def _moves_once_lost(self, node: Node) -> tuple[int, ...]:
+    def _moves_once_lost(self, node: Node) -> tuple[Move, ...]:
         answer = self.answer_at(node)
         if not node.own_turn:
             moves = self._solution.winning_moves(node.position)
@@ -101,9 +114,9 @@ class Search:
             moves = answer.moves
         else:
             moves = ()
-        return moves if node.position.pile <= _SHORTEST_ENDING_BELOW else moves[-1:]
+        return moves if largest_pile(self.rules.left(node.position)) <= _SHORTEST_ENDING_BELOW else moves[-1:]
 
-    def _failures(self, beaten: dict[int, Root], slips: Routes) -> list[Counterexample]:
+    def _failures(self, beaten: dict[Start, Root], slips: Routes) -> list[Counterexample]:
         """A game is played to its natural end if it can be, and else to a forfeit."""
         graph: Graph = {}
         for wave in self.explore([slips[root.node].goal for root in beaten.values()], self._moves_once_lost):
@@ -115,7 +128,7 @@ class Search:
             for start, root in beaten.items()
         ]
 
-    def _failure(self, start: int, root: Root, slips: Routes, endings: Routes) -> Counterexample:
+    def _failure(self, start: Start, root: Root, slips: Routes, endings: Routes) -> Counterexample:
         to_slip = slips[root.node]
         slip = to_slip.goal
         to_end = endings[slip]

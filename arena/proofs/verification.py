@@ -5,10 +5,11 @@ from dataclasses import dataclass, field, replace
 from arena.config.tournament import VERDICTS, Claim, Verdict
 from arena.entries.bot import Bot
 from arena.errors import ArenaError
-from arena.game.board import board_of
+from arena.game.bands import largest_pile
+from arena.game.board import roomy_board
 from arena.game.cards import Card, Strategy
-from arena.game.pattern import solved_up_to
-from arena.game.rules import Rules, RuleSet, Seat
+from arena.game.pattern import require_solving
+from arena.game.rules import AnyRules, Rules, RuleSet, Seat, Start
 from arena.players.answers import Fault
 from arena.players.player_cache import PlayerCache, Unloadable
 from arena.proofs.card_proof import Walk, prove
@@ -24,7 +25,7 @@ from arena.text.problems import Problem
 LARGEST_DEFAULT_START = 200
 LARGEST_SEARCHED_START = 100_000
 
-Starts = tuple[int, ...]
+Starts = tuple[Start, ...]
 
 
 @dataclass(frozen=True)
@@ -85,11 +86,11 @@ def check_claim(bot: Bot, claim: Claim) -> None:
 
 
 def verify(bot: Bot, claim: Claim, rule_set: RuleSet, player_cache: PlayerCache) -> Verification:
-    if bot.card:
+    if bot.card and isinstance(rule_set.rules, Rules):
         found = verify_card(bot.card, rule_set, claim.starts_of(rule_set), claim.seat, bot.name)
     else:
         found = _verify_player(bot, rule_set, claim.starts_of(rule_set), claim.seat, player_cache)
-    return replace(found, bundled=bot.bundled, claim=claim)
+    return replace(found, card=bot.card, bundled=bot.bundled, claim=claim)
 
 
 def verify_card(
@@ -97,7 +98,7 @@ def verify_card(
 ) -> Verification:
     """With no starts, a card is judged at its goal if it has one, and else for every start."""
     _check_reach(card, rule_set, starts, seat)
-    rules = rule_set.rules
+    rules = rule_set.one_pile
     strategy = card.under(rules)
     starts = starts_for(card, starts)
     verdict, findings = _judge_at(strategy, starts, seat) if starts else _judge_everywhere(strategy, seat)
@@ -121,10 +122,12 @@ def default_starts(rules: Rules) -> Starts:
 
 
 def _check_reach(card: Card | None, rule_set: RuleSet, starts: Starts | None, seat: Seat | None) -> None:
-    strategy = card.under(rule_set.rules) if card else None
-    starts = starts_for(card, starts)
-    largest = starts[-1] if starts else 0
-    solved_up_to(rule_set, largest)
+    rules = rule_set.rules
+    strategy = card.under(rules) if card and isinstance(rules, Rules) else None
+    starts = starts_for(card, starts) or ()
+    require_solving(replace(rule_set, starts=starts))
+    # In a game with a file, even a huge pile may be gone in a few moves.
+    largest = 0 if rules.game else max(map(largest_pile, starts), default=0)
     if largest > LARGEST_SEARCHED_START and not (strategy and prove(strategy, seat).complete):
         raise ArenaError(
             _(
@@ -161,7 +164,7 @@ def _verify_player(
     bot: Bot, rule_set: RuleSet, given: Starts | None, seat: Seat | None, player_cache: PlayerCache
 ) -> Verification:
     rules = rule_set.rules
-    starts = given or default_starts(rules)
+    starts = given or default_starts(rule_set.one_pile)
     queries = None
     try:
         queries = queries_for(bot, rules, player_cache)
@@ -191,13 +194,12 @@ def _verify_player(
     )
 
 
-def queries_for(bot: Bot, rules: Rules, player_cache: PlayerCache) -> PlayerQueries | None:
+def queries_for(bot: Bot, rules: AnyRules, player_cache: PlayerCache) -> PlayerQueries | None:
     """None for a bot with memory. Raises `Unloadable`."""
-    board = board_of(rules)
-    player = player_cache.enter(bot, board, seed=0, memoise=False)
-    return None if player.remembers else PlayerQueries(player, board)
+    player = player_cache.enter(bot, roomy_board(rules), seed=0, memoise=False)
+    return None if player.remembers else PlayerQueries(player)
 
 
-def _unplayed(rules: Rules, start: int, seat: Seat | None, fault: Fault) -> Counterexample:
+def _unplayed(rules: AnyRules, start: Start, seat: Seat | None, fault: Fault) -> Counterexample:
     root = roots(rules, start, seat)[0]
     return known_failure(start, root.seat, fault.kind.word, root.moves, root.moves, fault.problem)

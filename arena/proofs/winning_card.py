@@ -33,6 +33,8 @@ _Split = dict[Row, list[_Case]]
 
 def winning_card(rule_set: RuleSet) -> Card:
     rules = rule_set.rules
+    if not isinstance(rules, Rules):
+        raise ArenaError(_("Cards are for games of one pile, and '{name}' has several.", name=rule_set.name))
     solution = solved(rules)
     block = regular_block(Card(1, ()).under(rules))
     if block is None or solution.period is None:
@@ -94,9 +96,9 @@ class _RowWriter:
 
     def __init__(self, rule_set: RuleSet) -> None:
         self._name = rule_set.name
-        self._rules = rule_set.rules
-        self._table = rule_set.rules.table
-        self._splits = [self._split(keys) for keys in _keys_to_try(rule_set.rules)]
+        self._rules = rule_set.one_pile
+        self._table = rule_set.one_pile.table
+        self._splits = [self._split(keys) for keys in _keys_to_try(rule_set.one_pile)]
 
     def rows_for(self, pile: int) -> list[Row]:
         targets = self._targets(pile)

@@ -17,7 +17,7 @@ from arena.text.language import N_, _, plural
 MOST_CELLS = 1_000_000
 _LONGEST_WAY_DOWN = 1_000
 
-FILLS: dict[Cell, str] = {"won": "#ffffff", "lost": "#f4b183", "depends": "#d9d9d9"}
+FILLS: dict[Cell, str] = {"won": "#ffffff", "lost": "#f4b183", "depends": "#d9d9d9", "none": "#eeeeee"}
 _WORDS: dict[Cell, str] = {"won": N_("won"), "lost": N_("lost"), "depends": N_("depends")}
 # By whether a column tells the seat, and the player's own last move.
 _COLUMN_TITLES = {
@@ -47,15 +47,15 @@ class Grid(NamedTuple):
 
 
 def cell_word(cell: Cell) -> str:
-    return _(_WORDS[cell])
+    return _(_WORDS[cell]) if cell in _WORDS else ""
 
 
 def grid_of(rule_set: RuleSet, starts: tuple[int, ...] | None = None) -> Grid:
     """Piles by last moves."""
-    rules = rule_set.rules
+    rules = rule_set.one_pile
     piles = _shown_starts(starts or rule_set.starts)
     columns = columns_of(rules)
-    _check_size(len(piles) * len(columns))
+    check_size(len(piles) * len(columns))
     cells = cells_of(rule_set, piles)
     solution = solved(rules)
 
@@ -94,11 +94,11 @@ def grid_of(rule_set: RuleSet, starts: tuple[int, ...] | None = None) -> Grid:
 def family_grid(rule_sets: Sequence[RuleSet], starts: tuple[int, ...] | None = None) -> Grid:
     """Members by starts."""
     starts = _shown_starts(starts or rule_sets[0].starts)
-    _check_size(len(rule_sets) * len(starts))
+    check_size(len(rule_sets) * len(starts))
     notes: list[list[int | str]] = []
     marks = []
     for number, rule_set in enumerate(rule_sets):
-        pattern = pattern_of_starts(solved(rule_set.rules))
+        pattern = pattern_of_starts(solved(rule_set.one_pile))
         notes.append([pattern.period, pattern.since] if pattern else ["", ""])
         if pattern:
             row = range(number, number + 1)
@@ -125,7 +125,7 @@ def _shown_starts(starts: tuple[int, ...]) -> tuple[int, ...]:
     return starts or DEFAULT_STARTS
 
 
-def _check_size(cells: int) -> None:
+def check_size(cells: int) -> None:
     if cells > MOST_CELLS:
         raise ArenaError(
             _(

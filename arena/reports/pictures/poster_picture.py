@@ -17,7 +17,7 @@ _ROW_HEIGHT = 20
 _LEAST_WIDTH = 640  # so that the heading has room
 _LINES = "#999999"
 _FRAME = {"fill": "none", "stroke": "#0b63a8", "stroke_width": 3}
-_SIGNS = {"won": "", "lost": "\N{MULTIPLICATION SIGN}", "depends": "?"}  # for where a word has no room
+_SIGNS = {"won": "", "lost": "\N{MULTIPLICATION SIGN}", "depends": "?", "none": ""}  # for where a word has no room
 
 
 def grid_svg(grid: Grid) -> str:

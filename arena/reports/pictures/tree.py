@@ -1,13 +1,14 @@
 """The papers' one-sided tree: every move of the opponent, and the strategy's reply to each."""
 
 from collections.abc import Hashable
+from dataclasses import replace
 from typing import NamedTuple
 
 from arena.errors import ArenaError
 from arena.game.cards import Card
-from arena.game.pattern import solved_up_to
-from arena.game.positions import Position
-from arena.game.rules import Rules, RuleSet, Seat
+from arena.game.notation import spans_of, written
+from arena.game.pattern import require_solving
+from arena.game.rules import AnyPosition, AnyRules, Move, Rules, RuleSet, Seat, Start
 from arena.game.solver import solved
 from arena.players.answers import Choice
 from arena.proofs.nodes import Node, after, roots
@@ -39,16 +40,16 @@ class _Fork(NamedTuple):
     """Nodes that are drawn as one, since they have the same moves and those lead to the same nodes."""
 
     nodes: list[Node]
-    moves: tuple[int, ...]
+    moves: tuple[Move, ...]
 
 
 def card_tree(card: Card, rule_set: RuleSet, start: int, seat: Seat | None = None, name: str = "card") -> str:
-    return strategy_tree(CardQueries(card.under(rule_set.rules)), rule_set, start, seat, name)
+    return strategy_tree(CardQueries(card.under(rule_set.one_pile)), rule_set, start, seat, name)
 
 
-def strategy_tree(queries: Queries, rule_set: RuleSet, start: int, seat: Seat | None, name: str) -> str:
+def strategy_tree(queries: Queries, rule_set: RuleSet, start: Start, seat: Seat | None, name: str) -> str:
     """As SVG."""
-    solved_up_to(rule_set, start)
+    require_solving(replace(rule_set, starts=(start,)))
     rules = rule_set.rules
     search = Search(rules, queries)
     begun = roots(rules, start, seat)
@@ -61,17 +62,23 @@ def strategy_tree(queries: Queries, rule_set: RuleSet, start: int, seat: Seat | 
     if rolls:
         boxes.append(Box([_count(rules, start, start), _("roll")], "diamond", "white", _BLACK))
     heading = [
-        _("{bot} at {rules}, from {start}", bot=name, rules=rule_set.name, start=start),
+        _("{bot} at {rules}, from {start}", bot=name, rules=rule_set.name, start=written(start)),
         _("Box: the opponent moves. Oval: the strategy moves. Double line: the strategy has won. Red: a slip."),
-        _(_WHAT_BOXES_SHOW[rules.counts_up, rules.table.remembers_only_last]),
+        _what_boxes_show(rules),
     ]
     return graph_svg(heading, boxes, rolls + links)
+
+
+def _what_boxes_show(rules: AnyRules) -> str:
+    if isinstance(rules, Rules):
+        return _(_WHAT_BOXES_SHOW[rules.counts_up, rules.table.remembers_only_last])
+    return _("Each shows the piles, and under them each pile's last move if it remembers one.")
 
 
 def _forks(search: Search, first: list[Node]) -> list[_Fork]:
     rules = search.rules
 
-    def drawn_moves(node: Node) -> tuple[int, ...]:
+    def drawn_moves(node: Node) -> tuple[Move, ...]:
         """Where the strategy can slip, its branch ends with the slips."""
         moves = search.moves_until_slip(node)
         return tuple(move for move in moves if search.is_lost(after(rules, node, move))) or moves
@@ -81,7 +88,8 @@ def _forks(search: Search, first: list[Node]) -> list[_Fork]:
     for wave in search.explore(first, drawn_moves):
         for node, moves in wave.items():
             children = tuple(after(rules, node, move) for move in moves)
-            key = (node.position.pile, node.own_turn, rules.legal(node.position), search.is_lost(node), children)
+            left, legal = rules.left(node.position), rules.legal(node.position)
+            key = (left, node.own_turn, legal, search.is_lost(node), children)
             if key not in forks:
                 forks[key] = _Fork([], moves)
                 arrows += len(moves)
@@ -93,9 +101,9 @@ def _forks(search: Search, first: list[Node]) -> list[_Fork]:
     return list(forks.values())
 
 
-def _box(search: Search, nodes: list[Node], start: int) -> Box:
+def _box(search: Search, nodes: list[Node], start: Start) -> Box:
     rules, node = search.rules, nodes[0]
-    lines = [_count(rules, start, node.position.pile), *_remembered(rules, [each.position for each in nodes])]
+    lines = [_count(rules, start, rules.left(node.position)), *_remembered(rules, [each.position for each in nodes])]
     box = Box(lines, "oval", _OWN_FILL, _BLACK) if node.own_turn else Box(lines, "box", _OPPONENTS_FILL, _BLACK)
     if search.is_lost(node):
         return box._replace(lines=[*lines, _("lost")], fill=_SLIP_FILL, ink=_RED)
@@ -104,11 +112,14 @@ def _box(search: Search, nodes: list[Node], start: int) -> Box:
     return box._replace(doubled=not rules.legal(node.position))
 
 
-def _count(rules: Rules, start: int, pile: int) -> str:
-    return str(start - pile if rules.counts_up else pile)
+def _count(rules: AnyRules, start: Start, left: Start) -> str:
+    return written(start - left if rules.counts_up else left)
 
 
-def _remembered(rules: Rules, positions: list[Position]) -> list[str]:
+def _remembered(rules: AnyRules, positions: list[AnyPosition]) -> list[str]:
+    if not isinstance(rules, Rules):
+        lasts = [rules.last(position) or () for position in positions]
+        return [" ".join(str(last or "-") for last in each) for each in lasts if any(each)]
     table, position = rules.table, positions[0]
     seat = table.seat(position)
     own_moves = rules.moves_of(seat) if seat else rules.moves
@@ -125,13 +136,13 @@ def _remembered(rules: Rules, positions: list[Position]) -> list[str]:
     return lines
 
 
-def _link(search: Search, node: Node, move: int, place: dict[Node, int]) -> Link:
+def _link(search: Search, node: Node, move: Move, place: dict[Node, int]) -> Link:
     child = after(search.rules, node, move)
     answer = search.answer_at(node)
     is_guess = isinstance(answer, Choice) and not answer.advised
-    lines = [_("{move} (no advice)", move=move) if is_guess else str(move)]
+    lines = [_("{move} (no advice)", move=written(move)) if is_guess else written(move)]
     ink = _BLUE if node.own_turn else _GREY
     if search.is_lost(child):
-        lines.append(_("{moves:or} wins", moves=spans(solved(search.rules).winning_moves(node.position))))
+        lines.append(_("{moves:or} wins", moves=spans_of(solved(search.rules).winning_moves(node.position))))
         ink = _RED
     return Link(place[node], place[child], lines, ink)

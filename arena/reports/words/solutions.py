@@ -1,16 +1,20 @@
 """Who wins, for people."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 
+from arena.game.notation import written
 from arena.game.positions import Position
-from arena.game.rules import Rules, RuleSet
+from arena.game.presets import presets
+from arena.game.rules import Rules, Start
 from arena.game.solver import solved
 from arena.proofs.who_wins import Solved, key_totals
 from arena.reports.tables.text import percent, table
 from arena.reports.words.games import seat_names
+from arena.reports.words.piles_solutions import piles_solution_in_words
 from arena.reports.words.rules import describe
-from arena.text.language import N_, _, plural
+from arena.text.language import N_, _, paragraph, plural
 from arena.text.wording import spans
 
 _MOST_KEY_TOTALS = 30
@@ -34,9 +38,11 @@ _PATTERNS = {
 }
 
 
-def solution_in_words(rule_set: RuleSet, answer: Solved) -> str:
-    rules, starts = rule_set.rules, list(answer.winning_moves)
-    lines = [_("{name}: {rules}", name=rule_set.name, rules=describe(rules)), "", _starts_table(answer), ""]
+def solution_in_words(answer: Solved) -> str:
+    rules, starts = answer.rule_set.rules, list(answer.winning_moves)
+    if not isinstance(rules, Rules):
+        return piles_solution_in_words(answer)
+    lines = [_("{name}: {rules}", name=answer.rules, rules=describe(rules)), "", _starts_table(answer), ""]
     if rules.counts_up:
         lines.append(key_totals_in_words(rules, starts[-1]))
     if len(starts) > 1 and answer.losing:
@@ -48,18 +54,20 @@ def solution_in_words(rule_set: RuleSet, answer: Solved) -> str:
     return "\n".join([*lines, pattern_in_words(rules, answer)])
 
 
-def family_in_words(rule_sets: Sequence[RuleSet], answers: Sequence[Solved]) -> str:
-    """Races to one goal show their key totals too."""
-    headers = [_("Rules"), _("Period"), _("From"), _("Losing starts")]
-    rows = [
-        [answer.rules, answer.period or _("none found"), answer.since or "-", _first_few(answer.losing)]
-        for answer in answers
-    ]
+def family_in_words(answers: Sequence[Solved]) -> str:
+    """Races to one goal show their key totals too. With several piles, the period is that of the Grundy values."""
+    rule_sets = [answer.rule_set for answer in answers]
+    is_one_pile = all(isinstance(rule_set.rules, Rules) for rule_set in rule_sets)
+    headers = [_("Rules"), _("Period") if is_one_pile else _("Period of values"), _("From"), _("Losing starts")]
+    rows = []
+    for answer in answers:
+        period, since = (answer.period, answer.since) if is_one_pile else (answer.value_period, answer.value_from)
+        rows.append([answer.rules, period or _("none found"), since if period else "-", _first_few(answer.losing)])
     goal, *other_goals = {start for answer in answers for start in answer.winning_moves}
     if other_goals or not all(rule_set.rules.counts_up for rule_set in rule_sets):
         return table(headers, rows, "lrrl")
     for row, rule_set in zip(rows, rule_sets, strict=True):
-        row.append(_first_few(key_totals(rule_set.rules, goal)))
+        row.append(_first_few(key_totals(rule_set.one_pile, goal)))
     return table([*headers, _("Key totals")], rows, "lrrll")
 
 
@@ -87,7 +95,15 @@ def pattern_in_words(rules: Rules, answer: Solved) -> str:
         "Win and loss repeat every {count:,} starts: the period is {count:,}. This is proved for all N.",
         count=period,
     )
-    return f"{pattern}\n{repeats}"
+    return f"{pattern}\n{paragraph([repeats, *_effect_of_the_cap(rules)])}"
+
+
+def _effect_of_the_cap(rules: Rules) -> Iterator[str]:
+    """Books give Fibonacci Nim no largest move, and then it has no period."""
+    if rules.growth and rules.forbid_whole_pile:
+        yield _("It holds only because of the cap: no move is larger than {most:,}.", most=rules.moves[-1])
+    if replace(rules, counts_up=False) == presets(f"fibonacci-{len(rules.moves)}")[0].rules:
+        yield _("Without that cap, the first player loses exactly the Fibonacci numbers.")
 
 
 def key_totals_in_words(rules: Rules, goal: int) -> str:
@@ -113,8 +129,8 @@ def _starts_table(answer: Solved) -> str:
     return table([_("Start"), prospect_title, _("Winning first moves")], rows, "rll")
 
 
-def _first_few(numbers: Iterable[int], most: int = _MOST_IN_A_ROW) -> str:
-    shown = [str(number) for number in islice(numbers, most + 1)]
+def _first_few(starts: Iterable[Start], most: int = _MOST_IN_A_ROW) -> str:
+    shown = [written(start) for start in islice(starts, most + 1)]
     if len(shown) > most:
         shown[-1] = "..."
     return ", ".join(shown) or _("none")

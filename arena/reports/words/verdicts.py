@@ -3,15 +3,16 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from arena.game.notation import spans_of, written
 from arena.game.review import review
-from arena.game.rules import SEATS, Seat
+from arena.game.rules import SEATS, Rules, Seat, Start
 from arena.proofs.counterexamples import Counterexample
 from arena.proofs.verification import Verification
 from arena.reports.tables.text import table
 from arena.reports.words.games import better_moves, moves_table, outcome, seat_names
 from arena.reports.words.rules import describe
 from arena.text.language import N_, _, plural
-from arena.text.wording import one_line, spans
+from arena.text.wording import one_line
 
 # Verdicts and faults are codes, which a config or a program may name. English shows them as they are.
 _VERDICTS = {
@@ -56,15 +57,22 @@ _SLIPS = {
         "and {bot} gives no advice, so it may as well play {move}."
     ),
 }
+_SLIPS_AT_PILES = {
+    "blunder": N_("Move {number} threw the game away: the piles are {piles}, and {bot} allows {move}."),
+    "no_advice": N_(
+        "Move {number} threw the game away: the piles are {piles}, "
+        "and {bot} gives no advice, so it may as well leave {move}."
+    ),
+}
 
 
 def verdict_name(verdict: str) -> str:
     return _(_VERDICTS[verdict])
 
 
-def claim_title(bot: str, rules: str, starts: Sequence[int] | None, seat: Seat | None) -> str:
+def claim_title(bot: str, rules: str, starts: Sequence[Start] | None, seat: Seat | None) -> str:
     template = _TITLES[bool(starts), bool(seat)]
-    return _(template, bot=bot, rules=rules, starts=spans(starts or ()), seat=_seat_name(seat) if seat else "")
+    return _(template, bot=bot, rules=rules, starts=spans_of(starts or ()), seat=_seat_name(seat) if seat else "")
 
 
 def title_of(found: Verification) -> str:
@@ -93,7 +101,7 @@ def meaning(found: Verification) -> str:
             "Other starts were not checked.",
             count=found.checked,
             seat=seat,
-            starts=spans(found.starts) if found.starts else [f"1..{found.checked}"],
+            starts=spans_of(found.starts) if found.starts else [f"1..{found.checked}"],
         )
     if found.verdict == "no_fault_found":
         return plural(
@@ -124,6 +132,10 @@ def slip_in_words(found: Verification, failure: Counterexample) -> str:
     if (rules.counts_up, failure.fault) not in _SLIPS:
         return ""
     turn = review(rules, failure.start, failure.line).turns[-1]
+    if not isinstance(rules, Rules):
+        piles, move = written(rules.left(turn.before)), written(turn.move)
+        slip = _(_SLIPS_AT_PILES[failure.fault], number=turn.number, piles=piles, bot=found.bot, move=move)
+        return f"{slip} {better_moves(turn)}"
     slip = _(
         _SLIPS[rules.counts_up, failure.fault],
         number=turn.number,
@@ -147,6 +159,8 @@ def hints(found: Verification) -> list[str]:
                 goal=found.totals_goal,
             )
         )
+    if found.card and not isinstance(found.rule_set.rules, Rules):
+        sentences.append(_("Cards are for games of one pile, so this one gives no advice here."))
     if found.falsely_pure:
         sentences.append(_("{bot} {problem}.", bot=found.bot, problem=found.falsely_pure))
     return sentences
@@ -193,7 +207,8 @@ def _first_failure(found: Verification) -> str:
     if not found.failures:
         return ""
     first = found.failures[0]
-    return _("{start:,}, {seat} seat, {fault}", start=first.start, seat=_seat_name(first.seat), fault=first.fault)
+    start = written(first.start) if isinstance(first.start, tuple) else f"{first.start:,}"
+    return _("{start}, {seat} seat, {fault}", start=start, seat=_seat_name(first.seat), fault=first.fault)
 
 
 def _seat_name(seat: Seat) -> str:
@@ -215,6 +230,11 @@ def _story(found: Verification, failure: Counterexample) -> str:
 
 def _setting(found: Verification, failure: Counterexample) -> str:
     seat = _seat_name(failure.seat)
+    if isinstance(failure.start, tuple):
+        start = written(failure.start)
+        return _(
+            "The shortest loss starts from {start}, and {bot} moves {seat}.", start=start, bot=found.bot, seat=seat
+        )
     if found.rule_set.rules.counts_up:
         return _(
             "The shortest loss races to {goal:,}, and {bot} moves {seat}.", goal=failure.start, bot=found.bot, seat=seat
@@ -242,5 +262,5 @@ def _other_failures(found: Verification, told: Counterexample) -> str:
     for failure in found.failures:
         if failure is not told:
             starts_by_fault[failure.fault].append(failure.start)
-    lines = ["  " + _(_FAULTS[fault], starts=spans(starts)) for fault, starts in starts_by_fault.items()]
+    lines = ["  " + _(_FAULTS[fault], starts=spans_of(starts)) for fault, starts in starts_by_fault.items()]
     return "\n".join([_("The other starts that it can lose:"), *lines]) if lines else ""

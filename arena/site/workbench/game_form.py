@@ -95,7 +95,7 @@ def _by_move(fields: Fields, names: tuple[str, str], moves: tuple[int, ...]) -> 
 
 
 def preset_fields(name: str) -> Fields:
-    rules = presets(name)[0].rules
+    rules = presets(name)[0].one_pile
     fields = {"moves": _typed(rules.moves), "start": str(PRESETS[name].start)}
     fields |= dict.fromkeys(_bars(rules), "on")
     if rules.counts_up:
