@@ -6,7 +6,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 Node = TypeVar("Node")
 
-MOST_NODES = 250_000
+MOST_NODES = 150_000
 _MOST_WAITING = 1_000_000  # nodes that are held for later, which a very long game would fill the memory with
 
 

@@ -31,8 +31,8 @@ _TEMPLATES = {
         "Use smaller starts, or add 'solve: false' to play it unsolved."
     ),
     "many_values": N_(
-        "This game is too large to solve: its Grundy values show no period within the limit of {most_work:,} steps. "
-        "Use smaller piles, or add 'solve: false' to play it unsolved."
+        "This game is too large to solve: with no proved period, Grundy values stop at {most_nodes:,} piles "
+        "or {most_work:,} steps. Use smaller piles, or add 'solve: false' to play it unsolved."
     ),
 }
 _LIMITS = {

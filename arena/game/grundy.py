@@ -10,15 +10,17 @@ from itertools import chain, count, filterfalse
 from operator import xor
 from typing import Any, NamedTuple
 
-from arena.game.depth_first import Step, TooLarge, settle
+from arena.game.depth_first import MOST_NODES, Step, TooLarge, settle
 from arena.game.piles import PileRule, first_alike
 from arena.game.positions import OPENING, MoveTable, Position
 
-MOST_WORK = 60_000_000  # in moves that are looked at
-MOST_ROWS = 100_000
+MOST_WORK = 60_000_000  # in steps: about one for each move that is looked at
 OCTAL_PILES = 2_048  # how far an octal game's period is sought, at least
 
-_TUPLE_WORK = 6  # a move that is given as parts takes about this many times as long
+_SEEKING_WORK = 12_000_000  # for a period that no start needs
+# A move takes one step if it is given in a range, and these if it is given in a list.
+_NUMBER_WORK = 8
+_TUPLE_WORK = 16
 _HASH_BASE = 1_000_003
 _HASH_MODULUS = 2**61 - 1
 
@@ -50,8 +52,11 @@ class TableValues:
         self._columns = sorted(set(alike))  # one context for all that are alike
         places = {context: place for place, context in enumerate(self._columns)}
         self._column_of = [places[context] for context in alike]
-        row_work = 3 * len(alike) + sum(len(table.following[context]) for context in self._columns)
-        self._most_rows = min(MOST_ROWS, MOST_WORK // row_work)
+        row_work = (
+            4 * len(table.moves) + 2 * len(alike) + sum(len(table.following[context]) for context in self._columns)
+        )
+        self._most_rows = min(MOST_NODES, MOST_WORK // row_work)
+        self._rows_to_seek = min(MOST_NODES, _SEEKING_WORK // row_work)
         self._rows: list[tuple[int, ...]] = known[0] if known else []
         self._period = Period(*known[1]) if known and known[1] else None  # of whole rows
         self._hashes = [0]  # of the rows before each pile
@@ -83,7 +88,7 @@ class TableValues:
 
     def period(self) -> Period | None:
         """The least period of the values of piles that nobody has moved in. It divides that of the rows."""
-        self._fill_to(self._most_rows)
+        self._fill_to(self._rows_to_seek)
         if not self._period:
             return None
         length, since = self._period
@@ -110,10 +115,9 @@ class TableValues:
         table, rows, pile = self._table, self._rows, len(self._rows)
         room = table.room(Position(pile, OPENING + 1))
         # By context: the value after the move that leads to it, or -1 if that move does not fit.
-        reached = [
-            rows[max(0, pile - move)][column] if move and move <= room else -1
-            for move, column in zip(table.lasts, self._column_of, strict=True)
-        ]
+        row_after: dict[int | None, tuple[int, ...]] = dict.fromkeys((None, *table.moves), (-1,) * len(self._columns))
+        row_after.update({move: rows[max(0, pile - move)] for move in table.moves if move <= room})
+        reached = [row_after[move][column] for move, column in zip(table.lasts, self._column_of, strict=True)]
         row = [least_missing(map(reached.__getitem__, table.following[context])) for context in self._columns]
         if table.bars_whole_pile:
             row[0] = least_missing(reached[after.context] for _move, after in table.successors(Position(pile)))
@@ -177,10 +181,12 @@ class RuleValues:
         self, pile: int, known: dict[int, int], join: Callable[[int, int], int], judge: Callable[[Iterable[int]], int]
     ) -> Step[int]:
         """`join` gives the number of an option from those of its parts, and `judge` the pile's from the options'."""
-        options: list[Any] = self._table.answers(pile)
+        options: Any = self._table.answers(pile)
         number_of = known.__getitem__
+        if isinstance(options, range):
+            return Step(options, lambda: judge(map(number_of, options)), len(options))
         if not options or type(options[0]) is int:
-            return Step(sorted(options), lambda: judge(map(number_of, options)), len(options))
+            return Step(sorted(options), lambda: judge(map(number_of, options)), _NUMBER_WORK * len(options))
         return Step(
             sorted(set(chain.from_iterable(options))),
             lambda: judge([reduce(join, map(number_of, parts)) for parts in options]),

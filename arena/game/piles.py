@@ -5,11 +5,11 @@ library alone, because bots' hosts run a copy of it.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
-from arena.game.positions import OPENING, MoveTable, Position
+from arena.game.positions import OPENING, MoveTable
 
 Piles = tuple[int, ...]
 
@@ -180,10 +180,14 @@ class SideBySide(ByPile):
 
     def _find_options(self, pile: int) -> list[Piles]:
         """Of the moves that overshoot, and so leave the same, the smallest stands for all."""
-        by_counters: dict[int, Position] = {}
-        for _move, following in self.one_pile.successors(self.one_pile.decode(pile)):
-            by_counters.setdefault(following.pile, following)
-        return [(self.one_pile.encode(following),) for following in by_counters.values()]
+        table = self.one_pile
+        position = table.decode(pile)
+        options: list[Piles] = []
+        for move, context in zip(table.legal(position), table.following[position.context], strict=False):
+            options.append((table.pile_after(position, move) << self._bits | context,))
+            if move >= position.pile:
+                break
+        return options
 
 
 def first_alike(table: MoveTable) -> list[int]:
@@ -210,12 +214,15 @@ class _Rule:
         self._function: Any = names.get("pile_moves" if file.by_pile else "moves")
         self._line = getattr(getattr(self._function, "__code__", None), "co_firstlineno", 1)
 
-    def items(self, position: Piles) -> list[Any]:
-        """What the function returns, not yet checked."""
+    def items(self, position: Piles) -> Sequence[Any]:
+        """What the function returns, not yet checked. A range stays one, which makes large piles of Nim affordable."""
         try:
             answer = self._function(position[0] if self._by_pile else position, **self._params)
             is_collection = isinstance(answer, Iterable) and not isinstance(answer, str | bytes)
-            items = list(islice(answer, MOST_LEGAL + 1)) if is_collection else []
+            if isinstance(answer, range):
+                items: Sequence[Any] = answer[: MOST_LEGAL + 1]
+            else:
+                items = list(islice(answer, MOST_LEGAL + 1)) if is_collection else []
         except (Exception, SystemExit) as failure:
             line = _line_of(failure) or self._line
             raise self._error("raises", line=line, position=position, error=_described(failure)) from None
@@ -225,7 +232,7 @@ class _Rule:
             raise self._error("many_moves", position=position)
         return items
 
-    def positions(self, position: Piles, items: list[Any]) -> list[Piles]:
+    def positions(self, position: Piles, items: Sequence[Any]) -> Sequence[Piles]:
         """The items as tuples. One with no pile becomes an empty pile."""
         are_tuples = set(map(type, items)) <= {tuple} and all(items) and max(map(len, items), default=0) <= MOST_PILES
         if are_tuples and _are_piles(list(chain.from_iterable(items))):
@@ -254,7 +261,7 @@ class PileRule(ByPile):
     def legal(self, position: Piles) -> tuple[Piles, ...]:
         return tuple(sorted(dict.fromkeys(self.following(position))))
 
-    def answers(self, pile: int) -> list[int] | list[Piles]:
+    def answers(self, pile: int) -> Sequence[int] | Sequence[Piles]:
         """As `options`, but not kept, and plain numbers if the rule gives only those."""
         items = self._rule.items((pile,))
         return items if _are_piles(items) else self._rule.positions((pile,), items)
@@ -296,8 +303,16 @@ def table_from_data(data: Any) -> MoveTable | PilesTable:
     return table
 
 
-def _are_piles(numbers: list[Any]) -> bool:
-    return not numbers or (set(map(type, numbers)) == {int} and min(numbers) >= 0 and max(numbers) <= LARGEST_PILE)
+def _are_piles(numbers: Sequence[Any]) -> bool:
+    """A search spends much of its time here. The sum shows a 2.0 that a 2 hides in the set."""
+    if isinstance(numbers, range):
+        numbers = [*numbers[:1], *numbers[-1:]]
+    try:
+        distinct, total = set(numbers), sum(numbers)
+    except TypeError:
+        return False
+    are_whole = {type(total), *map(type, distinct)} == {int}
+    return are_whole and min(distinct, default=0) >= 0 and (total <= LARGEST_PILE or max(distinct) <= LARGEST_PILE)
 
 
 def _line_of(failure: BaseException) -> int:

@@ -14,7 +14,7 @@ from arena.game.depth_first import Circle, Step, TooLarge, settle
 from arena.game.grundy import RuleValues, TableValues
 from arena.game.piles import ByPile, PileRule, Piles, PilesTable
 
-MOST_SEARCHED_MOVES = 4_000_000
+MOST_SEARCHED_MOVES = 3_000_000
 
 
 class GrundySolution:
