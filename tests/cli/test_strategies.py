@@ -15,6 +15,9 @@ def test_solve_answers_at_a_huge_start():
         "from": 1,
         "losing": [10**15 - 1],
         "winning_moves": {str(10**15 - 1): [], str(10**15): [1, 5]},
+        "values": {"999999999999999": 0, "1000000000000000": 1},
+        "value_period": 9,
+        "value_from": 32,
     }
     assert "exactly the multiples of 9" in command("solve", "dice", "--starts", "1e15").stdout
 
