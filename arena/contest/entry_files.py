@@ -44,22 +44,23 @@ class EntryFiles:
         """The register as it was written. What fails stops no other entry, and is tried again the next time."""
         if self.were_touched():
             self._forget()
-        self.faults = []
+        faults: list[str] = []
         outdated = [name for name in self._written if name not in entries]
         outdated += [name for name, version in entries.items() if self._written.get(name) != version.digest]
         namesakes = self._loose_files() if outdated else {}
         for name in outdated:
             self._written[name] = ""
-            with self._noting_faults():
+            with _noting(faults):
                 self._write_entry(name, entries.get(name), namesakes.get(name, []))
         leftovers = [name for name in self._written if name not in entries]
         register = replace(register, ignored=(*register.ignored, *leftovers))
         if register != self._register:
-            with self._noting_faults():
+            with _noting(faults):
                 self._folder.entries.mkdir(exist_ok=True)
                 replace_file(register_path(self._folder.entries), register.to_json())
                 self._register = register
         self._stamps = self._stamps_now()
+        self.faults = faults  # only now, or a page drawn meanwhile would show none
         return register
 
     def copy_of(self, version: Version) -> Upload | None:
@@ -108,14 +109,15 @@ class EntryFiles:
                 found[path.stem].append(path)
         return found
 
-    @contextmanager
-    def _noting_faults(self) -> Iterator[None]:
-        try:
-            yield
-        except ArenaError as error:
-            self.faults.append(error.text)
-        except OSError as error:
-            self.faults.append(_("Cannot use {path}: {reason}.", path=error.filename, reason=error.strerror))
+
+@contextmanager
+def _noting(faults: list[str]) -> Iterator[None]:
+    try:
+        yield
+    except ArenaError as error:
+        faults.append(error.text)
+    except OSError as error:
+        faults.append(_("Cannot use {path}: {reason}.", path=error.filename, reason=error.strerror))
 
 
 def _listing(folder: Path) -> list[Path]:

@@ -7,6 +7,7 @@ import shutil
 import pytest
 
 import arena
+from arena.reports.tables.exports import csv_bytes
 
 from contest_site import PERFECT, codes_in, grades_in, make_folder, open_site
 from helpers import GREEDY, STARTERS, needs_guards, wait_for, write
@@ -65,7 +66,8 @@ def test_each_grade_reaches_its_pupil_and_the_command_line_gives_the_same(site):
     assert grades["02"]["alias"] == site.entrant("1").alias
     assert "starter" not in site.visitor("teacher").text("/teacher/final/projector?names=yes")
     for folder in (site.folder, site.folder / "site-data/finals/1"):
-        assert grades_in(arena.run(folder / "final.yaml", "out", workers=1).grades.to_csv(index=False)) == grades
+        results = arena.run(folder / "final.yaml", "out", workers=1)
+        assert grades_in(csv_bytes(results.grades, mark=False).decode()) == grades
 
     page = site.visitor("teacher").text(FINAL_PAGE)
     assert re.search("These have an extension.*cats_8_2_b", page, re.DOTALL)
