@@ -1,6 +1,7 @@
 """Times `arena serve` on loopback, with the contest of `arena init`: python benchmarks/live_contest.py
 
 First one pupil submits while 30 entries are on the ladder. Then 100 pupils submit within a minute, all watching it.
+Then six upload an endless loop, and a seventh a sound bot. Last, the teacher starts the final of a large class.
 """
 
 import argparse
@@ -30,38 +31,41 @@ PATIENCE_SECONDS = 300
 # As often as the pages themselves ask.
 LADDER_SECONDS = 3
 RESULT_SECONDS = 0.7
+LOOPS = 6
+LOOP = "def choose(state):\n    while True:\n        pass\n"
+LARGE_CLASSES = (190, 570)
 
 
 class Browser:
     """One tab of one pupil."""
 
-    def __init__(self, port: int, code: str) -> None:
+    def __init__(self, port: int, code: str, home: str = "/write") -> None:
         self._cookie = ""
         self._connection = http.client.HTTPConnection("127.0.0.1", port, timeout=60)
         self.page_seconds: list[float] = []
         self.failures: list[str] = []
         self._token = _token_in(self._request("GET", "/"))
-        self._post("/sign-in", {"code": code})
-        self._token = _token_in(self.get("/write"))
+        self.post("/sign-in", {"code": code})
+        self._token = _token_in(self.get(home))
         self.page_seconds.clear()
 
     def get(self, path: str) -> str:
         return self._request("GET", path)
 
     def submit(self, source: str) -> None:
-        self._post("/submit", {"file": FileStorage(io.BytesIO(source.encode()), "bot.py")})
-
-    def has_score(self) -> bool:
-        return 'class="score"' in self.get("/write")
+        self.post("/submit", {"file": FileStorage(io.BytesIO(source.encode()), "bot.py")})
 
     def wait_for_score(self) -> None:
+        self.wait_for('class="score"')
+
+    def wait_for(self, pattern: str) -> None:
         deadline = time.monotonic() + PATIENCE_SECONDS
-        while not self.has_score():
+        while not re.search(pattern, self.get("/write")):
             if time.monotonic() > deadline:
-                raise TimeoutError("no score came")
+                raise TimeoutError(f"{pattern} never came")
             time.sleep(RESULT_SECONDS)
 
-    def _post(self, path: str, fields: dict[str, object]) -> None:
+    def post(self, path: str, fields: dict[str, object]) -> None:
         boundary, body = encode_multipart({"csrf_token": self._token, **fields})
         self._request("POST", path, body, {"Content-Type": f'multipart/form-data; boundary="{boundary}"'})
 
@@ -102,10 +106,15 @@ def contest(pupils: int) -> Iterator[tuple[Path, int, list[str]]]:
             try:
                 assert server.stdout
                 port = int(server.stdout.readline().rstrip("/\n").rpartition(":")[2])
-                rows = csv.DictReader(io.StringIO((folder / "codes.csv").read_text()))
-                yield folder, port, [row["code"] for row in rows if row["id"] != "teacher"]
+                yield folder, port, [code for person, code in codes_in(folder).items() if person != "teacher"]
             finally:
                 server.terminate()
+
+
+def codes_in(folder: Path) -> dict[str, str]:
+    return {
+        row["id"]: row["code"] for row in csv.DictReader(io.StringIO((folder / "codes.csv").read_text("utf-8-sig")))
+    }
 
 
 def entry_source(folder: Path, number: int) -> str:
@@ -174,9 +183,40 @@ def whole_class(pupils: int) -> dict[str, object]:
     }
 
 
+def behind_endless_loops() -> dict[str, object]:
+    with contest(LOOPS + 1) as (folder, port, codes):
+        *loopers, sound = [Browser(port, code) for code in codes]
+        time.sleep(5)  # a server that has run for a while has its markers ready
+        began = time.monotonic()
+        for number, browser in enumerate(loopers):
+            browser.submit(f"{LOOP}# Entry {number}\n")
+        sound.submit(entry_source(folder, 2))
+
+        def seconds_until(browser: Browser, pattern: str) -> float:
+            browser.wait_for(pattern)
+            return round(time.monotonic() - began, 1)
+
+        with ThreadPoolExecutor(LOOPS + 1) as pool:
+            scored = pool.submit(seconds_until, sound, 'class="score"')
+            told = list(pool.map(seconds_until, loopers, [r"bot\.py, line \d"] * LOOPS))
+    return {"seconds to the sound bot's score": scored.result(), "seconds until each loop's line is shown": told}
+
+
+def starting_the_final(pupils: int) -> dict[str, object]:
+    with contest(pupils) as (folder, port, codes):
+        for code in codes:
+            Browser(port, code).submit(entry_source(folder, 0))
+        teacher = Browser(port, codes_in(folder)["teacher"], home="/teacher/")
+        teacher.post("/teacher/final/run", {})
+        assert not teacher.failures, teacher.failures
+    return {"entries": pupils, "Run the final is answered, ms": round(1000 * teacher.page_seconds[-1])}
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pupils", type=int, default=100)
     arguments = parser.parse_args()
     print(json.dumps(one_score(), indent=2), flush=True)
-    print(json.dumps(whole_class(arguments.pupils), indent=2))
+    print(json.dumps(whole_class(arguments.pupils), indent=2), flush=True)
+    print(json.dumps(behind_endless_loops(), indent=2), flush=True)
+    print(json.dumps([starting_the_final(pupils) for pupils in LARGE_CLASSES], indent=2))
