@@ -29,9 +29,13 @@ def serve(folder: Path | None, host: str, port: int) -> None:
             site = app.create_app()
             stack.enter_context(contest.running(site, folder))
 
+        addresses = site.config["ADDRESSES"] = server.addresses(listener)
+
         def announce() -> None:
-            for address in server.addresses(listener):
+            for address in addresses:
                 show(_("Arena is at {address}", address=address))
+            if folder and all(map(server.is_own_machine, addresses)):
+                show(_("Only this computer can open it. To let a class in, add --host 0.0.0.0."))
             show(_("Press Ctrl-C to stop."))
 
         server.serve(site, listener, announce)

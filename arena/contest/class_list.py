@@ -50,8 +50,12 @@ class ClassList:
 
 
 def read_class_list(content: bytes, source: str, config: Config) -> list[Pupil]:
-    """Its rows, with no keys."""
-    pupils = [Pupil(row.id, row.name, row.team) for row in roster.parse_roster(content, source, config.encoding)]
+    return pupils_of(roster.parse_roster(content, source, config.encoding), config)
+
+
+def pupils_of(students: Sequence[Student], config: Config) -> list[Pupil]:
+    """With no keys."""
+    pupils = [Pupil(student.id, student.name, student.team) for student in students]
     if len(pupils) > MOST_PUPILS:
         raise ArenaError(_("The class list is past the limit of {most:,} pupils.", most=MOST_PUPILS))
     _check_entrants(pupils, config)

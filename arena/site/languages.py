@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from datetime import timedelta
 from urllib.parse import quote
 
-from flask import Blueprint, g, redirect, request
+from flask import Blueprint, current_app, g, redirect, request
 from werkzeug import Response
 
 from arena.text.language import speaking
@@ -42,6 +42,8 @@ def _offer_switch() -> dict[str, object]:
     own_address = quote(request.script_root + request.path)
     if request.query_string:
         own_address += "?" + quote(request.query_string, safe="%&=+,")
+    if request.method == "POST" and "GET" not in current_app.url_map.bind("").allowed_methods(request.path):
+        own_address = f"{request.script_root}/"  # a form's answer cannot be asked for again
     return {"language_names": _NAMES, "own_address": own_address}
 
 

@@ -1,6 +1,7 @@
 """Serves the site with Waitress."""
 
 import logging
+import re
 import signal
 import socket
 import sys
@@ -60,6 +61,10 @@ def addresses(listener: socket.socket) -> list[str]:
         known = [address for adapter in psutil.net_if_addrs().values() for address in adapter]
         hosts = [each.address for each in known if each.family == listener.family and "%" not in each.address]
     return [f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/" for host in hosts]
+
+
+def is_own_machine(address: str) -> bool:
+    return bool(re.match(r"(?:\w+://)?(?:localhost|127\.[\d.]+|\[::1\])(?:[:/]|$)", address, re.IGNORECASE))
 
 
 def serve(app: Flask, listener: socket.socket, on_ready: Callable[[], None]) -> None:

@@ -16,6 +16,7 @@ from arena.text.language import N_, _, plural
 MOST_POINTS = 1_000_000
 
 _NO_ENTRY = N_("No entry, so left as before: {names:and 2000}.")
+_EXCLUDED = N_("Excluded from the contest, so left as before: {names:and 2000}.")
 _NOT_ON_ROSTER = N_("Not on the class list by this id or name, so left as before: {names:and 2000}.")
 _NOT_MATCHED = N_("No entry has this id or name, so left as before: {names:and 2000}.")
 _UNCLEAR = N_("Several students have this name or id, so left as before: {names:and 2000}.")
@@ -54,6 +55,8 @@ def filled_gradebook(
             left_as_before[reason].append(name)
         elif number in placement.unclear_rows:
             left_as_before[_UNCLEAR].append(name)
+        elif not bots and any(grade.student.excluded for grade in grades):
+            left_as_before[_EXCLUDED].append(name)
         elif not bots:
             left_as_before[_NO_ENTRY if grades else unmatched].append(name)
         elif len(bots) > 1:

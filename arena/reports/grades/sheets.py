@@ -102,10 +102,13 @@ class Gradebook(ABC):
 
     def grade_columns(self) -> list[GradeColumn]:
         return [
-            GradeColumn(cell(self.sheet.header, column), self.points(column))
+            GradeColumn(self.title(column), self.points(column))
             for column, title in enumerate(self.titles)
             if title and not self._says_who(column) and not self._is_read_only(column)
         ]
+
+    def title(self, column: int) -> str:
+        return cell(self.sheet.header, column)
 
     def column(self, name: str) -> int:
         """By its title, which may lack what the site adds: `Bots` for `Bots (77)` or `Assignment: Bots (Real)`."""

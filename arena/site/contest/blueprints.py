@@ -12,8 +12,10 @@ from arena.site.contest import (
     access,
     api,
     class_list,
+    codes,
     everyone,
     final,
+    gradebook,
     pupil,
     sparring,
     teacher,
@@ -48,5 +50,6 @@ def register(app: Flask, services: Services) -> None:
             "contest", "arena.site.contest", static_folder="static", template_folder="templates", url_prefix="/contest"
         )
     )
-    for module in (access, template_helpers, api, everyone, pupil, sparring, teacher, class_list, final):
+    teachers_pages = (teacher, class_list, codes, final, gradebook)
+    for module in (access, template_helpers, api, everyone, pupil, sparring, *teachers_pages):
         app.register_blueprint(module.blueprint)

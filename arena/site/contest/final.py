@@ -1,7 +1,5 @@
 """The teacher's pages for the final: running it, the projector, and the downloads."""
 
-import base64
-import math
 import time
 from functools import partial
 
@@ -10,12 +8,11 @@ from werkzeug import Response
 from werkzeug.exceptions import BadRequest, NotFound
 
 from arena.contest.finals import Final
-from arena.contest.results import feedback_archive, gradebook, grades_file, meeting
+from arena.contest.results import feedback_archive, grades_file, meeting
 from arena.contest.runs import Placing
 from arena.site.contest.access import contest, in_a_child, open_to, services
 from arena.site.contest.version_pages import download
 from arena.text.language import _
-from arena.text.wording import one_line
 
 # The report is one file, whose scripts and styles are inside it. It gets no cookies, and can send nothing.
 _REPORT_POLICY = (
@@ -103,26 +100,6 @@ def report() -> Response:
 def grades(kind: str) -> Response:
     content = in_a_child(partial(grades_file, services.finals.results_of(chosen_final()), kind))
     return download(content, f"grades.{kind}")
-
-
-@blueprint.post("/gradebook")
-def fill_gradebook() -> str:
-    final = chosen_final()
-    sheet = request.files.get("sheet")
-    if not sheet:
-        raise BadRequest(_("Choose the gradebook that you downloaded from the course site."))
-    points = request.form.get("points", type=float)
-    if points is None or not 0 < points < math.inf:
-        raise BadRequest(_("The points must be a number above 0."))
-    name = one_line(sheet.filename or "")
-    job = partial(
-        gradebook, services.finals.results_of(final), sheet.read(), name, request.form.get("column", ""), points
-    )
-    content, notices = in_a_child(job)
-    # The file travels inside the page that says who was not found, so the server keeps no copy of the gradebook.
-    return render_template(
-        "contest/gradebook.html", encoded=base64.b64encode(content).decode(), notices=notices, final=final
-    )
 
 
 @blueprint.get("/feedback.zip")

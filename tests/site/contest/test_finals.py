@@ -1,5 +1,6 @@
 """Grades reach the right pupil, and a finished final is never lost."""
 
+import base64
 import io
 import re
 import shutil
@@ -140,3 +141,25 @@ def test_a_frozen_ladder_loses_an_excluded_leader_and_a_game_tells_no_rank(site)
 
     options = re.findall("<option.*?>(.*?)<", teacher.text("/teacher/final/game?names=yes"))
     assert options[:5] == ["1", "Fay", "cats_8_2_b", "greedy", "owls_7_1_a"]
+
+
+def test_a_gradebook_gets_its_own_points_and_each_row_its_true_reason(site):
+    sheet = (
+        b"Student,ID,SIS User ID,Cup (7),Total\nPoints Possible,,,20.00,(read only)\n"
+        b"Amy,901,01,,\nBen,902,02,,\nCara,903,03,EX,\nGus,904,9,,\nZed,905,55,,\n"
+    )
+    teacher = site.visitor("teacher")
+    offer = teacher.post("/teacher/final/gradebook/columns", sheet=(io.BytesIO(sheet), "canvas.csv")).text
+    assert 'name="points" value="20"' in offer and "Total" not in offer
+    carried = dict(re.findall(r'name="(carried\w*)" value="([^"]*)"', offer))
+    page = teacher.post("/teacher/final/gradebook", **carried, column="Cup (7)", points="").text
+    assert base64.b64decode(re.search(r"base64,([^\"]+)", page)[1]) == sheet.replace(b",02,", b",02,20.00")
+    assert re.findall(r"(\w+)[^>]*, so left as before: (\w+)", page) == [
+        ("No", "Amy"),
+        ("Excused", "Cara"),
+        ("Excluded", "Gus"),
+        ("Not", "Zed"),
+    ]
+    page = teacher.post("/teacher/final/gradebook", **carried, column="Cup", points="100").text
+    assert "gives this column 20 points" in page and 'name="points" value="20"' in page and "--points" not in page
+    assert "is read only" in teacher.post("/teacher/final/gradebook", **carried, column="Total", points="20").text
