@@ -10,41 +10,18 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
 from typing import TypeVar, cast
 
 import psutil
 
+from arena.budget import Budget, Busy, OverBudget
 from arena.child import Child, CutShort
-from arena.errors import ArenaError
-from arena.text.language import _
 
 Result = TypeVar("Result")
 
 _LOOK_SECONDS = 0.05
 _WALL_CLOCK_FACTOR = 10  # for a job that waits, and so uses no processor time
 _TOPICS_REMEMBERED = 16
-
-
-@dataclass(frozen=True)
-class Budget:
-    seconds: float = 10
-    megabytes: int = 500
-    quick_seconds: float = 0.3
-    quick_places: int = 4
-    slow_places: int = 6
-    patience_seconds: float = 0.3  # a job that nobody waits for may take this long, which saves starting a new child
-
-
-class OverBudget(ArenaError):
-    """The job was stopped, and would be again."""
-
-
-class Busy(Exception):
-    """The job was stopped, because every slow place is taken or nobody waits for it."""
-
-    def __str__(self) -> str:
-        return _("The server is working on several large games. Try again in a few seconds.")
 
 
 class _MeteredChild(Child):
@@ -121,9 +98,9 @@ class Children:
             waited, seconds = time.monotonic() - began, child.seconds() - seconds_before
             child.longest_job = max(child.longest_job, seconds)
             if seconds > budget.seconds or waited > _WALL_CLOCK_FACTOR * budget.seconds:
-                raise OverBudget(_("Working this out takes over {seconds:g} seconds.", seconds=budget.seconds))
+                raise budget.out_of_time()
             if child.megabytes() > budget.megabytes:
-                raise OverBudget(_("Working this out takes over {size:,} MB of memory.", size=budget.megabytes))
+                raise budget.out_of_memory()
             if waited > budget.patience_seconds and is_abandoned and is_abandoned():
                 raise Busy
             if seconds > budget.quick_seconds:

@@ -1,63 +1,19 @@
-"""The application, with what all its pages share: the language, the headers and the error page."""
+"""The application as a server runs it, with child processes for its jobs."""
 
-import mimetypes
-from importlib import resources
+from flask import Flask
 
-from flask import Blueprint, Flask, Response, render_template, request
-from werkzeug.exceptions import HTTPException, default_exceptions
-
-from arena.children import Budget, Children
-from arena.errors import ArenaError
-from arena.reports import replays
-from arena.site import languages
+from arena.budget import Budget
+from arena.children import Children
+from arena.site.base import base_app
 from arena.site.workbench import jobs, views
-from arena.text.language import N_, _, language, paragraph, plural
-
-_HEADERS = {
-    "Content-Security-Policy": "; ".join(
-        [
-            "default-src 'self'",
-            "img-src 'self' data:",
-            "object-src 'none'",
-            "base-uri 'none'",
-            "form-action 'self'",
-            "frame-ancestors 'none'",
-        ]
-    ),
-    "Referrer-Policy": "same-origin",
-    "X-Content-Type-Options": "nosniff",
-}
-# On Windows these come from the registry, where programs leave wrong ones, and browsers then refuse the files.
-_STATIC_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
-_ERRORS = {
-    400: N_("The server could not use this request."),
-    401: N_("Sign in to see this page."),
-    403: N_("This page is not for you."),
-    404: N_("There is no page at this address."),
-    413: N_("That is too large for the server."),
-    429: N_("That was too many tries. Wait a little."),
-}
 
 
 def create_app(budget: Budget | None = None) -> Flask:
     """The site with the workbench, but with nothing at `/` yet."""
-    for suffix, media_type in _STATIC_TYPES.items():
-        mimetypes.add_type(media_type, suffix)
-    app = Flask(__name__)
+    app = base_app()
     app.extensions["children"] = Children(jobs.__name__, budget or Budget())
     app.config["WTF_CSRF_SSL_STRICT"] = False  # it compares the referrer with `Host`, which a tunnel rewrites
-    app.jinja_env.trim_blocks = True
-    app.jinja_env.lstrip_blocks = True
-    app.jinja_env.globals.update(_=_, N_=N_, plural=plural, paragraph=paragraph, language=language)
-    app.jinja_env.globals.update(SHARED_STYLES=replays.STYLES, SHARED_SCRIPTS=replays.SCRIPTS)
-    shared_folder = str(resources.files("arena.reports") / "assets" / "shared")
-    app.register_blueprint(Blueprint("shared", __name__, static_folder=shared_folder, static_url_path="/shared"))
-    app.register_blueprint(languages.blueprint)
     app.register_blueprint(views.blueprint)
-    app.after_request(_add_headers)
-    app.after_request(_redirect_without_host)
-    app.register_error_handler(HTTPException, _show_http_error)
-    app.register_error_handler(ArenaError, lambda error: _error_page(str(error), 400))
     return app
 
 
@@ -66,30 +22,3 @@ def workbench_app(budget: Budget | None = None) -> Flask:
     app = create_app(budget)
     app.add_url_rule("/", view_func=views.home)
     return app
-
-
-def _add_headers(response: Response) -> Response:
-    for name, value in _HEADERS.items():
-        response.headers.setdefault(name, value)
-    return response
-
-
-def _redirect_without_host(response: Response) -> Response:
-    """Behind a proxy, the host that the server was asked for may not be the one that the browser knows."""
-    if response.location and response.location.startswith(request.host_url):
-        response.location = "/" + response.location.removeprefix(request.host_url).lstrip("/")
-    return response
-
-
-def _show_http_error(error: HTTPException) -> tuple[str, int, list[tuple[str, str]]]:
-    status = error.code or 500
-    stock_error = default_exceptions.get(status)
-    if error.description and not (stock_error and error.description == stock_error.description):
-        message = error.description
-    else:
-        message = _(_ERRORS.get(status, N_("The server could not answer this request.")))
-    return *_error_page(message, status), error.get_headers()
-
-
-def _error_page(message: str, status: int) -> tuple[str, int]:
-    return render_template("error.html", message=message), status

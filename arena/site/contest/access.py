@@ -11,7 +11,7 @@ from werkzeug import Response
 from werkzeug.exceptions import BadRequest, Forbidden, RequestEntityTooLarge, TooManyRequests, Unauthorized
 from werkzeug.local import LocalProxy
 
-from arena.children import Busy
+from arena.budget import Busy
 from arena.contest.class_list import Pupil
 from arena.contest.codes import TEACHER
 from arena.contest.contest import Closed, Contest

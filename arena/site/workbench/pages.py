@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 from flask import current_app, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from markupsafe import Markup, escape
 
-from arena.children import Busy, Children, OverBudget
+from arena.budget import Busy, OverBudget
 from arena.errors import ArenaError
 from arena.site.workbench import jobs
 from arena.site.workbench.project import FieldError, Fields, Project, is_card_control
@@ -64,13 +64,14 @@ def ask(
 
 
 def _in_a_child(job: str, project: Project, choices: Fields) -> jobs.Answer:
-    children: Children = current_app.extensions["children"]
+    children = current_app.extensions["children"]
     rules = tuple((name, value) for name, value in project.game.items() if name != "start")
     has_left = request.environ.get("waitress.client_disconnected")
     try:
-        return children.call(partial(jobs.answer, job, project, choices), topic=rules, is_abandoned=has_left)
+        answer = children.call(partial(jobs.answer, job, project, choices), topic=rules, is_abandoned=has_left)
     except OverBudget as error:
         raise ArenaError(_("{reason} Try fewer moves or a smaller N.", reason=str(error))) from None
+    return cast(jobs.Answer, answer)
 
 
 def step_page(
@@ -96,7 +97,8 @@ def _render(template: str, step: str, project: Project, choices: Fields, **conte
 
 
 def address(project: Project, step: str, /, **choices: object) -> str:
-    return f"{url_for('workbench.home')}{step}?{project.query(**choices)}"
+    suffix = current_app.config.get("STEP_SUFFIX", "")
+    return f"{url_for('workbench.home')}{step}{suffix}?{project.query(**choices)}"
 
 
 def _with_controls(template: str, **controls: Markup) -> Markup:
