@@ -14,8 +14,9 @@ from arena.entries.lookup import is_at_hand
 from arena.errors import ArenaError
 from arena.game.rules import SEATS, Rules
 from arena.players.player_cache import Unloadable
+from arena.proofs.bot_verification import check_claim, queries_for
 from arena.proofs.claims import claimed_bots, verify_claims
-from arena.proofs.verification import Verification, check_claim, queries_for, starts_for
+from arena.proofs.verification import Verification, starts_for
 from arena.reports.pictures.tree import card_tree, strategy_tree
 from arena.text.language import _
 

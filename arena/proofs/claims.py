@@ -11,8 +11,9 @@ from arena.game.notation import from_data, to_data
 from arena.game.review import Known, Review, review
 from arena.game.rules import AnyRules, Rules
 from arena.players.player_cache import PlayerCache
+from arena.proofs.bot_verification import check_claim, verify
 from arena.proofs.counterexamples import Counterexample
-from arena.proofs.verification import Verification, check_claim, verify
+from arena.proofs.verification import Verification
 from arena.store.manifest import ClaimVerdict
 
 _KEPT_WINNING_MOVES = 6

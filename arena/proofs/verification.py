@@ -1,22 +1,16 @@
-"""Does this strategy lose to any opponent?"""
+"""Does this strategy lose to any opponent? The verdict, and how a card gets one."""
 
 from dataclasses import dataclass, field, replace
 
 from arena.config.tournament import VERDICTS, Claim, Verdict
-from arena.entries.bot import Bot
 from arena.errors import ArenaError
 from arena.game.bands import largest_pile
-from arena.game.board import roomy_board
 from arena.game.cards import Card, Strategy
 from arena.game.pattern import require_solving
-from arena.game.rules import AnyRules, Rules, RuleSet, Seat, Start
-from arena.players.answers import Fault
-from arena.players.player_cache import PlayerCache, Unloadable
+from arena.game.rules import Rules, RuleSet, Seat, Start
 from arena.proofs.card_proof import Walk, prove
-from arena.proofs.counterexamples import Counterexample, Counterexamples, known_failure
-from arena.proofs.nodes import roots
-from arena.proofs.playouts import play_out
-from arena.proofs.queries import CardQueries, PlayerQueries
+from arena.proofs.counterexamples import Counterexample, Counterexamples
+from arena.proofs.queries import CardQueries
 from arena.proofs.search import MOST_POSITIONS, Search
 from arena.proofs.totals_hint import goal_that_fits
 from arena.text.language import _
@@ -79,25 +73,11 @@ class Verification:
         return answer
 
 
-def check_claim(bot: Bot, claim: Claim) -> None:
-    """Refuse now what could not be judged later."""
-    for rule_set in claim.rule_sets:
-        _check_reach(bot.card, rule_set, claim.starts_of(rule_set), claim.seat)
-
-
-def verify(bot: Bot, claim: Claim, rule_set: RuleSet, player_cache: PlayerCache) -> Verification:
-    if bot.card and isinstance(rule_set.rules, Rules):
-        found = verify_card(bot.card, rule_set, claim.starts_of(rule_set), claim.seat, bot.name)
-    else:
-        found = _verify_player(bot, rule_set, claim.starts_of(rule_set), claim.seat, player_cache)
-    return replace(found, card=bot.card, bundled=bot.bundled, claim=claim)
-
-
 def verify_card(
     card: Card, rule_set: RuleSet, starts: Starts | None = None, seat: Seat | None = None, name: str = "card"
 ) -> Verification:
     """With no starts, a card is judged at its goal if it has one, and else for every start."""
-    _check_reach(card, rule_set, starts, seat)
+    check_reach(card, rule_set, starts, seat)
     rules = rule_set.one_pile
     strategy = card.under(rules)
     starts = starts_for(card, starts)
@@ -121,7 +101,7 @@ def default_starts(rules: Rules) -> Starts:
     return tuple(range(1, largest + 1))
 
 
-def _check_reach(card: Card | None, rule_set: RuleSet, starts: Starts | None, seat: Seat | None) -> None:
+def check_reach(card: Card | None, rule_set: RuleSet, starts: Starts | None, seat: Seat | None) -> None:
     rules = rule_set.rules
     strategy = card.under(rules) if card and isinstance(rules, Rules) else None
     starts = starts_for(card, starts) or ()
@@ -152,54 +132,9 @@ def _judge_everywhere(strategy: Strategy, seat: Seat | None) -> tuple[Verdict, C
 
 def _judge_at(strategy: Strategy, starts: Starts, seat: Seat | None) -> tuple[Verdict, Counterexamples]:
     """The walk is quick, but only the search can tell how a game is lost."""
-    is_proved = starts[-1] > LARGEST_SEARCHED_START  # or `_check_reach` would have refused
+    is_proved = starts[-1] > LARGEST_SEARCHED_START  # or `check_reach` would have refused
     walk = Walk(strategy)
     if is_proved or all(not walk.is_full and walk.wins(start, seat) for start in starts):
         return "holds", Counterexamples([], len(starts))
     findings = Search(strategy.rules, CardQueries(strategy)).findings(starts, seat)
     return "refuted" if findings.failures else "holds", findings
-
-
-def _verify_player(
-    bot: Bot, rule_set: RuleSet, given: Starts | None, seat: Seat | None, player_cache: PlayerCache
-) -> Verification:
-    rules = rule_set.rules
-    starts = given or default_starts(rule_set.one_pile)
-    queries = None
-    try:
-        queries = queries_for(bot, rules, player_cache)
-        if queries:
-            findings = Search(rules, queries).findings(starts, seat)
-        else:
-            findings = play_out(bot, rule_set, starts, seat, player_cache)
-    except Unloadable as failure:
-        findings = Counterexamples([_unplayed(rules, start, seat, failure.fault) for start in starts], len(starts))
-
-    verdict: Verdict = "no_fault_found"
-    if findings.failures:
-        verdict = "refuted"
-    elif queries and queries.exhaustive:
-        verdict = "holds"
-    return Verification(
-        bot.name,
-        rule_set.name,
-        verdict,
-        findings.checked,
-        findings.failures,
-        rule_set,
-        given,
-        seat,
-        unchecked=len(starts) - findings.checked,
-        falsely_pure=queries.falsely_pure if queries else None,
-    )
-
-
-def queries_for(bot: Bot, rules: AnyRules, player_cache: PlayerCache) -> PlayerQueries | None:
-    """None for a bot with memory. Raises `Unloadable`."""
-    player = player_cache.enter(bot, roomy_board(rules), seed=0, memoise=False)
-    return None if player.remembers else PlayerQueries(player)
-
-
-def _unplayed(rules: AnyRules, start: Start, seat: Seat | None, fault: Fault) -> Counterexample:
-    root = roots(rules, start, seat)[0]
-    return known_failure(start, root.seat, fault.kind.word, root.moves, root.moves, fault.problem)

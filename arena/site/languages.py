@@ -39,7 +39,7 @@ def _vary_by_language(response: Response) -> Response:
 
 @blueprint.app_context_processor
 def _offer_switch() -> dict[str, object]:
-    own_address = quote(request.script_root + request.path)
+    own_address = quote(request.script_root, safe="/%") + quote(request.path)
     if request.query_string:
         own_address += "?" + quote(request.query_string, safe="%&=+,")
     if request.method == "POST" and "GET" not in current_app.url_map.bind("").allowed_methods(request.path):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
+from urllib.parse import urlsplit
 
 from flask import Flask, request
 from werkzeug.test import Client
@@ -50,6 +51,7 @@ def respond(
     `begin_job` is called before each job, and gives the limit that has stopped this job before, if one has.
     """
     client = Client(app, use_cookies=False)
-    environ = {"arena.begin_job": begin_job}
-    with client.get(f"/{address}", base_url=root, headers=list(headers), environ_base=environ) as response:
+    # Flask puts the script's name into addresses as it is, so it must stay quoted.
+    environ = {"SCRIPT_NAME": urlsplit(root).path.rstrip("/"), "arena.begin_job": begin_job}
+    with client.get(f"/{address}", base_url=root, headers=list(headers), environ_overrides=environ) as response:
         return {"status": response.status_code, "headers": list(response.headers), "body": response.data}

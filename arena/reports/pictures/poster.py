@@ -3,7 +3,6 @@
 import io
 from collections.abc import Sequence
 
-import pandas as pd
 import xlsxwriter
 
 from arena.errors import ArenaError
@@ -11,7 +10,7 @@ from arena.game.rules import Rules, RuleSet
 from arena.reports.pictures.piles_grid import piles_grid
 from arena.reports.pictures.poster_grid import FILLS, Grid, cell_word, family_grid, grid_of
 from arena.reports.pictures.poster_picture import grid_svg
-from arena.reports.tables.exports import csv_bytes
+from arena.reports.tables.csv_files import csv_of_rows
 from arena.text.language import _
 
 SUFFIXES = (".csv", ".xlsx", ".svg")
@@ -31,7 +30,7 @@ def poster_bytes(rule_sets: Sequence[RuleSet], starts: tuple[int, ...] | None, s
         grid = piles_grid(rule_sets[0])
     if suffix == ".svg":
         return grid_svg(grid).encode()
-    return _csv(grid) if suffix == ".csv" else _workbook(grid)
+    return csv_of_rows(_table(grid)) if suffix == ".csv" else _workbook(grid)
 
 
 def _table(grid: Grid) -> list[list[str | int]]:
@@ -41,11 +40,6 @@ def _table(grid: Grid) -> list[list[str | int]]:
     for label, cells, notes in zip(grid.labels, grid.cells, grid.notes, strict=True):
         rows.append([label, *(words[cell] for cell in cells), *notes])
     return rows
-
-
-def _csv(grid: Grid) -> bytes:
-    header, *rows = _table(grid)
-    return csv_bytes(pd.DataFrame(rows, columns=header), mark=True)
 
 
 def _workbook(grid: Grid) -> bytes:

@@ -9,12 +9,11 @@ import pandas as pd
 
 from arena.errors import ArenaError
 from arena.game import notation
+from arena.reports.tables.csv_files import BYTE_ORDER_MARK, FORMULA_STARTS, marked
 from arena.store.reader import Reader
 from arena.store.records import Game
 from arena.text.language import _
 
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
-_BYTE_ORDER_MARK = "\ufeff".encode()
 _SHEET_ROWS = 1_048_575
 
 
@@ -25,13 +24,13 @@ def csv_bytes(frame: pd.DataFrame, header: bool = True, mark: bool = False) -> b
         if formulas := _formulas_in(frame[column]):
             safe[column] = frame[column].replace({text: f"'{text}" for text in formulas})
     content = safe.to_csv(index=False, header=header, lineterminator="\n").encode()
-    return _BYTE_ORDER_MARK + content if mark and not content.isascii() else content
+    return marked(content) if mark else content
 
 
 def results_csv(store: Reader, mark: bool) -> Iterator[bytes]:
     """As `csv_bytes`, in pieces. The first name beyond ASCII may come in any of them."""
     if mark and not all(name.isascii() for name in (*store.bots, *store.rules)):
-        yield _BYTE_ORDER_MARK
+        yield BYTE_ORDER_MARK
     for number, frame in enumerate(results(store)):
         yield csv_bytes(frame, header=number == 0)
 
@@ -40,7 +39,7 @@ def _formulas_in(column: pd.Series) -> list[str]:
     """The texts that a spreadsheet would take for formulas."""
     if pd.api.types.is_numeric_dtype(column):
         return []
-    return [text for text in column.unique() if isinstance(text, str) and text.startswith(_FORMULA_STARTS)]
+    return [text for text in column.unique() if isinstance(text, str) and text.startswith(FORMULA_STARTS)]
 
 
 def workbook_bytes(frames: Iterable[pd.DataFrame], sheet: str) -> bytes:
