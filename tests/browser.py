@@ -15,6 +15,7 @@ from helpers import skip_if
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
 PATIENCE_MILLISECONDS = 60_000
+ANDROID = {"is_mobile": True, "has_touch": True, "user_agent": "Mozilla/5.0 (Linux; Android 14) Chrome/130.0 Mobile"}
 
 needs_browser = skip_if(not CHROMIUM, "no Chromium on the PATH")
 
@@ -40,12 +41,13 @@ def visit(browser):
         if message.type == "error" and "the server responded with a status" not in message.text:
             problems.append(message.text)
 
-    def opened(url, width=1280, dark=False, locale="en"):
+    def opened(url, width=1280, dark=False, locale="en", is_phone=False):
         context = browser.new_context(
             viewport={"width": width, "height": 800},
             color_scheme="dark" if dark else "light",
             locale=locale,
             reduced_motion="reduce",
+            **(ANDROID if is_phone else {}),
         )
         contexts.append(context)
         context.set_default_timeout(PATIENCE_MILLISECONDS)

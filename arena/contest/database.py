@@ -25,7 +25,7 @@ TABLES = {
     "versions": """entrant INTEGER, number INTEGER, sender INTEGER, received REAL, file_name TEXT, size INTEGER,
         digest TEXT, under_extension INTEGER, PRIMARY KEY (entrant, number)""",
     "marks": "digest TEXT PRIMARY KEY, score REAL, details BLOB, is_stale INTEGER, checksum INTEGER",
-    "drafts": "pupil INTEGER, file_name TEXT, saved REAL, source TEXT",
+    "drafts": "pupil INTEGER, file_name TEXT, saved REAL, source TEXT, sitting TEXT",
     "finals": "number INTEGER PRIMARY KEY, record TEXT",
     "ended_sessions": "id TEXT PRIMARY KEY, ended REAL",
 }

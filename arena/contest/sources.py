@@ -66,12 +66,19 @@ def faulty_line(name: str, parts: Iterable[PartScore]) -> int | None:
     return None
 
 
-def _lines(content: bytes, encoding: str | None) -> list[str] | None:
+def text_of(content: bytes, encoding: str | None) -> str | None:
+    """None if it is too long to show, or is not text."""
     if len(content) > _LARGEST_FILE or b"\0" in content:
         return None
     try:
-        text = content.decode("utf-8-sig")
+        return content.decode("utf-8-sig")
     except UnicodeDecodeError:
-        text = content.decode(encoding or "utf-8", errors="replace")
+        return content.decode(encoding or "utf-8", errors="replace")
+
+
+def _lines(content: bytes, encoding: str | None) -> list[str] | None:
+    text = text_of(content, encoding)
+    if text is None:
+        return None
     lines = printable(text).removesuffix("\n").split("\n")
     return lines if len(lines) <= _MOST_LINES else None

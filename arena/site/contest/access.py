@@ -6,10 +6,11 @@ from typing import Literal, TypeVar, cast
 
 from flask import Blueprint, current_app, g, redirect, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
-from flask_wtf.csrf import CSRFError
+from flask_wtf.csrf import CSRFError, generate_csrf, validate_csrf
 from werkzeug import Response
 from werkzeug.exceptions import BadRequest, Forbidden, RequestEntityTooLarge, TooManyRequests, Unauthorized
 from werkzeug.local import LocalProxy
+from wtforms import ValidationError
 
 from arena.budget import Busy
 from arena.contest.class_list import Pupil
@@ -17,6 +18,7 @@ from arena.contest.codes import TEACHER
 from arena.contest.contest import Closed, Contest
 from arena.contest.database import NotSaved, not_saved
 from arena.contest.services import Services
+from arena.contest.sessions import Session
 from arena.contest.versions import LARGEST_UPLOAD_MB
 from arena.text.language import _
 
@@ -25,6 +27,7 @@ Role = Literal["pupil", "teacher"]
 
 _LARGEST_REQUEST = 100_000  # unless it may hold an upload
 _LARGEST_FORM = LARGEST_UPLOAD_MB * 2**20 + _LARGEST_REQUEST
+_SIGN_IN_TOKEN = "sign_in_token"  # the other forms' token ends with the session, but a sign-in page may lie open
 
 services = cast(Services, LocalProxy(lambda: current_app.extensions["contest"]))
 contest = cast(Contest, LocalProxy(lambda: services.contest))
@@ -114,9 +117,11 @@ def _recognise() -> None:
     admit(None)
     if _is_static():
         return
-    admit(session.get("person"))
-    if g.role and not hmac.compare_digest(session.get("proof", ""), _proof(g.person)):
+    if "session" in session and services.sessions.is_open(Session(*session["session"])):
+        admit(session["person"])
+    if g.role and not hmac.compare_digest(session["proof"], _proof(g.person)):
         admit(None)
+    g.session_id = Session(*session["session"]).id if g.role else ""
 
 
 @blueprint.after_app_request
@@ -131,22 +136,22 @@ def _keep_out_of_caches(response: Response) -> Response:
 def home() -> ResponseReturnValue:
     if g.role:
         return redirect(url_for("teacher.overview" if g.role == "teacher" else "pupil.write"))
-    return render_template("contest/sign_in.html")
+    return _sign_in_page()
 
 
 @blueprint.post("/sign-in")
 def sign_in() -> ResponseReturnValue:
-    _check_token()
+    signed_in_before = g.person if g.role else None
     try:
+        _check_sign_in_token()
         admit_by_code(request.form.get("code", ""))
-    except (Unauthorized, TooManyRequests) as error:
-        return (
-            render_template("contest/sign_in.html", refusal=error.description),
-            error.code or 401,
-            error.get_headers(),
-        )
-    session.clear()
-    keep_signed_in()
+    except (BadRequest, Unauthorized, TooManyRequests) as error:
+        admit(None)
+        return _sign_in_page(error.description), error.code or 401, error.get_headers()
+    if g.person != signed_in_before:  # otherwise their other tabs go on working
+        _end_session()
+        session["session"] = tuple(services.sessions.begin())
+        keep_signed_in()
     return redirect(url_for(".home"))
 
 
@@ -154,8 +159,19 @@ def sign_in() -> ResponseReturnValue:
 def sign_out() -> Response:
     if g.role:
         _check_token()
-    session.clear()
+    _end_session()
     return redirect(url_for(".home"))
+
+
+def _sign_in_page(refusal: str | None = None) -> str:
+    return render_template("contest/sign_in.html", token=generate_csrf(token_key=_SIGN_IN_TOKEN), refusal=refusal)
+
+
+def _end_session() -> None:
+    if "session" in session:
+        services.sessions.end(Session(*session["session"]))
+    for key in set(session) - {_SIGN_IN_TOKEN}:
+        del session[key]
 
 
 def _is_static() -> bool:
@@ -167,8 +183,15 @@ def _proof(person: int) -> str:
     return hmac.new(current_app.config["SECRET_KEY"].encode(), contest.codes.of(person).encode(), "sha256").hexdigest()
 
 
-def _check_token() -> None:
+def _check_sign_in_token() -> None:
+    try:
+        validate_csrf(request.form.get("csrf_token"), token_key=_SIGN_IN_TOKEN)
+    except ValidationError:
+        _check_token(_("This page was out of date. Press Sign in again. The site needs cookies."))
+
+
+def _check_token(refusal: str = "") -> None:
     try:
         current_app.extensions["csrf"].protect()
     except CSRFError:
-        raise BadRequest(_("This form is out of date. Go back, reload the page, and try again.")) from None
+        raise BadRequest(refusal or _("This form is out of date. Go back, reload the page, and try again.")) from None

@@ -1,13 +1,13 @@
 """The contest's pages and its API: a blueprint for each job."""
 
 import hashlib
-from datetime import timedelta
 
 from flask import Blueprint, Flask, request
 from flask.sessions import SecureCookieSessionInterface
 from flask_wtf import CSRFProtect
 
 from arena.contest.services import Services
+from arena.contest.sessions import LONGEST_SESSION
 from arena.site.contest import (
     access,
     api,
@@ -23,7 +23,6 @@ from arena.site.contest import (
 )
 
 _LARGEST_BODY = 32 * 2**20  # past this, the server hangs up before the site can explain its own limit
-_SIGNED_IN_FOR = timedelta(days=7)
 
 
 class _Sessions(SecureCookieSessionInterface):
@@ -39,7 +38,7 @@ def register(app: Flask, services: Services) -> None:
         # Cookies do not tell ports apart, and one machine may serve two contests.
         SESSION_COOKIE_NAME=f"arena-{hashlib.sha256(services.contest.salt).hexdigest()[:8]}",
         SESSION_COOKIE_SAMESITE="Lax",
-        PERMANENT_SESSION_LIFETIME=_SIGNED_IN_FOR,
+        PERMANENT_SESSION_LIFETIME=LONGEST_SESSION,
         WTF_CSRF_CHECK_DEFAULT=False,  # `access` checks the token, once it knows who is asking
         WTF_CSRF_TIME_LIMIT=None,
         MAX_CONTENT_LENGTH=_LARGEST_BODY,

@@ -1,22 +1,31 @@
 """A pupil's own pages: the editor, handing in, and the versions."""
 
+import re
+import secrets
+import time
 from contextlib import suppress
 from pathlib import PurePath
 
 from flask import flash, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
 from werkzeug import Response
 from werkzeug.exceptions import BadRequest, TooManyRequests
 
 from arena.contest import materials
 from arena.contest.class_list import Pupil
 from arena.contest.database import NotSaved
-from arena.contest.drafts import LONGEST_DRAFT
+from arena.contest.drafts import LONGEST_DRAFT, MOST_DRAFTS, Draft
+from arena.contest.marking import Upload
 from arena.contest.services import MOST_UPLOADS
-from arena.contest.sources import sources_of
-from arena.contest.versions import LARGEST_UPLOAD_MB, MOST_KEPT_MB, MOST_VERSIONS
+from arena.contest.sources import text_of
+from arena.contest.versions import LARGEST_UPLOAD_MB, MOST_KEPT_MB, MOST_VERSIONS, Version, digest_of
+from arena.errors import ArenaError
 from arena.site.contest import version_pages
 from arena.site.contest.access import contest, current_pupil, open_to, services, too_large
 from arena.text.language import _
+
+_DOUBLE_CLICK_SECONDS = 3
+_SITTING = re.compile("[0-9a-z]{1,32}")
 
 blueprint = open_to("pupil", "pupil")
 
@@ -25,39 +34,54 @@ blueprint = open_to("pupil", "pupil")
 def write() -> str:
     pupil = current_pupil()
     starters = materials.starters(contest.folder)
-    drafts = contest.drafts.of(pupil.key)
-    name = next(name for name in (request.args.get("file"), *drafts, *starters) if name in starters)
-    versions = contest.versions.of(pupil.entrant)
+    name = _file_in_editor()
+    own = next((each for each in contest.versions.of(pupil.entrant) if each.sender == pupil.key), None)
     return render_template(
         "contest/write.html",
         file_name=name,
         kinds={each: materials.KINDS[PurePath(each).suffix] for each in starters},
         starter=starters[name],
-        source=drafts.get(name, starters[name]),
+        draft=contest.drafts.latest(pupil.key, name),
         entrant=contest.entrants.get(pupil.entrant),
-        result=version_pages.result_of(versions[0]) if versions else None,
+        entry=contest.versions.current().get(pupil.entrant),
+        result=version_pages.result_of(own) if own else None,
+        own_text=_as_text(own) if own else None,
         largest_mb=LARGEST_UPLOAD_MB,
     )
 
 
+@blueprint.get("/drafts")
+def drafts() -> str:
+    name = _file_in_editor()
+    by_source: dict[str, Draft] = {}
+    for draft in contest.drafts.of(current_pupil().key, name):
+        by_source.setdefault(draft.source, draft)
+    shown = [draft for draft in by_source.values() if draft.source.strip()]
+    return render_template("contest/drafts.html", file_name=name, drafts=shown, most=MOST_DRAFTS)
+
+
 @blueprint.post("/draft")
-def save_draft() -> tuple[str, int]:
-    if not _keep_draft(request.form["file_name"], request.form["source"]):
+def save_draft() -> ResponseReturnValue:
+    name = request.form["file_name"]
+    replaced = contest.drafts.latest(current_pupil().key, name)
+    if not _keep_draft(name, request.form["source"]):
         raise BadRequest(_("This is too long for the editor. Upload it as a file."))
-    return "", 204
+    if "open" in request.form:
+        return redirect(url_for(".write", file=name))
+    return "", 204, {"Replaced-Sitting": replaced.sitting if replaced else ""}
 
 
 @blueprint.post("/submit")
 def submit() -> Response:
     if upload := request.files.get("file"):
-        hand_in(current_pupil(), upload.filename or "", upload.read())
+        _hand_in_once(upload.filename or "", upload.read())
     else:
         name = request.form.get("file_name", "")
         source = request.form.get("source", "").replace("\r\n", "\n")
-        hand_in(current_pupil(), name, source.encode())
+        _hand_in_once(name, source.encode())
         with suppress(NotSaved):  # the version is saved, and that must not be denied
-            _keep_draft(name, source)
-    return redirect(url_for(".write"))
+            _keep_draft(materials.starter_like(contest.folder, name) or "", source)
+    return redirect(url_for(".write", _anchor="result"))
 
 
 @blueprint.get("/versions")
@@ -87,8 +111,8 @@ def version_file(number: int) -> Response:
 def edit(number: int) -> Response:
     upload = contest.versions.upload(version_pages.find_version(current_pupil().entrant, number))
     name = materials.starter_like(contest.folder, upload.file_name)
-    lines = sources_of(upload, contest.practice.encoding)[0].lines if name else None
-    if not name or not lines or not _keep_draft(name, "\n".join([*lines, ""])):
+    text = text_of(upload.content, contest.practice.encoding)
+    if not name or not text or not _keep_draft(name, text):
         raise BadRequest(_("The editor cannot open this version. Download it instead."))
     return redirect(url_for(".write", file=name))
 
@@ -120,9 +144,39 @@ def hand_in(pupil: Pupil, file_name: str, content: bytes) -> int:
     return contest.hand_in(pupil.entrant, pupil.key, file_name, content)
 
 
+def _hand_in_once(file_name: str, content: bytes) -> None:
+    """The second request of a double click makes no version."""
+    pupil = current_pupil()
+    this = (pupil.key, digest_of(Upload(file_name, content)))
+    with contest.standing_still():
+        contest.check_open(pupil.entrant)
+        for latest in contest.versions.of(pupil.entrant)[:1]:
+            if (latest.sender, latest.digest) == this and time.time() - latest.received < _DOUBLE_CLICK_SECONDS:
+                return
+        hand_in(pupil, file_name, content)
+
+
+def _file_in_editor() -> str:
+    starters = materials.starters(contest.folder)
+    wanted = (request.args.get("file"), *contest.drafts.file_names(current_pupil().key), *starters)
+    return next(name for name in wanted if name in starters)
+
+
+def _as_text(version: Version) -> str | None:
+    """None unless the editor can open it."""
+    if not materials.starter_like(contest.folder, version.file_name):
+        return None
+    with suppress(ArenaError):  # a damaged version says so on its own page
+        return text_of(contest.versions.upload(version).content, contest.practice.encoding)
+    return None
+
+
 def _keep_draft(file_name: str, source: str) -> bool:
-    """There is one draft for each starter."""
+    """Each starter has its own drafts. What does not come from the editor is a sitting of its own."""
     if file_name not in materials.starters(contest.folder) or len(source) > LONGEST_DRAFT:
         return False
-    contest.drafts.save(current_pupil().key, file_name, source.replace("\r\n", "\n"))
+    sitting = request.form.get("sitting", "")
+    if not _SITTING.fullmatch(sitting):
+        sitting = secrets.token_hex(8)
+    contest.drafts.save(current_pupil().key, file_name, source.replace("\r\n", "\n"), sitting)
     return True

@@ -53,6 +53,37 @@ def test_a_code_can_be_typed_loosely_and_the_cookie_is_safe(site):
     assert visitor.client.post("/sign-in", data={"code": code}).status_code == 400
 
 
+def test_a_sign_out_ends_that_session_alone_and_for_good():
+    folder = make_folder()
+    with open_site(folder) as site:
+        at_school, at_home = site.visitor("1001"), site.visitor("1001")
+        name = site.app.config["SESSION_COOKIE_NAME"]
+        cookies = [visitor.client.get_cookie(name).value for visitor in (at_school, at_home)]
+        at_school.post("/sign-out")
+        assert statuses_with(site, name, cookies) == [302, 200]
+    with open_site(folder) as site:
+        assert statuses_with(site, name, cookies) == [302, 200]
+
+
+def statuses_with(site, name, cookies):
+    client = site.app.test_client(use_cookies=False)
+    return [client.get("/write", headers={"Cookie": f"{name}={cookie}"}).status_code for cookie in cookies]
+
+
+def test_a_sign_in_page_that_lay_open_still_works_and_keeps_a_wrong_code(site):
+    codes, visitor = codes_in(site.folder), site.visitor()
+    old_page = {"csrf_token": visitor.token()}
+    assert 'value="ABCDE-&lt;1"' in visitor.post("/sign-in", code="ABCDE-<1").text
+    visitor.post("/sign-in", code=codes["1001"])
+    amys_draft = {"csrf_token": visitor.token(), "file_name": "starter.py", "source": "# Amy's"}
+    assert visitor.client.post("/sign-in", data=old_page | {"code": codes["1001"]}).status_code == 302
+    assert visitor.client.post("/draft", data=amys_draft).status_code == 204
+
+    assert visitor.client.post("/sign-in", data=old_page | {"code": codes["1002"]}).status_code == 302
+    assert "Ben Ito" in visitor.text("/")
+    assert visitor.client.post("/draft", data=amys_draft).status_code == 400
+
+
 def test_wrong_codes_are_throttled_and_a_classmate_at_that_address_still_gets_in(site):
     statuses = [site.api(f"WRONG{number}", "entries").status_code for number in range(MOST_WRONG_CODES + 1)]
     assert statuses == [401] * MOST_WRONG_CODES + [429]

@@ -1,8 +1,13 @@
 // Keeps parts of a page up to date, and shows times in the reader's time zone.
 
 const FOCUSABLE = "a, button, [tabindex]";
+const SCROLLABLE = ".scroll, .listing, pre";
 const lastFetched = new Map(); // by id, as it came from the server
-const refreshTimers = new Map();
+let refreshTimer = null;
+
+// An element with an id and data-refresh="SECONDS" is fetched again within that time.
+const liveParts = () => [...document.querySelectorAll("[data-refresh]")];
+const sessionOf = (page) => page.querySelector("meta[name=session]")?.content;
 
 function prepare(root) {
   const language = document.documentElement.lang;
@@ -16,37 +21,52 @@ async function fetchPage(address, options = {}) {
   return { response, page: new DOMParser().parseFromString(await response.text(), "text/html") };
 }
 
-// Puts another page's element of this id in the place of ours, unless nothing changed.
-function swapIn(id, page) {
-  const fresh = page.getElementById(id);
-  // When data-reload-at changes, the rest of the page has changed too.
-  if (fresh && fresh.dataset.reloadAt !== document.getElementById(id).dataset.reloadAt) return location.reload();
-  if (fresh && fresh.outerHTML !== lastFetched.get(id)) {
-    lastFetched.set(id, fresh.outerHTML);
-    const old = document.getElementById(id);
-    const focusPlace = [...old.querySelectorAll(FOCUSABLE)].indexOf(document.activeElement);
-    old.replaceWith(fresh);
-    prepare(fresh);
-    drawBoards(fresh);
-    fresh.querySelectorAll(FOCUSABLE)[focusPlace]?.focus({ preventScroll: true });
-    fresh.dispatchEvent(new CustomEvent("refreshed", { bubbles: true }));
-  }
-  keepRefreshing(id);
+// A form's token is signed with the time, so it differs at every request.
+function contentOf(element) {
+  return element.outerHTML.replaceAll(/name="csrf_token" value="[^"]*"/g, "");
 }
 
-// An element with data-refresh="SECONDS" is fetched again after that time.
-function keepRefreshing(id) {
-  clearTimeout(refreshTimers.get(id));
-  const seconds = document.getElementById(id).dataset.refresh;
-  if (!seconds) return;
-  const timer = setTimeout(async () => {
-    const fetched = document.hidden ? null : await fetchPage(location.href).catch(() => null);
-    if (refreshTimers.get(id) !== timer) return; // something newer came in meanwhile
-    if (fetched?.page.querySelector("[data-sign-in]")) location.reload();
-    else if (fetched) swapIn(id, fetched.page);
-    else keepRefreshing(id);
-  }, 1000 * seconds);
-  refreshTimers.set(id, timer);
+// The reader keeps their place: the focus, what is unfolded, and how far each box is scrolled.
+function replaceInPlace(old, fresh) {
+  const focusPlace = [...old.querySelectorAll(FOCUSABLE)].indexOf(document.activeElement);
+  const scrolled = [...old.querySelectorAll(SCROLLABLE)].map((box) => [box.scrollLeft, box.scrollTop]);
+  const unfolded = [...old.querySelectorAll("details")].map((details) => details.open);
+  old.replaceWith(fresh);
+  prepare(fresh);
+  drawBoards(fresh);
+  fresh.querySelectorAll("details").forEach((details, place) => (details.open = unfolded[place] ?? details.open));
+  fresh.querySelectorAll(SCROLLABLE).forEach((box, place) => box.scrollTo(...(scrolled[place] ?? [0, 0])));
+  fresh.querySelectorAll(FOCUSABLE)[focusPlace]?.focus({ preventScroll: true });
+}
+
+// Takes over each live part that has changed in this newer copy of the page.
+function swapIn(page) {
+  if (sessionOf(page) !== undefined && sessionOf(page) !== sessionOf(document)) return location.reload();
+  for (const old of liveParts()) {
+    const fresh = page.getElementById(old.id);
+    if (!fresh || contentOf(fresh) === lastFetched.get(old.id)) continue;
+    // When data-reload-at changes, the rest of the page has changed too.
+    if (fresh.dataset.reloadAt !== old.dataset.reloadAt) return location.reload();
+    lastFetched.set(old.id, contentOf(fresh));
+    replaceInPlace(old, fresh);
+  }
+  document.dispatchEvent(new Event("refreshed"));
+  refreshLater();
+}
+
+async function refresh() {
+  if (document.hidden || !liveParts().length) return;
+  const timer = refreshTimer;
+  const fetched = await fetchPage(location.href).catch(() => null);
+  if (refreshTimer !== timer) return; // something newer came in meanwhile
+  if (fetched) swapIn(fetched.page);
+  else refreshLater();
+}
+
+function refreshLater() {
+  clearTimeout(refreshTimer);
+  const seconds = liveParts().map((part) => Number(part.dataset.refresh));
+  refreshTimer = seconds.length ? setTimeout(refresh, 1000 * Math.min(...seconds)) : null;
 }
 
 function useOwnTimeZone(form) {
@@ -58,11 +78,9 @@ function useOwnTimeZone(form) {
   form.addEventListener("submit", () => (offset.value = -new Date(moment.value).getTimezoneOffset()));
 }
 
-for (const element of document.querySelectorAll("[data-refresh]")) {
-  lastFetched.set(element.id, element.outerHTML);
-  keepRefreshing(element.id);
-}
+for (const part of liveParts()) lastFetched.set(part.id, contentOf(part));
+refreshLater();
+document.addEventListener("visibilitychange", refresh);
 prepare(document);
 document.querySelectorAll("[data-moment-form]").forEach(useOwnTimeZone);
 document.querySelector("[data-print]")?.addEventListener("click", () => print());
-if (document.querySelector("[data-sign-in]")) sessionStorage.clear(); // the last pupil's draft

@@ -1,0 +1,41 @@
+"""A session lasts from a sign-in to its sign-out, or for a week. A copy of its cookie lasts no longer."""
+
+import secrets
+import time
+from contextlib import suppress
+from datetime import timedelta
+from typing import NamedTuple
+
+from arena.contest.database import Database, NotSaved
+
+LONGEST_SESSION = timedelta(days=7)
+
+
+class Session(NamedTuple):
+    id: str
+    began: float
+
+
+class Sessions:
+    """Only the ended ones are kept, so that signing in needs no room on the disk."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._ended = {ended for (ended,) in database.rows("SELECT id FROM ended_sessions")}
+
+    def begin(self) -> Session:
+        return Session(secrets.token_hex(12), time.time())
+
+    def is_open(self, session: Session) -> bool:
+        return session.id not in self._ended and session.began > _earliest_beginning()
+
+    def end(self, session: Session) -> None:
+        """On a full disk, this holds until the server stops."""
+        self._ended.add(session.id)
+        with suppress(NotSaved), self._database.transaction(is_shown=False) as connection:
+            connection.execute("DELETE FROM ended_sessions WHERE ended < ?", [_earliest_beginning()])
+            connection.execute("INSERT OR REPLACE INTO ended_sessions VALUES (?, ?)", (session.id, time.time()))
+
+
+def _earliest_beginning() -> float:
+    return time.time() - LONGEST_SESSION.total_seconds()
