@@ -135,7 +135,7 @@ def test_on_a_phone_the_whole_text_is_sent_and_all_is_in_view(site, editor_of):
     button = ben.get_by_role("button", name="Make this my entry")
     expect(button).to_be_in_viewport(ratio=1)
     shown = button.element_handle()
-    ben.evaluate("document.querySelector('#versions [name=csrf_token]').value = 'of another second'")
+    ben.wait_for_timeout(1000)  # until the forms' tokens differ
     come_back_to(ben)
     assert shown.evaluate("button => button.isConnected")
 

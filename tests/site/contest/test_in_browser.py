@@ -13,7 +13,7 @@ from helpers import GREEDY, needs_guards, write, zipped
 
 pytestmark = [needs_browser, needs_guards]
 
-CLASS = "id\tname\tteam\n1001\tAmy <b>Wu</b>\t\n1002\t許小明\t\n1003\tCara\tOwls\n1004\tDev\tOwls\n1005\tEve\t\n"
+CLASS = "id\tname\ttable\n1001\tAmy <b>Wu</b>\t\n1002\t許小明\t\n1003\tCara\tOwls\n1004\tDev\tOwls\n1005\tEve\t\n"
 
 
 def press(page, name, role="button"):
@@ -84,11 +84,16 @@ def test_a_whole_contest(visit):  # noqa: F811
 def hand_out_slips(teacher):
     press(teacher, "Add the class list", "link")
     teacher.get_by_label("Paste the class").fill(CLASS)
+    press(teacher, "Preview the class list")
+    teacher.get_by_label("table").select_option("Team")
+    expect(teacher.locator("main")).to_contain_text("Owls: Cara and Dev")
+    assert_accessible(teacher)
     press(teacher, "Save the class list")
     expect(teacher.get_by_role("status")).to_have_text("The class has 5 pupils.")
     assert_accessible(teacher)
     press(teacher, "Print the slips", "link")
-    expect(teacher.locator(".slip")).to_have_count(5)
+    teacher.get_by_label("The address").fill("arena.example")
+    expect(teacher.locator(".slip", has_text="arena.example")).to_have_count(5)
     assert_accessible(teacher)
     return {
         slip.locator("h2").inner_text(): slip.locator("code").inner_text() for slip in teacher.locator(".slip").all()
@@ -191,7 +196,7 @@ def collect_the_grades(teacher):
 
     write({"canvas.csv": "Student,ID,SIS User ID,Cup\nAmy,1001,,\nEve,1005,,\nStranger,9,,3\n"})
     teacher.get_by_label("A gradebook").set_input_files("canvas.csv")
-    teacher.get_by_label("The column to fill").fill("Cup")
+    press(teacher, "Choose its column")
     teacher.get_by_label("Points for a perfect score").fill("20")
     press(teacher, "Fill the gradebook")
     expect(teacher.locator("main")).to_contain_text("Stranger")

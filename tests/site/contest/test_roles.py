@@ -23,6 +23,8 @@ FORMS = {
     "/teacher/ladder": {"visibility": "shown"},
     "/teacher/entrants/<name>/exclusion": {"excluded": "no"},
     "/teacher/class/": {"pasted": ROSTER.replace("Amy Wu", f"Amy Wu {MARKUP}")},
+    "/teacher/class/preview": {"pasted": ROSTER},
+    "/teacher/class/pupils/<int:key>": {"id": "1001", "name": f"Amy Wu {MARKUP}"},
     "/teacher/class/add": {"id": "1005", "name": "Eve"},
     "/teacher/class/new-code": {"id": "1004"},
     "/teacher/final/reveal": {"revealed": "no"},
@@ -52,7 +54,7 @@ def routes(site, method):
         view = site.app.view_functions[rule.endpoint]
         if view.__module__.startswith("arena.site.contest") and method in rule.methods:
             name = "starter.py" if "starters" in rule.rule else "1001"
-            address = rule.rule.replace("<name>", name).replace("<int:number>", "1")
+            address = re.sub(r"<int:\w+>", "1", rule.rule.replace("<name>", name))
             found[rule.rule] = re.sub("<any.*>", "csv", address)
     return found
 
