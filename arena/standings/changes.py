@@ -66,7 +66,7 @@ def changes(store: Reader) -> Changes:
     items: list[Change] = []
     if run.compared_with is not None:
         before = store.run(run.compared_with)
-        items += _changed_settings(before, run)
+        items += [Change("changed_setting", setting) for setting in changed_settings(before, run)]
         items += _changed_verdicts(before, run)
         sampled = bool(store.manifest.opponents)  # another seed then means other opponents
         same_schedule = before.settings == run.settings and not sampled
@@ -83,6 +83,10 @@ def changes(store: Reader) -> Changes:
     return Changes(run, before, items)
 
 
+def changed_settings(before: PastRun, run: PastRun) -> list[str]:
+    return [name for name in before.settings | run.settings if before.settings.get(name) != run.settings.get(name)]
+
+
 def _standings(store: Reader, run: PastRun) -> dict[str, _Standing]:
     return {
         row["bot"]: _Standing(
@@ -94,12 +98,6 @@ def _standings(store: Reader, run: PastRun) -> dict[str, _Standing]:
         )
         for row in store.standings_since(run.number, until=run.number).to_dict("records")
     }
-
-
-def _changed_settings(before: PastRun, run: PastRun) -> Iterator[Change]:
-    for setting in before.settings | run.settings:
-        if before.settings.get(setting) != run.settings.get(setting):
-            yield Change("changed_setting", setting)
 
 
 def _changed_verdicts(before: PastRun, run: PastRun) -> Iterator[Change]:

@@ -1,11 +1,12 @@
 """Picks a few games of each bot that are worth looking at."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from arena.game.endings import Ending
 from arena.game.review import Review, review
@@ -15,6 +16,7 @@ from arena.store.records import Game, Record, Slice
 
 _LOSSES_TO_LEARN_FROM = 3
 _LARGE_CONTEST = 1_000  # bots. Beyond it each gets one loss, as wording them is most of the reports' time
+ALL_RULE_SETS = ""  # as a scope, which is otherwise the name of a rule set
 
 # A game is thrown away if it is lost from a start that could have been won.
 Kind = Literal["won", "lost", "thrown away"]
@@ -40,6 +42,11 @@ class Example:
         return self.game.second if self.seat == "first" else self.game.first
 
 
+class Pick(NamedTuple):
+    example: Example
+    scopes: list[str]  # in which it is shown
+
+
 def examples(store: Reader) -> dict[str, list[Example]]:
     """For each bot, a few short games that it should have won and lost, against the strongest opponents."""
     if store.manifest.exact:
@@ -54,20 +61,48 @@ def examples(store: Reader) -> dict[str, list[Example]]:
     return found
 
 
-def games_to_replay(store: Reader, ranking: Sequence[str], bots: int, losses: int) -> dict[str, list[Example]]:
-    """For the first `bots` of the ranking: losses to the strongest opponents, of any kind but a forfeit, and a win."""
-    found: dict[str, list[Example]] = {bot: [] for bot in ranking[:bots]}
+def games_to_replay(
+    store: Reader, rankings: Mapping[str, Sequence[str]], bots: int, losses: int
+) -> dict[str, list[Pick]]:
+    """For the first `bots`: up to `losses` losses of any kind but a forfeit, and a win. Each scope has a ranking."""
+    ranking = rankings[ALL_RULE_SETS]
+    found: dict[str, list[Pick]] = {bot: [] for bot in ranking[:bots]}
     if store.manifest.exact:
         return found
     sides = store.sides[store.sides["bot"].isin(found)]
     beaten = sides[sides["games"] > sides["wins"] + sides["forfeits"]]
-    for bot, block in _varied(beaten, ranking, losses):
-        found[bot] += _shortest(store, bot, block, "thrown away") or _shortest(store, bot, block, "lost")
+    for (bot, block), scopes in _losses_to_the_strongest(beaten, rankings, losses).items():
+        games = _shortest(store, bot, block, "thrown away") or _shortest(store, bot, block, "lost")
+        found[bot] += [Pick(game, scopes) for game in games]
     unsolved = [name for name, rules in store.rules.items() if not rules.solve]
     earned = (sides["kept"] > 0) | sides["rules"].isin(unsolved)
     for bot, block in _varied(sides[(sides["wins"] > 0) & earned], ranking, 1):
-        found[bot] += _shortest(store, bot, block, "won")
+        games = _shortest(store, bot, block, "won")
+        found[bot] += [Pick(game, [ALL_RULE_SETS, game.game.rules_name]) for game in games]
     return found
+
+
+def _losses_to_the_strongest(
+    beaten: pd.DataFrame, rankings: Mapping[str, Sequence[str]], count: int
+) -> dict[tuple[str, int], list[str]]:
+    """By bot and block, the scopes that show it. Every scope gets its strongest opponent before any gets a second."""
+    opponents = beaten["opponent"].cat
+    rule_sets = beaten["rules"].cat
+    overall_places = _places(opponents.categories, rankings[ALL_RULE_SETS])[opponents.codes]
+    overall = _a_block_of_each_match(_against_the_strongest(beaten, overall_places, ["bot"], count))
+    picks = overall.drop_duplicates(["bot", "place"]).assign(scope=ALL_RULE_SETS)
+    if len(rule_sets.categories) > 1:
+        by_rule_set = np.array([_places(opponents.categories, rankings[name]) for name in rule_sets.categories])
+        places = by_rule_set[rule_sets.codes, opponents.codes]
+        own = _a_block_of_each_match(_against_the_strongest(beaten, places, ["bot", "rules"], count))
+        picks = pd.concat([picks, own.assign(scope=own["rules"].astype(str))], ignore_index=True)
+    picks = picks.sort_values("nth_opponent", kind="stable")
+    is_another_game = ~picks.duplicated(["bot", "block"])
+    picks = picks[is_another_game.groupby(picks["bot"], observed=True).cumsum() <= count]
+    scopes: dict[tuple[str, int], list[str]] = {}
+    for bot, block, scope in zip(picks["bot"], picks["block"], picks["scope"], strict=True):
+        scopes.setdefault((bot, block), []).append(scope)
+    return scopes
 
 
 def _threw_away_a_win(sides: pd.DataFrame) -> "pd.Series[bool]":
@@ -77,18 +112,23 @@ def _threw_away_a_win(sides: pd.DataFrame) -> "pd.Series[bool]":
 
 def _varied(sides: pd.DataFrame, ranking: Sequence[str], count: int) -> list[tuple[str, int]]:
     """Up to `count` blocks for each bot, against the strongest first. No opponent comes twice before all have come."""
-    matches = _a_block_of_each_match(_against_the_strongest(sides, ranking, count))
+    opponents = sides["opponent"].cat
+    places = _places(opponents.categories, ranking)[opponents.codes]
+    matches = _a_block_of_each_match(_against_the_strongest(sides, places, ["bot"], count))
     matches["times_met"] = matches.groupby(["bot", "place"], observed=True).cumcount()
     new_opponents_first = matches.sort_values(["times_met", "place"], kind="stable")
     chosen = new_opponents_first.groupby("bot", observed=True).head(count).sort_values("place", kind="stable")
     return list(zip(chosen["bot"], chosen["block"], strict=True))
 
 
-def _against_the_strongest(sides: pd.DataFrame, ranking: Sequence[str], count: int) -> pd.DataFrame:
-    """Each bot's sides against its `count` strongest opponents, with their `place`, and `nth_opponent` from 0."""
-    opponents = sides["opponent"].cat
-    places = pd.Series(pd.Index(ranking).get_indexer(opponents.categories)[opponents.codes], sides.index)
-    nth_opponent = places.groupby(sides["bot"], observed=True).rank("dense").astype(np.int64) - 1
+def _places(bots: "pd.Index[str]", ranking: Sequence[str]) -> NDArray[np.intp]:
+    return pd.Index(ranking).get_indexer(bots)
+
+
+def _against_the_strongest(sides: pd.DataFrame, places: NDArray[np.intp], by: list[str], count: int) -> pd.DataFrame:
+    """Each group's sides against its `count` strongest opponents, with their `place`, and `nth_opponent` from 0."""
+    groups = pd.Series(places, sides.index).groupby([sides[column] for column in by], observed=True)
+    nth_opponent = groups.rank("dense").to_numpy(np.int64) - 1
     is_strong = nth_opponent < count
     return sides[is_strong].assign(place=places[is_strong], nth_opponent=nth_opponent[is_strong])
 

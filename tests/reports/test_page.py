@@ -2,6 +2,7 @@
 
 # ruff: noqa: F811
 
+import json
 import re
 from contextlib import chdir
 from pathlib import Path
@@ -63,6 +64,10 @@ def card(number):
 
 def address(results, view=""):
     return (results.folder / "report.html").resolve().as_uri() + view
+
+
+def page_data(results):
+    return json.loads(re.findall('id="data".*?>(.*?)</script>', (results.folder / "report.html").read_text("utf-8"))[0])
 
 
 def names(page):
@@ -156,6 +161,65 @@ def test_an_address_that_names_nothing_shows_the_plain_page(visit, report):
     page = visit(address(report, "#rules=gone&sort=constructor&bot=nobody&claim=x&rows=-1&section=%22&open=%"))
     assert names(page) == list(report.leaderboard["bot"])
     expect(page.locator("dialog")).to_be_hidden()
+    for gone in ("the bot 'nobody', which is not in this run", "the rule set 'gone'"):
+        expect(page.get_by_role("alert")).to_contain_text(gone)
+        page.locator("#gone button").click()
+    expect(page.locator("#gone")).to_be_hidden()
+
+
+def test_a_link_to_a_step_gives_the_same_game_on_a_later_night_or_says_that_it_is_gone(visit):
+    page = visit(address(run(["greedy", "nines", "random"]), "#bot=random"), width=360)
+    page.get_by_role("button", name="Next", exact=True).click()
+    link, told = page.url, page.locator(".replay").inner_text()
+
+    run(["perfect", "greedy", "nines", "random"])
+    page.reload()
+    assert page.locator(".replay").inner_text() == told
+    expect(page.locator(".story")).to_be_in_viewport(ratio=1)
+
+    run(["perfect", "random"])
+    page.reload()
+    assert page.url == link
+    expect(page.locator("#replay")).to_have_text("The link is to a game that is no longer on this page.")
+
+
+def test_each_rule_set_keeps_the_losses_to_its_own_strongest(monkeypatch):
+    monkeypatch.setattr(games, "_MOST_GAMES", 6 * 5)
+    bots = ["random", "greedy", "nines", "halving", "key_numbers", "noisy"]
+    results = run(bots, rules=["dice", "pentagon", "race-3"])
+    data = page_data(results)
+    for scope in data["scopes"]:
+        order = sorted(range(len(bots)), key=scope["board"]["rank"].__getitem__)
+        met = results.winrates[results.winrates["rules"].eq(scope["name"]) | (not scope["name"])]
+        for bot, own in zip(data["names"], data["games"], strict=True):
+            beaten_by = set(met[(met["bot"] == bot) & (met["wins"] < met["games"])]["opponent"])
+            strongest = [place for place in order if data["names"][place] in beaten_by]
+            kept = {game["opponent"] for game in own if game["lost"] and scope["name"] in game["scopes"]}
+            assert kept == set(strongest[: max(len(kept), 1)])
+
+
+def test_a_class_page_in_chinese(visit):
+    names = ["José Müller", "Hana Rossi", "Rossi Hanako", *(f"Pupil {letter}" for letter in "ABCDEF")]
+    write(
+        {"class.csv": "id,name\n" + "".join(f"s{n},{name}\n" for n, name in enumerate([*names, "Al Away", "Bo Gone"]))}
+    )
+    keys = {"roster": "class.csv", "language": "zh-TW", "starts": 20, "opponents": 4}
+    run(["random", "greedy"], **keys)
+    write({f"entries/{name}.yaml": card(number) for number, name in enumerate(names)})
+    results = run(["random", "entries"], rules="pentagon", claims=[{"bot": "greedy", "rules": "dice"}], **keys)
+    page = visit(address(results), width=360, locale="zh-TW")
+
+    expect(page.locator("header")).to_contain_text("2 位學生沒有交作品")
+    assert "refuted" not in page.locator("main").inner_text()
+    expect(page.locator("#trend-table th").nth(1)).to_contain_text("已變更")
+    assert "Rossi Hanako" not in page.locator("#changes").inner_text()
+    page.get_by_text("還有 3 個").click()
+    assert "Rossi Hanako" in page.locator("#changes").inner_text()
+    elo = page.locator("#board").get_by_role("button", name="Elo").bounding_box()
+    assert elo["x"] + elo["width"] < 360
+    for typed, found in {"jose muller": "José Müller", "Rossi, Hana": "Hana Rossi"}.items():
+        page.locator("#find").fill(typed)
+        expect(page.locator("#found")).to_contain_text(found)
 
 
 def test_the_chosen_rule_set_applies_throughout(visit, report):
@@ -187,7 +251,11 @@ def test_a_loss_to_each_opponent_replays_or_the_reason_is_given(visit, report):
     runner_up = report.leaderboard["bot"][1]
     assert page.get_by_role("button", name="Watch", exact=True).count() == 6
     page.locator("dialog tr", has_text=runner_up).get_by_role("button").click()
+    page.keyboard.press("ArrowRight")
+    page.locator("#game").press("ArrowRight")
     expect(page.locator(".players")).to_contain_text(runner_up)
+    expect(page.locator(".story")).to_contain_text("Move 2")
+    page.get_by_role("button", name="Rewind").click()
     page.get_by_role("button", name="Autoplay").click()
     expect(page.locator(".story")).to_contain_text(re.compile("Move [0-9]"))
 

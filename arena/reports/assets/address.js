@@ -46,16 +46,20 @@ function redrawAll() {
 }
 
 // A part that folds away, and is open if the address names it.
+const openFolds = () => view.open.split(".").filter(Boolean);
+
 function folded(name, summary, content) {
-  const opened = () => view.open.split(".").filter(Boolean);
-  const details = make("details", { "data-name": name, open: opened().includes(name) ? "" : null }, make("summary", {}, summary), content);
-  details.addEventListener("toggle", () => {
-    if (!details.isConnected || details.open === opened().includes(name)) return;
-    amend({ open: (details.open ? [...opened(), name] : opened().filter((each) => each !== name)).join(".") });
-  });
-  return details;
+  return make("details", { "data-name": name, open: openFolds().includes(name) ? "" : null }, make("summary", {}, summary), content);
 }
 
-function showFolds() {
-  for (const details of document.querySelectorAll("details[data-name]")) details.open = view.open.split(".").includes(details.dataset.name);
+function startFolds() {
+  const onToggle = ({ target }) => {
+    const { name } = target.dataset;
+    if (!name || target.open === openFolds().includes(name)) return;
+    amend({ open: (target.open ? [...openFolds(), name] : openFolds().filter((each) => each !== name)).join(".") });
+  };
+  document.addEventListener("toggle", onToggle, { capture: true }); // it does not bubble
+  watch(["open"], () => {
+    for (const details of document.querySelectorAll("details[data-name]")) details.open = openFolds().includes(details.dataset.name);
+  });
 }

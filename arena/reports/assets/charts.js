@@ -11,7 +11,7 @@ const resizer = new ResizeObserver((entries) => {
 
 const colour = (name) => getComputedStyle(document.documentElement).getPropertyValue(name).trim();
 
-function drawChart(place, { height, range, labels, unit, series, data }) {
+function drawChart(place, { height, range, labels, unit, series, data, uprights = [] }) {
   // uPlot scales a font for dense screens only if its size is a whole number.
   const font = `${Math.round(0.8 * parseFloat(getComputedStyle(document.body).fontSize))}px system-ui`;
   const lines = { stroke: colour("--line"), width: 1 };
@@ -26,11 +26,20 @@ function drawChart(place, { height, range, labels, unit, series, data }) {
       { ...axis, size: 36, grid: { show: false }, ...labels },
       { ...axis, size: 60, grid: lines, splits: [0, 250, 500, 750, 1000], values },
     ],
+    hooks: { drawAxes: [(chart) => drawUprights(chart, uprights)] },
     series: series.map((each) => ({ value: (_, tenths) => (tenths == null ? BLANK : points(tenths) + unit), ...each })),
   };
   charts.get(place)?.destroy();
   charts.set(place, new uPlot(options, data, place));
   resizer.observe(place);
+}
+
+function drawUprights(chart, places) {
+  const { ctx, bbox } = chart;
+  ctx.save();
+  ctx.fillStyle = colour("--muted");
+  for (const at of places) ctx.fillRect(chart.valToPos(at, "x", true) - devicePixelRatio, bbox.top, 2 * devicePixelRatio, bbox.height);
+  ctx.restore();
 }
 
 // Labels for as many of these places as have room, on an axis of `count` places.
@@ -90,11 +99,14 @@ function drawStarts() {
 }
 
 function drawTrend() {
-  const { runs, dates, movers, unit } = DATA.trend;
+  const { runs, dates, changed, movers, unit } = DATA.trend;
   const valuesOf = (bot) => unpackTenths(DATA.trend.values, bot * runs.length, (bot + 1) * runs.length);
   const bots = [...new Set([...movers, foundBot(view) ?? movers[0]])];
   const places = runs.map((_, at) => at);
-  const runInWords = (at) => fill(WORDS.runOf, { number: runs[at], date: dates[at] });
+  const runInWords = (at) => {
+    const run = fill(WORDS.runOf, { number: runs[at], date: dates[at] });
+    return changed[at] ? fill(WORDS.runAfterChange, { run, settings: changed[at] }) : run;
+  };
   const label = (at) => (dates[0] === dates.at(-1) ? fill(WORDS.run, { number: runs[at] }) : dates[at].slice(5));
   const lines = bots.map((bot, at) => ({ label: NAMES[bot], stroke: colour(TREND_COLOURS[at]), dash: TREND_DASHES[at], width: 2.5 }));
   drawChart(byId("trend-chart"), {
@@ -104,6 +116,7 @@ function drawTrend() {
     unit,
     series: [{ label: WORDS.when, value: (_, at) => (at === null ? BLANK : runInWords(at)) }, ...lines],
     data: [places, ...bots.map(valuesOf)],
+    uprights: places.filter((at) => changed[at]).map((at) => at - 0.5),
   });
 
   const latestFirst = [...places].reverse();

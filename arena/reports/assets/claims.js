@@ -2,7 +2,7 @@ const VERDICT_LOOKS = { refuted: ["✗", "bad"], no_fault_found: ["?", "warn"] }
 
 function claimLine(claim) {
   const [mark, look] = VERDICT_LOOKS[claim.verdict] ?? ["✓", "good"];
-  const watchLoss = () => openDialog({ claim: DATA.claims.indexOf(claim) + 1 });
+  const watchLoss = () => openDialog({ claim: claim.game.id });
   return make(
     "p",
     {},

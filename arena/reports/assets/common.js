@@ -43,21 +43,37 @@ function ratesAgainst(scope, bot) {
   return new Map(unpackTenths(scope.heads.rates, begin, ends[bot]).map((rate, at) => [opponents[at], rate]));
 }
 
-// An input method for Chinese often types full-width letters and digits.
-const simplified = (text) => text.normalize("NFKC").toLowerCase().trim().replace(/\s+/g, " ");
-const SEARCHABLE_NAMES = NAMES.map(simplified);
+// Names as people type them: with no accents, or in the full-width letters of an input method for Chinese.
+const PLAIN_LETTERS = { ß: "ss", æ: "ae", œ: "oe", ø: "o", ł: "l", đ: "d", ð: "d", þ: "th", ı: "i", "’": "'" };
 
-function hits(view) {
-  const wanted = simplified(view.find);
-  return scopeOf(view).order.filter((bot) => SEARCHABLE_NAMES[bot].includes(wanted));
+function simplified(text) {
+  const unaccented = text.normalize("NFKD").toLowerCase().replace(/[\u0300-\u036f]/g, "");
+  const plain = [...unaccented].map((letter) => PLAIN_LETTERS[letter] ?? letter).join("");
+  return plain.replace(/[\s,]+/g, " ").trim();
 }
 
-// The bot that the charts mark and Enter opens: the one with that very name, or else the best hit.
+const SEARCHABLE_NAMES = NAMES.map(simplified);
+
+// The bots whose names hold all the words, in any order.
+function hits(view) {
+  const words = simplified(view.find).split(" ");
+  return scopeOf(view).order.filter((bot) => words.every((word) => SEARCHABLE_NAMES[bot].includes(word)));
+}
+
+// The bot that the charts mark and Enter opens: the hit that is nearest to what was typed.
 function foundBot(view) {
   const wanted = simplified(view.find);
   if (!wanted) return null;
+  const sortedWords = (name) => name.split(" ").sort().join(" ");
   const bots = hits(view);
-  return bots.find((bot) => NAMES[bot] === view.find) ?? bots.find((bot) => SEARCHABLE_NAMES[bot] === wanted) ?? bots[0] ?? null;
+  return (
+    bots.find((bot) => NAMES[bot] === view.find) ??
+    bots.find((bot) => SEARCHABLE_NAMES[bot] === wanted) ??
+    bots.find((bot) => sortedWords(SEARCHABLE_NAMES[bot]) === sortedWords(wanted)) ??
+    bots.find((bot) => SEARCHABLE_NAMES[bot].includes(wanted)) ??
+    bots[0] ??
+    null
+  );
 }
 
 const linkButton = (text, onclick) => make("button", { type: "button", class: "link", onclick }, text);

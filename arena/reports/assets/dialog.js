@@ -2,6 +2,7 @@
 
 const CLOSED = { bot: "", claim: "", game: "", step: "" };
 const NOT_FIGURES = ["bot", "interval", "forfeits", "games"];
+let shown = null; // the replay on view: its game, its step and its element
 
 function openDialog(changes) {
   go({ ...CLOSED, ...changes }, { openedHere: true });
@@ -14,14 +15,14 @@ function startDialog() {
     else amend(CLOSED);
   });
   watch(["rules", "bot", "claim"], drawDialog);
-  watch(["rules", "bot", "claim", "game"], drawReplay);
+  watch(["rules", "bot", "claim", "game", "step"], drawReplay);
 }
 
 // Null unless the address names something that this page holds.
 function dialogContent() {
   const bot = NAMES.indexOf(view.bot);
   if (bot >= 0) return { title: NAMES[bot], body: () => botRecord(bot), games: gamesOf(bot) };
-  const game = DATA.claims[Number(view.claim) - 1]?.game;
+  const game = DATA.claims.find((claim) => claim.game?.id === view.claim)?.game;
   return game ? { title: game.title, body: () => [make("div", { id: "replay" })], games: [game] } : null;
 }
 
@@ -40,25 +41,48 @@ function drawDialog() {
 
 function drawReplay() {
   const games = dialogContent()?.games ?? [];
-  const game = games.find((each) => String(each.replay) === view.game) ?? games[0];
-  if (!game) return;
-  if (byId("game")) byId("game").value = game.replay;
-  let step = Math.trunc(Number(view.step)) || 0;
-  const onStep = (shown) => {
-    if (shown === step) return;
-    step = shown;
-    amend({ step });
-  };
-  byId("replay").replaceChildren(note(DATA.texts[game.words]), replay(DATA.replays, game.replay, { step, onStep }));
+  const game = view.game ? games.find((each) => each.id === view.game) : games[0];
+  const step = Math.trunc(Number(view.step)) || 0;
+  if (!byId("replay") || (shown?.element.isConnected && shown.game === game && shown.step === step)) return;
+  shown = null;
+  if (byId("game")) byId("game").value = game?.id ?? "";
+  if (!game) {
+    byId("replay").replaceChildren(view.game ? make("p", { class: "notice warn", role: "alert" }, WORDS.gameGone) : "");
+  } else {
+    shown = { game, step, element: replay(DATA.replays, game.replay, { step, onStep: noteStep }) };
+    shown.element.tabIndex = -1;
+    byId("replay").replaceChildren(note(DATA.texts[game.words]), shown.element);
+  }
+  if (view.game || view.step) showReplay();
 }
 
-// The arrow keys step through the game wherever in the dialog the focus is, unless a control there needs them.
+// A step means nothing without its game, since another night's page may begin with another game.
+function noteStep(step) {
+  if (!shown?.element.isConnected || step === shown.step) return;
+  shown.step = step;
+  amend({ game: shown.game.id, step });
+}
+
+// As much of the board as fits above its controls.
+function showReplay() {
+  (byId("replay").querySelector(".replay-controls") ?? byId("replay")).scrollIntoView({ block: "end" });
+}
+
+// Left and Right step through the game wherever in the dialog the focus is, unless a table there scrolls by them.
 function passArrowKeys(event) {
-  if (event.target.closest(".replay, select, .scroll")) return;
-  byId("dialog").querySelector(".replay")?.dispatchEvent(new KeyboardEvent("keydown", { key: event.key, altKey: event.altKey }));
+  const isStep = ["ArrowLeft", "ArrowRight"].includes(event.key) && !event.altKey;
+  if (!isStep || event.target.closest(".replay, .scroll")) return;
+  event.preventDefault(); // or the list of games would choose another
+  byId("dialog").querySelector(".replay")?.dispatchEvent(new KeyboardEvent("keydown", { key: event.key }));
 }
 
-const gamesOf = (bot) => (DATA.games[bot] ?? []).filter((game) => inScope(scopeOf(view), game.rules));
+// Those picked for this scope, and the one that a link names: the losses, to the strongest first, and then the win.
+function gamesOf(bot) {
+  const scope = scopeOf(view);
+  const name = scope === DATA.scopes[0] ? "" : scope.name;
+  const games = (DATA.games[bot] ?? []).filter((game) => game.scopes.includes(name) || game.id === view.game);
+  return games.sort((one, other) => other.lost - one.lost || scope.order.indexOf(one.opponent) - scope.order.indexOf(other.opponent));
+}
 
 function botRecord(bot) {
   const scope = scopeOf(view);
@@ -83,9 +107,9 @@ function botRecord(bot) {
 function opponentTable(scope, bot) {
   const losses = gamesOf(bot).filter((game) => game.lost);
   const watchLoss = (game) => {
-    amend({ game: game.replay, step: "" });
-    byId("game").focus();
-    byId("game").scrollIntoView();
+    amend({ game: game.id, step: "" });
+    shown.element.focus({ preventScroll: true });
+    showReplay();
   };
   const rows = [...ratesAgainst(scope, bot)].map(([opponent, rate]) => {
     const loss = losses.find((game) => game.opponent === opponent);
@@ -99,10 +123,10 @@ function opponentTable(scope, bot) {
 function gameChooser(bot) {
   const games = gamesOf(bot);
   const reason = note(whichGames(bot, games));
-  if (games.length === 0) return [reason];
+  if (games.length === 0) return [reason, make("div", { id: "replay" })];
   const options = games.map((game) => {
     const values = { opponent: NAMES[game.opponent], rules: game.rules, start: DATA.replays.games[game.replay].start };
-    return make("option", { value: game.replay }, fill(game.lost ? WORDS.lostTo : WORDS.beat, values));
+    return make("option", { value: game.id }, fill(game.lost ? WORDS.lostTo : WORDS.beat, values));
   });
   const onchange = (event) => amend({ game: event.target.value, step: "" });
   return [reason, make("select", { id: "game", "aria-label": WORDS.games, onchange }, options), make("div", { id: "replay" })];

@@ -44,25 +44,37 @@ function comparison(board, { key, ascending }) {
   };
 }
 
-function startLeaderboard() {
+// The column that decides the rank stands beside the name, so that a phone shows it.
+function columnsOf({ rankedBy }) {
+  const keys = ["rank", "bot", rankedBy, ...(rankedBy === "win_rate" ? ["interval"] : [])];
+  const isFirst = ({ key }) => keys.includes(key);
+  return [...DATA.columns.filter(isFirst), ...DATA.columns.filter((column) => !isFirst(column))];
+}
+
+function drawHeadings() {
   const heading = ({ key, title }) => make("th", { scope: "col", class: key === "bot" ? "name" : "number" }, linkButton(title, () => sortBy(key)));
-  byId("board").tHead.append(make("tr", {}, DATA.columns.map(heading)));
+  byId("board").tHead.replaceChildren(make("tr", {}, columnsOf(scopeOf(view)).map(heading)));
+}
+
+function startLeaderboard() {
   byId("more-rows").addEventListener("click", () => amend({ rows: byId("board").tBodies[0].rows.length + ROWS_AT_ONCE }));
+  watch(["rules"], drawHeadings);
   watch(["rules", "find", "sort", "rows"], drawLeaderboard);
 }
 
 function drawLeaderboard() {
   const { board, notes } = scopeOf(view);
+  const columns = columnsOf(scopeOf(view));
   byId("ranking-notes").textContent = notes;
   const sort = sortOf(view);
   const bots = hits(view).sort(comparison(board, sort));
   const shown = bots.slice(0, Math.max(Number(view.rows) || 0, ROWS_AT_ONCE));
   const cell = (key, bot) =>
     key === "bot" ? make("th", { scope: "row", class: "name" }, botButton(bot)) : make("td", { class: "number" }, figure(board, key, bot));
-  byId("board").tBodies[0].replaceChildren(...shown.map((bot) => make("tr", {}, DATA.columns.map(({ key }) => cell(key, bot)))));
+  byId("board").tBodies[0].replaceChildren(...shown.map((bot) => make("tr", {}, columns.map(({ key }) => cell(key, bot)))));
   byId("board").querySelectorAll("thead th").forEach((heading, at) => {
     const direction = sort.ascending ? "ascending" : "descending";
-    heading.ariaSort = DATA.columns[at].key === sort.key ? direction : null;
+    heading.ariaSort = columns[at].key === sort.key ? direction : null;
   });
   byId("board").parentElement.hidden = bots.length === 0;
   byId("no-hit").textContent = bots.length ? "" : fill(WORDS.noHit, { text: view.find });

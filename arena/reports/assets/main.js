@@ -12,6 +12,20 @@ function drawControls() {
   byId("found").textContent = status;
 }
 
+// A link from an earlier night may name what this page no longer holds. Null if all is here.
+function whatIsGone() {
+  if (view.bot && !NAMES.includes(view.bot)) return { text: fill(WORDS.botGone, { name: view.bot }), without: CLOSED };
+  if (view.claim && !dialogContent()) return { text: WORDS.gameGone, without: CLOSED };
+  if (view.rules && scopeOf(view).name !== view.rules) return { text: fill(WORDS.rulesGone, { name: view.rules }), without: { rules: "" } };
+  return null;
+}
+
+function drawGone() {
+  const gone = whatIsGone();
+  byId("gone").hidden = gone === null;
+  byId("gone").querySelector("span").textContent = gone?.text ?? "";
+}
+
 function startControls() {
   byId("rules").append(...DATA.scopes.map((scope) => make("option", {}, scope.title)));
   byId("rules").closest("label").hidden = DATA.scopes.length < 2;
@@ -29,7 +43,9 @@ function startControls() {
       showSection();
     });
   }
+  byId("gone").querySelector("button").addEventListener("click", () => amend(whatIsGone().without));
   watch(["rules", "find"], drawControls);
+  watch(["rules", "bot", "claim"], drawGone);
 }
 
 function showSection() {
@@ -46,7 +62,7 @@ watch(["rules", "find"], drawStarts);
 if (DATA.claims.length) watch(["rules"], drawClaims);
 if (DATA.trend) watch(["rules", "find"], drawTrend);
 startDialog();
-watch(["open"], showFolds);
+startFolds();
 
 byId("dialog").addEventListener("keydown", passArrowKeys);
 addEventListener("popstate", showAddress);

@@ -8,11 +8,12 @@ import jinja2
 
 from arena.game.notation import spans_of
 from arena.reports import replays
+from arena.reports.grades.table import absent_students
 from arena.reports.page.figures import Figures
 from arena.reports.page.forfeits import forfeit_data
 from arena.reports.page.games import game_data
 from arena.reports.page.words import script_words
-from arena.reports.tables.changes import sections
+from arena.reports.tables.changes import basis_of_win_rates, sections
 from arena.reports.tables.columns import any_solved, meaning, title
 from arena.reports.words.rules import describe
 from arena.standings.changes import changes
@@ -48,7 +49,7 @@ def page(standings: Standings, names: Mapping[str, str]) -> str:
         "ruleSets": figures.by_start(),
         "trend": figures.trend(),
         "forfeits": forfeit_data(standings.store, figures.bots),
-        **game_data(standings.store, figures.bots, names),
+        **game_data(standings, figures.bots, names),
     }
     found = changes(standings.store)
     return _template().render(
@@ -58,6 +59,8 @@ def page(standings: Standings, names: Mapping[str, str]) -> str:
         run=found.run,
         run_before=found.before,
         changes=sections(found, names),
+        basis_of_win_rates=basis_of_win_rates(found),
+        without_entry=sum(not student.excluded for student in absent_students(manifest)),
         games=int(standings.leaderboard["games"].sum()) // 2,
         data=data,
         style="".join(map(_asset, _STYLES)),

@@ -2,6 +2,7 @@
 
 import base64
 from collections.abc import Mapping
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -9,12 +10,14 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from arena.game import notation
+from arena.reports.tables.changes import setting_name
 from arena.reports.tables.columns import COLUMN_IDS, that_apply
 from arena.reports.tables.rankings import ranking_notes
 from arena.reports.tables.text import percent
+from arena.standings.changes import changed_settings
 from arena.standings.ratings import Floats
 from arena.standings.tables import Standings
-from arena.text.language import _
+from arena.text.language import _, listed
 
 _MOST_CELLS = 450_000  # of results against opponents, and again of single bots' results by start
 _FEWEST_OPPONENTS = 3
@@ -61,6 +64,7 @@ class Figures:
                     "name": name,
                     "title": title,
                     "notes": " ".join(ranking_notes(standings, name or None)),
+                    "rankedBy": standings.ranked_by(leaderboard),
                     "board": _board(board),
                     "heads": self._heads(matches, board["rank"].to_numpy(), most_opponents),
                 }
@@ -99,9 +103,11 @@ class Figures:
         measure = "score" if store.manifest.rank_by == "score" and scored_runs > 1 else "win_rate"
         values = history.pivot(index="bot", columns="run", values=measure).loc[self.bots].to_numpy()
         tenths = _tenths(values / 100 if measure == "score" else values)
+        changed = [listed(map(setting_name, changed_settings(before, run))) for before, run in pairwise(runs)]
         return {
             "runs": [run.number for run in runs],
             "dates": [run.date[:10] for run in runs],
+            "changed": ["", *changed],
             "measure": measure,
             "unit": "" if measure == "score" else "%",
             "values": _packed(tenths),

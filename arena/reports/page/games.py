@@ -1,5 +1,7 @@
 """The games that the report page replays: some of each bot's, and the counter-examples to claims."""
 
+import hashlib
+import json
 from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any
@@ -9,13 +11,13 @@ from arena.reports.replays import Replay, replay_data
 from arena.reports.words.games import outcome
 from arena.reports.words.rules import describe
 from arena.reports.words.verdicts import claim_title, verdict_name
-from arena.standings.examples import games_to_replay
+from arena.standings.examples import ALL_RULE_SETS, games_to_replay
+from arena.standings.tables import Standings
 from arena.store.manifest import ClaimVerdict
-from arena.store.reader import Reader
 from arena.text.language import N_, _, translated
 
 _MOST_GAMES = 1_500
-_MOST_LOSSES = 24  # for one bot
+_MOST_LOSSES = 24  # for one bot and rule set
 
 _LOST_STARTS = {
     "first": N_("The first seat cannot win this start."),
@@ -23,26 +25,28 @@ _LOST_STARTS = {
 }
 
 
-def game_data(store: Reader, bots: Sequence[str], names: Mapping[str, str]) -> dict[str, Any]:
+def game_data(standings: Standings, bots: Sequence[str], names: Mapping[str, str]) -> dict[str, Any]:
     """`bots` are in the page's order. In a large contest only the first of them have games."""
+    store = standings.store
     replays: list[Replay] = []
     rules_in_words: dict[str, int] = {}
     described = cache(describe)
 
-    def listed(replay: Replay) -> dict[str, int]:
+    def listed(rules_name: str, replay: Replay) -> dict[str, Any]:
         replays.append(replay)
         words = rules_in_words.setdefault(described(replay.game.rules), len(rules_in_words))
-        return {"replay": len(replays) - 1, "words": words}
+        return {"id": _game_id(rules_name, replay), "replay": len(replays) - 1, "words": words}
 
     places = {bot: place for place, bot in enumerate(bots)}
-    losses = min(max(_MOST_GAMES // len(bots) - 1, 2), _MOST_LOSSES)
+    losses = min(max(_MOST_GAMES // len(bots) - 1, 2), _MOST_LOSSES * len(store.rules))
     games = [
         [
-            {"rules": example.game.rules_name, "opponent": places[example.opponent], "lost": example.lost}
-            | listed(Replay.of(example.game, example.review, names, example.seat))
-            for example in examples
+            {"rules": example.game.rules_name, "scopes": scopes}
+            | {"opponent": places[example.opponent], "lost": example.lost}
+            | listed(example.game.rules_name, Replay.of(example.game, example.review, names, example.seat))
+            for example, scopes in picks
         ]
-        for examples in games_to_replay(store, bots, _MOST_GAMES // (losses + 1), losses).values()
+        for picks in games_to_replay(store, _rankings(standings, bots), _MOST_GAMES // (losses + 1), losses).values()
     ]
     claims = []
     for claim in store.manifest.claims:
@@ -50,9 +54,25 @@ def game_data(store: Reader, bots: Sequence[str], names: Mapping[str, str]) -> d
         game = None
         if claim.example:
             title = _("How {bot} loses at {rules}", bot=bot, rules=claim.rule_set.name)
-            game = {"title": title, **listed(_counter_example(claim, claim.example, bot))}
+            game = {"title": title, **listed(claim.rule_set.name, _counter_example(claim, claim.example, bot))}
         claims.append(_claim(claim, bot) | {"game": game})
     return {"games": games, "claims": claims, "replays": replay_data(replays), "texts": list(rules_in_words)}
+
+
+def _rankings(standings: Standings, bots: Sequence[str]) -> dict[str, Sequence[str]]:
+    """By scope, as the page orders them."""
+    rankings = {ALL_RULE_SETS: bots}
+    for name, board in standings.leaderboards.items():
+        ranks = dict(zip(board["bot"], board["rank"], strict=True))
+        rankings[name] = sorted(bots, key=ranks.__getitem__)
+    return rankings
+
+
+def _game_id(rules_name: str, replay: Replay) -> str:
+    """For links. It is made from the game itself, so on a later night's page it names the same game or none."""
+    game = replay.game
+    moves = [turn.move for turn in game.turns]
+    return hashlib.sha256(json.dumps([rules_name, replay.players, game.start, moves]).encode()).hexdigest()[:8]
 
 
 def _counter_example(claim: ClaimVerdict, example: Mapping[str, Any], bot: str) -> Replay:

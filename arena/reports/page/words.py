@@ -3,6 +3,10 @@
 from arena.text.language import N_, translated
 
 _TEMPLATES = {
+    # A link from an earlier night
+    "botGone": N_("The link is to the bot '{name}', which is not in this run."),
+    "rulesGone": N_("The link is to the rule set '{name}', which is not in this run."),
+    "gameGone": N_("The link is to a game that is no longer on this page."),
     # The leaderboard
     "exact": N_("exact"),
     "range": N_("{low} to {high}"),
@@ -61,6 +65,7 @@ _TEMPLATES = {
     "when": N_("When"),
     "run": N_("run {number}"),
     "runOf": N_("run {number}, {date}"),
+    "runAfterChange": N_("{run} (changed: {settings})"),
     # Claims
     "watchItLose": N_("Watch it lose"),
     "noClaims": N_("No claim is about this rule set."),

@@ -7,7 +7,7 @@ from typing import NamedTuple, get_args
 import pandas as pd
 
 from arena.reports.tables.text import amount, escaped, percent, points
-from arena.reports.words.verdicts import claim_title
+from arena.reports.words.verdicts import claim_title, verdict_name
 from arena.standings.changes import PROBLEMS, Change, Changes, Kind
 from arena.store.runs import ClaimId, PastRun
 from arena.text.language import N_, _, listed
@@ -58,8 +58,8 @@ def sections(changes: Changes, names: Mapping[str, str] | None = None) -> list[S
 
 def changes_markdown(name: str, changes: Changes) -> str:
     lines = [f"- **{title}**: {listed(map(escaped, items), most=_MOST_ITEMS)}" for title, items in sections(changes)]
-    paragraphs = [f"# {_heading(escaped(name), changes.run)}", _opening(changes), "\n".join(lines), _caveat(changes)]
-    return "\n\n".join(filter(None, paragraphs)) + "\n"
+    paragraphs = [f"# {_heading(escaped(name), changes.run)}", _opening(changes), "\n".join(lines)]
+    return "\n\n".join(filter(None, [*paragraphs, basis_of_win_rates(changes)])) + "\n"
 
 
 def changes_text(name: str, changes: Changes, unfinished_since: datetime | None) -> str:
@@ -72,7 +72,7 @@ def changes_text(name: str, changes: Changes, unfinished_since: datetime | None)
         lines = []
         for title, items in sections(changes):
             lines += [title, *(f"  {one_line(item)}" for item in items)]
-        paragraphs += [_opening(changes), "\n".join(lines), _caveat(changes)]
+        paragraphs += [_opening(changes), "\n".join(lines), basis_of_win_rates(changes)]
     return "\n\n".join(filter(None, paragraphs)) + "\n"
 
 
@@ -85,6 +85,17 @@ def changes_table(changes: Changes) -> pd.DataFrame:
         now = change.now.rank if change.kind == "new_bot" else change.now
         rows.append((change.kind, bot, about, change.before, now))
     return pd.DataFrame(rows, columns=["kind", "bot", "about", "before", "now"], dtype=object)
+
+
+def basis_of_win_rates(changes: Changes) -> str:
+    """Why they are not those of the leaderboard. Empty if none is listed."""
+    if changes.of_kind("win_rate_fell", "win_rate_rose") and changes.of_kind("new_bot", "removed_bot"):
+        return _("The bots are not the same, which by itself moves win rates.")
+    return ""
+
+
+def setting_name(setting: str) -> str:
+    return _(_SETTINGS[setting]) if setting in _SETTINGS else setting
 
 
 def _heading(name: str, run: PastRun) -> str:
@@ -101,12 +112,6 @@ def _opening(changes: Changes) -> str:
     if changes.items == changes.of_kind(*PROBLEMS):
         return _("As in run {number} of {date}, this is still wrong:", number=number, date=date)
     return _("Since run {number} of {date}:", number=number, date=date)
-
-
-def _caveat(changes: Changes) -> str:
-    if changes.of_kind("win_rate_fell", "win_rate_rose") and changes.of_kind("new_bot", "removed_bot"):
-        return _("The bots are not the same, which by itself moves win rates.")
-    return ""
 
 
 def _missing_run(latest: PastRun, unfinished_since: datetime | None) -> str:
@@ -134,7 +139,7 @@ def _renamed(change: Change, names: Mapping[str, str]) -> Change:
 def _subject(change: Change) -> str:
     subject = change.subject
     if not isinstance(subject, ClaimId):
-        return _(_SETTINGS[subject]) if change.kind == "changed_setting" and subject in _SETTINGS else subject
+        return setting_name(subject) if change.kind == "changed_setting" else subject
     if subject.rules_name is None:
         return subject.bot
     starts = [start for span in subject.starts for start in span]
@@ -156,15 +161,10 @@ def _in_words(change: Change) -> str:
         case "win_rate_fell" | "win_rate_rose":
             return _move(subject, change, percent)
         case "changed_verdict":
-            unclaimed = _("not claimed")
-            return _(
-                "{claim} (now {now}, was {before})",
-                claim=subject,
-                now=change.now or unclaimed,
-                before=change.before or unclaimed,
-            )
+            now, before = (verdict_name(each) if each else _("not claimed") for each in (change.now, change.before))
+            return _("{claim} (now {now}, was {before})", claim=subject, now=now, before=before)
         case "unexpected_verdict":
-            return _("{claim} ({verdict})", claim=subject, verdict=change.now)
+            return _("{claim} ({verdict})", claim=subject, verdict=verdict_name(change.now))
     return subject
 
 
