@@ -20,7 +20,7 @@ from arena.game.bands import band_of
 from arena.players.python_player import needs_solver
 from arena.reports.feedback.check import CheckResult
 from arena.sandbox.workspace import cache_folder
-from arena.score.marking import score_part
+from arena.score.marking import score_parts
 from arena.score.questions import Part, parts_of
 from arena.store.records import BlockResult
 from arena.store.scores import PartScore, total_score
@@ -52,7 +52,7 @@ def check(bot: str, config: str | None, confine: str | None, workers: int | None
         seconds_left = _CHECK_SECONDS - (time.monotonic() - began)
         played = _play(plan, scores, pool, min(max(seconds_left, _LEAST_GAME_SECONDS), _MOST_GAME_SECONDS))
     own = scores.of(entry.name)
-    previous = _swap_remembered_score(bot, parts, total_score(own))
+    previous = _swap_remembered_score(bot, parts, total_score(own, found.rule_sets))
     return CheckResult(entry.name, found, own, previous, played, plan.schedule.games)
 
 
@@ -60,7 +60,7 @@ def score_bot(bot: Bot, config: Config, private: Iterable[Path] = ()) -> list[Pa
     """As a run would score it, but in this process."""
     parts = parts_of(solvable_rule_sets(config), config.seed, config.limits)
     with players_for(config, [bot], private) as (player_cache, [ready]):
-        return [score_part(player_cache, ready, part) for part in parts]
+        return score_parts(player_cache, ready, parts)
 
 
 def _opponents(config: Config, entry: Bot) -> list[Bot]:

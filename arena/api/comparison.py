@@ -17,4 +17,4 @@ def compare(old: Source, new: Source, config: Source | None = None, *, confine: 
         require_solving(found.rule_sets[0])
     bots = [replace(named_bot(bot, found.encoding), name=name) for name, bot in (("old", old), ("new", new))]
     with players_for(found, bots) as (player_cache, [old_bot, new_bot]):
-        return compare_bots(player_cache, old_bot, new_bot, parts)
+        return compare_bots(player_cache, old_bot, new_bot, parts, found.rule_sets)

@@ -103,7 +103,8 @@ def make_plan(
     config: Config, bots: list[Bot], places: list[Path], exact: bool = False, only: str | None = None
 ) -> Plan:
     """With `only`, just that bot's matches."""
-    if len(bots) < 2:
+    has_matches = any(rule_set.has_matches for rule_set in config.playable_rule_sets())
+    if len(bots) < (2 if has_matches else 1):
         config.where("bots").fail(
             _("A tournament needs two bots, and this has {count}. Add one, such as 'random'.", count=len(bots))
         )
@@ -114,7 +115,7 @@ def make_plan(
     confinement = confinement_for(config, places)
     warning = check_guards(confinement)
     tell(warning)
-    if exact:
+    if exact and has_matches:
         with open_player_cache(config.limits, confinement) as player_cache:
             _refuse_impure([bot.name for bot in bots if not _is_pure(bot, config, player_cache)])
     bots = compile_bots(bots, confinement, config.limits.memory_mb)
@@ -131,13 +132,15 @@ def make_plan(
 
 
 def _sampled_opponents(config: Config, bots: int) -> int | None:
-    return config.opponents if config.opponents and config.opponents < bots - 2 else None
+    has_matches = any(rule_set.has_matches for rule_set in config.rule_sets)
+    return config.opponents if has_matches and config.opponents and config.opponents < bots - 2 else None
 
 
 def _is_pure(bot: Bot, config: Config, player_cache: PlayerCache) -> bool:
     if bot.form in ("source", "program"):
         return False
     for rule_set in config.rule_sets:
+        player_cache.use_limits(rule_set.limits or config.limits)
         try:
             return player_cache.enter(bot, board_of(rule_set.rules), seed=0).pure
         except Unloadable:

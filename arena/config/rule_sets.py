@@ -6,10 +6,12 @@ from pathlib import Path
 
 from arena.config.document import Node, tidy_key
 from arena.config.game_files import is_game_file, read_game_file
+from arena.config.levels import LEVEL_KEYS, with_level
 from arena.config.rules import RULE_KEYS, changed_game, changed_rules
 from arena.config.starts import TypedStart, played_from, read_starts
 from arena.errors import suggest
 from arena.game.generate import generate
+from arena.game.limits import Limits
 from arena.game.piles_rules import PilesRules
 from arena.game.presets import MOST_RULE_SETS, PRESET_FORMS, presets
 from arena.game.rules import Rules, RuleSet
@@ -17,19 +19,20 @@ from arena.text.language import _
 from arena.text.wording import one_line
 
 LARGEST_SEED = 10**38
-MOST_GAMES = 10_000_000
-RULE_SET_KEYS = ("use", "params", *RULE_KEYS, "solve", "starts", "games")
+RULE_SET_KEYS = ("use", "params", *RULE_KEYS, "solve", "starts", *LEVEL_KEYS)
 
-_GENERATE_KEYS = ("generate", "largest_move", "seed", "variants", "opening", "count", "starts", "games")
+_GENERATE_KEYS = ("generate", "largest_move", "seed", "variants", "opening", "count", "starts", *LEVEL_KEYS)
 _MOST_GENERATED = 100
 _LARGEST_GENERATED_MOVE = 100
 _UNNAMED = "custom"
 
 
-def read_rule_sets(node: Node, folder: Path, file_stem: str = "", starts: Sequence[TypedStart] = ()) -> list[RuleSet]:
+def read_rule_sets(
+    node: Node, folder: Path, file_stem: str = "", starts: Sequence[TypedStart] = (), limits: Limits | None = None
+) -> list[RuleSet]:
     """A config's `rules`: one rule set, a list of them, or a mapping from names to them.
 
-    `starts` are for those that have none of their own. The node must be the teacher's, as it can name a file to run.
+    `starts` and `limits` are the config's. The node must be the teacher's, as it can name a file to run.
     """
     if isinstance(node.value, dict) and not is_rule_set(node):
         items = [(item, one_line(name)) for name, item in node.value.items()]
@@ -37,7 +40,7 @@ def read_rule_sets(node: Node, folder: Path, file_stem: str = "", starts: Sequen
         items = [(item, "") for item in node.words()]
     found: dict[str, RuleSet] = {}
     for item, name in items:
-        for rule_set in _read(item, folder, name, file_stem, starts):
+        for rule_set in _read(item, folder, name, file_stem, starts, limits or Limits()):
             if rule_set.name in found:
                 item.fail(
                     _(
@@ -61,7 +64,9 @@ def by_name(rule_sets: Sequence[RuleSet]) -> dict[str, RuleSet]:
     return by_presets_name | {rule_set.name: rule_set for rule_set in rule_sets}
 
 
-def _read(node: Node, folder: Path, name: str, file_stem: str, starts: Sequence[TypedStart]) -> list[RuleSet]:
+def _read(
+    node: Node, folder: Path, name: str, file_stem: str, starts: Sequence[TypedStart], limits: Limits
+) -> list[RuleSet]:
     fields: dict[str, Node] = {}
     if isinstance(node.value, dict):
         is_generated = "generate" in map(tidy_key, node.value)
@@ -83,8 +88,7 @@ def _read(node: Node, folder: Path, name: str, file_stem: str, starts: Sequence[
                 rule_set.rules.check_size()
     if "starts" in fields:
         starts = read_starts(fields["starts"])
-    games = fields["games"].integer(1, MOST_GAMES) if "games" in fields else None
-    return [played_from(replace(rule_set, games=games), starts) for rule_set in rule_sets]
+    return with_level([played_from(rule_set, starts) for rule_set in rule_sets], name, fields, limits)
 
 
 def _from_file(node: Node, folder: Path, fields: dict[str, Node], name: str) -> RuleSet:

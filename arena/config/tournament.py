@@ -1,25 +1,28 @@
 """Reads a tournament's config."""
 
 import codecs
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal, cast, get_args
 
 from arena.config.document import Node
 from arena.config.game_files import is_game_file
-from arena.config.rule_sets import LARGEST_SEED, MOST_GAMES, by_name, read_rule_sets
+from arena.config.levels import MOST_GAMES, check_scored, read_language, read_limits
+from arena.config.rule_sets import LARGEST_SEED, by_name, read_rule_sets
 from arena.config.starts import played_from, read_starts, with_some_starts
 from arena.errors import suggest
+from arena.game.limits import Limits as Limits
 from arena.game.presets import PRESET_FORMS, presets
 from arena.game.rules import SEATS, Rules, RuleSet, Seat, Start
-from arena.text.language import LANGUAGES, _, language_tag
+from arena.text.language import _
 from arena.text.wording import one_line
 
 Confine = Literal["auto", "required", "off"]
 Verdict = Literal["refuted", "no_fault_found", "holds", "proved"]
 VERDICTS: tuple[Verdict, ...] = get_args(Verdict)  # weakest first
 
-RankBy = Literal["win_rate", "score"]
+RankColumn = Literal["score", "win_rate", "elo"]
+RANK_COLUMNS: tuple[RankColumn, ...] = get_args(RankColumn)
 
 _MOST_OPPONENTS = 20_000
 _KEYS = (
@@ -28,15 +31,6 @@ _KEYS = (
 )
 # Files are made by Windows, whose versions of these encodings have more characters.
 _WINDOWS_ENCODINGS = {"big5": "cp950", "gb2312": "gbk", "shift_jis": "cp932", "euc_kr": "cp949"}
-
-
-@dataclass(frozen=True)
-class Limits:
-    move_seconds: float = 1.0
-    load_seconds: float = 10.0
-    memory_mb: int = 512
-    moves: int = 10_000
-    match_seconds: float | None = None
 
 
 @dataclass(frozen=True)
@@ -79,7 +73,7 @@ class Config:
     confine: Confine = "auto"
     aliases: bool = False
     claims: tuple[Claim, ...] = ()
-    rank_by: RankBy = "win_rate"
+    rank_by: tuple[RankColumn, ...] = ("win_rate",)
     opponents: int | None = None  # None for the whole round robin
     roster: Path | None = None
     encoding: str | None = None  # of names and sources that are not UTF-8, as Python calls it
@@ -107,21 +101,27 @@ def read_config(node: Node, folder: Path, stem: str) -> Config:
         return fields[key].items() if key in fields else []
 
     starts = read_starts(fields["starts"]) if "starts" in fields else ()
-    rule_sets = read_rule_sets(fields["rules"], folder, starts=starts) if "rules" in fields else []
+    limits = read_limits(fields["limits"], Limits()) if "limits" in fields else Limits()
+    rule_sets = read_rule_sets(fields["rules"], folder, starts=starts, limits=limits) if "rules" in fields else []
+    games = fields["games"].integer(0, MOST_GAMES) if "games" in fields else 1
+    if games == 0:
+        rule_sets = _without_matches(rule_sets, fields["games"])
+    has_points = any(rule_set.level and rule_set.level.points for rule_set in rule_sets)
+    usual_rank_by: tuple[RankColumn, ...] = ("score", "elo") if has_points else ("win_rate",)
     return Config(
         node,
         folder,
         name=one_line(fields["name"].text() if "name" in fields else stem),
         seed=fields["seed"].integer(-LARGEST_SEED, LARGEST_SEED) if "seed" in fields else 0,
         rule_sets=tuple(rule_sets),
-        games=fields["games"].integer(1, MOST_GAMES) if "games" in fields else 1,
+        games=games,
         bots=tuple(map(read_bot_line, items("bots"))),
         exclude=tuple(items("exclude")),
-        limits=_read_limits(fields["limits"]) if items("limits") else Limits(),
+        limits=limits,
         confine=read_confine(fields["confine"]) if "confine" in fields else "auto",
         aliases=fields["aliases"].flag() if "aliases" in fields else False,
         claims=tuple(_read_claim(item, folder, rule_sets) for item in items("claims")),
-        rank_by=fields["rank_by"].word(get_args(RankBy)) if "rank_by" in fields else "win_rate",
+        rank_by=_read_rank_by(fields["rank_by"]) if "rank_by" in fields else usual_rank_by,
         opponents=fields["opponents"].integer(2, _MOST_OPPONENTS) if "opponents" in fields else None,
         roster=folder / fields["roster"].text().replace("\\", "/") if "roster" in fields else None,
         encoding=read_encoding(fields["encoding"]) if "encoding" in fields else None,
@@ -149,15 +149,15 @@ def read_bot_line(node: Node) -> BotLine:
     return BotLine(node, name=name, command=tuple(command) or words.fail(_("The command is empty.")), files=files)
 
 
-def _read_limits(node: Node) -> Limits:
-    fields, default = node.fields(Limits.__dataclass_fields__), Limits()
-    return Limits(
-        move_seconds=fields["move_seconds"].seconds() if "move_seconds" in fields else default.move_seconds,
-        load_seconds=fields["load_seconds"].seconds() if "load_seconds" in fields else default.load_seconds,
-        memory_mb=fields["memory_mb"].integer(32, 1_000_000) if "memory_mb" in fields else default.memory_mb,
-        moves=fields["moves"].integer(1, 1_000_000) if "moves" in fields else default.moves,
-        match_seconds=fields["match_seconds"].seconds() if "match_seconds" in fields else None,
-    )
+def _read_rank_by(node: Node) -> tuple[RankColumn, ...]:
+    columns = tuple(word.word(RANK_COLUMNS) for word in node.words())
+    return columns or node.fail(_("Give one or more of {columns:and}.", columns=RANK_COLUMNS))
+
+
+def _without_matches(rule_sets: list[RuleSet], games: Node) -> list[RuleSet]:
+    """But for those that have `games` of their own."""
+    check_scored([rule_set for rule_set in rule_sets if rule_set.games is None], games)
+    return [replace(rule_set, games=rule_set.games or 0) for rule_set in rule_sets]
 
 
 def read_encoding(node: Node) -> str:
@@ -172,12 +172,6 @@ def read_encoding(node: Node) -> str:
         )
     name = codecs.lookup(node.text()).name
     return _WINDOWS_ENCODINGS.get(name, name)
-
-
-def read_language(node: Node) -> str:
-    return language_tag(node.text()) or node.fail(
-        _("'{name}' is not one of Arena's languages. Write {known:or}.", name=node.text(), known=LANGUAGES)
-    )
 
 
 def read_confine(node: Node) -> Confine:

@@ -19,6 +19,7 @@ from arena.contest.marking import Mark
 from arena.contest.marks import insert_mark
 from arena.contest.runs import Placing, Table
 from arena.errors import ArenaError
+from arena.store.scores import total_score
 from arena.store.serialising import from_data, to_data
 
 _TABLES = ("settings", "codes", "entrants", "uploads", "versions", "marks", "drafts")
@@ -125,8 +126,8 @@ def _copy_work(connection: sqlite3.Connection, deadline: float | None) -> None:
     )
     for digest, details in connection.execute("SELECT digest, CAST(details AS BLOB) FROM old_marks").fetchall():
         with suppress(ValueError):  # a damaged one is made again, as all of them are
-            mark = from_data(json.loads(details) | {"lost_game": None}, Mark)
-            insert_mark(connection, digest, mark, is_stale=True)
+            parts = from_data(json.loads(details) | {"score": None}, Mark).parts
+            insert_mark(connection, digest, Mark(parts, total_score(parts)), is_stale=True)
 
 
 def _table(rows: list[list[Any]], entrants: dict[str, int]) -> Table:

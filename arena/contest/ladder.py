@@ -82,7 +82,7 @@ class Ladder:
         if cached_state != state:
             table = from_data(self._database.setting(setting) or {}, Table)
             rows = self._taking_part(table.rows, is_live=setting == "ladder")
-            table = replace(table, rows=_ranked(rows, contest.practice.rank_by == "score"))
+            table = replace(table, rows=_ranked(rows, contest.practice.rank_by[0] == "score"))
             self._cached[setting] = (state, table)
         return table
 

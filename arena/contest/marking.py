@@ -6,36 +6,25 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-import numpy as np
-
-from arena.api.setup import named_bot, players_for, solvable_rule_sets
+from arena.api.setup import players_for, solvable_rule_sets
 from arena.config.tournament import Config
 from arena.entries.bot import Bot
 from arena.entries.entry import uploaded_entry
 from arena.entries.look_alikes import look_alikes
 from arena.errors import ArenaError
-from arena.game.board import board_of
-from arena.game.endings import Ending
-from arena.game.review import Known, review
-from arena.game.rules import AnyRules, RuleSet, Seat
-from arena.players.player_cache import PlayerCache, Unloadable
+from arena.players.player_cache import PlayerCache
 from arena.players.process import Halted
-from arena.reports.replays import Replay
 from arena.sandbox.self_test import missing_guards
+from arena.score.lost_games import lost_game
 from arena.score.marking import score_part
 from arena.score.questions import Part, parts_of
-from arena.standings.examples import shortest_game
-from arena.store.records import Game, Record, Slice
-from arena.store.scores import SMALL, PartScore, total_score
+from arena.store.scores import LostGame, PartScore, total_score
 from arena.text.language import _
 from arena.text.problems import Problem
-from arena.tournament.referee import Referee
 
 STEP_SECONDS = 5
 
 _NAME = "entry"
-_LOST_GAME_STARTS = 10
-_LOST_GAME_SECONDS = 0.5
 
 
 class Upload(NamedTuple):
@@ -44,25 +33,13 @@ class Upload(NamedTuple):
 
 
 @dataclass(frozen=True)
-class LostGame:
-    """Against the perfect player, from a start that the bot could have won."""
-
-    game: Game  # with its winning moves known, so that showing it solves nothing
-    seat: Seat  # the bot's
-
-    def replay(self, rules: AnyRules, bot_name: str) -> Replay:
-        reviewed = review(rules, self.game.start, self.game.moves, self.game.known)
-        return Replay.of(self.game, reviewed, {_NAME: bot_name, "perfect": _("Perfect player")}, self.seat)
-
-
-@dataclass(frozen=True)
 class Mark:
     parts: tuple[PartScore, ...]
-    lost_game: LostGame | None
+    score: float | None
 
     @property
-    def score(self) -> float | None:
-        return total_score(self.parts)
+    def lost_game(self) -> LostGame | None:
+        return next((part.lost_game for part in self.parts if part.lost_game), None)
 
 
 @dataclass(frozen=True)
@@ -125,9 +102,11 @@ def mark_further(upload: Upload, config: Config, settings: str, so_far: Unfinish
             so_far = _first_step(player_cache, compiled, parts, Unfinished(settings))
         else:
             so_far = _later_step(player_cache, compiled, parts, so_far)
-    if len(so_far.parts) < len(parts):
-        return so_far
-    return Mark(so_far.parts, _lost_game(bot, config, so_far.parts))
+        if len(so_far.parts) < len(parts):
+            return so_far
+        player_cache.sandbox.halt.clear()  # the first step's time may have run out just as it ended
+        results = _with_a_lost_game(player_cache, compiled, parts, so_far.parts)
+    return Mark(results, total_score(results, config.rule_sets))
 
 
 def _first_step(player_cache: PlayerCache, bot: Bot, parts: list[Part], so_far: Unfinished) -> Unfinished:
@@ -136,7 +115,7 @@ def _first_step(player_cache: PlayerCache, bot: Bot, parts: list[Part], so_far: 
     timer.start()
     try:
         for part in parts:
-            result = score_part(player_cache, bot, part, until_a_hang=True)
+            result = score_part(player_cache, bot, part, so_far.parts, until_a_hang=True)
             if result.has_hung:
                 return replace(so_far, hang=result)
             so_far = replace(so_far, parts=(*so_far.parts, result))
@@ -151,7 +130,7 @@ def _later_step(player_cache: PlayerCache, bot: Bot, parts: list[Part], so_far: 
     """Whole parts, and at least one."""
     deadline = time.monotonic() + STEP_SECONDS
     for part in parts[len(so_far.parts) :]:
-        result = score_part(player_cache, bot, part)
+        result = score_part(player_cache, bot, part, so_far.parts)
         so_far = replace(so_far, parts=(*so_far.parts, result))
         # This cache remembers a load that failed, where the next step would wait for it again.
         has_failed_to_load = any(fault.problem.code == "not_loaded" for fault in result.faults)
@@ -169,29 +148,14 @@ def runnable(upload: Upload, config: Config) -> tuple[Bot, Config]:
     return bot, guarded(config)
 
 
-def _lost_game(bot: Bot, config: Config, parts: tuple[PartScore, ...]) -> LostGame | None:
-    """From the first rule set in which it answered wrongly at small piles."""
-    rule_sets = {rule_set.name: rule_set for rule_set in config.rule_sets}
-    for part in parts:
-        if part.band == SMALL and any(miss.answer for miss in part.misses):
-            with players_for(config, [bot, named_bot("perfect")]) as (player_cache, pair):
-                return _shortest_loss(pair, rule_sets[part.rules_name], player_cache)
-    return None
-
-
-def _shortest_loss(pair: list[Bot], rule_set: RuleSet, player_cache: PlayerCache) -> LostGame | None:
-    board = board_of(rule_set.rules)
-    games_slice = Slice(rule_set.name, rule_set.starts[:_LOST_GAME_STARTS], games=2, round=0)
-    try:
-        players = [player_cache.enter(bot, board, seed=0, seconds=_LOST_GAME_SECONDS, memoise=False) for bot in pair]
-    except Unloadable:
-        return None
-    referee = Referee(board, games_slice, player_cache.sandbox.limits.moves, np.random.default_rng(0))
-    referee.play(players)
-    record = Record.unpack(referee.result().record, rule_set.rules)
-    example = shortest_game(record, games_slice, (_NAME, "perfect"), rule_set.rules, _NAME, "thrown away")
-    if example is None:
-        return None
-    winning = [turn.winning for turn in example.review.turns]
-    known = Known([*winning, ()], over=example.game.ending == Ending.NO_MOVE)
-    return LostGame(example.game._replace(known=known), example.seat)
+def _with_a_lost_game(
+    player_cache: PlayerCache, bot: Bot, parts: list[Part], results: tuple[PartScore, ...]
+) -> tuple[PartScore, ...]:
+    """A pupil sees no matches, so the first rule set with a wrong answer gets one too, and so does each level."""
+    found = list(results)
+    tried = set()
+    for number, (part, result) in enumerate(zip(parts, results, strict=True)):
+        if part.has_matches and result.may_lose_a_small_game and part.level_seeds not in tried:
+            tried.add(part.level_seeds)
+            found[number] = replace(result, lost_game=lost_game(player_cache, bot, part))
+    return tuple(found)

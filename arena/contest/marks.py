@@ -11,7 +11,7 @@ from arena.contest.marking import Mark
 from arena.contest.versions import Version
 from arena.entries.bot import Bot
 from arena.score.questions import parts_of
-from arena.store.identity import RunSettings, score_key
+from arena.store.identity import RunSettings
 from arena.store.serialising import from_data, to_data
 
 _QUERY = "SELECT digest, score, CAST(details AS BLOB), checksum FROM marks"
@@ -72,8 +72,9 @@ def marking_settings(config: Config) -> str:
     settings = RunSettings(config.seed, config.limits, exact=False, confined=config.confine != "off")
     any_bot = Bot("", "broken")
     parts = parts_of(config.rule_sets, config.seed, config.limits)
-    keys = [score_key(settings, part.name, part.seed, part.is_first, any_bot) for part in parts]
-    return hashlib.sha256(ascii((keys, config.encoding)).encode()).hexdigest()
+    keys = [part.key(settings, any_bot) for part in parts]
+    points = [rule_set.level.points for rule_set in config.rule_sets if rule_set.level]
+    return hashlib.sha256(ascii((keys, config.encoding, *points)).encode()).hexdigest()
 
 
 def _checksum(digest: str, score: float | None, details: bytes) -> int:

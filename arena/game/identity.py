@@ -3,8 +3,11 @@
 A rule that is added later is left out wherever it has its default.
 """
 
+from dataclasses import asdict
 from typing import Any
 
+from arena.game.levels import Level
+from arena.game.limits import Limits
 from arena.game.notation import from_data, to_data
 from arena.game.piles_rules import GameCode, PilesRules, side_by_side
 from arena.game.rules import AnyRules, Rules, RuleSet
@@ -35,8 +38,12 @@ def rule_set_to_data(rule_set: RuleSet) -> dict[str, Any]:
     """For JSON."""
     starts = tuple(map(to_data, rule_set.starts))
     data: dict[str, Any] = {"name": rule_set.name, "rules": _rules_to_data(rule_set.rules), "starts": starts}
-    if rule_set.games:
+    if rule_set.games is not None:
         data["games"] = rule_set.games
+    if rule_set.limits:
+        data["limits"] = asdict(rule_set.limits)
+    if rule_set.level:
+        data["level"] = asdict(rule_set.level)
     return data
 
 
@@ -87,7 +94,14 @@ def rule_set_from_data(data: dict[str, Any]) -> RuleSet:
         rules = PilesRules(code=code, misere=fields["misere"], solve=fields["solve"])
     else:
         rules = _one_pile_from_data(fields)
-    return RuleSet(data["name"], rules, tuple(map(from_data, data["starts"])), data.get("games"))
+    limits = Limits(**data["limits"]) if "limits" in data else None
+    level = _level_from_data(data["level"]) if "level" in data else None
+    return RuleSet(data["name"], rules, tuple(map(from_data, data["starts"])), data.get("games"), limits, level)
+
+
+def _level_from_data(data: dict[str, Any]) -> Level:
+    titles, hints = (tuple((tag, text) for tag, text in data[key]) for key in ("titles", "hints"))
+    return Level(data["name"], data["points"], titles, hints, data["is_secret"])
 
 
 def _one_pile_from_data(fields: dict[str, Any]) -> Rules:

@@ -7,6 +7,8 @@ from typing import Any, NamedTuple, Protocol, TypeAlias
 
 from arena.errors import ArenaError
 from arena.game.contexts import compile_table
+from arena.game.levels import Level
+from arena.game.limits import Limits
 from arena.game.piles import LARGEST_PILE, PilesTable
 from arena.game.positions import MoveTable, Position, Supply
 from arena.game.positions import Seat as Seat
@@ -184,6 +186,12 @@ class RuleSet:
     rules: AnyRules
     starts: tuple[Start, ...] = ()  # by band, and within a band ascending
     games: int | None = None  # in place of the tournament's
+    limits: Limits | None = None  # likewise
+    level: Level | None = None
+
+    @property
+    def has_matches(self) -> bool:
+        return self.games != 0
 
     @property
     def one_pile(self) -> Rules:

@@ -99,6 +99,7 @@ class MemoisedPlayer(Player):
         while len(self._memos) > _KEPT_MEMOS:
             del self._memos[next(iter(self._memos))]
         self._source_asked = False
+        self.load_seconds = self._source.load_seconds
 
     def answer(self, positions: Ints, games: Ints, all_games: bool) -> Answers:
         memo = self._memo

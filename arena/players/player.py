@@ -21,6 +21,7 @@ class Player(ABC):
     remembers = False
     drew_at_load = False  # from a global random generator
     seconds_left = math.inf  # of the match
+    load_seconds = 0.0  # what its latest load took
 
     def begin(self, board: Board, seed: int) -> None:
         """Start a block of games. Raises `FaultError` if the bot cannot be loaded."""

@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from typing import NamedTuple
 
 from arena.config.tournament import Limits
@@ -49,7 +50,14 @@ class PlayerCache:
         self._players: dict[tuple[str, str], _Players] = {}  # by name and digest, the most recently used last
         self._claims_purity: defaultdict[tuple[str, str], dict[AnyRules, bool]] = defaultdict(dict)  # by trial loads
         self._alone: set[tuple[str, AnyRules]] = set()  # by digest: bots that failed to play blocks together
-        self._unloadable: dict[tuple[str, AnyRules | None], tuple[Fault, str]] = {}
+        self._unloadable: dict[tuple[str, AnyRules | None, Limits], tuple[Fault, str]] = {}
+
+    def use_limits(self, limits: Limits) -> None:
+        """A rule set may have its own. Nothing that a bot did under others is kept."""
+        if limits != self.sandbox.limits:
+            self.close()
+            self._claims_purity.clear()
+            self.sandbox = replace(self.sandbox, limits=limits)
 
     def enter(self, bot: Bot, board: Board, seed: int, seconds: float = math.inf, memoise: bool = True) -> Player:
         """The bot's player, ready for a block of games with this much match time. Raises `Unloadable`."""
@@ -121,7 +129,8 @@ class PlayerCache:
         check_can_play(bot, board.rules)
         if bot.problem:
             raise Unloadable(Fault(Ending.CRASH, bot.problem, bot.detail))
-        for key in ((bot.digest, None), (bot.digest, board.rules)):
+        limits = self.sandbox.limits
+        for key in ((bot.digest, None, limits), (bot.digest, board.rules, limits)):
             if key in self._unloadable:
                 raise Unloadable(*self._unloadable[key])
         players = self._players_of(bot)
@@ -138,7 +147,9 @@ class PlayerCache:
             source.begin(board, _TRIAL_SEED)
         except FaultError as failure:
             verdict = _with_stray_named(failure.fault, bot), source.end()
-            self._unloadable[bot.digest, None if failure.under_any_rules else board.rules] = verdict
+            self._unloadable[bot.digest, None if failure.under_any_rules else board.rules, self.sandbox.limits] = (
+                verdict
+            )
             self.drop(bot)
             raise Unloadable(*verdict) from None
         output = source.end()

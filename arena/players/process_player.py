@@ -36,11 +36,15 @@ class ProcessPlayer(Player):
         self._seed = seed
         self._losses = 0
         self._log = Log()
+        kept = self._process
+        began = kept.meter.seconds() if kept else 0.0
         try:
             self._load()
         except FaultError:
             self.close()
             raise
+        assert self._process
+        self.load_seconds = self._process.meter.seconds() - (began if self._process is kept else 0.0)
 
     def answer(self, positions: Ints, games: Ints, all_games: bool) -> Answers:
         try:

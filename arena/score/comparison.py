@@ -11,11 +11,12 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from arena.entries.bot import Bot
-from arena.game.rules import Move, Start
+from arena.game.rules import Move, RuleSet, Start
 from arena.game.solver import solved
 from arena.players.player_cache import PlayerCache
 from arena.score.marking import Marked, mark
 from arena.score.questions import Part, questions_of
+from arena.store.scores import PartScore, unrounded_score
 from arena.text.problems import Problem
 
 Verdict = Literal["better", "worse", "same", "undecided"]
@@ -51,7 +52,8 @@ class Comparison:
 class _Rounds:
     """One bot's rounds so far."""
 
-    def __init__(self, bot: Bot, parts: Sequence[Part]) -> None:
+    def __init__(self, bot: Bot, parts: Sequence[Part], rule_sets: Sequence[RuleSet]) -> None:
+        self._rule_sets = rule_sets
         self._bot = bot
         self._parts = parts
         self.scores: list[float] = []
@@ -59,8 +61,12 @@ class _Rounds:
         self.latest: list[Marked] = []
 
     def add(self, player_cache: PlayerCache) -> None:
-        self.latest = [mark(player_cache, self._bot, part, repeat=len(self.scores)) for part in self._parts]
-        self.scores.append(statistics.fmean(marked.result.score or 0 for marked in self.latest))
+        self.latest = []
+        results: list[PartScore] = []
+        for part in self._parts:
+            self.latest.append(mark(player_cache, self._bot, part, results, repeat=len(self.scores)))
+            results.append(self.latest[-1].result)
+        self.scores.append(unrounded_score(results, self._rule_sets) or 0)
         for shares, marked in zip(self.shares, self.latest, strict=True):
             shares += marked.shares
 
@@ -74,11 +80,12 @@ class _Rounds:
         return next((fault.problem for marked in self.latest for fault in marked.result.faults), None)
 
 
-def compare_bots(player_cache: PlayerCache, old_bot: Bot, new_bot: Bot, parts: Sequence[Part]) -> Comparison:
-    parts = [part for part in parts if questions_of(part).positions]
-    if not parts:
+def compare_bots(
+    player_cache: PlayerCache, old_bot: Bot, new_bot: Bot, parts: Sequence[Part], rule_sets: Sequence[RuleSet]
+) -> Comparison:
+    if not any(questions_of(part).positions for part in parts):
         return Comparison(None, None, "undecided", 0, [], [], {})
-    old, new = _Rounds(old_bot, parts), _Rounds(new_bot, parts)
+    old, new = _Rounds(old_bot, parts, rule_sets), _Rounds(new_bot, parts, rule_sets)
     deadline = time.monotonic() + BUDGET_SECONDS
     verdict: Verdict = "undecided"
     for count in range(1, MOST_ROUNDS + 1):

@@ -1,6 +1,7 @@
 """Asks one bot the questions of one part of the score, and marks its answers."""
 
 import time
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain
 from typing import NamedTuple
@@ -16,6 +17,7 @@ from arena.game.solver import solved
 from arena.players.answers import UNASKED, Choice, Fault, NotPure, with_moves
 from arena.players.player import FATAL_FAULTS, Player
 from arena.players.player_cache import PlayerCache, Unloadable
+from arena.score.lost_games import lost_game
 from arena.score.questions import Part, part_seconds, questions_of
 from arena.store.identity import answer_seed
 from arena.store.scores import FaultCount, Miss, PartScore
@@ -28,6 +30,7 @@ _BATCH_SECONDS = 0.05
 _STYLE_QUESTIONS = 50
 _STYLE_LOADS = 6
 _STYLE_SECONDS = 2.0
+_LEAST_SHARE = 1.25  # of `move_seconds`, so that a hang shows as one, with its line
 
 Answer = Choice | Fault
 
@@ -38,43 +41,70 @@ class Marked(NamedTuple):
     pure: bool
 
 
-def score_part(player_cache: PlayerCache, bot: Bot, part: Part, until_a_hang: bool = False) -> PartScore:
-    """The marks, and what else the part shows about how the bot must be played.
+def score_parts(player_cache: PlayerCache, bot: Bot, parts: Sequence[Part]) -> list[PartScore]:
+    """A level's parts must all be there."""
+    results: list[PartScore] = []
+    for part in parts:
+        results.append(score_part(player_cache, bot, part, results))
+    return results
+
+
+def score_part(
+    player_cache: PlayerCache, bot: Bot, part: Part, earlier: Sequence[PartScore], until_a_hang: bool = False
+) -> PartScore:
+    """The marks, and what else the part shows about how the bot must be played. `earlier` are the parts before it.
 
     `until_a_hang`, it stops at the first one. The marks are then no score, but tell its author soon where it hangs.
     """
     player_cache.drop(bot)  # so that nothing depends on what this worker did before
-    result, _shares, pure = mark(player_cache, bot, part, until_a_hang=until_a_hang)
+    result, _shares, pure = mark(player_cache, bot, part, earlier, until_a_hang=until_a_hang)
     if until_a_hang and result.has_hung:
         return result
     try:
         if result.always_fatal:
-            return replace(result, always_fatal=_is_fatal_at_starts(player_cache, bot, part))
+            return replace(result, always_fatal=part.has_matches and _is_fatal_at_starts(player_cache, bot, part))
         if part.is_first and not (pure or result.draws_at_load or result.unanswered or result.faults):
-            return replace(result, draws_at_load=_differs_by_load(player_cache, bot, part))
+            result = replace(result, draws_at_load=_differs_by_load(player_cache, bot, part))
     except Unloadable:
         return replace(result, always_fatal=False)
+    level_has_one = any(each.lost_game for each in _of_its_level(part, earlier))
+    if result.may_lose_a_small_game and not (part.has_matches or level_has_one):
+        return replace(result, lost_game=lost_game(player_cache, bot, part))
     return result
 
 
-def mark(player_cache: PlayerCache, bot: Bot, part: Part, repeat: int = 0, until_a_hang: bool = False) -> Marked:
+def mark(
+    player_cache: PlayerCache,
+    bot: Bot,
+    part: Part,
+    earlier: Sequence[PartScore],
+    repeat: int = 0,
+    until_a_hang: bool = False,
+) -> Marked:
     """Each `repeat` gives the bot another seed. Here `always_fatal` says only that every answer was fatal."""
     positions, guessing = questions_of(part)
     board = roomy_board(part.rules)
     codes = board.encode(positions)
     blank = PartScore(part.name, part.band, len(codes), right=0, guessing=float(guessing.sum()))
-    limits = player_cache.sandbox.limits
-    seconds = part_seconds(limits)
+    limits = part.limits
+    seconds = _seconds_for(part, earlier)
+    if not seconds:
+        return Marked(_unasked(blank, earlier[-1]), np.zeros(len(codes)), pure=True)
+    player_cache.use_limits(limits)
     try:
         player = player_cache.enter(bot, board, answer_seed(part.seed, repeat), seconds)
         answers = _ask_in_batches(player, codes, limits.move_seconds, until_a_hang)
     except NotPure:
-        return mark(player_cache, bot, part, repeat, until_a_hang)  # the cache now takes it for an ordinary bot
+        return mark(player_cache, bot, part, earlier, repeat, until_a_hang)  # the cache now takes it for ordinary
     except Unloadable as failure:
         fault = failure.fault
         faults = (FaultCount(fault.kind.word, len(codes), fault.problem, fault.detail),)
-        return Marked(replace(blank, faults=faults, output=failure.output), np.zeros(len(codes)), pure=True)
+        spent = limits.load_seconds if part.level_seeds and fault.kind == Ending.TIMEOUT else 0
+        result = replace(blank, faults=faults, output=failure.output, seconds=spent)
+        return Marked(result, np.zeros(len(codes)), pure=True)
 
+    loads = 1 + sum(map(_is_fatal, answers))
+    answering = seconds - player.seconds_left
     asked = codes[: len(answers)]
     shares = np.zeros(len(codes))
     shares[: len(answers)] = _shares(board, asked, answers)
@@ -86,12 +116,36 @@ def mark(player_cache: PlayerCache, bot: Bot, part: Part, repeat: int = 0, until
         misses=_smallest_misses(board, asked, answers, shares),
         faults=_fault_counts(board, asked, answers),
         output=player.end(),
-        seconds_per_answer=(seconds - player.seconds_left) / max(1, len(answers)),
+        seconds_per_answer=answering / max(1, len(answers)),
+        seconds=loads * player.load_seconds + answering if part.level_seeds else 0,
         always_fatal=bool(answers) and all(map(_is_fatal, answers)),
         falsely_pure=falsely_pure,
         draws_at_load=player.drew_at_load,
     )
     return Marked(result, shares, player.pure)
+
+
+def _of_its_level(part: Part, earlier: Sequence[PartScore]) -> Sequence[PartScore]:
+    return earlier[len(earlier) - part.place :]
+
+
+def _seconds_for(part: Part, earlier: Sequence[PartScore]) -> float:
+    """In a level, an equal share of the time that the earlier parts have left. It is 0 once that is spent."""
+    if not part.level_seeds:
+        return part_seconds(part.limits)
+    left = part.limits.level_seconds - sum(each.seconds for each in _of_its_level(part, earlier))
+    if left <= 0:
+        return 0
+    parts_to_go = len(part.level_seeds) - part.place
+    return max(left / parts_to_go, _LEAST_SHARE * part.limits.move_seconds)
+
+
+def _unasked(blank: PartScore, before: PartScore) -> PartScore:
+    """A bot that has only hung is suspected of that here too, or each of its matches would wait to find out."""
+    result = replace(blank, unanswered=blank.questions)
+    if not before.always_fatal:
+        return result
+    return replace(result, always_fatal=True, faults=(before.faults[0]._replace(questions=0, pile=None, last=None),))
 
 
 def _ask_in_batches(player: Player, codes: Ints, move_seconds: float, until_a_hang: bool) -> list[Answer]:

@@ -2,18 +2,19 @@
 
 import itertools
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.config.tournament import Limits
+from arena.entries.bot import Bot
 from arena.game.bands import band_of
 from arena.game.board import Board, Ints, roomy_board
+from arena.game.limits import Limits
 from arena.game.rules import AnyPosition, AnyRules, RuleSet, Start
-from arena.store.identity import question_seed
+from arena.store.identity import RunSettings, question_seed, score_key
 
 MOST_QUESTIONS = 500
 
@@ -33,8 +34,19 @@ class Part:
     band: int
     starts: tuple[Start, ...]
     seed: int
-    most_moves: int
-    is_first: bool  # the bot is also tried for a style that it draws at each load
+    limits: Limits
+    has_matches: bool
+    is_first: bool = False  # the bot is also tried for a style that it draws at each load
+    level_seeds: tuple[int, ...] = ()  # in a level, those of all its parts, which share its time in this order
+    place: int = 0  # among those
+
+    def key(self, settings: RunSettings, bot: Bot) -> bytes:
+        further: list[object] = []
+        if self.level_seeds:
+            further += [self.level_seeds, self.place, self.limits.level_seconds]
+        if not self.has_matches:
+            further.append("no matches")
+        return score_key(replace(settings, limits=self.limits), self.name, self.seed, self.is_first, bot, *further)
 
 
 class Questions(NamedTuple):
@@ -43,18 +55,33 @@ class Questions(NamedTuple):
 
 
 def parts_of(rule_sets: Sequence[RuleSet], seed: int, limits: Limits) -> list[Part]:
-    """A rule set that is not solved has none."""
+    """A rule set that is not solved has none. `limits` are for those that have none of their own."""
     parts: list[Part] = []
-    for rule_set in (each for each in rule_sets if each.rules.solve):
-        for band, in_band in itertools.groupby(rule_set.starts, band_of):
-            starts = tuple(in_band)
-            own_seed = question_seed(seed, rule_set.rules, starts)
-            parts.append(Part(rule_set.name, rule_set.rules, band, starts, own_seed, limits.moves, is_first=not parts))
-    return parts
+    solved_rule_sets = [each for each in rule_sets if each.rules.solve]
+    for level, members in itertools.groupby(solved_rule_sets, lambda each: each.level):
+        own = [part for member in members for part in _bands_of(member, seed, limits)]
+        parts += _sharing_time(own) if level else own
+    return [replace(part, is_first=number == 0) for number, part in enumerate(parts)]
+
+
+def _bands_of(rule_set: RuleSet, seed: int, limits: Limits) -> Iterator[Part]:
+    for band, in_band in itertools.groupby(rule_set.starts, band_of):
+        starts = tuple(in_band)
+        own_seed = question_seed(seed, rule_set.rules, starts)
+        yield Part(
+            rule_set.name, rule_set.rules, band, starts, own_seed, rule_set.limits or limits, rule_set.has_matches
+        )
+
+
+def _sharing_time(parts: list[Part]) -> list[Part]:
+    """Small piles come first, so that a bot that hangs on huge ones keeps what it earns on small."""
+    in_order = sorted(parts, key=lambda part: part.band)
+    seeds = tuple(part.seed for part in in_order)
+    return [replace(part, level_seeds=seeds, place=place) for place, part in enumerate(in_order)]
 
 
 def part_seconds(limits: Limits) -> float:
-    """A bot's time for all the questions of one part."""
+    """A bot's time for all the questions of a part that is in no level."""
     if limits.match_seconds:
         return limits.match_seconds / 2
     return _SECONDS_WITHOUT_MATCH_LIMIT * max(1.0, limits.move_seconds)
@@ -81,7 +108,7 @@ def questions_of(part: Part) -> Questions:
 
 def _random_play(board: Board, part: Part, rng: np.random.Generator) -> Iterator[Ints]:
     """Step by step, the positions at which a bot would be asked."""
-    steps = min(part.most_moves, _LONGEST_GAME)
+    steps = min(part.limits.moves, _LONGEST_GAME)
     longest = max(1, min(steps, max(map(board.rules.longest_game, part.starts))))
     starts = board.starts(part.starts)
     rng.shuffle(starts)

@@ -29,7 +29,7 @@ class Rate(NamedTuple):
 
     @property
     def share(self) -> float:
-        return self.times / self.games
+        return self.times / self.games if self.games else math.nan
 
 
 def differs(one: Rate, other: Rate, comparisons: int = 1, shared: float = 0) -> bool:

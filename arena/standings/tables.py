@@ -1,25 +1,24 @@
 """The tables of a run, all derived from its stored totals."""
 
 import itertools
+import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from arena.config.tournament import RANK_COLUMNS, RankColumn
 from arena.game import notation
-from arena.standings.ranks import ranks
+from arena.standings.ranks import deciding_columns, ranks
 from arena.standings.ratings import Floats, Rate, differs, elo, interval
 from arena.store.reader import Reader
 from arena.store.records import TOTALS, Forfeit
 from arena.store.runs import STANDING_COLUMNS, VERSION_DIGITS
 from arena.store.scores import total_score
-
-RankColumn = Literal["score", "win_rate", "elo"]
 
 
 @dataclass
@@ -38,6 +37,7 @@ class Standings:
         self.manifest = store.manifest
         self.bots = store.bots
         self.rule_sets = {rule_set.name: rule_set for rule_set in self.manifest.rule_sets}
+        self.played = {name: rule_set for name, rule_set in self.rule_sets.items() if rule_set.has_matches}
         by_match = store.sides.groupby(["rules", "bot", "opponent"], observed=True)
         self.matches = by_match[list(TOTALS)].sum().reset_index()  # a row for each of a match's two bots
         self.leaderboard = self._leaderboard(None)
@@ -52,17 +52,15 @@ class Standings:
     def leaderboard_of(self, rules: str | None) -> pd.DataFrame:
         return self.leaderboard if rules is None else self.leaderboards[rules]
 
-    def ranked_by(self, board: pd.DataFrame) -> RankColumn:
-        """The column that decides the ranks of one of the leaderboards."""
-        if self.manifest.rank_by == "score" and board["score"].notna().any():
-            return "score"
-        # Bots that met different opponents cannot be compared by their win rates.
-        return "elo" if self.manifest.opponents else "win_rate"
+    def ranked_by(self, board: pd.DataFrame) -> list[RankColumn]:
+        """The columns that decide the ranks of one of the leaderboards."""
+        filled = [column for column in RANK_COLUMNS if board[column].notna().any()]
+        return deciding_columns(self.manifest.rank_by, filled, is_sampled=bool(self.manifest.opponents))
 
     def close_ranks(self, rules: str | None = None) -> list[range]:
         """The stretches of a ranking by win rate in which each bot is within luck of the next."""
         board = self.leaderboard_of(rules)
-        if self.manifest.exact or self.ranked_by(board) != "win_rate":
+        if self.manifest.exact or self.ranked_by(board)[0] != "win_rate":
             return []
         variance = dict(zip(self.bots, self.extra_variance(rules), strict=True))
         rows = board[["rank", "bot", "wins", "games"]].to_numpy(object).tolist()
@@ -84,6 +82,8 @@ class Standings:
     def extra_variance(self, rules: str | None = None) -> Floats:
         """For each bot, the variance of its win rate that does not come from the luck of single games."""
         variance = np.zeros(len(self.bots))
+        if not self.played or (rules is not None and rules not in self.played):
+            return variance
         if self.draws_at_load.any():
             variance += self._variance_from_loading(_under(rules, self.store.sides))
         if self.manifest.opponents:
@@ -110,9 +110,9 @@ class Standings:
 
     @cached_property
     def wins_by_start(self) -> dict[str, Floats]:
-        """For each rule set, the wins by bot, seat and start."""
-        wins = {name: np.zeros((len(self.bots), 2, len(each.starts))) for name, each in self.rule_sets.items()}
-        places = {name: {start: at for at, start in enumerate(each.starts)} for name, each in self.rule_sets.items()}
+        """For each rule set with matches, the wins by bot, seat and start."""
+        wins = {name: np.zeros((len(self.bots), 2, len(each.starts))) for name, each in self.played.items()}
+        places = {name: {start: at for at, start in enumerate(each.starts)} for name, each in self.played.items()}
         for batch in self.store.first_wins():
             table = wins[batch.rules_name]
             starts = places[batch.rules_name][batch.starts[0]] + np.arange(len(batch.starts))
@@ -143,6 +143,8 @@ class Standings:
                 "wins": wins.sum(axis=1).T.ravel(),
             }
             frames.append(pd.DataFrame(columns))
+        if not frames:
+            return pd.DataFrame(columns=["rules", "start", "bot", "games", "wins", "win_rate"])
         return self._with_rate(pd.concat(frames, ignore_index=True))
 
     @cached_property
@@ -196,7 +198,7 @@ class Standings:
         wins = totals["wins"]
         games = totals["games"]
         rate = (wins / games).round(12)  # so that exact chances that are equal are equal as floats too
-        if self.manifest.exact:
+        if self.manifest.exact or matches.empty:
             low = high = rate.to_numpy()
         else:
             low, high = interval(wins.to_numpy(), games.to_numpy(), self.extra_variance(rules))
@@ -208,7 +210,7 @@ class Standings:
                 "win_rate": rate,
                 "win_rate_low": low,
                 "win_rate_high": high,
-                "elo": self._ratings(matches).round(1),
+                "elo": math.nan if matches.empty else self._ratings(matches).round(1),
                 "conversion": _share(totals["converted"], totals["favoured"]),
                 "steals": _share(judged["wins"] - judged["converted"], judged["games"] - judged["favoured"]),
                 "accuracy": _share(totals["kept"], totals["chances"]),
@@ -216,11 +218,14 @@ class Standings:
                 "score": np.array([self._score(bot, rules) for bot in self.bots], float),
             }
         )
-        board.insert(0, "rank", np.array(ranks(board[self.ranked_by(board)]), np.int64))
+        merits = [board[column] for column in self.ranked_by(board)]
+        board.insert(0, "rank", np.array(ranks(*merits), np.int64))
         return self._with_whole_counts(board.sort_values("rank", kind="stable", ignore_index=True))
 
     def _score(self, bot: str, rules: str | None) -> float | None:
-        return total_score(part for part in self.store.scores.get(bot, ()) if rules in (None, part.rules_name))
+        if rules is None:
+            return self.store.total_scores[bot]
+        return total_score(part for part in self.store.scores.get(bot, ()) if part.rules_name == rules)
 
     def _ratings(self, matches: pd.DataFrame) -> Floats:
         one = _numbers(matches["bot"])

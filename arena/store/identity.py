@@ -4,12 +4,12 @@ Whatever is added later is left out wherever it has its default.
 """
 
 import hashlib
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 
 from arena.config.tournament import Limits
 from arena.entries.bot import Bot
 from arena.game.identity import play_identity, settings_identity
-from arena.game.rules import AnyRules, Start
+from arena.game.rules import AnyRules, RuleSet, Start
 from arena.store.manifest import Manifest
 from arena.store.records import Slice
 
@@ -69,9 +69,12 @@ def answer_seed(question_seed: int, repeat: int) -> int:
     return _seed_for(_hash(question_seed, repeat), "answers")
 
 
-def score_key(settings: RunSettings, rule_set: str, question_seed: int, is_first: bool, bot: Bot) -> bytes:
+def score_key(
+    settings: RunSettings, rule_set: str, question_seed: int, is_first: bool, bot: Bot, *further: object
+) -> bytes:
+    """`further` is what shares the part's time, and whether it has matches."""
     run_digest = replace(settings, exact=False).digest()
-    return _hash(SCORE_ENGINE, run_digest, rule_set, question_seed, is_first, bot.digest)[:16]
+    return _hash(SCORE_ENGINE, run_digest, rule_set, question_seed, is_first, bot.digest, *further)[:16]
 
 
 def ring_place(seed: int, ring: int, name: str) -> bytes:
@@ -82,15 +85,21 @@ def settings_digests(manifest: Manifest) -> dict[str, str]:
     """What must be equal in two runs, for their standings to be compared."""
     rule_sets = ", ".join(f"({each.name!a}, {settings_identity(each.rules)})" for each in manifest.rule_sets)
     limits = ", ".join(f"{name}={value}" for name, value in _limit_fields(manifest.limits).items())
-    own_games = [(each.name, each.games) for each in manifest.rule_sets if each.games]
+    own_games = [(each.name, each.games) for each in manifest.rule_sets if each.games is not None]
+    points = "".join(f" {each.level.points}" for each in manifest.rule_sets if each.level and each.level.points)
+    own_limits = "".join(_own_limits(each, manifest.limits) for each in manifest.rule_sets)
     sampled = [manifest.opponents] if manifest.opponents else []
     texts = {
-        "rule sets": f"[{rule_sets}]",
+        "rule sets": f"[{rule_sets}]{points}",
         "starts": ascii(sorted({each.starts for each in manifest.rule_sets}, key=_one_pile_first)),
         "games": ascii((manifest.games, manifest.exact, *own_games, *sampled)),
-        "limits": f"Limits({limits})",
+        "limits": f"Limits({limits}){own_limits}",
     }
     return {name: hashlib.sha256(text.encode()).hexdigest()[:16] for name, text in texts.items()}
+
+
+def _own_limits(rule_set: RuleSet, limits: Limits) -> str:
+    return f" {astuple(rule_set.limits or limits)}" if rule_set.limits or rule_set.level else ""
 
 
 def _limit_fields(limits: Limits) -> dict[str, float | None]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from arena.config.tournament import Limits, RankBy
+from arena.config.tournament import Limits, RankColumn
 from arena.entries.roster.students import Student, Submission
 from arena.game.rules import RuleSet, Seat
 from arena.game.solver import solved
@@ -47,7 +47,7 @@ class Manifest:
     rule_sets: tuple[RuleSet, ...]
     bots: tuple[ListedBot, ...]
     claims: tuple[ClaimVerdict, ...]
-    rank_by: RankBy = "win_rate"
+    rank_by: tuple[RankColumn, ...] = ("win_rate",)
     language: str | None = None
     opponents: int | None = None  # about how many each bot met, if pairs were sampled
     roster: tuple[Student, ...] = ()

@@ -106,7 +106,7 @@ class Reader:
     @cached_property
     def total_scores(self) -> dict[str, float | None]:
         """Of every bot."""
-        return {bot: total_score(self.scores.get(bot, ())) for bot in self.bots}
+        return {bot: total_score(self.scores.get(bot, ()), self.manifest.rule_sets) for bot in self.bots}
 
     @cached_property
     def previous_scores(self) -> dict[str, float | None]:

@@ -1,13 +1,17 @@
 """What a bot's answers to the score's questions leave behind."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from arena.game.rules import Move, Start
+from arena.game.levels import Level
+from arena.game.rules import Move, RuleSet, Seat, Start
+from arena.store.records import Game
 from arena.text.problems import Problem
 
 SMALL = 0  # the first of three bands of starts: up to 1,000, up to a million, and beyond
+ENTRY, PERFECT = "entry", "perfect"  # the players of a `LostGame`
 
 
 class Miss(NamedTuple):
@@ -31,6 +35,14 @@ class FaultCount(NamedTuple):
 
 
 @dataclass(frozen=True)
+class LostGame:
+    """Against the perfect player, from a start that the bot could have won."""
+
+    game: Game  # with its winning moves known, so that showing it solves nothing
+    seat: Seat  # the bot's
+
+
+@dataclass(frozen=True)
 class PartScore:
     """One bot's result for one rule set and band of starts."""
 
@@ -47,6 +59,8 @@ class PartScore:
     always_fatal: bool = False  # it hung or died on all that it was asked, so it forfeits this band's games unplayed
     falsely_pure: Problem | None = None  # why it is played as an ordinary bot, though it says `pure = True`
     draws_at_load: bool = False  # its play may depend on a draw made once, so a block's games are not independent
+    seconds: float = 0  # of its level's time
+    lost_game: LostGame | None = None  # where there are no matches to find one in
 
     @property
     def score(self) -> float | None:
@@ -56,11 +70,29 @@ class PartScore:
         return 100 * max(0.0, (self.right - self.guessing) / (self.questions - self.guessing))
 
     @property
+    def may_lose_a_small_game(self) -> bool:
+        return self.band == SMALL and any(miss.answer for miss in self.misses)
+
+    @property
     def has_hung(self) -> bool:
         return any(fault.kind == "timeout" for fault in self.faults)
 
 
-def total_score(parts: Iterable[PartScore]) -> float | None:
-    """The mean of the parts that have questions, to one decimal, so that scores that look equal are."""
-    scores = [part.score for part in parts if part.score is not None]
-    return round(sum(scores) / len(scores), 1) if scores else None
+def total_score(parts: Iterable[PartScore], rule_sets: Iterable[RuleSet] = ()) -> float | None:
+    """To one decimal, so that scores that look equal are."""
+    score = unrounded_score(parts, rule_sets)
+    return None if score is None else round(score, 1)
+
+
+def unrounded_score(parts: Iterable[PartScore], rule_sets: Iterable[RuleSet]) -> float | None:
+    """The mean of the parts that have questions; or if rule sets have points, of the levels, weighted by those."""
+    level_of = {each.name: each.level for each in rule_sets if each.level and each.level.points}
+    if not level_of:
+        scores = [part.score for part in parts if part.score is not None]
+        return sum(scores) / len(scores) if scores else None
+    by_level: defaultdict[Level, list[float]] = defaultdict(list)
+    for part in parts:
+        if part.score is not None and part.rules_name in level_of:
+            by_level[level_of[part.rules_name]].append(part.score)
+    earned = sum(level.points * sum(scores) / len(scores) for level, scores in by_level.items())
+    return earned / sum(level.points for level in by_level) if by_level else None

@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, Any, TypeVar, get_type_hints
 
+from arena.config.tournament import RankColumn
 from arena.game.identity import rule_set_from_data, rule_set_to_data
 from arena.game.rules import RuleSet
 from arena.store.manifest import ListedBot, Manifest
@@ -67,6 +68,7 @@ def _converter() -> "Converter":
     converter.register_structure_hook_func(cols.is_namedtuple, read_array)
     converter.register_structure_hook_func(lambda kind: kind in (Any, tuple[Any, ...]), _with_tuples)
     converter.register_structure_hook_func(lambda kind: kind == dict[str, Any], lambda data, _kind: dict(data))
+    converter.register_structure_hook_func(lambda kind: kind == tuple[RankColumn, ...], _one_or_several)
     read_bot = gen.make_dict_structure_fn(ListedBot, converter)
     converter.register_structure_hook(ListedBot, lambda data, kind: read_bot(_with_submission(data), kind))
     for kind, names in _STORED_AS.items():
@@ -85,6 +87,11 @@ def _converter() -> "Converter":
 def _with_tuples(data: object, _kind: object) -> object:
     """A start, a move or a position is a number or a tuple, as the rules will. Its type is `Any`."""
     return tuple(_with_tuples(item, Any) for item in data) if isinstance(data, list) else data
+
+
+def _one_or_several(data: str | list[str], _kind: object) -> tuple[str, ...]:
+    """Format 2 ranked by one column."""
+    return (data,) if isinstance(data, str) else tuple(data)
 
 
 def _with_submission(bot: dict[str, Any]) -> dict[str, Any]:

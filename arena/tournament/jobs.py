@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from arena.entries.bot import Bot
 from arena.game.board import roomy_board
+from arena.game.limits import Limits
 from arena.game.rules import AnyRules
 from arena.players.player_cache import PlayerCache
 from arena.players.process import Halted
@@ -35,6 +36,7 @@ class BlockJob:
     bots: dict[str, Bot]
     findings: dict[str, Findings]
     rules: AnyRules
+    limits: Limits
     exact: bool
 
     def run(self, player_cache: PlayerCache) -> Played:
@@ -42,6 +44,7 @@ class BlockJob:
         began = time.monotonic()
         played = Played()
         size = 0
+        player_cache.use_limits(self.limits)
         with contextlib.suppress(Halted):
             for results in self._batches(player_cache):
                 played.falsely_pure = self._newly_caught(player_cache)

@@ -39,11 +39,13 @@ def play_missing(
         if not all_series:
             return None
         names = {name for series in all_series for name in series[0].pair}
+        rule_set = all_series[0][0].slice.rules_name
         return BlockJob(
             all_series,
             bots={name: schedule.bots[name] for name in names},
             findings={name: findings[name] for name in names},
-            rules=schedule.rules[all_series[0][0].slice.rules_name],
+            rules=schedule.rules[rule_set],
+            limits=schedule.limits[rule_set],
             exact=schedule.settings.exact,
         )
 

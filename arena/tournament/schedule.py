@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from arena.entries.bot import Bot
@@ -44,7 +45,9 @@ class Schedule:
     def __init__(
         self, bots: Sequence[Bot], rule_sets: Sequence[RuleSet], games: int, settings: RunSettings, pairing: Pairing
     ) -> None:
+        rule_sets = [rule_set for rule_set in rule_sets if rule_set.has_matches]
         self.bots = {bot.name: bot for bot in bots}
+        self.limits = {rule_set.name: rule_set.limits or settings.limits for rule_set in rule_sets}
         self.rules: dict[str, AnyRules] = {rule_set.name: rule_set.rules for rule_set in rule_sets}
         self.settings = settings
         self._pairing = pairing
@@ -65,9 +68,10 @@ class Schedule:
     def _tiles(
         self, pairs: list[Pair], slices: list[Slice], digests: list[bytes], findings: Mapping[str, Findings]
     ) -> Iterator[list[Series]]:
-        run_digest = self.settings.digest()
         rule_set = slices[0].rules_name
-        shares_time = bool(self.settings.limits.match_seconds) and len(slices) > 1
+        limits = self.limits[rule_set]
+        run_digest = replace(self.settings, limits=limits).digest()
+        shares_time = bool(limits.match_seconds) and len(slices) > 1
         # Blocks that share a match's time decide each other's games.
         whole_match = f" {series_digest(digests)}" if shares_time else ""
 
@@ -87,12 +91,11 @@ class Schedule:
     def _cut_all(self, rule_sets: Sequence[RuleSet], games: int) -> dict[str, list[Slice]]:
         """Blocks are counted before any is made, so that too many are refused at once."""
         exact = self.settings.exact
-        # Exact odds share their work between starts, so they are not cut by moves.
-        most_moves = 1 if exact else self.settings.limits.moves
         groups = [
             (rule_set.name, 1 if exact else rule_set.games or games, group)
             for rule_set in rule_sets
-            for group in _groups(rule_set, most_moves)
+            # Exact odds share their work between starts, so they are not cut by moves.
+            for group in _groups(rule_set, 1 if exact else self.limits[rule_set.name].moves)
         ]
         count = sum(len(range(0, total, group.games_at_once)) for _name, total, group in groups)
         if count * self._pairing.size > MOST_BLOCKS:

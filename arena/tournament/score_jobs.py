@@ -3,30 +3,39 @@
 import contextlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from arena.entries.bot import Bot
 from arena.players.player_cache import PlayerCache
 from arena.players.process import Halted
-from arena.score.marking import score_part
+from arena.score.marking import score_parts
 from arena.score.questions import Part
-from arena.store.identity import RunSettings, score_key
+from arena.store.identity import RunSettings
 from arena.store.scores import PartScore
 from arena.text.problems import Problem
 from arena.tournament.dispatch import run_jobs
 from arena.tournament.workers.interface import Workers
 
-_JOB_PARTS = 8
+_JOB_TASKS = 8
+
+
+class _Task(NamedTuple):
+    """The parts of a level, which share their time, or else a single part."""
+
+    bot: Bot
+    parts: list[Part]
+    keys: list[bytes]
 
 
 @dataclass(frozen=True)
 class ScoreJob:
-    tasks: list[tuple[bytes, Bot, Part]]  # each with its key
+    tasks: list[_Task]
 
     def run(self, player_cache: PlayerCache) -> dict[bytes, PartScore]:
-        results = {}
+        results: dict[bytes, PartScore] = {}
         with contextlib.suppress(Halted):
-            for key, bot, part in self.tasks:
-                results[key] = score_part(player_cache, bot, part)
+            for bot, parts, keys in self.tasks:
+                results.update(zip(keys, score_parts(player_cache, bot, parts), strict=True))
         return results
 
 
@@ -45,9 +54,7 @@ class Scores:
         self._parts = parts
         self._results = dict(stored)
         self._keep = keep
-        self.keys = {
-            bot.name: [score_key(settings, part.name, part.seed, part.is_first, bot) for part in parts] for bot in bots
-        }
+        self.keys = {bot.name: [part.key(settings, bot) for part in parts] for bot in bots}
 
     def of(self, bot: str) -> list[PartScore]:
         """Empty for a bot that is not being scored."""
@@ -84,17 +91,26 @@ class Scores:
         self._results[key] = result
         self._keep(key, result)
 
+    def _tasks_of(self, bot: Bot) -> list[_Task]:
+        tasks: list[_Task] = []
+        for key, part in zip(self.keys[bot.name], self._parts, strict=True):
+            if part.place == 0:
+                tasks.append(_Task(bot, [], []))
+            tasks[-1].parts.append(part)
+            tasks[-1].keys.append(key)
+        return tasks
+
     def _jobs(self, workers: int) -> Iterator[ScoreJob]:
         tasks = {
-            key: (key, bot, part)
+            task.keys[0]: task
             for bot in self._bots
-            for key, part in zip(self.keys[bot.name], self._parts, strict=True)
-            if key not in self._results
+            for task in self._tasks_of(bot)
+            if any(key not in self._results for key in task.keys)
         }
         waiting = list(tasks.values())
         begin = 0
         while begin < len(waiting):
             # Jobs shrink towards the end, so that all workers finish together.
-            size = min(_JOB_PARTS, 1 + (len(waiting) - begin) // (8 * workers))
+            size = min(_JOB_TASKS, 1 + (len(waiting) - begin) // (8 * workers))
             yield ScoreJob(waiting[begin : begin + size])
             begin += size

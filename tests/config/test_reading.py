@@ -77,7 +77,7 @@ BOMB = "a: &a [x, x, x, x, x, x, x, x, x, x]\n" + "".join(
         ("```", 4, "pasted example"),
         ("games\uff1a2\nseed: 1", 4, "full-width colon"),
         ("exclude: [*.py]  # note\uff1a a colon in a comment is not the cause", 4, "needs quotes"),
-        ("games: 0", 4, "Write 1 or more"),
+        ("games: -1", 4, "Write 0 or more"),
         ("games: 2.5", 4, "not a whole number"),
         ("games: [1, 2]", 4, "single value"),
         ("confine: of", 4, "Did you mean 'off'"),

@@ -13,7 +13,6 @@ from arena.config.tournament import Config
 from arena.game.rules import AnyRules, RuleSet, Start
 from arena.reports.feedback.content import Feedback
 from arena.reports.feedback.text import feedback_blocks
-from arena.reports.tables.columns import any_solved
 from arena.reports.tables.text import Table, amount, as_plain, percent
 from arena.standings.examples import Example, shortest_game
 from arena.standings.tables import Conduct
@@ -49,9 +48,7 @@ class CheckResult:
         self._totals = {total: sum(getattr(side, total) for side in self._sides) for total in TOTALS}
         self._conduct = self._gather_conduct()
         names = {name: name for block, _result in played for name in block.pair}
-        self._feedback = Feedback(
-            parts, any_solved(config.rule_sets), previous, self._conduct, self._lost_game(), names
-        )
+        self._feedback = Feedback(parts, config.rule_sets, previous, self._conduct, self._lost_game(), names)
         self.score = self._feedback.score
 
     @property

@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from arena.game.rules import RuleSet
+from arena.reports.tables.columns import any_solved
 from arena.reports.tables.text import amount
 from arena.reports.words.scores import advice, cause_in_words, why_no_score
 from arena.standings.examples import Example
@@ -22,7 +24,7 @@ class FaultInWords(NamedTuple):
 @dataclass(frozen=True)
 class Feedback:
     parts: Sequence[PartScore]
-    is_solved: bool = True  # any of its rule sets
+    rule_sets: Sequence[RuleSet]
     previous_score: float | None = None
     conduct: Conduct = field(default_factory=Conduct)  # in its games, if it played any
     lost_games: Sequence[Example] = ()
@@ -30,7 +32,11 @@ class Feedback:
 
     @property
     def score(self) -> float | None:
-        return total_score(self.parts)
+        return total_score(self.parts, self.rule_sets)
+
+    @property
+    def is_solved(self) -> bool:
+        return any_solved(self.rule_sets)
 
     @property
     def why_no_score(self) -> str:

@@ -7,7 +7,6 @@ from typing import Any
 from arena.reports.feedback.content import Feedback
 from arena.reports.feedback.text import feedback_blocks
 from arena.reports.tables import columns
-from arena.reports.tables.columns import any_solved
 from arena.reports.tables.text import Block, Heading, Legend, Table, as_markdown
 from arena.standings.examples import Example
 from arena.standings.tables import Standings
@@ -46,7 +45,7 @@ def feedback_notes(
         on_its_games += [_standing_table(own_rows, shown), legend]
         feedback = Feedback(
             parts=store.scores.get(bot, []),
-            is_solved=any_solved(rule_sets),
+            rule_sets=rule_sets,
             previous_score=store.previous_scores.get(bot),
             conduct=standings.conduct[bot],
             lost_games=examples[bot],

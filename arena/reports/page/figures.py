@@ -51,7 +51,7 @@ class Figures:
         standings = self._standings
         scoped = [
             (str(name), str(name), standings.leaderboards[str(name)], matches)
-            for name, matches in standings.matches.groupby("rules", observed=True)
+            for name, matches in standings.matches.groupby("rules", observed=False)
         ]
         if len(scoped) > 1:
             scoped.insert(0, ("", _("All rule sets"), standings.leaderboard, standings.matches))
@@ -72,7 +72,7 @@ class Figures:
         return scopes
 
     def by_start(self) -> list[dict[str, Any]]:
-        rule_sets = self._standings.rule_sets.values()
+        rule_sets = self._standings.played.values()
         cells = 2 * len(self.bots) * sum(min(len(each.starts), _MOST_STARTS) for each in rule_sets)
         found = []
         for rule_set in rule_sets:
@@ -100,7 +100,11 @@ class Figures:
             return None
         history = store.standings_since(runs[0].number)
         scored_runs = history.dropna(subset="score")["run"].nunique()
-        measure = "score" if store.manifest.rank_by == "score" and scored_runs > 1 else "win_rate"
+        measure = (
+            "score"
+            if self._standings.ranked_by(self._standings.leaderboard)[0] == "score" and scored_runs > 1
+            else "win_rate"
+        )
         values = history.pivot(index="bot", columns="run", values=measure).loc[self.bots].to_numpy()
         tenths = _tenths(values / 100 if measure == "score" else values)
         changed = [listed(map(setting_name, changed_settings(before, run))) for before, run in pairwise(runs)]

@@ -1,6 +1,7 @@
 """The columns of a leaderboard by id: their titles, their meanings, and how their values are shown everywhere."""
 
-from collections.abc import Callable, Iterable, Mapping
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from arena.game.rules import RuleSet
@@ -12,6 +13,10 @@ class _Column(NamedTuple):
     title: str
     shown: Callable[[Any], str]
     meaning: str = ""
+
+
+def _rating(elo: float) -> str:
+    return "-" if math.isnan(elo) else f"{elo:.0f}"
 
 
 def _interval(ends: tuple[float, float]) -> str:
@@ -31,7 +36,7 @@ _COLUMNS = {
         N_("95% interval"), _interval, N_("The range in which the win rate would very likely lie after endless games.")
     ),
     "elo": _Column(
-        N_("Elo"), "{:.0f}".format, N_("A rating fitted to all results: 400 points more means ten wins for each loss.")
+        N_("Elo"), _rating, N_("A rating fitted to all results: 400 points more means ten wins for each loss.")
     ),
     "conversion": _Column(
         N_("Conversion"), percent, N_("Of the games that it began in a winning position, the share that it won.")
@@ -45,16 +50,24 @@ _COLUMNS = {
     ),
 }
 COLUMN_IDS = tuple(_COLUMNS)
-_NEED_SOLVING = ("score", "conversion", "steals", "accuracy")
+_NEED_MATCHES = ("games", "wins", "win_rate", "interval", "elo", "forfeits")
+_NEED_SOLVED_MATCHES = ("conversion", "steals", "accuracy")
 
 
 def any_solved(rule_sets: Iterable[RuleSet]) -> bool:
     return any(rule_set.rules.solve for rule_set in rule_sets)
 
 
-def that_apply(columns: Iterable[str], rule_sets: Iterable[RuleSet]) -> list[str]:
-    is_solved = any_solved(rule_sets)
-    return [column for column in columns if is_solved or column not in _NEED_SOLVING]
+def that_apply(columns: Iterable[str], rule_sets: Sequence[RuleSet]) -> list[str]:
+    played = [rule_set for rule_set in rule_sets if rule_set.has_matches]
+    lacking: set[str] = set()
+    if not any_solved(rule_sets):
+        lacking.add("score")
+    if not played:
+        lacking.update(_NEED_MATCHES)
+    if not any_solved(played):
+        lacking.update(_NEED_SOLVED_MATCHES)
+    return [column for column in columns if column not in lacking]
 
 
 def title(column: str) -> str:

@@ -64,6 +64,8 @@ def workbook_bytes(frames: Iterable[pd.DataFrame], sheet: str) -> bytes:
 def results(store: Reader) -> Iterator[pd.DataFrame]:
     """In pieces, since a large field has tens of millions of rows."""
     names = np.array(store.bots, object)
+    if store.blocks.empty:
+        yield pd.DataFrame(columns=["rules", "start", "first", "second", "games", "first_wins"])
     for rules, starts, games, pairs, wins in store.first_wins():
         yield pd.DataFrame(
             {

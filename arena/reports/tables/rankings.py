@@ -24,6 +24,7 @@ _RANKED_BY = {
     "win_rate": N_("Rank goes by win rate."),
     "elo": N_("Rank goes by the Elo rating, which allows for the strength of each bot's opponents."),
 }
+_MERITS = {"score": N_("the score"), "win_rate": N_("the win rate"), "elo": N_("the Elo rating")}
 
 
 def summary(standings: Standings) -> str:
@@ -71,16 +72,20 @@ def winrates_markdown(standings: Standings) -> str:
                 count=len(standings.bots),
             )
         )
-    if len(standings.rule_sets) > 1:
+    if not standings.played:
+        blocks[1:] = [_("No matches were played: every rule set has 'games: 0'.")]
+    if len(standings.played) > 1:
         blocks += [Heading(_("All rule sets")), _matrix(standings, None)]
-    for rules_name in standings.rule_sets:
+    for rules_name in standings.played:
         blocks += [Heading(rules_name), _matrix(standings, rules_name)]
     return as_markdown(blocks) + "\n"
 
 
 def ranking_notes(standings: Standings, rules: str | None = None) -> list[str]:
     """Sentences on what the ranks go by, and how far they can be trusted. They name no bot."""
-    notes = [_(_RANKED_BY[standings.ranked_by(standings.leaderboard_of(rules))])]
+    notes = [ranked_by_in_words(standings.ranked_by(standings.leaderboard_of(rules)))]
+    if not standings.played or (rules is not None and rules not in standings.played):
+        return notes
     if opponents := standings.manifest.opponents:
         notes.append(sampling_in_words(opponents))
     if stretches := standings.close_ranks(rules):
@@ -91,6 +96,17 @@ def ranking_notes(standings: Standings, rules: str | None = None) -> list[str]:
     if standings.draws_at_load.any():
         notes.append(_("A bot draws at random as it loads, so its win rate and its opponents' are less certain."))
     return notes
+
+
+def ranked_by_in_words(columns: Sequence[str]) -> str:
+    first, *others = columns
+    if not others:
+        return _(_RANKED_BY[first])
+    return _(
+        "Rank goes by {first}, and where that is equal, by {others:and}.",
+        first=_(_MERITS[first]),
+        others=[_(_MERITS[column]) for column in others],
+    )
 
 
 def sampling_in_words(opponents: int) -> str:
@@ -126,7 +142,7 @@ def _leaders(standings: Standings) -> str:
         return ""
     rows = []
     for name, board in list(standings.leaderboards.items())[:_SHOWN_RULE_SETS]:
-        column = standings.ranked_by(board)
+        column = standings.ranked_by(board)[0]
         leaders = [
             _("{bot} ({value})", bot=row["bot"], value=cell(column, row[column]))
             for row in board.head(_SHOWN_LEADERS).to_dict("records")

@@ -16,9 +16,10 @@ from arena.contest.sources import Source, differences, faulty_line, sources_of
 from arena.contest.versions import Version
 from arena.errors import ArenaError
 from arena.reports.feedback.content import Feedback
-from arena.reports.replays import replay_data
+from arena.reports.replays import Replay, replay_data
 from arena.site.contest.access import contest
-from arena.store.scores import PartScore
+from arena.standings.examples import Example
+from arena.store.scores import ENTRY, PERFECT, PartScore
 from arena.text.language import _
 
 
@@ -36,7 +37,7 @@ class Result:
 
     @cached_property
     def feedback(self) -> Feedback:
-        return Feedback(self.parts)
+        return Feedback(self.parts, contest.practice.rule_sets)
 
     def change_in(self, part: PartScore) -> float | None:
         for old in self.previous_mark.parts if self.previous_mark else ():
@@ -126,6 +127,7 @@ def _lost_game(result: Result) -> dict[str, Any] | None:
     lost = result.mark.lost_game if result.mark else None
     for rule_set in contest.practice.rule_sets:
         if lost and rule_set.name == lost.game.rules_name:
-            replay = lost.replay(rule_set.rules, _("Version {number}", number=result.version.number))
+            names = {ENTRY: _("Version {number}", number=result.version.number), PERFECT: _("Perfect player")}
+            replay = Replay.of(lost.game, Example(lost.game, rule_set.rules, lost.seat).review, names, lost.seat)
             return {"rule_set": rule_set, "data": replay_data([replay])}
     return None
