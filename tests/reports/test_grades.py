@@ -209,6 +209,7 @@ def test_one_sites_numbers_mark_nobody_in_the_others_sheet(canvas, moodle):
         (CANVAS_SHEET.replace("Essay", "Bots"), "Bots", 10, "Name one in full"),
         (CANVAS_SHEET, "Bots", float("nan"), "above 0"),
         (WITH_A_TOTAL, "Final Score", 10, "is read only"),
+        ("Student,ID,Section\nAnn,101,A\n", "Bots", 10, "no column for grades"),
         ("Who,Bots\nAnn,\n", "Bots", 10, "neither Canvas's"),
     ],
 )

@@ -107,6 +107,16 @@ class Gradebook(ABC):
             if title and not self._says_who(column) and not self._is_read_only(column)
         ]
 
+    def check_has_grade_columns(self) -> None:
+        if not self.grade_columns():
+            raise ArenaError(
+                _(
+                    "{file} has no column for grades. Make the assignment on the course site, "
+                    "and download the gradebook again.",
+                    file=self.file,
+                )
+            )
+
     def title(self, column: int) -> str:
         return cell(self.sheet.header, column)
 
@@ -121,6 +131,7 @@ class Gradebook(ABC):
             choices = [self.sheet.header[column] for column in found]
             raise ArenaError(_("{file} has the columns {names:and}. Name one in full.", file=self.file, names=choices))
         if not found:
+            self.check_has_grade_columns()
             suggestion = suggest(name, [column.title for column in self.grade_columns()])
             raise ArenaError(
                 _("{file} has no column '{name}'. {suggestion}", file=self.file, name=name, suggestion=suggestion)

@@ -24,6 +24,7 @@ def choose_column() -> ResponseReturnValue:
     sheet = _sent_sheet()
     check_can_be_carried(sheet)
     try:
+        read_gradebook(sheet.content, sheet.name).check_has_grade_columns()
         return _page(sheet)
     except ArenaError as error:
         return _page(None, refusal=error.text), 400
