@@ -21,13 +21,14 @@ def serve(folder: Path | None, host: str, port: int) -> None:
     from arena.site import app, server
 
     with server.listen(host, port) as listener, ExitStack() as stack:
+        key = ""
         if folder is None:
             site = app.workbench_app()
         else:
             from arena.site import contest
 
             site = app.create_app()
-            stack.enter_context(contest.running(site, folder))
+            key = stack.enter_context(contest.running(site, folder)).sign_in_link.key
 
         addresses = site.config["ADDRESSES"] = server.addresses(listener)
 
@@ -36,6 +37,9 @@ def serve(folder: Path | None, host: str, port: int) -> None:
                 show(_("Arena is at {address}", address=address))
             if folder and all(map(server.is_own_machine, addresses)):
                 show(_("Only this computer can open it. To let a class in, add --host 0.0.0.0."))
+            if key:
+                show(_("To sign in as the teacher, open this link. It works once:"))
+                show("\n".join(f"  {address}?key={key}" for address in addresses))
             show(_("Press Ctrl-C to stop."))
 
         server.serve(site, listener, announce)

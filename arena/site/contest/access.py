@@ -134,6 +134,8 @@ def _keep_out_of_caches(response: Response) -> Response:
 
 @blueprint.get("/")
 def home() -> ResponseReturnValue:
+    if "key" in request.args and request.method == "GET":  # a HEAD only looks at the link
+        return _follow_link(request.args["key"])
     if g.role:
         return redirect(url_for("teacher.overview" if g.role == "teacher" else "pupil.write"))
     return _sign_in_page()
@@ -149,9 +151,7 @@ def sign_in() -> ResponseReturnValue:
         admit(None)
         return _sign_in_page(error.description), error.code or 401, error.get_headers()
     if g.person != signed_in_before:  # otherwise their other tabs go on working
-        _end_session()
-        session["session"] = tuple(services.sessions.begin())
-        keep_signed_in()
+        _begin_session()
     return redirect(url_for(".home"))
 
 
@@ -165,6 +165,23 @@ def sign_out() -> Response:
 
 def _sign_in_page(refusal: str | None = None) -> str:
     return render_template("contest/sign_in.html", token=generate_csrf(token_key=_SIGN_IN_TOKEN), refusal=refusal)
+
+
+def _follow_link(key: str) -> ResponseReturnValue:
+    is_new = services.sign_in_link.use(key)
+    if is_new and g.role != "teacher":
+        admit(TEACHER)
+        _begin_session()
+    if g.role != "teacher":
+        refusal = _("This link has been used, or is from an earlier start. Type your code, or start Arena again.")
+        return _sign_in_page(refusal), 401
+    return redirect(url_for("teacher.overview" if contest.class_list.pupils else "setup.show"))
+
+
+def _begin_session() -> None:
+    _end_session()
+    session["session"] = tuple(services.sessions.begin())
+    keep_signed_in()
 
 
 def _end_session() -> None:

@@ -17,6 +17,7 @@ from arena.site.contest import (
     final,
     gradebook,
     pupil,
+    setup,
     sparring,
     teacher,
     template_helpers,
@@ -49,6 +50,6 @@ def register(app: Flask, services: Services) -> None:
             "contest", "arena.site.contest", static_folder="static", template_folder="templates", url_prefix="/contest"
         )
     )
-    teachers_pages = (teacher, class_list, codes, final, gradebook)
+    teachers_pages = (teacher, setup, class_list, codes, final, gradebook)
     for module in (access, template_helpers, api, everyone, pupil, sparring, *teachers_pages):
         app.register_blueprint(module.blueprint)
