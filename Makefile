@@ -24,6 +24,7 @@ bench: .venv/has-bench
 	$(BIN)/python benchmarks/workbench.py
 	$(BIN)/python benchmarks/live_contest.py
 	$(BIN)/python benchmarks/class_final.py
+	$(BIN)/python benchmarks/solving.py
 	$(BIN)/python benchmarks/run.py
 
 .venv/has-arena: pyproject.toml

@@ -114,7 +114,7 @@ def _on_one_pile(rules: AnyRules) -> AnyRules:
 
 
 def _parse(text: str, node: Node | None = None) -> list[TypedStart]:
-    if re.fullmatch(r"\(\d+(?:, ?\d+)+\)", text.strip()):
+    if re.fullmatch(r"\(\d+(?:, ?\d+)+\)|\d+(?: \d{1,2})+", text.strip()):
         raise ArenaError(advice_on_piles())
     return [
         TypedStart(tuple(parse_span(pile, 0, LARGEST_START) for pile in split_piles(item)), node)

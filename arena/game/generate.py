@@ -5,29 +5,45 @@ from dataclasses import replace
 from typing import Any
 
 from arena.errors import ArenaError
+from arena.game.grundy import TableValues
+from arena.game.pattern import pattern_of_starts
+from arena.game.piles_rules import keys_of_the_whole_game
 from arena.game.positions import Position
 from arena.game.rules import Rules
 from arena.game.solver import Solution
 from arena.text.language import _
 
 _TRIES_PER_RULE_SET = 200
+_TRIES_IF_AWKWARD = 6  # times as many
 _LONGEST_TABLE = 3_000  # an entry in plain Python must be able to find the period within its load time
 _MOST_CONTEXTS = 100  # for the same reason
 _LEAST_LOSING_SHARE = 0.2
 _MOST_LOSING_SHARE = 0.6
 _BEST_GREEDY_ACCURACY = 0.7
+_HANDY_MODULUS = 720_720  # the least multiple of 1 to 16
 
 
-def generate(count: int, largest_move: int, seed: int, variants: bool = False) -> list[Rules]:
-    """Distinct rule sets. A larger count keeps the earlier ones. With `variants`, each has a rule more, or two."""
+def generate(
+    count: int,
+    largest_move: int,
+    seed: int,
+    variants: bool = False,
+    awkward_period: bool = False,
+    several_piles: bool = False,
+) -> list[Rules]:
+    """Distinct rule sets. A larger count keeps the earlier ones. With `variants`, each has a rule more, or two.
+
+    The other two flags only pass over some draws, so they do not change what a seed draws.
+    """
     rng = random.Random(f"rule sets {seed}")
     tried: set[Rules] = set()
     found: list[Rules] = []
-    for _attempt in range(_TRIES_PER_RULE_SET * count):
+    for _attempt in range(_TRIES_PER_RULE_SET * count * (_TRIES_IF_AWKWARD if awkward_period else 1)):
         rules = _draw(rng, largest_move)
         if variants:
             rules = _varied(rng, rules)
-        if rules not in tried and _worth_playing(rules):
+        period = None if rules in tried else _period_if_fit(rules, several_piles)
+        if period and not (awkward_period and _HANDY_MODULUS % period == 0):
             found.append(rules)
         tried.add(rules)
         if len(found) == count:
@@ -86,11 +102,24 @@ def _some(rng: random.Random, items: tuple[int, ...], count: int) -> tuple[int, 
     return tuple(sorted(shuffled[:count]))
 
 
-def _worth_playing(rules: Rules) -> bool:
+def _period_if_fit(rules: Rules, several_piles: bool) -> int | None:
+    """The period that `solve` would name: of win and loss, or for several piles, of the Grundy values."""
+    if several_piles and (rules.misere or keys_of_the_whole_game(rules)):
+        return None
     contexts = rules.table.allowed
     if len(contexts) > _MOST_CONTEXTS or any(len(allowed) < 2 for allowed in contexts):
-        return False
+        return None
     solution = Solution(rules, _LONGEST_TABLE)
+    if not _worth_playing(rules, solution):
+        return None
+    if several_piles:
+        of_values = TableValues(rules.table).period(within=_LONGEST_TABLE)
+        return of_values.length if of_values else None
+    pattern = pattern_of_starts(solution)
+    return pattern.period if pattern else None
+
+
+def _worth_playing(rules: Rules, solution: Solution) -> bool:
     if solution.period is None or len(solution.losing) > _LONGEST_TABLE:
         return False
     settled = max(solution.settled, rules.moves[-1])

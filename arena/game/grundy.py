@@ -86,9 +86,9 @@ class TableValues:
     def longest_game(self, code: int) -> int:
         return self._table.longest_game(self._table.decode(code).pile)
 
-    def period(self) -> Period | None:
+    def period(self, within: int | None = None) -> Period | None:
         """The least period of the values of piles that nobody has moved in. It divides that of the rows."""
-        self._fill_to(self._rows_to_seek)
+        self._fill_to(within or self._rows_to_seek)
         if not self._period:
             return None
         length, since = self._period
@@ -187,11 +187,15 @@ class RuleValues:
             return Step(options, lambda: judge(map(number_of, options)), len(options))
         if not options or type(options[0]) is int:
             return Step(sorted(options), lambda: judge(map(number_of, options)), _NUMBER_WORK * len(options))
-        return Step(
-            sorted(set(chain.from_iterable(options))),
-            lambda: judge([reduce(join, map(number_of, parts)) for parts in options]),
-            _TUPLE_WORK * len(options),
-        )
+        all_parts = list(chain.from_iterable(options))
+
+        def number() -> int:
+            if set(map(len, options)) == {2}:  # most splitting games, with no Python call for each move
+                numbers = list(map(number_of, all_parts))
+                return judge(map(join, numbers[::2], numbers[1::2]))
+            return judge([reduce(join, map(number_of, parts)) for parts in options])
+
+        return Step(sorted(set(all_parts)), number, _TUPLE_WORK * len(options))
 
 
 def _octal_period(values: list[int], digits: int) -> Period | None:

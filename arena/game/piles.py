@@ -4,9 +4,12 @@ A position is a tuple with a number for each pile, and a move is the piles that 
 library alone, because bots' hosts run a copy of it.
 """
 
+import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from itertools import chain, islice
+from types import ModuleType
 from typing import Any, NamedTuple
 
 from arena.game.positions import OPENING, MoveTable
@@ -19,6 +22,7 @@ LARGEST_PILE = 10**15
 
 _KEPT_OPTIONS = 200_000
 _FILE_NAME = "<game>"  # as tracebacks call a game's file
+_MODULE_NAME = "<game>"
 
 
 class GameFile(NamedTuple):
@@ -205,7 +209,9 @@ class _Rule:
     def __init__(self, file: GameFile, error: Callable[..., Exception]) -> None:
         self._params = file.params
         self._error = error
-        names: dict[str, Any] = {"__name__": "game"}
+        sys.modules.setdefault(_MODULE_NAME, ModuleType(_MODULE_NAME))  # a dataclass looks its module up
+        # What a game prints must not end up in a command's JSON.
+        names: dict[str, Any] = {"__name__": _MODULE_NAME, "print": partial(print, file=sys.stderr)}
         try:
             exec(compile(file.source, _FILE_NAME, "exec", dont_inherit=True), names)
         except (Exception, SystemExit) as failure:
@@ -308,7 +314,7 @@ def _are_piles(numbers: Sequence[Any]) -> bool:
     if isinstance(numbers, range):
         numbers = [*numbers[:1], *numbers[-1:]]
     try:
-        distinct, total = set(numbers), sum(numbers)
+        total, distinct = sum(numbers), set(numbers)
     except TypeError:
         return False
     are_whole = {type(total), *map(type, distinct)} == {int}

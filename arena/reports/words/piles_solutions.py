@@ -5,7 +5,8 @@ from contextlib import suppress
 
 from arena.errors import ArenaError
 from arena.game.notation import written
-from arena.game.piles import Piles
+from arena.game.piles import Piles, first_alike
+from arena.game.piles_rules import PilesRules
 from arena.game.piles_solver import GrundySolution
 from arena.game.rules import AnyRules
 from arena.proofs.who_wins import Solved, grundy_solution
@@ -26,7 +27,7 @@ def piles_solution_in_words(answer: Solved) -> str:
         paragraphs.append(_("Losing starts: {losing:and 30}.", losing=losing) if losing else _("No start is lost."))
     if solution := grundy_solution(rules):
         won = [start for start, moves in answer.winning_moves.items() if moves]
-        explained = (won or answer.losing)[-1]
+        explained = max(reversed(won or answer.losing), key=lambda start: len(set(start) - {0}))  # the most to add up
         paragraphs += ["\n".join(_values(answer, solution)), *_explanation(rules, solution, explained)]
     return "\n\n".join(paragraphs)
 
@@ -89,7 +90,7 @@ def _explanation(rules: AnyRules, solution: GrundySolution, start: Piles) -> Ite
         new=solution.value(parts),
     )
     yield _binary_sum(move, [*values[:place], *(solution.value((part,)) for part in parts), *values[place + 1 :]], 0)
-    if rules.last(position):
+    if isinstance(rules, PilesRules) and rules.one_pile and len(set(first_alike(rules.one_pile.table))) > 1:
         yield _("The value of a pile can depend on the moves that were made in it.")
 
 
