@@ -21,7 +21,8 @@ from arena.text.wording import one_line
 LARGEST_SEED = 10**38
 RULE_SET_KEYS = ("use", "params", *RULE_KEYS, "solve", "starts", *LEVEL_KEYS)
 
-_GENERATE_KEYS = ("generate", "largest_move", "seed", "variants", "opening", "count", "starts", *LEVEL_KEYS)
+_DRAWING_KEYS = ("generate", "largest_move", "seed", "variants", "awkward_period")
+_GENERATE_KEYS = (*_DRAWING_KEYS, "opening", "count", "starts", *LEVEL_KEYS)
 _MOST_GENERATED = 100
 _LARGEST_GENERATED_MOVE = 100
 _UNNAMED = "custom"
@@ -73,8 +74,10 @@ def _read(
         fields = node.fields(_GENERATE_KEYS if is_generated else RULE_SET_KEYS)
     if "params" in fields and not ("use" in fields and is_game_file(fields["use"].text())):
         fields["params"].fail(_("Only a game's own file takes params, as in 'use: mine.py'."))
+    if "starts" in fields:
+        starts = read_starts(fields["starts"])
     if "generate" in fields:
-        rule_sets = _generated(fields, name or "generated")
+        rule_sets = _generated(fields, name or "generated", starts)
     elif fields and "use" not in fields:
         node.fields(RULE_SET_KEYS, required=["moves"])
         rule_sets = [RuleSet(name or file_stem or _UNNAMED, changed_rules(Rules(()), fields))]
@@ -86,8 +89,6 @@ def _read(
         if isinstance(rule_set.rules, Rules):
             with node.blamed():
                 rule_set.rules.check_size()
-    if "starts" in fields:
-        starts = read_starts(fields["starts"])
     return with_level([played_from(rule_set, starts) for rule_set in rule_sets], name, fields, limits)
 
 
@@ -121,11 +122,13 @@ def _from_presets(node: Node, fields: dict[str, Node], name: str, file_stem: str
     return [adapted(preset) for preset in family]
 
 
-def _generated(fields: dict[str, Node], name: str) -> list[RuleSet]:
+def _generated(fields: dict[str, Node], name: str, starts: Sequence[TypedStart]) -> list[RuleSet]:
     count = fields["generate"].integer(1, _MOST_GENERATED)
     largest = fields["largest_move"].integer(3, _LARGEST_GENERATED_MOVE) if "largest_move" in fields else 12
     seed = fields["seed"].integer(-LARGEST_SEED, LARGEST_SEED) if "seed" in fields else 0
     variants = fields["variants"].flag() if "variants" in fields else False
+    awkward_period = fields["awkward_period"].flag() if "awkward_period" in fields else False
+    several_piles = any(len(start.piles) > 1 for start in starts)
     with fields["generate"].blamed():
-        drawn = generate(count, largest, seed, variants)
+        drawn = generate(count, largest, seed, variants, awkward_period, several_piles)
     return [RuleSet(f"{name}-{number}", changed_rules(rules, fields)) for number, rules in enumerate(drawn, 1)]

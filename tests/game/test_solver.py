@@ -137,6 +137,16 @@ def test_a_rolled_opening_gives_chances():
     assert list(found.table.columns) == ["start", "winner", "winning_moves", "chance"]
 
 
+def test_an_awkward_period_divides_no_handy_number():
+    found = arena.solve({"generate": 3, "seed": 1, "awkward_period": True}, 5)
+    assert all(720_720 % each.period for each in found)
+
+
+def test_for_several_piles_only_games_with_a_period_of_values_are_drawn():
+    found = arena.solve({"generate": 12, "variants": True, "starts": "1e15+1e15+7"})
+    assert all(each.values and each.value_from + each.value_period <= 3_000 for each in found)
+
+
 def test_generated_rule_sets_follow_from_their_seed():
     assert generate(10, 12, 41)[:4] == generate(4, 12, 41) != generate(4, 12, 42)
     assert len(set(generate(30, 12, 41))) == 30
