@@ -10,6 +10,7 @@ from pathlib import Path, PurePosixPath
 from urllib.parse import unquote
 
 from arena.config.tournament import BotLine, Config
+from arena.entries.advice import advise
 from arena.entries.bot import Bot
 from arena.entries.look_alikes import likenesses
 from arena.entries.lookup import Found, find_bots, searched_folder
@@ -18,6 +19,7 @@ from arena.entries.register import KnownEntries, read_known_entries, with_roster
 from arena.entries.roster.class_list import read_roster
 from arena.entries.roster.matching import RosterIndex, matched, tell_of_strangers_and_absentees
 from arena.entries.roster.students import Student
+from arena.entries.source.formats import could_be_a_bot
 from arena.text.language import _
 from arena.text.wording import one_line
 
@@ -63,10 +65,10 @@ def gather(
     if known:
         roster = known.register.students
     reading = Reading(config.encoding, RosterIndex(roster), notify, known)
-    settled, entries, places = _find_all(config, lines, reading)
+    exclusions = _Exclusions(config)
+    settled, entries, places = _find_all(config, lines, reading, exclusions)
     _tell_of_unreadable_names(entries, notify)
 
-    exclusions = _Exclusions(config)
     reserved = {bot.name for bot in settled}
     settled = [_with_owner(bot, reading.roster) for bot in settled if not exclusions.covers(bot)]
     entry_bots = _named_and_matched(entries, reserved, exclusions, reading)
@@ -101,7 +103,9 @@ def _named_and_matched(
     return [found.bot for found in entries if not exclusions.covers(found.bot)]
 
 
-def _find_all(config: Config, lines: Sequence[BotLine], reading: Reading) -> tuple[list[Bot], list[Found], set[Path]]:
+def _find_all(
+    config: Config, lines: Sequence[BotLine], reading: Reading, exclusions: "_Exclusions"
+) -> tuple[list[Bot], list[Found], set[Path]]:
     """The bots whose names are settled, the other entries, and the folders that they all came from."""
     named: dict[str, Bot] = {}
     entries: dict[tuple[Path, str], Found] = {}
@@ -109,7 +113,11 @@ def _find_all(config: Config, lines: Sequence[BotLine], reading: Reading) -> tup
     places = set()
     size = 0
     for line in lines:
-        for found in find_bots(line, config.folder, reading):
+        of_line = find_bots(line, config.folder, reading)
+        if not reading.roster.students:  # what a student hands in is an entry, whatever it holds
+            nobodys = [found.bot for found in of_line if not found.bot.submission.students]
+            advise(line, [bot for bot in nobodys if not exclusions.covers(bot)], config.folder, reading.notify)
+        for found in of_line:
             if found.origin in known_origins:
                 continue
             if found.is_known:
@@ -214,11 +222,11 @@ class _Exclusions:
         self._used: set[str] = set()
 
     def covers(self, bot: Bot, ignored_ids: Container[str] = ()) -> bool:
-        """Does a pattern match the bot's name, a student's id, or a file whose name holds the student's?"""
+        """Does a pattern match the bot's name, a student's id, or the file or folder that the bot came as?"""
         ids = [student.id for student in bot.submission.students]
         names = [bot.name, *(each for each in ids if each and each not in ignored_ids)]
-        if bot.name in bot.submission.file and not bot.submission.site:
-            names.append(PurePosixPath(bot.submission.file).stem)
+        if not bot.submission.site and not bot.bundled:
+            names += _names_on_disk(bot)
         matching = {
             pattern
             for _node, pattern in self._patterns
@@ -230,5 +238,15 @@ class _Exclusions:
 
     def tell_of_unused(self, notify: Callable[[str], None]) -> None:
         for node, pattern in self._patterns:
-            if pattern not in self._used:
+            # As in a .gitignore, a pattern of files may wait for them.
+            is_for_files = pattern.endswith("/") or pattern.startswith("*.") or could_be_a_bot(PurePosixPath(pattern))
+            if pattern not in self._used and not is_for_files:
                 notify(_("{place}: exclude: '{pattern}' matches no bot.", place=node.place, pattern=node.text()))
+
+
+def _names_on_disk(bot: Bot) -> list[str]:
+    """Such as `util` and `util.py` for a file, and `old/` for a folder."""
+    only_documents = bot.problem.argument("found") if bot.problem and bot.problem.code == "no_bot_file" else ()
+    own_files = [name for name in (bot.submission.file, *only_documents) if bot.name in name]
+    stems = [PurePosixPath(name).stem for name in own_files]
+    return [*own_files, *stems] if bot.name in stems else [f"{bot.name}/", *own_files, *stems]

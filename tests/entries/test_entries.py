@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+import yaml
 
 import arena
 from arena.entries.roster.students import Student
@@ -170,6 +171,43 @@ def test_nothing_is_left_out_without_a_word():
     assert list(read("e/*.py", notices=notices, exclude=["Late_*", "nobody"])) == ["ann"]
     assert "taken as a helper of 'ann'" in notices[0]
     assert "'nobody' matches no bot" in notices[1]
+
+
+UNTIDY = {
+    "e/ann.py": GREEDY,
+    "e/bob.py": GREEDY + "syntax error",
+    "e/util.py": "SIZE = 3",
+    "e/test_bots.py": "from ann import choose\ndef test_it(): ...",
+    "e/old/one.py": GREEDY,
+    "e/old/two.py": GREEDY,
+    "e/notes.txt": "to do",
+}
+
+
+def test_the_advice_for_files_with_no_bot_leaves_them_out():
+    write(UNTIDY)
+    notices = []
+    read("e", notices=notices)
+    advised = yaml.safe_load(notices.pop().partition("as in: ")[2])
+    assert advised == {"exclude": ["notes", "old", "test_bots", "util"]}
+    assert (list(read("e", notices=notices, **advised)), notices) == (["ann", "bob"], [])
+
+
+def test_exclude_takes_files_and_folders_which_need_not_be_there():
+    write(UNTIDY)
+    notices = []
+    patterns = ["test_*.py", "util.py", "old/", "*.txt", "conftest.py", "tests/", "*.md"]
+    assert (list(read("e", notices=notices, exclude=patterns)), notices) == (["ann", "bob"], [])
+
+
+@pytest.mark.parametrize(("main", "source"), [("bot.py", GREEDY), ("agent.py", "open('q.json')\n" + GREEDY)])
+def test_the_advice_for_one_bots_folder_makes_it_one_bot(main, source):
+    write({f"qbot/{main}": source, "qbot/q.json": "{}"})
+    notices = []
+    read("qbot", notices=notices)
+    [advice] = notices
+    line = yaml.safe_load(advice[advice.index("{") : advice.index("}") + 1])
+    assert {name: set(bot.files) for name, bot in read(line).items()} == {"qbot": {main, "q.json"}}
 
 
 def test_a_damaged_download_is_the_teachers_error():
