@@ -10,8 +10,9 @@ import threading
 import time
 import traceback
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NoReturn
 
+from arena import forks
 from arena.errors import ArenaError
 from arena.text.language import _, language, speaking
 
@@ -24,12 +25,10 @@ class CutShort(ArenaError):
 
 class Child:
     def __init__(self, module: str) -> None:
-        """Returns at once, while the process imports `module`."""
-        context = multiprocessing.get_context("spawn")  # a fork would copy the locks of the server's other threads
-        self._pipe, far_end = context.Pipe()
-        self._process = context.Process(target=_work, args=(far_end, module), daemon=True)
-        self._process.start()
-        far_end.close()
+        """The process imports `module` before its first job."""
+        self._pipe, far_end = multiprocessing.Pipe()
+        with far_end:
+            self._process = forks.start(_work, far_end, module)
         self.pid = self._process.pid
 
     def begin(self, job: Callable[[], object]) -> None:
@@ -68,11 +67,9 @@ class Child:
         self._process.join()
 
 
-def _work(pipe: Any, module: str) -> None:
+def _work(pipe: Any, module: str) -> NoReturn:
     multiprocessing.current_process().daemon = False  # or a job could not start workers
-    for name in ("SIGINT", "SIGHUP"):  # what comes from the terminal is for the server
-        if hasattr(signal, name):
-            signal.signal(getattr(signal, name), signal.SIG_IGN)
+    forks.ignore_the_terminal()
     threading.Thread(target=_end_with_server, daemon=True).start()
     importlib.import_module(module)
     with contextlib.suppress(EOFError, ConnectionError, KeyboardInterrupt):

@@ -5,6 +5,7 @@ from contextlib import closing
 from functools import partial
 from pathlib import Path
 
+import psutil
 import pytest
 
 from arena.children import Budget, Busy, Children, OverBudget
@@ -12,7 +13,7 @@ from arena.config.numbers import parse_start
 from arena.errors import ArenaError
 from arena.text.language import language, speaking
 
-from helpers import wait_for
+from helpers import linux_only, wait_for
 
 
 def children(**budget):
@@ -49,7 +50,11 @@ def test_a_job_runs_elsewhere_in_the_callers_language_and_its_errors_come_back()
     [
         (running("while True: pass"), {"seconds": 0.2}, "over 0.2 seconds"),
         (partial(time.sleep, 60), {"seconds": 0.05}, "over 0.05 seconds"),
-        (running("import time; held = b'x' * 150_000_000; time.sleep(60)"), {"megabytes": 120}, "over 120 MB"),
+        (
+            running("import time; held = b'x' * 150_000_000\nwhile True: time.sleep(0.01)"),
+            {"megabytes": 120},
+            "over 120 MB",
+        ),
     ],
 )
 def test_a_job_past_its_budget_is_stopped(job, budget, refusal):
@@ -93,3 +98,19 @@ def test_a_child_that_the_system_ends_is_replaced():
         with pytest.raises(OverBudget, match="stopped"):
             pool.call(partial(os._exit, 1))
         assert pool.call(partial(int, "7")) == 7
+
+
+@linux_only
+def test_a_child_has_the_servers_surroundings_even_once_the_system_has_ended_what_it_is_forked_from(monkeypatch):
+    with children() as pool:
+        template = psutil.Process(pool.call(os.getppid))
+    monkeypatch.setenv("SET_LATER", "yes")
+    Path("later").mkdir()
+    monkeypatch.chdir("later")
+    with children() as pool:
+        assert pool.call(os.getppid) == template.pid != os.getpid()
+        assert (pool.call(partial(os.getenv, "SET_LATER")), pool.call(Path.cwd)) == ("yes", Path.cwd())
+        template.kill()
+        assert pool.call(partial(int, "7")) == 7
+    with children() as pool:
+        assert pool.call(os.getppid) != template.pid
