@@ -66,7 +66,7 @@ def test_flipped_bits_are_named_and_mended_and_so_is_a_damaged_ladder():
 def test_the_overview_tells_of_leavers_a_deleted_folder_an_unwritable_entry_and_a_lock():
     with open_site(make_folder()) as site:
         teacher = site.visitor("teacher")
-        (site.folder / "entries/1001").symlink_to("nowhere")
+        (site.folder / "entries/1001").symlink_to("1001")  # a loop, through which nothing can be written
         with pytest.MonkeyPatch.context() as patch:
             patch.setattr(site.contest.folder, "set_aside", lambda path: None)
             site.upload("1001", PERFECT)
