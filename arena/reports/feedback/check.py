@@ -10,10 +10,15 @@ from statistics import fmean
 from typing import Any
 
 from arena.config.tournament import Config
+from arena.game.levels import Level
+from arena.game.limits import Limits
 from arena.game.rules import AnyRules, RuleSet, Start
 from arena.reports.feedback.content import Feedback
 from arena.reports.feedback.text import feedback_blocks
+from arena.reports.tables.columns import any_solved, that_apply
 from arena.reports.tables.text import Table, amount, as_plain, percent
+from arena.reports.words.levels import level_rules
+from arena.score.levels import level_scores, rule_sets_beyond
 from arena.standings.examples import Example, shortest_game
 from arena.standings.tables import Conduct
 from arena.store.records import TOTALS, BlockResult, Record, SideTotals
@@ -46,27 +51,33 @@ class CheckResult:
         self._planned_games = planned_games
         self._sides: list[SideTotals] = [result.sides[block.pair.index(bot)] for block, result in played]
         self._totals = {total: sum(getattr(side, total) for side in self._sides) for total in TOTALS}
+        self._matched = {rule_set.name: rule_set for rule_set in config.rule_sets if rule_set.has_matches}
+        self._beyond = rule_sets_beyond(level_scores(parts, config.rule_sets))
         self._conduct = self._gather_conduct()
         names = {name: name for block, _result in played for name in block.pair}
-        self._feedback = Feedback(parts, config.rule_sets, previous, self._conduct, self._lost_game(), names)
+        self._feedback = Feedback(parts, config.rule_sets, bot, previous, self._conduct, self._lost_games(), names)
         self.score = self._feedback.score
 
     @property
     def loads(self) -> bool:
+        """At the levels that it has reached."""
         codes = [cause.problem.code for _rules, cause in self._conduct.forfeits.values()]
-        codes += [fault.problem.code for part in self._parts for fault in part.faults]
+        codes += [fault.problem.code for part in self._feedback.reached_parts for fault in part.faults]
         return "not_loaded" not in codes
 
     @property
     def would_forfeit(self) -> bool:
-        """In the games that were played, at a question, or in a match that there was no time for."""
-        was_cut_short = self._totals["games"] < self._planned_games
-        has_faults = self._totals["forfeits"] > 0 or any(part.faults for part in self._parts)
-        return has_faults or (was_cut_short and self._pace_warning != "")
+        """In the games that were played, at a question, or in a match that there was no time for.
 
-    def text(self) -> str:
-        on_its_games = filter(None, [self._verdict(), self._pace_warning, self._games_table()])
-        return as_plain(feedback_blocks(self._feedback, on_its_games))
+        Levels that it has not reached do not count.
+        """
+        was_cut_short = self._totals["games"] < self._planned_games
+        return bool(self._feedback.faults) or (was_cut_short and self._pace_warning != "")
+
+    def text(self, keeps_secrets: bool = False) -> str:
+        on_its_games = [self._verdict(), self._pace_warning, self._games_table() if self._matched else ""]
+        feedback = replace(self._feedback, keeps_secrets=keeps_secrets)
+        return as_plain(feedback_blocks(feedback, filter(None, on_its_games)))
 
     def to_data(self) -> dict[str, Any]:
         """For JSON."""
@@ -84,6 +95,12 @@ class CheckResult:
                 }
                 for part in self._parts
             ],
+            "levels": [
+                {"name": each.level.name, "title": each.level.title, "points": each.level.points, "score": each.score}
+                for each in self._feedback.levels
+                if not each.is_duel
+            ],
+            "next_level": self._feedback.next_level.level.name if self._feedback.next_level else None,
             "advice": self._feedback.advice or next((fault.sentence for fault in self._feedback.faults), ""),
             "loads": self.loads,
             "would_forfeit": self.would_forfeit,
@@ -93,27 +110,40 @@ class CheckResult:
 
     def gradescope(self) -> str:
         score = self.score or 0
-        test = {"name": "Score", "score": score, "max_score": 100, "visibility": "visible"}
-        test["status"] = "passed" if score == 100 else "failed"
         titles = {"win_rate": "Win rate", "conversion": "Conversion", "accuracy": "Accuracy"}  # Gradescope's keys
         values = {"Score": score}
-        for name, rate in self._rates().items():
+        for name in that_apply(titles, self._config.rule_sets):
+            rate = self._rates()[name]
             values[titles[name]] = 0 if math.isnan(rate) else round(rate, 4)
         results = {
             "score": score,
-            "output": self.text(),
+            "output": self.text(keeps_secrets=True),
             "output_format": "text",
             "test_output_format": "text",
-            "tests": [test],
+            "tests": self._level_tests() or [_test("Score", score, 100, has_passed=score == 100)],
             "leaderboard": [{"name": name, "value": value, "order": "desc"} for name, value in values.items()],
         }
         return json.dumps(results, indent=2) + "\n"
 
+    def _level_tests(self) -> list[dict[str, object]]:
+        """Their points are scaled, so that they add up to 100 as the score does."""
+        scored = [each for each in self._feedback.levels if each.score is not None]
+        scale = 100 / (sum(each.level.points for each in scored) or 1)
+        return [
+            _test(each.level.title, (each.earned or 0) * scale, each.level.points * scale, each.is_passed)
+            | {"output": level_rules(each)}
+            for each in scored
+        ]
+
     def _verdict(self) -> str:
+        if self.would_forfeit and self._feedback.levels:
+            return _("This bot FAILS at a level that it has reached. Mend that next.")
         if self.would_forfeit:
             return _("This bot would FORFEIT games in the contest.")
         if self._feedback.impurity:
             return _("Mend that before you hand it in.")
+        if self._totals["forfeits"] or any(part.faults for part in self._parts):
+            return _("This bot is ready to hand in. It fails at later levels, but keeps all that it earns before them.")
         return _("This bot is ready to hand in.")
 
     def _rates(self) -> dict[str, float]:
@@ -134,14 +164,15 @@ class CheckResult:
         for (block, _result), side in zip(self._played, self._sides, strict=True):
             seconds[block.slice.rules_name, *block.pair] += side.seconds
         opponents = sorted({name for block, _result in self._played for name in block.pair} - {self._bot})
-        each = self._totals["seconds"] / len(seconds) * len(self._config.rule_sets)
+        each = self._totals["seconds"] / len(seconds) * len(self._matched)
+        longest = max(seconds, key=lambda match: seconds[match])
         lines = [(_("Win rate"), _("{rate} against {bots:and}", rate=percent(rates["win_rate"]), bots=opponents))]
-        if self._feedback.is_solved:
+        if any_solved(self._matched.values()):
             kept = _("{rate} of its turns in winning positions kept the win", rate=percent(rates["accuracy"]))
             lines.append((_("Accuracy"), kept))
         lines += [
             (_("Forfeits"), amount(self._totals["forfeits"])),
-            (_("Longest match"), self._match_time(max(seconds.values()))),
+            (_("Longest match"), self._match_time(longest[0], seconds[longest])),
             (
                 _("Whole contest"),
                 _("about {seconds:,.0f} s in a class of {size}", seconds=each * (_CLASS_SIZE - 1), size=_CLASS_SIZE),
@@ -153,8 +184,8 @@ class CheckResult:
             title = _("{games:,} games of {name}", games=games, name=self._config.name)
         return Table([self._bot, title], lines, "ll")
 
-    def _match_time(self, seconds: float) -> str:
-        allowed = self._config.limits.match_seconds
+    def _match_time(self, rules_name: str, seconds: float) -> str:
+        allowed = self._limits(self._matched[rules_name]).match_seconds
         if allowed:
             return _("{seconds:.2f} s, of {allowed:g} s allowed", seconds=seconds, allowed=allowed)
         return _("{seconds:.2f} s", seconds=seconds)
@@ -162,11 +193,17 @@ class CheckResult:
     @cached_property
     def _pace_warning(self) -> str:
         """For a bot that keeps to `move_seconds`, but not to what `match_seconds` leaves for each move."""
-        allowed = self._config.limits.match_seconds
-        if not allowed:
+        reached = {name: rule_set for name, rule_set in self._matched.items() if name not in self._beyond}
+        paces = [
+            (allowed / self._moves_in_a_match(rule_set), allowed)
+            for rule_set in reached.values()
+            if (allowed := self._limits(rule_set).match_seconds)
+        ]
+        if not paces:
             return ""
-        affordable = allowed / max(self._moves_in_a_match(rule_set) for rule_set in self._config.rule_sets)
-        taken = max((part.seconds_per_answer for part in self._parts if not part.faults), default=0)
+        affordable, allowed = min(paces)
+        timed = [part for part in self._parts if part.rules_name in reached and not part.faults]
+        taken = max((part.seconds_per_answer for part in timed), default=0)
         ran_out = any(cause.problem.code == "match_time" for _rules, cause in self._conduct.forfeits.values())
         if taken <= affordable and not ran_out:
             return ""
@@ -180,12 +217,19 @@ class CheckResult:
         """One bot's, roughly: it makes half of the moves, in each of two seats."""
         rng = Random(0)
         sample = rng.choices(rule_set.starts, k=_SAMPLED_STARTS)
-        length = fmean(min(_usual_length(rule_set.rules, start, rng), self._config.limits.moves) for start in sample)
+        most_moves = self._limits(rule_set).moves
+        length = fmean(min(_usual_length(rule_set.rules, start, rng), most_moves) for start in sample)
         return max(1, length * len(rule_set.starts) * (rule_set.games or self._config.games))
 
+    def _limits(self, rule_set: RuleSet) -> Limits:
+        return rule_set.limits or self._config.limits
+
     def _gather_conduct(self) -> Conduct:
+        """At the levels that it has reached."""
         conduct = Conduct()
         for (block, _result), side in zip(self._played, self._sides, strict=True):
+            if block.slice.rules_name in self._beyond:
+                continue
             conduct.output = conduct.output or side.output
             for cause in side.causes:
                 _rules, total = conduct.forfeits.setdefault(
@@ -194,14 +238,29 @@ class CheckResult:
                 total.games += cause.games
         return conduct
 
-    def _lost_game(self) -> list[Example]:
-        rules_of = {rule_set.name: rule_set.rules for rule_set in self._config.rule_sets}
+    def _lost_games(self) -> list[Example]:
+        """The first of each level, or without levels, the first of all."""
+        found: dict[Level | None, Example] = {}
         for block, result in self._played:
-            rules = rules_of[block.slice.rules_name]
-            record = Record.unpack(result.record, rules)
-            if example := shortest_game(record, block.slice, block.pair, rules, self._bot, "thrown away"):
-                return [example]
-        return []
+            rule_set = self._matched[block.slice.rules_name]
+            if rule_set.level in found:
+                continue
+            record = Record.unpack(result.record, rule_set.rules)
+            if example := shortest_game(record, block.slice, block.pair, rule_set.rules, self._bot, "thrown away"):
+                found[rule_set.level] = example
+        return list(found.values())
+
+
+def _test(name: str, score: float, most: float, has_passed: bool) -> dict[str, object]:
+    """For Gradescope."""
+    status = "passed" if has_passed else "failed"
+    return {
+        "name": name,
+        "score": round(score, 2),
+        "max_score": round(most, 2),
+        "visibility": "visible",
+        "status": status,
+    }
 
 
 def _usual_length(rules: AnyRules, start: Start, rng: Random) -> int:

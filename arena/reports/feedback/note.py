@@ -20,8 +20,8 @@ def feedback_notes(
     standings: Standings, examples: Mapping[str, list[Example]], names: Mapping[str, str]
 ) -> Iterator[tuple[str, str]]:
     boards = [(_("All"), standings.leaderboard)]
-    if len(standings.rule_sets) > 1:
-        boards += standings.leaderboards.items()
+    if len(standings.played) > 1:
+        boards += [(name, standings.leaderboards[name]) for name in standings.played]
     rows = [(title, board.set_index("bot").to_dict("index")) for title, board in boards]
     rule_sets = standings.manifest.rule_sets
     shown = columns.that_apply(_COLUMNS, rule_sets)
@@ -32,7 +32,7 @@ def feedback_notes(
         own_rows = [(title, by_bot[bot]) for title, by_bot in rows]
         rank = own_rows[0][1]["rank"]
         on_its_games: list[Block] = [
-            Heading(_("Its games")),
+            Heading(_("Its games") if standings.played else _("Its rank")),
             _(
                 "In {name}, your bot has rank {rank} of {count}.",
                 name=standings.manifest.name,
@@ -42,13 +42,15 @@ def feedback_notes(
         ]
         if names[bot] != bot:
             on_its_games.append(_("On the published page it is called {alias}.", alias=names[bot]))
-        on_its_games += [_standing_table(own_rows, shown), legend]
+        if standings.played:
+            on_its_games += [_standing_table(own_rows, shown), legend]
         feedback = Feedback(
             parts=store.scores.get(bot, []),
             rule_sets=rule_sets,
+            bot=bot,
             previous_score=store.previous_scores.get(bot),
             conduct=standings.conduct[bot],
-            lost_games=examples[bot],
+            lost_in_matches=examples[bot],
             names=ChainMap({bot: bot}, public_names),
         )
         title = Heading(_("Feedback for {bot}", bot=bot), level=1)

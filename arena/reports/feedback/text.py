@@ -1,6 +1,6 @@
 """Feedback as blocks of text, for the terminal or for Markdown."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from statistics import fmean
 
 from arena.game.bands import band_of
@@ -9,8 +9,10 @@ from arena.reports.feedback.content import Feedback
 from arena.reports.replays import Replay
 from arena.reports.tables.text import Block, Heading, Strong, Table, Verbatim, points
 from arena.reports.words.games import better_moves, figure, moves_blocks, standing
+from arena.reports.words.levels import earned_in_words, level_rules
 from arena.reports.words.rules import describe
 from arena.reports.words.scores import band_title, change_in_words
+from arena.score.levels import LevelScore
 from arena.standings.examples import Example
 from arena.store.scores import SMALL
 from arena.text.language import _, paragraph
@@ -25,19 +27,39 @@ def feedback_blocks(feedback: Feedback, on_its_games: Iterable[Block]) -> Iterat
             yield change_in_words(feedback.previous_score, feedback.score)
     if feedback.why_no_score:
         yield feedback.why_no_score
+    if feedback.levels:
+        yield _levels_table(feedback)
+    if feedback.next_level:
+        yield Heading(_("Next level: {title}", title=feedback.next_level.level.title))
+        yield level_rules(feedback.next_level)
     for fault in feedback.faults:
         yield fault.sentence
         if fault.detail:
             yield Verbatim(fault.detail)
     if feedback.grid:
         yield from _grid(feedback)
-    yield from filter(None, [feedback.advice, feedback.impurity])
+    advice = [feedback.hint, *feedback.what_to_do] if feedback.next_level else [feedback.advice]
+    yield from filter(None, [*advice, feedback.impurity])
     yield from on_its_games
     if feedback.output:
         yield Heading(_("What your bot printed, in part"))
         yield Verbatim(feedback.output)
     for example in list(filter(_can_be_followed, feedback.lost_games)) or feedback.lost_games[:1]:
-        yield from _lost_game(example, feedback.names)
+        yield from _lost_game(example, feedback.replay(example))
+    if others := [each for each in feedback.levels if each is not feedback.next_level]:
+        yield Heading(_("The other levels") if feedback.next_level else _("The levels"))
+        for each in others:
+            yield _("{title}: {rules}", title=each.level.title, rules=level_rules(each))
+
+
+def _levels_table(feedback: Feedback) -> Table:
+    def state(each: LevelScore) -> str:
+        if each is feedback.next_level:
+            return _("next")
+        return _("passed") if each.is_passed else ""
+
+    rows = [[each.level.title, points(each.score), earned_in_words(each), state(each)] for each in feedback.levels]
+    return Table([_("Level"), _("Score"), _("Points"), ""], rows, "lrrl")
 
 
 def _grid(feedback: Feedback) -> Iterator[Block]:
@@ -54,9 +76,8 @@ def _grid(feedback: Feedback) -> Iterator[Block]:
         yield _("These are the weakest {shown} of {count:,} rule sets.", shown=len(rows), count=len(grid))
 
 
-def _lost_game(example: Example, names: Mapping[str, str]) -> Iterator[Block]:
+def _lost_game(example: Example, replay: Replay) -> Iterator[Block]:
     game = example.game
-    replay = Replay.of(game, example.review, names, learner=example.seat)
     rules = replay.game.rules
     blunder = replay.game.turns[replay.focus - 1]
     yield Heading(_("A game it should have won: {rules} from {start}", rules=game.rules_name, start=figure(game.start)))

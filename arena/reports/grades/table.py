@@ -1,13 +1,19 @@
 """The teacher's table of marks."""
 
+from collections.abc import Sequence
+
 import pandas as pd
 
 from arena.entries.look_alikes import same_as
 from arena.entries.roster.students import Student
+from arena.game.rules import RuleSet
 from arena.reports.aliases import public_names
 from arena.reports.words.scores import cause_in_words
+from arena.score.levels import level_scores, rule_sets_beyond
 from arena.standings.tables import Standings
 from arena.store.manifest import Manifest
+from arena.store.records import Forfeit
+from arena.store.scores import FaultCount, PartScore
 from arena.text.language import _
 
 _FROM_LEADERBOARD = ["bot", "rank", "win_rate", "conversion", "forfeits", "score"]
@@ -29,17 +35,25 @@ def grades(standings: Standings) -> pd.DataFrame:
         if bot not in students_of:
             continue
         notes = {"problem": _problem(standings, bot), "alias": aliases.get(bot, ""), "same_as": lead(look_alikes[bot])}
-        rows += [{**_about(student), **standing, **notes} for student in students_of[bot]]
+        levels = level_columns(standings.store.scores.get(bot, ()), manifest.rule_sets)
+        rows += [{**_about(student), **standing, **notes, **levels} for student in students_of[bot]]
     absent = absent_students(manifest)
     for student in absent:
         reason = _("excluded") if student.excluded else _("no entry")
         rows.append(_about(student) | {"bot": "", "problem": str(reason), "alias": "", "same_as": ""})
     columns = [*_COLUMNS, "extension"] if any(row["extension"] for row in rows) else _COLUMNS
-    table = pd.DataFrame(rows, columns=columns).astype({"late": bool, "score": float})
+    level_titles = list(level_columns((), manifest.rule_sets))
+    table = pd.DataFrame(rows, columns=[*columns, *level_titles])
+    table = table.astype({"late": bool} | dict.fromkeys(["score", *level_titles], float))
     if absent:  # or their blanks would turn everyone's rank into 1.0
         table["rank"] = table["rank"].astype("Int64")
         table["forfeits"] = table["forfeits"].astype(float).convert_dtypes()
     return table
+
+
+def level_columns(parts: Sequence[PartScore], rule_sets: Sequence[RuleSet]) -> dict[str, float | None]:
+    """Each level's score, from 0 to 100. The prefix keeps a level's name from the other columns', and from formulas."""
+    return {f"level {each.level.name}": each.score for each in level_scores(parts, rule_sets) if not each.is_duel}
 
 
 def marked_students(manifest: Manifest) -> dict[str, tuple[Student, ...]]:
@@ -66,6 +80,14 @@ def _about(student: Student) -> dict[str, object]:
 
 
 def _problem(standings: Standings, bot: str) -> str:
-    for rules, forfeit in standings.conduct[bot].forfeits.values():
-        return str(_("{kind}: {cause}", kind=forfeit.kind, cause=cause_in_words(rules, forfeit)))
+    """At the levels that it has reached: the first forfeit, or else the first fault where there are no matches."""
+    parts = standings.store.scores.get(bot, ())
+    beyond = rule_sets_beyond(level_scores(parts, standings.manifest.rule_sets))
+    cases: list[tuple[str, Forfeit | FaultCount]] = list(standings.conduct[bot].forfeits.values())
+    cases += [
+        (part.rules_name, fault) for part in parts for fault in part.faults if part.rules_name not in standings.played
+    ]
+    for rules, case in cases:
+        if rules not in beyond:
+            return str(_("{kind}: {cause}", kind=case.kind, cause=cause_in_words(rules, case)))
     return ""

@@ -64,7 +64,7 @@ class Figures:
                     "name": name,
                     "title": title,
                     "notes": " ".join(ranking_notes(standings, name or None)),
-                    "rankedBy": standings.ranked_by(leaderboard),
+                    "rankedBy": standings.ranked_by(leaderboard)[0],
                     "board": _board(board),
                     "heads": self._heads(matches, board["rank"].to_numpy(), most_opponents),
                 }

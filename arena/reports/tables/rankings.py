@@ -6,6 +6,7 @@ import pandas as pd
 
 from arena.game.notation import spans_of
 from arena.reports.tables.columns import COLUMN_IDS, cell, cell_of, meaning, that_apply, title
+from arena.reports.tables.levels import entries_by_level
 from arena.reports.tables.text import Block, Heading, Legend, Table, amount, as_markdown, as_plain, percent, table
 from arena.reports.words.rules import describe
 from arena.reports.words.scores import cause_in_words
@@ -29,11 +30,12 @@ _MERITS = {"score": N_("the score"), "win_rate": N_("the win rate"), "elo": N_("
 
 def summary(standings: Standings) -> str:
     """What the terminal shows after a run."""
+    levels = entries_by_level(standings.store)
     paragraphs = [
         _scope(standings),
         as_plain(_leaderboard(standings.leaderboard, that_apply(_TERMINAL_COLUMNS, standings.manifest.rule_sets))),
         "\n".join(ranking_notes(standings)),
-        _leaders(standings),
+        as_plain([levels]) if levels else _leaders(standings),
         _forfeits(standings),
         _claims(standings),
     ]
@@ -50,6 +52,8 @@ def leaderboard_markdown(standings: Standings) -> str:
         " ".join(ranking_notes(standings)),
         Legend({title(column): meaning(column) for column in columns if meaning(column)}),
     ]
+    if levels := entries_by_level(standings.store):
+        blocks += [Heading(_("The levels")), levels]
     for name, rule_set in standings.rule_sets.items():
         starts = _("Starts: {starts:and}.", starts=spans_of(rule_set.starts))
         blocks += [Heading(name), f"{describe(rule_set.rules)} {starts}"]

@@ -89,7 +89,7 @@ def _plain(block: Block) -> str:
         case Verbatim(text):
             return printable(text).rstrip()
         case Legend(meanings):
-            return "\n".join(f"{term}: {meaning}" for term, meaning in meanings.items())
+            return "\n".join(one_line(f"{term}: {meaning}") for term, meaning in meanings.items())
         case Table():
             return _tabulated(block, one_line, "simple")
         case Strong(text) | str(text):
@@ -106,7 +106,7 @@ def _markdown(block: Block) -> str:
             fence = "`" * max(3, 1 + max(map(len, re.findall("`+", text)), default=0))
             return f"{fence}text\n{printable(text).rstrip()}\n{fence}"
         case Legend(meanings):
-            return "\n".join(f"- **{term}**: {meaning}" for term, meaning in meanings.items())
+            return "\n".join(f"- **{escaped(term)}**: {escaped(meaning)}" for term, meaning in meanings.items())
         case Table():
             return _tabulated(block, escaped, "pipe")
         case str(text):

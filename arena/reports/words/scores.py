@@ -36,7 +36,7 @@ def band_title(band: int) -> str:
     return _(_BAND_TITLES[band])
 
 
-def advice(parts: Sequence[PartScore]) -> str:
+def advice(parts: Sequence[PartScore], with_a_position: bool = True) -> str:
     """One sentence on what costs the most. Empty if that is a fault, which is told by itself."""
     parts = [part for part in parts if part.questions]
     wrong = sum(part.questions - part.right for part in parts)
@@ -72,7 +72,7 @@ def advice(parts: Sequence[PartScore]) -> str:
     weakest = min((part for part in small + larger if part.misses or part.unanswered), key=lambda part: part.score or 0)
     if not weakest.misses:
         return _("It runs out of time at {rules}: make it faster there.", rules=weakest.rules_name)
-    return miss_in_words(weakest.rules_name, weakest.misses[0])
+    return miss_in_words(weakest.rules_name, weakest.misses[0]) if with_a_position else ""
 
 
 def miss_in_words(rules: str, miss: Miss) -> str:

@@ -16,10 +16,9 @@ from arena.contest.sources import Source, differences, faulty_line, sources_of
 from arena.contest.versions import Version
 from arena.errors import ArenaError
 from arena.reports.feedback.content import Feedback
-from arena.reports.replays import Replay, replay_data
+from arena.reports.replays import replay_data
 from arena.site.contest.access import contest
-from arena.standings.examples import Example
-from arena.store.scores import ENTRY, PERFECT, PartScore
+from arena.store.scores import PartScore
 from arena.text.language import _
 
 
@@ -37,7 +36,7 @@ class Result:
 
     @cached_property
     def feedback(self) -> Feedback:
-        return Feedback(self.parts, contest.practice.rule_sets)
+        return Feedback(self.parts, contest.practice.rule_sets, _("Version {number}", number=self.version.number))
 
     def change_in(self, part: PartScore) -> float | None:
         for old in self.previous_mark.parts if self.previous_mark else ():
@@ -50,7 +49,7 @@ class Result:
         return None
 
     def faulty_line(self, file_name: str) -> int | None:
-        return faulty_line(file_name, self.feedback.parts)
+        return faulty_line(file_name, self.feedback.reached_parts)
 
 
 def change_between(old: Version | None, new: Version) -> float | None:
@@ -124,10 +123,6 @@ def _differences(previous: Version | None, sources: list[Source]) -> list[str] |
 
 
 def _lost_game(result: Result) -> dict[str, Any] | None:
-    lost = result.mark.lost_game if result.mark else None
-    for rule_set in contest.practice.rule_sets:
-        if lost and rule_set.name == lost.game.rules_name:
-            names = {ENTRY: _("Version {number}", number=result.version.number), PERFECT: _("Perfect player")}
-            replay = Replay.of(lost.game, Example(lost.game, rule_set.rules, lost.seat).review, names, lost.seat)
-            return {"rule_set": rule_set, "data": replay_data([replay])}
+    for example in result.feedback.lost_games:
+        return {"rules": example.rules, "data": replay_data([result.feedback.replay(example)])}
     return None

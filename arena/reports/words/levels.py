@@ -1,0 +1,66 @@
+"""Sentences on a level: its rules, what a bot has earned there, and what to do about it."""
+
+from arena.game.rules import Rules
+from arena.reports.tables.text import points
+from arena.reports.words.rules import describe
+from arena.reports.words.scores import advice, miss_in_words
+from arena.score.levels import PASSED, LevelScore
+from arena.text.language import _, paragraph, plural
+
+
+def level_rules(level: LevelScore) -> str:
+    """Of secret rule sets, only their number and their kind."""
+    first, count = level.rule_sets[0], len(level.rule_sets)
+    if level.level.is_secret:
+        sentences = [
+            plural(
+                "A secret rule set, which the bot is told when it plays.",
+                "{count:,} secret rule sets, which the bot is told when it plays.",
+                count=count,
+            )
+        ]
+        if not isinstance(first.rules, Rules):
+            sentences.append(_("Several piles lie side by side, and a turn is a move in one of them."))
+    elif count > 1:
+        sentences = [_("{count:,} rule sets, such as this one.", count=count), describe(first.rules)]
+    else:
+        sentences = [describe(first.rules)]
+    if level.is_duel:
+        sentences.append(_("This is a duel: it earns no points, and the bots play each other for their ratings."))
+    elif first.rules.counts_up:
+        sentences.append(_("The goal is at most {largest:,}.", largest=first.starts[-1]))
+    else:
+        largest = max(max(start) if isinstance(start, tuple) else start for start in first.starts)
+        sentences.append(_("A pile holds at most {largest:,}.", largest=largest))
+    return paragraph(sentences)
+
+
+def earned_in_words(level: LevelScore) -> str:
+    if level.earned is None:
+        return "-"
+    return _("{earned} of {points:g}", earned=points(level.earned), points=level.level.points)
+
+
+def what_to_do(level: LevelScore, keeps_secrets: bool = False) -> list[str]:
+    """Besides the hint: whether it ran out of time, and a position that it got wrong."""
+    found = []
+    if any(part.unanswered and not part.faults for part in level.parts):
+        found.append(_("It used up this level's time before it had answered everything: make it faster."))
+    missed = [(part, miss) for part in level.parts for miss in part.misses if miss.answer]
+    if not missed:
+        return found
+    # Small piles teach the most, unless it has passed those.
+    part, miss = min(missed, key=lambda each: ((each[0].score or 0) >= PASSED, each[0].band, each[0].score or 0))
+    sentences = [miss_in_words(part.rules_name, miss)]
+    is_told = len(level.rule_sets) == 1 and not level.level.is_secret
+    if not (is_told or (keeps_secrets and level.level.is_secret)):
+        [rules] = [rule_set.rules for rule_set in level.rule_sets if rule_set.name == part.rules_name]
+        sentences.append(_("Its rules: {rules}", rules=describe(rules)))
+    return [*found, paragraph(sentences)]
+
+
+def hint_of(level: LevelScore) -> str:
+    """The teacher's, or else Arena's own advice."""
+    if level.level.hint or level.score is None:
+        return level.level.hint
+    return advice(level.parts, with_a_position=False)
