@@ -31,15 +31,25 @@ def browser():
         yield it
 
 
+def watch(page, url, problems):
+    """Adds to `problems` each script's error, each alert, and each request to another host than that of `url`."""
+
+    def note_error(message):
+        if message.type == "error" and "the server responded with a status" not in message.text:
+            problems.append(message.text)
+
+    page.on("console", note_error)
+    page.on("pageerror", lambda error: problems.append(error))
+    page.on("dialog", lambda dialog: (problems.append(dialog.message), dialog.dismiss()))
+    own_hosts = (urlsplit(url).netloc, "")
+    page.on("request", lambda request: urlsplit(request.url).netloc in own_hosts or problems.append(request.url))
+
+
 @pytest.fixture
 def visit(browser):
     """Opens a page as a new visitor. A script's error, an alert, or a request to elsewhere fails the test."""
     contexts = []
     problems = []
-
-    def note_error(message):
-        if message.type == "error" and "the server responded with a status" not in message.text:
-            problems.append(message.text)
 
     def opened(url, width=1280, dark=False, locale="en", is_phone=False):
         context = browser.new_context(
@@ -52,11 +62,7 @@ def visit(browser):
         contexts.append(context)
         context.set_default_timeout(PATIENCE_MILLISECONDS)
         page = context.new_page()
-        page.on("console", note_error)
-        page.on("pageerror", lambda error: problems.append(error))
-        page.on("dialog", lambda dialog: (problems.append(dialog.message), dialog.dismiss()))
-        own_hosts = (urlsplit(url).netloc, "")
-        page.on("request", lambda request: urlsplit(request.url).netloc in own_hosts or problems.append(request.url))
+        watch(page, url, problems)
         page.goto(url)
         return page
 

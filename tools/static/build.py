@@ -132,7 +132,8 @@ def _in_language(tag: str, caller: Callable[[], str]) -> str:
 
 
 def _licences(libraries: Files) -> bytes:
-    texts = {f"Pyodide {PYODIDE}: {path.stem}": path.read_bytes() for path in sorted((HERE / "licences").iterdir())}
+    of_pyodide = ("Notices", "MPL-2.0", "Python", "Software-in-Python")
+    texts = {f"Pyodide {PYODIDE}: {name}": (HERE / f"licences/{name}.txt").read_bytes() for name in of_pyodide}
     texts |= {name.replace(".dist-info", ""): text for name, text in libraries.items() if _LICENCE.search(name)}
     parts = [b"\n".join([b"=" * 80, title.encode(), b"=" * 80, b"", text]) for title, text in texts.items()]
     return "\ufeff".encode() + b"\n\n".join(parts)  # a host may name no encoding

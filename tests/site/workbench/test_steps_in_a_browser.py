@@ -1,14 +1,14 @@
-"""Each step, as a pupil takes it."""
+"""Each step, as a pupil takes it, with a server and without."""
+# ruff: noqa: F811
 
 import re
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
+from workbench_forms import form, open_step  # noqa: F401
 
-from arena.site.app import workbench_app
-
-from browser import assert_accessible, browser, needs_browser, served, visit  # noqa: F401
+from browser import assert_accessible, browser, needs_browser, visit  # noqa: F401
 from helpers import command
 
 pytestmark = needs_browser
@@ -30,17 +30,6 @@ STATES = [
 ]
 
 
-@pytest.fixture(scope="module")
-def site():
-    with served(workbench_app()) as address:
-        yield address
-
-
-@pytest.fixture
-def open_step(site, visit):  # noqa: F811
-    return lambda path, **options: visit(f"{site}/workbench/{path}", **options)
-
-
 def press(page, name, role="button"):
     page.get_by_role(role, name=name, exact=True).click()
 
@@ -49,8 +38,8 @@ def shows(page, text):
     expect(page.get_by_role("main")).to_contain_text(text)
 
 
-def test_each_step_leads_to_the_next(site, visit):  # noqa: F811
-    page = visit(site)
+def test_each_step_leads_to_the_next(open_step):
+    page = open_step("")
     page.get_by_role("link", name="Change the rules").last.click()
     for title in ("Play it", "See who wins", "Write a strategy", "Race it", "Take it away"):
         press(page, f"Next: {title}", "link")
@@ -166,7 +155,7 @@ def test_ask_for_a_winning_card_and_race_it(open_step):
     expect(page.get_by_role("row", name=re.compile("^Perfect")).locator("td")).to_have_text(["90.0%", "10.0%"])
 
 
-def test_take_it_away(open_step, visit):  # noqa: F811
+def test_take_it_away(open_step):
     page = open_step(f"keep?{RACE}&period=k%2B1&do1=leave&what1=0")
     for name in ("rules.yaml", "card.yaml"):
         with page.expect_download() as download:
@@ -177,7 +166,7 @@ def test_take_it_away(open_step, visit):  # noqa: F811
     assert "proved" in printed
     press(page, "Copy")
     shows(page, "Copied!")
-    friends_page = visit(page.get_by_label("The address of your work").input_value())
+    friends_page = open_step(page.get_by_label("The address of your work").input_value())
     expect(friends_page.get_by_label("The number to divide by")).to_have_value("k+1")
 
 
@@ -191,8 +180,9 @@ def test_the_language_follows_the_browser_and_the_switch_keeps_the_work(open_ste
 
 
 @pytest.mark.parametrize("look", [{}, {"width": 360, "dark": True, "locale": "zh-TW"}], ids=["desk", "phone"])
-def test_every_state_is_accessible(site, open_step, look):
+def test_every_state_is_accessible(open_step, look):
     page = open_step("", **look)
+    home = page.url
     for state in STATES:
-        page.goto(f"{site}/workbench/{state}")
+        page.goto(home + state)
         assert_accessible(page)

@@ -95,7 +95,7 @@ function fail(error) {
 }
 
 document.addEventListener("click", (event) => {
-  const link = event.target.closest("a[href^='/']");
+  const link = event.target.closest("a[href^='/']:not([target])");
   if (!link || event.defaultPrevented || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
   event.preventDefault();
   (link.matches("[data-file]") ? download(link.href) : open(link.href)).catch(fail);

@@ -25,22 +25,16 @@ export class Python {
 
   async #answer(request, isWanted) {
     const stopped = {}; // the limit that each of this request's jobs has passed, by its number
-    try {
-      while (isWanted()) {
-        await this.#ready;
-        const { response, megabytes, failure, limit, job } = await this.#attempt({ ...request, stopped }, isWanted);
-        if (failure) throw new Error(failure);
-        // A full worker goes too, since its caches must not count against the next job.
-        if (!response || megabytes > this.#settings.release.megabytes / 2) this.#start();
-        if (response) return response;
-        if (limit && stopped[job]) throw new Error(`Past the limit of ${limit}`);
-        stopped[job] = limit;
-      }
-      return null;
-    } catch (error) {
-      this.#start();
-      throw error;
+    while (isWanted()) {
+      await this.#ready;
+      const { response, megabytes, failure, limit, job } = await this.#attempt({ ...request, stopped }, isWanted);
+      // A full worker goes too, since its caches must not count against the next job.
+      if (!response || megabytes > this.#settings.release.megabytes / 2) this.#start();
+      if (response) return response;
+      if (failure || stopped[job]) throw new Error(failure ?? `Past the limit of ${limit}`);
+      stopped[job] = limit;
     }
+    return null;
   }
 
   #attempt(request, isWanted) {

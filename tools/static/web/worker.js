@@ -18,6 +18,7 @@ async function start({ root, release }) {
     ...["libraries.zip", "arena.zip"].map(async (name) => (await fetch(address(name))).arrayBuffer()),
   ]);
   for (const archive of archives) pyodide.unpackArchive(archive, "zip", { extractDir: PACKAGES });
+  pyodide.pyimport("importlib").invalidate_caches();
   const serverless = pyodide.pyimport("arena.site.serverless");
   respond = ({ address, headers, stopped }) => {
     let job = 0;
