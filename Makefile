@@ -3,13 +3,16 @@ BIN := .venv/bin
 # uv, where it is installed, takes seconds for what takes pip minutes.
 INSTALL := $(if $(shell command -v uv),uv pip install --python $(BIN)/python,$(BIN)/pip install) --quiet --editable
 
-.PHONY: run serve test lint bench
+.PHONY: run serve static test lint bench
 
 run: .venv/has-arena
 	@$(BIN)/arena run papers
 
 serve: .venv/has-arena
 	@$(BIN)/arena serve
+
+static: .venv/has-arena
+	@$(BIN)/python tools/static/build.py dist/workbench
 
 test: .venv/has-test
 	$(BIN)/pytest --numprocesses auto --dist worksteal

@@ -27,7 +27,7 @@ def night(workflow):
     """Runs the shell steps that follow the installation, as a runner does. Returns the one that failed, if any."""
     environment = activated() | {"GITHUB_STEP_SUMMARY": "summary.md"}
     for step in steps(workflow):
-        wanted = "run" in step and "if" not in step and step["name"] != "Install Arena"
+        wanted = "run" in step and "if" not in step and step["name"] not in ("Install Arena", "Build the workbench")
         if wanted and subprocess.run(["bash", "-e", "-c", step["run"]], env=environment).returncode:
             return step["name"]
     return None
@@ -59,6 +59,13 @@ def test_a_job_that_is_run_again_publishes_the_page_of_the_last_play(workflow):
     assert "github.run_attempt" in upload["with"]["name"]
     assert jobs["play"]["outputs"]["page"] == upload["with"]["name"]
     assert deploy["with"]["artifact_name"] == "${{ needs.play.outputs.page }}"
+
+
+def test_the_workbench_is_built_into_what_is_published():
+    named = {step.get("name", step.get("id")): step for step in steps(REPOSITORY / WORKFLOW)}
+    _python, script, folder = named["Build the workbench"]["run"].split()
+    assert (REPOSITORY / script).exists()
+    assert Path(folder).parent == Path(named["upload"]["with"]["path"])
 
 
 @needs_guards

@@ -1,4 +1,4 @@
-# Plays the papers' tournament every night, checks their claims, and publishes the page.
+# Plays the papers' tournament every night, checks their claims, and publishes the page with the workbench beside it.
 # Set-up, once: set Settings > Pages > Source to "GitHub Actions".
 name: nightly
 
@@ -29,6 +29,8 @@ jobs:
           python-version: "3.12"
       - name: Install Arena
         run: python -m pip install --quiet .
+      - name: Build the workbench
+        run: python tools/static/build.py site/workbench
       - uses: actions/cache/restore@v5
         with:
           path: leaderboards/nightly/arena.db
