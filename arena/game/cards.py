@@ -84,7 +84,7 @@ class Strategy:
         self._rows_by_remainder: dict[int | None, list[int]] = defaultdict(list)
         self._rows_for_any_pile: list[int] = []
         for index, row in enumerate(card.rows):
-            for pile in (*row.pile, *self._piles(row.total)):
+            for pile in self.named_piles(index):
                 self._rows_by_pile[pile].append(index)
             for remainder in self._values(row.remainder):
                 self._rows_by_remainder[remainder].append(index)
@@ -98,17 +98,41 @@ class Strategy:
         """The first row that matches and has a legal move decides."""
         legal = self.rules.legal(position)
         if legal:
-            for index in self._rows_at(position.pile):
+            for index in self.rows_at(position.pile):
                 row = self._rows[index]
                 if self._matches(row, position) and (moves := self._moves(row, position, legal)):
                     return Advice(moves, index)
         return Advice(legal, None)
 
+    def rows_that_fit(self, position: Position) -> list[int]:
+        return [index for index in self.rows_at(position.pile) if self._matches(self._rows[index], position)]
+
+    def moves_of_row(self, index: int, position: Position) -> tuple[int, ...]:
+        """What one of the `rows_at` this pile advises, whatever the rows above it say."""
+        row, legal = self._rows[index], self.rules.legal(position)
+        return self._moves(row, position, legal) if legal and self._matches(row, position) else ()
+
+    def wish_of_row(self, index: int, position: Position) -> int | None:
+        """The move that a row would like best, legal or not. The position must have some legal move."""
+        row, pile = self._rows[index], position.pile
+        if row.take:
+            names = self._names(position, self.rules.legal(position))
+            wishes = [value_of(term, names) for term in row.take]
+        else:
+            to_remainders = [(pile - (each or 0)) % self.period or self.period for each in row.leave_remainders]
+            wishes = [*sorted(to_remainders + [pile - target for target in row.leave_piles])]
+        return next((move for move in wishes if move and move > 0), None)
+
+    def named_piles(self, index: int) -> list[int]:
+        """Those to which a row is confined by `pile` or `total`."""
+        row = self.card.rows[index]
+        return [*row.pile, *self._piles(row.total)]
+
     def _count(self, pile: int) -> int:
         """The number by which the card knows this pile."""
         return pile
 
-    def _rows_at(self, pile: int) -> list[int]:
+    def rows_at(self, pile: int) -> list[int]:
         count = self._count(pile)
         exact = self._rows_by_pile.get(count, [])
         repeating = self._rows_by_remainder.get(count % self.period, [])

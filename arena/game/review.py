@@ -63,7 +63,7 @@ def review(rules: AnyRules, start: Start, moves: Sequence[Move], known: Known | 
     positions = [rules.start(start)]
     for number, move in enumerate(moves, 1):
         if known is None:
-            _check_legal(rules, positions[-1], number, move)
+            _check_legal(rules, start, positions[-1], number, move)
         positions.append(rules.after(positions[-1], move))
     if known is None:
         known = Known.at(rules, positions)
@@ -79,7 +79,7 @@ def review(rules: AnyRules, start: Start, moves: Sequence[Move], known: Known | 
     return Review(rules, start, tuple(turns), positions[-1], winner)
 
 
-def _check_legal(rules: AnyRules, position: AnyPosition, number: int, move: Move) -> None:
+def _check_legal(rules: AnyRules, start: Start, position: AnyPosition, number: int, move: Move) -> None:
     legal = rules.legal(position)
     if not legal:
         raise ArenaError(
@@ -91,6 +91,16 @@ def _check_legal(rules: AnyRules, position: AnyPosition, number: int, move: Move
         )
     if move in legal:
         return
+    if rules.counts_up:
+        raise ArenaError(
+            _(
+                "Move {number} ({move}) is not legal: at the total {total:,}, it can only be {legal:or}.",
+                number=number,
+                move=move,
+                total=start - position.pile,
+                legal=spans(legal),
+            )
+        )
     if isinstance(rules, Rules):
         raise ArenaError(
             _(

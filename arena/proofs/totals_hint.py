@@ -1,4 +1,4 @@
-"""Notices a card for a race whose numbers are running totals, where a card without a goal means piles."""
+"""Notices a card for a race whose numbers are running totals, where the card takes them for piles or for moves."""
 
 from collections.abc import Iterable, Sequence
 
@@ -19,6 +19,16 @@ def goal_that_fits(card: Card, rules: Rules, failing_starts: Sequence[int], seat
         if Walk(ReadAsTotals(card, rules, goal)).wins(goal, seat):
             return goal
     return None
+
+
+def rows_that_add_totals(card: Card, rules: Rules) -> list[int]:
+    """The indexes of rows such as `take: [4, 8, 12]`, where `reach` was meant. One number too large is only a slip."""
+    too_large = {}
+    for index, row in enumerate(card.rows):
+        numbers = [term for term in row.take if isinstance(term, int)]
+        if numbers and tuple(sorted(numbers)) == row.take and numbers[-1] > rules.moves[-1]:
+            too_large[index] = {number for number in numbers if number > rules.moves[-1]}
+    return list(too_large) if rules.counts_up and len(set().union(*too_large.values())) > 1 else []
 
 
 def _likely_goals(card: Card, failing_starts: Sequence[int]) -> Iterable[int]:

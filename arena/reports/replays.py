@@ -5,20 +5,33 @@ from functools import cache
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from arena.game import notation
+from arena.game.bundled import family_of
 from arena.game.endings import Ending
+from arena.game.piles_rules import PilesRules
 from arena.game.positions import Position
 from arena.game.review import Review, Turn
 from arena.game.rules import SEATS, AnyPosition, AnyRules, Move, Rules, Seat
-from arena.reports.words.games import SHOWN_WINNING, memory_of_piles, outcome, window
+from arena.reports.words.games import SHOWN_WINNING, lost_from_the_start, memory_of_piles, outcome, window
 from arena.reports.words.rules import named_moves
 from arena.store.records import Game
-from arena.text.language import N_, _, translated
+from arena.text.language import N_, _, paragraph, translated
 
 STYLES = ("look.css", "board.css")  # in assets/shared, in the order in which a page needs them
 SCRIPTS = ("elements.js", "board.js", "piles.js", "replay.js")
 
 _MOST_FACES = 50
 _RING_SIZES = range(3, 9)
+# How a bundled game with several piles is drawn, and how its moves are chosen. Any other game is plain piles.
+_PLAIN_PILES = ("piles", N_("Press a counter, or choose from the list."))
+_PILES_AT_ONCE = ("piles", N_("Press a counter. To take from another pile too, press there next."))
+_LOOKS = {
+    "nim": ("piles", N_("Press a counter to take it, with all those after it.")),
+    "wythoff": _PILES_AT_ONCE,
+    "moore": _PILES_AT_ONCE,
+    "chomp": ("chocolate", N_("Press the square where you bite.")),
+    "kayles": ("pins", N_("Press a pin. To knock down two, press its neighbour next.")),
+    "dawson": ("row", N_("Press a counter to take it, with its neighbours.")),
+}
 
 Item = TypeVar("Item", bound=Hashable)
 
@@ -30,6 +43,7 @@ class Replay(NamedTuple):
     end: str | None = None  # said after the last move, in place of the outcome
     marks_blunders: bool = True
     offered: tuple[Move, ...] = ()  # on a live board of several piles, the moves to choose from
+    gives_reason: bool = True  # for a loss with no blunder
 
     @staticmethod
     def of(game: Game, reviewed: Review, names: Mapping[str, str], learner: Seat | None = None) -> "Replay":
@@ -46,7 +60,9 @@ class Replay(NamedTuple):
 
     @property
     def last_words(self) -> str:
-        return outcome(self.game, self.players) if self.end is None else self.end
+        ending = outcome(self.game, self.players) if self.end is None else self.end
+        reason = lost_from_the_start(self.game) if self.gives_reason else ""
+        return paragraph(filter(None, [ending, reason]))
 
 
 class _Choice(NamedTuple):
@@ -145,8 +161,10 @@ def _choice(rules: Rules, position: Position) -> _Choice:
 
 
 def _rules(rules: AnyRules) -> dict[str, Any]:
-    if not isinstance(rules, Rules):
-        return {"verb": "leaves"}
+    if isinstance(rules, PilesRules):
+        look, how_to_move = _LOOKS.get(family_of(rules) or "", _PLAIN_PILES)
+        return {"verb": "leaves", "look": look, "howToMove": translated(how_to_move)}
+    assert isinstance(rules, Rules)
     shape = _shape(rules)
     moves = () if shape == "none" else rules.moves
     verb = "adds" if rules.counts_up else "takes"
@@ -176,7 +194,6 @@ def _words() -> dict[str, str]:
         "rolls": N_("Move {number}: {player} rolled {move}."),
         "leaves": N_("Move {number}: {player} left {move}."),
         "leave": N_("What do you leave?"),
-        "press": N_("Press a counter, or choose from the list."),
         "goesOn": N_("The game goes on to move {number}."),
         "take": N_("Take {move}"),
         "add": N_("Add {move}"),

@@ -1,5 +1,7 @@
 """The search, the proof and the writer of cards, each against a plain judge."""
 
+from dataclasses import replace
+
 import pytest
 import yaml
 from hypothesis import assume, given, settings
@@ -9,8 +11,10 @@ import arena
 from arena.config.cards import card_text, read_card
 from arena.config.document import node_of
 from arena.config.lookup import bundled, find_rule_set
+from arena.proofs.impossible_rows import impossible_rows
 from arena.proofs.verification import verify_card
 from arena.proofs.winning_card import winning_card
+from arena.reports.words.verdicts import verdict_in_words
 
 import oracles
 import plain_card
@@ -160,3 +164,31 @@ BY_PILE = [{"pile": total, "take": 4 - total % 4} for total in range(20) if tota
 def test_a_card_that_would_be_right_in_totals_gets_a_hint(card, rules, starts, goal):
     found = judged(card, rules, starts)
     assert (found.verdict, found.totals_goal) == ("refuted", goal)
+
+
+@given(strategies())
+def test_a_row_is_called_impossible_exactly_if_no_position_uses_it(strategy):
+    rules, card, _seat = strategy
+    rules, card = find_rule_set(rules).rules, read_card(node_of(card, "card"))
+    assume(len(rules.table.allowed) < 30 and len(card.rows) < 30)
+    named = {row.number for row in impossible_rows(card.under(rules))}
+    for number, row in enumerate(card.rows, 1):
+        alone = replace(card, rows=(row,)).under(rules)
+        piles = range(alone.largest_named_pile + alone.period + 20)
+        is_used = any(alone.advice(position).advised for pile in piles for position in rules.positions(pile))
+        assert is_used == (number not in named)
+
+
+@pytest.mark.parametrize(
+    ("card", "rules", "said"),
+    [
+        ("advice: [{take: 4}]", "race-3", "Row 1 can never happen in this game: 4 is not one of its moves."),
+        ("advice: [{take: 1}, {last: 2, take: 2}]", "pentagon", "Row 2 can never happen in this game: wherever"),
+        ("advice: [{take: [4, 8, 12]}]", "pentagon", "write 'reach' in its place"),
+        ("{goal: 20, advice: [{reach: 4..20 by 4}]}", "pentagon", "reaching 4 needs the move 2, which is barred"),
+        ("advice: [{pile: 1, take: 1}]", "race-3", "None of its rows fits this position."),
+        ("advice: [{take: 3}]", "race-3", "Row 1 asks for the move 3, which would pass the goal."),
+    ],
+)
+def test_verify_says_why_a_card_has_no_advice(card, rules, said):
+    assert said in verdict_in_words(judged(yaml.safe_load(card), rules))

@@ -127,6 +127,10 @@ def outcome(game: Review, names: Sequence[str], reader: Seat | None = None) -> s
     mover = seat_after(len(game.turns))
     if game.winner is None:
         return _prospects(game, name_of[mover], name_of[other_seat(mover)])
+    if game.rules.counts_up and game.rules.left(game.end) == 0:
+        if game.winner == reader:
+            return _("The goal is reached, so you win.")
+        return _("The goal is reached, so {winner} wins.", winner=name_of[game.winner])
     if mover == reader == game.winner:
         return _("You have no legal move left, so you win.")
     if mover == reader:
@@ -136,10 +140,35 @@ def outcome(game: Review, names: Sequence[str], reader: Seat | None = None) -> s
     return _("No legal move is left for {stuck}, so {winner} wins.", stuck=name_of[mover], winner=name_of[game.winner])
 
 
+def lost_from_the_start(game: Review) -> str:
+    """Why a game was lost although nobody blundered. Empty for any other game."""
+    if game.winner is None or game.blunders or not game.rules.solve:
+        return ""
+    rules, seat = game.rules, seat_names()[SEATS.index(other_seat(game.winner))]
+    if rules.roll and game.turns:
+        verdict = _("The {seat} player was lost as soon as the first move was rolled.", seat=seat)
+    else:
+        verdict = _("The {seat} player was lost from the start.", seat=seat)
+    traps = [rules.left(turn.after) for turn in game.turns if turn.seat == game.winner]
+    if not traps:
+        return verdict
+    if rules.counts_up:
+        reason = _(
+            "The other could always reach a total from which no move wins: here {totals:and 8}.",
+            totals=[game.start - pile for pile in traps],
+        )
+    else:
+        reason = _(
+            "The other could always leave a position from which no move wins: here {positions:and 8}.",
+            positions=[written(left) for left in traps],
+        )
+    return paragraph([verdict, reason])
+
+
 def blunders_in_words(game: Review) -> str:
     numbers = [turn.number for turn in game.blunders]
     if not numbers:
-        return _("Nobody blundered.")
+        return paragraph(filter(None, [_("Nobody blundered."), lost_from_the_start(game)]))
     return plural(
         "Blunders, which gave away a won game: move {numbers:and}.",
         "Blunders, which gave away a won game: moves {numbers:and 40}.",

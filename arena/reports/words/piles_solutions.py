@@ -10,7 +10,7 @@ from arena.game.piles_rules import PilesRules
 from arena.game.piles_solver import GrundySolution
 from arena.game.rules import AnyRules
 from arena.proofs.who_wins import Solved, grundy_solution
-from arena.reports.tables.text import table
+from arena.reports.tables.text import Block, Table, as_plain, table
 from arena.reports.words.games import seat_names
 from arena.reports.words.rules import describe
 from arena.text.language import _, listed, plural
@@ -28,7 +28,10 @@ def piles_solution_in_words(answer: Solved) -> str:
     if solution := grundy_solution(rules):
         won = [start for start, moves in answer.winning_moves.items() if moves]
         explained = max(reversed(won or answer.losing), key=lambda start: len(set(start) - {0}))  # the most to add up
-        paragraphs += ["\n".join(_values(answer, solution)), *_explanation(rules, solution, explained)]
+        paragraphs += [
+            "\n".join(_values(answer, solution)),
+            as_plain(explanation(rules, solution, rules.start(explained))),
+        ]
     return "\n\n".join(paragraphs)
 
 
@@ -54,6 +57,10 @@ def _values(answer: Solved, solution: GrundySolution) -> Iterator[str]:
             values.append(solution.value(answer.rule_set.rules.start((pile,))))
     if values:
         yield _("Grundy values of the piles 1 to {last}: {values}.", last=len(values), values=_commas(values))
+    yield from value_period_in_words(answer, solution)
+
+
+def value_period_in_words(answer: Solved, solution: GrundySolution) -> Iterator[str]:
     if answer.value_period:
         yield plural(
             "From the pile {since:,} on, all values are the same. This is proved for all piles.",
@@ -65,8 +72,9 @@ def _values(answer: Solved, solution: GrundySolution) -> Iterator[str]:
         yield _("No period of the values was proved from the first {count:,} piles.", count=sought)
 
 
-def _explanation(rules: AnyRules, solution: GrundySolution, start: Piles) -> Iterator[str]:
-    position = rules.start(start)
+def explanation(rules: AnyRules, solution: GrundySolution, position: Piles) -> Iterator[Block]:
+    """The binary sum that tells who wins, and how."""
+    start = rules.left(position)
     values = [solution.value((pile,)) for pile in position]
     total = solution.value(position)
     yield _(
@@ -94,10 +102,10 @@ def _explanation(rules: AnyRules, solution: GrundySolution, start: Piles) -> Ite
         yield _("The value of a pile can depend on the moves that were made in it.")
 
 
-def _binary_sum(piles: Piles, values: list[int], total: int) -> str:
+def _binary_sum(piles: Piles, values: list[int], total: int) -> Table:
     digits = max(1, max(values).bit_length())
     rows = [(f"{pile:,}", value, f"{value:0{digits}b}") for pile, value in zip(piles, values, strict=True)]
-    return table([_("Pile"), _("Value"), _("Binary")], [*rows, (_("sum"), total, f"{total:0{digits}b}")], "rrr")
+    return Table([_("Pile"), _("Value"), _("Binary")], [*rows, (_("sum"), total, f"{total:0{digits}b}")], "rrr")
 
 
 def _commas(numbers: list[int]) -> str:

@@ -62,7 +62,7 @@ _OCTAL = {
 
 def describe(rules: AnyRules) -> str:
     sentences = _of_one_pile(rules) if isinstance(rules, Rules) else _of_piles(rules)
-    return paragraph([*sentences, _("Whoever cannot move wins.") if rules.misere else _("Whoever cannot move loses.")])
+    return paragraph([*sentences, *_who_wins(rules)])
 
 
 def named_moves(moves: Sequence[Move]) -> list[str]:
@@ -70,6 +70,20 @@ def named_moves(moves: Sequence[Move]) -> list[str]:
     if len(moves) > _MOST_NAMED and isinstance(moves[0], int):
         return _in_words(moves)
     return [written(move) for move in moves]
+
+
+def _who_wins(rules: AnyRules) -> Iterable[str]:
+    if isinstance(rules, Rules) and rules.counts_up:
+        yield _("Whoever reaches the goal loses.") if rules.misere else _("Whoever reaches the goal wins.")
+        if _always_reaches_the_goal(rules):
+            return
+    yield _("Whoever cannot move wins.") if rules.misere else _("Whoever cannot move loses.")
+
+
+def _always_reaches_the_goal(rules: Rules) -> bool:
+    bars = (rules.forbid_repeat, rules.forbid_opposite, rules.forbid_own_repeat, rules.forbid_whole_pile)
+    has_limits = any((*bars, rules.only_after, rules.supply, rules.seat_moves))
+    return not has_limits and (rules.moves[0] == 1 or rules.overshoot)
 
 
 def _of_one_pile(rules: Rules) -> list[str]:
@@ -173,7 +187,9 @@ def _opening(rules: Rules) -> Iterable[str]:
 
 def _end(rules: Rules) -> Iterable[str]:
     if rules.overshoot and rules.counts_up:
-        yield _("A move may pass the goal, and nobody can move once the goal is reached or passed.")
+        yield _("A move may pass the goal, and that counts as reaching it.")
+    elif rules.counts_up and (rules.misere or not _always_reaches_the_goal(rules)):
+        yield _("No move may pass the goal.")
     elif rules.overshoot:
         yield _("A move may exceed the counters that are left, and then takes them all.")
 

@@ -7,12 +7,17 @@ from arena.game.notation import spans_of, written
 from arena.game.review import review
 from arena.game.rules import SEATS, Rules, Seat, Start
 from arena.proofs.counterexamples import Counterexample
+from arena.proofs.impossible_rows import impossible_rows
+from arena.proofs.totals_hint import rows_that_add_totals
 from arena.proofs.verification import Verification
 from arena.reports.tables.text import table
+from arena.reports.words.cards import impossible_in_words, why_no_advice
 from arena.reports.words.games import better_moves, moves_table, outcome, seat_names
 from arena.reports.words.rules import describe
-from arena.text.language import N_, _, plural
+from arena.text.language import N_, _, paragraph, plural
 from arena.text.wording import one_line
+
+_MOST_ODD_ROWS = 10
 
 # Verdicts and faults are codes, which a config or a program may name. English shows them as they are.
 _VERDICTS = {
@@ -85,7 +90,7 @@ def verdict_in_words(found: Verification) -> str:
     paragraphs = [f"{headline} {meaning(found)}"]
     if shortest := found.shortest:
         paragraphs += [_story(found, shortest), _other_failures(found, shortest)]
-    return "\n\n".join(filter(None, [*paragraphs, *hints(found)]))
+    return "\n\n".join(filter(None, [*paragraphs, _odd_rows(found), *hints(found)]))
 
 
 def meaning(found: Verification) -> str:
@@ -145,7 +150,8 @@ def slip_in_words(found: Verification, failure: Counterexample) -> str:
         bot=found.bot,
         move=turn.move,
     )
-    return f"{slip} {better_moves(turn)}"
+    why = [why_no_advice(found.card.under(rules), turn.before)] if found.card and failure.fault == "no_advice" else []
+    return paragraph([slip, *why, better_moves(turn)])
 
 
 def hints(found: Verification) -> list[str]:
@@ -189,6 +195,22 @@ def claims_in_words(verdicts: Sequence[Verification]) -> str:
         expected=len(expected),
     )
     return "\n\n".join([text, *_distinct_hints(expected), *surprises, total])
+
+
+def _odd_rows(found: Verification) -> str:
+    """Not for a family of rule sets, where a card may well have rows for some members alone."""
+    rules = found.rule_set.rules
+    if not (found.card and isinstance(rules, Rules)):
+        return ""
+    lines = [impossible_in_words(row) for row in impossible_rows(found.card.under(rules))[:_MOST_ODD_ROWS]]
+    if found.failures and rows_that_add_totals(found.card, rules):
+        lines.append(
+            _(
+                "Hint: 'take' names moves. If its numbers are running totals, write 'reach' in its place, "
+                "and put a line such as 'goal: 20' at the top."
+            )
+        )
+    return "\n".join(lines)
 
 
 def _distinct_hints(verdicts: Sequence[Verification]) -> list[str]:

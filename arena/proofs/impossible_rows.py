@@ -1,0 +1,57 @@
+"""Finds the rows of a card that no position could ever use."""
+
+from collections.abc import Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from arena.game.cards import Strategy
+from arena.game.positions import OPENING, Position
+from arena.game.rules import Rules
+
+# Past these limits a row is given the benefit of the doubt.
+_MOST_ROWS = 500
+_MOST_TRIES = 3_000
+
+
+class ImpossibleRow(NamedTuple):
+    number: int  # counted from 1
+    not_moves: tuple[int, ...]  # the numbers at fault. With none, it is the parts of the row that never go together
+
+
+def impossible_rows(strategy: Strategy) -> list[ImpossibleRow]:
+    moves, contexts = set(strategy.rules.moves), _unlike_contexts(strategy.rules)
+    found = []
+    for index, row in enumerate(strategy.card.rows[:_MOST_ROWS]):
+        for terms in (row.last, row.own_last, row.take):
+            not_moves = tuple(term for term in terms if isinstance(term, int) and term not in moves)
+            if terms and not_moves == terms:
+                found.append(ImpossibleRow(index + 1, not_moves))
+                break
+        else:
+            if not _may_be_used(strategy, index, contexts):
+                found.append(ImpossibleRow(index + 1, ()))
+    return found
+
+
+def _may_be_used(strategy: Strategy, index: int, contexts: list[int]) -> bool:
+    piles: Sequence[int] = strategy.named_piles(index)
+    if not piles:
+        # Every larger pile looks to the card like one of these.
+        piles = range(strategy.largest_named_pile + strategy.rules.moves[-1] + strategy.period, 0, -1)
+    if len(piles) > _MOST_TRIES:
+        return True
+    positions = (Position(pile, context) for pile in piles if index in strategy.rows_at(pile) for context in contexts)
+    if any(strategy.moves_of_row(index, position) for position in islice(positions, _MOST_TRIES)):
+        return True
+    return next(positions, None) is not None  # some were not tried
+
+
+def _unlike_contexts(rules: Rules) -> list[int]:
+    """One for all those that a card cannot tell apart."""
+    table = rules.table
+    firsts: dict[object, int] = {}
+    for position in rules.positions(0):
+        context = position.context
+        seen = (context == OPENING, table.lasts[context], table.own_last(position), table.seat(position))
+        firsts.setdefault((seen, table.allowed[context]), context)
+    return list(firsts.values())

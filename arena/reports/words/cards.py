@@ -1,0 +1,55 @@
+"""Why a card has nothing to say, for people."""
+
+from arena.game.cards import Strategy
+from arena.game.positions import Position
+from arena.game.rules import Rules
+from arena.proofs.impossible_rows import ImpossibleRow
+from arena.text.language import _, paragraph, plural
+
+_MOST_ROWS_TOLD = 3
+
+
+def impossible_in_words(row: ImpossibleRow) -> str:
+    if not row.not_moves:
+        return _(
+            "Row {number} can never happen in this game: wherever it fits, its move is not legal.", number=row.number
+        )
+    return plural(
+        "Row {number} can never happen in this game: {moves:and} is not one of its moves.",
+        "Row {number} can never happen in this game: {moves:and} are not among its moves.",
+        count=len(row.not_moves),
+        number=row.number,
+        moves=row.not_moves,
+    )
+
+
+def why_no_advice(strategy: Strategy, position: Position) -> str:
+    """What stops each row that fits."""
+    fitting = strategy.rows_that_fit(position)[:_MOST_ROWS_TOLD]
+    if not fitting:
+        return _("None of its rows fits this position.")
+    return paragraph(_stopped(strategy, index, position) for index in fitting)
+
+
+def _stopped(strategy: Strategy, index: int, position: Position) -> str:
+    move = strategy.wish_of_row(index, position)
+    if move is None:
+        return _("Row {number} names no move that could be played here.", number=index + 1)
+    card, pile = strategy.card, position.pile - move
+    words = {"number": index + 1, "move": move, "obstacle": _obstacle(strategy.rules, position, move)}
+    if card.goal and card.rows[index].reach:
+        return _("Row {number}: reaching {total:,} needs the move {move}, {obstacle}.", total=card.goal - pile, **words)
+    if card.rows[index].leave:
+        remainder = pile % strategy.period
+        return _(
+            "Row {number}: the remainder {remainder} needs the move {move}, {obstacle}.", remainder=remainder, **words
+        )
+    return _("Row {number} asks for the move {move}, {obstacle}.", **words)
+
+
+def _obstacle(rules: Rules, position: Position, move: int) -> str:
+    if move not in rules.moves:
+        return _("which this game does not have")
+    if move in rules.barred(position) or move == position.pile:  # the whole pile, on the first move
+        return _("which is barred now")
+    return _("which would pass the goal") if rules.counts_up else _("which is more than the pile holds")
