@@ -28,6 +28,11 @@ def poster_bytes(rule_sets: Sequence[RuleSet], starts: tuple[int, ...] | None, s
         grid = grid_of(rule_sets[0], starts)
     else:
         grid = piles_grid(rule_sets[0])
+    return grid_bytes(grid, suffix)
+
+
+def grid_bytes(grid: Grid, suffix: str) -> bytes:
+    """The suffix is one of `SUFFIXES`."""
     if suffix == ".svg":
         return grid_svg(grid).encode()
     return csv_of_rows(_table(grid)) if suffix == ".csv" else _workbook(grid)

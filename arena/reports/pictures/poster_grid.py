@@ -50,8 +50,8 @@ def cell_word(cell: Cell) -> str:
     return _(_WORDS[cell]) if cell in _WORDS else ""
 
 
-def grid_of(rule_set: RuleSet, starts: tuple[int, ...] | None = None) -> Grid:
-    """Piles by last moves."""
+def grid_of(rule_set: RuleSet, starts: tuple[int, ...] | None = None, goal: int | None = None) -> Grid:
+    """Piles by last moves. With the `goal` of a race, a pile is a distance to it, and has its total beside it."""
     rules = rule_set.one_pile
     piles = _shown_starts(starts or rule_set.starts)
     columns = columns_of(rules)
@@ -60,33 +60,40 @@ def grid_of(rule_set: RuleSet, starts: tuple[int, ...] | None = None) -> Grid:
     solution = solved(rules)
 
     heading = [_("{name}: {rules}", name=rule_set.name, rules=describe(rules))]
-    heading.append(_("Each cell says whether the player to move has won or lost, given the pile and the last move."))
+    if goal:
+        heading.append(
+            _("Each cell says whether the player to move has won or lost, given the total and the last move.")
+        )
+    else:
+        heading.append(
+            _("Each cell says whether the player to move has won or lost, given the pile and the last move.")
+        )
     if any("depends" in row for row in cells):
         heading.append(_("Where it says 'depends', earlier moves decide."))
     heading += pattern_in_words(rules, solve(rule_set, piles[:1])).splitlines()
-    if rules.counts_up:
+    if goal:
+        heading.append(key_totals_in_words(rules, goal))
+    elif rules.counts_up:
         heading += [_("The pile is how far there is still to go."), key_totals_in_words(rules, piles[-1])]
 
     period, since = solution.period, _rows_repeat_from(solution)
     marks = []
+    note_titles = [_("total (race to {goal:,})", goal=goal)] if goal else []
+    notes: list[list[int | str]] = [[goal - pile if pile <= goal else ""] if goal else [] for pile in piles]
     if period:
-        heading.append(
-            plural(
-                "From pile {since:,} on, all rows of the grid are the same.",
-                "From pile {since:,} on, the whole grid repeats every {count:,} rows.",
-                count=period,
-                since=since,
-            )
-        )
+        heading.append(_repetition(period, since, is_race=bool(goal)))
+        note_titles.append(_("remainder (period {period})", period=period))
+        for pile, row in zip(piles, notes, strict=True):
+            row.append(pile % period if pile >= since else "")
         marks = [PeriodFrame(rows, range(len(columns))) for rows in _first_period(piles, since, period)]
     return Grid(
         heading,
-        row_title=_("pile"),
+        row_title=_("distance to the goal") if goal else _("pile"),
         labels=piles,
         columns=[_column_title(column) for column in columns],
         cells=cells,
-        note_titles=[_("remainder (period {period})", period=period)] if period else [],
-        notes=[[pile % period if pile >= since else ""] if period else [] for pile in piles],
+        note_titles=note_titles,
+        notes=notes,
         marks=marks,
     )
 
@@ -115,6 +122,22 @@ def family_grid(rule_sets: Sequence[RuleSet], starts: tuple[int, ...] | None = N
         note_titles=[_("period"), _("from")],
         notes=notes,
         marks=marks,
+    )
+
+
+def _repetition(period: int, since: int, is_race: bool) -> str:
+    if is_race:
+        return plural(
+            "From the distance {since:,} on, all rows of the grid are the same.",
+            "From the distance {since:,} on, the whole grid repeats every {count:,} rows.",
+            count=period,
+            since=since,
+        )
+    return plural(
+        "From pile {since:,} on, all rows of the grid are the same.",
+        "From pile {since:,} on, the whole grid repeats every {count:,} rows.",
+        count=period,
+        since=since,
     )
 
 

@@ -6,6 +6,7 @@ const SLOW_MILLISECONDS = 400;
 const RETRY_MILLISECONDS = 2000;
 const MOST_RETRIES = 3;
 const BUSY = 503;
+const MOST_ZOOM = 2;
 
 const main = document.querySelector("main");
 const announcer = document.body.appendChild(make("div", { class: "visually-hidden", role: "status" }));
@@ -66,13 +67,20 @@ function settle() {
   announcer.textContent = [...main.querySelectorAll("[data-announce]")].map((part) => part.innerText).join(" ");
   for (const part of main.querySelectorAll("[data-share]")) part.style.setProperty("--share", part.dataset.share);
   for (const field of main.querySelectorAll("[data-own-address]")) field.value = new URL(field.dataset.ownAddress, location).href;
-  const tree = main.querySelector(".tree");
-  if (tree) tree.firstElementChild.decode().then(() => tree.scrollTo((tree.scrollWidth - tree.clientWidth) / 2, 0));
+  for (const grid of main.querySelectorAll(".blocks")) {
+    (grid.querySelector("[aria-current]") ?? grid.querySelector("button")).tabIndex = 0;
+  }
+  const mistake = document.getElementById("mistake");
+  if (mistake) main.querySelector("[aria-invalid='true']")?.closest(".pair, .sentence, .field")?.after(mistake);
 }
 
 function restoreFocus(id) {
   const wanted = main.querySelector("[aria-invalid='true']") ?? main.querySelector("[data-focus]");
-  if (wanted) return wanted.focus();
+  if (wanted) {
+    wanted.focus({ preventScroll: true });
+    return wanted.scrollIntoView({ block: wanted.matches("h2") ? "start" : "center" });
+  }
+  [...main.querySelectorAll("[data-result]")].at(-1)?.scrollIntoView({ block: "nearest" });
   const same = document.getElementById(id) ?? main.querySelector("[data-spare-focus]") ?? main.querySelector("h1");
   (same.querySelector(".live-board > [tabindex]") ?? same).focus({ preventScroll: true });
 }
@@ -86,6 +94,7 @@ async function preview(form) {
   const page = await fetchPage(addressOf(form));
   const arrived = page?.querySelector(".workbench");
   if (!arrived) return;
+  document.getElementById("mistake")?.remove();
   for (const part of main.querySelectorAll("[data-follows-typing]")) {
     part.replaceChildren(...(page.getElementById(part.id)?.childNodes ?? []));
   }
@@ -122,7 +131,7 @@ main.addEventListener("change", (event) => {
 });
 
 main.addEventListener("click", (event) => {
-  const link = event.target.closest("a[href]:not([data-file])");
+  const link = event.target.closest("a[href]:not([data-file], [target])");
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
   event.preventDefault();
   const form = link.matches("[data-takes-typing]") && main.querySelector("[data-previews]");
@@ -140,15 +149,35 @@ main.addEventListener("click", async (event) => {
   document.getElementById("copied").textContent = button.dataset.done;
 });
 
+// A tree fits its frame at first. Zooming keeps what is in the middle of the frame there.
+main.addEventListener("click", (event) => {
+  const factor = event.target.closest("[data-zooms]")?.dataset.zooms;
+  if (!factor) return;
+  const frame = main.querySelector(".tree");
+  const picture = frame.firstElementChild;
+  const across = (frame.scrollLeft + frame.clientWidth / 2) / frame.scrollWidth;
+  const down = frame.scrollTop / frame.scrollHeight;
+  const fitting = Math.min(frame.clientWidth, picture.naturalWidth);
+  picture.style.width = `${Math.min(Math.max(picture.width * factor, fitting), MOST_ZOOM * picture.naturalWidth)}px`;
+  picture.style.maxWidth = "none";
+  frame.scrollTo(across * frame.scrollWidth - frame.clientWidth / 2, down * frame.scrollHeight);
+});
+
 // A grid is one stop for the Tab key, and the arrow keys move within it.
 main.addEventListener("keydown", (event) => {
   const cell = event.target.closest(".grid tbody td");
   const [down, right] = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] }[event.key] ?? [];
   if (!cell || down === undefined || event.altKey) return;
   event.preventDefault();
-  const rowAt = (index) => [...main.querySelectorAll(".grid")].flatMap((block) => [...(block.tBodies[0].rows[index]?.querySelectorAll("button") ?? [])]);
-  const row = cell.parentElement.sectionRowIndex;
-  const next = rowAt(row + down)[rowAt(row).indexOf(event.target) + right];
+  const blocks = [...cell.closest(".blocks").querySelectorAll(".grid")];
+  const rowAt = (index) => blocks.flatMap((block) => [...(block.tBodies[0].rows[index]?.querySelectorAll("td") ?? [])]);
+  let row = cell.parentElement.sectionRowIndex;
+  let column = rowAt(row).indexOf(cell);
+  let reached;
+  do reached = rowAt((row += down))[(column += right)];
+  while (reached && !reached.firstElementChild); // a position that cannot happen has no button
+  // A race's first cell is alone in its row and its column, so from there any key leads to the next cell.
+  const next = reached?.firstElementChild ?? (cell.parentElement.querySelectorAll("button").length === 1 && cell.matches(":nth-child(2)") ? blocks[0].querySelectorAll("button")[1] : null);
   if (!next) return;
   event.target.tabIndex = -1;
   next.tabIndex = 0;

@@ -2,31 +2,34 @@
 
 import base64
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
-from arena.config.numbers import parse_starts
 from arena.game.cards import Card
 from arena.game.review import review
-from arena.game.rules import Seat, other_seat
+from arena.game.rules import LARGEST_START, MOST_STARTS, SEATS, Rules, Seat, other_seat
 from arena.proofs.card_proof import prove
 from arena.proofs.counterexamples import Counterexample
+from arena.proofs.impossible_rows import impossible_rows
+from arena.proofs.nodes import roots
+from arena.proofs.totals_hint import rows_that_add_totals
 from arena.proofs.verification import LARGEST_DEFAULT_START, Verification, verify_card
-from arena.proofs.winning_card import winning_card
 from arena.reports.pictures.tree import card_tree
 from arena.reports.replays import Replay, replay_data
+from arena.reports.words.cards import impossible_in_words
+from arena.reports.words.games import seat_names
 from arena.reports.words.verdicts import meaning, slip_in_words
-from arena.site.workbench.card_form import card_fields, card_yaml, read_typed_card
+from arena.site.workbench.card_form import card_yaml, read_typed_card
 from arena.site.workbench.game_form import Setup
 from arena.site.workbench.project import Fields, Project, blaming_controls
-from arena.site.workbench.typed_text import with_commas
-from arena.text.language import _
+from arena.site.workbench.typed_text import numbers_node
+from arena.text.language import _, paragraph
+
+_LARGEST_OWN_START = 1_000  # a loss from a larger N is too long to follow, so a smaller one is shown
 
 
 @dataclass(frozen=True)
 class Loss:
-    start: int
-    challenger_seat: Seat
-    slip: str
     row: int | None  # counted from 1
     board: dict[str, Any]
     step: int  # of the replay, just after the slip
@@ -34,20 +37,40 @@ class Loss:
 
 @dataclass(frozen=True)
 class Check:
-    verdict: str
-    meaning: str
-    hint: str
+    heading: str
+    reason: str
     loss: Loss | None
+    impossible: dict[int, str]  # why, by the number of each row that can never happen
+    hint: str
+    as_totals: Fields  # the controls that would follow the hint
+    challenge: Fields  # the choices of a game in which the card has the seat that it was checked in
     card_text: str
 
 
 def check(game: Setup, project: Project, choices: Fields) -> Check:
-    card = read_typed_card(project, game)
-    with blaming_controls("starts"):
-        starts = parse_starts(with_commas(project.card["starts"])) if "starts" in project.card else None
-    found = verify_card(card, game.rule_set, starts or _telling_starts(game, card), name=_("your card"))
-    loss = _loss(game, found, found.shortest) if found.shortest else None
-    return Check(found.verdict, meaning(found), _hint(game, found), loss, card_yaml(card))
+    rules, card = game.one_pile, read_typed_card(project, game)
+    game.check_solvable()
+    starts = _typed_starts(project)
+    found = _verify(game, card, starts)
+    failure = next((each for each in found.failures if each.start == game.start), found.shortest)
+    if failure:
+        heading, reason = _("Your card can lose"), _how_it_loses(game, found, failure, has_typed_starts=bool(starts))
+        challenge = _challenge(game, failure.start, failure.seat, failure.line[:1] if rules.roll else [])
+    else:
+        start = game.start if not starts or game.start in starts else starts[-1]
+        heading, reason = _success(rules, found, start)
+        challenge = challenge_at(game, start)
+    hint, as_totals = _hint(game, found, card) if failure else ("", {})
+    return Check(
+        heading,
+        reason,
+        _loss(rules, failure) if failure else None,
+        {row.number: impossible_in_words(row) for row in impossible_rows(card.under(rules))},
+        hint,
+        as_totals,
+        challenge,
+        card_yaml(card),
+    )
 
 
 def tree_picture(game: Setup, project: Project, choices: Fields) -> str:
@@ -60,41 +83,78 @@ def tree_svg(game: Setup, card: Card) -> str:
     return card_tree(card, game.rule_set, game.start, name=_("My card"))
 
 
-def suggest_card(game: Setup, project: Project, choices: Fields) -> Fields:
-    return card_fields(winning_card(game.rule_set))
+def challenge_at(game: Setup, start: int) -> Fields:
+    """The visitor gets the seat that cannot win. Where the roll decides which that is, it is made for them."""
+    root = roots(game.one_pile, start, None)[0]
+    return _challenge(game, start, root.seat, list(root.moves))
 
 
-def _telling_starts(game: Setup, card: Card) -> tuple[int, ...] | None:
+def _challenge(game: Setup, start: int, cards_seat: Seat, roll: list[int]) -> Fields:
+    other_start = "" if start == game.start else str(start)
+    return {"seat": other_seat(cards_seat), "from": other_start, "played": "".join(map(str, roll))}
+
+
+def _typed_starts(project: Project) -> tuple[int, ...] | None:
+    if "starts" not in project.card:
+        return None
+    with blaming_controls("starts"):
+        return tuple(sorted(numbers_node(project.card["starts"], "starts").numbers(1, LARGEST_START, MOST_STARTS)))
+
+
+def _verify(game: Setup, card: Card, starts: tuple[int, ...] | None) -> Verification:
     """The page shows one loss, so where there is one it spares the verifier the search for all the others."""
-    if card.goal:
-        return None
-    proof = prove(card.under(game.rules))
-    if not proof.failed or proof.checked > LARGEST_DEFAULT_START:
-        return None
-    if game.rules.counts_up and proof.checked < game.start <= LARGEST_DEFAULT_START:
-        return (proof.checked, game.start)  # the goal too, for the hint about totals
-    return (proof.checked,)
+    verify_at = partial(verify_card, card, game.rule_set, name=_("your card"))
+    if starts or card.goal:
+        return verify_at(starts)
+    if game.start <= _LARGEST_OWN_START and (own := verify_at((game.start,))).failures:
+        return own
+    proof = prove(card.under(game.one_pile))
+    return verify_at((proof.checked,) if proof.failed and proof.checked <= LARGEST_DEFAULT_START else None)
 
 
-def _hint(game: Setup, found: Verification) -> str:
+def _how_it_loses(game: Setup, found: Verification, failure: Counterexample, has_typed_starts: bool) -> str:
+    sentences = [_("Here is how it loses at N = {start:,}.", start=failure.start), slip_in_words(found, failure)]
+    if failure.start != game.start and game.start <= _LARGEST_OWN_START and not has_typed_starts:
+        sentences.insert(0, _("At your N = {start:,} it always wins.", start=game.start))
+    return paragraph(sentences)
+
+
+def _success(rules: Rules, found: Verification, start: int) -> tuple[str, str]:
+    """A heading, and what it means."""
+    seat, *other_seats = {seat_names()[SEATS.index(root.seat)] for root in roots(rules, start, None)}
+    if other_seats:
+        at_start = _("At N = {start:,} it beats every opponent, in the seat that the roll favours.", start=start)
+    elif rules.counts_up:
+        at_start = _("It beats every opponent in the race to {start:,}, going {seat}.", start=start, seat=seat)
+    else:
+        at_start = _("It beats every opponent from a pile of {start:,}, going {seat}.", start=start, seat=seat)
+    if found.verdict == "proved":
+        return _("Proved for every N!"), paragraph([meaning(found), at_start])
+    if found.checked == 1:
+        return at_start, _("Arena tried every move that an opponent could make. Other N were not checked.")
+    return _("It holds for every N that was checked"), meaning(found)
+
+
+def _hint(game: Setup, found: Verification, card: Card) -> tuple[str, Fields]:
+    if rows := rows_that_add_totals(card, game.one_pile):
+        hint = _("Are your numbers running totals? 'Add' names a move. For totals, choose 'reach the total'.")
+        return hint, {f"do{index + 1}": "reach" for index in rows}
     if found.totals_goal != game.start:
-        return ""
-    return _(
+        return "", {}
+    hint = _(
         "Are your numbers running totals? Then this card wins the race to {goal}. "
         "Choose 'the total' and 'reach the total' in its rows.",
         goal=found.totals_goal,
     )
+    return hint, {}
 
 
-def _loss(game: Setup, found: Verification, failure: Counterexample) -> Loss:
+def _loss(rules: Rules, failure: Counterexample) -> Loss:
     names = [_("Your card"), _("Opponent")]
     if failure.seat == "second":
         names.reverse()
-    board = replay_data([Replay(review(game.rules, failure.start, failure.game), names, focus=len(failure.line))])
+    board = replay_data([Replay(review(rules, failure.start, failure.game), names, focus=len(failure.line))])
     return Loss(
-        start=failure.start,
-        challenger_seat=other_seat(failure.seat),
-        slip=slip_in_words(found, failure),
         row=None if failure.row is None else failure.row + 1,
         board=board,
         step=len(failure.line) - board["games"][0]["skipped"],

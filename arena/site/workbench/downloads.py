@@ -1,23 +1,34 @@
 """Step 6: the files that a visitor can take away."""
 
-import csv
-import io
 from pathlib import PurePath
 from typing import NamedTuple
 
-from arena.reports.pictures.poster import poster_bytes
+from arena.game.cards import Card
+from arena.game.pattern import pattern_of_starts
+from arena.game.rules import Rules, RuleSet
+from arena.game.solver import solved
+from arena.proofs import who_wins
+from arena.proofs.grid import columns_of
+from arena.reports.pictures.poster import grid_bytes
+from arena.reports.pictures.poster_grid import Grid, family_grid, grid_of
+from arena.reports.pictures.poster_picture import MOST_DRAWN_CELLS
+from arena.reports.tables.csv_files import csv_of_rows
+from arena.reports.tables.text import percent
 from arena.site.workbench.card_form import card_yaml, read_typed_card
 from arena.site.workbench.card_step import tree_svg
 from arena.site.workbench.game_form import Setup, rules_yaml
+from arena.site.workbench.opponents import OPPONENTS
+from arena.site.workbench.piles_step import two_piles_grid
 from arena.site.workbench.project import FieldError, Fields, Project
-from arena.site.workbench.race_step import race
+from arena.site.workbench.race_step import Race, race
 from arena.site.workbench.solve_step import FAMILY_STARTS, read_family
-from arena.text.language import _
+from arena.site.workbench.winning_step import card_table, why_no_card, winning_card_of
+from arena.text.language import _, language
 
 FILES = (
     *("grid.svg", "grid.xlsx", "grid.csv"),
     *("family.svg", "family.xlsx", "family.csv"),
-    *("tree.svg", "race.csv", "rules.yaml", "card.yaml"),
+    *("tree.svg", "race.csv", "rules.yaml", "card.yaml", "winning.csv", "winning.yaml"),
 )
 MEDIA_TYPES = {
     ".svg": "image/svg+xml",
@@ -26,7 +37,8 @@ MEDIA_TYPES = {
     ".yaml": "application/yaml",
 }
 
-_MOST_POSTER_PILES = 100
+_USUAL_PILES = 100  # a grid goes no further than this, unless its period needs more
+_TWO_PILES_SIZES = range(20, 101)
 
 
 class Texts(NamedTuple):
@@ -37,8 +49,9 @@ class Texts(NamedTuple):
 
 def texts(game: Setup, project: Project, choices: Fields) -> Texts:
     """A mistake in the card does not keep the rest from being taken away."""
+    has_card = project.card_rows and isinstance(game.rules, Rules)
     try:
-        card = card_yaml(read_typed_card(project, game)) if project.card_rows else ""
+        card = card_yaml(read_typed_card(project, game)) if has_card else ""
     except FieldError as mistake:
         return Texts(rules_yaml(game.rules), "", str(mistake))
     return Texts(rules_yaml(game.rules), card, "")
@@ -49,20 +62,63 @@ def download(game: Setup, project: Project, choices: Fields) -> bytes:
     file = PurePath(choices["file"])
     match file.stem:
         case "grid":
-            starts = tuple(range(1, min(game.start, _MOST_POSTER_PILES) + 1))
-            return poster_bytes([game.rule_set], starts, file.suffix)
+            return grid_bytes(_grid(game) if isinstance(game.rules, Rules) else _two_piles(game), file.suffix)
         case "family":
             family = read_family(project, choices)
             if not family:
                 raise FieldError(_("Choose the games of the family first."), "family")
-            return poster_bytes(family, FAMILY_STARTS, file.suffix)
+            return grid_bytes(_family_grid(family, FAMILY_STARTS[-1]), file.suffix)
         case "tree":
             return tree_svg(game, read_typed_card(project, game)).encode()
         case "race":
-            table = io.StringIO()
-            csv.writer(table).writerows([("opponent", "as_first", "as_second"), *race(game, project, choices)])
-            return table.getvalue().encode()
+            return _races_csv(race(game, project, choices))
         case "rules":
             return rules_yaml(game.rules).encode()
+        case "winning" if file.suffix == ".csv":
+            table = card_table(_winning_card(game), game.one_pile)
+            return csv_of_rows([table.titles, *table.rows, *([[], [table.division]] if table.division else [])])
+        case "winning":
+            return card_yaml(_winning_card(game)).encode()
         case _:
             return card_yaml(read_typed_card(project, game)).encode()
+
+
+def _grid(game: Setup) -> Grid:
+    """It holds at least one whole period. If that is too many cells, it has only the first move's."""
+    rules = game.one_pile
+    solution = solved(rules)
+    last = max(min(game.start, _USUAL_PILES), max(solution.settled, 1) + solution.period - 1 if solution.period else 0)
+    if last * len(columns_of(rules)) > MOST_DRAWN_CELLS:
+        return _family_grid([game.rule_set], min(game.start, _USUAL_PILES))
+    return grid_of(game.rule_set, tuple(range(1, last + 1)), goal=game.start if rules.counts_up else None)
+
+
+def _family_grid(family: list[RuleSet], fewest_starts: int) -> Grid:
+    patterns = filter(None, (pattern_of_starts(solved(member.one_pile)) for member in family))
+    last = max([fewest_starts, *(pattern.since + pattern.period - 1 for pattern in patterns)])
+    return family_grid(family, tuple(range(1, last + 1)))
+
+
+def _two_piles(game: Setup) -> Grid:
+    if not game.rules.solve:
+        raise FieldError(_("This game is only played, so Arena does not know who wins it."), "unsolved")
+    game.check_solvable()
+    answer = who_wins.solve(game.rule_set)
+    whole_period = (answer.value_from or 0) + (answer.value_period or 0)
+    return two_piles_grid(game, min(max(_TWO_PILES_SIZES[0], whole_period, *game.start), _TWO_PILES_SIZES[-1]))
+
+
+def _races_csv(races: list[Race]) -> bytes:
+    """Programs read the English table by its codes. In another language it is for people alone."""
+    if language() == "en":
+        return csv_of_rows([Race._fields, *races])
+    titles = (_("Opponent"), _("Your card goes first"), _("Your card goes second"))
+    rows = [(_(OPPONENTS[each.opponent].title), percent(each.as_first), percent(each.as_second)) for each in races]
+    return csv_of_rows([titles, *rows])
+
+
+def _winning_card(game: Setup) -> Card:
+    card = winning_card_of(game.one_pile)
+    if card is None:
+        raise FieldError(why_no_card(game.one_pile), "moves")
+    return card

@@ -3,13 +3,13 @@
 from typing import NamedTuple
 
 from arena.game.positions import Position
-from arena.game.rules import Rules
+from arena.game.rules import AnyPosition, AnyRules, Rules
 from arena.game.solver import solved
 from arena.proofs.grid import columns_of
 from arena.reports.words.rules import named_moves
 from arena.text.language import _
 
-_MOST_MOVES_LISTED = 12
+MOST_MOVES_LISTED = 12
 
 
 class Cell(NamedTuple):
@@ -35,11 +35,23 @@ class Reason(NamedTuple):
     notes: list[str]
 
 
+def forgets_moves(rules: Rules) -> bool:
+    """Then all columns are alike, and the first stands for them."""
+    table = rules.table
+    return table.remembers_only_last and not table.bars_whole_pile and len(set(table.allowed)) == 1
+
+
+def columns_by_context(rules: Rules) -> dict[int, int]:
+    columns = enumerate(columns_of(rules).values())
+    is_one_column = forgets_moves(rules)
+    return {context: 0 if is_one_column else column for column, contexts in columns for context in contexts}
+
+
 def reasons(rules: Rules, start: int, cell: Cell) -> list[Reason]:
     """Where the rules remember more than a column tells, an example of a win and one of a loss, if there are both."""
     solution = solved(rules)
     columns = list(columns_of(rules).values())
-    column_of = {context: column for column, contexts in enumerate(columns) for context in contexts}
+    column_of = columns_by_context(rules)
     examples: dict[bool, Position] = {}
     positions = [Position(cell.pile, context) for context in columns[cell.column]]
     # The best example is one that a game from this start can reach.
@@ -55,16 +67,16 @@ def _reason(rules: Rules, position: Position, column_of: dict[int, int]) -> Reas
         for move, following in rules.table.successors(position)
     ]
     notes = []
-    if len(options) > _MOST_MOVES_LISTED:
+    if len(options) > MOST_MOVES_LISTED:
         winners_first = sorted(options, key=lambda option: not option.wins)
-        notes.append(_("Only {shown} of the {count:,} moves are listed.", shown=_MOST_MOVES_LISTED, count=len(options)))
-        options = sorted(winners_first[:_MOST_MOVES_LISTED])
+        notes.append(_("Only {shown} of the {count:,} moves are listed.", shown=MOST_MOVES_LISTED, count=len(options)))
+        options = sorted(winners_first[:MOST_MOVES_LISTED])
     if barred := rules.barred(position):
         notes.append(_("Barred now: {moves:and}.", moves=named_moves(barred)))
-    return Reason(_memory(rules, position), solution.wins(position), _verdict(rules, position), options, notes)
+    return Reason(_memory(rules, position), solution.wins(position), verdict(rules, position), options, notes)
 
 
-def _verdict(rules: Rules, position: Position) -> str:
+def verdict(rules: AnyRules, position: AnyPosition) -> str:
     solution = solved(rules)
     if winning := solution.winning_moves(position):
         return _("You win: play {moves:or}, and your opponent cannot escape.", moves=named_moves(winning))

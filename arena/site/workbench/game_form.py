@@ -1,76 +1,175 @@
 """From the controls of step 1 to rules, and back."""
 
 from collections.abc import Iterable
+from dataclasses import replace
+from functools import cache
 from typing import NamedTuple
+from urllib.parse import parse_qsl
 
 from arena.config.document import Node
-from arena.config.rules import changed_rules
+from arena.config.rules import changed_game, changed_rules
+from arena.config.starts import with_start
+from arena.config.workbench_address import BARS, bars_of, game_fields, typed_moves
+from arena.errors import ArenaError
+from arena.game.bundled import GAMES, bundled_rules
+from arena.game.notation import written
+from arena.game.pattern import check_solvable
+from arena.game.piles import MOST_LEGAL, MOST_PILES, Piles
+from arena.game.piles_rules import PilesRules
 from arena.game.presets import presets
-from arena.game.rules import LARGEST_MOVE, MOST_MOVES, Rules, RuleSet
+from arena.game.rules import LARGEST_MOVE, MOST_MOVES, AnyRules, Rules, RuleSet, Start
 from arena.site.workbench.project import (
     AFTER_ROW,
-    BARS,
     SUPPLY_ROW,
     FieldError,
     Fields,
+    Project,
     blaming_controls,
     node,
     rows,
 )
-from arena.site.workbench.typed_text import read_start, with_commas
+from arena.site.workbench.typed_text import items_of, number_node, numbers_node, read_piles, unreadable
 from arena.text.language import N_, _
 from arena.text.wording import spans
 
-_SINGLE_VALUES = ("growth", "overshoot", "ending", "opening", "count")
+_CHOSEN = ("overshoot", "ending", "opening", "count")
 
 
 class Preset(NamedTuple):
     title: str
-    start: int
+    start: str
+    use: str = ""  # the name that configs know it by, if that is another
 
 
 PRESETS = {
-    "dice": Preset(N_("The die game"), 50),
-    "race-3": Preset(N_("The race to 20"), 20),
-    "pentagon": Preset(N_("The pentagon"), 20),
-    "no-repeat-7": Preset(N_("No repeats, 1 to 7"), 40),
-    "thirty-one": Preset(N_("Thirty-one"), 31),
-    "fibonacci-20": Preset(N_("Fibonacci's game"), 20),
+    "dice": Preset(N_("The die game"), "50"),
+    "race-3": Preset(N_("The race to 20"), "20"),
+    "pentagon": Preset(N_("The pentagon"), "20"),
+    "no-repeat-7": Preset(N_("No repeats, 1 to 7"), "40"),
+    "thirty-one": Preset(N_("Thirty-one"), "31"),
+    "fibonacci-20": Preset(N_("Fibonacci's game"), "20"),
 }
+# By their keys in `bundled.GAMES`, and then one for games side by side.
+PILES_PRESETS = {
+    "nim": Preset(N_("Nim"), "3+4+5"),
+    "wythoff": Preset(N_("Wythoff's game"), "7+10"),
+    "chomp": Preset(N_("Chomp"), "6+6+6+6"),
+    "kayles": Preset(N_("Kayles"), "11"),
+    "moore": Preset(N_("Moore's Nim"), "2+3+4+5", "moore-2"),
+    "euclid": Preset(N_("Euclid's game"), "7+25"),
+    "staircase": Preset(N_("Staircase Nim"), "2+3+4+2"),
+    "dawson": Preset(N_("Dawson's chess"), "12"),
+    "grundy": Preset(N_("Grundy's game"), "12"),
+    "lasker": Preset(N_("Lasker's Nim"), "3+4+5"),
+    "squares": Preset(N_("Take a square"), "30"),
+    "primes": Preset(N_("Take a prime"), "30"),
+    "octal": Preset(N_("An octal code"), "12", "octal-0.07"),
+    "side-by-side": Preset(N_("The die game, side by side"), "9+13+20", "dice"),
+}
+ALL_PRESETS = PRESETS | PILES_PRESETS
 
 
 class Setup(NamedTuple):
-    rules: Rules
-    start: int
+    rules: AnyRules
+    start: Start
 
     @property
     def rule_set(self) -> RuleSet:
-        return RuleSet(_("My game"), self.rules)
+        return RuleSet(_("My game"), self.rules, (self.start,))
+
+    @property
+    def one_pile(self) -> Rules:
+        """The rules, for a job that needs a card."""
+        if not isinstance(self.rules, Rules):
+            raise FieldError(_("Cards are for games of one pile."), "start")
+        return self.rules
+
+    def check_solvable(self) -> None:
+        try:
+            check_solvable(self.rule_set)
+        except ArenaError:
+            raise ArenaError(_("Arena cannot work out who wins a game this large. Choose smaller numbers.")) from None
 
 
-def read_game(fields: Fields) -> Setup:
-    rules = read_rules(fields)
-    if "start" not in fields:
-        raise FieldError(_("Type a number here, such as 20."), "start")
-    with blaming_controls("start"):
-        return Setup(rules, read_start(fields["start"]))
+def read_address(address: str) -> Setup:
+    """The game of a workbench's address, or of its query alone."""
+    query = address.strip().partition("#")[0].rpartition("?")[2]
+    return read_game(Project.read(dict(parse_qsl(query))).game)
+
+
+def read_game(fields: Fields, start_field: str = "start") -> Setup:
+    rules: AnyRules = _bundled_game(fields) if "game" in fields else read_rules(fields)
+    if start_field not in fields:
+        raise FieldError(_("Type a number here, such as 20."), start_field)
+    piles = read_piles(fields[start_field], start_field, has_piles="game" in fields)
+    _check_piles(fields, piles, start_field)
+    with blaming_controls(start_field):
+        rule_set = with_start(RuleSet("", rules), written(piles))
+    rules, start = rule_set.rules, rule_set.starts[0]
+    if not isinstance(rules, PilesRules):
+        return Setup(rules, start)
+    try:
+        rules.legal(rules.start(start))
+    except ArenaError:
+        message = _("This position has over {most:,} moves. Type smaller numbers.", most=MOST_LEGAL)
+        raise FieldError(message, start_field) from None
+    return Setup(replace(rules, solve="unsolved" not in fields), start)
 
 
 def read_rules(fields: Fields) -> Rules:
     if "moves" not in fields:
         raise FieldError(_("Type the moves here, such as 1..3 or 1, 2, 4."), "moves")
-    keys = {key: node(value, key) for key, value in fields.items() if key in _SINGLE_VALUES}
-    keys["moves"] = node(with_commas(fields["moves"]), "moves")
+    keys = {key: node(value, key) for key, value in fields.items() if key in _CHOSEN}
+    keys["moves"] = numbers_node(fields["moves"], "moves")
     if "second" in fields:
-        keys["moves"] = node({"first": keys["moves"], "second": node(with_commas(fields["second"]), "second")}, "moves")
+        keys["moves"] = node({"first": keys["moves"], "second": numbers_node(fields["second"], "second")}, "moves")
+    if "growth" in fields and not _says_none(fields["growth"]):
+        keys["growth"] = number_node(fields["growth"], "growth")
     keys["forbid"] = node([node(bar, bar) for bar in BARS if bar in fields], BARS[0])
     with blaming_controls("moves"):
         moves = changed_rules(Rules(()), keys).moves
         keys["after"] = _by_move(fields, AFTER_ROW, moves)
         keys["supply"] = _by_move(fields, SUPPLY_ROW, moves)
         rules = changed_rules(Rules(()), keys)
+    try:
         rules.check_size()
+    except ArenaError:
+        raise FieldError(_("These rules remember too much. Use fewer moves, or fewer limits."), "moves") from None
     return rules
+
+
+def _bundled_game(fields: Fields) -> PilesRules:
+    """Only a name is typed, and perhaps a number. The code is Arena's own."""
+    name = fields["game"]
+    if name not in GAMES:
+        raise unreadable(name, "game", _("Choose one of the ready-made games."))
+    if name == "moore":
+        with blaming_controls("most"):
+            name += f"-{number_node(fields.get('most', ''), 'most').integer(1, MOST_PILES)}"
+    elif name == "octal":
+        name += "-" + "".join(items_of(fields.get("code", "")))
+    try:
+        rules = bundled_rules(name)
+    except ArenaError:
+        rules = None
+    if rules is None:
+        advice = _("Type 0. and then up to 12 digits from 0 to 7, such as 0.137.")
+        raise unreadable(fields.get("code", ""), "code", advice)
+    with blaming_controls("ending"):
+        return changed_game(rules, {"ending": node(fields.get("ending", "normal"), "ending")})
+
+
+def _check_piles(fields: Fields, piles: Piles, start_field: str) -> None:
+    if "game" in fields:
+        count = GAMES[fields["game"]].piles
+        if count and len(piles) != count:
+            raise FieldError(_("This game has {count} piles. Type them as in 5+8.", count=count), start_field)
+    elif len(piles) > 1 and any(control in fields for control in ("second", "own_repeat", "opening")):
+        message = _(
+            "With several piles, both players have the same moves, the first move is chosen freely, and you may "
+            "repeat your own last move. Change those rules, or type one number."
+        )
+        raise FieldError(message, start_field)
 
 
 def _by_move(fields: Fields, names: tuple[str, str], moves: tuple[int, ...]) -> Node:
@@ -81,64 +180,63 @@ def _by_move(fields: Fields, names: tuple[str, str], moves: tuple[int, ...]) -> 
         about_field, says_field = f"{about}{number}", f"{says}{number}"
         if says not in row:
             raise FieldError(_("Fill in this box too, or empty the row."), says_field)
-        named = moves
-        if about in row:
-            named = node(with_commas(row[about]), about_field).numbers(1, LARGEST_MOVE, MOST_MOVES)
+        if names == SUPPLY_ROW:
+            said = number_node(row[says], says_field)
+        else:
+            said = node([], says_field) if _says_none(row[says]) else numbers_node(row[says], says_field)
+        named = numbers_node(row[about], about_field).numbers(1, LARGEST_MOVE, MOST_MOVES) if about in row else moves
         for move in named:
             if move not in moves:
                 message = _("{move} is not a move of this rule set. Use {moves:or}.", move=move, moves=spans(moves))
                 raise FieldError(message, about_field)
             if str(move) in found:
                 raise FieldError(_("The move {move} is given twice. Keep one.", move=move), about_field)
-            found[str(move)] = node(with_commas(row[says]), says_field)
+            found[str(move)] = said
     return node(found, f"{about}1")
 
 
+def _says_none(typed: str) -> bool:
+    return items_of(typed) == ["none"]
+
+
+@cache
 def preset_fields(name: str) -> Fields:
-    rules = presets(name)[0].one_pile
-    fields = {"moves": _typed(rules.moves), "start": str(PRESETS[name].start)}
-    fields |= dict.fromkeys(_bars(rules), "on")
-    if rules.counts_up:
-        fields["count"] = "up"
-    if rules.growth:
-        fields["growth"] = str(rules.growth)
-    if rules.supply:  # a preset's supply is the same for every move
-        fields["times1"] = str(rules.supply[0][1])
-    return fields
+    """They are shared, so leave them as they are."""
+    preset = ALL_PRESETS[name]
+    return game_fields(with_start(presets(preset.use or name)[0], preset.start))
 
 
-def rules_yaml(rules: Rules) -> str:
-    """As `arena solve FILE` reads it."""
-    keys: dict[str, object] = {"moves": f"[{_typed(rules.moves)}]"}
+def rules_yaml(rules: AnyRules) -> str:
+    """As `arena solve FILE` reads it. Side by side they are the rules of one pile, as the starts give the piles."""
+    one_pile = rules.one_pile if isinstance(rules, PilesRules) else rules
+    keys = _keys(one_pile) if isinstance(one_pile, Rules) else {"use": rules.game}
+    if rules.misere:
+        keys["ending"] = "misere"
+    if not rules.solve:
+        keys["solve"] = "false"
+    return "".join(f"{key}: {value}\n" for key, value in keys.items())
+
+
+def _keys(rules: Rules) -> dict[str, object]:
+    keys: dict[str, object] = {"moves": f"[{typed_moves(rules.moves)}]"}
     if rules.seat_moves:
-        first, second = map(_typed, rules.seat_moves)
+        first, second = map(typed_moves, rules.seat_moves)
         keys["moves"] = f"{{first: [{first}], second: [{second}]}}"
-    if _bars(rules):
-        keys["forbid"] = f"[{', '.join(_bars(rules))}]"
+    if bars_of(rules):
+        keys["forbid"] = f"[{', '.join(bars_of(rules))}]"
     if rules.only_after:
-        keys["after"] = _mapping(f"{last}: [{_typed(following)}]" for last, following in rules.only_after)
+        keys["after"] = _mapping(f"{last}: [{typed_moves(following)}]" for last, following in rules.only_after)
     if rules.supply:
         keys["supply"] = _mapping(f"{move}: {times}" for move, times in rules.supply)
     if rules.growth:
         keys["growth"] = rules.growth
     if rules.overshoot:
         keys["overshoot"] = "true"
-    if rules.misere:
-        keys["ending"] = "misere"
     if rules.roll:
         keys["opening"] = "roll"
     if rules.counts_up:
         keys["count"] = "up"
-    return "".join(f"{key}: {value}\n" for key, value in keys.items())
-
-
-def _bars(rules: Rules) -> list[str]:
-    in_force = (rules.forbid_repeat, rules.forbid_opposite, rules.forbid_own_repeat, rules.forbid_whole_pile)
-    return [bar for bar, is_in_force in zip(BARS, in_force, strict=True) if is_in_force]
-
-
-def _typed(moves: Iterable[int]) -> str:
-    return ", ".join(spans(moves))
+    return keys
 
 
 def _mapping(entries: Iterable[str]) -> str:

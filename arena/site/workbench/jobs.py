@@ -3,19 +3,22 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from arena.game.positions import Position
+from arena.game.notation import written
 from arena.game.review import Review
+from arena.game.rules import Rules
 from arena.reports.replays import Replay, replay_data
 from arena.reports.words.rules import describe
-from arena.site.workbench.card_step import check, suggest_card, tree_picture
+from arena.site.workbench.card_step import check, tree_picture
 from arena.site.workbench.downloads import download, texts
 from arena.site.workbench.game_form import Setup, read_game
 from arena.site.workbench.opponents import is_die_game
+from arena.site.workbench.paper_games import read_paper_game
+from arena.site.workbench.piles_step import solve_piles
 from arena.site.workbench.play_step import play
-from arena.site.workbench.project import FieldError, Fields, Project, blaming_controls
+from arena.site.workbench.project import FieldError, Fields, Project
 from arena.site.workbench.race_step import race
 from arena.site.workbench.solve_step import solve
-from arena.site.workbench.typed_text import read_start
+from arena.site.workbench.winning_step import winning
 from arena.text.language import _, paragraph
 
 
@@ -23,7 +26,7 @@ class Summary(NamedTuple):
     """What every page needs to know of the game."""
 
     words: str
-    start: int
+    start: str
     counts_up: bool
     is_die_game: bool
     remembers_own_last: bool
@@ -42,8 +45,7 @@ def answer(job: str, project: Project, choices: Fields) -> Answer:
     try:
         game = read_game(project.game)
         if "from" in choices:  # one game from another start, which leaves the project as it is
-            with blaming_controls("from"):
-                game = Setup(game.rules, read_start(choices["from"]))
+            game = read_game(project.game | {"from": choices["from"]}, start_field="from")
         summary = _summary(game)
         return Answer(summary, _JOBS[job](game, project, choices))
     except FieldError as mistake:
@@ -52,34 +54,38 @@ def answer(job: str, project: Project, choices: Fields) -> Answer:
 
 def _summary(game: Setup) -> Summary:
     rules = game.rules
-    if rules.counts_up:
+    if not isinstance(rules, Rules):
+        start = _("The game starts from {piles}.", piles=written(game.start))
+    elif rules.counts_up:
         start = _("The goal is {start:,}.", start=game.start)
     else:
         start = _("The pile starts at {start:,}.", start=game.start)
     return Summary(
         words=paragraph([describe(rules), start]),
-        start=game.start,
+        start=written(game.start),
         counts_up=rules.counts_up,
         is_die_game=is_die_game(rules),
-        remembers_own_last=rules.forbid_own_repeat,
-        remembers_seat=bool(rules.seat_moves),
+        remembers_own_last=isinstance(rules, Rules) and rules.forbid_own_repeat,
+        remembers_seat=isinstance(rules, Rules) and bool(rules.seat_moves),
     )
 
 
 def _opening_board(game: Setup, project: Project, choices: Fields) -> dict[str, Any]:
     """This needs no solver, so it keeps up with typing."""
-    unplayed = Review(game.rules, game.start, (), Position(game.start), winner=None)
+    unplayed = Review(game.rules, game.start, (), game.rules.start(game.start), winner=None)
     return replay_data([Replay(unplayed, (_("Player 1"), _("Player 2")), end="")])
 
 
 _JOBS: dict[str, Callable[[Setup, Project, Fields], object]] = {
     "summary": lambda game, project, choices: None,
     "opening": _opening_board,
+    "paper": read_paper_game,
     "play": play,
     "solve": solve,
+    "solve_piles": solve_piles,
     "check": check,
     "tree": tree_picture,
-    "suggest": suggest_card,
+    "winning": winning,
     "race": race,
     "texts": texts,
     "download": download,

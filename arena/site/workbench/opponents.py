@@ -9,65 +9,82 @@ from typing import NamedTuple
 from arena.config.cards import read_card
 from arena.config.document import read_document
 from arena.config.lookup import bundled
-from arena.game.positions import Position
-from arena.game.rules import Rules
+from arena.game.hosted import table_data
+from arena.game.piles import table_from_data
+from arena.game.piles_rules import PilesRules
+from arena.game.rules import AnyPosition, AnyRules, Move, Rules
 from arena.players.host import state
 from arena.text.language import N_
 
-Chooser = Callable[[Position], tuple[int, ...]]  # gives the moves of which one is played, each as likely as the others
+# Gives the moves of which one is played, each as likely as the others.
+Chooser = Callable[[AnyPosition], tuple[Move, ...]]
+
+_MOST_MOVES_TO_LOOK_AHEAD = 50
 
 
-def _always(rules: Rules) -> bool:
+def _always(rules: AnyRules) -> bool:
     return True
 
 
-def is_die_game(rules: Rules) -> bool:
-    return rules.forbid_opposite and rules.moves == (1, 2, 3, 4, 5, 6)
+def _is_solved(rules: AnyRules) -> bool:
+    return rules.solve
 
 
-def _is_race(rules: Rules) -> bool:
-    return not rules.forbid_opposite and rules.moves[-1] == len(rules.moves)
+def _is_narrow(rules: AnyRules) -> bool:
+    starts = rules.starts if isinstance(rules, PilesRules) else ()
+    return all(len(rules.legal(rules.start(start))) <= _MOST_MOVES_TO_LOOK_AHEAD for start in starts)
+
+
+def is_die_game(rules: AnyRules) -> bool:
+    return isinstance(rules, Rules) and rules.forbid_opposite and rules.moves == (1, 2, 3, 4, 5, 6)
+
+
+def _is_race(rules: AnyRules) -> bool:
+    return isinstance(rules, Rules) and not rules.forbid_opposite and rules.moves[-1] == len(rules.moves)
 
 
 class Opponent(NamedTuple):
     title: str
     description: str
-    suits: Callable[[Rules], bool] = _always
+    suits: Callable[[AnyRules], bool] = _always
     is_pure: bool = True
 
 
 OPPONENTS = {
     "random": Opponent(N_("Random"), N_("Plays any legal move.")),
     "greedy": Opponent(N_("Greedy"), N_("Always plays the largest move.")),
-    "lookahead": Opponent(N_("Lookahead"), N_("Thinks four moves ahead.")),
+    "lookahead": Opponent(N_("Lookahead"), N_("Thinks four moves ahead."), _is_narrow),
     "key_numbers": Opponent(N_("Key numbers"), N_("The race paper's first strategy."), _is_race),
     "halving": Opponent(N_("Halving"), N_("The race paper's strategy for games without repeats."), _is_race),
     "nines": Opponent(N_("Nines"), N_("The die paper's rule: leave 9p or 9p + 4."), is_die_game),
     "dice_replies": Opponent(N_("Die replies"), N_("The replies in the die paper's proof."), is_die_game),
     "dice_repaired": Opponent(N_("Repaired die card"), N_("A card that is proved for the die game."), is_die_game),
-    "noisy": Opponent(N_("Noisy"), N_("Plays perfectly, but slips now and then."), is_pure=False),
-    "perfect": Opponent(N_("Perfect"), N_("Never gives away a win.")),
+    "noisy": Opponent(N_("Noisy"), N_("Plays perfectly, but slips now and then."), _is_solved, is_pure=False),
+    "perfect": Opponent(N_("Perfect"), N_("Never gives away a win."), _is_solved),
 }
 
 
-def offered(rules: Rules) -> list[str]:
+def offered(rules: AnyRules) -> list[str]:
     return [name for name, opponent in OPPONENTS.items() if opponent.suits(rules)]
 
 
 @lru_cache(maxsize=64)
-def chooser(name: str, rules: Rules) -> Chooser:
+def chooser(name: str, rules: AnyRules) -> Chooser:
     """`name` is a key of `OPPONENTS`."""
     is_pure = OPPONENTS[name].is_pure
     file = bundled("bots")[name]
     if file.suffix == ".yaml":
+        assert isinstance(rules, Rules)
         strategy = read_card(read_document(file)).under(rules)
         return cache(lambda position: strategy.advice(position).moves)
 
     bot = importlib.import_module(f"arena.bots.{name}")
-    states = state.States(state.Rules(rules.table), random.Random())
+    table = table_from_data(table_data(rules, with_solution=True))  # so the bot does not solve the game again
+    states = state.States(state.Rules(table), random.Random())
 
-    def choose(position: Position) -> tuple[int, ...]:
-        answer = bot.choose(states.add(rules.table.encode(position)))
+    def choose(position: AnyPosition) -> tuple[Move, ...]:
+        asked = states.add(rules.table.encode(position)) if isinstance(rules, Rules) else states.among_piles(position)
+        answer = bot.choose(asked)
         if isinstance(answer, int):
             return (answer,)
         return tuple(answer) or rules.legal(position)

@@ -24,6 +24,7 @@ STEPS = {
 }
 
 _STEPS_WITH_EDITORS = ("make", "write")
+_TOO_BIG = 422
 
 
 class Refusal(Exception):
@@ -40,6 +41,8 @@ def ask(
 
     def refusal(status: int, heading: str, message: str, remedy: str, remedy_address: str) -> Refusal:
         words = {"heading": heading, "message": message, "remedy": remedy, "remedy_address": remedy_address}
+        if status == _TOO_BIG and project.has_piles and "unsolved" not in project.game:
+            words["unsolved_address"] = address(project, "play", unsolved="on")
         return Refusal((_render("refused", step, project, choices, **words), status))
 
     try:
@@ -50,7 +53,7 @@ def ask(
     except ArenaError as error:
         if step not in _STEPS_WITH_EDITORS:
             heading = _("That is too big for the workbench")
-            raise refusal(422, heading, str(error), _("Change the game"), address(project, "make")) from None
+            raise refusal(_TOO_BIG, heading, str(error), _("Change the game"), address(project, "make")) from None
         # The editor stays, so that what is too big can be changed.
         summary = None if job in ("summary", "opening") else ask(step, "summary", project, {}).summary
         return jobs.Answer(summary, mistake=FieldError(str(error), field=""))
@@ -75,9 +78,9 @@ def _in_a_child(job: str, project: Project, choices: Fields) -> jobs.Answer:
 
 
 def step_page(
-    step: str, project: Project, answer: jobs.Answer, choices: Fields | None = None, **context: Any
+    step: str, project: Project, answer: jobs.Answer, choices: Fields | None = None, template: str = "", **context: Any
 ) -> ResponseReturnValue:
-    page = _render(step, step, project, choices or {}, **answer._asdict(), **context)
+    page = _render(template or step, step, project, choices or {}, **answer._asdict(), **context)
     return page, 400 if answer.mistake else 200
 
 
@@ -90,6 +93,7 @@ def _render(template: str, step: str, project: Project, choices: Fields, **conte
         step=step,
         project=project,
         address=partial(address, project),
+        new_game=partial(address, project.playing({}), "play"),
         own_address=address(project, step, **choices),
         with_controls=_with_controls,
         **context,

@@ -3,24 +3,29 @@
 from dataclasses import dataclass
 from typing import Any
 
-from arena.game.pattern import solved_up_to
+from arena.game.notation import written
 from arena.game.review import Review, review
-from arena.game.rules import SEATS, Seat, seat_after
+from arena.game.rules import SEATS, AnyPosition, AnyRules, Move, Rules, Seat, other_seat
 from arena.game.sparring import Chooser, advance
+from arena.proofs.who_wins import best_play_winner
 from arena.reports.replays import Replay, replay_data
-from arena.reports.words.games import Hint, hint
+from arena.reports.words.games import Hint, hint, lost_from_the_start, outcome
 from arena.reports.words.rules import named_moves
 from arena.site.workbench.card_form import read_strategy
+from arena.site.workbench.explaining import Cell, columns_by_context
 from arena.site.workbench.game_form import Setup
 from arena.site.workbench.opponents import OPPONENTS, chooser, offered
+from arena.site.workbench.paper_games import read_moves
+from arena.site.workbench.piles_step import cell_name
 from arena.site.workbench.project import Fields, Project, blaming_controls
-from arena.site.workbench.typed_text import read_moves, read_paper_game
-from arena.text.language import _
+from arena.site.workbench.winning_step import winning_card_of
+from arena.text.language import N_, _
 
 FRIEND = "friend"
 OWN_CARD = "card"
+WINNING_CARD = "winning"
 
-_DEFAULT_OPPONENT = "noisy"
+_CARDS = {OWN_CARD: N_("Your card"), WINNING_CARD: N_("The winning card")}
 
 
 @dataclass(frozen=True)
@@ -36,60 +41,75 @@ class Play:
     heading: str
     visitor_has_won: bool
     hint: Hint | None
-    blunders: list[str]
+    blunders: list[str] | None  # None if the game is not solved
+    lost_start: str  # why the game was lost, if nobody blundered
+    better_seat: Seat | None  # for a visitor who lost in the seat that cannot force a win
+    why_cell: str  # of step 3: the one that explains the hint, or else the start
 
 
 def play(game: Setup, project: Project, choices: Fields) -> Play:
-    solved_up_to(game.rule_set, game.start)
-    opponents = offered(game.rules)
+    game.check_solvable()
+    rules = game.rules
+    opponents = offered(rules)
     against = choices.get("against", "")
-    if against not in (*opponents, FRIEND, OWN_CARD):
-        against = _DEFAULT_OPPONENT
+    if against not in (*opponents, FRIEND, *(_CARDS if isinstance(rules, Rules) else ())):
+        against = "noisy" if rules.solve else "random"
     own_seat = 1 if choices.get("seat") == SEATS[1] else 0
     visitors_seats = SEATS if against == FRIEND else (SEATS[own_seat],)
     names = _names(against, own_seat)
 
     with blaming_controls("paper"):
-        moves = read_paper_game(choices.get("paper", ""), game.rules) or read_moves(choices.get("played", ""))
+        moves = read_moves(choices.get("played", ""), rules)
         known = len(moves)
-        moves += read_moves(choices.get("move", ""))
-        so_far = review(game.rules, game.start, moves)
+        so_far = review(rules, game.start, moves + read_moves(choices.get("move", ""), rules))
     if "review" not in choices:
         so_far = advance(so_far, _opponent(against, game, project), visitors_seats).game
 
     moves = [turn.move for turn in so_far.turns]
     own_turns = [turn for turn in so_far.turns if turn.seat in visitors_seats and not turn.rolled]
     is_reviewed = so_far.winner is not None or "review" in choices
-    end = _end(so_far, names, visitors_seats, is_reviewed)
+    wants_hint = "hint" in choices and not is_reviewed
     return Play(
         against=against,
         seat=SEATS[own_seat],
         opponents=opponents,
-        played=_joined(moves),
-        before_undo=_joined(moves[: own_turns[-1].number - 1]) if own_turns else None,
-        board=replay_data([Replay(so_far, names, focus=len(moves), end=end, marks_blunders=is_reviewed)]),
+        played=joined(moves),
+        before_undo=joined(moves[: own_turns[-1].number - 1]) if own_turns else None,
+        board=_board(so_far, names, visitors_seats, is_reviewed),
         since=known if len(moves) > known else None,
         is_reviewed=is_reviewed,
         heading=_heading(so_far, names, visitors_seats, is_reviewed),
         visitor_has_won=so_far.winner in visitors_seats,
-        hint=hint(so_far) if "hint" in choices and not is_reviewed else None,
-        blunders=_blunders(so_far, names) if is_reviewed else [],
+        hint=hint(so_far) if wants_hint else None,
+        blunders=_blunders(so_far, names) if is_reviewed and rules.solve else None,
+        lost_start=lost_from_the_start(so_far),
+        better_seat=_better_seat(so_far, visitors_seats),
+        why_cell=_cell(rules, so_far.end if wants_hint else rules.start(game.start))
+        if wants_hint or is_reviewed
+        else "",
     )
+
+
+def joined(moves: list[Move]) -> str:
+    return ",".join(map(written, moves))
 
 
 def _opponent(against: str, game: Setup, project: Project) -> Chooser:
     if against == FRIEND:
         return game.rules.legal  # never asked, as both seats are the visitor's
-    if against == OWN_CARD:
-        strategy = read_strategy(project, game)
-        return lambda position: strategy.advice(position).moves
-    return chooser(against, game.rules)
+    if against not in _CARDS:
+        return chooser(against, game.rules)
+    card = winning_card_of(game.one_pile) if against == WINNING_CARD else None
+    if against == WINNING_CARD and card is None:
+        return chooser("perfect", game.rules)
+    strategy = card.under(game.one_pile) if card else read_strategy(project, game)
+    return lambda position: strategy.advice(position).moves
 
 
 def _names(against: str, own_seat: int) -> tuple[str, str]:
     if against == FRIEND:
         return _("Player 1"), _("Player 2")
-    opponent = _("Your card") if against == OWN_CARD else _(OPPONENTS[against].title)
+    opponent = _(_CARDS.get(against) or OPPONENTS[against].title)
     return (opponent, _("You")) if own_seat else (_("You"), opponent)
 
 
@@ -104,16 +124,29 @@ def _heading(game: Review, names: tuple[str, str], visitors_seats: tuple[Seat, .
     return _("Your turn") if is_alone else _("{player} to move", player=names[len(game.turns) % 2])
 
 
-def _end(game: Review, names: tuple[str, str], visitors_seats: tuple[Seat, ...], is_reviewed: bool) -> str | None:
-    """None leaves it to the board, which tells who can force a win. During a game that would spoil it."""
-    if not is_reviewed:
-        return ""
-    if game.winner is None:
+def _board(game: Review, names: tuple[str, str], visitors_seats: tuple[Seat, ...], is_reviewed: bool) -> dict[str, Any]:
+    """During a game it does not tell who can force a win, which would spoil it."""
+    if is_reviewed:
+        reader = visitors_seats[0] if len(visitors_seats) == 1 else None
+        replay = Replay(game, names, len(game.turns), outcome(game, names, reader), gives_reason=False)
+    else:
+        moves = () if isinstance(game.rules, Rules) else game.rules.legal(game.end)
+        replay = Replay(game, names, len(game.turns), end="", marks_blunders=False, offered=moves)
+    return replay_data([replay])
+
+
+def _better_seat(game: Review, visitors_seats: tuple[Seat, ...]) -> Seat | None:
+    rules = game.rules
+    if game.winner is None or game.winner in visitors_seats or not rules.solve:
         return None
-    stuck = seat_after(len(game.turns))
-    if visitors_seats == (stuck,):
-        return _("You have no legal move left.")
-    return _("{player} has no legal move left.", player=names[SEATS.index(stuck)])
+    winners = {best_play_winner(rules, opening.position, opening.mover) for opening in rules.openings(game.start)}
+    return game.winner if other_seat(game.winner) not in winners else None
+
+
+def _cell(rules: AnyRules, position: AnyPosition) -> str:
+    if isinstance(rules, Rules):
+        return Cell(position.pile, columns_by_context(rules)[position.context]).name
+    return cell_name(rules, position)
 
 
 def _blunders(game: Review, names: tuple[str, str]) -> list[str]:
@@ -122,12 +155,8 @@ def _blunders(game: Review, names: tuple[str, str]) -> list[str]:
             "Move {number}: {player} played {move}, but {moves:or} would have won.",
             number=turn.number,
             player=names[SEATS.index(turn.seat)],
-            move=turn.move,
+            move=written(turn.move),
             moves=named_moves(turn.winning),
         )
         for turn in game.blunders
     ]
-
-
-def _joined(moves: list[int]) -> str:
-    return ",".join(map(str, moves))

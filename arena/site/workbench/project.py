@@ -1,6 +1,7 @@
-"""A visitor's game and card, as they typed them. They live in the address, and nowhere else."""
+"""A visitor's rules and card as they typed them, and the game that they are playing. All live in the address alone."""
 
 import re
+import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -8,20 +9,24 @@ from string import digits
 from urllib.parse import urlencode
 
 from arena.config.document import Node
+from arena.config.numbers import tidy
+from arena.config.workbench_address import BARS
 from arena.errors import ArenaError
 from arena.text.language import Text, _
 
 Fields = dict[str, str]
 
-BARS = ("repeat", "opposite", "own_repeat", "whole_pile")
 # The controls of a row have its number after these names, as in `after2` and `only2`.
 AFTER_ROW = ("after", "only")
 SUPPLY_ROW = ("limited", "times")
 CARD_ROW = ("when", "is", "last", "own", "seat", "do", "what")
 MOST_ROWS = 200
 
-_GAME = ("moves", "second", "start", "count", "ending", "opening", "overshoot", "growth", *BARS)
+_ONE_PILE = ("moves", "second", "count", "opening", "overshoot", "growth", *BARS)
+_GAME = ("game", "most", "code", *_ONE_PILE, "start", "ending", "unsolved")
 _CARD = ("period", "starts")
+_PLAYERS = ("against", "seat")
+_PROGRESS = ("from", "played", "review")  # these mean something only under the rules that they were played by
 _CHOSEN_FROM_A_LIST = ("when", "do")  # these always have a value, even in a row that is empty
 _NUMBERED = re.compile(r"(?P<name>[a-z]+)(?P<number>[1-9][0-9]{0,5})")
 
@@ -41,6 +46,7 @@ class FieldError(ArenaError):
 class Project:
     game: Fields
     card: Fields
+    match: Fields  # who plays in step 2, and how far they are
 
     @staticmethod
     def read(query: Mapping[str, str]) -> "Project":
@@ -49,11 +55,26 @@ class Project:
         game = {name: typed[name] for name in _GAME if name in typed}
         game |= numbered(rows(typed, AFTER_ROW)) | numbered(rows(typed, SUPPLY_ROW))
         card = {name: typed[name] for name in _CARD if name in typed}
-        return Project(game, card | numbered(rows(typed, CARD_ROW)))
+        card |= numbered(rows(typed, CARD_ROW))
+        has_same_rules = typed.get("stamp", _stamp(game)) == _stamp(game)
+        kept = (*_PLAYERS, *_PROGRESS) if has_same_rules else _PLAYERS
+        return Project(game, card, {}).playing({name: typed[name] for name in kept if name in typed})
+
+    def playing(self, match: Fields) -> "Project":
+        """A game in progress gets a stamp of its rules, so that it is dropped when they are changed."""
+        match = {name: match[name] for name in (*_PLAYERS, *_PROGRESS) if match.get(name)}
+        if any(name in match for name in _PROGRESS):
+            match["stamp"] = _stamp(self.game)
+        return Project(self.game, self.card, match)
 
     @property
     def fields(self) -> Fields:
-        return self.game | self.card
+        return self.game | self.card | self.match
+
+    @property
+    def has_piles(self) -> bool:
+        """Is it a game with several piles? This tells without reading the rules."""
+        return "game" in self.game or bool(re.search(r"[\d_] ?\+", tidy(self.game.get("start", ""))))
 
     @property
     def card_rows(self) -> list[Fields]:
@@ -62,6 +83,10 @@ class Project:
     def query(self, **others: object) -> str:
         fields = {name: value for name, value in (self.fields | others).items() if value not in ("", None)}
         return urlencode(fields, safe=",")
+
+
+def _stamp(game: Fields) -> str:
+    return f"{zlib.crc32(urlencode(sorted(game.items())).encode()):x}"
 
 
 def edited(query: Mapping[str, str], edit: str) -> Fields:

@@ -6,7 +6,6 @@ from itertools import chain
 from statistics import fmean
 from typing import NamedTuple
 
-from arena.game.pattern import solved_up_to
 from arena.game.positions import Position
 from arena.game.rules import SEATS, Rules
 from arena.site.workbench.card_form import read_strategy
@@ -31,8 +30,8 @@ class Race(NamedTuple):
 
 
 def race(game: Setup, project: Project, choices: Fields) -> list[Race]:
-    rules = game.rules
-    solved_up_to(game.rule_set, game.start)
+    rules = game.one_pile
+    game.check_solvable()
     strategy = read_strategy(project, game)
     card: Chooser = cache(lambda position: strategy.advice(position).moves)
     starts = range(1, game.start + 1) if choices.get("over") == "all" else [game.start]

@@ -1,17 +1,21 @@
 """From what a pupil types to what the readers of config files take.
 
+What cannot be read is refused here, in the page's own words: the readers' advice is for those who write files.
 The words of every language count on every page, because an address may be opened in another language.
 """
 
 import re
-from itertools import pairwise
+from collections.abc import Collection
 
-from arena.config.numbers import parse_integer, parse_start, tidy
+from arena.config.document import Node
+from arena.config.numbers import is_span, parse_integer, parse_span, split_piles, tidy
 from arena.errors import ArenaError
-from arena.game.rules import LARGEST_MOVE, LARGEST_START, Rules
+from arena.game.formulas import parse_formula, value_of
+from arena.game.piles import Piles
+from arena.game.rules import LARGEST_START
+from arena.site.workbench.project import FieldError, blaming_controls, node
 from arena.text.language import _
-
-MOST_PLAYED = 2_000
+from arena.text.wording import one_line
 
 _ANYTHING = ("any", "anything", "都可以", "任何")
 _SPELLINGS = {
@@ -23,7 +27,8 @@ _SPELLINGS = {
     "smallest": r"最小",
     "none": r"沒有",
 }
-_BETWEEN_MOVES = r"->|(?<= )-(?= )|(?<=\d)[-.](?=\d)|[ ,;>/+\[\]\u2192\u3002]"
+_ANY_SIZE = 10**99  # whether a number is too large is for its reader to say
+_LONGEST_QUOTE = 60
 
 
 def means_anything(typed: str) -> bool:
@@ -31,41 +36,83 @@ def means_anything(typed: str) -> bool:
     return tidy(typed) in _ANYTHING
 
 
-def with_commas(typed: str) -> str:
-    """A list such as `1 2 4`, `1, 2 or 4,` or `1到3`, in its plain form."""
-    text = tidy(typed)
+def items_of(typed: str) -> list[str]:
+    """Those of a list such as `1 2 4`, `1, 2 or 4,` or `1到3`, in their plain form."""
+    text = tidy(typed).strip("[]\u3010\u3011")
     for plain, spellings in _SPELLINGS.items():
         text = re.sub(spellings, plain, text)
     text = re.sub(r"(?<=\d) +(?=\d)", ",", text)
-    return ", ".join(item.strip() for item in text.split(",") if item.strip())
+    return [item.strip() for item in text.split(",") if item.strip()]
 
 
-def as_remainders(typed: str, period: str) -> str:
+def as_remainders(item: str, period: str) -> str:
     """The die paper writes the remainders 0 and 4 as `9p` and `9p + 4`."""
     multiple = rf"\b{re.escape(tidy(period))} ?[pn](?![a-z])(?: ?\+ ?(?P<remainder>\d+))?"
-    return re.sub(multiple, lambda found: found["remainder"] or "0", with_commas(typed))
+    return re.sub(multiple, lambda found: found["remainder"] or "0", item)
 
 
-def read_start(typed: str) -> int:
-    """The pages write a thousand as `1,000`, so that is taken too."""
-    if re.fullmatch(r"\d{1,3}(,\d{3})+", tidy(typed)):
-        typed = tidy(typed).replace(",", "")
-    return parse_start(typed)
+def unreadable(typed: str, field: str, advice: str) -> FieldError:
+    quoted = one_line(typed)[:_LONGEST_QUOTE]
+    return FieldError(_("'{typed}' cannot be read here. {advice}", typed=quoted, advice=advice), field)
 
 
-def read_moves(typed: str, largest: int = LARGEST_MOVE) -> list[int]:
-    words = [word for word in re.split(_BETWEEN_MOVES, tidy(typed)) if word]
-    if len(words) > MOST_PLAYED:
-        raise ArenaError(_("The workbench follows a game for up to {most:,} moves.", most=MOST_PLAYED))
-    return [parse_integer(word, 1, largest) for word in words]
+def number_node(typed: str, field: str) -> Node:
+    if not is_number(typed):
+        raise unreadable(typed, field, _("Type one whole number, in digits alone, such as 4."))
+    return node(typed, field)
 
 
-def read_paper_game(typed: str, rules: Rules) -> list[int]:
-    """People also run the digits together, or in a race note the totals. Neither could be a list of legal moves."""
-    largest_move = rules.moves[-1]
-    if largest_move < 10 and re.fullmatch(r"[1-9]{2,}", tidy(typed)):
-        return read_moves(" ".join(tidy(typed)))
-    numbers = read_moves(typed, LARGEST_START)
-    steps = [total - before for before, total in pairwise([0, *numbers])]
-    are_totals = rules.counts_up and all(step > 0 for step in steps) and max(numbers, default=0) > largest_move
-    return steps if are_totals else numbers
+def numbers_node(typed: str, field: str) -> Node:
+    items = items_of(typed)
+    if not (items and all(map(_is_numbers, items))):
+        raise unreadable(typed, field, advice_on_lists())
+    return node(", ".join(items), field)
+
+
+def advice_on_lists() -> str:
+    return _("Type whole numbers with commas between them, such as 1, 2, 3. A range is written 1..3.")
+
+
+def is_number(typed: str) -> bool:
+    try:
+        parse_integer(typed, -_ANY_SIZE, _ANY_SIZE)
+    except ArenaError:
+        return False
+    return True
+
+
+def is_term(item: str, names: Collection[str]) -> bool:
+    """Is it a number, a range, or a formula of these names? `1/2/3` and `1-2-3` are lists gone wrong."""
+    if is_span(item) or not names:
+        return _is_numbers(item)
+    try:
+        formula = parse_formula(item, names)
+    except ArenaError:
+        return False
+    return bool(formula.names) or ("/" not in item and (value_of(formula, {}) or 0) > 0)
+
+
+def read_piles(typed: str, field: str, has_piles: bool) -> Piles:
+    """Where the game `has_piles` whatever is typed, they may have spaces or commas between them."""
+    text = tidy(typed)
+    if re.fullmatch(r"\d{1,3}(,\d{3})+", text):  # as the pages write a thousand
+        text = text.replace(",", "")
+    if has_piles:
+        text = re.sub(r"(?<=\d)[ ,;]+(?=\d)", "+", text)
+    with blaming_controls(field):
+        piles = split_piles(text)
+        if all(map(is_number, piles)):
+            return tuple(parse_integer(pile, 0, LARGEST_START) for pile in piles)
+    if has_piles:
+        raise unreadable(typed, field, _("Type whole numbers with plus signs between them, such as 3+4+5."))
+    raise unreadable(
+        typed, field, _("Type one whole number, in digits alone, such as 20. For several piles, type 3+4+5.")
+    )
+
+
+def _is_numbers(item: str) -> bool:
+    try:
+        parse_span(item, 0, _ANY_SIZE)
+    except ArenaError:
+        return False
+    return True

@@ -1,17 +1,20 @@
 """The workbench's pages."""
 
 import io
+from dataclasses import replace
+from functools import partial
 from pathlib import PurePath
+from typing import Any
 
 from flask import Blueprint, Response, abort, render_template, request, send_file
 from flask.typing import ResponseReturnValue
 
 from arena.reports.tables.text import percent
 from arena.site.workbench.downloads import FILES, MEDIA_TYPES
-from arena.site.workbench.game_form import PRESETS, preset_fields
+from arena.site.workbench.game_form import ALL_PRESETS, PILES_PRESETS, PRESETS, preset_fields
 from arena.site.workbench.opponents import OPPONENTS
 from arena.site.workbench.pages import STEPS, Refusal, address, ask, step_page
-from arena.site.workbench.play_step import FRIEND
+from arena.site.workbench.play_step import FRIEND, joined
 from arena.site.workbench.project import (
     AFTER_ROW,
     SUPPLY_ROW,
@@ -23,15 +26,16 @@ from arena.site.workbench.project import (
     rows,
 )
 from arena.site.workbench.solve_step import FAMILY_STARTS
+from arena.site.workbench.winning_step import MOST_ROWS_SHOWN
 
-_MORE_RULES = ("overshoot", "growth", "second", "limited1", "times1", "after1", "only1")
+_MORE_RULES = ("overshoot", "unsolved", "growth", "second", "limited1", "times1", "after1", "only1")
 
 blueprint = Blueprint("workbench", __name__, url_prefix="/workbench")
 
 
 @blueprint.get("/")
 def home() -> str:
-    return render_template("workbench/home.html", STEPS=STEPS, PRESETS=PRESETS, preset_address=_preset_address)
+    return render_template("workbench/home.html", STEPS=STEPS, PRESETS=ALL_PRESETS, preset_address=_preset_address)
 
 
 @blueprint.get("/make")
@@ -44,8 +48,9 @@ def make() -> ResponseReturnValue:
         project,
         ask("make", "opening", project, {}, shown_here=is_game_control),
         PRESETS=PRESETS,
+        PILES_PRESETS=PILES_PRESETS,
         preset_address=_preset_address,
-        preset_in_use=next((name for name in PRESETS if preset_fields(name) == project.game), None),
+        preset_in_use=project.game.get("game") or _preset_of(project.game),
         has_more_rules=added or any(name in project.game for name in _MORE_RULES),
         supply_rows=max(1, supply_rows + (added == "limit")),
         after_rows=max(1, after_rows + (added == "rule")),
@@ -55,48 +60,73 @@ def make() -> ResponseReturnValue:
 
 @blueprint.get("/play")
 def play() -> ResponseReturnValue:
-    project = Project.read(request.args)
-    choices = _choices("against", "seat", "played", "move", "paper", "review", "hint", "from")
-    answer = ask("play", "play", project, choices, shown_here=lambda field: field in ("paper", "from"))
-    if answer.mistake:
-        kept = {"against": FRIEND, "paper": choices.get("paper") or choices.get("played", "")} | _choices("from")
-        answer = ask("play", "play", project, {"against": FRIEND})._replace(mistake=answer.mistake)
-        return step_page("play", project, answer, kept, OPPONENTS=OPPONENTS)
-    game = answer.result
-    kept = {"against": game.against, "seat": game.seat, "played": game.played} | _choices("review", "from")
-    return step_page("play", project, answer, kept, OPPONENTS=OPPONENTS, typed=choices | kept)
+    project, paper = Project.read(request.args), _choices("paper", "read")
+    choices = project.match | _choices("move", "hint")
+    mistake = reading = None
+    if "paper" in request.args:
+        answer = ask("play", "paper", project, choices | paper, shown_here=_is_paper_control)
+        mistake, reading = answer.mistake, answer.result
+        choices |= {"played": joined(reading.moves)} if reading else {}
+    if not mistake:
+        answer = ask("play", "play", project, choices, shown_here=_is_paper_control)
+        mistake = answer.mistake
+    if mistake:  # a new game is shown, and what was typed stays in its boxes
+        answer = ask("play", "play", project, {"against": FRIEND})._replace(mistake=mistake)
+        kept = {"paper": choices.get("played", ""), "review": "on"} | paper | _choices("from")
+        project = project.playing({"against": FRIEND})
+    else:
+        game, kept = answer.result, paper
+        project = project.playing(choices | {"against": game.against, "seat": game.seat, "played": game.played})
+    return step_page("play", project, answer, kept, OPPONENTS=OPPONENTS, reading=reading)
 
 
 @blueprint.get("/solve")
 def solve() -> ResponseReturnValue:
     project, choices = Project.read(request.args), _choices("cell", "family")
-    answer = ask("solve", "solve", project, choices, shown_here=lambda field: field in ("cell", "family"))
+    job = "solve_piles" if project.has_piles else "solve"
+    answer = ask("solve", job, project, choices, shown_here=lambda field: field in ("cell", "family"))
     if answer.mistake:
         usable = {name: value for name, value in choices.items() if name not in ("family", answer.mistake.field)}
-        answer = ask("solve", "solve", project, usable)._replace(mistake=answer.mistake)
-    return step_page("solve", project, answer, choices, FAMILY_STARTS=FAMILY_STARTS)
+        answer = ask("solve", job, project, usable)._replace(mistake=answer.mistake)
+    is_comparing = "compare" in request.args
+    return step_page("solve", project, answer, choices, job, FAMILY_STARTS=FAMILY_STARTS, is_comparing=is_comparing)
 
 
 @blueprint.get("/write")
 def write() -> ResponseReturnValue:
-    edit, show = request.args.get("edit", ""), request.args.get("show", "")
+    edit = request.args.get("edit", "")
     project = Project.read(edited(request.args.to_dict(), edit))
-    if edit == "suggest":
-        answer = ask("write", "suggest", project, {})
-        if answer.mistake:
-            return step_page("write", project, answer, row_count=max(1, len(project.card_rows)))
-        project = Project(project.game, answer.result)
-        show = "check"
-    choices = {"show": show} if show in ("check", "tree") else {}
+    if project.has_piles:
+        return _without_cards("write", project)
+    show = "winning" if edit == "suggest" else request.args.get("show", "")
+    choices = {"show": show} if show in ("check", "tree", "winning") else {}
     answer = ask("write", choices.get("show", "summary"), project, choices, shown_here=is_card_control)
-    row_count = max(1, len(project.card_rows) + (edit == "add"))
-    focus = f"is{row_count}" if edit == "add" else None
-    return step_page("write", project, answer, choices, row_count=row_count, focus=focus)
+    shortcut = ""
+    if show == "winning" and answer.result and answer.result.fields and not project.card_rows:
+        # The editor is empty, so the winning card can go into it.
+        project, shortcut = replace(project, card=answer.result.fields), answer.result.shortcut
+        choices = {"show": "check"}
+        answer = ask("write", "check", project, choices, shown_here=is_card_control)
+    row_count = max(1, len(project.card_rows) + (edit in ("add", "add-totals")))
+    typed = project.fields | choices
+    if edit == "add-totals":
+        typed |= {f"when{row_count}": "total", f"do{row_count}": "reach"}
+    focus = {"add": f"is{row_count}", "add-totals": f"what{row_count}"}.get(edit)
+    context: dict[str, Any] = {
+        "row_count": row_count,
+        "focus": focus,
+        "shortcut": shortcut,
+        "MOST_ROWS_SHOWN": MOST_ROWS_SHOWN,
+    }
+    without_card = partial(address, replace(project, card={}), "write")
+    return step_page("write", project, answer, choices, typed=typed, without_card=without_card, **context)
 
 
 @blueprint.get("/race")
 def race() -> ResponseReturnValue:
     project, choices = Project.read(request.args), _choices("over")
+    if project.has_piles:
+        return _without_cards("race", project)
     answer = ask("race", "race" if project.card_rows else "summary", project, choices)
     return step_page("race", project, answer, choices, OPPONENTS=OPPONENTS, percent=percent)
 
@@ -125,5 +155,18 @@ def _choices(*names: str) -> Fields:
     return {name: value for name in names if (value := request.args.get(name, "").strip())}
 
 
-def _preset_address(name: str, step: str, card: Fields | None = None) -> str:
-    return address(Project(preset_fields(name), card or {}), step)
+def _is_paper_control(field: str) -> bool:
+    return field in ("paper", "from")
+
+
+def _preset_of(game: Fields) -> str | None:
+    return next((name for name in ALL_PRESETS if preset_fields(name) == game), None)
+
+
+def _preset_address(name: str, step: str, project: Project | None = None) -> str:
+    """The card and the players stay."""
+    return address(replace(project or Project({}, {}, {}), game=preset_fields(name)), step)
+
+
+def _without_cards(step: str, project: Project) -> ResponseReturnValue:
+    return step_page(step, project, ask(step, "summary", project, {}), template="no_cards")

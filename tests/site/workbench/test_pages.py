@@ -10,16 +10,19 @@ from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
+import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
 import arena
 from arena.children import Budget
 from arena.config.lookup import find_rule_set
+from arena.config.workbench_address import workbench_query
+from arena.game.bundled import GAMES
 from arena.game.presets import presets
 from arena.site.app import workbench_app
 from arena.site.workbench.downloads import FILES
-from arena.site.workbench.game_form import PRESETS, preset_fields, read_rules
+from arena.site.workbench.game_form import ALL_PRESETS, PILES_PRESETS, PRESETS, preset_fields, read_address, read_rules
 from arena.site.workbench.opponents import chooser
 from arena.site.workbench.pages import STEPS
 from arena.site.workbench.race_step import chance_of_first
@@ -29,6 +32,9 @@ from helpers import write
 
 DICE = preset_fields("dice")
 RACE = preset_fields("race-3")
+PENTAGON = preset_fields("pentagon")
+NIM = preset_fields("nim")
+KEY_TOTALS = {"what1": "4, 8, 12, 16, 20", "show": "check"}
 NINES = {"period": "9", "do1": "leave", "what1": "0, 4"}
 EVERY_RULE = {
     "moves": "1..4",
@@ -72,6 +78,16 @@ def words(response):
 def kept(response):
     """The fields of the address that brings this page back."""
     return dict(parse_qsl(urlsplit(html.unescape(re.search(r'data-address="(.*?)"', response.text)[1])).query))
+
+
+def link(response, text):
+    """The fields of the link with these words."""
+    [address] = re.findall(rf'href="([^"]*)"[^>]*>(?:\s*<svg.*?</svg>)?[^<]*{text}', response.text)
+    return dict(parse_qsl(urlsplit(html.unescape(address)).query))
+
+
+def marked_rows(response):
+    return re.findall(r'<li class="at-fault">\s*<b class="number">(\d+)', response.text)
 
 
 def marked_control(response):
@@ -158,10 +174,27 @@ def test_a_few_moves_are_named_one_by_one(get):
 @pytest.mark.parametrize(
     ("path", "fields", "control", "cause"),
     [
-        ("make", {"moves": "one"}, "moves", "not a whole number"),
+        ("make", {"moves": "one"}, "moves", "with commas between them"),
+        ("make", {"moves": "1.2.3"}, "moves", "such as 1, 2, 3"),
+        ("make", {"moves": "1/2/3"}, "moves", "such as 1, 2, 3"),
+        ("make", {"start": "20個"}, "start", "in digits alone"),
+        ("make", {"start": "2 0"}, "start", "in digits alone"),
+        ("make", {"start": "3+4", "opening": "roll"}, "start", "chosen freely"),
+        ("make", {"game": "wythoff", "start": "3"}, "start", "has 2 piles"),
+        ("make", {"game": "chomp", "start": "3+4"}, "start", "longest first"),
+        ("make", {"game": "nim", "start": "99999"}, "start", "10,000 moves"),
+        ("make", {"game": "octal", "code": "0.9"}, "code", "digits from 0 to 7"),
+        ("make", {"game": "moore", "most": ""}, "most", "whole number"),
+        ("play", {"paper": "", "review": "on"}, "paper", "Type the moves"),
+        ("play", {"paper": "6 two"}, "paper", "such as 2 3 1"),
+        ("write", {"show": "check", "what1": "4-對手"}, "what1", "4 - last"),
+        ("write", {"show": "check", "what1": "1/2/3"}, "what1", "commas"),
+        ("write", {"show": "check", "what1": "1", "last1": "1.2"}, "last1", "commas"),
+        ("write", {"show": "check", "what1": "餘數"}, "period", "number to divide by"),
+        ("write", {"show": "check", "what1": "1", "period": "4個"}, "period", "in digits alone"),
         ("make", {"moves": "1..5000"}, "moves", "limit of 1,000"),
         ("make", {"start": ""}, "start", "Type a number"),
-        ("make", {"start": "3,4,5"}, "start", "one pile"),
+        ("make", {"start": "3,4,5"}, "start", "type 3+4+5"),
         ("make", {"after1": "9", "only1": "1"}, "after1", "9 is not a move"),
         ("make", {"after1": "2", "only1": "9"}, "only1", "9 is not a move"),
         ("make", {"limited7": "2"}, "times1", "Fill in"),
@@ -169,12 +202,12 @@ def test_a_few_moves_are_named_one_by_one(get):
         ("play", {"paper": "6 1"}, "paper", "Move 2 (1) is not legal"),
         ("play", {"paper": "6 -2"}, "paper", "-2 is too small"),
         ("write", {"show": "check", "period": "9", "do1": "leave", "what1": "8p"}, "what1", "8p"),
-        ("play", {"paper": "6", "from": "x"}, "from", "not a whole number"),
+        ("play", {"paper": "6", "from": "x"}, "from", "in digits alone"),
         ("solve", {"family": "1..99"}, "family", "Up to 40"),
         ("write", {"show": "check", "is1": "3", "what1": "3"}, "period", "number to divide by"),
         ("write", {"show": "check", "what1": "1", "what2": "lsat"}, "what2", "last"),
         ("write", {"show": "check", "what1": "1", "own2": "2", "what2": "1"}, "own2", "own"),
-        ("write", {"show": "check", "what1": "1", "starts": "x"}, "starts", "not a whole number"),
+        ("write", {"show": "check", "what1": "1", "starts": "x"}, "starts", "with commas between them"),
     ],
 )
 def test_a_mistake_is_explained_at_its_control(get, path, fields, control, cause):
@@ -288,16 +321,228 @@ def test_typed_text_is_never_a_path_or_markup(get):
     assert "<b>x" not in get("write", RACE | {"what1": '"><b>x', "show": "check"}, 400).text
 
 
-_TYPED = st.sampled_from(
-    ["", "0", "1", "3", "2..5", "-1", "9" * 30, "k", "none", "on", "1 2", "[", ",", "\0", "\u00b2"]
+def test_a_loss_with_no_blunder_is_explained_and_the_other_seat_offered(get):
+    response = get("play", RACE | {"against": "perfect", "played": "1,3,2,2,3,1,1,3,1,3"})
+    assert "The first player was lost from the start." in words(response)
+    assert "here 4, 8, 12, 16 and 20." in words(response)
+    assert "Nobody blundered" not in words(response)
+    assert link(response, "Try going second") == RACE | {"against": "perfect", "seat": "second"}
+    assert "Try going" not in words(get("play", RACE | {"start": "5", "against": "perfect", "played": "2,3"}))
+
+
+@pytest.mark.parametrize(
+    "row", [{"what2": "4"}, {"last2": "5", "what2": "1"}, {"when2": "pile", "is2": "1", "what2": "2"}]
 )
-_CONTROLS = [*EVERY_RULE, "period", "starts", "when1", "is1", "last1", "own1", "seat1", "do1", "what1", "edit"]
-_CHOICES = ["against", "seat", "played", "move", "paper", "hint", "review", "cell", "family", "over"]
+def test_a_row_that_can_never_happen_is_marked(get, row):
+    response = get("write", RACE | {"period": "4", "do1": "leave", "what1": "0", "show": "check"} | row)
+    assert marked_rows(response) == ["2"]
+    assert "Row 2 can never happen in this game" in words(response)
 
 
-@given(st.sampled_from(list(STEPS)), st.dictionaries(st.sampled_from(_CONTROLS + _CHOICES), _TYPED, max_size=3))
-def test_nothing_typed_breaks_a_page(app, step, fields):
-    query = RACE | {"what1": "1", "show": "check"} | fields
+def test_a_barred_move_is_named_as_the_reason(get):
+    page = words(get("write", PENTAGON | KEY_TOTALS | {"do1": "reach"}))
+    assert "reaching 4 needs the move 2, which is barred" in page
+
+
+@pytest.mark.parametrize("game", [RACE, PENTAGON])
+def test_totals_under_add_get_the_hint_and_a_loss_at_the_pupils_own_goal(get, game):
+    response = get("write", game | KEY_TOTALS)
+    assert "loses at N = 20" in words(response)
+    assert link(response, "Yes, they are totals")["do1"] == "reach"
+
+
+def test_a_card_that_wins_its_own_goal_is_told_so_before_another_loss(get):
+    page = words(get("write", RACE | {"what1": "4 - last", "show": "check"}))
+    assert "At your N = 20 it always wins. Here is how it loses at N = 2." in page
+
+
+def test_a_sound_card_is_told_its_seat_and_takes_it(get):
+    response = get("write", RACE | KEY_TOTALS | {"do1": "reach"})
+    assert "It beats every opponent in the race to 20, going second." in words(response)
+    assert link(response, "Try to beat your card")["seat"] == "first"
+    response = get("write", RACE | {"start": "21", "edit": "suggest"})
+    assert kept(get("play", link(response, "Try to beat your card")))["played"] == "1"
+
+
+def test_a_winning_card_is_shown_beside_the_pupils_own(get):
+    response = get("write", DICE | NINES | {"edit": "suggest"})
+    assert kept(response) == DICE | NINES | {"show": "winning"}
+    own, winning = re.findall("<table>.*?</table>", response.text, re.DOTALL)
+    assert "<td>0, 4</td>" in own
+    assert "<td>8</td><td>4</td>" in winning
+
+
+def test_a_card_too_long_for_the_editor_can_be_read_downloaded_and_played(get):
+    game = {"moves": "1..5", "start": "20", "own_repeat": "on"}
+    response = get("write", game | {"edit": "suggest"})
+    rows = response.text.count("<tr><td>")
+    assert rows > 200
+    assert len(get("files/winning.csv", game).text.splitlines()) > rows
+    assert kept(get("play", link(response, "Play against it")))["against"] == "winning"
+
+
+def test_thirty_one_has_a_game_in_place_of_a_card_and_a_family_that_fits(get):
+    game = preset_fields("thirty-one")
+    challenge = link(get("write", game | {"edit": "suggest"}), "Play against Perfect")
+    assert (challenge["against"], challenge["seat"]) == ("perfect", "second")
+    offered = re.search(r'id="family" name="family" value="(.*?)"', get("solve", game).text)[1]
+    assert get("solve", game | {"family": offered}).text.count('class="length"') == 5
+
+
+def test_a_paper_race_says_how_it_was_read_and_offers_the_other_way(get):
+    response = get("play", RACE | {"paper": "1 2 4", "review": "on"})
+    assert "Read as running totals, so the moves were 1, 1 and 2." in words(response)
+    as_moves = get("play", link(response, "these numbers are the moves"), 400)
+    assert "Move 3 (4) is not legal: at the total 3" in words(as_moves)
+    assert kept(get("play", link(as_moves, "these numbers are running totals")))["played"] == "1,1,2"
+
+
+@pytest.mark.parametrize("step", [step for step in STEPS if step != "play"])
+def test_a_game_in_progress_outlasts_a_visit_to_another_step(get, step):
+    playing = kept(get("play", RACE | {"against": "greedy", "seat": "second", "played": "3,1"}))
+    elsewhere = kept(get(step, playing))
+    assert kept(get("play", elsewhere)) == playing
+    assert kept(get("play", elsewhere | {"start": "21"}))["played"] == "3"
+
+
+@pytest.mark.parametrize(
+    "path", ["play", "solve", "write", "race", "files/grid.svg", "files/grid.csv", "files/tree.svg"]
+)
+def test_a_race_never_speaks_of_what_is_left(get, path):
+    fields = PENTAGON | {"period": "6", "do1": "leave", "what1": "0", "show": "check", "played": "5,4,5,4,2"}
+    assert not re.findall(r"(?i)\b(piles?|left|leaves|leave the)\b", words(get(path, fields)))
+
+
+def test_a_races_grid_runs_from_0_to_the_goal_and_has_only_what_can_happen(get):
+    lost = re.findall(r'class="cell lost" id="cell-(\d+)-0"', get("solve", RACE).text)
+    assert [20 - int(pile) for pile in lost] == [0, 4, 8, 12, 16]
+    cells = re.findall(r'id="cell-(20|18)-(\d)"', get("solve", PENTAGON).text)
+    assert cells == [("20", "0"), ("18", "1"), ("18", "2")]
+
+
+@pytest.mark.parametrize("game", [PENTAGON | {"start": "5"}, PENTAGON | {"moves": "1..39"}, DICE | {"start": "3"}])
+def test_a_downloaded_grid_holds_a_whole_period(get, game):
+    assert 'class="period"' in get("files/grid.svg", game).text
+
+
+def test_each_member_of_a_downloaded_family_has_a_whole_period(get):
+    assert get("files/family.svg", PENTAGON | {"family": "5, 39"}).text.count('class="period"') == 2
+
+
+def test_the_chances_can_be_read_in_chinese(app):
+    table = app.test_client().get(
+        "/workbench/files/race.csv", query_string=RACE | {"what1": "1"}, headers={"Accept-Language": "zh-TW"}
+    )
+    assert table.text.startswith("\ufeff對手,")
+    assert not re.search("[a-z]", table.text)
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        {
+            "moves": {"first": "1..4", "second": [2, 5]},
+            "after": {2: [], 3: [1, 5]},
+            "supply": {1: 2, 5: 0},
+            "starts": 9,
+        },
+        {"use": "thirty-one", "ending": "misere", "opening": "roll", "overshoot": True, "starts": 31},
+        {"use": "fibonacci-9", "starts": "9+13"},
+        {"use": "moore-3", "ending": "misere", "starts": "1+2+0"},
+        {"use": "octal-4.07", "starts": 9},
+        {"use": "chomp", "solve": False, "starts": "9+9"},
+    ],
+)
+def test_a_rule_set_survives_its_address_and_the_file_made_from_that(get, rules):
+    rule_set = find_rule_set(rules)
+    query = workbench_query(rule_set)
+    assert read_address(f"/workbench/play?{query}#main") == (rule_set.rules, rule_set.starts[0])
+    keys = yaml.safe_load(get("files/rules.yaml", query).text)
+    assert find_rule_set(keys | {"starts": rules["starts"]}).rules == rule_set.rules
+
+
+def test_a_teachers_own_game_has_no_address_and_no_address_names_a_file(get):
+    write({"mine.py": "open('ran', 'w')\ndef pile_moves(pile): return range(pile)\n"})
+    assert workbench_query(find_rule_set("mine.py")) is None
+    get("play", {"game": "mine.py", "start": "3"}, 400)
+    assert not Path("ran").exists()
+
+
+def test_every_bundled_game_is_offered():
+    assert set(GAMES) < set(PILES_PRESETS)
+
+
+@pytest.mark.parametrize("name", PILES_PRESETS)
+def test_a_game_with_several_piles_is_played_and_solved(get, name):
+    game = preset_fields(name)
+    assert ALL_PRESETS[name].start in words(get("make", game))
+    assert kept(get("play", game | {"against": "perfect", "seat": "second"}))["played"]
+    assert "can force a win" in words(get("solve", game))
+
+
+def test_nim_is_explained_by_its_binary_sum(get):
+    page = words(get("solve", NIM | {"start": "3 4 5"}))
+    assert "by leaving 1+4+5." in page
+    assert "3 3 011 4 4 100 5 5 101 sum 2 010" in page
+
+
+def test_kayles_has_its_values_and_their_period(get):
+    page = get("solve", preset_fields("kayles"))
+    assert re.findall(r"</small>(\d+)</button>", page.text)[:12] == list("012314321426")
+    assert "From the pile 71 on, the values repeat every 12 piles." in words(page)
+
+
+def test_wythoffs_grid_shows_its_two_rays(get):
+    lost = re.findall(r'class="cell lost" id="cell-(\d+)\+(\d+)"', get("solve", preset_fields("wythoff")).text)
+    pairs = {(0, 0), (1, 2), (3, 5), (4, 7), (6, 10)}
+    assert {(int(one), int(other)) for one, other in lost} == pairs | {pair[::-1] for pair in pairs}
+
+
+def test_side_by_side_a_hint_leads_to_the_position_with_its_memory(get):
+    why = link(get("play", DICE | {"start": "9+13", "against": "friend", "played": "9+11", "hint": "on"}), "See why")
+    assert "Pile 2. Last move: 2. Barred now: 2 and 5." in words(get("solve", why))
+
+
+@pytest.mark.parametrize("step", ["write", "race", "keep"])
+def test_cards_are_said_to_be_for_one_pile(get, step):
+    assert "Cards are for games of one pile." in words(get(step, NIM | NINES | {"show": "check"}))
+
+
+def test_a_game_too_large_to_solve_can_still_be_played(get):
+    game = {"game": "chomp", "start": "+".join(["16"] * 10), "unsolved": "on", "seat": "second", "against": "perfect"}
+    assert kept(get("play", game))["against"] == "random"
+    assert "does not know who wins" in words(get("solve", game))
+
+
+_TYPED = st.sampled_from(
+    ["", "0", "1", "3", "2..5", "-1", "9" * 30, "k", "none", "on", "1 2", "1+2", "[", ",", "\0", "\u00b2"]
+)
+_CONTROLS = [
+    *EVERY_RULE,
+    "game",
+    "code",
+    "unsolved",
+    "period",
+    "starts",
+    "when1",
+    "is1",
+    "last1",
+    "own1",
+    "seat1",
+    "do1",
+    "what1",
+    "edit",
+]
+_CHOICES = ["against", "seat", "played", "move", "paper", "hint", "review", "cell", "family", "over", "from", "read"]
+
+
+@given(
+    st.sampled_from(list(STEPS)),
+    st.sampled_from([RACE, NIM, RACE | {"start": "3+4"}]),
+    st.dictionaries(st.sampled_from(_CONTROLS + _CHOICES), _TYPED, max_size=3),
+)
+def test_nothing_typed_breaks_a_page(app, step, game, fields):
+    query = game | {"what1": "1", "show": "check"} | fields
     assert app.test_client().get(f"/workbench/{step}", query_string=query).status_code in (200, 400, 422)
 
 
@@ -312,4 +557,6 @@ def test_a_huge_game_is_refused_and_the_next_is_answered():
         )
         assert 'value="0, 4"' in card.text
         assert 'id="mistake"' in card.text
+        chomp = app.test_client().get("/workbench/play", query_string={"game": "chomp", "start": "20+" * 9 + "20"})
+        assert link(chomp, "Play it with no hints")["unsolved"] == "on"
         assert app.test_client().get("/workbench/solve", query_string=RACE).status_code == 200

@@ -1,0 +1,82 @@
+"""A rule set as the fields of a workbench's address. `arena.site.workbench.game_form` reads them back."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import TypeVar
+from urllib.parse import urlencode
+
+from arena.game.bundled import family_of
+from arena.game.notation import written
+from arena.game.piles_rules import PilesRules
+from arena.game.rules import Rules, RuleSet, Start
+from arena.text.wording import spans
+
+BARS = ("repeat", "opposite", "own_repeat", "whole_pile")
+
+_USUAL_START = 20
+
+_Said = TypeVar("_Said")
+
+
+def workbench_query(rule_set: RuleSet, start: Start | None = None) -> str | None:
+    """What follows `workbench/play?`. None for a game of the teacher's own file, which the workbench never runs."""
+    fields = game_fields(rule_set, start)
+    return urlencode(fields, safe=",") if fields else None
+
+
+def game_fields(rule_set: RuleSet, start: Start | None = None) -> dict[str, str]:
+    """With no start given, the rule set's last. Empty for a game of the teacher's own file."""
+    rules = rule_set.rules
+    if start is None:
+        start = rule_set.starts[-1] if rule_set.starts else _USUAL_START
+    if isinstance(rules, Rules):
+        return _of_one_pile(rules) | {"start": written(start)}
+    assert isinstance(rules, PilesRules)
+    if rules.one_pile:
+        fields = _of_one_pile(rules.one_pile)
+    elif family := family_of(rules):
+        fields = {"game": family} | {name: str(value) for name, value in rules.params.items()}
+    else:
+        return {}
+    if rules.misere:
+        fields["ending"] = "misere"
+    if not rules.solve:
+        fields["unsolved"] = "on"
+    return fields | {"start": written(start)}
+
+
+def bars_of(rules: Rules) -> list[str]:
+    in_force = (rules.forbid_repeat, rules.forbid_opposite, rules.forbid_own_repeat, rules.forbid_whole_pile)
+    return [bar for bar, is_in_force in zip(BARS, in_force, strict=True) if is_in_force]
+
+
+def typed_moves(moves: Iterable[int]) -> str:
+    return ", ".join(spans(moves))
+
+
+def _of_one_pile(rules: Rules) -> dict[str, str]:
+    fields = {
+        "moves": typed_moves(rules.moves_of("first")),
+        "second": typed_moves(rules.moves_of("second")) if rules.seat_moves else "",
+        "count": "up" if rules.counts_up else "",
+        "ending": "misere" if rules.misere else "",
+        "opening": "roll" if rules.roll else "",
+        "overshoot": "on" if rules.overshoot else "",
+        "growth": str(rules.growth or ""),
+        **dict.fromkeys(bars_of(rules), "on"),
+    }
+    for number, (following, moves) in enumerate(_grouped(rules.only_after).items(), 1):
+        fields[f"after{number}"] = typed_moves(moves)
+        fields[f"only{number}"] = typed_moves(following) or "none"
+    for number, (times, moves) in enumerate(_grouped(rules.supply).items(), 1):
+        fields[f"limited{number}"] = "" if len(moves) == len(rules.moves) else typed_moves(moves)
+        fields[f"times{number}"] = str(times)
+    return {name: value for name, value in fields.items() if value}
+
+
+def _grouped(by_move: Iterable[tuple[int, _Said]]) -> dict[_Said, list[int]]:
+    """Moves of which the same is said share a row."""
+    moves = defaultdict(list)
+    for move, said in by_move:
+        moves[said].append(move)
+    return moves
