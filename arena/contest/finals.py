@@ -43,7 +43,7 @@ class Final:
     finished: float
     table: Table
     notices: list[str]
-    rule_sets: list[str]
+    rule_sets: list[str]  # those with matches
     bot_lines: list[str]
     basis: Basis
     entrant_of: dict[int, int]  # by pupil, as the class list stood
@@ -115,7 +115,7 @@ class Finals:
                     finished=0,
                     table=Table(),
                     notices=[],
-                    rule_sets=[rule_set.name for rule_set in config.rule_sets],
+                    rule_sets=[rule_set.name for rule_set in config.rule_sets if rule_set.has_matches],
                     bot_lines=bot_lines,
                     basis=basis_of(contest, bot_lines),
                     entrant_of={pupil.key: pupil.entrant for pupil in pupils},

@@ -1,7 +1,6 @@
 """The practice ladder. Scores show as soon as they are marked, and win rates once the games are played."""
 
 import hashlib
-import sys
 import time
 from dataclasses import replace
 from fnmatch import fnmatchcase
@@ -21,8 +20,6 @@ from arena.store.serialising import from_data, to_data
 
 Visibility = Literal["shown", "frozen", "hidden"]
 VISIBILITIES: tuple[Visibility, ...] = get_args(Visibility)
-
-_UNPLAYED = sys.maxsize  # a rank behind all those of a run
 
 
 class Ladder:
@@ -82,12 +79,12 @@ class Ladder:
         if cached_state != state:
             table = from_data(self._database.setting(setting) or {}, Table)
             rows = self._taking_part(table.rows, is_live=setting == "ladder")
-            table = replace(table, rows=_ranked(rows, contest.practice.rank_by[0] == "score"))
+            table = _ranked(runs.table_of(rows, table.opponents, contest.practice))
             self._cached[setting] = (state, table)
         return table
 
     def _taking_part(self, stored: list[Placing], is_live: bool) -> list[Placing]:
-        """With the ranks that a run gave. The live ladder has the latest scores, and those who have not played yet."""
+        """The live ladder has the latest scores, and those who have not played yet."""
         contest = self._contest
         entrants = contest.entrants.all()
         patterns = [node.text().casefold() for node in contest.practice.exclude]
@@ -100,7 +97,7 @@ class Ladder:
             row = played.get(key)
             if is_live:
                 score = version.score if version.is_marked else contest.versions.last_score(key)
-                row = replace(row or Placing(_UNPLAYED, "", None, None, False, entrant.alias, key), score=score)
+                row = replace(row or Placing(0, "", None, None, False, entrant.alias, key), score=score)
             if row:
                 rows.append(replace(row, bot=entrant.name, title=entrant.title))
         return rows
@@ -140,12 +137,8 @@ class Ladder:
             self._run = None
 
 
-def _ranked(rows: list[Placing], by_score: bool) -> list[Placing]:
+def _ranked(table: Table) -> Table:
     """Equal results are listed by alias, so that their order tells nothing of the names."""
-    has_scores = any(row.score is not None for row in rows)
-    has_games = any(row.win_rate is not None for row in rows)
-    uses_score = (by_score and has_scores) or not has_games
-    # A run's ranks are by win rate, or by rating if the opponents were sampled.
-    merits = [row.score if uses_score else -row.rank for row in rows]
-    ranked = [replace(row, rank=rank) for row, rank in zip(rows, ranks(merits), strict=True)]
-    return sorted(ranked, key=lambda row: (row.rank, row.alias))
+    merits = [[getattr(row, column) for row in table.rows] for column in table.ranked_by]
+    ranked = [replace(row, rank=rank) for row, rank in zip(table.rows, ranks(*merits), strict=True)]
+    return replace(table, rows=sorted(ranked, key=lambda row: (row.rank, row.alias)))

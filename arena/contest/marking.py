@@ -2,7 +2,6 @@
 
 import threading
 import time
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -20,7 +19,6 @@ from arena.score.marking import score_part
 from arena.score.questions import Part, parts_of
 from arena.store.scores import LostGame, PartScore, total_score
 from arena.text.language import _
-from arena.text.problems import Problem
 
 STEP_SECONDS = 5
 
@@ -57,10 +55,6 @@ class Unfinished:
     @property
     def has_hung(self) -> bool:
         return any(part.has_hung for part in self.all_parts)
-
-
-def first_problem(parts: Sequence[PartScore]) -> Problem | None:
-    return next((fault.problem for part in parts for fault in part.faults), None)
 
 
 def bot_of(upload: Upload, config: Config, name: str = _NAME) -> Bot:

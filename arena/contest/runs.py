@@ -13,11 +13,12 @@ import pandas as pd
 from arena.api.results import reading
 from arena.api.run import run_lineup
 from arena.child import Child
-from arena.config.tournament import Config
+from arena.config.tournament import RANK_COLUMNS, Config, RankColumn
 from arena.contest.marking import Upload, bot_of, guarded
 from arena.entries.lineup import lineup_of
 from arena.entries.register import KnownEntries, Register
 from arena.reports.aliases import aliases_of
+from arena.standings.ranks import deciding_columns
 from arena.store.database import UnreadableStore, connect, has_store, locked
 from arena.store.scores import PartScore
 from arena.text.language import _
@@ -33,12 +34,15 @@ class Placing:
     alias: str  # all that pupils may see of its name
     entrant: int | None = None  # None for a bundled bot, or one that the teacher put into the folder
     title: str = ""  # for the teacher
+    elo: float | None = None
 
 
 @dataclass(frozen=True)
 class Table:
     rows: list[Placing] = field(default_factory=list)
     opponents: int | None = None  # about how many each bot met, if pairs were sampled
+    ranked_by: list[RankColumn] = field(default_factory=list)
+    has_matches: bool = True
 
 
 class Entry(NamedTuple):
@@ -93,10 +97,19 @@ def play(handover: Handover, folder: Path, workers: int) -> Played:
     rows = []
     for row in results.leaderboard.to_dict("records"):
         name, score, win_rate = row["bot"], _number(row["score"]), _number(row["win_rate"])
-        placing = Placing(int(row["rank"]), name, score, win_rate, name in bundled, aliases[name], title=name)
+        placing = Placing(
+            int(row["rank"]), name, score, win_rate, name in bundled, aliases[name], title=name, elo=_number(row["elo"])
+        )
         rows.append(replace(placing, entrant=own[name].entrant, title=own[name].title) if name in own else placing)
     with reading(folder) as store:
-        return Played(Table(rows, store.manifest.opponents), notices, mended)
+        opponents = store.manifest.opponents
+    return Played(table_of(rows, opponents, config), notices, mended)
+
+
+def table_of(rows: list[Placing], opponents: int | None, config: Config) -> Table:
+    filled = [column for column in RANK_COLUMNS if any(getattr(row, column) is not None for row in rows)]
+    ranked_by = deciding_columns(config.rank_by, filled, is_sampled=bool(opponents) and "elo" in filled)
+    return Table(rows, opponents, ranked_by, any(rule_set.has_matches for rule_set in config.rule_sets))
 
 
 def _remove_if_damaged(folder: Path, notify: Callable[[str], None]) -> None:

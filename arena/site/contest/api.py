@@ -9,9 +9,9 @@ from werkzeug.exceptions import BadRequest, Forbidden, HTTPException
 from arena.contest.class_list import Pupil
 from arena.contest.contest import Closed
 from arena.contest.database import NotSaved
-from arena.contest.marking import first_problem
 from arena.contest.versions import Version
 from arena.errors import ArenaError
+from arena.reports.feedback.content import Feedback
 from arena.site.contest.access import admit_by_code, contest, current_pupil, read_form
 from arena.site.contest.everyone import visible_ladder
 from arena.site.contest.pupil import hand_in
@@ -85,5 +85,5 @@ def _pupil() -> Pupil:
 def _problem(version: Version) -> str | None:
     if fault := contest.queue.fault_of(version):
         return retold(fault)
-    problem = first_problem(known_parts(version))
+    problem = Feedback(known_parts(version), contest.practice.rule_sets).first_problem
     return str(problem) if problem else None

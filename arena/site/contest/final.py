@@ -68,6 +68,8 @@ def projector() -> str:
 def game() -> str:
     """It may be on the projector before the places are, so it lists the bots by name and shows no rank."""
     final = chosen_final()
+    if not final.rule_sets:
+        raise NotFound(_("No matches were played: every rule set has 'games: 0'."))
     rows = sorted(final.table.rows, key=_shown_name)
     one, other = _chosen_pair(final, rows)
     rules_name = request.args.get("rules", "")

@@ -7,14 +7,23 @@ from flask import redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import BadRequest
 
+from arena.config.numbers import parse_piles
+from arena.config.starts import parse_move, with_start
 from arena.contest.sparring import Sparring, next_step
-from arena.game.rules import RuleSet, Seat
+from arena.contest.versions import Version
+from arena.errors import ArenaError
+from arena.game.bands import band_of
+from arena.game.notation import written
+from arena.game.rules import AnyRules, Move, Rules, RuleSet, Seat
+from arena.score.levels import level_scores, next_level
 from arena.site.contest.access import contest, current_pupil, in_a_child, open_to
-from arena.site.contest.version_pages import find_version
+from arena.site.contest.version_pages import find_version, known_parts
+from arena.store.scores import SMALL
 from arena.text.language import _
 
 _MOST_MOVES = 1_000
 _ALWAYS_ALLOWED_START = 100
+_SMALL_PILE = 20
 
 blueprint = open_to("playing", "pupil")
 
@@ -24,16 +33,16 @@ def play(number: int) -> ResponseReturnValue:
     pupil = current_pupil()
     version = find_version(pupil.entrant, number)
     config = contest.practice
-    rule_set = next((each for each in config.rule_sets if each.name == request.args.get("rules")), config.rule_sets[0])
-    start = _start(rule_set)
+    rule_set = _from_its_start(_chosen_rule_set(version))
+    start = written(rule_set.starts[0])
     seat: Seat = "second" if request.args.get("seat") == "second" else "first"
-    moves = _moves()
+    moves = _moves(rule_set.rules)
     since = len(moves) - 1 if request.args.get("move") else request.args.get("since", type=int)
-    sparring = Sparring(rule_set, start, seat, moves, wants_hint="hint" in request.args)
+    sparring = Sparring(rule_set, seat, moves, wants_hint="hint" in request.args)
     job = partial(next_step, contest.versions.upload(version), _("Version {number}", number=number), config, sparring)
     step = in_a_child(job)
     if step.moves != moves:  # so that a reload does not ask the bot again
-        played = ",".join(map(str, step.moves))
+        played = ",".join(map(written, step.moves))
         game: dict[str, Any] = {"rules": rule_set.name, "start": start, "seat": seat, "moves": played, "since": since}
         return redirect(url_for(".play", number=number, **game, _anchor="game"))
     return render_template(
@@ -41,19 +50,53 @@ def play(number: int) -> ResponseReturnValue:
     )
 
 
-def _start(rule_set: RuleSet) -> int:
-    largest = max(rule_set.starts[-1], _ALWAYS_ALLOWED_START)
-    start = request.args.get("start", type=int) if request.args.get("start") else rule_set.starts[0]
-    if start is None or not 1 <= start <= largest:
-        raise BadRequest(_("Choose a start from 1 to {largest:,}.", largest=largest))
-    return start
+def _chosen_rule_set(version: Version) -> RuleSet:
+    """By default, the first of the version's next level."""
+    rule_sets = contest.practice.rule_sets
+    for rule_set in rule_sets:
+        if rule_set.name == request.args.get("rules"):
+            return rule_set
+    level = next_level(level_scores(known_parts(version), rule_sets)) if version.is_marked else None
+    return level.rule_sets[0] if level else rule_sets[0]
 
 
-def _moves() -> list[int]:
+def _from_its_start(rule_set: RuleSet) -> RuleSet:
+    """A start that was left in the form is not taken along to another rule set, which it may not fit."""
+    typed = request.args.get("start", "").strip()
+    is_left_over = typed == request.args.get("old_start") and rule_set.name != request.args.get("old_rules")
+    if not typed or is_left_over:
+        return with_start(rule_set, _playable_start(rule_set))
+    all_piles = [start if isinstance(start, tuple) else (start,) for start in rule_set.starts]
+    most_piles = max(map(len, all_piles))
+    largest = max(map(max, all_piles))
+    if isinstance(rule_set.rules, Rules):
+        largest = max(largest, _ALWAYS_ALLOWED_START)
+        refusal = _("Choose a start from 1 to {largest:,}.", largest=largest)
+    else:
+        refusal = _(
+            "Choose a start such as {start}. The most piles allowed is {count}, and the largest is {largest:,}.",
+            start=_playable_start(rule_set),
+            count=most_piles,
+            largest=largest,
+        )
+    try:
+        piles = parse_piles(typed)
+    except ArenaError:
+        raise BadRequest(refusal) from None
+    if len(piles) > most_piles or not 1 <= max(piles) <= largest:
+        raise BadRequest(refusal)
+    return with_start(rule_set, written(piles))
+
+
+def _playable_start(rule_set: RuleSet) -> str:
+    """Its first, with any pile that a person could never finish made small."""
+    start = rule_set.starts[0]
+    piles = start if isinstance(start, tuple) else (start,)
+    return written(tuple(pile if band_of(pile) == SMALL else _SMALL_PILE + pile % _SMALL_PILE for pile in piles))
+
+
+def _moves(rules: AnyRules) -> list[Move]:
     typed = [word for word in (*request.args.get("moves", "").split(","), request.args.get("move")) if word]
     if len(typed) > _MOST_MOVES:
         raise BadRequest(_("A game here ends after {most:,} moves. Choose a smaller start.", most=_MOST_MOVES))
-    try:
-        return [int(word) for word in typed]
-    except ValueError:
-        raise BadRequest(_("A move is a whole number.")) from None
+    return [parse_move(rules, word) for word in typed]

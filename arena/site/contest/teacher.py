@@ -1,5 +1,6 @@
 """The teacher's view of the class, and the switches of the contest."""
 
+from collections.abc import Sequence
 from datetime import datetime, timedelta, timezone
 from functools import partial
 from typing import NamedTuple
@@ -11,11 +12,13 @@ from werkzeug.exceptions import BadRequest, NotFound
 from arena.contest.codes import TEACHER
 from arena.contest.identities import Entrant
 from arena.contest.ladder import VISIBILITIES
-from arena.contest.marking import alike_uploads, first_problem
+from arena.contest.marking import alike_uploads
 from arena.contest.versions import LARGEST_UPLOAD_MB, Version
-from arena.reports.words.scores import advice
+from arena.reports.feedback.content import Feedback
+from arena.score.levels import class_levels
 from arena.site.contest import version_pages
 from arena.site.contest.access import contest, in_a_child, open_to, services, too_large
+from arena.store.scores import PartScore
 from arena.text.language import _
 
 _STUCK_AFTER = 3  # versions in a row that did not beat the best before them
@@ -31,6 +34,7 @@ class Progress(NamedTuple):
     latest: Version | None
     remark: str  # on the latest version of which something is known
     is_stuck: bool
+    parts: Sequence[PartScore]  # of the entry, once it is marked
 
 
 @blueprint.get("/")
@@ -43,6 +47,7 @@ def overview() -> str:
         rows=rows,
         handed_in=sum(row.entry is not None for row in rows),
         stuck=sum(row.is_stuck for row in rows),
+        levels=class_levels((row.parts for row in rows if row.parts), contest.practice.rule_sets),
         entrants=entrants,
         off_the_list=[entrants[key] for key in current if not entrants[key].is_listed],
         leavers=contest.unexplained_leavers(),
@@ -139,13 +144,28 @@ def _find_entrant(name: str) -> Entrant:
 def _progress(entrant: Entrant, entry: Version | None) -> Progress:
     versions = contest.versions.of(entrant.key)
     parts = next(filter(None, map(version_pages.known_parts, versions)), ())
-    problem = first_problem(parts)
+    feedback = Feedback(parts, contest.practice.rule_sets)
+    problem = feedback.first_problem
     scores = [version.score or 0 for version in versions if version.is_marked]
     recent, earlier = scores[:_STUCK_AFTER], scores[_STUCK_AFTER:]
     makes_no_progress = bool(earlier) and max(recent) <= max(earlier) < 100
-    remark = str(problem) if problem else advice(parts) if scores else ""
+    is_stuck = problem is not None or makes_no_progress
+    remark = _remark(feedback) if problem or scores else ""
     latest = versions[0] if versions else None
-    return Progress(entrant, len(versions), entry, latest, remark, is_stuck=problem is not None or makes_no_progress)
+    if not (entry and entry.is_marked):
+        parts = ()
+    elif entry != latest:
+        parts = version_pages.known_parts(entry)
+    return Progress(entrant, len(versions), entry, latest, remark, is_stuck, parts)
+
+
+def _remark(feedback: Feedback) -> str:
+    """The teacher knows a level's hint, so its title is enough."""
+    problem = feedback.first_problem
+    if feedback.next_level is None:
+        return str(problem) if problem else feedback.advice
+    title = feedback.next_level.level.title
+    return _("{title}: {problem}", title=title, problem=str(problem)) if problem else title
 
 
 def _typed_moment() -> float | None:

@@ -7,10 +7,12 @@ from markupsafe import Markup
 
 from arena.contest.codes import TEACHER
 from arena.contest.versions import Version
-from arena.reports.tables.rankings import sampling_in_words
+from arena.game.notation import written
+from arena.reports.tables.rankings import ranked_by_in_words, sampling_in_words
 from arena.reports.tables.text import percent, points
+from arena.reports.words.levels import earned_in_words, level_rules
 from arena.reports.words.rules import describe
-from arena.reports.words.scores import advice, band_title
+from arena.reports.words.scores import band_title
 from arena.site.contest.access import contest, services
 from arena.text.language import _, retold
 from arena.text.wording import printable
@@ -23,7 +25,10 @@ def _offer_contest() -> dict[str, object]:
     return {"contest": contest, "services": services}
 
 
-for wording in (advice, band_title, describe, percent, points, printable, retold, sampling_in_words):
+for wording in (
+    *(band_title, describe, earned_in_words, level_rules, percent, points),
+    *(printable, ranked_by_in_words, retold, sampling_in_words, written),
+):
     blueprint.add_app_template_filter(wording)
 
 

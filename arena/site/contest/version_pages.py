@@ -17,8 +17,9 @@ from arena.contest.versions import Version
 from arena.errors import ArenaError
 from arena.reports.feedback.content import Feedback
 from arena.reports.replays import replay_data
+from arena.score.levels import LevelScore
 from arena.site.contest.access import contest
-from arena.store.scores import PartScore
+from arena.store.scores import PartScore, total_score
 from arena.text.language import _
 
 
@@ -47,6 +48,12 @@ class Result:
             ):
                 return round(part.score) - round(old.score)
         return None
+
+    def change_at(self, level: LevelScore) -> float | None:
+        names = {rule_set.name for rule_set in level.rule_sets}
+        old_parts = self.previous_mark.parts if self.previous_mark else ()
+        old = total_score(part for part in old_parts if part.rules_name in names)
+        return None if old is None or level.score is None else round(level.score - old, 1)
 
     def faulty_line(self, file_name: str) -> int | None:
         return faulty_line(file_name, self.feedback.reached_parts)
