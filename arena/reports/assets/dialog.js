@@ -93,15 +93,24 @@ function botRecord(bot) {
   const parts = [
     make("p", {}, make("span", { class: "badge scope" }, scope.title)),
     make("dl", { class: "figures" }, figures),
+    DATA.levels.length ? levelTable(bot) : null,
+  ];
+  if (DATA.ruleSets.length === 0) return parts;
+  parts.push(
     make("p", {}, fill(WORDS.record, { wins: amount(board.wins[bot]), games: amount(board.games[bot]) })),
     forfeits ? make("div", { class: "notice bad" }, forfeitLines(forfeits)) : note(WORDS.noForfeits),
-  ];
+  );
   if (DATA.scopes.length > 1) {
     const rows = DATA.scopes.map((each) => [each.title, ...columns.map(({ key }) => figure(each.board, key, bot))]);
     const headings = [WORDS.ruleSet, ...columns.map(({ title }) => title)];
     parts.push(folded("rules", WORDS.byRuleSet, plainTable(WORDS.byRuleSet, headings, rows)));
   }
   return [...parts, folded("opponents", WORDS.byOpponent, opponentTable(scope, bot)), make("h3", {}, WORDS.games), ...gameChooser(bot)];
+}
+
+function levelTable(bot) {
+  const rows = DATA.levels.map(({ title, scores }) => [title, points(unpackTenths(scores, bot, bot + 1)[0])]);
+  return plainTable(WORDS.levels, [WORDS.level, WORDS.score], rows);
 }
 
 function opponentTable(scope, bot) {

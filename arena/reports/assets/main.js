@@ -56,9 +56,11 @@ function showSection() {
 
 startControls();
 startLeaderboard();
-watch(["rules"], drawForfeits);
-watch(["rules", "find"], drawHeatMap);
-watch(["rules", "find"], drawStarts);
+if (DATA.ruleSets.length) {
+  watch(["rules"], drawForfeits);
+  watch(["rules", "find"], drawHeatMap);
+  watch(["rules", "find"], drawStarts);
+}
 if (DATA.claims.length) watch(["rules"], drawClaims);
 if (DATA.trend) watch(["rules", "find"], drawTrend);
 startDialog();

@@ -15,7 +15,10 @@ from arena.reports.page.games import game_data
 from arena.reports.page.words import script_words
 from arena.reports.tables.changes import basis_of_win_rates, sections
 from arena.reports.tables.columns import any_solved, meaning, title
+from arena.reports.tables.levels import entries_by_level
+from arena.reports.words.levels import level_rules
 from arena.reports.words.rules import describe
+from arena.score.levels import level_scores
 from arena.standings.changes import changes
 from arena.standings.tables import Standings
 from arena.text.language import _, language, listed, plural
@@ -47,6 +50,7 @@ def page(standings: Standings, names: Mapping[str, str]) -> str:
         "columns": [{"key": key, "title": title(key)} for key in figures.columns],
         "scopes": figures.scopes(),
         "ruleSets": figures.by_start(),
+        "levels": figures.by_level(),
         "trend": figures.trend(),
         "forfeits": forfeit_data(standings.store, figures.bots),
         **game_data(standings, figures.bots, names),
@@ -55,6 +59,9 @@ def page(standings: Standings, names: Mapping[str, str]) -> str:
     return _template().render(
         language=language(),
         manifest=manifest,
+        has_matches=bool(standings.played),
+        levels=level_scores((), manifest.rule_sets),
+        entries_by_level=entries_by_level(standings.store),
         is_solved=any_solved(manifest.rule_sets),
         run=found.run,
         run_before=found.before,
@@ -74,6 +81,7 @@ def _template() -> jinja2.Template:
     environment.undefined = jinja2.StrictUndefined
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
     environment.globals.update(_=_, plural=plural, listed=listed, spans=spans_of, describe=describe, meaning=meaning)
+    environment.globals.update(level_rules=level_rules)
     return environment.from_string(_asset("page.html"))
 
 

@@ -14,6 +14,7 @@ from arena.reports.tables.changes import setting_name
 from arena.reports.tables.columns import COLUMN_IDS, that_apply
 from arena.reports.tables.rankings import ranking_notes
 from arena.reports.tables.text import percent
+from arena.score.levels import level_scores
 from arena.standings.changes import changed_settings
 from arena.standings.ratings import Floats
 from arena.standings.tables import Standings
@@ -47,13 +48,13 @@ class Figures:
         self._places = pd.Index(self.bots).get_indexer(pd.Index(standings.bots))  # by the store's number of a bot
 
     def scopes(self) -> list[dict[str, Any]]:
-        """All rule sets together, if there are several, and then each alone."""
+        """All rule sets together, if there are several, and then each alone that has matches."""
         standings = self._standings
         scoped = [
             (str(name), str(name), standings.leaderboards[str(name)], matches)
-            for name, matches in standings.matches.groupby("rules", observed=False)
+            for name, matches in standings.matches.groupby("rules", observed=True)
         ]
-        if len(scoped) > 1:
+        if len(standings.rule_sets) > 1 or not scoped:
             scoped.insert(0, ("", _("All rule sets"), standings.leaderboard, standings.matches))
         most_opponents = max(_FEWEST_OPPONENTS, _MOST_CELLS // (len(self.bots) * len(scoped)))
         scopes = []
@@ -92,6 +93,19 @@ class Figures:
             )
         return found
 
+    def by_level(self) -> list[dict[str, Any]]:
+        """For each level that is scored, the bots' scores."""
+        store = self._standings.store
+        by_bot = [level_scores(store.scores.get(bot, ()), store.manifest.rule_sets) for bot in self.bots]
+        return [
+            {
+                "title": results[0].level.title,
+                "scores": _packed(_tenths(np.array([each.score for each in results], float) / 100)),
+            }
+            for results in zip(*by_bot, strict=True)
+            if not results[0].is_duel
+        ]
+
     def trend(self) -> dict[str, Any] | None:
         """Of the score if that decides the rank, and else of the win rate. None at the first run."""
         store = self._standings.store
@@ -100,11 +114,8 @@ class Figures:
             return None
         history = store.standings_since(runs[0].number)
         scored_runs = history.dropna(subset="score")["run"].nunique()
-        measure = (
-            "score"
-            if self._standings.ranked_by(self._standings.leaderboard)[0] == "score" and scored_runs > 1
-            else "win_rate"
-        )
+        ranked_by = self._standings.ranked_by(self._standings.leaderboard)[0]
+        measure = "score" if ranked_by == "score" and scored_runs > 1 else "win_rate"
         values = history.pivot(index="bot", columns="run", values=measure).loc[self.bots].to_numpy()
         tenths = _tenths(values / 100 if measure == "score" else values)
         changed = [listed(map(setting_name, changed_settings(before, run))) for before, run in pairwise(runs)]

@@ -32,9 +32,10 @@ _BY_ENDING = {
 
 
 def forfeit_data(store: Reader, bots: Sequence[str]) -> dict[str, Any]:
-    """A row is a place in `bots`, the number of a rule set, a place in `kinds`, and the games forfeited."""
+    """A row is a place in `bots`, one among the rule sets with matches, one in `kinds`, and the games forfeited."""
     places = {bot: place for place, bot in enumerate(bots)}
-    rule_numbers = {name: number for number, name in enumerate(store.rules)}
+    played = [rule_set.name for rule_set in store.manifest.rule_sets if rule_set.has_matches]
+    rule_numbers = {name: number for number, name in enumerate(played)}
     games: dict[tuple[int, int, str], float] = defaultdict(int)
     for note in store.notes():
         for cause in note.causes:

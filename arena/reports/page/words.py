@@ -18,6 +18,9 @@ _TEMPLATES = {
     # A bot's record
     "record": N_("Games won: {wins} of {games}."),
     "ruleSet": N_("Rule set"),
+    "levels": N_("The levels"),
+    "level": N_("Level"),
+    "score": N_("Score"),
     "byRuleSet": N_("By rule set"),
     "byOpponent": N_("By opponent"),
     "opponent": N_("Opponent"),
