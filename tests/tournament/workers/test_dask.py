@@ -70,8 +70,10 @@ def test_a_cluster_plays_the_same_games_confined(cluster, tmp_path):
     write({"dicey.py": "from helper import pick\ndef choose(s):\n    return pick(s)", "spy.py": spy})
     write({"helper.py": RANDOM.replace("choose", "pick")})
     field = ["random", "noisy", "dice_replies", "dicey.py", "spy.py"]
-    remote = arena.run(config(field, games=50), "remote", scheduler=address)
-    assert remote.games.equals(run(field, games=50).games)
+    write({"halves.py": "def pile_moves(pile):\n    return range(pile // 2, pile)"})  # which no worker can see
+    keys = {"games": 50, "rules": {"dice": "dice", "own": {"use": "halves.py", "starts": "5+6"}}}
+    remote = arena.run(config(field, **keys), "remote", scheduler=address)
+    assert remote.games.equals(run(field, **keys).games)
     assert "PermissionError" in problem(remote, "spy")
     log = Path("remote/arena.log").read_text()
     assert all(f"{worker}: played" in log for worker in client.nthreads())
