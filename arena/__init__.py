@@ -7,23 +7,28 @@ from arena.errors import ArenaError
 from arena.version import VERSION
 
 if TYPE_CHECKING:
+    from arena.api.check import check
     from arena.api.comparison import compare
+    from arena.api.game import review, start
     from arena.api.results import load
     from arena.api.run import run
     from arena.api.solution import solve
     from arena.api.verification import verify
     from arena.players.host.state import Rules, State
 
-__all__ = ["ArenaError", "Rules", "State", "compare", "load", "run", "solve", "verify"]
+__all__ = ["ArenaError", "Rules", "State", "check", "compare", "load", "review", "run", "solve", "start", "verify"]
 __version__ = VERSION
 
 _HOMES = {
     "Rules": "players.host.state",
     "State": "players.host.state",
+    "check": "api.check",
     "compare": "api.comparison",
     "load": "api.results",
+    "review": "api.game",
     "run": "api.run",
     "solve": "api.solution",
+    "start": "api.game",
     "verify": "api.verification",
 }
 

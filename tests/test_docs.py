@@ -42,14 +42,16 @@ def run_commands(text):
 @needs("cc")
 @pytest.mark.parametrize("page", list(filter(examples, PAGES)), ids=lambda page: page.name)
 def test_the_examples_do_what_the_page_shows(page):
+    names = {}
     for kind, title, text in examples(page):
         if title:
             write({title: text})
         elif kind == "console":
             run_commands(text)
         else:
-            example = doctest.DocTestParser().get_doctest(text, {}, page.name, None, 0)
-            assert doctest.DocTestRunner(optionflags=LOOSE).run(example).failed == 0
+            example = doctest.DocTestParser().get_doctest(text, names, page.name, None, 0)
+            assert doctest.DocTestRunner(optionflags=LOOSE).run(example, clear_globs=False).failed == 0
+            names = example.globs
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

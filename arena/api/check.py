@@ -1,15 +1,18 @@
-"""`arena check`: one bot's score, and its games against a config's own bots."""
+"""`arena.check`: one bot's score, and its games against a config's own bots."""
 
 import hashlib
 import json
+import os
 import time
 from collections.abc import Iterable
 from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from arena.api.plan import Plan, make_plan
-from arena.api.setup import named_bot, players_for, practice_settings, solvable_rule_sets, worker_count
+from arena.api.setup import BotSource, named_bot, players_for, practice_settings, solvable_rule_sets, worker_count
+from arena.config.lookup import Source
 from arena.config.tournament import Config
 from arena.entries.bot import Bot
 from arena.entries.lineup import gather
@@ -35,7 +38,28 @@ _LEAST_GAME_SECONDS = 8
 _MOST_GAME_SECONDS = 25
 
 
-def check(bot: str, config: str | None, confine: str | None, workers: int | None = None) -> CheckResult:
+class Checked(CheckResult):
+    """It also has each key of its JSON as an attribute."""
+
+    def to_dict(self) -> dict[str, Any]:
+        return self.to_data()
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_") or name not in (data := self.to_data()):
+            raise AttributeError(f"the result of a check has no attribute {name!r}")
+        return data[name]
+
+    def __dir__(self) -> list[str]:
+        return [*self.to_data(), "to_dict"]
+
+    def __repr__(self) -> str:
+        return self.text()
+
+
+def check(
+    bot: BotSource, config: Source | None = None, *, workers: int | None = None, confine: str | None = None
+) -> Checked:
+    """Score a bot, and try it against the config's own. That is by default practice.yaml if it is here, else dice."""
     began = time.monotonic()
     found = practice_settings(config, confine)
     size = worker_count(workers)
@@ -52,8 +76,9 @@ def check(bot: str, config: str | None, confine: str | None, workers: int | None
         seconds_left = _CHECK_SECONDS - (time.monotonic() - began)
         played = _play(plan, scores, pool, min(max(seconds_left, _LEAST_GAME_SECONDS), _MOST_GAME_SECONDS))
     own = scores.of(entry.name)
-    previous = _swap_remembered_score(bot, parts, total_score(own, found.rule_sets))
-    return CheckResult(entry.name, found, own, previous, played, plan.schedule.games)
+    path = Path(bot if isinstance(bot, str | os.PathLike) else entry.name)
+    previous = _swap_remembered_score(path, parts, total_score(own, found.rule_sets))
+    return Checked(entry.name, found, own, previous, played, plan.schedule.games)
 
 
 def score_bot(bot: Bot, config: Config, private: Iterable[Path] = ()) -> list[PartScore]:
@@ -96,9 +121,9 @@ def _in_order(played: tuple[Block, BlockResult]) -> tuple[object, ...]:
     return band_of(start), block.slice.rules_name, start, block.pair, block.slice.round
 
 
-def _swap_remembered_score(bot: str, parts: list[Part], score: float | None) -> float | None:
+def _swap_remembered_score(bot: Path, parts: list[Part], score: float | None) -> float | None:
     """The score that this path got at the same questions the time before. It lies in the cache, and may be lost."""
-    subject = ascii((str(Path(bot).absolute()), [part.seed for part in parts]))
+    subject = ascii((str(bot.absolute()), [part.seed for part in parts]))
     path = cache_folder() / "scores" / hashlib.sha256(subject.encode()).hexdigest()
     previous = None
     with suppress(OSError, ValueError, TypeError):

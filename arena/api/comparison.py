@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
-from arena.api.setup import named_bot, players_for, practice_settings, solvable_rule_sets
+from arena.api.setup import BotSource, named_bot, players_for, practice_settings, solvable_rule_sets
 from arena.config.lookup import Source
 from arena.game.pattern import require_solving
 from arena.score.comparison import Comparison, compare_bots
 from arena.score.questions import parts_of
 
 
-def compare(old: Source, new: Source, config: Source | None = None, *, confine: str | None = None) -> Comparison:
+def compare(old: BotSource, new: BotSource, config: Source | None = None, *, confine: str | None = None) -> Comparison:
     """Is the new bot's score better than the old one's? The config is by default that of `arena check`."""
     found = practice_settings(config, confine)
     parts = parts_of(solvable_rule_sets(found), found.seed, found.limits)

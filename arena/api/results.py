@@ -12,7 +12,9 @@ from arena.reports.folder import write_reports
 from arena.reports.grades.table import grades
 from arena.reports.tables import exports
 from arena.reports.tables.changes import changes_table
+from arena.reports.tables.moves import moves_table
 from arena.reports.tables.rankings import summary
+from arena.reports.tables.text import as_plain
 from arena.standings.changes import changes
 from arena.standings.tables import Standings
 from arena.store.database import connect, locked
@@ -21,7 +23,7 @@ from arena.text.language import _
 
 
 class Results:
-    """A results folder's latest run. `results`, `games` and `history` are read on demand."""
+    """A results folder's latest run. Its properties are read on demand."""
 
     def __init__(self, folder: Path, standings: Standings, played: int = 0, reused: int = 0) -> None:
         self.folder = folder.resolve()
@@ -46,12 +48,27 @@ class Results:
             return pd.DataFrame(map(exports.game_fields, store.games()))
 
     @property
+    def moves(self) -> pd.DataFrame:
+        with reading(self.folder) as store:
+            return moves_table(store)
+
+    @property
+    def scores(self) -> pd.DataFrame:
+        with reading(self.folder) as store:
+            return exports.scores(store)
+
+    @property
     def history(self) -> pd.DataFrame:
         with reading(self.folder) as store:
             return exports.history(store)
 
     def __repr__(self) -> str:
-        return self._summary
+        return as_plain(self._summary)
+
+    def _repr_html_(self) -> str:
+        from arena.reports.notebook import results_html
+
+        return results_html(self._summary, self.leaderboard)
 
 
 def load(folder: str | os.PathLike[str]) -> Results:

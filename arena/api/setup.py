@@ -1,15 +1,15 @@
 """What every job does before it runs a bot."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from numbers import Integral
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 from arena.api.messages import tell
-from arena.config.document import node_of
+from arena.config.document import is_function_bot, node_of
 from arena.config.lookup import Source, find_config, name_or_path
 from arena.config.tournament import Config, read_bot_line, read_confine
 from arena.entries.bot import Bot
@@ -23,6 +23,13 @@ from arena.sandbox.self_test import check_guards
 from arena.sandbox.spawn import Confinement
 from arena.text.language import _
 from arena.tournament.workers.local import MOST_WORKERS, usable_cores
+
+
+class Chooses(Protocol):
+    def choose(self, state: Any, /) -> object: ...
+
+
+BotSource = Source | Callable[..., object] | Chooses
 
 _PRACTICE = Path("practice.yaml")
 
@@ -71,9 +78,9 @@ def worker_count(workers: object) -> int:
     return int(workers)
 
 
-def named_bot(bot: Source, encoding: str | None = None) -> Bot:
+def named_bot(bot: BotSource, encoding: str | None = None) -> Bot:
     """BOT from the command line or from Python."""
-    line = read_bot_line(node_of(bot if isinstance(bot, dict) else name_or_path(bot), "bot"))
+    line = read_bot_line(node_of(bot if isinstance(bot, dict) or is_function_bot(bot) else name_or_path(bot), "bot"))
     return find_bot(line, Path(), encoding)
 
 

@@ -1,9 +1,10 @@
 """`arena.verify`."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from arena.api.messages import tell
-from arena.api.setup import encoding_beside, named_bot, players_for, settings
+from arena.api.setup import BotSource, encoding_beside, named_bot, players_for, settings
 from arena.api.solution import Starts
 from arena.config.document import node_of
 from arena.config.lookup import Source, find_rule_sets_from
@@ -21,8 +22,25 @@ from arena.reports.pictures.tree import card_tree, strategy_tree
 from arena.text.language import _
 
 
+class Verdict(Verification):
+    def _repr_html_(self) -> str:
+        from arena.reports.notebook import verdict_html
+
+        return verdict_html(self)
+
+
+class Verdicts(list[Verification]):
+    def __init__(self, found: Iterable[Verification]) -> None:
+        super().__init__(Verdict(**vars(each)) for each in found)
+
+    def _repr_html_(self) -> str:
+        from arena.reports.notebook import verdicts_html
+
+        return verdicts_html(self)
+
+
 def verify(
-    bot: Source | None = None,
+    bot: BotSource | None = None,
     rules: Source | None = None,
     starts: Starts | None = None,
     seat: str | None = None,
@@ -37,10 +55,10 @@ def verify(
             raise ArenaError(
                 _("A config's claims name their own bots, rules, starts and seats. Give one or the other.")
             )
-        return _verify_config(found)
+        return Verdicts(_verify_config(found))
     player, claim = _claim(bot, rules, starts, seat)
     with players_for(found, [player]) as (player_cache, ready):
-        return verify_claims([claim], ready, player_cache)
+        return Verdicts(verify_claims([claim], ready, player_cache))
 
 
 def draw_tree(bot: str, rules: str, starts: str | None, seat: str | None, confine: str | None) -> str:
@@ -62,7 +80,7 @@ def draw_tree(bot: str, rules: str, starts: str | None, seat: str | None, confin
         return strategy_tree(queries, rule_set, start, claim.seat, player.name)
 
 
-def _claim(bot: Source | None, rules: Source | None, starts: Starts | None, seat: str | None) -> tuple[Bot, Claim]:
+def _claim(bot: BotSource | None, rules: Source | None, starts: Starts | None, seat: str | None) -> tuple[Bot, Claim]:
     if bot is None or rules is None:
         raise ArenaError(_("Name a bot and its rules, as in 'arena verify nines --rules dice', or else a config."))
     player = named_bot(bot, encoding_beside(rules))

@@ -30,7 +30,7 @@ def check(
     with failure_reported_to(gradescope):
         from arena.api.check import check as check_bot
 
-        result = check_bot(bot, config, confine, workers)
+        result = check_bot(bot, config, workers=workers, confine=confine)
         if gradescope:
             replace_file(gradescope, result.gradescope())
     if as_json:

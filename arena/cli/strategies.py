@@ -139,19 +139,11 @@ def verify(
 @options.as_json
 def review(rules: str, moves: tuple[str, ...], start: str, as_json: bool) -> None:
     """Mark the blunders of a game played on paper."""
-    from arena.config.lookup import find_rule_set
-    from arena.config.starts import parse_moves, with_start
-    from arena.game import review as reviewing
-    from arena.game.pattern import check_solvable
-    from arena.reports.words.games import review_in_words
-
-    rule_set = with_start(find_rule_set(rules), start)
-    check_solvable(rule_set)
-    game = reviewing.review(rule_set.rules, rule_set.starts[0], parse_moves(rule_set.rules, " ".join(moves)))
+    reviewed = arena.review(rules, start, moves)
     if as_json:
-        show_json({"winner": game.winner, "blunders": [turn.number for turn in game.blunders]})
+        show_json(reviewed.to_dict())
     else:
-        show(review_in_words(game))
+        show(repr(reviewed))
 
 
 @click.command(epilog=RULES_HELP)

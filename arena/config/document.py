@@ -4,7 +4,9 @@ import re
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
+from types import MethodType
 from typing import NoReturn, TypeVar, cast
 
 import yaml
@@ -33,6 +35,7 @@ class Node:
     key: str = ""
     quoted: bool = False
     size: int = 1  # the values below it, with aliases written out
+    function: object = None  # a bot that came from Python itself, as no file can give. The value is its name
 
     @property
     def place(self) -> str:
@@ -309,6 +312,21 @@ def node_of(value: object, origin: str, key: str = "") -> Node:
         return Node({str(name): node_of(item, origin, str(name)) for name, item in value.items()}, origin, 0, key)
     if isinstance(value, list | tuple | set | frozenset):
         return Node([node_of(item, origin, key) for item in value], origin, 0, key)
+    if is_function_bot(value):
+        return Node(_name_of(value), origin, 0, key, quoted=True, function=value)
     if isinstance(value, range) and value:
         value = f"{value[0]}..{value[-1]} by {value.step}"
     return Node(str(value), origin, 0, key, quoted=isinstance(value, str))
+
+
+def is_function_bot(value: object) -> bool:
+    """A function, a class, or an object with a method `choose`."""
+    return callable(value) or hasattr(value, "choose")
+
+
+def _name_of(bot: object) -> str:
+    if isinstance(bot, partial):
+        return _name_of(bot.func)
+    if isinstance(bot, MethodType) and bot.__name__ == "choose":
+        return _name_of(bot.__self__)
+    return str(getattr(bot, "__name__", type(bot).__name__)).strip("<>")

@@ -43,6 +43,7 @@ class BotLine:
     params: dict[str, object] = field(default_factory=dict)
     command: tuple[str, ...] = ()
     files: tuple[str, ...] = ()
+    function: object = None  # in place of `use`
 
 
 @dataclass(frozen=True)
@@ -131,7 +132,7 @@ def read_config(node: Node, folder: Path, stem: str) -> Config:
 
 def read_bot_line(node: Node) -> BotLine:
     if not isinstance(node.value, dict):
-        return BotLine(node, use=node.text())
+        return _line_that_uses(node, node, "", {})
     fields = node.fields(("use", "name", "params", "command", "files"))
     name = one_line(fields["name"].text()) if "name" in fields else ""
     if ("use" in fields) == ("command" in fields):
@@ -140,13 +141,19 @@ def read_bot_line(node: Node) -> BotLine:
         if "files" in fields:
             fields["files"].fail(_("Only a 'command' takes files. Put this bot and its files in a folder of entries."))
         params = {key: item.plain() for key, item in fields["params"].entries().items()} if "params" in fields else {}
-        return BotLine(node, fields["use"].text(), name, params)
+        return _line_that_uses(node, fields["use"], name, params)
     if "params" in fields:
         fields["params"].fail(_("A program takes no params. Add its arguments to 'command'."))
     words = fields["command"]
     command = words.text().split() if isinstance(words.value, str) else [word.text() for word in words.items()]
     files = tuple(item.text() for item in fields["files"].items()) if "files" in fields else ()
     return BotLine(node, name=name, command=tuple(command) or words.fail(_("The command is empty.")), files=files)
+
+
+def _line_that_uses(node: Node, use: Node, name: str, params: dict[str, object]) -> BotLine:
+    if use.function is None:
+        return BotLine(node, use.text(), name, params)
+    return BotLine(node, "", name or one_line(use.text()), params, function=use.function)
 
 
 def _read_rank_by(node: Node) -> tuple[RankColumn, ...]:

@@ -54,7 +54,12 @@ def find_bots(line: BotLine, folder: Path, reading: Reading) -> list[Found]:
 def find_bot(line: BotLine, folder: Path, encoding: str | None = None) -> Bot:
     """A single bot: here a folder or a zip is one entry."""
     with line.node.blamed():
-        bot = _program(line, folder) if line.command else _single(line.use, folder, encoding)
+        if line.function is not None:
+            from arena.entries.functions import function_bot  # cloudpickle is slow to import
+
+            bot = function_bot(line.name, line.function)
+        else:
+            bot = _program(line, folder) if line.command else _single(line.use, folder, encoding)
         bot = _with_params(bot, line)
     return replace(bot, name=line.name or bot.name)
 
@@ -69,7 +74,7 @@ def is_at_hand(line: BotLine, folder: Path) -> bool:
     """Does this line name one bot that is here, and not a folder, an archive or a glob of entries?"""
     if line.command:
         return bool(installed_program(line.command[0])) or _path(line.command[0], folder).is_file()
-    return bool(_bundled_path(line.use)) or _is_bot_file(_path(line.use, folder))
+    return line.function is not None or bool(_bundled_path(line.use)) or _is_bot_file(_path(line.use, folder))
 
 
 def _path(text: str, folder: Path) -> Path:

@@ -162,11 +162,13 @@ class Reader:
         slice_ = self._slices[number]
         return Record.unpack(packed, self.rules[slice_.rules_name]), slice_, (one, other)
 
-    def games(self) -> Iterator[Game]:
+    def records(self) -> Iterator[tuple[Record, Slice, tuple[str, str]]]:
         if self.manifest.exact:
             raise ArenaError(_("This run used --exact, so it holds chances and no games. Export 'results' instead."))
-        for block in self.blocks.index:
-            record, slice_, pair = self.record(block)
+        return map(self.record, self.blocks.index)
+
+    def games(self) -> Iterator[Game]:
+        for record, slice_, pair in self.records():
             yield from record.games(self.rules[slice_.rules_name], slice_, pair)
 
     def run(self, number: int) -> PastRun:

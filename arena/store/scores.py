@@ -11,6 +11,7 @@ from arena.store.records import Game
 from arena.text.problems import Problem
 
 SMALL = 0  # the first of three bands of starts: up to 1,000, up to a million, and beyond
+BAND_NAMES = ("small", "large", "huge")
 ENTRY, PERFECT = "entry", "perfect"  # the players of a `LostGame`
 
 

@@ -3,20 +3,30 @@
 import json
 import zlib
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 
 from arena.game.arrays import distinct_in_order
-from arena.game.board import Board, Ints, board_of
+from arena.game.board import Board, Flags, Ints, board_of
+from arena.game.notation import written
 from arena.game.review import Known
 from arena.game.rules import AnyRules, Move, Rules, Start
 
 Notes = NDArray[np.unsignedinteger[Any]]  # one for each move, game after game
 
 _rows_by_board: WeakKeyDictionary[Board, dict[int, bytes]] = WeakKeyDictionary()  # of `Positions`, by code
+
+
+class Graded(NamedTuple):
+    """Each has an item for each move. With several piles, positions and moves are text."""
+
+    positions: NDArray[Any]  # before the move
+    lasts: Ints  # the amount taken just before, or 0
+    moves: NDArray[Any]
+    gives_win_away: Flags
 
 
 class Amounts:
@@ -58,6 +68,20 @@ class Amounts:
         seats: Ints = np.where(mover_wins, movers, 1 - movers)
         return seats
 
+    def graded(self, starts: Sequence[Start], start_numbers: Ints, made_before: Ints) -> Graded:
+        """For each move, give the number of its game's start, and how many moves that game had before it."""
+        board = board_of(self._rules)
+        moves, indices = self.amounts(), self._indices.astype(np.int64)
+        piles, codes = np.array(starts)[start_numbers], board.starts(starts)[start_numbers]
+        lasts = np.zeros(len(moves), np.int64)
+        by_step = np.split(made_before.argsort(kind="stable"), np.bincount(made_before).cumsum()[:-1])
+        for places in by_step[1:]:
+            before = places - 1
+            lasts[places] = moves[before]
+            piles[places] = piles[before] - moves[before]
+            codes[places] = board.after(codes[before], indices[before])
+        return Graded(piles, lasts, moves, board.won(codes) & board.won(board.after(codes, indices)))
+
 
 class Positions:
     """A move is noted as the position that it leads to. Whoever reads them needs neither the game's code nor a solver.
@@ -95,6 +119,12 @@ class Positions:
 
     def favoured_seats(self, starts: Sequence[Start], start_numbers: Ints, lengths: Ints) -> Ints:
         return np.where(self._won[self._rows_of_starts[start_numbers]], 0, 1)
+
+    def graded(self, starts: Sequence[Start], start_numbers: Ints, made_before: Ints) -> Graded:
+        after = self._rows_of_moves
+        before = np.where(made_before == 0, self._rows_of_starts[start_numbers], np.roll(after, 1))
+        texts = np.array(list(map(written, self._piles)), object)
+        return Graded(texts[before], np.zeros(len(after), np.int64), texts[after], self._won[before] & self._won[after])
 
 
 def stored_as(rules: AnyRules) -> type[Amounts] | type[Positions]:

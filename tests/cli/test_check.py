@@ -51,7 +51,7 @@ def test_check_cuts_its_games_short_and_tells_a_slow_bot_what_it_may_spend(monke
     monkeypatch.setattr("arena.api.check._MOST_GAME_SECONDS", 0.2)
     write({"slow.yaml": "rules: race-3\nstarts: 1000\nlimits: {match_seconds: 2}\nbots: [random]"})
     write({"my.py": "import time\ndef choose(state):\n    time.sleep(0.02)\n    return 1"})
-    result = check("my.py", "slow.yaml", None)
+    result = check("my.py", "slow.yaml")
     assert result.would_forfeit
     assert "about 4 ms a move" in result.text()
     assert "no time to finish" in result.text()

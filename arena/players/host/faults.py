@@ -80,8 +80,7 @@ class Crashes:
         summary = shown(error, lambda _: traceback.format_exception_only(error)[-1].strip(), 300)
         steps = list(traceback.walk_tb(error.__traceback__))
         modules = [str(frame.f_globals.get("__name__")) for frame, _ in steps]
-        own = [step for step, name in zip(steps, modules, strict=True) if name in self._imports.own_modules]
-        own = own[-_KEPT_FRAMES:]
+        own = [(frame, line) for frame, line in steps if self._imports.is_own(frame)][-_KEPT_FRAMES:]
         if isinstance(error, SyntaxError):
             detail = "".join(traceback.format_exception_only(error))[:2000]
         elif own:

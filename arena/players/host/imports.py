@@ -4,7 +4,7 @@ import os
 import sys
 from collections.abc import Callable, Sequence
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
-from types import CodeType, ModuleType
+from types import CodeType, FrameType, ModuleType
 from typing import Any, ClassVar
 
 from arena.players.host.state import Rules, State
@@ -27,6 +27,13 @@ class Imports:
         sys.argv = [main]
         exec(_CompiledOnce(MAIN_MODULE, module.__file__, self.folder).get_code(MAIN_MODULE), vars(module))
         return module
+
+    def is_own(self, frame: FrameType) -> bool:
+        """A function that was pickled has no module here, but its lines are among the entry's files."""
+        if str(frame.f_globals.get("__name__")) in self.own_modules:
+            return True
+        file = frame.f_code.co_filename
+        return not os.path.isabs(file) and os.path.isfile(os.path.join(self.folder, file))
 
     def put_aside(self) -> dict[str, ModuleType]:
         """Take the entry's modules out of `sys.modules`, so that it can be run again."""

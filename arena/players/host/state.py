@@ -27,6 +27,8 @@ class Rules:
     _states: "States"
 
     def __init__(self, table: MoveTable | PilesTable) -> None:
+        if not isinstance(table, MoveTable | PilesTable):
+            raise TypeError("Rules is only the type of state.rules. To get a state, call arena.start('dice', 20)")
         game, one_pile = (table.game, table.one_pile) if isinstance(table, PilesTable) else (None, table)
         lasts = one_pile.lasts if one_pile and one_pile.remembers_only_last else ()
         object.__setattr__(self, "game", game)

@@ -22,14 +22,13 @@ from arena.score.levels import level_scores, rule_sets_beyond
 from arena.standings.examples import Example, shortest_game
 from arena.standings.tables import Conduct
 from arena.store.records import TOTALS, BlockResult, Record, SideTotals
-from arena.store.scores import PartScore, total_score
+from arena.store.scores import BAND_NAMES, PartScore, total_score
 from arena.text.language import _
 from arena.tournament.schedule import Block
 
 _CLASS_SIZE = 40
 _SAMPLED_STARTS = 10
 _SAMPLED_MOVES = 1_000
-_BAND_NAMES = ("small", "large", "huge")
 
 
 class CheckResult:
@@ -88,7 +87,7 @@ class CheckResult:
             "parts": [
                 {
                     "rules": part.rules_name,
-                    "piles": _BAND_NAMES[part.band],
+                    "piles": BAND_NAMES[part.band],
                     "score": total_score([part]),
                     "questions": part.questions,
                     "unanswered": part.unanswered,

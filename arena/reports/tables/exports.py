@@ -12,6 +12,7 @@ from arena.game import notation
 from arena.reports.tables.csv_files import BYTE_ORDER_MARK, FORMULA_STARTS, marked
 from arena.store.reader import Reader
 from arena.store.records import Game
+from arena.store.scores import BAND_NAMES, total_score
 from arena.text.language import _
 
 _SHEET_ROWS = 1_048_575
@@ -97,6 +98,17 @@ def game_lines(store: Reader) -> Iterator[bytes]:
 
 def history(store: Reader) -> pd.DataFrame:
     return store.standings_since()[["run", "date", "bot", "rank", "win_rate", "score", "version"]]
+
+
+def scores(store: Reader) -> pd.DataFrame:
+    """A row for each bot and part of its score."""
+    rows = [
+        (bot, part.rules_name, BAND_NAMES[part.band], total_score([part]), part.questions, part.unanswered)
+        for bot in store.bots
+        for part in store.scores.get(bot, ())
+    ]
+    columns = ["bot", "rules", "piles", "score", "questions", "unanswered"]
+    return pd.DataFrame(rows, columns=columns).astype({"score": float})
 
 
 def claims(store: Reader) -> pd.DataFrame:

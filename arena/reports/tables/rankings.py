@@ -7,7 +7,18 @@ import pandas as pd
 from arena.game.notation import spans_of
 from arena.reports.tables.columns import COLUMN_IDS, cell, cell_of, meaning, that_apply, title
 from arena.reports.tables.levels import entries_by_level
-from arena.reports.tables.text import Block, Heading, Legend, Table, amount, as_markdown, as_plain, percent, table
+from arena.reports.tables.text import (
+    Block,
+    Heading,
+    Legend,
+    Table,
+    Verbatim,
+    amount,
+    as_markdown,
+    as_plain,
+    percent,
+    table,
+)
 from arena.reports.words.rules import describe
 from arena.reports.words.scores import cause_in_words
 from arena.standings.tables import Conduct, Standings
@@ -28,18 +39,21 @@ _RANKED_BY = {
 _MERITS = {"score": N_("the score"), "win_rate": N_("the win rate"), "elo": N_("the Elo rating")}
 
 
-def summary(standings: Standings) -> str:
+def summary(standings: Standings) -> list[Block]:
     """What the terminal shows after a run."""
     levels = entries_by_level(standings.store)
-    paragraphs = [
-        _scope(standings),
-        as_plain(_leaderboard(standings.leaderboard, that_apply(_TERMINAL_COLUMNS, standings.manifest.rule_sets))),
+    notes = [
         "\n".join(ranking_notes(standings)),
         as_plain([levels]) if levels else _leaders(standings),
         _forfeits(standings),
         _claims(standings),
     ]
-    return "\n\n".join(filter(None, paragraphs))
+    columns = that_apply(_TERMINAL_COLUMNS, standings.manifest.rule_sets)
+    return [
+        _scope(standings),
+        *_leaderboard(standings.leaderboard, columns),
+        Verbatim("\n\n".join(filter(None, notes))),
+    ]
 
 
 def leaderboard_markdown(standings: Standings) -> str:

@@ -1,0 +1,67 @@
+"""`arena.start` and `arena.review`: a single game."""
+
+import random
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+from arena.config.lookup import Source, find_rule_set
+from arena.config.numbers import as_python
+from arena.config.starts import parse_moves, with_start
+from arena.game import review as reviewing
+from arena.game.notation import written
+from arena.game.pattern import check_solvable
+from arena.game.piles_rules import PilesRules
+from arena.game.rules import AnyRules
+from arena.players.host.state import Rules, State, States
+from arena.reports.words.games import review_in_words
+
+Typed = int | str | Sequence[int]  # a pile or a move, or several piles as `3+4+5` or (3, 4, 5)
+
+
+class Reviewed:
+    def __init__(self, game: reviewing.Review) -> None:
+        self._game = game
+        self.winner = game.winner
+        self.blunders = [turn.number for turn in game.blunders]
+
+    def to_dict(self) -> dict[str, object]:
+        """As `arena review --json` prints it."""
+        return {"winner": self.winner, "blunders": self.blunders}
+
+    def __repr__(self) -> str:
+        return review_in_words(self._game)
+
+    def _repr_html_(self) -> str:
+        from arena.reports.notebook import review_html
+
+        return review_html(self._game)
+
+
+def start(rules: Source, start: Typed) -> State:
+    """The state before the first move, as a bot would see it."""
+    rule_set = with_start(find_rule_set(rules), _as_text(start))
+    found = rule_set.rules
+    from_any_start = replace(found, starts=()) if isinstance(found, PilesRules) else found
+    return _as_bots_see(from_any_start).start(rule_set.starts[0])
+
+
+def review(rules: Source, start: Typed, moves: str | Iterable[Typed]) -> Reviewed:
+    """The `winner` of one game, and the numbers of the moves that were `blunders`."""
+    rule_set = with_start(find_rule_set(rules), _as_text(start))
+    check_solvable(rule_set)
+    is_listed = isinstance(moves, Iterable) and not isinstance(moves, str)
+    typed = " ".join(map(_as_text, moves)) if is_listed else str(moves)
+    return Reviewed(reviewing.review(rule_set.rules, rule_set.starts[0], parse_moves(rule_set.rules, typed)))
+
+
+@lru_cache(maxsize=16)
+def _as_bots_see(rules: AnyRules) -> Rules:
+    """Kept, so that a learner's games share their states."""
+    return States(Rules(rules.table), random.Random()).rules
+
+
+def _as_text(value: object) -> str:
+    """So that it passes the same checks as on the command line."""
+    value = as_python(value)
+    return written(tuple(value)) if isinstance(value, tuple | list) else str(value)

@@ -1,0 +1,111 @@
+"""Results, solutions, verdicts and games as HTML, for Jupyter."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from arena.errors import ArenaError
+from arena.game.review import Review, review
+from arena.game.rules import SEATS, Rules
+from arena.proofs.verification import Verification
+from arena.proofs.who_wins import Solved
+from arena.reports.pictures.bars import Bar, bars_svg
+from arena.reports.pictures.poster import poster_bytes
+from arena.reports.tables.columns import cell, title
+from arena.reports.tables.text import Block, Strong, Table, Verbatim, as_markdown
+from arena.reports.words import games
+from arena.reports.words.rules import describe
+from arena.reports.words.solutions import family_in_words, pattern_in_words
+from arena.reports.words.verdicts import hints, meaning, slip_in_words, title_of, verdict_name
+from arena.text.language import _
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_MOST_ROWS = 20
+_MOST_STORIES = 3
+_MOST_DRAWN_STARTS = 2_000
+
+
+def as_html(blocks: Iterable[Block], *pictures: str) -> str:
+    """The pictures are markup already."""
+    from markdown_it import MarkdownIt
+
+    text = MarkdownIt("js-default").disable("linkify").render(as_markdown(blocks))
+    drawn = "".join(f'<div style="overflow: auto">{picture}</div>' for picture in pictures if picture)
+    # Jupyter would read a name such as $x$ as mathematics.
+    return f'<div class="tex2jax_ignore mathjax_ignore">{text}{drawn}</div>'
+
+
+def results_html(summary: Sequence[Block], leaderboard: "pd.DataFrame") -> str:
+    pictures = []
+    for column, whole in (("score", 100), ("win_rate", 1)):
+        best = leaderboard.head(_MOST_ROWS).dropna(subset=column)
+        bars = [Bar(row["bot"], row[column] / whole, cell(column, row[column])) for row in best.to_dict("records")]
+        pictures.append(bars_svg(title(column), bars))
+    return as_html(summary, *pictures)
+
+
+def review_html(game: Review) -> str:
+    names = games.seat_names()
+    blocks = [*games.moves_blocks(game, names, focus=1), games.outcome(game, names)]
+    if game.rules.solve:
+        blocks.append(games.blunders_in_words(game))
+    return as_html(blocks, _game_svg(game, names, focus=1))
+
+
+def _game_svg(game: Review, names: Sequence[str], focus: int) -> str:
+    def counters(left: int | tuple[int, ...]) -> int:
+        return sum(left) if isinstance(left, tuple) else left
+
+    shown = games.window(game.turns, focus)
+    lefts = [game.rules.left(turn.after) for turn in shown]
+    most = max([1, counters(game.start), *map(counters, lefts)])
+    bars = [
+        Bar(f"{turn.number}. {names[SEATS.index(turn.seat)]}", counters(left) / most, games.figure(left), turn.blunder)
+        for turn, left in zip(shown, lefts, strict=True)
+    ]
+    return bars_svg(_("What each move leaves. A blunder is red."), bars)
+
+
+def solution_html(answer: Solved) -> str:
+    rules = answer.rule_set.rules
+    blocks: list[Block] = [_("{name}: {rules}", name=answer.rules, rules=describe(rules))]
+    if isinstance(rules, Rules):
+        blocks.append(pattern_in_words(rules, answer))
+    table = answer.table.assign(value=list(answer.values.values())) if answer.values else answer.table
+    return as_html(blocks, _grid_svg([answer]), table.to_html(index=False, max_rows=_MOST_ROWS))
+
+
+def family_html(answers: Sequence[Solved]) -> str:
+    return as_html([Verbatim(family_in_words(answers))], _grid_svg(answers))
+
+
+def verdict_html(found: Verification) -> str:
+    headline = _("{bot} at {rules}: {verdict}.", bot=found.bot, rules=found.rules, verdict=verdict_name(found.verdict))
+    blocks: list[Block] = [Strong(headline), meaning(found), *hints(found)]
+    failure = found.shortest
+    if failure is None:
+        return as_html(blocks)
+    game = review(found.rule_set.rules, failure.start, failure.game)
+    names = (found.bot, _("the opponent")) if failure.seat == "first" else (_("the opponent"), found.bot)
+    forfeit = _("Then {bot} forfeits: {problem}", bot=found.bot, problem=failure.problem) if failure.cause else ""
+    blocks += [games.standing(game.rules, game.start, game.start), *games.moves_blocks(game, names, len(failure.line))]
+    blocks.append(forfeit or slip_in_words(found, failure))
+    return as_html(blocks, _game_svg(game, names, len(failure.line)))
+
+
+def verdicts_html(verdicts: Sequence[Verification]) -> str:
+    """A table, and then the first few surprises."""
+    rows = [(title_of(found), verdict_name(found.verdict), found.checked) for found in verdicts]
+    table = Table([_("Claim"), _("Verdict"), _("Starts checked")], rows, "llr")
+    told = verdicts if len(verdicts) == 1 else [found for found in verdicts if not found.as_expected]
+    return as_html([table] if rows else []) + "".join(map(verdict_html, told[:_MOST_STORIES]))
+
+
+def _grid_svg(answers: Sequence[Solved]) -> str:
+    """Empty where `arena solve --out` would refuse, or where the picture would swell the notebook."""
+    if sum(len(answer.winning_moves) for answer in answers) <= _MOST_DRAWN_STARTS:
+        with suppress(ArenaError):
+            return poster_bytes([answer.rule_set for answer in answers], None, ".svg").decode()
+    return ""
