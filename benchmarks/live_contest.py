@@ -1,7 +1,8 @@
 """Times `arena serve` on loopback, with the contest of `arena init`: python benchmarks/live_contest.py
 
 First one pupil submits while 30 entries are on the ladder. Then 100 pupils submit within a minute, all watching it.
-Then six upload an endless loop, and a seventh a sound bot. Last, the teacher starts the final of a large class.
+Then six upload an endless loop, and a seventh a sound bot. The teacher starts the final of a large class.
+Last, the largest class has the editor open.
 """
 
 import argparse
@@ -31,15 +32,18 @@ PATIENCE_SECONDS = 300
 # As often as the pages themselves ask.
 LADDER_SECONDS = 3
 RESULT_SECONDS = 0.7
+EDITOR_SECONDS = 10
 LOOPS = 6
 LOOP = "def choose(state):\n    while True:\n        pass\n"
 LARGE_CLASSES = (190, 570)
+LARGEST_CLASS = 2_000
 
 
 class Browser:
     """One tab of one pupil."""
 
-    def __init__(self, port: int, code: str, home: str = "/write") -> None:
+    def __init__(self, port: int, code: str, home: str = "/write", keeps_connection: bool = False) -> None:
+        self._keeps_connection = False
         self._cookie = ""
         self._connection = http.client.HTTPConnection("127.0.0.1", port, timeout=60)
         self.page_seconds: list[float] = []
@@ -48,6 +52,7 @@ class Browser:
         self.post("/sign-in", {"code": code})
         self._token = _token_in(self.get(home))
         self.page_seconds.clear()
+        self._keeps_connection = keeps_connection
 
     def get(self, path: str) -> str:
         return self._request("GET", path)
@@ -77,8 +82,9 @@ class Browser:
             text = response.read().decode()
         except (OSError, http.client.HTTPException) as error:
             self.failures.append(f"{path}: {error!r}")
+            self._connection.close()
             return ""
-        finally:
+        if not self._keeps_connection:
             self._connection.close()
         self.page_seconds.append(time.perf_counter() - began)
         if response.status >= 400:
@@ -212,6 +218,27 @@ def starting_the_final(pupils: int) -> dict[str, object]:
     return {"entries": pupils, "Run the final is answered, ms": round(1000 * teacher.page_seconds[-1])}
 
 
+def editors_open(pupils: int) -> dict[str, object]:
+    """Each asks twice, as an idle editor does, and keeps its connection for as long as the server lets it."""
+    with contest(pupils) as (_folder, port, codes), ThreadPoolExecutor(200) as pool:
+        browsers = [Browser(port, code, keeps_connection=True) for code in codes]
+        began = time.monotonic()
+
+        def ask(turn: int) -> None:
+            time.sleep(max(0, began + EDITOR_SECONDS * turn / pupils - time.monotonic()))
+            browsers[turn % pupils].get("/write")
+
+        list(pool.map(ask, range(2 * pupils)))
+        took = time.monotonic() - began
+    seconds = [each for browser in browsers for each in browser.page_seconds]
+    return {
+        "editors open": pupils,
+        "failures": [failure for browser in browsers for failure in browser.failures],
+        "pages a second, asked and answered": [pupils / EDITOR_SECONDS, round(len(seconds) / took)],
+        "95% of pages, ms": round(1000 * statistics.quantiles(seconds, n=20)[-1]),
+    }
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pupils", type=int, default=100)
@@ -220,3 +247,4 @@ if __name__ == "__main__":
     print(json.dumps(whole_class(arguments.pupils), indent=2), flush=True)
     print(json.dumps(behind_endless_loops(), indent=2), flush=True)
     print(json.dumps([starting_the_final(pupils) for pupils in LARGE_CLASSES], indent=2))
+    print(json.dumps(editors_open(LARGEST_CLASS), indent=2))

@@ -35,7 +35,8 @@ def write() -> str:
     pupil = current_pupil()
     starters = materials.starters(contest.folder)
     name = _file_in_editor()
-    own = next((each for each in contest.versions.of(pupil.entrant) if each.sender == pupil.key), None)
+    handed_in = contest.versions.of(pupil.entrant)
+    own = next((each for each in handed_in if each.sender == pupil.key), None)
     return render_template(
         "contest/write.html",
         file_name=name,
@@ -43,7 +44,7 @@ def write() -> str:
         starter=starters[name],
         draft=contest.drafts.latest(pupil.key, name),
         entrant=contest.entrants.get(pupil.entrant),
-        entry=contest.versions.current().get(pupil.entrant),
+        latest=handed_in[0] if handed_in else None,
         result=version_pages.result_of(own) if own else None,
         own_text=_as_text(own) if own else None,
         largest_mb=LARGEST_UPLOAD_MB,

@@ -2,8 +2,10 @@
 
 const FOCUSABLE = "a, button, [tabindex]";
 const SCROLLABLE = ".scroll, .listing, pre";
+const BACK_OFF = 4; // a server that answers slowly is asked less often, so a large class cannot swamp it
 const lastFetched = new Map(); // by id, as it came from the server
 let refreshTimer = null;
+let answerMilliseconds = 0; // what the last refresh took
 
 // An element with an id and data-refresh="SECONDS" is fetched again within that time.
 const liveParts = () => [...document.querySelectorAll("[data-refresh]")];
@@ -57,7 +59,9 @@ function swapIn(page) {
 async function refresh() {
   if (document.hidden || !liveParts().length) return;
   const timer = refreshTimer;
+  const began = performance.now();
   const fetched = await fetchPage(location.href).catch(() => null);
+  answerMilliseconds = Math.min(performance.now() - began, 15000);
   if (refreshTimer !== timer) return; // something newer came in meanwhile
   if (fetched) swapIn(fetched.page);
   else refreshLater();
@@ -66,7 +70,8 @@ async function refresh() {
 function refreshLater() {
   clearTimeout(refreshTimer);
   const seconds = liveParts().map((part) => Number(part.dataset.refresh));
-  refreshTimer = seconds.length ? setTimeout(refresh, 1000 * Math.min(...seconds)) : null;
+  const milliseconds = Math.max(1000 * Math.min(...seconds), BACK_OFF * answerMilliseconds);
+  refreshTimer = seconds.length ? setTimeout(refresh, milliseconds) : null;
 }
 
 function useOwnTimeZone(form) {
