@@ -24,6 +24,8 @@ KINDS = {
 
 _BUNDLED = Path(str(resources.files("arena") / "contest" / "templates"))
 _MARKDOWN = MarkdownIt("js-default").disable("image")  # this preset has tables, and shows HTML as text
+_MARKDOWN.add_render_rule("table_open", lambda *_: '<div class="scroll" tabindex="0"><table>')
+_MARKDOWN.add_render_rule("table_close", lambda *_: "</table></div>")
 
 
 def handout(folder: Folder) -> Markup:

@@ -13,7 +13,9 @@ from helpers import GREEDY, needs_guards
 pytestmark = [needs_browser, needs_guards]
 
 WIDTHS = (390, 768)
-ROSTER = "id,name,team\n1001,Maria Wolfeschlegelsteinhausenbergerdorff,The_Extraordinary_Owls_of_Class_7B\n1002,林志豪,\n"
+ROSTER = (
+    "id,name,team\n1001,Maria Wolfeschlegelsteinhausenbergerdorff,The_Extraordinary_Owls_of_Class_7B\n1002,林志豪,\n"
+)
 
 
 @pytest.fixture(scope="module")
@@ -58,7 +60,9 @@ def test_no_page_is_wider_than_the_screen(site, visit):  # noqa: F811
             for address in linked_pages(site, visitor, seen):
                 for language in ("en", "zh-TW"):
                     cookies = {cookie: visitor.client.get_cookie(cookie).value, "language": language}
-                    page.context.add_cookies([{"name": name, "value": cookies[name], "url": server} for name in cookies])
+                    page.context.add_cookies(
+                        [{"name": name, "value": cookies[name], "url": server} for name in cookies]
+                    )
                     page.goto(server + address)
                     for width in WIDTHS:
                         page.set_viewport_size({"width": width, "height": 800})
