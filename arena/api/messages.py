@@ -4,12 +4,36 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import NamedTuple
 
 from arena.text.language import _
 from arena.text.wording import printable
 
 _REFRESH_SECONDS = 0.1
 _LINE_SECONDS = 30.0
+_WATCHER_SECONDS = 1.0
+
+
+class Progress(NamedTuple):
+    template: str  # it words `done` and `total`
+    done: int
+    total: int
+    seconds: float  # since the work began
+
+    @property
+    def words(self) -> str:
+        return _(self.template, done=self.done, total=self.total)
+
+    @property
+    def seconds_left(self) -> float:
+        """At the pace so far."""
+        return self.seconds * (self.total - self.done) / max(1, self.done)
+
+
+Watcher = Callable[[Progress], None]
+
+_watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
 
 
 def tell(message: str) -> None:
@@ -19,35 +43,51 @@ def tell(message: str) -> None:
 
 
 @contextmanager
+def watched_by(watcher: Watcher) -> Iterator[None]:
+    """Meanwhile progress goes to it, and not to standard error."""
+    token = _watcher.set(watcher)
+    try:
+        yield
+    finally:
+        _watcher.reset(token)
+
+
+@contextmanager
 def progress(total: int, template: str) -> Iterator[Callable[[int], None]]:
-    """Gives a function to call with how much more is done. The template words `done` and `total`."""
-    with _bar(total) if sys.stderr.isatty() else _lines() as (show, interval):
+    """Gives a function to call with how much more is done."""
+    with _display(total) as (show, interval):
         done = 0
-        shown = time.monotonic()
+        began = shown = time.monotonic()
 
         def advance(count: int) -> None:
             nonlocal done, shown
             done += count
             if time.monotonic() - shown > interval:
-                show(done, _(template, done=done, total=total))
                 shown = time.monotonic()
+                show(Progress(template, done, total, shown - began))
 
         yield advance
 
 
 @contextmanager
-def _lines() -> Iterator[tuple[Callable[[int, str], None], float]]:
-    """For output that goes to a file."""
-    yield (lambda done, words: tell(words)), _LINE_SECONDS
+def _display(total: int) -> Iterator[tuple[Watcher, float]]:
+    """What shows the progress, and the seconds between two calls of it."""
+    if watcher := _watcher.get():
+        yield watcher, _WATCHER_SECONDS
+    elif sys.stderr.isatty():
+        with _bar(total) as show:
+            yield show, _REFRESH_SECONDS
+    else:
+        yield (lambda now: tell(now.words)), _LINE_SECONDS
 
 
 @contextmanager
-def _bar(total: int) -> Iterator[tuple[Callable[[int, str], None], float]]:
+def _bar(total: int) -> Iterator[Watcher]:
+    from rich import progress as bars
     from rich.console import Console
-    from rich.progress import BarColumn, Progress, TimeRemainingColumn
 
-    columns = (BarColumn(), "{task.description}", TimeRemainingColumn())
+    columns = (bars.BarColumn(), "{task.description}", bars.TimeRemainingColumn())
     # No thread refreshes it, because workers may be forked from this process.
-    with Progress(*columns, console=Console(stderr=True), auto_refresh=False, transient=True) as bar:
+    with bars.Progress(*columns, console=Console(stderr=True), auto_refresh=False, transient=True) as bar:
         task = bar.add_task("", total=total)
-        yield (lambda done, words: bar.update(task, completed=done, description=words, refresh=True)), _REFRESH_SECONDS
+        yield lambda now: bar.update(task, completed=now.done, description=now.words, refresh=True)

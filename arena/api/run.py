@@ -24,6 +24,7 @@ from arena.score.questions import parts_of
 from arena.store.attempts import forget_attempt, note_attempt
 from arena.store.database import connect, has_store, locked
 from arena.store.identity import settings_digests
+from arena.store.manifest import Manifest
 from arena.store.records import BlockResult
 from arena.store.runs import ClaimId
 from arena.store.scores import PartScore
@@ -73,6 +74,7 @@ def run_lineup(
     *,
     known_scores: Mapping[str, Sequence[PartScore]] | None = None,
     salt: bytes | None = None,
+    scores_folder: Path | None = None,
     exact: bool = False,
     scheduler: str | None = None,
 ) -> "Results":
@@ -80,6 +82,7 @@ def run_lineup(
 
     `known_scores` are by a bot's name: what `score_part` gave for its files, with this config's rule sets, seed and
     limits. Only the parts that they lack are scored. Aliases are made from the `salt`, which the store then keeps.
+    A `scores_folder` appears before the first match, with a store of the scores alone.
     """
     claimed = claimed_bots(config, lineup.bots)
     plan = make_plan(config, lineup.bots, [folder, *lineup.places], exact)
@@ -96,6 +99,8 @@ def run_lineup(
             writer.use_salt(salt)
         with run_log(folder / LOG, pool), closing(pool):
             scores = _score(plan, pool, writer, known_scores or {})
+            if scores_folder and any(scores.keys.values()):
+                _store_scores_alone(scores_folder, scores, plan.manifest((), lineup.roster), salt)
             played = _play(plan, pool, writer, scores)
         with open_player_cache(limits, confinement) as player_cache:
             claims = [claim_verdict(verdict) for verdict in verify_claims(config.claims, claimed, player_cache)]
@@ -137,6 +142,22 @@ def _score(plan: Plan, workers: Workers, writer: Writer, known: Mapping[str, Seq
         raise
     writer.commit()
     return scores
+
+
+def _store_scores_alone(folder: Path, scores: Scores, manifest: Manifest, salt: bytes | None) -> None:
+    """As a run with `games: 0` would. The folder is there whole or not at all."""
+    unfinished = folder.with_suffix(".unfinished")
+    rule_sets = tuple(replace(rule_set, games=0) for rule_set in manifest.rule_sets)
+    with locked(unfinished), connect(unfinished, create=True) as connection:
+        writer = Writer(connection)
+        if salt:
+            writer.use_salt(salt)
+        for bot, keys in scores.keys.items():
+            for key, part in zip(keys, scores.of(bot), strict=True):
+                writer.add_score(key, part)
+        writer.publish(set(), replace(manifest, rule_sets=rule_sets, opponents=None), scores.keys)
+        writer.commit()
+    unfinished.rename(folder)
 
 
 def _play(plan: Plan, workers: Workers, writer: Writer, scores: Scores) -> PlayedBlocks:

@@ -18,7 +18,7 @@ _LEFT_OUT = (".git", ".venv", "__pycache__")
 def write_backup(contest: Contest, file: IO[bytes]) -> None:
     """The stores of the ladder and of a running final are left out: they change all the time, and are derived."""
     folder = contest.folder
-    changing = {folder.ladder_results, folder.final_results}
+    changing = {folder.ladder_results, folder.final_results, folder.final_scores}
     try:
         with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive:
             with contest.standing_still():  # so that the class list, the codes and the entries fit the database

@@ -4,10 +4,12 @@ import json
 import shutil
 import threading
 import time
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
+from arena.api.messages import Progress
 from arena.child import Child, CutShort
 from arena.config.lookup import find_config
 from arena.config.tournament import Config
@@ -15,7 +17,7 @@ from arena.contest import runs
 from arena.contest.class_list import roster_bytes
 from arena.contest.contest import Contest
 from arena.contest.database import Database
-from arena.contest.folder import content_digest
+from arena.contest.folder import Folder, content_digest
 from arena.contest.runs import Handover, Placing, Played, Table
 from arena.entries.register import register_path
 from arena.errors import ArenaError
@@ -40,7 +42,7 @@ class Basis:
 @dataclass(frozen=True)
 class Final:
     number: int
-    finished: float
+    finished: float  # 0 until it has
     table: Table
     notices: list[str]
     rule_sets: list[str]  # those with matches
@@ -69,6 +71,8 @@ class Finals:
             from_data(json.loads(record), Final)
             for (record,) in self._database.rows("SELECT record FROM finals ORDER BY number")
         ]
+        begun = self._database.setting("begun_final")
+        self._begun = from_data(begun, Final) if begun else None
 
     @property
     def shown(self) -> Final | None:
@@ -78,8 +82,21 @@ class Finals:
     def is_running(self) -> bool:
         return self._running is not None
 
+    @property
+    def scored(self) -> Final | None:
+        """The final that has its scores, and so its grades, while its matches go on or were stopped."""
+        return self._begun if self._contest.folder.final_scores.is_dir() else None
+
+    def progress(self) -> Progress | None:
+        """Of the running final."""
+        try:
+            return Progress(*json.loads(self._contest.folder.final_progress.read_bytes()))
+        except OSError:
+            return None
+
     def results_of(self, final: Final) -> Path:
-        return self._contest.folder.kept_final(final.number) / RESULTS
+        folder = self._contest.folder
+        return folder.kept_final(final.number) / RESULTS if final.finished else folder.final_scores
 
     def reveal(self, is_revealed: bool) -> None:
         with self._lock:
@@ -122,9 +139,10 @@ class Finals:
                     versions={key: version.number for key, version in entries.items()},
                 )
                 files = {"final.yaml": contest.folder.final.read_bytes(), "roster.csv": roster_bytes(pupils)}
-            self._database.set(final_is_wanted=True)
-            place = contest.folder.kept_final(final.number)
-            job = partial(_play_and_keep, handover, files, contest.folder.final_results, place, self._cores)
+            self._forget_begun()
+            self._database.set(final_is_wanted=True, begun_final=to_data(final))
+            self._begun = final
+            job = partial(_play_and_keep, handover, files, contest.folder, final.number, self._cores)
             self._running = runs.start(job), final
             self.failure = ""
 
@@ -166,8 +184,16 @@ class Finals:
         final = replace(begun, finished=time.time(), table=played.table, notices=played.notices + played.mended)
         with self._database.transaction():
             save_final(self._database, final)
-            self._database.set(final_is_wanted=False)
+            self._database.set(final_is_wanted=False, begun_final=None)
         self.finished.append(final)
+        self._forget_begun()
+
+    def _forget_begun(self) -> None:
+        self._begun = None
+        folder = self._contest.folder
+        folder.final_progress.unlink(missing_ok=True)
+        with suppress(FileNotFoundError):
+            shutil.rmtree(folder.final_scores)
 
     def _config(self) -> Config:
         path = self._contest.folder.final
@@ -192,11 +218,17 @@ def save_final(database: Database, final: Final) -> None:
         connection.execute("INSERT OR REPLACE INTO finals VALUES (?, ?)", (final.number, json.dumps(to_data(final))))
 
 
-def _play_and_keep(handover: Handover, files: dict[str, bytes], working: Path, place: Path, workers: int) -> Played:
-    """`place` becomes a contest folder of its own, which the command line can play again."""
-    played = runs.play(handover, working, workers)
+def _play_and_keep(handover: Handover, files: dict[str, bytes], folder: Folder, number: int, workers: int) -> Played:
+    """It is kept as a contest folder of its own, which the command line can play again."""
+
+    def note(progress: Progress) -> None:
+        with suppress(ArenaError):  # it is not worth the final
+            replace_file(folder.final_progress, json.dumps(progress))
+
+    played = runs.play(handover, folder.final_results, workers, note, folder.final_scores)
+    place = folder.kept_final(number)
     shutil.rmtree(place, ignore_errors=True)  # of a final that was cut short just here
-    shutil.copytree(working, place / RESULTS)
+    shutil.copytree(folder.final_results, place / RESULTS)
     for name, content in files.items():
         replace_file(place / name, content)
     for name, entry in handover.entries.items():

@@ -30,6 +30,8 @@ class Folder:
         self.database = self.data / "site.db"
         self.ladder_results = self.data / "ladder"
         self.final_results = self.data / "final"  # the latest run, from which the next takes the games that it can
+        self.final_scores = self.data / "final-scores"  # of a final whose matches have not ended
+        self.final_progress = self.data / "final-progress.json"
         self.replaced = self.data / "replaced"
 
     @contextmanager

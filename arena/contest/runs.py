@@ -1,15 +1,14 @@
 """The ladder's and the final's runs. Each is an ordinary run, in a child process of its own, of entries as values."""
 
-import io
 import shutil
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import redirect_stderr
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
 import pandas as pd
 
+from arena.api.messages import Watcher, watched_by
 from arena.api.results import reading
 from arena.api.run import run_lineup
 from arena.child import Child
@@ -77,7 +76,9 @@ def start(job: Callable[[], object]) -> Child:
     return child
 
 
-def play(handover: Handover, folder: Path, workers: int) -> Played:
+def play(
+    handover: Handover, folder: Path, workers: int, watcher: Watcher | None = None, scores_folder: Path | None = None
+) -> Played:
     config, entries = guarded(handover.config), handover.entries
     notices: list[str] = []
     bots = {name: bot_of(entry.upload, config, name) for name, entry in entries.items()}
@@ -92,8 +93,10 @@ def play(handover: Handover, folder: Path, workers: int) -> Played:
     mended: list[str] = []
     _remove_if_damaged(folder, mended.append)
     known_scores = {name: entry.known_score for name, entry in own.items()}
-    with redirect_stderr(io.StringIO()):  # its progress would fill the server's terminal
-        results = run_lineup(config, lineup, folder, workers, known_scores=known_scores, salt=handover.salt)
+    with watched_by(watcher or (lambda _progress: None)):  # never the server's terminal
+        results = run_lineup(
+            config, lineup, folder, workers, known_scores=known_scores, salt=handover.salt, scores_folder=scores_folder
+        )
     rows = []
     for row in results.leaderboard.to_dict("records"):
         name, score, win_rate = row["bot"], _number(row["score"]), _number(row["win_rate"])

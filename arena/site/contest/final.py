@@ -1,5 +1,6 @@
 """The teacher's pages for the final: running it, the projector, and the downloads."""
 
+import math
 import time
 from functools import partial
 
@@ -27,10 +28,13 @@ blueprint = open_to("final", "teacher", url_prefix="/teacher/final")
 def show() -> str:
     entrants = contest.entrants.all()
     taking_part = [entrant for entrant in entrants.values() if entrant.is_listed and not entrant.excluded]
+    progress = services.finals.progress()
     return render_template(
         "contest/final.html",
         finals=services.finals,
         final=chosen_final() if services.finals.shown else None,
+        progress=progress,
+        minutes_left=math.ceil(progress.seconds_left / 60) if progress else None,
         entrants=entrants,
         still_open=[entrant for entrant in taking_part if contest.is_open_to(entrant)],
         deadline=contest.database.setting("deadline"),
@@ -100,7 +104,7 @@ def report() -> Response:
 
 @blueprint.get("/grades.<any(csv, xlsx):kind>")
 def grades(kind: str) -> Response:
-    content = in_a_child(partial(grades_file, services.finals.results_of(chosen_final()), kind))
+    content = in_a_child(partial(grades_file, services.finals.results_of(graded_final()), kind))
     return download(content, f"grades.{kind}")
 
 
@@ -116,6 +120,12 @@ def chosen_final() -> Final:
     if not 1 <= number <= len(finished):
         raise NotFound(_("The final has not been run yet."))
     return finished[number - 1]
+
+
+def graded_final() -> Final:
+    """As `chosen_final`, but the request may also number the one that has only its scores."""
+    scored = services.finals.scored
+    return scored if scored and request.args.get("final", type=int) == scored.number else chosen_final()
 
 
 def _chosen_pair(final: Final, by_name: list[Placing]) -> list[Placing]:

@@ -11,7 +11,7 @@ from arena.contest.results import gradebook
 from arena.errors import ArenaError
 from arena.reports.grades.sheets import read_gradebook
 from arena.site.contest.access import in_a_child, open_to, services
-from arena.site.contest.final import chosen_final
+from arena.site.contest.final import graded_final
 from arena.site.contest.tables import TableFile, check_can_be_carried, sent_table, too_large_for_a_table
 from arena.text.language import _
 
@@ -34,7 +34,7 @@ def choose_column() -> ResponseReturnValue:
 def fill() -> ResponseReturnValue:
     sheet, column = _sent_sheet(), request.form.get("column", "")
     book = read_gradebook(sheet.content, sheet.name)
-    folder = services.finals.results_of(chosen_final())
+    folder = services.finals.results_of(graded_final())
     try:
         target = book.column(column)
         own_points = book.points(target)
@@ -63,4 +63,4 @@ def _typed_points(own_points: float | None) -> float:
 
 def _page(sheet: TableFile | None, **outcome: object) -> str:
     columns = read_gradebook(sheet.content, sheet.name).grade_columns() if sheet else []
-    return render_template("contest/gradebook.html", final=chosen_final(), sheet=sheet, columns=columns, **outcome)
+    return render_template("contest/gradebook.html", final=graded_final(), sheet=sheet, columns=columns, **outcome)

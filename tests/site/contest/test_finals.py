@@ -6,8 +6,10 @@ import re
 import shutil
 
 import pytest
+import yaml
 
 import arena
+from arena.api.messages import Progress
 from arena.reports.tables.exports import csv_bytes
 
 from contest_site import PERFECT, codes_in, grades_in, make_folder, open_site
@@ -163,3 +165,30 @@ def test_a_gradebook_gets_its_own_points_and_each_row_its_true_reason(site):
     page = teacher.post("/teacher/final/gradebook", **carried, column="Cup", points="100").text
     assert "gives this column 20 points" in page and 'name="points" value="20"' in page and "--points" not in page
     assert "is read only" in teacher.post("/teacher/final/gradebook", **carried, column="Total", points="20").text
+
+
+def test_grades_come_before_the_matches_end_and_leave_the_shown_final_alone(site):
+    """Amy's bot holds the duel up for as long as the test needs."""
+    stalling = "import time\ndef choose(state):\n    return state.pile % 4 or 1 if state.pile else time.sleep(500)\n"
+    teacher, first = site.visitor("teacher"), site.grades()
+    teacher.post("/teacher/entrants/01/versions", file=(io.BytesIO(stalling.encode()), "amy.py"))
+    final = yaml.safe_load((site.folder / "final.yaml").read_text())
+    final["rules"]["duel"] = {"use": "nim", "solve": False, "starts": "2+3", "limits": {"move_seconds": 60}}
+    write({"cup/final.yaml": yaml.safe_dump(final)})
+
+    teacher.post("/teacher/final/run")
+    wait_for(lambda: "The grades of final 2 are in" in teacher.text(FINAL_PAGE))
+    early = site.grades("?final=2")
+    assert site.services.finals.is_running and site.grades() == first
+    assert (early["01"]["score"], early["01"]["win_rate"]) == (first["02"]["score"], "")
+    for person in ("02", "7", "9"):
+        assert [early[person][key] for key in ("score", "alias")] == [first[person][key] for key in ("score", "alias")]
+    assert teacher.get("/teacher/final/projector?final=2").status_code == 404
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(site.services.finals, "progress", lambda: Progress("{done} of {total}", 10, 40, seconds=50))
+        assert re.search(r"10 of 40.*About 3 minutes left", teacher.text(FINAL_PAGE), re.DOTALL)
+    teacher.post("/teacher/final/stop")
+    wait_for(lambda: not site.services.finals.is_running)
+    assert site.grades("?final=2") == early
+    assert "Feedback for 1<" in site.visitor("03").text("/final")
