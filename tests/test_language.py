@@ -11,8 +11,8 @@ import yaml
 from wcwidth import wcswidth
 
 from arena import cli
-from arena.cli.init import starter_files
 from arena.cli.languages import command_language
+from arena.contest.new_folder import template_files
 from arena.contest.starter_words import reword_file
 from arena.text.language import Text, _, paragraph, plural, speaking
 
@@ -148,7 +148,7 @@ def test_a_configs_language_sets_its_reports_and_feedback_but_no_table_of_data()
 
 def test_a_chinese_contest_differs_in_its_words_alone():
     command("init", "contest", "--lang", "zh-tw")
-    english = starter_files()
+    english = {name: text for name, text in template_files().items() if not name.startswith("levels/")}
     for name, text in english.items():
         chinese = Path("contest", name).read_text("utf-8")
         assert is_chinese(chinese), name

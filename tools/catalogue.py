@@ -12,8 +12,9 @@ from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po, write_po
 
 from arena import cli
-from arena.cli.init import nightly_files, starter_files
+from arena.cli.init import nightly_files
 from arena.cli.languages import reword_help
+from arena.contest.new_folder import TEMPLATES, template_files
 from arena.contest.starter_words import reword_file
 from arena.text.language import CATALOGUES
 
@@ -42,8 +43,12 @@ def templates() -> dict[Template, str]:
         return note
 
     reword_help(cli.commands, noting("--help"))
-    for name, text in [*sorted(starter_files().items()), *sorted(nightly_files().items())]:
+    for name, text in [*sorted(template_files().items()), *sorted(nightly_files().items())]:
         reword_file(name, text, noting(name))
+    for name in (f"levels/{template}.yaml" for template in TEMPLATES):
+        for level in yaml.safe_load(template_files()[name]).values():
+            found.setdefault(level["title"], name)
+            found.setdefault(level["hint"], name)
     for path in sorted(CONFIGS.glob("*.yaml")):
         for claim in yaml.safe_load(path.read_bytes()).get("claims", ()):
             if "note" in claim:

@@ -25,6 +25,7 @@ _COMMANDS = [
     strategies.review,
     strategies.play,
     init.init,
+    init.pack,
     check.check,
     check.compare,
     entries.entries,

@@ -7,7 +7,9 @@ from pathlib import Path
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
+from arena.config.tournament import Config
 from arena.contest.folder import Folder
+from arena.contest.handout import digest, filled_in, without_marks
 from arena.contest.starter_words import reword_file
 from arena.text.language import LANGUAGES, N_, language, speaking, translated
 
@@ -23,20 +25,32 @@ KINDS = {
 }
 
 _BUNDLED = Path(str(resources.files("arena") / "contest" / "templates"))
+_EARLIER_HANDOUTS = (
+    "51d8c17b",
+    "20eea045",
+)  # digests of the unedited ones in folders of format 1
 _MARKDOWN = MarkdownIt("js-default").disable("image")  # this preset has tables, and shows HTML as text
 _MARKDOWN.add_render_rule("table_open", lambda *_: '<div class="scroll" tabindex="0"><table>')
 _MARKDOWN.add_render_rule("table_close", lambda *_: "</table></div>")
 
 
-def handout(folder: Folder) -> Markup:
+def handout(folder: Folder, practice: Config, workbench: str) -> Markup:
+    """For the site, whose workbench has that address."""
+    return rendered(without_marks(handout_text(folder, practice, workbench)))
+
+
+def handout_text(folder: Folder, practice: Config, site_workbench: str | None = None) -> str:
     own = folder.root / HANDOUT
-    return rendered(_translated(own if own.is_file() else _BUNDLED / HANDOUT))
+    text = _read(own) if own.is_file() else None
+    if text is None or digest(text) in _EARLIER_HANDOUTS:
+        text = _read(_BUNDLED / HANDOUT)
+    return _reworded(HANDOUT, filled_in(text, practice, site_workbench), language())
 
 
 def starters(folder: Folder) -> dict[str, str]:
     """By file name. The folder's own, so that a teacher can change them or take a language away."""
     found = _starter_paths(folder.root) or _starter_paths(_BUNDLED)
-    return {path.name: _translated(path) for path in found}
+    return {path.name: _reworded(path.name, _read(path), language()) for path in found}
 
 
 def starter_like(folder: Folder, file_name: str) -> str | None:
@@ -60,8 +74,8 @@ def _starter_paths(root: Path) -> list[Path]:
     return [path for suffix in KINDS for path in paths if path.suffix == suffix and path.is_file()]
 
 
-def _translated(path: Path) -> str:
-    return _reworded(path.name, path.read_text("utf-8-sig", errors="replace"), language())
+def _read(path: Path) -> str:
+    return path.read_text("utf-8-sig", errors="replace")
 
 
 @lru_cache(maxsize=64)

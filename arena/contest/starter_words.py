@@ -25,7 +25,7 @@ def reword_file(name: str, text: str, reword: Callable[[str], str]) -> str:
 def _reword_markdown(piece: str, reword: Callable[[str], str]) -> str:
     if piece.startswith("```"):
         return piece
-    return _PARAGRAPH.sub(lambda found: reword(found[0]), piece)
+    return _PARAGRAPH.sub(lambda found: found[0] if found[0].startswith("<!--") else reword(found[0]), piece)
 
 
 def _reword_comments(text: str, mark: str, reword: Callable[[str], str]) -> str:

@@ -1,9 +1,9 @@
 """Pages for all who are signed in."""
 
-from flask import Response, g, render_template
+from flask import Response, g, render_template, url_for
 from werkzeug.exceptions import NotFound
 
-from arena.contest import materials
+from arena.contest import materials, packs
 from arena.contest.runs import Table
 from arena.files import file_name
 from arena.site.contest.access import contest, open_to, services
@@ -17,7 +17,10 @@ blueprint = open_to("everyone", "pupil", "teacher")
 def handout() -> str:
     folder = contest.folder
     return render_template(
-        "contest/handout.html", handout=materials.handout(folder), starters=materials.starters(folder)
+        "contest/handout.html",
+        handout=materials.handout(folder, contest.practice, url_for("workbench.home")),
+        starters=materials.starters(folder),
+        has_game_files=bool(packs.game_files(contest.practice)),
     )
 
 
@@ -32,6 +35,11 @@ def starter(name: str) -> Response:
 @blueprint.get("/practice.yaml")
 def practice_config() -> Response:
     return download(contest.folder.practice.read_bytes(), contest.folder.practice.name)
+
+
+@blueprint.get("/practice.zip")
+def practice_pack() -> Response:
+    return download(packs.practice_pack(contest.folder, contest.practice), "practice.zip")
 
 
 @blueprint.get("/ladder")

@@ -16,7 +16,7 @@ AMYS_BOT = f"# amys_source {MARKUP}\nprint('amys_' + 'output {MARKUP}')\n{PERFEC
 BENS_BOT = "def choose(state):\n    print('moves are', *state.rules.moves)\n    return max(state.legal)\n"
 
 PUBLIC = {"/", "/sign-in", "/sign-out"}
-SIGNED_IN = {"/handout", "/starters/<name>", "/practice.yaml", "/ladder", "/final"}
+SIGNED_IN = {"/handout", "/starters/<name>", "/practice.yaml", "/practice.zip", "/ladder", "/final"}
 FORMS = {
     "/draft": {"file_name": "starter.py", "source": "# draft"},
     "/submit": {"file_name": "bot.py", "source": BENS_BOT},
@@ -96,7 +96,7 @@ def test_a_pupil_sees_nothing_of_a_rival_or_of_the_final_until_it_is_revealed(si
     def all_that_ben_gets():
         addresses = [*pages(site).values(), "/ladder?names=yes", "/final?names=yes", "/versions/2", "/versions/2/file"]
         addresses += [f"/versions/1/play?rules={FINAL_RULES}&seat=second", "/starters/..%2Ffinal.yaml"]
-        texts = [ben.client.get(address, follow_redirects=True).text for address in addresses]
+        texts = [ben.client.get(address, follow_redirects=True).data.decode(errors="replace") for address in addresses]
         return "".join([*texts, site.api("1002", "entries").text, site.api("1002", "ladder").text])
 
     seen = all_that_ben_gets()

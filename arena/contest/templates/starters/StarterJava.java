@@ -1,28 +1,60 @@
 // A starter bot. Try it with: arena check StarterJava.java
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Scanner;
+import java.util.StringTokenizer;
 
 public class StarterJava {
-    static final Scanner input = new Scanner(System.in);
+    static final BufferedReader input = new BufferedReader(new InputStreamReader(System.in));
+    static StringTokenizer words = new StringTokenizer("");
 
-    static int[] readMoves() {
-        int[] moves = new int[input.nextInt()];
-        for (int i = 0; i < moves.length; i++) moves[i] = input.nextInt();
-        return moves;
+    // A Scanner would be too slow for the long questions about several piles.
+    static String readWord() throws IOException {
+        while (!words.hasMoreTokens()) {
+            String line = input.readLine();
+            if (line == null) System.exit(0);
+            words = new StringTokenizer(line);
+        }
+        return words.nextToken();
     }
 
-    public static void main(String[] args) {
-        int moves = input.nextInt();
-        boolean misere = input.nextInt() == 1;
-        Map<Integer, int[]> allowed = new HashMap<>(); // by last move; 0 stands for the opening
-        for (int row = 0; row <= moves; row++) allowed.put(input.nextInt(), readMoves());
+    static int readInt() throws IOException {
+        return Integer.parseInt(readWord());
+    }
 
-        while (input.hasNextLong()) {
-            long pile = input.nextLong(); // piles go up to 10^15
-            int last = input.nextInt();
-            int[] legal = readMoves();
+    static long[] readNumbers(int count) throws IOException {
+        long[] numbers = new long[count]; // piles go up to 10^15
+        for (int i = 0; i < count; i++) numbers[i] = Long.parseLong(readWord());
+        return numbers;
+    }
+
+    // Reads the piles, each pile's last move, and each position that a move can leave.
+    static void playSeveralPiles() throws IOException {
+        String game = readWord(); // such as nim, or - for the rules above on each pile
+        while (true) {
+            long[] piles = readNumbers(readInt());
+            long[] lasts = readNumbers(piles.length);
+            long[][] legal = new long[readInt()][];
+            for (int i = 0; i < legal.length; i++) legal[i] = readNumbers(readInt());
+            System.out.println(1); // the place of the position to leave, counted from 1
+        }
+    }
+
+    public static void main(String[] args) throws IOException {
+        System.out.println("arena: several piles");
+
+        int moves = readInt();
+        boolean misere = readInt() == 1;
+        Map<Integer, long[]> allowed = new HashMap<>(); // by last move; 0 stands for the opening
+        for (int row = 0; row <= moves; row++) allowed.put(readInt(), readNumbers(readInt()));
+
+        for (long pile; (pile = Long.parseLong(readWord())) != -1; ) {
+            int last = readInt();
+            long[] legal = readNumbers(readInt());
             System.out.println(legal[legal.length - 1]);
         }
+        playSeveralPiles(); // -1 says that this game has several piles
     }
 }

@@ -1,28 +1,52 @@
 // A starter bot. Try it with: arena check starter_cpp.cpp
 #include <iostream>
 #include <map>
+#include <string>
 #include <vector>
 
-std::vector<int> read_moves() {
-    int count;
-    std::cin >> count;
-    std::vector<int> moves(count);
-    for (int &move : moves) std::cin >> move;
-    return moves;
+using Numbers = std::vector<long long>;  // piles go up to 10^15
+
+long long read_number() {
+    long long number = 0;
+    std::cin >> number;
+    return number;
+}
+
+Numbers read_numbers(int count) {
+    Numbers numbers(count);
+    for (long long &number : numbers) std::cin >> number;
+    return numbers;
+}
+
+// Reads the piles, each pile's last move, and each position that a move can leave.
+void play_several_piles() {
+    std::string game;  // such as nim, or - for the rules above on each pile
+    std::cin >> game;
+    for (int size; std::cin >> size;) {
+        Numbers piles = read_numbers(size);
+        Numbers lasts = read_numbers(size);
+        std::vector<Numbers> legal(read_number());
+        for (Numbers &position : legal) position = read_numbers(read_number());
+        std::cout << 1 << std::endl;  // the place of the position to leave, counted from 1
+    }
 }
 
 int main() {
+    std::ios::sync_with_stdio(false);
+    std::cout << "arena: several piles" << std::endl;
+
     int moves, misere, last;
-    std::map<int, std::vector<int>> allowed;  // by last move; 0 stands for the opening
+    std::map<int, Numbers> allowed;  // by last move; 0 stands for the opening
     std::cin >> moves >> misere;
     for (int row = 0; row <= moves; row++) {
         std::cin >> last;
-        allowed[last] = read_moves();
+        allowed[last] = read_numbers(read_number());
     }
 
-    long long pile;  // piles go up to 10^15
-    while (std::cin >> pile >> last) {
-        std::vector<int> legal = read_moves();
+    for (long long pile; std::cin >> pile && pile != -1;) {
+        std::cin >> last;
+        Numbers legal = read_numbers(read_number());
         std::cout << legal.back() << std::endl;  // endl flushes, so that the referee sees the answer
     }
+    play_several_piles();  // -1 says that this game has several piles
 }

@@ -1,0 +1,90 @@
+"""The files of a new contest, and how they are written."""
+
+import os
+import random
+import re
+import secrets
+import textwrap
+from importlib import resources
+from pathlib import Path
+
+from arena.config.document import parse_document
+from arena.config.tournament import read_config
+from arena.contest.folder import FIRST_ENTRIES
+from arena.contest.handout import filled_in
+from arena.contest.starter_words import reword_file
+from arena.errors import ArenaError
+from arena.files import replace_file
+from arena.game.notation import written
+from arena.text.language import N_, _, language, translated
+
+# Those with levels, each with a line about it. Their levels are in templates/levels/.
+TEMPLATES = {
+    "full": N_("Three weeks of a first-year course: from a race to secret games side by side, and a duel."),
+    "beginners": N_("For strategy cards, or a first few lines of Python."),
+}
+WITHOUT_LEVELS = "contest"
+
+# Packaging tools leave out hidden files, so these are kept under plain names.
+_HIDDEN = {"gitignore": ".gitignore", "nightly.yml": ".github/workflows/nightly.yml"}
+_PRACTICE_SEED = 1
+_DUEL_STARTS = 8
+_DUEL_ROWS = 10
+_DUEL_ROW_LENGTHS = range(6, 17)
+
+
+def contest_files(template: str) -> dict[str, str]:
+    """By their names in the folder, in the language in force, and with new secrets."""
+    bundled = {name: reword_file(name, text, translated) for name, text in template_files().items()}
+    files = {name: text for name, text in bundled.items() if not name.startswith("levels/")}
+    for name in ("practice.yaml", "final.yaml"):
+        if template != WITHOUT_LEVELS:
+            levels = textwrap.indent(bundled[f"levels/{template}.yaml"], "  ")
+            files[name] = bundled[f"levels/{name}"].replace("LEVELS\n", levels)
+        files[name] += f"language: {language()}\n"
+    files["practice.yaml"] = _drawn(files["practice.yaml"], random.Random(_PRACTICE_SEED), seed_bits=10)
+    for name in ("final.yaml", "gradescope/run_autograder"):
+        files[name] = _drawn(files[name], secrets.SystemRandom(), seed_bits=100)
+    for name in FIRST_ENTRIES:
+        files[f"entries/{name}"] = files[f"starters/{name}"]
+    practice = read_config(parse_document(files["practice.yaml"].encode(), "practice.yaml"), Path(), "practice")
+    return files | {"handout.md": filled_in(files["handout.md"], practice)}
+
+
+def template_files(package: str = "arena.contest", folder: str = "templates") -> dict[str, str]:
+    """As they are bundled, in English."""
+    root = Path(str(resources.files(package) / folder))
+    sources = {path.relative_to(root).as_posix(): path for path in root.rglob("*") if path.is_file()}
+    return {_HIDDEN.get(name, name): path.read_text("utf-8") for name, path in sources.items() if path.suffix != ".pyc"}
+
+
+def write_folder(folder: Path, files: dict[str, str]) -> None:
+    """Nothing is overwritten, and a .gitignore is added to."""
+    existing = sorted(name for name in files if name != ".gitignore" and os.path.lexists(folder / name))
+    if existing:
+        message = _(
+            "{folder} already holds {files:and 3}. Nothing was changed. Name a new folder.",
+            folder=folder,
+            files=existing,
+        )
+        raise ArenaError(message)
+    for name, text in files.items():
+        path = folder / name
+        content = text.encode()
+        if name == ".gitignore" and path.is_file():
+            content = path.read_bytes() + b"\n" + content
+        replace_file(path, content)
+        if text.startswith("#!"):
+            path.chmod(0o755)
+
+
+def _drawn(text: str, rng: random.Random, seed_bits: int) -> str:
+    text = re.sub(r"\bSECRET_SEED\b", lambda _found: str(rng.getrandbits(seed_bits)), text)
+    text = re.sub(r"\bSEED\b", lambda _found: str(rng.getrandbits(30)), text)
+    return re.sub(" DUEL_STARTS", lambda _found: "".join(f"\n      - {start}" for start in _duel_starts(rng)), text)
+
+
+def _duel_starts(rng: random.Random) -> list[str]:
+    """Bars of Chomp, far too large to solve."""
+    bars = [sorted(rng.choices(_DUEL_ROW_LENGTHS, k=_DUEL_ROWS), reverse=True) for _start in range(_DUEL_STARTS)]
+    return [written(tuple(rows)) for rows in bars]
