@@ -7,6 +7,7 @@ game can reach a small pile at which they would mislead.
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import cache
 from typing import NamedTuple
 
 from arena.errors import ArenaError
@@ -145,12 +146,13 @@ class _RowWriter:
     def _split(self, keys: tuple[str, ...]) -> _Split:
         table = self._table
         alike: dict[tuple[Row, tuple[int, ...] | None], list[int]] = defaultdict(list)
+        row_with = cache(Row)  # a supply has very many contexts, and few rows
         for position in self._rules.positions(0):
             context = position.context
             if context == OPENING and self._rules.roll:
                 continue
             seat = table.seat(position)
-            row = Row(
+            row = row_with(
                 seat=(seat,) if seat and "seat" in keys else (),
                 last=(table.lasts[context],) if "last" in keys else (),
                 own_last=(table.own_last(position),) if "own_last" in keys else (),
@@ -177,7 +179,7 @@ def _keys_to_try(rules: Rules) -> list[tuple[str, ...]]:
     """With only the last move remembered, the pile alone decides whether a move wins."""
     if rules.table.remembers_only_last:
         return [()]
-    keys: list[tuple[str, ...]] = [(), ("seat",), ("seat", "last")]
+    keys: list[tuple[str, ...]] = [(), ("seat",), ("seat", "last")] if rules.seat_moves else [(), ("last",)]
     if rules.forbid_own_repeat:
         keys.append(("seat", "last", "own_last"))
     return keys

@@ -79,7 +79,7 @@ def _counter_example(claim: ClaimVerdict, example: Mapping[str, Any], bot: str) 
     players = (bot, _("the opponent")) if example["seat"] == "first" else (_("the opponent"), bot)
     game = review(claim.rule_set.rules, example["start"], example["game"])
     sentences = [outcome(game, players) if game.winner else _("Here {bot} forfeits.", bot=bot)]
-    if example["fault"] == "lost_start":
+    if example["fault"] == "lost_start" and not game.winner:  # a whole game says so itself
         sentences.append(_(_LOST_STARTS[example["seat"]]))
     return Replay(game, players, len(example["line"]), " ".join(sentences))
 

@@ -71,16 +71,19 @@ function settle() {
     (grid.querySelector("[aria-current]") ?? grid.querySelector("button")).tabIndex = 0;
   }
   const mistake = document.getElementById("mistake");
-  if (mistake) main.querySelector("[aria-invalid='true']")?.closest(".pair, .sentence, .field")?.after(mistake);
+  const control = mistake && main.querySelector("[aria-invalid='true']");
+  (control?.closest(".pair") ?? control?.closest(".sentence, .field"))?.after(mistake);
 }
 
 function restoreFocus(id) {
   const wanted = main.querySelector("[aria-invalid='true']") ?? main.querySelector("[data-focus]");
   if (wanted) {
     wanted.focus({ preventScroll: true });
-    return wanted.scrollIntoView({ block: wanted.matches("h2") ? "start" : "center" });
+    const bringIntoView = () => wanted.scrollIntoView({ block: wanted.matches("h2") ? "start" : "center" });
+    main.querySelector(".tree img")?.addEventListener("load", bringIntoView); // only then is the page long enough
+    return bringIntoView();
   }
-  [...main.querySelectorAll("[data-result]")].at(-1)?.scrollIntoView({ block: "nearest" });
+  [...main.querySelectorAll("[data-result], #mistake")].at(-1)?.scrollIntoView({ block: "nearest" });
   const same = document.getElementById(id) ?? main.querySelector("[data-spare-focus]") ?? main.querySelector("h1");
   (same.querySelector(".live-board > [tabindex]") ?? same).focus({ preventScroll: true });
 }

@@ -79,6 +79,8 @@ def _reason(rules: Rules, position: Position, column_of: dict[int, int]) -> Reas
 def verdict(rules: AnyRules, position: AnyPosition) -> str:
     solution = solved(rules)
     if winning := solution.winning_moves(position):
+        if not isinstance(rules, Rules):
+            return _("You win: leave {moves:or}, and your opponent cannot escape.", moves=named_moves(winning))
         return _("You win: play {moves:or}, and your opponent cannot escape.", moves=named_moves(winning))
     if rules.legal(position):
         return _("You lose against best play: after every move, your opponent can force a win.")

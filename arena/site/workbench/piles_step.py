@@ -24,6 +24,7 @@ from arena.site.workbench.project import Fields, Project, blaming_controls
 from arena.text.language import _
 
 _GRID_SIZES = range(10, 21)
+_LARGEST_SEARCHED_GRID = 12  # where piles may split, and have no values to add
 _FEWEST_VALUES = 20
 _MOST_VALUES = 120
 _ROW_WIDTHS = range(7, 14)
@@ -49,6 +50,7 @@ class Values(NamedTuple):
 @dataclass(frozen=True)
 class PilesSolution:
     headline: str
+    start_sums: list[Block]
     values: Values | None
     grid: Grid
     cell: str
@@ -56,7 +58,7 @@ class PilesSolution:
     memory: list[str]
     wins: bool
     verdict: str
-    binary_sum: list[Block]
+    cell_sums: list[Block]  # empty at the start, which has them already
     options: list[Option]
     move_count: int
 
@@ -74,6 +76,7 @@ def solve_piles(game: Setup, project: Project, choices: Fields) -> PilesSolution
     size = min(max(*game.start, _GRID_SIZES[0]), _GRID_SIZES[-1])
     return PilesSolution(
         headline=_headline(game.start, answer),
+        start_sums=_sums(rules, grundy, rules.start(game.start)),
         values=_values(answer, grundy) if grundy else None,
         grid=two_piles_grid(game, size),
         cell=cell_name(rules, position),
@@ -81,13 +84,19 @@ def solve_piles(game: Setup, project: Project, choices: Fields) -> PilesSolution
         memory=memory_of_piles(rules, position),
         wins=solved(rules).wins(position),
         verdict=verdict(rules, position),
-        binary_sum=list(explanation(rules, grundy, position)) if grundy and options else [],
+        cell_sums=_sums(rules, grundy, position) if position != rules.start(game.start) else [],
         options=options[:MOST_MOVES_LISTED],
         move_count=len(options),
     )
 
 
+def _sums(rules: AnyRules, grundy: GrundySolution | None, position: Piles) -> list[Block]:
+    return list(explanation(rules, grundy, position)) if grundy and rules.legal(position) else []
+
+
 def two_piles_grid(game: Setup, size: int) -> Grid:
+    if game.rules.misere and _table(game.rules).by_pile:
+        size = min(size, _LARGEST_SEARCHED_GRID)
     return piles_grid(with_starts(game.rule_set, f"0..{size} + 0..{size}"))
 
 

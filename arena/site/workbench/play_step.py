@@ -52,7 +52,8 @@ def play(game: Setup, project: Project, choices: Fields) -> Play:
     rules = game.rules
     opponents = offered(rules)
     against = choices.get("against", "")
-    if against not in (*opponents, FRIEND, *(_CARDS if isinstance(rules, Rules) else ())):
+    cards = [WINNING_CARD, *([OWN_CARD] if project.card_rows else [])] if isinstance(rules, Rules) else []
+    if against not in (*opponents, *cards, FRIEND):
         against = "noisy" if rules.solve else "random"
     own_seat = 1 if choices.get("seat") == SEATS[1] else 0
     visitors_seats = SEATS if against == FRIEND else (SEATS[own_seat],)
@@ -69,6 +70,7 @@ def play(game: Setup, project: Project, choices: Fields) -> Play:
     own_turns = [turn for turn in so_far.turns if turn.seat in visitors_seats and not turn.rolled]
     is_reviewed = so_far.winner is not None or "review" in choices
     wants_hint = "hint" in choices and not is_reviewed
+    explained = so_far.end if wants_hint else rules.start(game.start)
     return Play(
         against=against,
         seat=SEATS[own_seat],
@@ -84,9 +86,7 @@ def play(game: Setup, project: Project, choices: Fields) -> Play:
         blunders=_blunders(so_far, names) if is_reviewed and rules.solve else None,
         lost_start=lost_from_the_start(so_far),
         better_seat=_better_seat(so_far, visitors_seats),
-        why_cell=_cell(rules, so_far.end if wants_hint else rules.start(game.start))
-        if wants_hint or is_reviewed
-        else "",
+        why_cell=_cell(rules, explained) if rules.solve and (wants_hint or is_reviewed) else "",
     )
 
 

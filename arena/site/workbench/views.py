@@ -35,7 +35,13 @@ blueprint = Blueprint("workbench", __name__, url_prefix="/workbench")
 
 @blueprint.get("/")
 def home() -> str:
-    return render_template("workbench/home.html", STEPS=STEPS, PRESETS=ALL_PRESETS, preset_address=_preset_address)
+    return render_template(
+        "workbench/home.html",
+        STEPS=STEPS,
+        PRESETS=ALL_PRESETS,
+        PILES_PRESETS=PILES_PRESETS,
+        preset_address=_preset_address,
+    )
 
 
 @blueprint.get("/make")

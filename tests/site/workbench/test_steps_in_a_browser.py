@@ -23,7 +23,9 @@ STATES = [
     f"play?{RACE}&played=2,3,3,3,3,3,3",
     f"solve?{RACE}&repeat=on&family=2..4",
     f"write?{DICE}&{NINES}&show=check",
-    f"write?{RACE}&edit=suggest",
+    f"write?{RACE}&what1=4&edit=suggest",
+    "play?game=kayles&start=2&played=1,0",
+    "solve?game=nim&start=3%2B4",
     f"race?{DICE}&{NINES}",
     f"keep?{DICE}&{NINES}",
     "solve?moves=x",
@@ -56,8 +58,10 @@ def test_make_a_game(open_step):
     shows(page, "The pile starts at 50.")
     page.locator("#moves").fill("1 2 x")
     expect(page.locator("#moves")).to_have_attribute("aria-invalid", "true")
+    expect(page.locator(".pair + #mistake")).to_contain_text("with commas between them")
     page.locator("#moves").fill("1 2 7")
     shows(page, "1, 2 or 7")
+    expect(page.locator("#mistake")).to_have_count(0)
     expect(page.locator("#moves")).to_be_focused()
     page.reload()
     expect(page.locator("#moves")).to_have_value("1 2 7")
@@ -76,6 +80,9 @@ def test_play_by_keyboard_with_a_hint_and_an_undo(open_step):
     expect(page.get_by_role("button", name="Add 1")).to_be_focused()
     page.reload()
     shows(page, "Total: 4 of 20")
+    press(page, "1 Make a game", "link")
+    press(page, "Next: Play it", "link")
+    shows(page, "Total: 4 of 20")
     press(page, "Undo", "link")
     shows(page, "Total: 1 of 20")
 
@@ -90,9 +97,30 @@ def test_the_die_shows_what_is_barred_and_a_win_is_told(open_step):
     expect(page.get_by_role("heading", name="Player 1 wins!")).to_be_focused()
 
 
+def test_several_piles_are_played_by_pressing_the_board(open_step):
+    page = open_step("play?game=kayles&start=6&against=friend", width=390)
+    pins, move = page.locator(".lane i"), page.get_by_label("What do you leave?")
+    pins.nth(0).click()
+    press(page, "Make the move")
+    shows(page, "Player 2 to move")
+    pins.nth(3).click()
+    pins.nth(2).click()
+    expect(move).to_have_value("1+2")
+    expect(pins).to_have_class(["", "there", "taken seat-1", "taken seat-1", "there", "there"])
+
+    page.goto(page.url.replace("kayles", "chomp").replace("start=6", "start=3%2B3"))
+    page.locator(".chocolate i").nth(1).click()
+    expect(move).to_have_value("1+1")
+
+    page.goto(page.url.replace("chomp", "wythoff"))
+    for row, left in enumerate(["2+3", "2+2"]):
+        page.locator(".pile").nth(row).locator("i").last.click()
+        expect(move).to_have_value(left)
+
+
 def test_a_game_on_paper_gets_its_blunders_marked(open_step):
     page = open_step(f"play?{RACE.replace('20', '30')}")
-    page.get_by_label("Counters, or the goal").fill("20")
+    page.get_by_label("The goal").fill("20")
     page.get_by_label("Type the moves").fill("2 3 3、3, 3 3 3")
     press(page, "Find the blunders")
     expect(page.locator(".blunders li")).to_have_text([re.compile(f"Move {number}:") for number in (2, 5, 6)])
@@ -115,7 +143,7 @@ def test_see_who_wins(open_step):
 
 
 def test_write_a_strategy_see_it_lose_and_mend_it(open_step):
-    page = open_step(f"write?{RACE}")
+    page = open_step(f"write?{RACE.replace('20', '3')}", width=390)
     page.get_by_label("The number to divide by").fill("4")
     page.get_by_label("Row 1: the numbers to play by").fill("remainder")
     press(page, "Add a row")
@@ -126,6 +154,7 @@ def test_write_a_strategy_see_it_lose_and_mend_it(open_step):
     expect(page.get_by_label("Row 1: its value")).to_have_value("3")
     press(page, "Check")
     expect(page.get_by_role("heading", name="Your card can lose")).to_be_focused()
+    expect(page.locator(".verdict .board")).to_be_in_viewport()
     expect(page.locator(".at-fault .number")).to_have_text("1")
     shows(page, "That is a blunder: 3 would have won.")
     press(page, "Next")
@@ -134,7 +163,6 @@ def test_write_a_strategy_see_it_lose_and_mend_it(open_step):
     press(page, "Try to beat your card", "link")
     press(page, "Add 2")
     shows(page, "You win!")
-    assert "start=20" in page.url
     page.go_back()
     page.go_back()
     press(page, "Remove row 1")
@@ -143,10 +171,14 @@ def test_write_a_strategy_see_it_lose_and_mend_it(open_step):
     shows(page, "Proved for every N!")
     press(page, "See its tree")
     page.wait_for_function("() => document.querySelector('.tree img')?.naturalWidth > 0")
+    is_wider_than_its_frame = "frame => frame.scrollWidth > frame.clientWidth"
+    assert not page.locator(".tree").evaluate(is_wider_than_its_frame)
+    press(page, "Larger")
+    assert page.locator(".tree").evaluate(is_wider_than_its_frame)
 
 
 def test_ask_for_a_winning_card_and_race_it(open_step):
-    page = open_step(f"write?{DICE}&{NINES}")
+    page = open_step(f"write?{DICE}")
     press(page, "Ask for a winning card")
     shows(page, "Proved for every N!")
     press(page, "Next: Race it", "link")
