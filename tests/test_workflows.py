@@ -6,16 +6,16 @@ import yaml
 
 import arena
 
-from helpers import REPOSITORY, activated, command, needs, needs_guards
+from helpers import GREEDY, REPOSITORY, activated, command, needs, needs_guards, write
 
 WORKFLOW = ".github/workflows/nightly.yml"
 
 
-@pytest.fixture(params=["this repository", "a contest"])
+@pytest.fixture(params=["this repository", "contest", "nightly"])
 def workflow(request):
     if request.param == "this repository":
         return REPOSITORY / WORKFLOW
-    command("init", ".")
+    command("init", ".", "--template", request.param)
     return Path(WORKFLOW)
 
 
@@ -88,3 +88,16 @@ def test_an_unexpected_verdict_fails_the_job_after_the_page_is_ready():
         config.write("claims: [{bot: nines, rules: dice}]")
     assert night(Path(WORKFLOW)) == "Check the claims"
     assert Path("site/index.html").exists()
+
+
+def test_the_nightly_template_suits_a_public_repository_with_an_untidy_folder():
+    write({"bots/mine.py": "import util\n" + GREEDY, "bots/util.py": "", "bots/notes.txt": "to do"})
+    write({"bots/test_bots.py": "from mine import choose", "bots/old/v1.py": GREEDY})
+    command("init", ".", "--template", "nightly")
+    assert not any("visibility" in step.get("if", "") for step in steps(Path(WORKFLOW)))
+    results = arena.run("nightly.yaml", workers=1)
+    assert sorted(results.leaderboard["bot"]) == ["greedy", "mine", "perfect", "random"]
+    assert results.changes["about"].tolist() == ["mine scores at least 90"]
+    [check] = [step["run"] for step in steps(Path(WORKFLOW)) if step.get("name") == "Check the claims"]
+    done = subprocess.run(["bash", "-e", "-c", check], env=activated(), capture_output=True, text=True)
+    assert (done.returncode, done.stdout.splitlines()[-1][:9]) == (1, "::error::")

@@ -19,7 +19,7 @@ from arena.players.player_cache import PlayerCache, Unloadable, check_can_play, 
 from arena.sandbox.self_test import check_guards
 from arena.sandbox.spawn import Confinement
 from arena.store.identity import RunSettings
-from arena.store.manifest import ClaimVerdict, ListedBot, Manifest, won_starts
+from arena.store.manifest import ClaimVerdict, ListedBot, Manifest, ScoreVerdict, won_starts
 from arena.store.records import BlockResult
 from arena.text.language import N_, _
 from arena.tournament import pairings
@@ -67,7 +67,9 @@ class Plan:
                 findings[name] = replace(findings[name], falsely_pure=True)
                 scores.note_falsely_pure(name, reason)
 
-    def manifest(self, claims: Sequence[ClaimVerdict], roster: tuple[Student, ...]) -> Manifest:
+    def manifest(
+        self, claims: Sequence[ClaimVerdict], score_claims: Sequence[ScoreVerdict], roster: tuple[Student, ...]
+    ) -> Manifest:
         config, bots = self.config, self.schedule.bots.values()
         exact = self.schedule.settings.exact
         return Manifest(
@@ -82,6 +84,7 @@ class Plan:
             rule_sets=config.rule_sets,
             bots=tuple(ListedBot(bot.name, bot.digest, bot.bundled, bot.submission) for bot in bots),
             claims=tuple(claims),
+            score_claims=tuple(score_claims),
             roster=roster,
             rank_by=config.rank_by,
             language=config.language,

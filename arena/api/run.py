@@ -19,7 +19,7 @@ from arena.entries.source.compiling import compile_bots
 from arena.errors import ArenaError
 from arena.files import file_name
 from arena.players.player_cache import open_player_cache
-from arena.proofs.claims import claim_verdict, claimed_bots, verify_claims
+from arena.proofs.claims import claim_verdict, claimed_bots, score_claims, verify_claims
 from arena.score.questions import parts_of
 from arena.store.attempts import forget_attempt, note_attempt
 from arena.store.database import connect, has_store, locked
@@ -40,6 +40,7 @@ from arena.tournament.workers.local import LocalWorkers
 
 if TYPE_CHECKING:
     from arena.api.results import Results
+    from arena.standings.tables import Standings
 
 LOG = "arena.log"
 
@@ -84,7 +85,7 @@ def run_lineup(
     limits. Only the parts that they lack are scored. Aliases are made from the `salt`, which the store then keeps.
     A `scores_folder` appears before the first match, with a store of the scores alone.
     """
-    claimed = claimed_bots(config, lineup.bots)
+    claims, claimed = claimed_bots(config, lineup.bots)
     plan = make_plan(config, lineup.bots, [folder, *lineup.places], exact)
     limits, confinement = config.limits, plan.confinement
     claimed = compile_bots(claimed, confinement, limits.memory_mb)
@@ -100,12 +101,15 @@ def run_lineup(
         with run_log(folder / LOG, pool), closing(pool):
             scores = _score(plan, pool, writer, known_scores or {})
             if scores_folder and any(scores.keys.values()):
-                _store_scores_alone(scores_folder, scores, plan.manifest((), lineup.roster), salt)
+                _store_scores_alone(scores_folder, scores, plan.manifest((), (), lineup.roster), salt)
             played = _play(plan, pool, writer, scores)
         with open_player_cache(limits, confinement) as player_cache:
-            claims = [claim_verdict(verdict) for verdict in verify_claims(config.claims, claimed, player_cache)]
-        writer.publish(played.keys, plan.manifest(claims, lineup.roster), scores.keys)
-        return _report(connection, writer, folder, len(played.matches), plan.schedule.matches)
+            verdicts = list(map(claim_verdict, verify_claims(claims, claimed, player_cache)))
+            by_digest = {bot.digest: scores.of(name) for name, bot in plan.schedule.bots.items()}
+            score_verdicts = score_claims(claims, claimed, player_cache, config, by_digest)
+        manifest = plan.manifest(verdicts, score_verdicts, lineup.roster)
+        standings = _record(connection, writer, manifest, played, scores)
+        return _report(standings, writer, folder, len(played.matches), plan.schedule.matches)
 
 
 def _config_and_folder(
@@ -172,17 +176,28 @@ def _play(plan: Plan, workers: Workers, writer: Writer, scores: Scores) -> Playe
     return played
 
 
-def _report(connection: sqlite3.Connection, writer: Writer, folder: Path, played: int, matches: int) -> "Results":
-    """Add the published run to the history, and write its reports."""
+def _record(
+    connection: sqlite3.Connection, writer: Writer, manifest: Manifest, played: PlayedBlocks, scores: Scores
+) -> "Standings":
+    """Publish the run in place of the one before, and add it to the history."""
     # These bring in pandas. Imported any earlier, it would be carried by every forked worker.
-    from arena.api.results import Results
-    from arena.reports.folder import write_reports
+    from arena.standings.shared_pairs import Pairs, win_rate_moves
     from arena.standings.tables import Standings
     from arena.store.reader import Reader
 
+    before = Pairs.of(Standings(Reader(connection))) if writer.has_a_run else None
+    writer.publish(played.keys, manifest, scores.keys)
     standings = Standings(Reader(connection))
-    verdicts = {ClaimId.of(claim): claim.verdict for claim in standings.manifest.claims}
-    writer.record_run(settings_digests(standings.manifest), verdicts, standings.history_columns())
+    moves = win_rate_moves(before, Pairs.of(standings)) if before else {}
+    verdicts = {ClaimId.of(claim): claim.verdict for claim in standings.manifest.all_claims}
+    writer.record_run(settings_digests(standings.manifest), verdicts, standings.history_columns(moves))
+    return standings
+
+
+def _report(standings: "Standings", writer: Writer, folder: Path, played: int, matches: int) -> "Results":
+    from arena.api.results import Results
+    from arena.reports.folder import write_reports
+
     write_reports(standings, folder)
     writer.mark_reported()
     forget_attempt(folder)

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from arena.api.messages import tell
-from arena.api.setup import BotSource, encoding_beside, named_bot, players_for, settings
+from arena.api.setup import BotSource, encoding_beside, named_bot, players_for, settings, solvable_rule_sets
 from arena.api.solution import Starts
 from arena.config.document import node_of
 from arena.config.lookup import Source, find_rule_sets_from
-from arena.config.tournament import BotLine, Claim, Config
+from arena.config.tournament import BotLine, Claim, Config, ScoreClaim
 from arena.entries.bot import Bot
 from arena.entries.lineup import Lineup, gather
 from arena.entries.lookup import is_at_hand
@@ -16,9 +16,10 @@ from arena.errors import ArenaError
 from arena.game.rules import SEATS, Rules
 from arena.players.player_cache import Unloadable
 from arena.proofs.bot_verification import check_claim, queries_for
-from arena.proofs.claims import claimed_bots, verify_claims
+from arena.proofs.claims import claimed_bots, score_claims, verify_claims
 from arena.proofs.verification import Verification, starts_for
 from arena.reports.pictures.tree import card_tree, strategy_tree
+from arena.store.manifest import ScoreVerdict
 from arena.text.language import _
 
 
@@ -29,9 +30,9 @@ class Verdict(Verification):
         return verdict_html(self)
 
 
-class Verdicts(list[Verification]):
-    def __init__(self, found: Iterable[Verification]) -> None:
-        super().__init__(Verdict(**vars(each)) for each in found)
+class Verdicts(list[Verification | ScoreVerdict]):
+    def __init__(self, found: Iterable[Verification | ScoreVerdict]) -> None:
+        super().__init__(Verdict(**vars(each)) if isinstance(each, Verification) else each for each in found)
 
     def _repr_html_(self) -> str:
         from arena.reports.notebook import verdicts_html
@@ -47,8 +48,8 @@ def verify(
     *,
     config: Source | None = None,
     confine: str | None = None,
-) -> list[Verification]:
-    """One verdict for each rule set, or with `config` alone, for each claim and rule set."""
+) -> list[Verification | ScoreVerdict]:
+    """One verdict for each rule set, or with `config` alone, for each claim, bot and rule set."""
     found = settings(config, confine)
     if config is not None:
         if any(given is not None for given in (bot, rules, starts, seat)):
@@ -96,12 +97,15 @@ def _claim(bot: BotSource | None, rules: Source | None, starts: Starts | None, s
     return player, claim
 
 
-def _verify_config(config: Config) -> list[Verification]:
+def _verify_config(config: Config) -> list[Verification | ScoreVerdict]:
+    if any(isinstance(claim, ScoreClaim) for claim in config.claims):
+        solvable_rule_sets(config)
     # The entries are read only if a claim may mean one of them.
     given_names = {line.name for line in config.bots}
     needs_entries = any(
         claim.bot.use in given_names or not is_at_hand(claim.bot, config.folder) for claim in config.claims
     )
     entrants = gather(config, config.bots, tell) if needs_entries else Lineup([], (Path(),))
-    with players_for(config, claimed_bots(config, entrants.bots), entrants.places) as (player_cache, bots):
-        return verify_claims(config.claims, bots, player_cache)
+    claims, claimed = claimed_bots(config, entrants.bots)
+    with players_for(config, claimed, entrants.places) as (player_cache, bots):
+        return [*verify_claims(claims, bots, player_cache), *score_claims(claims, bots, player_cache, config, {})]

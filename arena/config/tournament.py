@@ -1,6 +1,8 @@
 """Reads a tournament's config."""
 
 import codecs
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal, cast, get_args
@@ -8,6 +10,7 @@ from typing import Literal, cast, get_args
 from arena.config.document import Node
 from arena.config.game_files import is_game_file
 from arena.config.levels import MOST_GAMES, check_scored, read_language, read_limits
+from arena.config.numbers import tidy
 from arena.config.rule_sets import LARGEST_SEED, by_name, read_rule_sets
 from arena.config.starts import played_from, read_starts, with_some_starts
 from arena.errors import suggest
@@ -61,6 +64,15 @@ class Claim:
 
 
 @dataclass(frozen=True)
+class ScoreClaim:
+    bot: BotLine
+    at_least: float
+    rules_name: str  # of one of the config's rule sets or levels; empty for the whole score
+    rule_sets: tuple[RuleSet, ...]
+    note: str = ""
+
+
+@dataclass(frozen=True)
 class Config:
     node: Node
     folder: Path
@@ -73,7 +85,7 @@ class Config:
     limits: Limits = field(default_factory=Limits)
     confine: Confine = "auto"
     aliases: bool = False
-    claims: tuple[Claim, ...] = ()
+    claims: tuple[Claim | ScoreClaim, ...] = ()
     rank_by: tuple[RankColumn, ...] = ("win_rate",)
     opponents: int | None = None  # None for the whole round robin
     roster: Path | None = None
@@ -121,7 +133,7 @@ def read_config(node: Node, folder: Path, stem: str) -> Config:
         limits=limits,
         confine=read_confine(fields["confine"]) if "confine" in fields else "auto",
         aliases=fields["aliases"].flag() if "aliases" in fields else False,
-        claims=tuple(_read_claim(item, folder, rule_sets) for item in items("claims")),
+        claims=tuple(claim for item in items("claims") for claim in _read_claims(item, folder, rule_sets)),
         rank_by=_read_rank_by(fields["rank_by"]) if "rank_by" in fields else usual_rank_by,
         opponents=fields["opponents"].integer(2, _MOST_OPPONENTS) if "opponents" in fields else None,
         roster=folder / fields["roster"].text().replace("\\", "/") if "roster" in fields else None,
@@ -201,8 +213,46 @@ def _claimed_rule_sets(node: Node, folder: Path, declared: list[RuleSet]) -> lis
     return found
 
 
-def _read_claim(node: Node, folder: Path, declared: list[RuleSet]) -> Claim:
-    fields = node.fields(("bot", "rules", "starts", "seat", "expect", "note"), required=["bot", "rules"])
+def _read_claims(node: Node, folder: Path, declared: list[RuleSet]) -> Sequence[Claim | ScoreClaim]:
+    fields = node.fields(("bot", "rules", "starts", "seat", "expect", "score_at_least", "note"), required=["bot"])
+    note = one_line(fields["note"].text()) if "note" in fields else ""
+    if "score_at_least" in fields:
+        return _read_score_claims(fields, declared, note)
+    if "rules" not in fields:
+        node.fail(_("A claim needs 'rules' or 'score_at_least'. Add 'rules: dice', for example."))
+    return [_read_strategy_claim(node, fields, folder, declared, note)]
+
+
+def _read_score_claims(fields: dict[str, Node], declared: list[RuleSet], note: str) -> list[ScoreClaim]:
+    """One for the whole score, or one for each name under `rules`."""
+    for key in ("starts", "seat", "expect"):
+        if key in fields:
+            fields[key].fail(_("A claim with 'score_at_least' does not take this key. Make two claims of it."))
+    least = fields["score_at_least"]
+    typed = tidy(least.text())
+    if not re.fullmatch(r"\d{1,3}(\.\d+)?", typed) or float(typed) > 100:
+        least.fail(_("'{typed}' is not a score from 0 to 100. Write one such as 90.", typed=typed[:60]))
+    scored = [rule_set for rule_set in declared if rule_set.rules.solve]
+    if not scored:
+        least.fail(_("A score needs a solved rule set under the config's own 'rules'. Add 'rules: dice', for example."))
+
+    members = {name: [rule_set] for name, rule_set in by_name(scored).items()}
+    for level in dict.fromkeys(rule_set.level for rule_set in scored):
+        if level:
+            members[level.name] = [rule_set for rule_set in scored if rule_set.level == level]
+    claimed = {}
+    for item in fields["rules"].items() if "rules" in fields else ():
+        name = item.text()
+        claimed[name] = members.get(name) or item.fail(
+            _("This config gives no score for '{name}'. {suggestion}", name=name, suggestion=suggest(name, members))
+        )
+    bot = read_bot_line(fields["bot"])
+    return [ScoreClaim(bot, float(typed), name, tuple(own), note) for name, own in (claimed or {"": scored}).items()]
+
+
+def _read_strategy_claim(
+    node: Node, fields: dict[str, Node], folder: Path, declared: list[RuleSet], note: str
+) -> Claim:
     starts = read_starts(fields["starts"]) if "starts" in fields else []
     named = [rule_set for item in fields["rules"].items() for rule_set in _claimed_rule_sets(item, folder, declared)]
     rule_sets = [played_from(rule_set, starts) for rule_set in named]
@@ -214,5 +264,5 @@ def _read_claim(node: Node, folder: Path, declared: list[RuleSet]) -> Claim:
         gives_starts=bool(starts),
         seat=fields["seat"].word(SEATS) if "seat" in fields else None,
         expect=fields["expect"].word(VERDICTS) if "expect" in fields else None,
-        note=one_line(fields["note"].text()) if "note" in fields else "",
+        note=note,
     )

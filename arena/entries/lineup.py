@@ -65,7 +65,7 @@ def gather(
     if known:
         roster = known.register.students
     reading = Reading(config.encoding, RosterIndex(roster), notify, known)
-    exclusions = _Exclusions(config)
+    exclusions = Exclusions(config)
     settled, entries, places = _find_all(config, lines, reading, exclusions)
     _tell_of_unreadable_names(entries, notify)
 
@@ -90,7 +90,7 @@ def _registered(config: Config, lines: Sequence[BotLine], notify: Callable[[str]
 
 
 def _named_and_matched(
-    entries: list[Found], reserved: set[str], exclusions: "_Exclusions", reading: Reading
+    entries: list[Found], reserved: set[str], exclusions: "Exclusions", reading: Reading
 ) -> list[Bot]:
     """Matching gives a team's entry a new name, and a student a new id. `exclude` may use the old ones or the new."""
     # An id of the roster counts only after matching, since a download may use the same number for someone else.
@@ -104,7 +104,7 @@ def _named_and_matched(
 
 
 def _find_all(
-    config: Config, lines: Sequence[BotLine], reading: Reading, exclusions: "_Exclusions"
+    config: Config, lines: Sequence[BotLine], reading: Reading, exclusions: "Exclusions"
 ) -> tuple[list[Bot], list[Found], set[Path]]:
     """The bots whose names are settled, the other entries, and the folders that they all came from."""
     named: dict[str, Bot] = {}
@@ -216,7 +216,7 @@ def _first_id(bot: Bot) -> str:
     return next((student.id for student in bot.submission.students), "")
 
 
-class _Exclusions:
+class Exclusions:
     def __init__(self, config: Config) -> None:
         self._patterns = [(node, node.text().casefold()) for node in config.exclude]
         self._used: set[str] = set()

@@ -1,12 +1,13 @@
 """The claims of a config."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import accumulate
 
-from arena.config.tournament import Claim, Config
-from arena.entries.bot import Bot
-from arena.entries.lookup import find_bot
+from arena.config.tournament import Claim, Config, ScoreClaim
+from arena.entries.bot import Bot, broken
+from arena.entries.claimed import bots_meant_by, is_glob
+from arena.errors import ArenaError
 from arena.game.notation import from_data, to_data
 from arena.game.review import Known, Review, review
 from arena.game.rules import AnyRules, Rules
@@ -14,35 +15,63 @@ from arena.players.player_cache import PlayerCache
 from arena.proofs.bot_verification import check_claim, verify
 from arena.proofs.counterexamples import Counterexample
 from arena.proofs.verification import Verification
-from arena.store.manifest import ClaimVerdict
+from arena.score.marking import score_parts
+from arena.score.questions import parts_of
+from arena.store.manifest import ClaimVerdict, ScoreVerdict
+from arena.store.scores import PartScore, total_score
+from arena.text.problems import problem
 
 _KEPT_WINNING_MOVES = 6
 
 
-def claimed_bots(config: Config, entrants: Sequence[Bot]) -> list[Bot]:
-    """The bot of each claim: an entrant by its name, or else a bundled one or a path."""
-    by_name = {bot.name: bot for bot in entrants}
-    bots = []
+def claimed_bots(config: Config, entrants: Sequence[Bot]) -> tuple[list[Claim | ScoreClaim], list[Bot]]:
+    """Claims, and the bot of each. A claim with a glob comes once for each bot that it matches."""
+    pairs: list[tuple[Claim | ScoreClaim, Bot]] = []
     for claim in config.claims:
-        line = claim.bot
-        if entrant := by_name.get(line.use):
-            bot = replace(entrant, name=line.name or entrant.name, params=entrant.params | line.params)
-        else:
-            bot = find_bot(line, config.folder, config.encoding)
-            if bot.problem:
-                line.node.fail(str(bot.problem))
-        with line.node.blamed():
-            check_claim(bot, claim)
-        bots.append(bot)
-    return bots
+        for bot in bots_meant_by(claim.bot, config, entrants):
+            if isinstance(claim, ScoreClaim):
+                pairs.append((claim, bot))
+                continue
+            for rule_set in claim.rule_sets:
+                under_one = replace(claim, rule_sets=(rule_set,))
+                judged = _broken_if_unfit(bot, rule_set.rules) if is_glob(claim.bot, config) else bot
+                with claim.bot.node.blamed():
+                    check_claim(judged, under_one)
+                pairs.append((under_one, judged))
+    return [claim for claim, _bot in pairs], [bot for _claim, bot in pairs]
 
 
-def verify_claims(claims: Sequence[Claim], bots: Sequence[Bot], player_cache: PlayerCache) -> list[Verification]:
+def verify_claims(
+    claims: Sequence[Claim | ScoreClaim], bots: Sequence[Bot], player_cache: PlayerCache
+) -> list[Verification]:
+    """Those about strategies."""
     return [
         verify(bot, claim, rule_set, player_cache)
         for claim, bot in zip(claims, bots, strict=True)
+        if isinstance(claim, Claim)
         for rule_set in claim.rule_sets
     ]
+
+
+def score_claims(
+    claims: Sequence[Claim | ScoreClaim],
+    bots: Sequence[Bot],
+    player_cache: PlayerCache,
+    config: Config,
+    known: Mapping[str, list[PartScore]],
+) -> list[ScoreVerdict]:
+    """Those about scores. `known` are the results at hand, by a bot's digest. Other bots are scored here."""
+    results = dict(known)
+    verdicts = []
+    for claim, bot in zip(claims, bots, strict=True):
+        if not isinstance(claim, ScoreClaim):
+            continue
+        if bot.digest not in results:
+            results[bot.digest] = score_parts(player_cache, bot, parts_of(config.rule_sets, config.seed, config.limits))
+        names = {rule_set.name for rule_set in claim.rule_sets}
+        score = total_score((part for part in results[bot.digest] if part.rules_name in names), claim.rule_sets)
+        verdicts.append(ScoreVerdict(bot.name, claim.rules_name, claim.at_least, score, bot.bundled, claim.note))
+    return verdicts
 
 
 def claim_verdict(found: Verification) -> ClaimVerdict:
@@ -78,3 +107,13 @@ def _example(rules: AnyRules, failure: Counterexample) -> dict[str, object]:
     known = Known.at(rules, list(accumulate(failure.game, rules.after, initial=rules.start(failure.start))))
     winning = [list(map(to_data, moves[:_KEPT_WINNING_MOVES])) for moves in known.winning]
     return failure.to_dict() | {"winning": winning, "over": known.over}
+
+
+def _broken_if_unfit(bot: Bot, rules: AnyRules) -> Bot:
+    """One card among a glob's many is then refuted, and does not stop the run."""
+    if bot.card and isinstance(rules, Rules):
+        try:
+            bot.card.under(rules)
+        except ArenaError as error:
+            return broken(bot.name, problem("unfit_card", reason=error.text))
+    return bot

@@ -19,14 +19,14 @@ _SHORT_DRAWS = 20  # after so many clashes the short aliases are nearly all take
 def public_names(store: Reader) -> dict[str, str]:
     """For every bot that the store has known, those that have left too."""
     manifest = store.manifest
-    first_runs = store.first_runs()
-    names = sorted(first_runs, key=lambda name: (first_runs[name], name))
-    names += sorted({claim.bot for claim in manifest.claims} - first_runs.keys())
+    known = store.settled_names()
+    names = [*known, *sorted({claim.bot for claim in manifest.all_claims} - known.keys())]
     if not manifest.aliases:
         return {name: name for name in names}
-    is_bundled = {claim.bot: claim.bundled for claim in manifest.claims}
+    is_bundled = {claim.bot: claim.bundled for claim in manifest.all_claims}
     is_bundled |= {entrant.name: entrant.bundled for entrant in manifest.bots}
-    settled = {name: name for name in names if is_bundled.get(name)}
+    settled = {name: public for name, public in known.items() if public and name not in is_bundled}
+    settled |= {name: name for name in names if is_bundled.get(name)}
     settled |= {bot.name: bot.submission.alias for bot in manifest.bots if bot.submission.alias}
     return settled | aliases_of(store.salt, [name for name in names if name not in settled], settled.values())
 

@@ -16,7 +16,15 @@ from arena.reports.tables.text import Block, Strong, Table, Verbatim, as_markdow
 from arena.reports.words import games
 from arena.reports.words.rules import describe
 from arena.reports.words.solutions import family_in_words, pattern_in_words
-from arena.reports.words.verdicts import hints, meaning, slip_in_words, title_of, verdict_name
+from arena.reports.words.verdicts import (
+    AnyVerdict,
+    hints,
+    meaning,
+    slip_in_words,
+    title_of,
+    verdict_in_words,
+    verdict_name,
+)
 from arena.text.language import _
 
 if TYPE_CHECKING:
@@ -81,7 +89,9 @@ def family_html(answers: Sequence[Solved]) -> str:
     return as_html([Verbatim(family_in_words(answers))], _grid_svg(answers))
 
 
-def verdict_html(found: Verification) -> str:
+def verdict_html(found: AnyVerdict) -> str:
+    if not isinstance(found, Verification):
+        return as_html([verdict_in_words(found)])
     headline = _("{bot} at {rules}: {verdict}.", bot=found.bot, rules=found.rules, verdict=verdict_name(found.verdict))
     blocks: list[Block] = [Strong(headline), meaning(found), *hints(found)]
     failure = found.shortest
@@ -95,9 +105,12 @@ def verdict_html(found: Verification) -> str:
     return as_html(blocks, _game_svg(game, names, len(failure.line)))
 
 
-def verdicts_html(verdicts: Sequence[Verification]) -> str:
+def verdicts_html(verdicts: Sequence[AnyVerdict]) -> str:
     """A table, and then the first few surprises."""
-    rows = [(title_of(found), verdict_name(found.verdict), found.checked) for found in verdicts]
+    rows = [
+        (title_of(found), verdict_name(found.verdict), found.checked if isinstance(found, Verification) else "")
+        for found in verdicts
+    ]
     table = Table([_("Claim"), _("Verdict"), _("Starts checked")], rows, "llr")
     told = verdicts if len(verdicts) == 1 else [found for found in verdicts if not found.as_expected]
     return as_html([table] if rows else []) + "".join(map(verdict_html, told[:_MOST_STORIES]))

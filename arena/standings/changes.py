@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
-from arena.standings.ratings import Rate, differs
+from arena.standings.ratings import Rate
+from arena.standings.shared_pairs import Move, has_moved
+from arena.store.manifest import ScoreVerdict
 from arena.store.reader import Reader
 from arena.store.runs import ClaimId, PastRun
-
-_SMALLEST_MOVE = 0.0005  # anything less rounds to nothing
 
 Kind = Literal[
     "new_bot",  # `now` is its `Place`
@@ -39,6 +39,7 @@ class Change(NamedTuple):
     subject: str | ClaimId  # a bot, a setting or a claim
     before: Any = None
     now: Any = None
+    score: float | None = None  # that refuted a claim
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,7 @@ class Changes:
     run: PastRun
     before: PastRun | None
     items: list[Change]
+    is_on_shared_pairs: bool  # false for a run of an earlier release, which kept only each bot's whole win rate
 
     def of_kind(self, *kinds: Kind) -> list[Change]:
         return [change for change in self.items if change.kind in kinds]
@@ -64,23 +66,30 @@ def changes(store: Reader) -> Changes:
     now = _standings(store, run)
     before = None
     items: list[Change] = []
+    is_on_shared_pairs = store.win_rate_moves(run.number) is not None
     if run.compared_with is not None:
         before = store.run(run.compared_with)
+        earlier = _standings(store, before)
         items += [Change("changed_setting", setting) for setting in changed_settings(before, run)]
-        items += _changed_verdicts(before, run)
+        items += _changed_verdicts(before, run, came_or_left=earlier.keys() ^ now.keys())
         sampled = bool(store.manifest.opponents)  # another seed then means other opponents
         same_schedule = before.settings == run.settings and not sampled
         exact = store.manifest.exact and not sampled
-        items += _changed_bots(_standings(store, before), now, exact, same_schedule)
+        items += _changed_bots(earlier, now, exact, same_schedule)
+        moves = _recorded_moves(store, before, run) if is_on_shared_pairs else _whole_moves(earlier, now, exact)
+        for bot, (was, is_now) in moves.items():
+            if bot in earlier and bot in now:
+                items.append(Change("win_rate_rose" if is_now > was else "win_rate_fell", bot, was, is_now))
 
     with_new_forfeits = {change.subject for change in items if change.kind == "new_forfeits"}
     for bot, standing in now.items():
         if standing.forfeits.times and bot not in with_new_forfeits:
             items.append(Change("forfeits", bot, now=standing.forfeits.times))
-    for claim in store.manifest.claims:
+    for claim in store.manifest.all_claims:
         if not claim.as_expected:
-            items.append(Change("unexpected_verdict", ClaimId.of(claim), claim.expect, claim.verdict))
-    return Changes(run, before, items)
+            score = claim.score if isinstance(claim, ScoreVerdict) else None
+            items.append(Change("unexpected_verdict", ClaimId.of(claim), claim.expect, claim.verdict, score))
+    return Changes(run, before, items, is_on_shared_pairs)
 
 
 def changed_settings(before: PastRun, run: PastRun) -> list[str]:
@@ -100,10 +109,25 @@ def _standings(store: Reader, run: PastRun) -> dict[str, _Standing]:
     }
 
 
-def _changed_verdicts(before: PastRun, run: PastRun) -> Iterator[Change]:
+def _recorded_moves(store: Reader, before: PastRun, run: PastRun) -> dict[str, Move]:
+    """Each run notes the moves since the one before it. Those of runs that were never reported are still news."""
+    moves: dict[str, Move] = {}
+    for number in range(before.number + 1, run.number + 1):
+        moves |= store.win_rate_moves(number) or {}
+    return moves
+
+
+def _whole_moves(before: dict[str, _Standing], now: dict[str, _Standing], exact: bool) -> dict[str, Move]:
+    rates = {bot: (before[bot].wins, standing.wins) for bot, standing in now.items() if bot in before}
+    return {bot: (old.share, new.share) for bot, (old, new) in rates.items() if has_moved(old, new, exact, len(now))}
+
+
+def _changed_verdicts(before: PastRun, run: PastRun, came_or_left: set[str]) -> Iterator[Change]:
     for claim in before.verdicts | run.verdicts:
-        if before.verdicts.get(claim) != run.verdicts.get(claim):
-            yield Change("changed_verdict", claim, before.verdicts.get(claim), run.verdicts.get(claim))
+        was, now = before.verdicts.get(claim), run.verdicts.get(claim)
+        went_with_its_bot = claim.bot in came_or_left and None in (was, now)
+        if was != now and not went_with_its_bot:
+            yield Change("changed_verdict", claim, was, now)
 
 
 def _changed_bots(
@@ -128,21 +152,16 @@ def _versions(standings: dict[str, _Standing]) -> dict[str, str]:
 def _changes_of(
     bot: str, before: _Standing, now: _Standing, exact: bool, same_games: bool, comparisons: int
 ) -> Iterator[Change]:
-    def has_moved(was: Rate, is_now: Rate) -> bool:
-        return abs(was.share - is_now.share) > _SMALLEST_MOVE and (exact or differs(was, is_now, comparisons))
-
     was_edited = before.version != now.version
     if was_edited:
         yield Change("changed_bot", bot, before.version, now.version)
     # The score of a bot that is the same moves only with the settings, or by the luck of another seed.
     if was_edited and before.score != now.score and not math.isnan(before.score + now.score):
         yield Change("score_rose" if now.score > before.score else "score_fell", bot, before.score, now.score)
-    if has_moved(before.wins, now.wins):
-        has_risen = now.wins.share > before.wins.share
-        yield Change("win_rate_rose" if has_risen else "win_rate_fell", bot, before.wins.share, now.wins.share)
 
     has_begun = now.forfeits.times > 0 and before.forfeits.times == 0
-    has_worsened = now.forfeits.share > before.forfeits.share and has_moved(before.forfeits, now.forfeits)
+    has_grown = now.forfeits.share > before.forfeits.share
+    has_worsened = has_grown and has_moved(before.forfeits, now.forfeits, exact, comparisons)
     # Other opponents or settings lead a bot to other positions, where it may always have failed.
     if (has_begun or has_worsened) and (was_edited or same_games):
         yield Change("new_forfeits", bot, before.forfeits.times, now.forfeits.times)

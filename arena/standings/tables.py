@@ -3,7 +3,7 @@
 import itertools
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -38,9 +38,15 @@ class Standings:
         self.bots = store.bots
         self.rule_sets = {rule_set.name: rule_set for rule_set in self.manifest.rule_sets}
         self.played = {name: rule_set for name, rule_set in self.rule_sets.items() if rule_set.has_matches}
-        by_match = store.sides.groupby(["rules", "bot", "opponent"], observed=True)
-        self.matches = by_match[list(TOTALS)].sum().reset_index()  # a row for each of a match's two bots
-        self.leaderboard = self._leaderboard(None)
+
+    @cached_property
+    def matches(self) -> pd.DataFrame:
+        """A row for each of a match's two bots."""
+        return self.store.sides.groupby(["rules", "bot", "opponent"], observed=True)[list(TOTALS)].sum().reset_index()
+
+    @cached_property
+    def leaderboard(self) -> pd.DataFrame:
+        return self._leaderboard(None)
 
     @cached_property
     def leaderboards(self) -> dict[str, pd.DataFrame]:
@@ -164,25 +170,30 @@ class Standings:
                     own.forfeits[cause.kind] = (note.rules_name, replace(cause))
         return conduct
 
-    def history_columns(self) -> dict[str, list[object]]:
-        """What the history keeps of this run: a list for each of `STANDING_COLUMNS`."""
+    def history_columns(self, moves: Mapping[str, tuple[float, float]]) -> dict[str, list[object]]:
+        """What the history keeps of this run: a list for each of `STANDING_COLUMNS`, and two that came later."""
         board = self.leaderboard
         versions = {bot.name: bot.digest[:VERSION_DIGITS] for bot in self.manifest.bots}
+        settled_names = {bot.name: bot.name if bot.bundled else bot.submission.alias for bot in self.manifest.bots}
         variances = dict(zip(self.bots, self.extra_variance().tolist(), strict=True))
         columns = {column: board[column].tolist() for column in STANDING_COLUMNS if column in board}
         return columns | {
             "version": [versions[bot] for bot in board["bot"]],
             "score": [self.store.total_scores[bot] for bot in board["bot"]],
             "extra_variance": [variances[bot] for bot in board["bot"]],
+            "settled_name": [settled_names[bot] for bot in board["bot"]],
+            "win_rate_move": [moves.get(bot) for bot in board["bot"]],
         }
 
-    def _variance_from_loading(self, sides: pd.DataFrame) -> Floats:
+    def variance_of_wins(self, sides: pd.DataFrame) -> Floats:
         """Bots are loaded anew for each block. If either draws as it loads, at worst one coin decides the block."""
+        is_one_coin = self.draws_at_load[_numbers(sides["bot"])] | self.draws_at_load[_numbers(sides["opponent"])]
+        return np.where(is_one_coin, sides["games"].to_numpy() ** 2 / 4, 0)
+
+    def _variance_from_loading(self, sides: pd.DataFrame) -> Floats:
         bots = _numbers(sides["bot"])
-        games = sides["games"].to_numpy()
-        is_one_coin = self.draws_at_load[bots] | self.draws_at_load[_numbers(sides["opponent"])]
-        variance_of_wins = np.bincount(bots, np.where(is_one_coin, games**2 / 4, 0))
-        return np.divide(variance_of_wins, np.bincount(bots, games) ** 2, dtype=np.float64)
+        games = np.bincount(bots, sides["games"].to_numpy())
+        return np.divide(np.bincount(bots, self.variance_of_wins(sides)), games**2, dtype=np.float64)
 
     def _games_per_start(self, rules: str) -> Floats:
         """For each bot, in both seats together."""

@@ -1,9 +1,9 @@
 """What a run was: everything that its reports need besides the games."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, ClassVar
 
-from arena.config.tournament import Limits, RankColumn
+from arena.config.tournament import Limits, RankColumn, Verdict
 from arena.entries.roster.students import Student, Submission
 from arena.game.rules import RuleSet, Seat
 from arena.game.solver import solved
@@ -35,6 +35,32 @@ class ClaimVerdict:
 
 
 @dataclass(frozen=True)
+class ScoreVerdict:
+    """Whether a bot scores what a claim asks of it."""
+
+    bot: str
+    rules: str  # the name of a rule set or a level; empty for the whole score
+    score_at_least: float
+    score: float | None  # None if the starts gave no question to ask
+    bundled: bool = field(default=False, repr=False)
+    note: str = field(default="", repr=False)
+
+    expect: ClassVar[Verdict] = "holds"
+
+    @property
+    def as_expected(self) -> bool:
+        return self.score is not None and self.score >= self.score_at_least
+
+    @property
+    def verdict(self) -> Verdict:
+        return "holds" if self.as_expected else "refuted"
+
+    def to_dict(self) -> dict[str, object]:
+        """As `arena verify --json` prints it."""
+        return {key: getattr(self, key) for key in ("bot", "rules", "verdict", "score_at_least", "score")}
+
+
+@dataclass(frozen=True)
 class Manifest:
     name: str
     version: str
@@ -53,6 +79,11 @@ class Manifest:
     roster: tuple[Student, ...] = ()
     # By rule set, for each start: can the first seat force a win? One pile is left out, since a reader can solve it.
     won_starts: dict[str, list[bool]] = field(default_factory=dict)
+    score_claims: tuple[ScoreVerdict, ...] = ()
+
+    @property
+    def all_claims(self) -> tuple[ClaimVerdict | ScoreVerdict, ...]:
+        return (*self.claims, *self.score_claims)
 
 
 def won_starts(rule_set: RuleSet) -> list[bool]:

@@ -187,14 +187,30 @@ class Reader:
         for number, date in self._db.execute(query, [run, until or self.latest_run]).fetchall():
             columns = self._standing_columns(number)
             count = len(columns["bot"])
-            for column, values in (columns | {"run": [number] * count, "date": [date] * count}).items():
-                table[column] += values
+            columns |= {"run": [number] * count, "date": [date] * count}
+            for column, values in table.items():
+                values.extend(columns[column])
         frame = pd.DataFrame(table).astype({"score": float})
         return frame.assign(win_rate=frame["wins"] / frame["games"])
 
-    def first_runs(self) -> dict[str, int]:
-        """For each bot there has ever been, the number of its first run."""
-        return {bot: run for run in range(self.latest_run, 0, -1) for bot in self._standing_columns(run)["bot"]}
+    def settled_names(self) -> dict[str, str]:
+        """Each bot there has ever been, in the order in which they came, with the public name that it last had.
+
+        That is a bundled bot's own name, or the alias that a live contest gave. For any other bot it is empty.
+        """
+        names: dict[str, str] = {}
+        for run in range(1, self.latest_run + 1):
+            columns = self._standing_columns(run)
+            settled = columns.get("settled_name", [""] * len(columns["bot"]))
+            names.update(sorted(zip(columns["bot"], settled, strict=True)))
+        return names
+
+    def win_rate_moves(self, run: int) -> dict[str, tuple[float, float]] | None:
+        """Since the run just before it, on the pairs that they share. None for a run of an earlier release."""
+        columns = self._standing_columns(run)
+        if "win_rate_move" not in columns:
+            return None
+        return {bot: tuple(move) for bot, move in zip(columns["bot"], columns["win_rate_move"], strict=True) if move}
 
     def former_bots(self) -> set[str]:
         """Those that have left since reports were last written."""

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from arena.game.rules import Rules, Seat, Start
-from arena.store.manifest import ClaimVerdict
+from arena.store.manifest import ClaimVerdict, ScoreVerdict
 from arena.store.records import pack_starts, unpack_starts
 from arena.store.schema import pack_json, unpack_json
 from arena.text.wording import runs
@@ -20,9 +20,12 @@ class ClaimId(NamedTuple):
     rules_name: str | None  # None for a claim of which format 1 kept only the title, which then stands in `bot`
     starts: tuple[Sequence[Start], ...] = ()  # in spans: ranges for one pile, and a single tuple for several
     seat: Seat | None = None
+    score_at_least: float | None = None
 
     @staticmethod
-    def of(claim: ClaimVerdict) -> "ClaimId":
+    def of(claim: ClaimVerdict | ScoreVerdict) -> "ClaimId":
+        if isinstance(claim, ScoreVerdict):
+            return ClaimId(claim.bot, claim.rules, score_at_least=claim.score_at_least)
         rule_set = claim.rule_set
         spans = runs(rule_set.starts) if isinstance(rule_set.rules, Rules) else [rule_set.starts]
         return ClaimId(claim.bot, rule_set.name, tuple(span for span in spans if span), claim.seat)
@@ -38,7 +41,7 @@ class PastRun(NamedTuple):
 
 def pack_verdicts(verdicts: Mapping[ClaimId, str]) -> bytes:
     rows = [
-        (claim.bot, claim.rules_name, list(map(_packed_span, claim.starts)), claim.seat, verdict)
+        (claim.bot, claim.rules_name, list(map(_packed_span, claim.starts)), claim.seat, verdict, claim.score_at_least)
         for claim, verdict in verdicts.items()
     ]
     return pack_json(rows)
@@ -46,8 +49,10 @@ def pack_verdicts(verdicts: Mapping[ClaimId, str]) -> bytes:
 
 def unpack_verdicts(packed: bytes) -> dict[ClaimId, str]:
     return {
-        ClaimId(bot, rules, tuple(map(_unpacked_span, starts)), seat): verdict
-        for bot, rules, starts, seat, verdict in unpack_json(packed)
+        ClaimId(bot, rules, tuple(map(_unpacked_span, starts)), seat, *score_at_least): verdict
+        for bot, rules, starts, seat, verdict, *score_at_least in unpack_json(
+            packed
+        )  # format 2 had no claims of scores
     }
 
 

@@ -28,6 +28,10 @@ class Writer:
         self._slice_ids: dict[Slice, int] = {}
         self._committed = 0.0
 
+    @property
+    def has_a_run(self) -> bool:
+        return self._latest.runs > 0
+
     def start_afresh(self) -> None:
         """Nothing stored so far will be reused, by this run or by one that goes on after it is interrupted."""
         self._latest.first_reusable = self._last_id + 1

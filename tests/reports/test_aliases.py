@@ -1,4 +1,5 @@
 import itertools
+import re
 
 from arena.api.results import reading
 from arena.reports.aliases import aliases_of, public_names
@@ -21,6 +22,12 @@ def test_a_late_entry_never_takes_the_alias_of_a_student_who_is_here_or_away(tmp
         names, _ = aliases_after_a_run_of(*present)
         assert names["zoe"] == first["zoe"] != names[rival]
     assert names["random"] == "random"
+
+
+def test_a_bundled_bot_leaves_under_its_own_name():
+    run(["greedy", "random", "nines"], aliases=True, starts=5)
+    page = (run(["random", "nines"], aliases=True, starts=5).folder / "report.html").read_text("utf-8")
+    assert re.search(r"Removed bots</b>\s*<span>greedy<", page)
 
 
 def test_there_are_aliases_for_more_names_than_there_are_short_ones():

@@ -34,7 +34,6 @@ def test_three_nights():
         "Changed verdicts",
         "Score fell",
         "Win rate fell",
-        "Win rate rose",
         "Claims not as expected",
     ]
     assert (worse["Changed bots"], worse["Changed verdicts"]) == ("mine", "mine at dice (now refuted, was proved)")
@@ -42,8 +41,24 @@ def test_three_nights():
 
     added = night([*FIELD, "perfect"])
     assert added["New bots"].startswith("perfect (rank 1, ")
-    assert not {"Changed bots", "Changed verdicts", "Removed bots"} & added.keys()
+    assert list(added) == ["New bots", "Claims not as expected"]
     assert run(FIELD).history.groupby("run").size().tolist() == [3, 3, 3, 4, 3]
+
+
+@pytest.mark.parametrize("opponents", [{}, {"opponents": 2}])
+def test_win_rates_are_compared_on_the_pairs_that_both_nights_share(opponents):
+    def rate_of_mine(results, against):
+        pairs = results.winrates[(results.winrates["bot"] == "mine") & results.winrates["opponent"].isin(against)]
+        return pairs["wins"].sum() / pairs["games"].sum()
+
+    others = ["random", "nines", "greedy", "noisy", "lookahead"]
+    before = run(["mine.yaml", "halving", *others], games=20, **opponents)
+    write({"mine.yaml": "advice: [{pile: 5, take: 1}]"})
+    now = run(["mine.yaml", "perfect", *others], games=20, **opponents)
+    met = [set(each.winrates.query("bot == 'mine'")["opponent"]) for each in (before, now)]
+    shared = met[0] & met[1]
+    moves = now.changes[now.changes["kind"].str.startswith("win_rate")][["bot", "before", "now"]]
+    assert moves.to_numpy().tolist() == [["mine", rate_of_mine(before, shared), rate_of_mine(now, shared)]]
 
 
 def test_other_luck_is_no_change():
@@ -122,5 +137,8 @@ def test_a_stop_while_reports_are_written_loses_no_changes(monkeypatch):
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr("arena.reports.folder.replace_file", stop)
+        write({"mine.yaml": "advice: [{pile: 5, take: 1}]"})
         night([*FIELD, "perfect"])
-    assert night([*FIELD, "perfect"])["New bots"].startswith("perfect")
+    told = night([*FIELD, "perfect"])
+    assert told["New bots"].startswith("perfect")
+    assert told["Win rate fell"].startswith("mine")

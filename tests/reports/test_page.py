@@ -211,7 +211,7 @@ def test_a_class_page_in_chinese(visit):
 
     expect(page.locator("header")).to_contain_text("2 位學生沒有交作品")
     assert "refuted" not in page.locator("main").inner_text()
-    expect(page.locator("#trend-table th").nth(1)).to_contain_text("已變更")
+    expect(page.locator("#trend-table th").nth(1)).to_contain_text("已修改")
     assert "Rossi Hanako" not in page.locator("#changes").inner_text()
     page.get_by_text("還有 3 個").click()
     assert "Rossi Hanako" in page.locator("#changes").inner_text()

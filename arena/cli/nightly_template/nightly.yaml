@@ -16,3 +16,7 @@ bots:
 exclude: [test_*.py, "*_test.py", conftest.py, util.py, utils.py, "*.md", "*.txt", tests/, old/]
 
 rank_by: score              # from 0 for guessing to 100 for perfect play, whoever else takes part
+
+# A claim that does not hold is reported every night until it does.
+claims:
+  - {bot: bots/*, score_at_least: 90}

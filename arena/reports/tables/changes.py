@@ -7,7 +7,7 @@ from typing import NamedTuple, get_args
 import pandas as pd
 
 from arena.reports.tables.text import amount, escaped, percent, points
-from arena.reports.words.verdicts import claim_title, verdict_name
+from arena.reports.words.verdicts import claim_title, score_claim_title, verdict_name
 from arena.standings.changes import PROBLEMS, Change, Changes, Kind
 from arena.store.runs import ClaimId, PastRun
 from arena.text.language import N_, _, listed
@@ -89,8 +89,8 @@ def changes_table(changes: Changes) -> pd.DataFrame:
 
 def basis_of_win_rates(changes: Changes) -> str:
     """Why they are not those of the leaderboard. Empty if none is listed."""
-    if changes.of_kind("win_rate_fell", "win_rate_rose") and changes.of_kind("new_bot", "removed_bot"):
-        return _("The bots are not the same, which by itself moves win rates.")
+    if changes.is_on_shared_pairs and changes.of_kind("win_rate_fell", "win_rate_rose"):
+        return _("These win rates are against the opponents that played in both runs and were not changed.")
     return ""
 
 
@@ -142,6 +142,8 @@ def _subject(change: Change) -> str:
         return setting_name(subject) if change.kind == "changed_setting" else subject
     if subject.rules_name is None:
         return subject.bot
+    if subject.score_at_least is not None:
+        return score_claim_title(subject.bot, subject.rules_name, subject.score_at_least)
     starts = [start for span in subject.starts for start in span]
     return claim_title(subject.bot, subject.rules_name, starts, subject.seat)
 
@@ -163,6 +165,11 @@ def _in_words(change: Change) -> str:
         case "changed_verdict":
             now, before = (verdict_name(each) if each else _("not claimed") for each in (change.now, change.before))
             return _("{claim} (now {now}, was {before})", claim=subject, now=now, before=before)
+        case "unexpected_verdict" if change.score is not None:
+            verdict = verdict_name(change.now)
+            return _(
+                "{claim} ({verdict}: it scores {score})", claim=subject, verdict=verdict, score=points(change.score)
+            )
         case "unexpected_verdict":
             return _("{claim} ({verdict})", claim=subject, verdict=verdict_name(change.now))
     return subject

@@ -117,4 +117,9 @@ def claims(store: Reader) -> pd.DataFrame:
         vars(claim) | {"rules": claim.rule_set.name, "starts": ", ".join(notation.spans_of(claim.rule_set.starts))}
         for claim in store.manifest.claims
     ]
+    for found in store.manifest.score_claims:
+        verdict = {"expect": found.expect, "verdict": found.verdict, "as_expected": found.as_expected}
+        rows.append(vars(found) | verdict | {"starts": ""})
+    if store.manifest.score_claims:
+        columns += ["score_at_least", "score"]
     return pd.DataFrame(rows, columns=columns).astype({"as_expected": bool})

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from xml.etree import ElementTree
 
-from arena.proofs.verification import Verification
-from arena.reports.words.verdicts import title_of, verdict_in_words, verdict_name
+from arena.reports.words.verdicts import AnyVerdict, score_found, title_of, verdict_in_words, verdict_name
+from arena.store.manifest import ScoreVerdict
 from arena.text.language import _
 from arena.text.wording import printable
 
 
-def junit_xml(name: str, verdicts: Sequence[Verification]) -> str:
+def junit_xml(name: str, verdicts: Sequence[AnyVerdict]) -> str:
     unexpected = sum(not found.as_expected for found in verdicts)
     counts = {"name": name, "tests": str(len(verdicts)), "failures": str(unexpected), "errors": "0"}
     suites = ElementTree.Element("testsuites", counts)
@@ -26,7 +26,9 @@ def junit_xml(name: str, verdicts: Sequence[Verification]) -> str:
     return f"<?xml version='1.0' encoding='utf-8'?>\n{xml}\n"
 
 
-def _surprise(found: Verification) -> str:
+def _surprise(found: AnyVerdict) -> str:
+    if isinstance(found, ScoreVerdict):
+        return score_found(found)
     verdict = verdict_name(found.verdict)
     if found.expected:
         return _("expected {expected}, found {verdict}", expected=verdict_name(found.expected), verdict=verdict)

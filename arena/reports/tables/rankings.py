@@ -201,7 +201,7 @@ def _forfeits_of(bot: str, conduct: Conduct) -> str:
 
 
 def _claims(standings: Standings) -> str:
-    claims = standings.manifest.claims
+    claims = standings.manifest.all_claims
     if not claims:
         return ""
     unexpected = sum(not claim.as_expected for claim in claims)

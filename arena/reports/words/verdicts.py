@@ -10,12 +10,15 @@ from arena.proofs.counterexamples import Counterexample
 from arena.proofs.impossible_rows import impossible_rows
 from arena.proofs.totals_hint import rows_that_add_totals
 from arena.proofs.verification import Verification
-from arena.reports.tables.text import table
+from arena.reports.tables.text import points, table
 from arena.reports.words.cards import impossible_in_words, why_no_advice
 from arena.reports.words.games import better_moves, moves_table, outcome, seat_names
 from arena.reports.words.rules import describe
+from arena.store.manifest import ScoreVerdict
 from arena.text.language import N_, _, paragraph, plural
 from arena.text.wording import one_line
+
+AnyVerdict = Verification | ScoreVerdict
 
 _MOST_ODD_ROWS = 10
 
@@ -80,12 +83,29 @@ def claim_title(bot: str, rules: str, starts: Sequence[Start] | None, seat: Seat
     return _(template, bot=bot, rules=rules, starts=spans_of(starts or ()), seat=_seat_name(seat) if seat else "")
 
 
-def title_of(found: Verification) -> str:
+def score_claim_title(bot: str, rules: str, least: float) -> str:
+    if rules:
+        return _("{bot} scores at least {least:g} at {rules}", bot=bot, least=least, rules=rules)
+    return _("{bot} scores at least {least:g}", bot=bot, least=least)
+
+
+def score_found(found: ScoreVerdict) -> str:
+    if found.score is None:
+        return _("It has no score, since these starts give no question to ask.")
+    return _("It scores {score}.", score=points(found.score))
+
+
+def title_of(found: AnyVerdict) -> str:
+    if isinstance(found, ScoreVerdict):
+        return score_claim_title(found.bot, found.rules, found.score_at_least)
     return claim_title(found.bot, found.rules, found.starts, found.seat)
 
 
-def verdict_in_words(found: Verification) -> str:
+def verdict_in_words(found: AnyVerdict) -> str:
     """For a terminal."""
+    if isinstance(found, ScoreVerdict):
+        verdict = verdict_name(found.verdict)
+        return _("{claim}: {verdict}. {found}", claim=title_of(found), verdict=verdict, found=score_found(found))
     headline = _("{bot} at {rules}: {verdict}.", bot=found.bot, rules=found.rules, verdict=verdict_name(found.verdict))
     paragraphs = [f"{headline} {meaning(found)}"]
     if shortest := found.shortest:
@@ -172,20 +192,25 @@ def hints(found: Verification) -> list[str]:
     return sentences
 
 
-def verdicts_table(verdicts: Sequence[Verification]) -> str:
+def verdicts_table(verdicts: Sequence[AnyVerdict]) -> str:
     """For one bot under a family of rule sets."""
     rows = []
-    for found in verdicts:
+    for found in _of_strategies(verdicts):
         checked = _("all") if found.verdict == "proved" else found.checked
         rows.append((found.rules, verdict_name(found.verdict), checked, _first_failure(found)))
     text = table([_("Rules"), _("Verdict"), _("Starts checked"), _("First failing start")], rows, "llrl")
     return "\n\n".join([text, *_distinct_hints(verdicts)])
 
 
-def claims_in_words(verdicts: Sequence[Verification]) -> str:
-    """A table, then the story of each verdict that was not expected."""
-    rows = [(title_of(each), verdict_name(each.verdict), _check(each), _first_failure(each)) for each in verdicts]
-    text = table([_("Claim"), _("Verdict"), _("As expected"), _("First failing start")], rows, "llll")
+def claims_in_words(verdicts: Sequence[AnyVerdict]) -> str:
+    """A table for each kind of claim, then the story of each verdict that was not expected."""
+    tables = []
+    if strategies := _of_strategies(verdicts):
+        rows = [(title_of(each), verdict_name(each.verdict), _check(each), _first_failure(each)) for each in strategies]
+        tables.append(table([_("Claim"), _("Verdict"), _("As expected"), _("First failing start")], rows, "llll"))
+    if scores := [each for each in verdicts if isinstance(each, ScoreVerdict)]:
+        score_rows = [(title_of(each), verdict_name(each.verdict), points(each.score)) for each in scores]
+        tables.append(table([_("Claim"), _("Verdict"), _("Score")], score_rows, "llr"))
     expected = [found for found in verdicts if found.as_expected]
     surprises = [verdict_in_words(found) for found in verdicts if not found.as_expected]
     total = plural(
@@ -194,7 +219,7 @@ def claims_in_words(verdicts: Sequence[Verification]) -> str:
         count=len(verdicts),
         expected=len(expected),
     )
-    return "\n\n".join([text, *_distinct_hints(expected), *surprises, total])
+    return "\n\n".join([*tables, *_distinct_hints(expected), *surprises, total])
 
 
 def _odd_rows(found: Verification) -> str:
@@ -213,8 +238,12 @@ def _odd_rows(found: Verification) -> str:
     return "\n".join(lines)
 
 
-def _distinct_hints(verdicts: Sequence[Verification]) -> list[str]:
-    return list(dict.fromkeys(hint for found in verdicts for hint in hints(found)))
+def _of_strategies(verdicts: Sequence[AnyVerdict]) -> list[Verification]:
+    return [found for found in verdicts if isinstance(found, Verification)]
+
+
+def _distinct_hints(verdicts: Sequence[AnyVerdict]) -> list[str]:
+    return list(dict.fromkeys(hint for found in _of_strategies(verdicts) for hint in hints(found)))
 
 
 def _check(found: Verification) -> str:
