@@ -22,8 +22,9 @@ REPOSITORY = HERE.parents[1]
 
 Files = dict[str, bytes]  # by path
 
-_ARENA_FOLDERS = {"arena": "arena", "bots": "arena/bots", "configs": "arena/configs", "games": "arena/games"}
-_UNUSED_OF_ARENA = re.compile(r"arena/(api|cli|contest|site/contest|reports/assets/vendor)/|.*(__pycache__|\.po$)")
+_ARENA_FOLDERS = {"arena": "arena", "bots": "arena/bots", "games": "arena/games"}
+_UNUSED_OF_ARENA = re.compile(r"arena/(api|cli|contest|site/contest|reports/assets/vendor)/")
+_SUFFIXES = (".py", ".yaml", ".html", ".css", ".js", ".svg", ".mo")
 _UNUSED_OF_WHEELS = re.compile(r"/(tests|f2py|include)/|\.(pyi|pxd|a|c)$|-linux-gnu\.so$|_tests\.cpython|\.data/")
 _LICENCE = re.compile(r"\.dist-info/(licenses/.*[^/]|LICEN[CS]E[^/]*)$")
 _LARGE = ("pyodide.asm.wasm", "python_stdlib.zip", "libraries.zip", "arena.zip")  # what the progress bar counts
@@ -61,8 +62,7 @@ def _site(work: Path) -> Files:
 
     files |= _loading_pages(files, json.loads((work / "pyodide/pyodide-lock.json").read_bytes())["info"])
     files["licences.txt"] = _licences(libraries)
-    files[_SERVICE_WORKER] = _service_worker(files)
-    return files
+    return {_SERVICE_WORKER: _service_worker(files)} | files
 
 
 def _library_files(wheels: list[Path]) -> Files:
@@ -79,7 +79,7 @@ def _arena_files() -> Files:
     for folder, home in _ARENA_FOLDERS.items():
         for path in (REPOSITORY / folder).rglob("*"):
             name = f"{home}/{path.relative_to(REPOSITORY / folder).as_posix()}"
-            if path.is_file() and not _UNUSED_OF_ARENA.match(name):
+            if path.suffix in _SUFFIXES and not _UNUSED_OF_ARENA.match(name):
                 files[name] = path.read_bytes()
     return files
 

@@ -88,7 +88,7 @@ def pass_the_time_limit(page, home):
     go = "address => { history.pushState(null, '', address); dispatchEvent(new Event('popstate')) }"
     page.evaluate(go, home + LONG_WORK)
     expect(page.get_by_role("main")).to_have_attribute("aria-busy", "true")  # so the page is not frozen
-    page.clock.fast_forward(31_000)
+    page.clock.run_for(31_000)
     expect(page.get_by_role("main")).to_contain_text("takes over 30 seconds")
 
 

@@ -41,4 +41,5 @@ export function smallPrint(language) {
   return footer;
 }
 
-for (const link of screen.querySelectorAll("a")) link.setAttribute("href", link.href); // the address will change
+// These are relative to the page's address, which will change.
+for (const link of document.querySelectorAll("link[rel=icon], .small-print a")) link.setAttribute("href", link.href);

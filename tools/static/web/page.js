@@ -11,13 +11,28 @@ let visit = new AbortController(); // ends when the visitor leaves the page that
 let shownAddress = null;
 
 async function open(address, { remember = true } = {}) {
-  visit.abort();
-  const { signal } = (visit = new AbortController());
+  const signal = leave();
   const { url, response } = await whileBusy(request(address, () => !signal.aborted));
-  if (!isPage(response)) {
-    await save(response);
-    return open(ROOT, { remember });
-  }
+  if (isPage(response)) return show(url, response, signal, remember);
+  await save(response); // a file's address was opened in a tab of its own
+  await open(ROOT, { remember });
+}
+
+async function download(address) {
+  const { signal } = visit;
+  const { url, response } = await whileBusy(request(address, () => !signal.aborted));
+  if (isPage(response)) await show(url, response, leave(), true); // a refusal
+  else await save(response);
+}
+
+// Gives the signal of the next visit.
+function leave() {
+  visit.abort();
+  visit = new AbortController();
+  return visit.signal;
+}
+
+async function show(url, response, signal, remember) {
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
   const [styles, program] = await Promise.all([stylesOf(page), programOf(page)]);
   if (signal.aborted) return;
@@ -31,13 +46,6 @@ async function open(address, { remember = true } = {}) {
   document.body.replaceWith(page.body);
   scrollTo(0, 0);
   program(surroundings(signal));
-}
-
-async function download(address) {
-  const { signal } = visit;
-  const { response } = await whileBusy(request(address, () => !signal.aborted));
-  if (isPage(response)) await open(address); // a refusal
-  else await save(response);
 }
 
 async function save(response) {

@@ -1,6 +1,7 @@
 // Gives requests to the worker, one at a time. It ends and replaces a worker that passes the budget, as a server does a child.
 
-const LOOK_MILLISECONDS = 100;
+const LOOK_MILLISECONDS = 200;
+const LONGEST_GAP_MILLISECONDS = 1000; // between two looks. In a longer one the device was asleep
 
 export class Python {
   #settings;
@@ -39,17 +40,19 @@ export class Python {
 
   #attempt(request, isWanted) {
     let job = 0;
-    let began = performance.now();
+    let milliseconds = 0;
+    let looked = performance.now();
     let watch;
     return new Promise((resolve) => {
       watch = setInterval(() => {
-        const milliseconds = performance.now() - began;
+        milliseconds += Math.min(performance.now() - looked, LONGEST_GAP_MILLISECONDS);
+        looked = performance.now();
         if (milliseconds > 1000 * this.#settings.release.seconds) resolve({ limit: "time", job });
         // Ending a job that nobody waits for costs a new start, so it may take as long as one.
         else if (!isWanted() && milliseconds > this.#startMilliseconds) resolve({});
       }, LOOK_MILLISECONDS);
       this.#worker.onmessage = ({ data }) => {
-        if (data.job) [job, began] = [data.job, performance.now()];
+        if (data.job) [job, milliseconds] = [data.job, 0];
         else resolve({ ...data, job });
       };
       this.#worker.postMessage(request);
