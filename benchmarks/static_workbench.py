@@ -46,7 +46,10 @@ def waits(browser: Browser, home: str) -> Iterator[tuple[str, float]]:
 
 def main() -> None:
     seconds = defaultdict(list)
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Host, directory=FOLDER)) as host, sync_playwright() as playwright:
+    with (
+        ThreadingHTTPServer(("127.0.0.1", 0), partial(Host, directory=FOLDER)) as host,
+        sync_playwright() as playwright,
+    ):
         threading.Thread(target=host.serve_forever, daemon=True).start()
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
         for _round in range(ROUNDS):

@@ -94,10 +94,15 @@ def parse_span(typed: str, least: int, most: int) -> range:
     return range(low, high + 1, parse_integer(parts["step"] or "1", 1, LARGEST_START))
 
 
+def size_of(span: range) -> int:
+    """`len` stops at 2**31 in a browser's Python."""
+    return span.index(span[-1]) + 1 if span else 0
+
+
 def expand(spans: Iterable[range], most: int) -> tuple[int, ...]:
     """The numbers of some ranges, once each and in order of appearance."""
     ranges = list(islice(spans, most + 1))
-    count = sum(map(len, ranges))
+    count = sum(map(size_of, ranges))
     if count > most:
         raise ArenaError(
             _(

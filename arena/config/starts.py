@@ -15,6 +15,7 @@ from arena.config.numbers import (
     parse_piles,
     parse_span,
     parse_start,
+    size_of,
     split_items,
     split_piles,
     tidy,
@@ -153,7 +154,7 @@ def _combinations(ranges: tuple[range, ...], family: str | None) -> Iterator[Pil
     trimmed: list[range] = []
     for each in reversed(ranges):
         least = trimmed[0].start if trimmed else 0
-        trimmed.insert(0, each[len(range(each.start, least, each.step)) :])
+        trimmed.insert(0, each[size_of(range(each.start, least, each.step)) :])
         if not trimmed[0]:
             shortest = written(tuple(row.start for row in ranges))
             raise ArenaError(_("The rows {rows} are out of order. Give the longest first, as in 5+5+3.", rows=shortest))

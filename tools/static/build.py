@@ -10,12 +10,12 @@ import zipfile
 from collections.abc import Callable
 from pathlib import Path
 
-from fetching import PYODIDE, fetch_pyodide, fetch_wheels, program, run
-
 from arena.site.serverless import BUDGET, app
 from arena.site.workbench.downloads import FILES
 from arena.site.workbench.pages import STEPS
 from arena.text.language import LANGUAGES, speaking
+
+from fetching import PYODIDE, fetch_pyodide, fetch_wheels, program, run
 
 HERE = Path(__file__).resolve().parent
 REPOSITORY = HERE.parents[1]

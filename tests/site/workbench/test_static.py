@@ -4,12 +4,12 @@ import re
 from contextlib import closing
 
 from playwright.sync_api import expect
-from workbench_forms import hosted, needs_npm, static_files, wait_until_drawn
 
 from arena.site.serverless import respond
 
 from browser import PATIENCE_MILLISECONDS, browser, needs_browser, watch  # noqa: F401
 from helpers import wait_for
+from workbench_forms import hosted, needs_npm, static_files, wait_until_drawn
 
 pytestmark = [needs_browser, needs_npm]
 
@@ -22,6 +22,9 @@ COMPARED = [
     "play/?moves=1..3&start=999999999999&against=friend&played=1,2&hint=on",
     f"write/?{RACE}&period=5&do1=leave&what1=0&show=check",
     f"race/?{RACE}&period=5&do1=leave&what1=0&over=all",
+    f"write/?{RACE}&do1=leave&what1=0&starts=1..99999999999&show=check",
+    "solve/?game=kayles&start=11",
+    "play/?game=nim&start=5000000000%2B4&against=friend",
     f"files/grid.csv/?{RACE}",
     f"files/tree.svg/?{RACE}&period=4&do1=leave&what1=0",
 ]
@@ -79,7 +82,7 @@ def compare_with_the_ordinary_python(page, home, folder):
     }"""
     for address in COMPARED:
         expected = respond(home, address, [], lambda: None)
-        assert expected["status"] == 200, address
+        assert expected["status"] < 500, address
         found = page.evaluate(ask, [f"{home}{script.parent.name}/requests.js", home + address])
         assert page.evaluate(read, found) == page.evaluate(read, expected["body"].decode("utf-8-sig")), address
 

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
-from workbench_forms import form, open_step  # noqa: F401
 
 from browser import assert_accessible, browser, needs_browser, visit  # noqa: F401
 from helpers import command
+from workbench_forms import form, open_step  # noqa: F401
 
 pytestmark = needs_browser
 
