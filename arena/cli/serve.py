@@ -16,7 +16,7 @@ from arena.text.language import _
 def serve(folder: Path | None, host: str, port: int) -> None:
     """Serve the workbench to browsers.
 
-    With DIR, a folder from 'arena init', serve that contest too.
+    With DIR, serve that contest too. If DIR does not exist yet, a new contest is made there.
     """
     from arena.site import app, server
 

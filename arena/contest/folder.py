@@ -39,7 +39,10 @@ class Folder:
         """Keep other servers out. The system lifts the lock if this process is killed."""
         if not self.practice.is_file():
             raise ArenaError(
-                _("{folder} holds no practice.yaml. Name a folder that 'arena init' made.", folder=self.root)
+                _(
+                    "{folder} holds no practice.yaml. Name a contest's folder, or one that does not exist yet.",
+                    folder=self.root,
+                )
             )
         self._refuse_if_database_is_lost()
         in_use = _("Another server is using {folder}. Use that one, or stop it first.", folder=self.root)

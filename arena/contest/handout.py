@@ -37,12 +37,18 @@ def filled_in(handout: str, config: Config, site_workbench: str | None = None) -
     }
 
     def renewed(part: re.Match[str]) -> str:
-        if part["text"].strip() and part["digest"] != digest(part["text"]):
+        if _is_edited(part):
             return part[0]
         text = "\n\n".join(paragraphs[part["name"]])
         return f"<!-- from practice.yaml: {part['name']} {digest(text)} -->\n\n{text}\n\n<!-- end -->"
 
     return _PART.sub(renewed, handout)
+
+
+def follows_the_config(handout: str) -> bool:
+    """Does it have its part about the games, and no part that was edited?"""
+    parts = list(_PART.finditer(handout))
+    return any(part["name"] == "games" for part in parts) and not any(map(_is_edited, parts))
 
 
 def without_marks(handout: str) -> str:
@@ -52,6 +58,10 @@ def without_marks(handout: str) -> str:
 def digest(text: str) -> str:
     """An editor may wrap the lines anew."""
     return hashlib.sha256("".join(text.split()).encode()).hexdigest()[:8]
+
+
+def _is_edited(part: re.Match[str]) -> bool:
+    return bool(part["text"].strip()) and part["digest"] != digest(part["text"])
 
 
 def _games(rule_sets: Sequence[RuleSet], workbench: str) -> Iterator[str]:

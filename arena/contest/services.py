@@ -19,6 +19,7 @@ from arena.contest.format_1 import adopt_final, migrate
 from arena.contest.ladder import Ladder
 from arena.contest.sessions import Sessions
 from arena.contest.sign_in_link import SignInLink
+from arena.contest.starter_score import StarterScore
 from arena.contest.throttle import Throttle
 from arena.errors import ArenaError
 from arena.text.language import _, plural, retold
@@ -67,6 +68,7 @@ class Services:
         self.finals = Finals(self.contest, cores)
         self.sessions = Sessions(database)
         self.sign_in_link = SignInLink()
+        self.starter_score = StarterScore(self._markers)
         self.wrong_codes = Throttle(MOST_WRONG_CODES, seconds=60)
         self.uploads = Throttle(MOST_UPLOADS, seconds=600)
         self._is_closed = threading.Event()

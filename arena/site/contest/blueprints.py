@@ -16,6 +16,7 @@ from arena.site.contest import (
     everyone,
     final,
     gradebook,
+    handout,
     pupil,
     setup,
     sparring,
@@ -50,6 +51,6 @@ def register(app: Flask, services: Services) -> None:
             "contest", "arena.site.contest", static_folder="static", template_folder="templates", url_prefix="/contest"
         )
     )
-    teachers_pages = (teacher, setup, class_list, codes, final, gradebook)
+    teachers_pages = (teacher, setup, handout, class_list, codes, final, gradebook)
     for module in (access, template_helpers, api, everyone, pupil, sparring, *teachers_pages):
         app.register_blueprint(module.blueprint)

@@ -2,19 +2,66 @@
 
 import tempfile
 from datetime import date
+from functools import partial
 
-from flask import render_template, send_file
+from flask import flash, redirect, render_template, request, send_file, url_for
+from flask.typing import ResponseReturnValue
 from werkzeug import Response
+from werkzeug.exceptions import BadRequest
 
+from arena.config.levels import MOST_POINTS
+from arena.contest import materials, setup
 from arena.contest.backup import write_backup
-from arena.site.contest.access import contest, open_to
+from arena.contest.handout import follows_the_config
+from arena.contest.marking import Mark, Upload
+from arena.contest.new_folder import TEMPLATES
+from arena.contest.setup import ChangedMeanwhile, Configs, Offer
+from arena.errors import ArenaError
+from arena.reports.words.levels import earned_in_words, level_rules
+from arena.score.levels import level_scores
+from arena.site.contest.access import contest, in_a_child, open_to, services
+from arena.site.contest.new_level import NewLevel, level_lines
+from arena.site.workbench.game_form import ALL_PRESETS
+from arena.text.language import LANGUAGES, _, language, speaking
+from arena.text.wording import one_line
 
 blueprint = open_to("setup", "teacher", url_prefix="/teacher/setup")
 
 
 @blueprint.get("/")
 def show() -> str:
-    return render_template("contest/setup.html")
+    contest.follow_folder()
+    return _page()
+
+
+@blueprint.post("/template")
+def use_template() -> ResponseReturnValue:
+    template, tag = request.form["template"], request.form.get("language", language())
+    if template not in TEMPLATES or tag not in LANGUAGES:
+        raise BadRequest
+    with speaking(tag):
+        new = Configs.of_template(template)
+    try:
+        return _save_or_ask(_unchanged_configs(), new, is_whole=True)
+    except ArenaError as error:
+        return _refusal(error)
+
+
+@blueprint.post("/levels")
+def set_levels() -> ResponseReturnValue:
+    try:
+        old = _unchanged_configs()
+        rows = setup.offers(old, contest.practice)
+        wanted = [row for row in rows if row.level.level.name in request.form.getlist("level")]
+        ticked = {row.level.level.name: _points_of(row) for row in wanted}
+        added = _added_level(old, rows)
+        if not ticked and not added:
+            raise ArenaError(_("Tick at least one level."))
+        new = setup.with_levels(old, contest.practice, ticked, added)
+        in_a_child(partial(new.check, contest.folder.root))
+        return _save_or_ask(old, new, is_whole=False)
+    except ArenaError as error:
+        return _refusal(error)
 
 
 @blueprint.get("/backup.zip")
@@ -27,3 +74,90 @@ def backup() -> Response:
         raise
     file.seek(0)
     return send_file(file, as_attachment=True, download_name=f"{contest.folder.root.name}-{date.today()}.zip")
+
+
+def _unchanged_configs() -> Configs:
+    return setup.unchanged_configs(contest, request.form.get("digest", ""))
+
+
+def _save_or_ask(old: Configs, new: Configs, is_whole: bool) -> ResponseReturnValue:
+    """No line that a person may have written goes unseen, and no template is changed under the pupils' feet."""
+    is_untouched = setup.are_untouched(contest, old)
+    differences = new.differences_from(old)
+    loses_lines = not is_untouched and any(line.startswith("-") for line in differences)
+    if (loses_lines or (is_whole and contest.entries())) and "confirmed" not in request.form:
+        return render_template("contest/setup_confirm.html", differences=differences if loses_lines else [])
+    setup.save_configs(contest, new, old.digest, is_all_arenas=is_whole or is_untouched)
+    flash(_("The levels are saved."), "good")
+    return redirect(url_for(".show"))
+
+
+def _points_of(row: Offer) -> float | None:
+    level = row.level.level
+    points = None if row.level.is_duel else _typed_points(f"points-{level.name}")
+    if points is None and level.points:
+        raise ArenaError(_("Give '{name}' its points.", name=level.title))
+    return points
+
+
+def _typed_points(field: str) -> float | None:
+    typed = request.form.get(field, "").strip()
+    points = request.form.get(field, type=float)
+    if typed and (points is None or not 0 <= points <= MOST_POINTS):
+        raise ArenaError(
+            _(
+                "'{typed}' is not a number of points from 0 to {most:,}. Write one such as 10 or 12.5.",
+                typed=typed[:60],
+                most=MOST_POINTS,
+            )
+        )
+    return None if points is None else round(abs(points), 2)
+
+
+def _added_level(configs: Configs, rows: list[Offer]) -> dict[str, str]:
+    fields = ("preset", "address", "title", "hint", "starts")
+    preset, address, title, hint, starts = (one_line(request.form.get(field, "")) for field in fields)
+    if not (preset or address):
+        if title or hint or starts:
+            raise ArenaError(_("For the new level, choose a ready-made game or paste an address."))
+        return {}
+    rule_sets = contest.practice.rule_sets
+    has_matches = all(rule_set.has_matches for rule_set in rule_sets)
+    level = NewLevel(preset, address, title, hint, starts, _typed_points("points"), has_matches)
+    taken = {*configs.split(setup.FINAL).levels, *(row.level.level.name for row in rows)}
+    return in_a_child(partial(level_lines, level, taken | {rule_set.name for rule_set in rule_sets}))
+
+
+def _refusal(error: ArenaError) -> tuple[str, int]:
+    """What was typed stays, unless it was typed about other levels than there are now."""
+    if isinstance(error, ChangedMeanwhile):
+        return _page(error.text), 409
+    return _page(error.text, keeps_form=request.endpoint == "setup.set_levels"), 400
+
+
+def _page(refusal: str = "", keeps_form: bool = False) -> str:
+    configs = Configs.read(contest.folder)
+    try:
+        rows, obstacle = setup.offers(configs, contest.practice), ""
+    except ArenaError as error:
+        rows, obstacle = [], error.text
+    name, source = next(iter(materials.starters(contest.folder).items()))
+    starter = services.starter_score.of(Upload(name, source.encode()), contest.practice)
+    return render_template(
+        "contest/setup.html",
+        digest=configs.digest,
+        templates=TEMPLATES,
+        template=setup.template_of(contest.practice),
+        template_levels=setup.template_levels,
+        rows=rows,
+        obstacle=contest.faults.get(setup.PRACTICE, obstacle),
+        presets=ALL_PRESETS,
+        starter_name=name,
+        starter=starter,
+        starter_levels=level_scores(starter.parts, contest.practice.rule_sets) if isinstance(starter, Mark) else [],
+        level_rules=level_rules,
+        earned_in_words=earned_in_words,
+        handout_follows=follows_the_config(materials.handout_text(contest.folder, contest.practice)),
+        refusal=refusal,
+        typed=request.form if keeps_form else None,
+    )

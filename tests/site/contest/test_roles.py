@@ -27,9 +27,12 @@ FORMS = {
     "/teacher/class/pupils/<int:key>": {"id": "1001", "name": f"Amy Wu {MARKUP}"},
     "/teacher/class/add": {"id": "1005", "name": "Eve"},
     "/teacher/class/new-code": {"id": "1004"},
+    "/teacher/setup/template": {"template": "full"},
+    "/teacher/setup/handout": {"text": MARKUP, "preview": "yes"},
     "/teacher/final/reveal": {"revealed": "no"},
     "/teacher/final/gradebook": {"column": "Cup", "points": "10"},
 }
+NAMING_NO_FILES = {"/teacher/setup/template", "/teacher/setup/levels"}  # so they count as out of date
 GRADEBOOK = b"Student,ID,SIS User ID,Cup\nAmy Wu,1001,1001,\n"
 
 
@@ -139,7 +142,8 @@ def test_each_form_needs_its_role_and_its_own_token(site, person):
                 assert visitor.client.post(address, data=fields | token).status_code == 400, rule
             sheet = (io.BytesIO(GRADEBOOK), "canvas.csv")
             upload = {"file": (io.BytesIO(PERFECT.encode()), "bot.py")} if rule.endswith("/versions") else {}
-            assert visitor.post(address, **fields, sheet=sheet, **upload).status_code in (200, 204, 302), rule
+            accepted = (409,) if rule in NAMING_NO_FILES else (200, 204, 302)
+            assert visitor.post(address, **fields, sheet=sheet, **upload).status_code in accepted, rule
         else:
             assert visitor.post(address, **fields).status_code == (403 if person else 401), rule
     if person == "teacher":

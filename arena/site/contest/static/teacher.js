@@ -29,6 +29,14 @@ function offerTheColumnsPoints(form) {
   points.required = true;
 }
 
+function askBeforeLeavingUnsavedText(form) {
+  let isUnsaved = form.dataset.guardText === "unsaved";
+  form.addEventListener("input", () => (isUnsaved = true));
+  form.addEventListener("submit", () => (isUnsaved = false));
+  addEventListener("beforeunload", (event) => isUnsaved && event.preventDefault());
+}
+
+document.querySelectorAll("[data-guard-text]").forEach(askBeforeLeavingUnsavedText);
 document.querySelectorAll("[data-preview]").forEach(previewAsMenusChange);
 document.querySelectorAll("[data-slips]").forEach(printTheTypedAddress);
 document.querySelectorAll("[data-gradebook]").forEach(offerTheColumnsPoints);

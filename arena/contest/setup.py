@@ -1,0 +1,218 @@
+"""What the set-up page does to `practice.yaml` and `final.yaml`."""
+
+import hashlib
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from arena.api.setup import solvable_rule_sets
+from arena.config.document import parse_document
+from arena.config.tournament import Config, read_config
+from arena.contest.config_text import ConfigText, split_config
+from arena.contest.contest import Contest
+from arena.contest.folder import Folder
+from arena.contest.handout import filled_in
+from arena.contest.materials import HANDOUT
+from arena.contest.new_folder import TEMPLATES, contest_files
+from arena.contest.sources import Source, differences
+from arena.errors import ArenaError
+from arena.files import replace_file
+from arena.game.levels import Level
+from arena.game.rules import RuleSet
+from arena.score.levels import LevelScore
+from arena.text.language import _, language, speaking
+
+PRACTICE, FINAL = "practice.yaml", "final.yaml"
+
+_ROSTER_LINE = re.compile(r"^roster: roster\.csv$", re.MULTILINE)  # the site adds it
+
+
+class ChangedMeanwhile(ArenaError):
+    """The form was made from earlier files."""
+
+
+@dataclass(frozen=True)
+class Configs:
+    texts: dict[str, str]  # by file name
+
+    @staticmethod
+    def read(folder: Folder) -> "Configs":
+        return Configs({name: text_of(folder.root / name) for name in (PRACTICE, FINAL)})
+
+    @staticmethod
+    def of_template(template: str) -> "Configs":
+        """In the language in force, and with new seeds for the final."""
+        files = contest_files(template)
+        return Configs({name: files[name] for name in (PRACTICE, FINAL)})
+
+    @property
+    def digest(self) -> str:
+        return digest_of(*(_ROSTER_LINE.sub("", text).rstrip() for text in self.texts.values()))
+
+    def split(self, name: str) -> ConfigText:
+        return split_config(self.texts[name], name)
+
+    def config(self, name: str, root: Path) -> Config:
+        return read_config(parse_document(self.texts[name].encode(), name), root, Path(name).stem)
+
+    def check(self, root: Path) -> None:
+        """A job for a child, as it may have to solve a game."""
+        for name in self.texts:
+            levels = [each.level for each in solvable_rule_sets(self.config(name, root)) if each.level]
+            if levels and not any(level.points for level in levels):
+                raise ArenaError(_("Give at least one level more than 0 points, or there are no grades."))
+
+    def differences_from(self, old: "Configs") -> list[str]:
+        def sources(configs: Configs) -> list[Source]:
+            return [
+                Source(name, _ROSTER_LINE.sub("", text).rstrip().split("\n")) for name, text in configs.texts.items()
+            ]
+
+        return differences(sources(old), sources(self))
+
+
+class Offer(NamedTuple):
+    """A row of the page: a level of the contest, or one of its template that it lacks."""
+
+    level: LevelScore
+    is_in_use: bool
+
+
+def template_of(practice: Config) -> str | None:
+    """The one that has most of the contest's levels. Two templates may use one name, but with other starts."""
+    own = {(rule_set.level.name, rule_set.starts) for rule_set in practice.rule_sets if rule_set.level}
+
+    def shared_levels(template: str) -> int:
+        return sum((each.level.name, each.rule_sets[0].starts) in own for each in template_levels(template))
+
+    best = max(TEMPLATES, key=shared_levels)
+    return best if shared_levels(best) else None
+
+
+@cache
+def template_levels(template: str) -> list[LevelScore]:
+    with speaking("en"):  # titles are translated when they are shown
+        configs = Configs.of_template(template)
+    return _levels(configs, configs.config(PRACTICE, Path()))
+
+
+def offers(configs: Configs, practice: Config) -> list[Offer]:
+    """In the contest's order. What it lacks stands where its template has it."""
+    rows = [Offer(level, is_in_use=True) for level in _levels(configs, practice)]
+    template = template_of(practice)
+    place = 0
+    for level in template_levels(template) if template else ():
+        names = [row.level.level.name for row in rows]
+        if level.level.name in names:
+            place = names.index(level.level.name)
+        else:
+            rows.insert(place, Offer(level, is_in_use=False))
+        place += 1
+    return rows
+
+
+def with_levels(
+    configs: Configs, practice: Config, ticked: Mapping[str, float | None], added: Mapping[str, str]
+) -> Configs:
+    """`ticked` has the points of the offers that are wanted, and `added` the lines of new levels."""
+    rows, template = offers(configs, practice), template_of(practice)
+    source = Configs.of_template(template) if template else configs
+    names = [row.level.level.name for row in rows]
+    texts = {}
+    for file in configs.texts:
+        text = configs.split(file)
+        for name, lines in added.items():
+            text = text.with_level(name, lines, next_ones=[])
+        for place, row in enumerate(rows):
+            name = names[place]
+            if name not in ticked:
+                text = text.without(name) if row.is_in_use else text
+                continue
+            if not row.is_in_use and name not in text.levels:
+                text = text.with_level(name, source.split(file).levels[name], names[place + 1 :])
+            points = ticked[name]
+            if points is not None and points != row.level.level.points:
+                text = text.with_points(name, points)
+        texts[file] = str(text)
+    return Configs(texts)
+
+
+def are_untouched(contest: Contest, configs: Configs) -> bool:
+    """Did the site write all that is in them?"""
+    return bool(contest.database.setting("own_configs") == configs.digest)
+
+
+def note_as_untouched(contest: Contest, configs: Configs) -> None:
+    contest.database.set(own_configs=configs.digest)
+
+
+def unchanged_configs(contest: Contest, digest: str) -> Configs:
+    contest.follow_folder()
+    configs = Configs.read(contest.folder)
+    _check_unchanged(configs.digest, digest)
+    return configs
+
+
+def save_configs(contest: Contest, configs: Configs, old_digest: str, is_all_arenas: bool) -> None:
+    folder = contest.folder
+    with contest.standing_still():
+        old = unchanged_configs(contest, old_digest)
+        for name in (FINAL, PRACTICE):
+            if configs.texts[name] != old.texts[name]:
+                _replace_keeping_a_copy(folder, name, configs.texts[name])
+        if is_all_arenas:
+            note_as_untouched(contest, configs)
+        if contest.class_list.pupils:
+            folder.name_roster_in_final()
+        contest.follow_folder()
+        if handout := text_of(folder.root / HANDOUT):
+            save_handout(contest, handout, digest_of(handout))
+
+
+def save_handout(contest: Contest, text: str, old_digest: str) -> None:
+    """The file is for printing too, so the parts that follow the levels are written out."""
+    with contest.standing_still():
+        old = text_of(contest.folder.root / HANDOUT)
+        _check_unchanged(digest_of(old), old_digest)
+        with speaking(contest.practice.language or language()):
+            new = filled_in(text, contest.practice)
+        if new != old:
+            _replace_keeping_a_copy(contest.folder, HANDOUT, new)
+
+
+def _check_unchanged(digest: str, expected: str) -> None:
+    if digest != expected:
+        raise ChangedMeanwhile(
+            _("The files have changed since that page was opened, so nothing was saved. Check, and try again.")
+        )
+
+
+def _replace_keeping_a_copy(folder: Folder, name: str, text: str) -> None:
+    path = folder.root / name
+    if path.is_file():
+        folder.keep_copy(path)
+    replace_file(path, text)
+
+
+def text_of(path: Path) -> str:
+    """Empty for a file that is missing."""
+    return path.read_text("utf-8-sig", errors="replace") if path.is_file() else ""
+
+
+def digest_of(*texts: str) -> str:
+    return hashlib.sha256(ascii(texts).encode()).hexdigest()
+
+
+def _levels(configs: Configs, config: Config) -> list[LevelScore]:
+    """A rule set that has no points yet is offered as a level too."""
+    names = list(configs.split(PRACTICE).levels)
+    members: dict[str, list[RuleSet]] = {}
+    for rule_set in config.rule_sets:
+        family = rule_set.name if rule_set.name in names else rule_set.name.rpartition("-")[0]
+        members.setdefault(rule_set.level.name if rule_set.level else family, []).append(rule_set)
+    return [
+        LevelScore(members[name][0].level or Level(name), tuple(members[name]), ()) for name in names if name in members
+    ]
