@@ -16,7 +16,7 @@ function claimLine(claim) {
 // Neighbouring claims with one note are one statement, tried under several rule sets.
 function drawClaims() {
   const statements = [];
-  for (const claim of DATA.claims.filter((each) => inScope(scopeOf(view), each.rules))) {
+  for (const claim of DATA.claims.filter((each) => scopeOf(view) === DATA.scopes[0] || each.ruleSets.includes(view.rules))) {
     if (claim.note !== statements.at(-1)?.note) statements.push({ note: claim.note, lines: [] });
     statements.at(-1).lines.push(claimLine(claim));
   }

@@ -10,10 +10,10 @@ from arena.game.review import review
 from arena.reports.replays import Replay, replay_data
 from arena.reports.words.games import outcome
 from arena.reports.words.rules import describe
-from arena.reports.words.verdicts import claim_title, verdict_name
+from arena.reports.words.verdicts import claim_title, score_claim_title, score_found, verdict_name
 from arena.standings.examples import ALL_RULE_SETS, games_to_replay
 from arena.standings.tables import Standings
-from arena.store.manifest import ClaimVerdict
+from arena.store.manifest import ClaimVerdict, ScoreVerdict
 from arena.text.language import N_, _, translated
 
 _MOST_GAMES = 1_500
@@ -56,6 +56,9 @@ def game_data(standings: Standings, bots: Sequence[str], names: Mapping[str, str
             title = _("How {bot} loses at {rules}", bot=bot, rules=claim.rule_set.name)
             game = {"title": title, **listed(claim.rule_set.name, _counter_example(claim, claim.example, bot))}
         claims.append(_claim(claim, bot) | {"game": game})
+    claims += [_score_claim(claim, names[claim.bot], standings) for claim in store.manifest.score_claims]
+    if store.manifest.aliases:  # a glob's bots come in the order of their real names, which would give them away
+        claims.sort(key=lambda claim: (claim["note"], claim["title"]))
     return {"games": games, "claims": claims, "replays": replay_data(replays), "texts": list(rules_in_words)}
 
 
@@ -91,11 +94,27 @@ def _claim(claim: ClaimVerdict, bot: str) -> dict[str, Any]:
         surprise = _("Expected: {verdict}.", verdict=verdict_name(claim.expect))
     else:
         surprise = _("Expected: no refutation.")
-    return {
-        "rules": claim.rule_set.name,
+    return _verdict(claim, bot) | {
+        "ruleSets": [claim.rule_set.name],
         "title": claim_title(bot, claim.rule_set.name, claim.rule_set.starts, claim.seat),
+        "surprise": surprise,
+    }
+
+
+def _score_claim(claim: ScoreVerdict, bot: str, standings: Standings) -> dict[str, Any]:
+    """A claim of the whole score is about every rule set."""
+    rule_sets = standings.manifest.rule_sets
+    return _verdict(claim, bot) | {
+        "ruleSets": [each.name for each in rule_sets if claim.rules in ("", each.name, each.level and each.level.name)],
+        "title": score_claim_title(bot, claim.rules, claim.score_at_least),
+        "surprise": "" if claim.as_expected else score_found(claim),
+        "game": None,
+    }
+
+
+def _verdict(claim: ClaimVerdict | ScoreVerdict, bot: str) -> dict[str, Any]:
+    return {
         "note": translated(claim.note) if bot == claim.bot else "",  # a note on an entry may well name its author
         "verdict": claim.verdict,
         "verdictTitle": verdict_name(claim.verdict),
-        "surprise": surprise,
     }
