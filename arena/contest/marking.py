@@ -17,7 +17,7 @@ from arena.sandbox.self_test import missing_guards
 from arena.score.lost_games import lost_game
 from arena.score.marking import score_part
 from arena.score.questions import Part, parts_of
-from arena.store.scores import LostGame, PartScore, total_score
+from arena.store.scores import PartScore, total_score
 from arena.text.language import _
 
 STEP_SECONDS = 5
@@ -34,10 +34,6 @@ class Upload(NamedTuple):
 class Mark:
     parts: tuple[PartScore, ...]
     score: float | None
-
-    @property
-    def lost_game(self) -> LostGame | None:
-        return next((part.lost_game for part in self.parts if part.lost_game), None)
 
 
 @dataclass(frozen=True)
