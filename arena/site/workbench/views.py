@@ -12,12 +12,15 @@ from flask.typing import ResponseReturnValue
 from arena.reports.tables.text import percent
 from arena.site.workbench.downloads import FILES, MEDIA_TYPES
 from arena.site.workbench.game_form import ALL_PRESETS, PILES_PRESETS, PRESETS, preset_fields
+from arena.site.workbench.jobs import Answer
 from arena.site.workbench.opponents import OPPONENTS
 from arena.site.workbench.pages import STEPS, Refusal, address, ask, step_page
+from arena.site.workbench.paper_games import Reading
 from arena.site.workbench.play_step import FRIEND, joined
 from arena.site.workbench.project import (
     AFTER_ROW,
     SUPPLY_ROW,
+    FieldError,
     Fields,
     Project,
     edited,
@@ -66,24 +69,45 @@ def make() -> ResponseReturnValue:
 
 @blueprint.get("/play")
 def play() -> ResponseReturnValue:
-    project, paper = Project.read(request.args), _choices("paper", "read")
-    choices = project.match | _choices("move", "hint")
-    mistake = reading = None
+    project = Project.read(request.args)
     if "paper" in request.args:
-        answer = ask("play", "paper", project, choices | paper, shown_here=_is_paper_control)
-        mistake, reading = answer.mistake, answer.result
-        choices |= {"played": joined(reading.moves)} if reading else {}
-    if not mistake:
-        answer = ask("play", "play", project, choices, shown_here=_is_paper_control)
-        mistake = answer.mistake
-    if mistake:  # a new game is shown, and what was typed stays in its boxes
-        answer = ask("play", "play", project, {"against": FRIEND})._replace(mistake=mistake)
-        kept = {"paper": choices.get("played", ""), "review": "on"} | paper | _choices("from")
-        project = project.playing({"against": FRIEND})
-    else:
-        game, kept = answer.result, paper
-        project = project.playing(choices | {"against": game.against, "seat": game.seat, "played": game.played})
-    return step_page("play", project, answer, kept, OPPONENTS=OPPONENTS, reading=reading)
+        return _paper_game(project)
+    answer = _played(project, _choices("move", "hint"))
+    if answer.mistake:  # the address holds no legal game, so its moves go into the box where they can be mended
+        typed = {"paper": project.match.get("played", "")} | _choices("from")
+        return _play_page(project.playing({}), _played(project.playing({})), typed, mistake=answer.mistake)
+    return _play_page(project, answer, {})
+
+
+def _paper_game(project: Project) -> ResponseReturnValue:
+    typed = _choices("paper", "read", "from")
+    answer = ask("play", "paper", project, typed, shown_here=_is_paper_control)
+    reading = answer.result
+    if reading:
+        on_paper = project.playing(typed | {"against": FRIEND, "review": "on", "played": joined(reading.moves)})
+        answer = _played(on_paper)
+        if not answer.mistake:
+            return _play_page(on_paper, answer, typed, reading)
+    # The game that was in progress stays. The field `from` belongs to the one on paper.
+    project = project.playing(project.match | {"from": ""})
+    in_progress = _played(project)
+    if in_progress.mistake:
+        project = project.playing({})
+        in_progress = _played(project)
+    return _play_page(project, in_progress, typed, reading, answer.mistake)
+
+
+def _played(project: Project, choices: Fields | None = None) -> Answer:
+    return ask("play", "play", project, project.match | (choices or {}), shown_here=_is_paper_control)
+
+
+def _play_page(
+    project: Project, answer: Answer, typed: Fields, reading: Reading | None = None, mistake: FieldError | None = None
+) -> ResponseReturnValue:
+    """Its address holds the opponent's reply too, so that a reload does not draw another."""
+    game = answer.result
+    project = project.playing(project.match | {"against": game.against, "seat": game.seat, "played": game.played})
+    return step_page("play", project, answer._replace(mistake=mistake), typed, OPPONENTS=OPPONENTS, reading=reading)
 
 
 @blueprint.get("/solve")

@@ -397,6 +397,11 @@ def test_a_paper_race_says_how_it_was_read_and_offers_the_other_way(get):
     assert kept(get("play", link(as_moves, "these numbers are running totals")))["played"] == "1,1,2"
 
 
+def test_a_mistake_on_paper_leaves_the_game_in_progress(get):
+    playing = kept(get("play", RACE | {"against": "greedy", "played": "1,3"}))
+    assert link(get("play", playing | {"paper": "9 9", "from": "30"}, 400), "Next: See who wins") == playing
+
+
 @pytest.mark.parametrize("step", [step for step in STEPS if step != "play"])
 def test_a_game_in_progress_outlasts_a_visit_to_another_step(get, step):
     playing = kept(get("play", RACE | {"against": "greedy", "seat": "second", "played": "3,1"}))
