@@ -28,6 +28,7 @@ def check(
     BOT is your bot's file, folder or zip. Exits with 1 if it would forfeit.
     """
     with failure_reported_to(gradescope):
+        options.start_fork_server()
         from arena.api.check import check as check_bot
 
         result = check_bot(bot, config, workers=workers, confine=confine)

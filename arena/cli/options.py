@@ -23,3 +23,10 @@ def show(text: str) -> None:
 
 def show_json(value: object) -> None:
     print(json.dumps(value))
+
+
+def start_fork_server() -> None:
+    """Before the slow imports, so that another core does it meanwhile."""
+    from arena.sandbox.spawn import fork_server
+
+    fork_server()

@@ -37,6 +37,7 @@ def run(
 
     CONFIG is a YAML file, or papers, dice, race or contest.
     """
+    options.start_fork_server()
     try:
         results = arena.run(
             config, out, workers=workers, seed=seed, fresh=fresh, exact=exact, scheduler=scheduler, confine=confine

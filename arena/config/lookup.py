@@ -2,6 +2,7 @@
 
 import os
 import reprlib
+from functools import cache
 from importlib import resources
 from pathlib import Path
 
@@ -19,6 +20,7 @@ from arena.text.language import _
 Source = str | os.PathLike[str] | dict[str, object]
 
 
+@cache
 def bundled(kind: str) -> dict[str, Path]:
     """The bundled `bots` or `configs`, by name."""
     files = sorted(Path(str(resources.files(f"arena.{kind}"))).iterdir())

@@ -97,7 +97,7 @@ def _single(use: str, folder: Path, encoding: str | None) -> Bot:
     if not _is_bot_file(path):
         _check_is_container(path)
         return _packed_entry(path, encoding)
-    if path.resolve() in (known.resolve() for known in bundled("bots").values()):
+    if (known := bundled("bots").get(path.resolve().stem)) and known.samefile(path):
         return _bundled_bot(path)
     return _lone_file(path, encoding)
 

@@ -2,6 +2,7 @@
 
 import marshal
 from functools import cache
+from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from types import CodeType
 
@@ -39,4 +40,11 @@ def host_script() -> bytes:
 
 def _compiled(module: str) -> CodeType:
     path = _PACKAGES_HOME.joinpath(*module.split(".")).with_suffix(".py")
-    return compile(path.read_bytes(), f"<{module}>", "exec", dont_inherit=True)
+    code = SourceFileLoader(module, str(path)).get_code(module)  # which Python has kept compiled
+    assert code
+    return _without_path(code, f"<{module}>")
+
+
+def _without_path(code: CodeType, name: str) -> CodeType:
+    constants = [_without_path(each, name) if isinstance(each, CodeType) else each for each in code.co_consts]
+    return code.replace(co_filename=name, co_consts=tuple(constants))

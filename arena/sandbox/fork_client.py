@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import IO
 
 from arena.errors import ArenaError
-from arena.sandbox.orders import FOLDER_VARIABLES, FORK, LOAD_SCRIPT, NUMBER, STILL_RUNNING, Order
+from arena.sandbox.orders import BRANCH, FOLDER_VARIABLES, FORK, LOAD_SCRIPT, NUMBER, STILL_RUNNING, Order
 from arena.text.language import _
 
 _LONGEST_PATH = 4_096
@@ -35,13 +35,22 @@ class ForkServerLost(ArenaError):
 
 
 class ForkServer:
-    def __init__(self, environment: dict[str, str]) -> None:
+    """One that was started here, or a branch of another process's."""
+
+    def __init__(self, connection: socket.socket, scripts: dict[bytes, int], pid: int) -> None:
+        self.pid = pid
+        self._socket = connection
+        self._scripts = scripts  # their numbers
         self._lock = threading.Lock()
+        self._process: subprocess.Popen[bytes] | None = None
         self._last_words = ""
-        self._scripts: dict[bytes, int] = {}
-        self._socket, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+
+    @staticmethod
+    def start(environment: dict[str, str]) -> "ForkServer":
+        """This does not wait for it."""
+        ours, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         with theirs:
-            self._process = subprocess.Popen(
+            process = subprocess.Popen(
                 [sys.executable, "-S", "-P", "-c", _SERVE, *_import_folders()],
                 cwd="/",
                 env=environment | dict.fromkeys(FOLDER_VARIABLES, "/" * _LONGEST_PATH),
@@ -50,9 +59,28 @@ class ForkServer:
                 stderr=subprocess.PIPE,
                 start_new_session=True,
             )
+        server = ForkServer(ours, {}, process.pid)
+        server._process = process
+        return server
+
+    def branch(self) -> "ForkServer":
+        """A fork of it, for a worker to `adopt`, which is far quicker than starting another."""
+        ours, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        scripts = dict(self._scripts)
+        with theirs:
+            pid = self.ask(BRANCH, [theirs.fileno()])
+        if pid < 0:
+            raise OSError(-pid, os.strerror(-pid))
+        return ForkServer(ours, scripts, pid)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """For a worker that is spawned."""
+        return ForkServer, (self._socket, self._scripts, self.pid)
 
     def is_running(self) -> bool:
-        return self._process.poll() is None
+        if self._process:
+            return self._process.poll() is None
+        return self._socket.fileno() >= 0  # `ask` closes it once the branch is gone
 
     def script_number(self, script: bytes) -> int:
         if script not in self._scripts:
@@ -81,12 +109,12 @@ class ForkServer:
 
     def close(self) -> None:
         self._socket.close()
-        if self._process.stderr and not self._process.stderr.closed:
+        if self._process and self._process.stderr and not self._process.stderr.closed:
             self._process.kill()
             self._last_words = self._process.communicate()[1].decode(errors="replace")[-300:]
 
     def disown(self) -> None:
-        """In a fork of the client, which must not keep its parent's server alive."""
+        """In a process that is not its client, and must not keep it alive."""
         self._socket.close()
 
 
@@ -179,8 +207,12 @@ def own_server(environment: dict[str, str]) -> ForkServer:
     with _servers_lock:
         server = _servers.get(os.getpid())
         if server is None or not server.is_running():
-            server = _servers[os.getpid()] = ForkServer(environment)
+            server = _servers[os.getpid()] = ForkServer.start(environment)
         return server
+
+
+def adopt(branch: ForkServer) -> None:
+    _servers[os.getpid()] = branch
 
 
 @atexit.register

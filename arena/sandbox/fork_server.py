@@ -13,12 +13,14 @@ import os
 import signal
 import socket
 import sys
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from types import ModuleType
 from typing import NoReturn
 
 from arena.sandbox import guards
-from arena.sandbox.orders import FOLDER_VARIABLES, FORK, LOAD_SCRIPT, NUMBER, STILL_RUNNING, Order
+from arena.sandbox.orders import BRANCH, FOLDER_VARIABLES, FORK, LOAD_SCRIPT, NUMBER, STILL_RUNNING, Order
 
 # Many bots import these.
 _PRELOADED = ("collections", "functools", "itertools", "json", "math", "random", "traceback")
@@ -34,6 +36,7 @@ class _Server:
         self._has_landlock = guards.landlock_works()
         self._has_seccomp = guards.seccomp_works()
         self._scripts: list[ModuleType] = []
+        self._branches: list[int] = []
 
     def answer_requests(self) -> None:
         while True:
@@ -42,9 +45,11 @@ class _Server:
                 return
             [request] = NUMBER.unpack(message)
             if request == FORK:
-                answer = self._fork(descriptors)
+                answer = _forked(partial(self._be_child, descriptors))
             elif request == LOAD_SCRIPT:
                 answer = self._load_script(descriptors[0])
+            elif request == BRANCH:
+                answer = self._branch(descriptors[0])
             else:
                 answer = _exit_status(request)
             for descriptor in descriptors:
@@ -60,14 +65,23 @@ class _Server:
         gc.freeze()  # or a collection in a child would copy every page
         return len(self._scripts) - 1
 
-    def _fork(self, descriptors: list[int]) -> int:
-        try:
-            pid = os.fork()
-        except OSError as error:
-            return -(error.errno or errno.EAGAIN)
-        if pid == 0:
-            self._be_child(descriptors)
+    def _branch(self, client: int) -> int:
+        self._branches = [pid for pid in self._branches if os.waitpid(pid, os.WNOHANG) == (0, 0)]
+        pid = _forked(partial(self._be_branch, client))
+        if pid > 0:
+            self._branches.append(pid)
         return pid
+
+    def _be_branch(self, client: int) -> NoReturn:
+        try:
+            self._client.close()
+            os.dup2(client, 0)
+            os.close(client)
+            self._pid, self._client, self._branches = os.getpid(), socket.socket(fileno=os.dup(0)), []
+            os.dup2(1, 2)  # or whoever reads the first server's last words would wait for this one too
+            self.answer_requests()
+        finally:
+            os._exit(0)
 
     def _be_child(self, descriptors: list[int]) -> NoReturn:
         """The last descriptor brings the order. It closes once the command runs, or takes back an error's number."""
@@ -119,6 +133,16 @@ def serve(standard_path: list[str]) -> NoReturn:
     _forget_foreign_modules()
     server.answer_requests()
     os._exit(0)
+
+
+def _forked(be_child: Callable[[], NoReturn]) -> int:
+    try:
+        pid = os.fork()
+    except OSError as error:
+        return -(error.errno or errno.EAGAIN)
+    if pid == 0:
+        be_child()
+    return pid
 
 
 def _forget_foreign_modules() -> None:

@@ -7,6 +7,7 @@ from typing import TypedDict
 NUMBER = struct.Struct("i")
 FORK = 0  # comes with four descriptors, and is answered with a process id, or with minus an error's number
 LOAD_SCRIPT = -1  # comes with a descriptor to read it from, and is answered with the script's number
+BRANCH = -2  # comes with a socket, which a fork of the server then serves, and is answered as FORK is
 STILL_RUNNING = 1_000  # any other request is a process id, and is answered with this or with its exit status
 
 # These variables name the process's own folder.

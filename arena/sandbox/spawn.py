@@ -14,7 +14,7 @@ from pathlib import Path
 
 import psutil
 
-from arena.sandbox.fork_client import ForkedChild, own_server
+from arena.sandbox.fork_client import ForkedChild, ForkServer, own_server
 from arena.sandbox.orders import FOLDER_VARIABLES, Order
 from arena.sandbox.pipes import Child
 from arena.sandbox.readable_paths import library_folders, readable_paths
@@ -55,7 +55,7 @@ def start(
 
     With a `compiled_script`, the command is that script's arguments.
     """
-    clean = {name: os.environ[name] for name in _INHERITED if name in os.environ} | _ENVIRONMENT
+    clean = _clean_environment()
     own_folder = dict.fromkeys((*FOLDER_VARIABLES, "TEMP", "TMP", "USERPROFILE"), str(folder))
     environment = clean | own_folder | (variables or {})
     if sys.platform != "linux":
@@ -79,6 +79,11 @@ def start(
         writable=[str(path) for path in (folder, *also_writable, os.devnull)],
     )
     return ForkedChild(server, order)
+
+
+def fork_server() -> ForkServer | None:
+    """This process's own, on Linux. Asking early lets it start while other work goes on."""
+    return own_server(_clean_environment()) if sys.platform == "linux" else None
 
 
 def compiled_script(source: bytes, name: str) -> bytes:
@@ -106,6 +111,10 @@ def kill(child: Child) -> None:
             os.killpg(child.pid, signal.SIGKILL)
     child.kill()
     child.wait()
+
+
+def _clean_environment() -> dict[str, str]:
+    return {name: os.environ[name] for name in _INHERITED if name in os.environ} | _ENVIRONMENT
 
 
 def _start_unguarded(command: Sequence[str], script: bytes | None, folder: Path, environment: dict[str, str]) -> Child:

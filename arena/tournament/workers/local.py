@@ -19,10 +19,11 @@ from typing import Any, NamedTuple
 from multiprocessing_logging import MultiProcessingHandler
 
 from arena.config.tournament import Limits
+from arena.players.host_script import host_script
 from arena.players.player_cache import PlayerCache
 from arena.players.process import SandboxSettings
-from arena.sandbox.fork_client import ForkServerLost
-from arena.sandbox.spawn import Confinement
+from arena.sandbox.fork_client import ForkServer, ForkServerLost, adopt
+from arena.sandbox.spawn import Confinement, fork_server
 from arena.sandbox.workspace import clear_workspace, new_workspace
 from arena.tournament.interrupts import STOP_SIGNALS
 from arena.tournament.workers.interface import Job, JobResult, WorkerLost, log_file, worker_log
@@ -117,10 +118,24 @@ class LocalWorkers:
         settings = (self._workspace, self._limits, self._confinement, self._log.queue, self._halt_reader)
         for number, core in enumerate(_own_cores(self.size), 1):
             ours, theirs = context.Pipe()
-            process = context.Process(target=_work, args=(theirs, core, *settings), name=f"Process-{number}")
-            with _main_module_hidden(), theirs:
+            with _main_module_hidden(), theirs, _branch_of_fork_server() as branch:
+                process = context.Process(target=_work, args=(theirs, branch, core, *settings), name=f"Process-{number}")
                 process.start()
             self._workers.append(_Worker(process, ours))
+
+
+@contextlib.contextmanager
+def _branch_of_fork_server() -> Iterator[ForkServer | None]:
+    server = fork_server()
+    if server is None:
+        yield None
+        return
+    server.script_number(host_script())  # once, for all workers
+    branch = server.branch()
+    try:
+        yield branch
+    finally:
+        branch.disown()
 
 
 def _own_cores(workers: int) -> list[int | None]:
@@ -145,11 +160,14 @@ def _main_module_hidden() -> Iterator[None]:
 
 
 def _work(
-    pipe: Pipe, core: int | None, workspace: Path, limits: Limits, confinement: Confinement, log_queue: Any, halt: Pipe
+    pipe: Pipe, branch: ForkServer | None, core: int | None, workspace: Path, limits: Limits, confinement: Confinement, log_queue: Any, halt: Pipe
 ) -> None:
-    if sys.platform == "linux" and core is not None:
+    if branch:
+        adopt(branch)
+    if sys.platform == "linux" and branch and core is not None:
         with contextlib.suppress(OSError):  # a container may forbid it
             os.sched_setaffinity(0, [core])
+            os.sched_setaffinity(branch.pid, [core])
     for number in STOP_SIGNALS:
         signal.signal(number, signal.SIG_IGN)  # the main process decides how to stop
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
