@@ -3,6 +3,7 @@
 import atexit
 import gc
 import io
+import os
 import sys
 
 import click
@@ -49,6 +50,7 @@ def main() -> None:
     # Looking for garbage among the libraries' objects, while they load and at the exit, takes a fifth of a short run.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     atexit.register(gc.freeze)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # or NumPy starts threads that spin on the workers' cores
     with speaking(command_language()), interrupt_on_stop_signals():
         translate_commands(commands)
         _run_command()

@@ -24,6 +24,7 @@ from arena.entries.courses.uploads import LARGEST_ENTRY_MB
 from arena.errors import ArenaError
 from arena.game.positions import Position
 from arena.sandbox.readable_paths import library_folders
+from arena.sandbox.spawn import compiled_script, fork_server
 from arena.text.language import _
 
 _MAIN = b"""
@@ -39,11 +40,15 @@ else:
     if hasattr(bot, "prepare"):
         prepare = bot.prepare
 """
+# What cloudpickle needs. Once the fork server has them, no host spends its time on them.
+_IMPORTS = compiled_script(b"import dataclasses, logging, pickle, platform, uuid", "imports.py")
 _STATES_MODULE = "arena.players.host.state"
 _CACHED_FUNCTION = type(functools.cache(len))
 
 
 def function_bot(name: str, function: object) -> Bot:
+    if server := fork_server():
+        server.script_number(_IMPORTS)
     buffer = io.BytesIO()
     pickler = _Pickler(buffer)
     try:

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from arena.errors import ArenaError
 from arena.game.notation import written
 from arena.game.rules import AnyPosition, AnyRules, Move, Rules, Seat, Start, seat_after
-from arena.game.solver import solved
+from arena.game.solver import AnySolution, solved
 from arena.text.language import _
 from arena.text.wording import spans
 
@@ -55,8 +56,14 @@ class Known(NamedTuple):
 
     @staticmethod
     def at(rules: AnyRules, positions: Sequence[AnyPosition]) -> "Known":
-        winning = [solved(rules).winning_moves(position) if rules.solve else () for position in positions]
+        solution = solved(rules) if rules.solve else None
+        winning = [_winning_moves(solution, position) if solution else () for position in positions]
         return Known(winning, over=not rules.legal(positions[-1]))
+
+
+@lru_cache(maxsize=4_096)  # a report's games meet the same positions again and again
+def _winning_moves(solution: AnySolution, position: AnyPosition) -> tuple[Move, ...]:
+    return solution.winning_moves(position)
 
 
 def review(rules: AnyRules, start: Start, moves: Sequence[Move], known: Known | None = None) -> Review:

@@ -5,6 +5,7 @@ import errno
 import os
 import shutil
 import stat
+import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -73,8 +74,18 @@ def new_workspace() -> Path:
 
 def clear_workspace(workspace: Path) -> None:
     """Remove a workspace, and end every process that was started in it, even one that left its parent."""
-    for process in psutil.process_iter():
+    for pid in psutil.pids():
         with contextlib.suppress(psutil.Error, OSError):
-            if Path(process.environ().get("HOME", "")).is_relative_to(workspace):
-                process.kill()
+            if _may_be_in(workspace, pid):
+                process = psutil.Process(pid)
+                if Path(process.environ().get("HOME", "")).is_relative_to(workspace):
+                    process.kill()
     remove(workspace)
+
+
+def _may_be_in(workspace: Path, pid: int) -> bool:
+    """Far quicker than reading each process's environment with psutil."""
+    if sys.platform != "linux":
+        return True
+    with open(f"/proc/{pid}/environ", "rb", buffering=0) as file:  # noqa: PTH123
+        return bytes(workspace) in file.readall()

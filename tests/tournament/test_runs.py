@@ -167,7 +167,9 @@ class TestStopping:
             return "fork_server" in str(process.cmdline())
 
         started = psutil.Process(self.run.pid).children()
-        next(each for each in started if not is_fork_server(each) and each.children()).kill()
+        next(
+            each for each in started if not is_fork_server(each) and "resource_tracker" not in str(each.cmdline())
+        ).kill()
         assert self.run.stderr.read().endswith("played 10 matches, reused 0\n")
         assert self.run.wait() == 0
         self.assert_nothing_is_left_and_the_tables_are_right()

@@ -1,11 +1,16 @@
 """report.html. It may be published, so it is given only what is listed here: no code, output, id or path."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import cache
 from importlib import resources
+from pathlib import Path
 
 import jinja2
+from jinja2.bccache import Bucket
 
+from arena.errors import ArenaError
+from arena.files import replace_file
 from arena.game.notation import spans_of
 from arena.reports import replays
 from arena.reports.grades.table import absent_students
@@ -18,10 +23,12 @@ from arena.reports.tables.columns import any_solved, meaning, title
 from arena.reports.tables.levels import entries_by_level
 from arena.reports.words.levels import level_rules
 from arena.reports.words.rules import describe
+from arena.sandbox.workspace import cache_folder
 from arena.score.levels import level_scores
 from arena.standings.changes import changes
 from arena.standings.tables import Standings
 from arena.text.language import _, language, listed, plural
+from arena.version import VERSION
 
 _STYLES = ("vendor/uPlot.min.css", *(f"shared/{name}" for name in replays.STYLES), "page.css")
 _SCRIPTS = (
@@ -75,14 +82,35 @@ def page(standings: Standings, names: Mapping[str, str]) -> str:
     )
 
 
+class _Compiled(jinja2.BytecodeCache):
+    """Compiling the template takes longer than a small run's games. Jinja checks that a copy fits its source."""
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        with suppress(Exception):  # it may be missing, or damaged in any way
+            bucket.bytecode_from_string(self._path().read_bytes())
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        with suppress(ArenaError):
+            replace_file(self._path(), bucket.bytecode_to_string())
+
+    def _path(self) -> Path:
+        return cache_folder() / "templates" / f"page-{VERSION}"
+
+
 @cache
 def _template() -> jinja2.Template:
-    environment = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
+    environment = jinja2.Environment(
+        loader=jinja2.FunctionLoader(_asset),
+        bytecode_cache=_Compiled(),
+        autoescape=True,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
     environment.undefined = jinja2.StrictUndefined
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
     environment.globals.update(_=_, plural=plural, listed=listed, spans=spans_of, describe=describe, meaning=meaning)
     environment.globals.update(level_rules=level_rules)
-    return environment.from_string(_asset("page.html"))
+    return environment.get_template("page.html")
 
 
 def _asset(name: str) -> str:

@@ -2,11 +2,12 @@
 
 import math
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 from tabulate import tabulate
+from wcwidth import wcswidth
 
 from arena.text.wording import one_line, printable
 
@@ -91,7 +92,7 @@ def _plain(block: Block) -> str:
         case Legend(meanings):
             return "\n".join(one_line(f"{term}: {meaning}") for term, meaning in meanings.items())
         case Table():
-            return _tabulated(block, one_line, "simple")
+            return _plain_table(block)
         case Strong(text) | str(text):
             return one_line(text)
 
@@ -108,17 +109,37 @@ def _markdown(block: Block) -> str:
         case Legend(meanings):
             return "\n".join(f"- **{escaped(term)}**: {escaped(meaning)}" for term, meaning in meanings.items())
         case Table():
-            return _tabulated(block, escaped, "pipe")
+            return _markdown_table(block)
         case str(text):
             return escaped(text)
 
 
-def _tabulated(block: Table, clean: Callable[[str], str], style: str) -> str:
+def _plain_table(block: Table) -> str:
     text = tabulate(
-        [[clean(str(cell)) for cell in row] for row in block.rows],
-        list(map(clean, block.headers)),
-        tablefmt=style,
+        [[one_line(str(cell)) for cell in row] for row in block.rows],
+        list(map(one_line, block.headers)),
+        tablefmt="simple",
         colalign=[{"l": "left", "r": "right"}[side] for side in block.align],
         disable_numparse=True,
     )
     return "\n".join(line.rstrip() for line in text.splitlines())
+
+
+def _markdown_table(block: Table) -> str:
+    """As tabulate's `pipe` format, which would take most of the time of a large field's feedback."""
+    rows = [[escaped(str(cell)) for cell in row] for row in (block.headers, *block.rows)]
+    columns = []
+    for (header, *cells), side in zip(zip(*rows, strict=True), block.align, strict=True):
+        width = max([_width(header) + 2, *map(_width, cells)])
+        rule = ":" + "-" * (width + 1) if side == "l" else "-" * (width + 1) + ":"
+        columns.append([_padded(header, width, side), rule, *(_padded(cell, width, side) for cell in cells)])
+    return "\n".join(f"|{'|'.join(line)}|" for line in zip(*columns, strict=True))
+
+
+def _padded(text: str, width: int, side: str) -> str:
+    room = " " * (width - _width(text))
+    return f" {text}{room} " if side == "l" else f" {room}{text} "
+
+
+def _width(text: str) -> int:
+    return len(text) if text.isascii() else wcswidth(text)

@@ -105,6 +105,9 @@ class LocalWorkers:
         # Closing waits for the queue, and a killed worker may have left that locked.
         was_killed = any(worker.process.exitcode for worker in self._workers)
         threading.Thread(target=self._log.close, daemon=was_killed).start()
+        if not was_killed:  # its reader would otherwise notice only after 0.2 s, and hold up the exit
+            with contextlib.suppress(ValueError):  # it has noticed already
+                self._log.queue.put(logging.makeLogRecord({"levelname": "INFO", "msg": "the workers have ended"}))
         self._workers = []
         self._jobs = {}
 
@@ -119,7 +122,9 @@ class LocalWorkers:
         for number, core in enumerate(_own_cores(self.size), 1):
             ours, theirs = context.Pipe()
             with _main_module_hidden(), theirs, _branch_of_fork_server() as branch:
-                process = context.Process(target=_work, args=(theirs, branch, core, *settings), name=f"Process-{number}")
+                process = context.Process(
+                    target=_work, args=(theirs, branch, core, *settings), name=f"Process-{number}"
+                )
                 process.start()
             self._workers.append(_Worker(process, ours))
 
@@ -160,7 +165,14 @@ def _main_module_hidden() -> Iterator[None]:
 
 
 def _work(
-    pipe: Pipe, branch: ForkServer | None, core: int | None, workspace: Path, limits: Limits, confinement: Confinement, log_queue: Any, halt: Pipe
+    pipe: Pipe,
+    branch: ForkServer | None,
+    core: int | None,
+    workspace: Path,
+    limits: Limits,
+    confinement: Confinement,
+    log_queue: Any,
+    halt: Pipe,
 ) -> None:
     if branch:
         adopt(branch)
