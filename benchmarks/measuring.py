@@ -77,7 +77,7 @@ def median_seconds(*arguments: str, repeats: int = 9) -> float:
     times = []
     for _ in range(repeats):
         began = time.perf_counter()
-        subprocess.run(arguments, check=True, stdout=subprocess.DEVNULL)
+        subprocess.run(arguments, check=True, capture_output=True)
         times.append(time.perf_counter() - began)
     return statistics.median(times)
 

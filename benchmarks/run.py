@@ -4,9 +4,12 @@ python benchmarks/run.py [PART...]
 """
 
 import operator
+import statistics
 import sys
 import tempfile
+import timeit
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +17,7 @@ import peer
 from measuring import ARENA, RANDOM_BOT, Measured, median_seconds, tournament, write_field
 from tabulate import tabulate
 
+import arena
 from arena.tournament.workers.local import usable_cores
 
 WORKERS = usable_cores()
@@ -134,10 +138,34 @@ def remembering_rules(folder: Path) -> Iterator[Row]:
 
 def start_up(folder: Path) -> Iterator[Row]:
     pandas = median_seconds(sys.executable, "-c", "import pandas")
-    for arguments in (["--help"], ["solve", "dice"]):
+    config = folder / "smallest.yaml"
+    config.write_text("{rules: dice, starts: 20, bots: [random, greedy]}")
+    commands = {
+        "arena --help": (["--help"], 1),
+        "arena solve dice": (["solve", "dice"], 1),
+        "The smallest arena run": (["run", str(config), "--out", str(folder / "out"), "--fresh"], 2),
+    }
+    for work, (arguments, target) in commands.items():
         seconds = median_seconds(*ARENA, *arguments)
         measured = f"{seconds:.2f} s, against {pandas:.2f} s"
-        yield Row(f"arena {' '.join(arguments)}, against importing pandas", measured, seconds / pandas, "at most", 1)
+        yield Row(f"{work}, against importing pandas", measured, seconds / pandas, "at most", target)
+
+
+def later_checks(folder: Path) -> Iterator[Row]:
+    """Of a function whose table changes each time, as a learner's does."""
+    table = dict.fromkeys(range(1_000), 0.0)
+
+    def learner(state: arena.State) -> int:
+        return max(state.legal, key=lambda move: table[state.pile - move])
+
+    small = {"rules": "dice", "starts": "20..40", "bots": ["random", "perfect"]}
+    for name, config in (("the example notebook's config", small), ("the config 'dice'", "dice")):
+        times = []
+        for number in range(10):
+            table[number] += 1
+            times.append(timeit.timeit(partial(arena.check, learner, config), number=1))
+        work = f"A later arena.check with {name}, in seconds"
+        yield Row(work, f"the first took {times[0]:.2f} s", statistics.median(times[1:]), "at most", 0.2)
 
 
 def verification(folder: Path) -> Iterator[Row]:
@@ -161,6 +189,7 @@ PARTS = (
     large_field,
     sampled_field,
     start_up,
+    later_checks,
     verification,
 )
 
