@@ -23,8 +23,9 @@ lint: .venv/has-lint .venv/has-test
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: .venv/has-bench
+bench: .venv/has-bench .venv/has-test static
 	$(BIN)/python benchmarks/workbench.py
+	$(BIN)/python benchmarks/static_workbench.py
 	$(BIN)/python benchmarks/live_contest.py
 	$(BIN)/python benchmarks/class_final.py
 	$(BIN)/python benchmarks/solving.py
