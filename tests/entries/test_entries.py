@@ -210,6 +210,14 @@ def test_the_advice_for_one_bots_folder_makes_it_one_bot(main, source):
     assert {name: set(bot.files) for name, bot in read(line).items()} == {"qbot": {main, "q.json"}}
 
 
+def test_a_bot_among_others_is_told_how_to_keep_its_data():
+    write({"e/ann.py": GREEDY, "e/q.py": "open('q.json')\n" + GREEDY, "e/q.json": "{}"})
+    notices = []
+    read("e", notices=notices)
+    [advice] = notices
+    assert advice.startswith("q names q.json") and advice.endswith("e/q/.")
+
+
 def test_a_damaged_download_is_the_teachers_error():
     write({"download.zip": zipped({"ann.py": GREEDY})[:-10]})
     with pytest.raises(arena.ArenaError, match=r"download\.zip is damaged"):

@@ -1,6 +1,5 @@
 """Claims of a score, and claims with a glob."""
 
-import json
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -76,14 +75,6 @@ def test_any_claim_takes_a_glob_and_one_bad_card_does_not_stop_it():
     assert verdicts({"bot": "v?", "rules": "dice"}, bots=["cards"]) == expected
     found = verdicts({"bot": "cards/*.yaml", "rules": {"moves": [1, 3, 4]}})
     assert found[-1] == ("x", "refuted")
-
-
-def test_under_aliases_the_page_gives_no_name_of_a_globs_bots_away():
-    write({f"bots/SECRET{number}.yaml": WRONG for number in range(6)})
-    results = run(["random", "bots"], aliases=True, claims=[{"bot": "SECRET*", "score_at_least": 50, "note": "SECRET"}])
-    page = (results.folder / "report.html").read_text("utf-8")
-    titles = [claim["title"] for claim in json.loads(page.split('/json">')[1].split("</script>")[0])["claims"]]
-    assert (len(titles), titles, "SECRET" in page) == (6, sorted(titles), False)
 
 
 @pytest.mark.parametrize(

@@ -360,3 +360,17 @@ def test_the_page_is_accessible(visit, report, night):
     assert_accessible(visit(address(report, "#find=n&open=starts")))
     assert_accessible(visit(address(report, "#bot=nines&open=rules.opponents"), width=360, dark=True))
     assert_accessible(visit(address(night), width=360, dark=True))
+
+
+def test_under_aliases_the_page_gives_no_name_of_a_globs_bots_away():
+    write({f"bots/SECRET{number}.yaml": card(number) for number in range(6)})
+    results = run(["random", "bots"], aliases=True, claims=[{"bot": "SECRET*", "score_at_least": 50, "note": "SECRET"}])
+    page = (results.folder / "report.html").read_text("utf-8")
+    titles = [claim["title"] for claim in page_data(results)["claims"]]
+    assert (len(titles), titles, "SECRET" in page) == (6, sorted(titles), False)
+
+
+def test_the_page_replays_a_counter_example_with_several_piles():
+    results = run(["random", "greedy"], rules="nim", starts="2+3", claims=[{"bot": "gr*", "rules": "nim"}])
+    [claim] = page_data(results)["claims"]
+    assert page_data(results)["replays"]["games"][claim["game"]["replay"]]["piles"][0] == [2, 3]

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any
 
-from arena.game.review import review
+from arena.proofs.claims import example_review
 from arena.reports.replays import Replay, replay_data
 from arena.reports.words.games import outcome
 from arena.reports.words.rules import describe
@@ -80,7 +80,7 @@ def _game_id(rules_name: str, replay: Replay) -> str:
 
 def _counter_example(claim: ClaimVerdict, example: Mapping[str, Any], bot: str) -> Replay:
     players = (bot, _("the opponent")) if example["seat"] == "first" else (_("the opponent"), bot)
-    game = review(claim.rule_set.rules, example["start"], example["game"])
+    game = example_review(claim)
     sentences = [outcome(game, players) if game.winner else _("Here {bot} forfeits.", bot=bot)]
     if example["fault"] == "lost_start" and not game.winner:  # a whole game says so itself
         sentences.append(_(_LOST_STARTS[example["seat"]]))
