@@ -2,6 +2,7 @@
 
 import textwrap
 from dataclasses import dataclass, replace
+from typing import cast
 
 import yaml
 
@@ -36,10 +37,7 @@ class ConfigText:
     def with_points(self, name: str, points: float) -> "ConfigText":
         if name not in self.levels:
             return self
-        try:
-            [(_name, level)] = yaml.compose(self.levels[name], yaml.SafeLoader).value
-        except yaml.YAMLError:  # it holds an alias of something outside it
-            raise _not_editable(self.file) from None
+        [(_name, level)] = _composed(self.levels[name], self.file).value
         return replace(self, levels=self.levels | {name: _with_points(self.levels[name], level, f"{points:g}")})
 
 
@@ -63,10 +61,7 @@ def split_config(text: str, file: str) -> ConfigText:
 
 def _level_keys(text: str, file: str) -> list[yaml.ScalarNode]:
     parse_document(text.encode(), file).entries()  # this names what is wrong with a file that is no config
-    try:
-        rules = _value_of(yaml.compose(text, yaml.SafeLoader), "rules")
-    except yaml.YAMLError:
-        rules = None
+    rules = _value_of(_composed(text, file), "rules")
     if not isinstance(rules, yaml.MappingNode) or rules.flow_style:
         raise _not_editable(file)
     keys = [key for key, _value in rules.value]
@@ -75,13 +70,21 @@ def _level_keys(text: str, file: str) -> list[yaml.ScalarNode]:
     return keys
 
 
+def _composed(text: str, file: str) -> yaml.MappingNode:
+    """Unlike Arena's own nodes, these know at which characters they begin and end."""
+    try:
+        return cast(yaml.MappingNode, yaml.compose(text, yaml.SafeLoader))
+    except yaml.YAMLError:  # such as a level that holds an alias of something outside it
+        raise _not_editable(file) from None
+
+
 def _with_comment_above(line: int, lines: list[str]) -> int:
     while lines[line - 1].startswith(" ") and lines[line - 1].lstrip().startswith("#"):
         line -= 1
     return line
 
 
-def _with_points(lines: str, level: yaml.Node, points: str) -> str:
+def _with_points(lines: str, level: yaml.ScalarNode | yaml.MappingNode, points: str) -> str:
     if isinstance(level, yaml.ScalarNode):
         start, end = level.start_mark.index, level.end_mark.index
         return f"{lines[:start]}{{use: {lines[start:end]}, points: {points}}}{lines[end:]}"

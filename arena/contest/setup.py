@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -23,6 +23,7 @@ from arena.files import replace_file
 from arena.game.levels import Level
 from arena.game.rules import RuleSet
 from arena.score.levels import LevelScore
+from arena.score.questions import parts_of, questions_of
 from arena.text.language import _, language, speaking
 
 PRACTICE, FINAL = "practice.yaml", "final.yaml"
@@ -58,12 +59,18 @@ class Configs:
     def config(self, name: str, root: Path) -> Config:
         return read_config(parse_document(self.texts[name].encode(), name), root, Path(name).stem)
 
-    def check(self, root: Path) -> None:
+    def check(self, root: Path, new_levels: Collection[str]) -> None:
         """A job for a child, as it may have to solve a game."""
         for name in self.texts:
-            levels = [each.level for each in solvable_rule_sets(self.config(name, root)) if each.level]
+            config = self.config(name, root)
+            levels = [each.level for each in solvable_rule_sets(config) if each.level]
             if levels and not any(level.points for level in levels):
                 raise ArenaError(_("Give at least one level more than 0 points, or there are no grades."))
+            parts = parts_of([each for each in config.rule_sets if each.name in new_levels], config.seed, config.limits)
+            if parts and not any(questions_of(part).positions for part in parts):
+                raise ArenaError(
+                    _("In the new level no choice of move matters, so it can have no score. Try a larger start.")
+                )
 
     def differences_from(self, old: "Configs") -> list[str]:
         def sources(configs: Configs) -> list[Source]:

@@ -94,7 +94,7 @@ class Dispatcher(Generic[SomeJob]):
             raise ArenaError(
                 _(
                     "The workers were killed {count} times in a row. The machine may be short of memory: "
-                    "run again with fewer --workers to go on.",
+                    "free some, or use fewer workers, and run it again to go on.",
                     count=self._losses_in_a_row,
                 )
             )

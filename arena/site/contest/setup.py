@@ -58,7 +58,7 @@ def set_levels() -> ResponseReturnValue:
         if not ticked and not added:
             raise ArenaError(_("Tick at least one level."))
         new = setup.with_levels(old, contest.practice, ticked, added)
-        in_a_child(partial(new.check, contest.folder.root))
+        in_a_child(partial(new.check, contest.folder.root, list(added)))
         return _save_or_ask(old, new, is_whole=False)
     except ArenaError as error:
         return _refusal(error)
@@ -141,7 +141,8 @@ def _page(refusal: str = "", keeps_form: bool = False) -> str:
         rows, obstacle = setup.offers(configs, contest.practice), ""
     except ArenaError as error:
         rows, obstacle = [], error.text
-    name, source = next(iter(materials.starters(contest.folder).items()))
+    with speaking("en"):  # its comments are translated, and it need not be marked once in each language
+        name, source = next(iter(materials.starters(contest.folder).items()))
     starter = services.starter_score.of(Upload(name, source.encode()), contest.practice)
     return render_template(
         "contest/setup.html",

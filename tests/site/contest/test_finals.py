@@ -4,6 +4,7 @@ import base64
 import io
 import re
 import shutil
+import zipfile
 
 import pytest
 import yaml
@@ -192,3 +193,10 @@ def test_grades_come_before_the_matches_end_and_leave_the_shown_final_alone(site
     wait_for(lambda: not site.services.finals.is_running)
     assert site.grades("?final=2") == early
     assert "Feedback for 1<" in site.visitor("03").text("/final")
+
+
+def test_a_backup_holds_the_finished_final(site):
+    with site.visitor("teacher").get("/teacher/setup/backup.zip") as response:
+        zipfile.ZipFile(io.BytesIO(response.data)).extractall("restored")
+    with open_site(site.folder.parent / "restored/cup") as restored:
+        assert (restored.grades(), changes(restored)) == (site.grades(), "")

@@ -87,6 +87,7 @@ def test_a_level_comes_from_a_preset_or_an_address_and_its_words_stay_text(site)
         ({"address": "game=mine.py&start=3", "points": "1"}, "holds no game"),
         ({"preset": "mine.py", "points": "1"}, "holds no game"),
         ({"preset": "dice", "points": "1", "starts": "many"}, "many"),
+        ({"address": "moves=1&start=9", "points": "1"}, "no choice of move matters"),
         ({"digest": "of other files"}, "nothing was saved"),
     ],
 )
