@@ -18,7 +18,6 @@ def test_it_imports_only_the_libraries_that_the_browser_gets():
     script = """if True:
         import sys
         from importlib.metadata import packages_distributions
-        sys.modules["wcwidth"] = None  # tabulate takes it where there is one
         before = set(sys.modules)
         import arena.site.serverless
         homes = packages_distributions()

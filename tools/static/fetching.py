@@ -10,7 +10,7 @@ from pathlib import Path
 PYODIDE = "314.0.8"
 
 _PYTHON = "3.14"  # that Pyodide's
-# PyYAML and MarkupSafe have no wheel for WebAssembly. They work without their compiled parts, so Linux's wheels serve.
+# Only NumPy has a wheel for WebAssembly. The others work without their compiled parts, so those for Linux serve.
 _PLATFORMS = ("pyemscripten_2026_0_wasm32", "manylinux2014_x86_64")
 
 
