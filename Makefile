@@ -27,6 +27,7 @@ bench: .venv/has-bench .venv/has-test static
 	$(BIN)/python benchmarks/workbench.py
 	$(BIN)/python benchmarks/static_workbench.py
 	$(BIN)/python benchmarks/live_contest.py
+	$(BIN)/python benchmarks/full_final.py
 	$(BIN)/python benchmarks/class_final.py
 	$(BIN)/python benchmarks/solving.py
 	$(BIN)/python benchmarks/run.py

@@ -63,9 +63,9 @@ class Browser:
     def wait_for_score(self) -> None:
         self.wait_for('class="score"')
 
-    def wait_for(self, pattern: str) -> None:
-        deadline = time.monotonic() + PATIENCE_SECONDS
-        while not re.search(pattern, self.get("/write")):
+    def wait_for(self, pattern: str, path: str = "/write", seconds: float = PATIENCE_SECONDS) -> None:
+        deadline = time.monotonic() + seconds
+        while not re.search(pattern, self.get(path)):
             if time.monotonic() > deadline:
                 raise TimeoutError(f"{pattern} never came")
             time.sleep(RESULT_SECONDS)
@@ -100,11 +100,11 @@ def _token_in(page: str) -> str:
 
 
 @contextmanager
-def contest(pupils: int) -> Iterator[tuple[Path, int, list[str]]]:
+def contest(pupils: int, template: str = "contest") -> Iterator[tuple[Path, int, list[str]]]:
     """Its folder, its port and the pupils' codes."""
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary, "cup")
-        subprocess.run([*ARENA, "init", str(folder)], check=True, capture_output=True)
+        subprocess.run([*ARENA, "init", str(folder), "--template", template], check=True, capture_output=True)
         (folder / "roster.csv").write_text("id,name\n" + "".join(f"s{each},Pupil {each}\n" for each in range(pupils)))
         with subprocess.Popen(
             [*ARENA, "serve", str(folder), "--port", "0"], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True

@@ -92,7 +92,8 @@ def test_fifty_versions_of_one_pupil_delay_the_others_by_one_turn(stepped):
 
 def test_one_pupil_never_holds_two_urgent_markers(stepped):
     stepped.queue.start(markers=2, shared_markers=1)
-    stepped.submit("looper")
+    first = stepped.submit("looper")
+    stepped.queue.ask_for(first)  # so that its step is never abandoned
     assert stepped.begun() == ("looper", 1)
     second, amys = stepped.submit("looper"), stepped.submit("amy")
     assert stepped.begun() == ("amy", 1)
