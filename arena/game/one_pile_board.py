@@ -91,6 +91,9 @@ class OnePileBoard:
             return self.won(codes), self.stuck(codes)
         return (verdicts & 1).view(bool), verdicts > 1
 
+    def is_winning(self, codes: Ints, moves: Ints) -> Flags:
+        return ~self.won(self.after(codes, moves))
+
     def first_winning(self, codes: Ints) -> Ints:
         found, counts = np.zeros(len(codes), np.int64), self.count_legal(codes)
         for place in range(int(counts.max(initial=0)) if self.rules.solve else 0, 0, -1):

@@ -99,6 +99,12 @@ class PilesBoard:
     def won_and_stuck(self, codes: Ints) -> tuple[Flags, Flags]:
         return self.won(codes), self.stuck(codes)
 
+    def is_winning(self, codes: Ints, moves: Ints) -> Flags:
+        """What follows gets no code, as that would list its own moves too."""
+        assert self._solution
+        following = map(self._position_after, codes.tolist(), moves.tolist())
+        return ~np.array(list(map(self._solution.wins, following)), bool)
+
     def first_winning(self, codes: Ints) -> Ints:
         for code in np.unique(codes[self._first_winning.take(codes) == _UNKNOWN]).tolist():
             winning = self._solution.winning_moves(self._positions[code]) if self._solution else ()
@@ -106,15 +112,15 @@ class PilesBoard:
         return self._first_winning.take(codes)
 
     def _follow(self, codes: Ints, moves: Ints) -> Ints:
-        def position_after(code: int, move: int) -> Piles:
-            position = self._positions[code]
-            return self._table.after(position, self._legal_at(code)[move - 1]) if move else position
-
-        following = self.encode(list(map(position_after, codes.tolist(), moves.tolist())))
+        following = self.encode(list(map(self._position_after, codes.tolist(), moves.tolist())))
         rows = self._rows.take(codes)
         has_row = rows > 0
         self._cells[(rows + moves)[has_row]] = following[has_row]
         return following
+
+    def _position_after(self, code: int, move: int) -> Piles:
+        position = self._positions[code]
+        return self._table.after(position, self._legal_at(code)[move - 1]) if move else position
 
     def _legal_at(self, code: int) -> tuple[Piles, ...]:
         return self._legal[code] if code in self._legal else self._table.legal(self._positions[code])

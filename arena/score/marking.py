@@ -192,7 +192,7 @@ def _shares(board: Board, codes: Ints, answers: list[Answer]) -> NDArray[np.floa
     counts = np.array(list(map(len, offered)), np.int64)
     questions = np.arange(len(answers)).repeat(counts)
     moves = board.index_of[list(chain.from_iterable(offered))]
-    keeps = ~board.won(board.after(codes[questions], moves))
+    keeps = board.is_winning(codes[questions], moves)
     return np.bincount(questions[keeps], minlength=len(answers)) / np.maximum(counts, 1)
 
 

@@ -13,7 +13,7 @@ from arena.entries.bot import Bot
 from arena.game.bands import band_of
 from arena.game.board import Board, Ints, roomy_board
 from arena.game.limits import Limits
-from arena.game.rules import AnyPosition, AnyRules, RuleSet, Start
+from arena.game.rules import AnyPosition, AnyRules, Rules, RuleSet, Start
 from arena.store.identity import RunSettings, question_seed, score_key
 
 MOST_QUESTIONS = 500
@@ -23,6 +23,9 @@ _SECONDS_WITHOUT_MATCH_LIMIT = 5.0
 _VISITS = 100_000
 _FEWEST_GAMES = 50
 _LONGEST_GAME = 1_000
+# With several piles each position costs far more, and hardly any comes twice.
+_VISITS_AMONG_PILES = 2_500
+_STEPS_FROM_LARGE_PILES = 20
 
 
 @dataclass(frozen=True)
@@ -108,11 +111,14 @@ def questions_of(part: Part) -> Questions:
 
 def _random_play(board: Board, part: Part, rng: np.random.Generator) -> Iterator[Ints]:
     """Step by step, the positions at which a bot would be asked."""
-    steps = min(part.limits.moves, _LONGEST_GAME)
+    steps, visits = min(part.limits.moves, _LONGEST_GAME), _VISITS
+    if not isinstance(part.rules, Rules):
+        visits = _VISITS_AMONG_PILES
+        steps = min(steps, _STEPS_FROM_LARGE_PILES) if part.band else steps
     longest = max(1, min(steps, max(map(board.rules.longest_game, part.starts))))
     starts = board.starts(part.starts)
     rng.shuffle(starts)
-    starts = np.resize(starts, max(_FEWEST_GAMES, _VISITS // longest))
+    starts = np.resize(starts, max(_FEWEST_GAMES, visits // longest))
     rolls = board.rolls(starts, rng)
     positions = board.after(starts, rolls)
     yield positions[:0]
@@ -131,5 +137,5 @@ def _winning_shares(board: Board, positions: Ints) -> NDArray[np.float64]:
     for place in range(1, int(counts.max()) + 1):
         has_one = counts >= place
         some = positions[has_one]
-        winning[has_one] += ~board.won(board.after(some, board.nth_legal(some, np.full(len(some), place))))
+        winning[has_one] += board.is_winning(some, board.nth_legal(some, np.full(len(some), place)))
     return winning / counts
