@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -46,6 +47,17 @@ needs_guards = skip_if(missing_guards(), "this machine lacks some guards")
 def activated(programs=_PROGRAMS):
     """The environment of a shell in which a virtual environment's programs come first."""
     return os.environ | {"PATH": f"{programs}{os.pathsep}{os.environ['PATH']}"}
+
+
+def printed_bots():
+    """The bots that the docs print as whole files, by page and name."""
+    pages = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").glob("*.md"))]
+    return {
+        (page.relative_to(REPOSITORY).as_posix(), Path(title).name): text
+        for page in pages
+        for title, text in re.findall(r'^```\w+ title="(.+)"\n((?s:.*?))^```$', page.read_text("utf-8"), re.MULTILINE)
+        if re.search(r"def choose|^advice:|int main", text, re.MULTILINE)
+    }
 
 
 def write(files):

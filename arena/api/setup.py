@@ -59,7 +59,12 @@ def solvable_rule_sets(config: Config) -> tuple[RuleSet, ...]:
     rule_sets = config.playable_rule_sets()
     with config.where("rules").blamed():
         for rule_set in rule_sets:
-            check_solvable(rule_set)
+            try:
+                check_solvable(rule_set)
+            except ArenaError as error:
+                if rule_set.name in str(error):
+                    raise
+                raise ArenaError(_("{place}: {problem}", place=rule_set.name, problem=error.text)) from None
     return rule_sets
 
 

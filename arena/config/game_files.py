@@ -1,11 +1,14 @@
 """Reads a game of the teacher's own. It will run unconfined, so only a config or the command line may lead here."""
 
+import os
+from collections.abc import Iterable
 from importlib.util import decode_source
 from pathlib import Path
 
 from arena.config.document import LARGEST_FILE
 from arena.errors import ArenaError
 from arena.game.piles_rules import PilesRules, rules_of_file
+from arena.game.rules import RuleSet
 from arena.text.language import _
 from arena.text.wording import one_line
 
@@ -16,6 +19,11 @@ def is_game_file(name: str) -> bool:
 
 def read_game_file(path: Path, params: dict[str, object]) -> PilesRules:
     return rules_of_file(one_line(path.stem), _source(path), params, str(path))
+
+
+def game_files_of(rule_sets: Iterable[RuleSet]) -> list[Path]:
+    games = [each.rules for each in rule_sets if isinstance(each.rules, PilesRules) and not each.rules.bundled]
+    return sorted({Path(os.path.normpath(game.code.path)) for game in games if game.code})
 
 
 def _source(path: Path) -> str:

@@ -12,6 +12,7 @@ from functools import partial
 from pathlib import Path, PureWindowsPath
 
 from arena.children import Children
+from arena.config.game_files import game_files_of
 from arena.config.lookup import find_config
 from arena.config.tournament import Config
 from arena.contest.class_list import ClassList, Pupil, read_class_list, roster_bytes
@@ -78,6 +79,8 @@ class Contest:
     def follow_folder(self) -> None:
         """Take up what the teacher changed by hand. While a file is faulty, its last good state holds."""
         with self._lock:
+            if any(stamp(path) != known for path, known in self._game_stamps.items()):
+                self._stamps[self.folder.practice] = None  # a level's own game is part of the config
             self._follow(self.folder.practice, self._load_practice)
             self._follow(self.folder.roster, self._load_class_list)
             self._mend_uploads()
@@ -207,6 +210,7 @@ class Contest:
         config.playable_rule_sets()
         self.marks.mark_under(marking_settings(config))
         self.practice = config
+        self._game_stamps = {path: stamp(path) for path in game_files_of(config.rule_sets)}
         self.queue.start_over()
 
     def _load_class_list(self) -> None:

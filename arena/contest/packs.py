@@ -1,15 +1,14 @@
 """The zips that leave a contest's folder: one for pupils, and one for Gradescope. Neither holds a file of the final."""
 
 import io
-import os
 import zipfile
 from pathlib import Path
 
+from arena.config.game_files import game_files_of
 from arena.config.tournament import Config
 from arena.contest import materials
 from arena.contest.folder import Folder
 from arena.errors import ArenaError
-from arena.game.piles_rules import PilesRules
 from arena.text.language import _
 
 _AUTOGRADER = ("setup.sh", "run_autograder", "takeaway_arena-*.whl")
@@ -30,15 +29,9 @@ def autograder_pack(folder: Folder, practice: Config) -> bytes | None:
     return _zipped({path.name: _read(path) for paths in found for path in paths} | _config_files(folder, practice))
 
 
-def game_files(config: Config) -> list[Path]:
-    """The teacher's own games that it names."""
-    games = [each.rules for each in config.rule_sets if isinstance(each.rules, PilesRules) and not each.rules.bundled]
-    return sorted({Path(os.path.normpath(game.code.path)) for game in games if game.code})
-
-
 def _config_files(folder: Folder, practice: Config) -> dict[str, bytes]:
     files = {folder.practice.name: _read(folder.practice)}
-    for path in game_files(practice):
+    for path in game_files_of(practice.rule_sets):
         if not path.is_relative_to(folder.root):
             raise ArenaError(
                 _(

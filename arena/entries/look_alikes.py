@@ -7,15 +7,26 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from functools import cache
 from importlib import resources
 from pathlib import Path, PurePosixPath
 
+from arena.config.lookup import bundled
 from arena.entries.bot import Bot
 from arena.entries.entry import lone_entry
 from arena.entries.source.archives import file_in_folder
 from arena.entries.source.scanning import CODE_SUFFIXES, as_text, comment_or_string, suffix_of, used_sources
 
 _LARGEST_TOKENISED = 300_000  # bytes; a larger file is a table, and is compared but for spacing only
+
+# The likenesses of the docs' bots, but for those of a few lines, which anyone might write. The docs are not
+# installed, so a test checks this.
+PRINTED_BOTS = {
+    "docs/bots.md: searcher.py": "9a9ee381848e9d14",
+    "docs/bots.md: balancer.py": "e6d2cd3f15122f75",
+    "docs/bots.md: echo.py": "f127e65cf1dce809",
+    "docs/protocol.md: smallest.c": "f980f180e7d96608",
+}
 
 # After one of these words, a name is being used. After any other word it is being declared, as in `int pile`.
 _WORDS_BEFORE_A_USE = """
@@ -33,7 +44,7 @@ _DOTS = (".", "::", "->")
 
 
 def look_alikes(bots: Iterable[Bot], folder: Path) -> dict[str, list[str]]:
-    """For each bot, the others that look like it. Starters are Arena's own and those in `folder`/starters."""
+    """For each bot, the others and the files of Arena's that look like it. Starters are Arena's and the folder's."""
     return same_as(likenesses(bots, folder))
 
 
@@ -49,13 +60,29 @@ def same_as(likeness_of: Mapping[str, str]) -> dict[str, list[str]]:
     for name, likeness in sorted(likeness_of.items()):
         if likeness:
             groups[likeness].append(name)
+    for file, likeness in _published().items() if groups else ():
+        groups[likeness].append(file)
     return {name: [other for other in groups[likeness] if other != name] for name, likeness in likeness_of.items()}
+
+
+@cache
+def _published() -> dict[str, str]:
+    """The likeness of each bot that Arena installs or prints, by its path in the repository."""
+    configs = Path(str(resources.files("arena.configs")))
+    paths = {f"bots/{path.name}": path for name, path in bundled("bots").items() if name not in ("greedy", "random")}
+    paths |= {f"configs/{path.relative_to(configs).as_posix()}": path for path in sorted(configs.glob("*/*.*"))}
+    found = {name: _likeness(_read(path)) for name, path in paths.items() if path.suffix != ".pyc"}
+    return {name: likeness for name, likeness in found.items() if likeness} | PRINTED_BOTS
 
 
 def _starters(folder: Path) -> list[Bot]:
     folders = (Path(str(resources.files("arena"))) / "contest" / "templates" / "starters", folder / "starters")
     paths = [path for each in folders for path in each.glob("*") if path.is_file()]
-    return [lone_entry(file_in_folder(path), lambda _: []) for path in paths]
+    return list(map(_read, paths))
+
+
+def _read(path: Path) -> Bot:
+    return lone_entry(file_in_folder(path), lambda _: [])
 
 
 def _likeness(bot: Bot) -> str:

@@ -1,4 +1,4 @@
-"""A pupil's bot as it grows through the template `full`. With LEVELS = 3 it knows the first three, and guesses after."""
+"""A pupil's bot as it grows through the template `full`. With LEVELS = 3 it can play the first three."""
 
 from functools import reduce
 from itertools import count

@@ -2,9 +2,9 @@ from pathlib import Path
 
 import pytest
 
-from arena.entries.look_alikes import look_alikes
+from arena.entries.look_alikes import PRINTED_BOTS, likenesses, look_alikes
 
-from helpers import STARTERS, answer, command, write
+from helpers import GREEDY, REPOSITORY, STARTERS, answer, command, printed_bots, write
 from reading_entries import read_download
 
 ORIGINAL = """
@@ -69,6 +69,22 @@ def test_nor_is_the_teachers_own_starter_or_no_bot_at_all():
     write({"starters/ours.py": ORIGINAL})
     assert not are_alike({"ann.py": ORIGINAL, "bob.py": ORIGINAL})
     assert not any(look_alikes(read_download({"cat.pdf": "", "dan.pdf": ""}).values(), Path()).values())
+
+
+def test_a_copy_of_one_of_arenas_own_bots_is_a_lead():
+    finder = (REPOSITORY / "configs" / "contest" / "period_finder.py").read_text().replace("losing", "lost")
+    files = {"ann.py": finder, "bob.py": printed_bots()["docs/bots.md", "searcher.py"], "cat.py": GREEDY}
+    assert look_alikes(read_download(files).values(), Path()) == {
+        "ann": ["configs/contest/period_finder.py"],
+        "bob": ["docs/bots.md: searcher.py"],
+        "cat": [],
+    }
+
+
+def test_the_likenesses_of_the_docs_bots_are_up_to_date():
+    longer = {place: text for place, text in printed_bots().items() if text.count("\n") > 5}
+    found = likenesses(read_download({name: text for (_page, name), text in longer.items()}).values(), Path())
+    assert {f"{page}: {name}": found[Path(name).stem] for page, name in longer} == PRINTED_BOTS
 
 
 def test_the_entries_command():

@@ -3,6 +3,7 @@
 from flask import Response, g, render_template, url_for
 from werkzeug.exceptions import NotFound
 
+from arena.config.game_files import game_files_of
 from arena.contest import materials, packs
 from arena.contest.runs import Table
 from arena.files import file_name
@@ -20,7 +21,7 @@ def handout() -> str:
         "contest/handout.html",
         handout=materials.handout(folder, contest.practice, url_for("workbench.home")),
         starters=materials.starters(folder),
-        has_game_files=bool(packs.game_files(contest.practice)),
+        has_game_files=bool(game_files_of(contest.practice.rule_sets)),
     )
 
 

@@ -86,7 +86,7 @@ def look_alikes() -> str:
     uploads = {name: contest.versions.upload(version) for name, version in entries.items()}
     alike = in_a_child(partial(alike_uploads, uploads, contest.practice))
     groups = sorted({tuple(sorted([name, *others])) for name, others in alike.items() if others})
-    return render_template("contest/look_alikes.html", groups=[[entries[name] for name in group] for group in groups])
+    return render_template("contest/look_alikes.html", groups=groups, entries=entries)
 
 
 @blueprint.get("/entrants/<name>")

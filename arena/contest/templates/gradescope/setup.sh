@@ -1,6 +1,6 @@
 #!/bin/sh
-# Gradescope runs this once, to build the autograder. Upload a zip that holds, with no folder around them: this file,
-# run_autograder, practice.yaml, and Arena's wheel. Make the wheel in a clone of Arena: pip wheel --no-deps .
+# Gradescope runs this once, to build the autograder. Make a wheel in a clone of Arena: pip wheel --no-deps .
+# Put it beside this file, run `arena pack` on the contest's folder, and upload gradescope.zip.
 set -eu
 
 set -- /autograder/source/takeaway_arena-*.whl
