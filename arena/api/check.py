@@ -57,7 +57,7 @@ class Checked(CheckResult):
 
 
 def check(
-    bot: BotSource, config: Source | None = None, *, workers: int | None = None, confine: str | None = None
+    bot: BotSource, config: Source | Config | None = None, *, workers: int | None = None, confine: str | None = None
 ) -> Checked:
     """Score a bot, and try it against the config's own. That is by default practice.yaml if it is here, else dice."""
     began = time.monotonic()

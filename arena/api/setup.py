@@ -40,7 +40,7 @@ def settings(config: Source | Config | None, confine: str | None) -> Config:
     return found if confine is None else replace(found, confine=read_confine(node_of(confine, "confine")))
 
 
-def practice_settings(config: Source | None, confine: str | None) -> Config:
+def practice_settings(config: Source | Config | None, confine: str | None) -> Config:
     """A student need not name the config: it is the practice round's, or else the die game."""
     if config is None:
         config = _PRACTICE if _PRACTICE.is_file() else "dice"

@@ -18,10 +18,17 @@ _config = click.option("--config", metavar="CONFIG", help="[default: practice.ya
 @_config
 @click.option("--workers", metavar="N", type=int, help="[default: one for each core]")
 @click.option("--gradescope", metavar="FILE", type=PATH, help="Write Gradescope's results.json.")
+@click.option("--redraw", metavar="SECRET", help="Draw the config's generated rule sets anew from this secret.")
 @options.as_json
 @options.confine
 def check(
-    bot: str, config: str | None, workers: int | None, gradescope: Path | None, as_json: bool, confine: str | None
+    bot: str,
+    config: str | None,
+    workers: int | None,
+    gradescope: Path | None,
+    redraw: str | None,
+    as_json: bool,
+    confine: str | None,
 ) -> None:
     """Score a bot, and try it under the contest's limits.
 
@@ -30,8 +37,11 @@ def check(
     with failure_reported_to(gradescope):
         options.start_fork_server()
         from arena.api.check import check as check_bot
+        from arena.api.setup import practice_settings
+        from arena.config.redrawing import redrawn
 
-        result = check_bot(bot, config, workers=workers, confine=confine)
+        found = practice_settings(config, None)
+        result = check_bot(bot, redrawn(found, redraw) if redraw else found, workers=workers, confine=confine)
         if gradescope:
             replace_file(gradescope, result.gradescope())
     if as_json:
