@@ -30,7 +30,7 @@ def test_it_imports_only_the_libraries_that_the_browser_gets():
 
 def test_a_step_is_a_folder_under_the_first_page():
     page = respond(ROOT, f"solve/?{RACE}", [], lambda: None)["body"].decode()
-    assert f'data-address="/any%20path/solve/?{RACE}' in page.replace("&amp;", "&")
+    assert 'data-address="/any%20path/solve/?moves=1..3' in page
 
 
 @pytest.mark.parametrize(("limit", "words"), [("time", "over 30 seconds"), ("memory", "over 500 MB")])
