@@ -146,10 +146,14 @@ main.addEventListener("click", async (event) => {
   if (!button) return;
   const field = document.getElementById(button.dataset.copies);
   field.select();
-  // A class reaches the teacher's laptop without HTTPS, and there browsers have no clipboard object.
-  if (navigator.clipboard) await navigator.clipboard.writeText(field.value);
-  else document.execCommand("copy");
-  document.getElementById("copied").textContent = button.dataset.done;
+  let isCopied = true;
+  try {
+    await navigator.clipboard.writeText(field.value);
+  } catch {
+    // A class reaches the teacher's laptop without HTTPS, and there browsers have no clipboard object. Some refuse it.
+    isCopied = document.execCommand("copy");
+  }
+  if (isCopied) document.getElementById("copied").textContent = button.dataset.done;
 });
 
 // A tree fits its frame at first. Zooming keeps what is in the middle of the frame there.
