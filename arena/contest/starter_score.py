@@ -3,6 +3,7 @@
 import threading
 from functools import partial
 
+from arena.budget import Busy
 from arena.children import Children
 from arena.config.tournament import Config
 from arena.contest.marking import Mark, Unfinished, Upload, mark_further
@@ -13,6 +14,7 @@ class StarterScore:
     def __init__(self, children: Children) -> None:
         self._children = children
         self._is_working = threading.Lock()
+        self._wanted: Config | None = None
         self._latest: tuple[Upload, Config, Mark | str] | None = None
 
     def of(self, starter: Upload, config: Config) -> Mark | str | None:
@@ -20,13 +22,17 @@ class StarterScore:
         latest = self._latest
         if latest and latest[0] == starter and latest[1] is config:
             return latest[2]
+        self._wanted = config
         if self._is_working.acquire(blocking=False):
             threading.Thread(target=self._work_out, args=(starter, config), daemon=True).start()
         return None
 
     def _work_out(self, starter: Upload, config: Config) -> None:
         try:
-            self._latest = starter, config, self._children.call(partial(_whole_mark, starter, config))
+            job = partial(_whole_mark, starter, config)
+            self._latest = starter, config, self._children.call(job, is_abandoned=lambda: self._wanted is not config)
+        except Busy:
+            pass  # the levels have changed, and the page asks again
         except (ArenaError, RuntimeError) as error:
             self._latest = starter, config, error.args[0]
         finally:
