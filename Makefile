@@ -2,6 +2,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 # uv, where it is installed, takes seconds for what takes pip minutes.
 INSTALL := $(if $(shell command -v uv),uv pip install --python $(BIN)/python,$(BIN)/pip install) --quiet --editable
+# One more than there are cores, since many tests wait, as for a bot that hangs.
+TEST_PROCESSES ?= $(shell $(PYTHON) -c "import os; print(len(os.sched_getaffinity(0)) + 1 if hasattr(os, 'sched_getaffinity') else 'auto')")
 
 .PHONY: run serve static test lint bench
 
@@ -15,7 +17,7 @@ static: .venv/has-arena
 	@$(BIN)/python tools/static/build.py dist/workbench
 
 test: .venv/has-test
-	$(BIN)/pytest --numprocesses auto --dist worksteal
+	$(BIN)/pytest --numprocesses $(TEST_PROCESSES) --dist worksteal
 
 lint: .venv/has-lint .venv/has-test
 	$(BIN)/ruff check .

@@ -77,8 +77,9 @@ def visit(browser):
 @contextmanager
 def served(app):
     """The address of an application, on a free port of this machine and with no slash at the end."""
+    app.config["SEND_FILE_MAX_AGE_DEFAULT"] = 3600  # or each page would ask for all its scripts again
     server = make_server("127.0.0.1", 0, app, threaded=True)
-    thread = threading.Thread(target=server.serve_forever)
+    thread = threading.Thread(target=server.serve_forever, kwargs={"poll_interval": 0.05})
     thread.start()
     try:
         yield f"http://127.0.0.1:{server.port}"

@@ -1,3 +1,4 @@
+import gc
 import os
 import sys
 import tempfile
@@ -18,9 +19,24 @@ sys.dont_write_bytecode = False
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # or its idle threads spin whenever NumPy is imported
 
 
+def pytest_collection_finish():
+    """The libraries are loaded now. The garbage collector need not go through them again, here or in any fork."""
+    gc.freeze()
+    gc.set_threshold(20_000)
+
+
 @pytest.fixture(scope="session", autouse=True)
 def _private_cache(tmp_path_factory):
     os.environ["ARENA_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _templates_compiled_once(tmp_path_factory):
+    """Otherwise that takes most of the time of a test that opens its own site."""
+    if flask := sys.modules.get("flask"):
+        from jinja2 import FileSystemBytecodeCache
+
+        flask.Flask.jinja_options = {"bytecode_cache": FileSystemBytecodeCache(tmp_path_factory.mktemp("templates"))}
 
 
 @pytest.fixture(autouse=True)

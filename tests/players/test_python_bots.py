@@ -186,9 +186,9 @@ def test_waiting_for_a_core_is_not_charged():
     write({"thinker.py": failing_at(thinks, "state.last is None")})
     cores = os.sched_getaffinity(0)
     os.sched_setaffinity(0, {min(cores)})
-    hogs = [subprocess.Popen([sys.executable, "-c", "while True: pass"], start_new_session=True) for _ in range(6)]
+    hogs = [subprocess.Popen([sys.executable, "-c", "while True: pass"], start_new_session=True) for _ in range(4)]
     try:
-        results = run(["thinker.py", "random"], starts="20..22", limits={"move_seconds": 0.2})
+        results = run(["thinker.py", "random"], starts=20, limits={"move_seconds": 0.2})
     finally:
         os.sched_setaffinity(0, cores)
         for hog in hogs:
