@@ -59,6 +59,7 @@ def visit(browser):
             color_scheme="dark" if dark else "light",
             locale=locale,
             reduced_motion="reduce",
+            permissions=["clipboard-write"],  # which every browser but the shell grants by itself
             **(ANDROID if is_phone else {}),
         )
         contexts.append(context)
