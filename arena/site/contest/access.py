@@ -10,7 +10,6 @@ from flask_wtf.csrf import CSRFError, generate_csrf, validate_csrf
 from werkzeug import Response
 from werkzeug.exceptions import BadRequest, Forbidden, RequestEntityTooLarge, TooManyRequests, Unauthorized
 from werkzeug.local import LocalProxy
-from wtforms import ValidationError
 
 from arena.budget import Busy
 from arena.contest.class_list import Pupil
@@ -203,7 +202,7 @@ def _proof(person: int) -> str:
 def _check_sign_in_token() -> None:
     try:
         validate_csrf(request.form.get("csrf_token"), token_key=_SIGN_IN_TOKEN)
-    except ValidationError:
+    except ValueError:
         _check_token(_("This page was out of date. Press Sign in again. The site needs cookies."))
 
 
