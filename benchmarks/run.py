@@ -202,7 +202,9 @@ def main() -> None:
     for name in sys.argv[1:] or parts:
         print(f"Measuring {name} with {WORKERS} workers", file=sys.stderr)
         with tempfile.TemporaryDirectory() as folder:
-            rows += parts[name](Path(folder))
+            for row in parts[name](Path(folder)):
+                print(f"  {row.work}: {row.ratio:.3g} ({row.measured})", file=sys.stderr)
+                rows.append(row)
     cells = [
         (
             row.work,

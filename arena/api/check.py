@@ -5,7 +5,7 @@ import json
 import os
 import time
 from collections.abc import Iterable
-from contextlib import closing, suppress
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -29,6 +29,7 @@ from arena.store.records import BlockResult
 from arena.store.scores import PartScore, total_score
 from arena.tournament.schedule import Block
 from arena.tournament.score_jobs import Scores
+from arena.tournament.workers.kept import kept_workers
 from arena.tournament.workers.local import LocalWorkers
 
 _STAND_INS = ("random", "greedy", "perfect")
@@ -71,7 +72,7 @@ def check(
 
     parts = parts_of(found.rule_sets, found.seed, found.limits)
     scores = Scores([plan.schedule.bots[entry.name]], parts, plan.schedule.settings, {}, _keep_nothing)
-    with closing(LocalWorkers(size, found.limits, plan.confinement)) as pool:
+    with kept_workers(size, found.limits, plan.confinement, visitor=plan.schedule.bots[entry.name]) as pool:
         plan.score(scores, pool)
         seconds_left = _CHECK_SECONDS - (time.monotonic() - began)
         played = _play(plan, scores, pool, min(max(seconds_left, _LEAST_GAME_SECONDS), _MOST_GAME_SECONDS))

@@ -32,7 +32,7 @@ import os, pickle
 
 with open(os.path.join(os.path.dirname(__file__), "bot.pickle"), "rb") as file:
     bot = pickle.load(file)
-if isinstance(bot, type) and hasattr(bot, "choose"):
+if isinstance(bot, type):
     Bot = bot
 else:
     choose = getattr(bot, "choose", bot)

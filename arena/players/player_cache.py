@@ -23,7 +23,7 @@ from arena.players.program_player import ProgramPlayer
 from arena.players.python_player import PythonPlayer, needs_solver
 from arena.players.tile import Copies, TileBot
 from arena.sandbox.spawn import Confinement
-from arena.sandbox.workspace import clear_workspace, new_workspace
+from arena.sandbox.workspace import clear_workspace, new_workspace, remove
 from arena.text.language import _
 from arena.text.problems import Problem, problem
 
@@ -47,6 +47,7 @@ class PlayerCache:
 
     def __init__(self, sandbox: SandboxSettings) -> None:
         self.sandbox = sandbox
+        self.was_used = False
         self._players: dict[tuple[str, str], _Players] = {}  # by name and digest, the most recently used last
         self._claims_purity: defaultdict[tuple[str, str], dict[AnyRules, bool]] = defaultdict(dict)  # by trial loads
         self._alone: set[tuple[str, AnyRules]] = set()  # by digest: bots that failed to play blocks together
@@ -119,6 +120,11 @@ class PlayerCache:
         if players := self._players.pop((bot.name, bot.digest), None):
             players.source.close()
 
+    def forget(self, bot: Bot) -> None:
+        """As `drop`, and it is also given another chance to load."""
+        self.drop(bot)
+        self._unloadable = {key: verdict for key, verdict in self._unloadable.items() if key[0] != bot.digest}
+
     def close(self) -> None:
         for players in self._players.values():
             players.source.close()
@@ -170,6 +176,7 @@ class PlayerCache:
         return players
 
     def _new_player(self, bot: Bot) -> Player:
+        self.was_used = True
         if bot.card:
             return CardPlayer(bot.card)
         return PythonPlayer(bot, self.sandbox) if bot.form == "python" else ProgramPlayer(bot, self.sandbox)
@@ -198,4 +205,7 @@ def open_player_cache(limits: Limits, confinement: Confinement) -> Iterator[Play
         yield player_cache
     finally:
         player_cache.close()
-        clear_workspace(player_cache.sandbox.workspace)
+        if player_cache.was_used:
+            clear_workspace(player_cache.sandbox.workspace)
+        else:
+            remove(player_cache.sandbox.workspace)

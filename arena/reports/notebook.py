@@ -82,7 +82,8 @@ def solution_html(answer: Solved) -> str:
     if isinstance(rules, Rules):
         blocks.append(pattern_in_words(rules, answer))
     table = answer.table.assign(value=list(answer.values.values())) if answer.values else answer.table
-    return as_html(blocks, _grid_svg([answer]), table.to_html(index=False, max_rows=_MOST_ROWS))
+    grid = _grid_svg([answer])  # which says the same in its heading
+    return as_html([] if grid else blocks, grid, table.to_html(index=False, max_rows=_MOST_ROWS))
 
 
 def family_html(answers: Sequence[Solved]) -> str:

@@ -97,15 +97,17 @@ def changed_settings(before: PastRun, run: PastRun) -> list[str]:
 
 
 def _standings(store: Reader, run: PastRun) -> dict[str, _Standing]:
+    columns = store.standing_columns(run.number)
+    rows = [dict(zip(columns, values, strict=True)) for values in zip(*columns.values(), strict=True)]
     return {
         row["bot"]: _Standing(
             row["version"],
             row["rank"],
-            row["score"],
+            math.nan if row["score"] is None else row["score"],
             wins=Rate(row["wins"], row["games"], row["extra_variance"]),
             forfeits=Rate(row["forfeits"], row["games"], row["extra_variance"]),
         )
-        for row in store.standings_since(run.number, until=run.number).to_dict("records")
+        for row in rows
     }
 
 

@@ -114,7 +114,7 @@ class Reader:
         before = self.run(self.latest_run).compared_with if self.latest_run else None
         if before is None:
             return {}
-        columns = self._standing_columns(before)
+        columns = self.standing_columns(before)
         return dict(zip(columns["bot"], columns["score"], strict=True))
 
     def first_seat_wins(self, rules_name: str) -> list[bool] | None:
@@ -180,12 +180,12 @@ class Reader:
         """The latest first."""
         return [self.run(number) for number in range(self.latest_run, 0, -1)[:count]]
 
-    def standings_since(self, run: int = 1, until: int | None = None) -> pd.DataFrame:
+    def standings_since(self, run: int = 1) -> pd.DataFrame:
         """`run`, `date`, `win_rate` and `STANDING_COLUMNS`, for each run and bot."""
         table: dict[str, list[Any]] = {column: [] for column in ("run", "date", *STANDING_COLUMNS)}
-        query = "SELECT id, date FROM runs WHERE id BETWEEN ? AND ? ORDER BY id"
-        for number, date in self._db.execute(query, [run, until or self.latest_run]).fetchall():
-            columns = self._standing_columns(number)
+        query = "SELECT id, date FROM runs WHERE id >= ? ORDER BY id"
+        for number, date in self._db.execute(query, [run]).fetchall():
+            columns = self.standing_columns(number)
             count = len(columns["bot"])
             columns |= {"run": [number] * count, "date": [date] * count}
             for column, values in table.items():
@@ -200,14 +200,14 @@ class Reader:
         """
         names: dict[str, str] = {}
         for run in range(1, self.latest_run + 1):
-            columns = self._standing_columns(run)
+            columns = self.standing_columns(run)
             settled = columns.get("settled_name", [""] * len(columns["bot"]))
             names.update(sorted(zip(columns["bot"], settled, strict=True)))
         return names
 
     def win_rate_moves(self, run: int) -> dict[str, tuple[float, float]] | None:
         """Since the run just before it, on the pairs that they share. None for a run of an earlier release."""
-        columns = self._standing_columns(run)
+        columns = self.standing_columns(run)
         if "win_rate_move" not in columns:
             return None
         return {bot: tuple(move) for bot, move in zip(columns["bot"], columns["win_rate_move"], strict=True) if move}
@@ -240,6 +240,6 @@ class Reader:
         values = dict(self._db.execute(f"SELECT id, {column} FROM blocks WHERE id IN ({','.join(map(str, ids))})"))
         return [values[block] for block in ids]
 
-    def _standing_columns(self, run: int) -> dict[str, list[Any]]:
+    def standing_columns(self, run: int) -> dict[str, list[Any]]:
         (packed,) = self._db.execute("SELECT standings FROM runs WHERE id = ?", [run]).fetchone()
         return dict(unpack_json(packed))

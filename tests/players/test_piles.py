@@ -49,15 +49,19 @@ def some(count):
 size, _misere = some(2)
 for _ in range(size + 1):
     some(some(2)[1])
-if sys.argv[1] == "several":
+if "several" in sys.argv:
     print("arena: several piles")
+if "whole" in sys.argv:
+    print("arena: whole position")
 print(some(some(3)[2])[-1], flush=True)
+if "whole" in sys.argv:
+    some(3), some(*some(1)), some(*some(1))
 print("game", next(numbers), next(numbers), file=sys.stderr)
 while True:
     [count] = some(1)
     piles, lasts = some(count), some(count)
     legal = [some(*some(1)) for _ in range(*some(1))]
-    print(piles, lasts, legal, file=sys.stderr)
+    print(piles, lasts, legal, *some(count * size if "whole" in sys.argv else 0), file=sys.stderr)
     print(len(legal), flush=True)
 """
 ANSWERS = {
@@ -108,12 +112,12 @@ def test_a_program_is_told_the_game_the_piles_and_the_legal_positions(results):
     assert own["moves"].tolist() == twins["moves"].tolist()
 
 
-def test_a_program_is_told_each_piles_last_move():
+def test_a_program_is_told_each_piles_last_move_and_supply():
     write({"program.py": PROGRAM})
-    program = {"name": "program", "command": ["python", "program.py", "several"]}
-    note = feedback(run([program, "greedy"], starts="1+3"), "program")
+    program = {"name": "program", "command": ["python", "program.py", "several", "whole"]}
+    note = feedback(run([program, "greedy"], rules={"moves": [1, 3], "supply": {3: 1}}, starts="1+3"), "program")
     assert "game -1 -\n" in note
-    assert "[1, 0] [0, 3] [[0, 0]]" in note
+    assert "[1, 0] [0, 3] [[0, 0]] -1 1 -1 0\n" in note
 
 
 def test_side_by_side_each_part_is_a_state_of_one_pile():

@@ -51,6 +51,7 @@ class LocalWorkers:
 
     def __init__(self, size: int, limits: Limits, confinement: Confinement) -> None:
         self.size = size
+        self.is_halted = False  # and so of no more use, until they are closed
         self._limits = limits
         self._confinement = confinement
         self._log_path = Path(os.devnull)
@@ -87,6 +88,7 @@ class LocalWorkers:
     def halt(self) -> None:
         if self._workers:
             self._halt_writer.send_bytes(b"halt")
+            self.is_halted = True
 
     def close(self) -> None:
         if not self._workers:
@@ -104,12 +106,14 @@ class LocalWorkers:
         clear_workspace(self._workspace)
         # Closing waits for the queue, and a killed worker may have left that locked.
         was_killed = any(worker.process.exitcode for worker in self._workers)
-        threading.Thread(target=self._log.close, daemon=was_killed).start()
-        if not was_killed:  # its reader would otherwise notice only after 0.2 s, and hold up the exit
-            with contextlib.suppress(ValueError):  # it has noticed already
+        # The queue may be closed by the time of the last record, and a Python that is exiting may start no thread.
+        with contextlib.suppress(ValueError, RuntimeError):
+            threading.Thread(target=self._log.close, daemon=was_killed).start()
+            if not was_killed:  # its reader would otherwise notice only after 0.2 s, and hold up the exit
                 self._log.queue.put(logging.makeLogRecord({"levelname": "INFO", "msg": "the workers have ended"}))
         self._workers = []
         self._jobs = {}
+        self.is_halted = False
 
     def _start(self) -> None:
         method = multiprocessing.get_start_method()
