@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from arena.config.lookup import bundled
 from arena.errors import ArenaError
 from arena.game.rules import Start
 from arena.store.database import unfinished
@@ -201,7 +202,8 @@ class Reader:
         names: dict[str, str] = {}
         for run in range(1, self.latest_run + 1):
             columns = self.standing_columns(run)
-            settled = columns.get("settled_name", [""] * len(columns["bot"]))
+            # Earlier releases did not note it, and then the name alone must tell a bundled bot.
+            settled = columns.get("settled_name") or [bot if bot in bundled("bots") else "" for bot in columns["bot"]]
             names.update(sorted(zip(columns["bot"], settled, strict=True)))
         return names
 
