@@ -29,7 +29,7 @@ class HasAnyTable(Hashable, Protocol):
     def table(self) -> "MoveTable | PilesTable": ...
 
 
-class AnySolution(Protocol):
+class AnySolution(Hashable, Protocol):
     def wins(self, position: Any) -> bool:
         """Can the player to move force a win?"""
 
