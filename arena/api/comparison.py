@@ -12,7 +12,7 @@ from arena.score.questions import parts_of
 def compare(old: BotSource, new: BotSource, config: Source | None = None, *, confine: str | None = None) -> Comparison:
     """Is the new bot's score better than the old one's? The config is by default that of `arena check`."""
     found = practice_settings(config, confine)
-    parts = parts_of(solvable_rule_sets(found), found.seed, found.limits)
+    parts = [part for part in parts_of(solvable_rule_sets(found), found.seed, found.limits) if part.rules.solve]
     if not parts:
         require_solving(found.rule_sets[0])
     bots = [replace(named_bot(bot, found.encoding), name=name) for name, bot in (("old", old), ("new", new))]

@@ -16,7 +16,7 @@ from arena.config.starts import played_from, read_starts, with_some_starts
 from arena.errors import suggest
 from arena.game.limits import Limits as Limits
 from arena.game.presets import PRESET_FORMS, presets
-from arena.game.rules import SEATS, Rules, RuleSet, Seat, Start
+from arena.game.rules import SEATS, Rules, RuleSet, Seat, Start, has_levels
 from arena.text.language import _
 from arena.text.wording import one_line
 
@@ -119,8 +119,7 @@ def read_config(node: Node, folder: Path, stem: str) -> Config:
     games = fields["games"].integer(0, MOST_GAMES) if "games" in fields else 1
     if games == 0:
         rule_sets = _without_matches(rule_sets, fields["games"])
-    has_points = any(rule_set.level and rule_set.level.points for rule_set in rule_sets)
-    usual_rank_by: tuple[RankColumn, ...] = ("score", "elo") if has_points else ("win_rate",)
+    usual_rank_by: tuple[RankColumn, ...] = ("score", "elo") if has_levels(rule_sets) else ("win_rate",)
     return Config(
         node,
         folder,

@@ -1,6 +1,6 @@
 """What a take-away game allows."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple, Protocol, TypeAlias
@@ -199,3 +199,8 @@ class RuleSet:
         if not isinstance(self.rules, Rules):
             raise ArenaError(_("This works only for games of one pile, and '{name}' has several.", name=self.name))
         return self.rules
+
+
+def has_levels(rule_sets: Iterable[RuleSet]) -> bool:
+    """A duel alone makes none."""
+    return any(rule_set.level and rule_set.level.points for rule_set in rule_sets)

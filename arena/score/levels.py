@@ -7,7 +7,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from arena.game.levels import Level
-from arena.game.rules import RuleSet
+from arena.game.rules import RuleSet, has_levels
 from arena.store.scores import PartScore, total_score
 
 PASSED = 95  # a level's score, from which the next one is to be worked on
@@ -49,7 +49,7 @@ class ClassLevel(NamedTuple):
 
 def level_scores(parts: Sequence[PartScore], rule_sets: Sequence[RuleSet]) -> list[LevelScore]:
     """In the config's order, duels too. There are none unless some rule set has points."""
-    if not any(rule_set.level and rule_set.level.points for rule_set in rule_sets):
+    if not has_levels(rule_sets):
         return []
     found = []
     for level, group in groupby(rule_sets, lambda rule_set: rule_set.level):

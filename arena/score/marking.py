@@ -57,6 +57,8 @@ def score_part(
     `until_a_hang`, it stops at the first one. The marks are then no score, but tell its author soon where it hangs.
     """
     player_cache.drop(bot)  # so that nothing depends on what this worker did before
+    if not part.rules.solve:
+        return _tried_at_a_duel(player_cache, bot, part)
     result, _shares, pure = mark(player_cache, bot, part, earlier, until_a_hang=until_a_hang)
     if until_a_hang and result.has_hung:
         return result
@@ -97,11 +99,8 @@ def mark(
     except NotPure:
         return mark(player_cache, bot, part, earlier, repeat, until_a_hang)  # the cache now takes it for ordinary
     except Unloadable as failure:
-        fault = failure.fault
-        faults = (FaultCount(fault.kind.word, len(codes), fault.problem, fault.detail),)
-        spent = limits.load_seconds if part.level_seeds and fault.kind == Ending.TIMEOUT else 0
-        result = replace(blank, faults=faults, output=failure.output, seconds=spent)
-        return Marked(result, np.zeros(len(codes)), pure=True)
+        spent = limits.load_seconds if part.level_seeds and failure.fault.kind == Ending.TIMEOUT else 0
+        return Marked(replace(_not_loaded(blank, failure), seconds=spent), np.zeros(len(codes)), pure=True)
 
     loads = 1 + sum(map(_is_fatal, answers))
     answering = seconds - player.seconds_left
@@ -123,6 +122,31 @@ def mark(
         draws_at_load=player.drew_at_load,
     )
     return Marked(result, shares, player.pure)
+
+
+def _tried_at_a_duel(player_cache: PlayerCache, bot: Bot, part: Part) -> PartScore:
+    """There are no marks. But its author learns of a fault, and no match waits for a bot that only hangs."""
+    blank = PartScore(part.name, part.band, questions=0, right=0, guessing=0)
+    board = roomy_board(part.rules)
+    positions = _some_openings(part)
+    player_cache.use_limits(part.limits)
+    try:
+        player = player_cache.enter(bot, board, answer_seed(part.seed, 0), memoise=False)
+    except Unloadable as failure:
+        return _not_loaded(blank, failure)
+    answers = _answers(player, positions)
+    return replace(
+        blank,
+        faults=_fault_counts(board, board.encode(positions), answers),
+        output=player.end(),
+        always_fatal=bool(answers) and all(map(_is_fatal, answers)),
+    )
+
+
+def _not_loaded(blank: PartScore, failure: Unloadable) -> PartScore:
+    fault = failure.fault
+    faults = (FaultCount(fault.kind.word, blank.questions, fault.problem, fault.detail),)
+    return replace(blank, faults=faults, output=failure.output)
 
 
 def _of_its_level(part: Part, earlier: Sequence[PartScore]) -> Sequence[PartScore]:
@@ -223,13 +247,16 @@ def _fault_counts(board: Board, codes: Ints, answers: list[Answer]) -> tuple[Fau
     return tuple(by_kind.values())
 
 
+def _some_openings(part: Part) -> list[AnyPosition]:
+    """Where the games from the band's smallest, middle and largest start begin."""
+    openings = [part.rules.openings(start)[0].position for start in part.starts]
+    playable = [position for position in openings if part.rules.legal(position)]
+    return sorted({*playable[:1], *playable[len(playable) // 2 :][:1], *playable[-1:]})
+
+
 def _is_fatal_at_starts(player_cache: PlayerCache, bot: Bot, part: Part) -> bool:
-    """Does it hang or die where the games from the band's smallest, middle and largest start begin?"""
-    board = board_of(part.rules)
-    openings = [board.rules.openings(start)[0].position for start in part.starts]
-    playable = [position for position in openings if board.rules.legal(position)]
-    chosen = sorted({*playable[:1], *playable[len(playable) // 2 :][:1], *playable[-1:]})
-    player = player_cache.enter(bot, board, answer_seed(part.seed, 0), memoise=False)
+    chosen = _some_openings(part)
+    player = player_cache.enter(bot, board_of(part.rules), answer_seed(part.seed, 0), memoise=False)
     # One at a time, so that a bot that can play the smallest start pays for no more hangs.
     fatal = all(_is_fatal(_answers(player, [position])[0]) for position in chosen)
     player.end()

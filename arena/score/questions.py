@@ -13,7 +13,7 @@ from arena.entries.bot import Bot
 from arena.game.bands import band_of
 from arena.game.board import Board, Ints, roomy_board
 from arena.game.limits import Limits
-from arena.game.rules import AnyPosition, AnyRules, Rules, RuleSet, Start
+from arena.game.rules import AnyPosition, AnyRules, Rules, RuleSet, Start, has_levels
 from arena.store.identity import RunSettings, question_seed, score_key
 
 MOST_QUESTIONS = 500
@@ -58,10 +58,13 @@ class Questions(NamedTuple):
 
 
 def parts_of(rule_sets: Sequence[RuleSet], seed: int, limits: Limits) -> list[Part]:
-    """A rule set that is not solved has none. `limits` are for those that have none of their own."""
+    """`limits` are for the rule sets that have none of their own.
+
+    One that is not solved has no questions. It has parts only as a duel among levels, to try a bot at its starts.
+    """
     parts: list[Part] = []
-    solved_rule_sets = [each for each in rule_sets if each.rules.solve]
-    for level, members in itertools.groupby(solved_rule_sets, lambda each: each.level):
+    asked = [each for each in rule_sets if each.rules.solve or has_levels(rule_sets)]
+    for level, members in itertools.groupby(asked, lambda each: each.level):
         own = [part for member in members for part in _bands_of(member, seed, limits)]
         parts += _sharing_time(own) if level else own
     return [replace(part, is_first=number == 0) for number, part in enumerate(parts)]
@@ -93,6 +96,8 @@ def part_seconds(limits: Limits) -> float:
 @lru_cache(maxsize=1_000)
 def questions_of(part: Part) -> Questions:
     """Positions that random play reaches, and that have both a winning and a losing move."""
+    if not part.rules.solve:
+        return Questions([], np.zeros(0))
     board = roomy_board(part.rules)
     rng = np.random.default_rng(part.seed)
     visited = board.distinct(np.concatenate(list(_random_play(board, part, rng))))

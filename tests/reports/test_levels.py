@@ -34,7 +34,7 @@ def choose(state):
 
 def checked(source):
     write({"bot.py": source})
-    return check("bot.py", config(["greedy"], rules=RULES, games=0), None, workers=1)
+    return check("bot.py", config(["greedy"], rules=RULES, games=0), workers=1)
 
 
 def test_check_names_the_next_level_and_forgives_what_lies_beyond_it():

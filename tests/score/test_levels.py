@@ -13,7 +13,7 @@ from arena.standings.ranks import deciding_columns, ranks
 from arena.store.scores import PartScore, total_score
 from arena.text.language import speaking
 
-from helpers import config, row, run, tables, write
+from helpers import config, feedback, row, run, tables, write
 
 RACE = "def choose(state):\n    return [move for move in state.legal if state.pile and (state.pile - move) % 4 == 0]\n"
 DUEL = {"use": "chomp", "solve": False, "starts": "4+4+3", "games": 4}
@@ -119,8 +119,18 @@ def test_a_duel_parts_equal_scores_under_its_own_limits_whatever_the_workers():
     assert results.leaderboard["bot"].tolist() == ["race", "slow", "lookahead"]
     assert results.leaderboard["rank"].tolist() == [1, 2, 3]
     assert row(results, "slow")["score"] == 100 and row(results, "slow")["forfeits"] == 4
+    assert "Mend this first: took more than 0.1 s" in feedback(results, "slow")
     run(bots, "two", workers=2, rules=rules, limits={"move_seconds": 10})
     assert tables("two") == tables("out")
+
+
+def test_a_bot_is_tried_at_a_duel_so_that_no_match_waits_for_one_that_only_hangs():
+    rules = {"race": LEVELS["race"], "duel": DUEL | {"limits": {"move_seconds": 0.05}}}
+    race, duel = parts(RACE.replace("    return", "    while not state.pile: pass\n    return"), rules)
+    assert (race.score, duel.score, duel.always_fatal) == (100, None, True)
+    assert duel.faults[0].pile == (4, 4, 3)
+    assert not parts(RACE, rules)[1].faults
+    assert not parts(RACE, {"duel": DUEL})
 
 
 def test_later_columns_part_equal_ranks_and_blank_ones_are_passed_over():
