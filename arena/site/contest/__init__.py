@@ -19,11 +19,11 @@ _FIRST_TEMPLATE = "full"
 
 @contextmanager
 def running(app: Flask, root: Path) -> Iterator[Services]:
-    """Add the contest in this folder to the site. If there is no such folder, a new contest is made."""
-    is_new = not os.path.lexists(root)
+    """Add the contest in this folder to the site. In an empty or missing folder, a new contest is made."""
+    is_new = not os.path.lexists(root) or (root.is_dir() and not any(root.iterdir()))
     if is_new:
         write_folder(root, contest_files(_FIRST_TEMPLATE))
-        tell(_("{folder} did not exist, so it is a new contest. Choose its levels in the browser.", folder=root))
+        tell(_("{folder} is a new contest. Choose its levels in the browser.", folder=root))
     with running_contest(root) as services:
         if is_new:
             note_as_untouched(services.contest, Configs.read(services.contest.folder))

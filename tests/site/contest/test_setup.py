@@ -153,3 +153,9 @@ def test_a_backup_is_the_contest_again(site, tmp_path):
         assert restored.api("1004", "entries").json == versions
         assert restored.services.warnings() + restored.services.repairs() == []
         assert restored.services.sign_in_link.key != site.services.sign_in_link.key
+
+
+def test_an_empty_folder_becomes_a_new_contest():
+    Path("cup").mkdir()
+    with open_site(Path("cup")) as site:
+        assert site.contest.practice.rule_sets[-1].name == "duel"
