@@ -75,7 +75,7 @@ def _games(rule_sets: Sequence[RuleSet], workbench: str) -> Iterator[str]:
         yield _listed(rule_sets, workbench)
         return
     yield "## " + _("The levels")
-    yield _("Each level earns its share of its points. Your result names the next level to work on, with a hint.")
+    yield _("Your score is the share of these points that you earn. Your result names the next level, with a hint.")
     for number, level in enumerate(levels, 1):
         yield f"### {number}. {_heading(level)}"
         yield from _about(level, workbench)
