@@ -67,6 +67,7 @@ def _converter() -> "Converter":
     register(RuleSet, rule_set_to_data, rule_set_from_data)
     converter.register_structure_hook_func(cols.is_namedtuple, read_array)
     converter.register_structure_hook_func(lambda kind: kind in (Any, tuple[Any, ...]), _with_tuples)
+    converter.register_structure_hook_func(lambda kind: kind == list[Any], _list_with_tuples)
     converter.register_structure_hook_func(lambda kind: kind == dict[str, Any], lambda data, _kind: dict(data))
     converter.register_structure_hook_func(lambda kind: kind == tuple[RankColumn, ...], _one_or_several)
     read_bot = gen.make_dict_structure_fn(ListedBot, converter)
@@ -87,6 +88,10 @@ def _converter() -> "Converter":
 def _with_tuples(data: object, _kind: object) -> object:
     """A start, a move or a position is a number or a tuple, as the rules will. Its type is `Any`."""
     return tuple(_with_tuples(item, Any) for item in data) if isinstance(data, list) else data
+
+
+def _list_with_tuples(data: list[object], _kind: object) -> list[object]:
+    return [_with_tuples(item, Any) for item in data]
 
 
 def _one_or_several(data: str | list[str], _kind: object) -> tuple[str, ...]:

@@ -28,6 +28,18 @@ from arena.text.problems import problem
             },
         ),
         (
+            Game("nim", (1, 2), "a", "b", [(1, 1)], "first", Ending.CRASH),
+            {
+                "rules": "nim",
+                "start": [1, 2],
+                "first": "a",
+                "second": "b",
+                "moves": [[1, 1]],
+                "winner": "first",
+                "ending": 3,
+            },
+        ),
+        (
             PartScore(
                 "dice",
                 0,
