@@ -55,6 +55,8 @@ def watched_by(watcher: Watcher) -> Iterator[None]:
 @contextmanager
 def progress(total: int, template: str) -> Iterator[Callable[[int], None]]:
     """Gives a function to call with how much more is done."""
+    if watcher := _watcher.get():  # or it would go on showing the work before, until some of this is done
+        watcher(Progress(template, 0, total, 0))
     with _display(total) as (show, interval):
         done = 0
         began = shown = time.monotonic()

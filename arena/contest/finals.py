@@ -1,16 +1,18 @@
 """The finals: running one, keeping each that finishes, and telling when one is out of date."""
 
 import json
+import os
 import shutil
 import threading
 import time
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
 from arena.api.messages import Progress
 from arena.child import Child, CutShort
+from arena.config.game_files import game_files_of
 from arena.config.lookup import find_config
 from arena.config.tournament import Config
 from arena.contest import runs
@@ -23,7 +25,7 @@ from arena.entries.register import register_path
 from arena.errors import ArenaError
 from arena.files import replace_file
 from arena.store.serialising import from_data, to_data
-from arena.text.language import _
+from arena.text.language import LANGUAGES, _, retold, speaking
 
 RESULTS = "results"  # in the folder of a kept final
 
@@ -36,7 +38,7 @@ class Basis:
     other_bots: str  # a digest of the files that the config names besides
     class_list: str
     excluded: list[int]
-    config: str
+    config: str  # with the files of its games
 
 
 @dataclass(frozen=True)
@@ -44,13 +46,14 @@ class Final:
     number: int
     finished: float  # 0 until it has
     table: Table
-    notices: list[str]
+    notices: dict[str, list[str]]  # by language
     rule_sets: list[str]  # those with matches
     bot_lines: list[str]
     basis: Basis
     entrant_of: dict[int, int]  # by pupil, as the class list stood
     versions: dict[int, int]  # by entrant, the number of the one that played
     is_revealed: bool = False
+    game_files: list[str] = field(default_factory=list)  # from the contest's folder
 
     def placing_of(self, pupil: int) -> Placing | None:
         entrant = self.entrant_of.get(pupil)
@@ -107,7 +110,7 @@ class Finals:
 
     def changes_since(self, final: Final) -> list[str]:
         """What puts it out of date, in words."""
-        then, now = final.basis, basis_of(self._contest, final.bot_lines)
+        then, now = final.basis, basis_of(self._contest, final.bot_lines, final.game_files)
         changes = [
             (_("the entries"), (then.entries, then.other_bots) != (now.entries, now.other_bots)),
             (_("the class list"), then.class_list != now.class_list),
@@ -127,18 +130,22 @@ class Finals:
                 handover = contest.hand_over(config, entries)
                 pupils = list(contest.class_list.pupils.values())
                 bot_lines = [line.use for line in config.bots]
+                root = contest.folder.root
+                game_files = [os.path.relpath(path, root) for path in game_files_of(config.rule_sets)]
                 final = Final(
                     number=len(self.finished) + 1,
                     finished=0,
                     table=Table(),
-                    notices=[],
+                    notices={},
                     rule_sets=[rule_set.name for rule_set in config.rule_sets if rule_set.has_matches],
                     bot_lines=bot_lines,
-                    basis=basis_of(contest, bot_lines),
+                    basis=basis_of(contest, bot_lines, game_files),
                     entrant_of={pupil.key: pupil.entrant for pupil in pupils},
                     versions={key: version.number for key, version in entries.items()},
+                    game_files=game_files,
                 )
                 files = {"final.yaml": contest.folder.final.read_bytes(), "roster.csv": roster_bytes(pupils)}
+                files |= {name: (root / name).read_bytes() for name in game_files if not name.startswith(os.pardir)}
             self._forget_begun()
             self._database.set(final_is_wanted=True, begun_final=to_data(final))
             self._begun = final
@@ -181,7 +188,11 @@ class Finals:
             self._running[0].stop()
 
     def _keep(self, begun: Final, played: Played) -> None:
-        final = replace(begun, finished=time.time(), table=played.table, notices=played.notices + played.mended)
+        notices = {}
+        for tag in LANGUAGES:
+            with speaking(tag):
+                notices[tag] = [str(retold(notice)) for notice in played.notices + played.mended]
+        final = replace(begun, finished=time.time(), table=played.table, notices=notices)
         with self._database.transaction():
             save_final(self._database, final)
             self._database.set(final_is_wanted=False, begun_final=None)
@@ -202,14 +213,14 @@ class Finals:
         return find_config(path)
 
 
-def basis_of(contest: Contest, bot_lines: list[str]) -> Basis:
+def basis_of(contest: Contest, bot_lines: list[str], game_files: list[str]) -> Basis:
     listed = {key: entrant for key, entrant in contest.entrants.all().items() if entrant.is_listed}
     return Basis(
         entries={key: version.digest for key, version in contest.versions.current().items() if key in listed},
         other_bots=contest.digest_of_bots(bot_lines),
         class_list=contest.class_list.digest,
         excluded=sorted(key for key, entrant in listed.items() if entrant.excluded),
-        config=content_digest(contest.folder.final),
+        config="".join(content_digest(contest.folder.root / name) for name in ("final.yaml", *game_files)),
     )
 
 

@@ -21,6 +21,7 @@ from arena.contest.runs import Placing, Table
 from arena.errors import ArenaError
 from arena.store.scores import total_score
 from arena.store.serialising import from_data, to_data
+from arena.text.language import LANGUAGES
 
 _TABLES = ("settings", "codes", "entrants", "uploads", "versions", "marks", "drafts")
 _STARTERS = {name.partition(".")[0] for name in FIRST_ENTRIES}
@@ -65,7 +66,7 @@ def adopt_final(contest: Contest) -> None:
     with suppress(ArenaError):
         bot_lines = [line.use for line in find_config(folder.final).bots]
     # It kept no record of its exclusions or its config, so those count as they are now.
-    now = basis_of(contest, bot_lines)
+    now = basis_of(contest, bot_lines, game_files=[])
     excluded = {key: digest for key, digest in now.entries.items() if key in now.excluded and key not in played}
     basis = replace(now, entries=played | excluded, class_list=class_list.digest)
     basis = replace(basis, excluded=[key for key in now.excluded if key not in played])
@@ -74,7 +75,7 @@ def adopt_final(contest: Contest) -> None:
         number=1,
         finished=old["finished"],
         table=replace(table, rows=rows),
-        notices=old["notices"],
+        notices=dict.fromkeys(LANGUAGES, old["notices"]),
         rule_sets=old["rule_sets"],
         bot_lines=bot_lines,
         basis=basis,

@@ -8,6 +8,7 @@ from functools import partial
 from typing import Literal, get_args
 
 from arena.child import Child, CutShort
+from arena.config.game_files import game_files_of
 from arena.contest import runs
 from arena.contest.contest import Contest
 from arena.contest.folder import content_digest
@@ -111,7 +112,8 @@ class Ladder:
         if not entries or why_programs_cannot_run(config):
             return
         digests = sorted((key, version.digest) for key, version in entries.items())
-        files = content_digest(contest.folder.practice), contest.digest_of_bots([line.use for line in config.bots])
+        files = [content_digest(path) for path in (contest.folder.practice, *game_files_of(config.rule_sets))]
+        files.append(contest.digest_of_bots([line.use for line in config.bots]))
         state = hashlib.sha256(ascii((digests, contest.class_list.digest, files)).encode()).hexdigest()
         failed_state, retry_time = self._failed
         if state == self._database.setting("ladder_state") or (state == failed_state and time.monotonic() < retry_time):
@@ -138,7 +140,6 @@ class Ladder:
 
 
 def _ranked(table: Table) -> Table:
-    """Equal results are listed by alias, so that their order tells nothing of the names."""
     merits = [[getattr(row, column) for row in table.rows] for column in table.ranked_by]
     ranked = [replace(row, rank=rank) for row, rank in zip(table.rows, ranks(*merits), strict=True)]
-    return replace(table, rows=sorted(ranked, key=lambda row: (row.rank, row.alias)))
+    return replace(table, rows=runs.in_order(ranked))

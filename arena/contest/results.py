@@ -1,5 +1,6 @@
 """What the teacher takes from a final's results. Each function is a job for a child."""
 
+from collections import defaultdict
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -31,24 +32,33 @@ def feedback_archive(folder: Path) -> bytes:
 
 
 class Meeting(NamedTuple):
+    pair: tuple[str, str]
+    met: list[str]  # all whom the first of the pair met
     rules_in_words: str
     games: int
     replay: dict[str, Any] | None
 
 
-def meeting(folder: Path, one: str, other: str, names: dict[str, str], rules_name: str, number: int) -> Meeting:
-    """One game of two bots. Those that were played to their end come first, and of those the smallest starts."""
+def meeting(folder: Path, bots: list[str], names: dict[str, str], rules_name: str, number: int) -> Meeting:
+    """One game of the first two of these bots that met.
+
+    Games that were played to their end come first, and of those the smallest starts.
+    """
     with reading(folder) as store:
-        pair = sorted([store.bots.index(one), store.bots.index(other)])
-        blocks = store.blocks
-        blocks = blocks[(blocks["one"] == pair[0]) & (blocks["other"] == pair[1])]
         rules = store.rules[rules_name]
+        blocks_of = defaultdict(list)
+        blocks = store.blocks[store.blocks["rules"] == list(store.rules).index(rules_name)]
+        for block, one, other in zip(blocks.index, blocks["one"], blocks["other"], strict=True):
+            blocks_of[frozenset([store.bots[one], store.bots[other]])].append(block)
+        pairs = ((earlier, bot) for place, bot in enumerate(bots) for earlier in bots[:place])
+        pair = next((pair for pair in pairs if frozenset(pair) in blocks_of), (bots[0], bots[-1]))
+        met = [bot for bot in store.bots if frozenset([pair[0], bot]) in blocks_of]
         games = []
-        for block in blocks[blocks["rules"] == list(store.rules).index(rules_name)].index:
+        for block in blocks_of[frozenset(pair)]:
             record, games_slice, players = store.record(block)
             games += record.games(rules, games_slice, players)
     if not games:
-        return Meeting(describe(rules), 0, None)
+        return Meeting(pair, met, describe(rules), 0, None)
     game = sorted(games, key=lambda game: (game.ending != Ending.NO_MOVE, game.start))[number % len(games)]
     replay = Replay.of(game, review(rules, game.start, game.moves, game.known), names)
-    return Meeting(describe(rules), len(games), replay_data([replay]))
+    return Meeting(pair, met, describe(rules), len(games), replay_data([replay]))

@@ -106,7 +106,12 @@ def play(
         rows.append(replace(placing, entrant=own[name].entrant, title=own[name].title) if name in own else placing)
     with reading(folder) as store:
         opponents = store.manifest.opponents
-    return Played(table_of(rows, opponents, config), notices, mended)
+    return Played(table_of(in_order(rows), opponents, config), notices, mended)
+
+
+def in_order(rows: list[Placing]) -> list[Placing]:
+    """Equal results are listed by alias, so that their order tells nothing of the names."""
+    return sorted(rows, key=lambda row: (row.rank, row.alias))
 
 
 def table_of(rows: list[Placing], opponents: int | None, config: Config) -> Table:

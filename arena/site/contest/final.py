@@ -74,23 +74,23 @@ def game() -> str:
     final = chosen_final()
     if not final.rule_sets:
         raise NotFound(_("No matches were played: every rule set has 'games: 0'."))
-    rows = sorted(final.table.rows, key=_shown_name)
-    one, other = _chosen_pair(final, rows)
+    names = {row.bot: _shown_name(row) for row in sorted(final.table.rows, key=_shown_name)}
+    by_name = list(names)
     rules_name = request.args.get("rules", "")
     if rules_name not in final.rule_sets:
         rules_name = final.rule_sets[0]
     number = request.args.get("number", 0, type=int)
-    names = {row.bot: _shown_name(row) for row in (one, other)}
     folder = services.finals.results_of(final)
+    found = in_a_child(partial(meeting, folder, _wanted_bots(final, by_name), names, rules_name, number))
     shared = {"final": final.number, "names": request.args.get("names")}
     return render_template(
         "contest/game.html",
         final=final,
-        names=list(map(_shown_name, rows)),
+        names=names,
         shared=shared,
-        chosen={"a": rows.index(one), "b": rows.index(other), "rules": rules_name},
+        chosen={"a": by_name.index(found.pair[0]), "b": by_name.index(found.pair[1]), "rules": rules_name},
         number=number,
-        meeting=in_a_child(partial(meeting, folder, one.bot, other.bot, names, rules_name, number)),
+        meeting=found,
     )
 
 
@@ -128,18 +128,21 @@ def graded_final() -> Final:
     return scored if scored and request.args.get("final", type=int) == scored.number else chosen_final()
 
 
-def _chosen_pair(final: Final, by_name: list[Placing]) -> list[Placing]:
-    """`a` and `b` count by name, and `one` and `other` by place. `from` is the best rank that the class has seen."""
-    by_place = final.table.rows
-    if "one" in request.args or "other" in request.args:
-        rows, numbers = by_place, [request.args.get("one", 0, type=int), request.args.get("other", 1, type=int)]
-    else:
-        rows, numbers = by_name, [request.args.get("a", 0, type=int), request.args.get("b", 1, type=int)]
-    if not set(numbers) <= set(range(len(rows))):
-        raise NotFound
-    best_seen = request.args.get("from", len(rows) + 1, type=int)
-    seen = [row for row in by_place if row.rank >= best_seen]
-    return seen[:2] if len(seen) >= 2 else [rows[number] for number in numbers]
+def _wanted_bots(final: Final, by_name: list[str]) -> list[str]:
+    """The pair that `a` and `b` count by name, or `one` and `other` by place.
+
+    With no pair it is all the bots: first those from the rank `from` down, whose places the class has seen.
+    """
+    by_place = [row.bot for row in final.table.rows]
+    for bots, one, other in ((by_place, "one", "other"), (by_name, "a", "b")):
+        if one in request.args or other in request.args:
+            numbers = [request.args.get(one, 0, type=int), request.args.get(other, 1, type=int)]
+            if not set(numbers) <= set(range(len(bots))):
+                raise NotFound
+            return [bots[number] for number in numbers]
+    best_seen = request.args.get("from", math.inf, type=float)
+    seen = [row.bot for row in final.table.rows if row.rank >= best_seen]
+    return list(dict.fromkeys(seen + by_name))
 
 
 def _shown_name(row: Placing) -> str:

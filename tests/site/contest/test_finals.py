@@ -75,7 +75,11 @@ def test_each_grade_reaches_its_pupil_and_the_command_line_gives_the_same(site):
 
     page = site.visitor("teacher").text(FINAL_PAGE)
     assert re.search("These have an extension.*cats_8_2_b", page, re.DOTALL)
-    assert "1, version 1" in page
+    assert "1, version 1" in page and "Amy has no entry." in page
+    in_chinese = site.visitor("teacher")
+    in_chinese.get("/language/zh-TW")
+    assert "Amy" in in_chinese.text(FINAL_PAGE) and "has no entry" not in in_chinese.text(FINAL_PAGE)
+    assert ["No entry of yours" in site.visitor(person).text("/final") for person in ("01", "02")] == [True, False]
     assert site.entrant("1").alias in site.visitor("teacher").text("/teacher/final/report")
 
 
@@ -193,6 +197,16 @@ def test_grades_come_before_the_matches_end_and_leave_the_shown_final_alone(site
     wait_for(lambda: not site.services.finals.is_running)
     assert site.grades("?final=2") == early
     assert "Feedback for 1<" in site.visitor("03").text("/final")
+
+
+def test_the_finals_own_game_is_kept_with_it_and_counts_as_its_config(site):
+    game = "def pile_moves(pile):\n    return range(max(0, pile - 2), pile)\n"
+    write({"cup/secret/own.py": game, "cup/final.yaml": "rules: secret/own.py\nstarts: 2+3\nbots: [greedy, random]\n"})
+    site.run_final()
+    assert changes(site) == ""
+    write({"cup/secret/own.py": game.replace("- 2", "- 13")})
+    assert changes(site) == "final.yaml"
+    assert (site.folder / "site-data/finals/2/secret/own.py").read_text() == game
 
 
 def test_a_backup_holds_the_finished_final(site):

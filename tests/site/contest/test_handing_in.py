@@ -120,6 +120,11 @@ def test_the_ladder_and_the_final_say_that_pairs_were_sampled():
         assert "about 4 opponents" in pupil.text("/final")
         assert "about 4 opponents" in teacher.text("/teacher/final/projector")
 
+        rows = site.services.finals.shown.table.rows
+        assert [row.alias for row in rows] == [alias for _rank, alias in sorted((row.rank, row.alias) for row in rows)]
+        assert "did not meet" not in teacher.text("/teacher/final/game")
+        assert teacher.text("/teacher/final/game?a=0&b=0").count(" against ") == 4
+
 
 def test_size_rate_and_versions_are_limited(site, monkeypatch):
     for size in (versions.LARGEST_UPLOAD_MB * 2**20 + 1, 10 * 2**20):
