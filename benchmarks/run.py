@@ -153,18 +153,18 @@ def start_up(folder: Path) -> Iterator[Row]:
 
 def later_checks(folder: Path) -> Iterator[Row]:
     """Of a function whose table changes each time, as a learner's does."""
-    table = dict.fromkeys(range(1_000), 0.0)
+    table = {pile: pile for pile in range(1_000)}
 
     def learner(state: arena.State) -> int:
-        return max(state.legal, key=lambda move: table[state.pile - move])
+        return state.legal[table[state.pile] % len(state.legal)]
 
     small = {"rules": "dice", "starts": "20..40", "bots": ["random", "perfect"]}
-    for name, config in (("the example notebook's config", small), ("the config 'dice'", "dice")):
+    for name, config in (("84 games", small), ("16,320 games", "dice")):
         times = []
         for number in range(10):
             table[number] += 1
             times.append(timeit.timeit(partial(arena.check, learner, config), number=1))
-        work = f"A later arena.check with {name}, in seconds"
+        work = f"A later arena.check of {name}, in seconds"
         yield Row(work, f"the first took {times[0]:.2f} s", statistics.median(times[1:]), "at most", 0.2)
 
 

@@ -1,5 +1,7 @@
 """Plays as `perfect` does, but slips into a random move now and then."""
 
+from functools import lru_cache
+
 from arena import Rules, State
 from arena.game.solver import solved
 
@@ -11,4 +13,9 @@ def prepare(rules: Rules) -> None:
 def choose(state: State, slip: float = 0.1) -> tuple[object, ...]:
     if state.rng.random() < slip:
         return state.legal
-    return solved(state.rules).winning_moves(state.position) or state.legal
+    return winning_moves(state.rules, state.position) or state.legal
+
+
+@lru_cache(maxsize=20_000)
+def winning_moves(rules: Rules, position: object) -> tuple[object, ...]:
+    return solved(rules).winning_moves(position)
