@@ -92,7 +92,7 @@ def test_data_of_a_later_format_or_damaged_data_is_refused():
     path.write_bytes(b"not a database" * 100)
     with pytest.raises(ArenaError, match="is damaged"), open_site(folder):
         pass
-    with pytest.raises(ArenaError, match="arena init"), open_site(Path("elsewhere")):
+    with pytest.raises(ArenaError, match="holds no practice"), open_site(folder.parent):
         pass
 
 
