@@ -29,8 +29,6 @@ jobs:
           python-version: "3.12"
       - name: Install Arena
         run: python -m pip install --quiet .
-      - name: Build the workbench
-        run: python tools/static/build.py site/workbench
       - uses: actions/cache/restore@v5
         with:
           path: leaderboards/nightly/arena.db
@@ -42,12 +40,17 @@ jobs:
         with:
           path: leaderboards/nightly/arena.db
           key: store-${{ github.run_id }}-${{ github.run_attempt }}
-      - name: Write the summary, and set the page aside
+      - id: page
+        name: Write the summary, and set the page aside
         run: |
           cat leaderboards/nightly/changes.md >> "$GITHUB_STEP_SUMMARY"
           mkdir -p site
           cp leaderboards/nightly/report.html site/index.html
+      - name: Build the workbench
+        run: python tools/static/build.py site/workbench
       - id: upload
+        # A workbench that cannot be built fails the run, but does not hold the report back.
+        if: ${{ !cancelled() && steps.page.outcome == 'success' }}
         uses: actions/upload-pages-artifact@v5
         with:
           name: page-${{ github.run_attempt }} # a job that is run again must not upload under the same name
