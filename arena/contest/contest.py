@@ -84,8 +84,6 @@ class Contest:
             self._follow(self.folder.practice, self._load_practice)
             self._follow(self.folder.roster, self._load_class_list)
             self._mend_uploads()
-            if not self.files.faults and not self.folder.entries.exists():
-                self.mended.append(_("The folder entries was missing, and has been written again from site.db."))
             if self.files.faults or self.files.were_touched():
                 self._export()
 
@@ -235,6 +233,8 @@ class Contest:
 
     def _export(self) -> None:
         entrants, entries = self.entrants.all(), self.entries()
+        if entries and not self.files.faults and not self.folder.entries.exists():
+            self.mended.append(_("The folder entries was missing, and has been written again from site.db."))
         students = {}
         for key, pupil in self.class_list.by_key.items():
             is_late = pupil.entrant in entries and bool(entries[pupil.entrant].under_extension)

@@ -20,12 +20,13 @@ from arena.contest.class_list import roster_bytes
 from arena.contest.contest import Contest
 from arena.contest.database import Database
 from arena.contest.folder import Folder, content_digest
+from arena.contest.results import notes_in_each_language
 from arena.contest.runs import Handover, Placing, Played, Table
 from arena.entries.register import register_path
 from arena.errors import ArenaError
-from arena.files import replace_file
+from arena.files import file_name, replace_file
 from arena.store.serialising import from_data, to_data
-from arena.text.language import LANGUAGES, _, retold, speaking
+from arena.text.language import LANGUAGES, _, language, retold, speaking
 
 RESULTS = "results"  # in the folder of a kept final
 
@@ -100,6 +101,14 @@ class Finals:
     def results_of(self, final: Final) -> Path:
         folder = self._contest.folder
         return folder.kept_final(final.number) / RESULTS if final.finished else folder.final_scores
+
+    def note_for(self, final: Final, bot: str) -> str | None:
+        """Its feedback, in the language in force. A final of site format 1 has it only in that of its reports."""
+        place = self._contest.folder.kept_final(final.number)
+        for path in (place / _note_file(language(), bot), place / RESULTS / "feedback" / f"{file_name(bot)}.md"):
+            if path.is_file():
+                return path.read_text("utf-8")
+        return None
 
     def reveal(self, is_revealed: bool) -> None:
         with self._lock:
@@ -229,6 +238,10 @@ def save_final(database: Database, final: Final) -> None:
         connection.execute("INSERT OR REPLACE INTO finals VALUES (?, ?)", (final.number, json.dumps(to_data(final))))
 
 
+def _note_file(tag: str, bot: str) -> str:
+    return f"notes/{tag}/{file_name(bot)}.md"
+
+
 def _play_and_keep(handover: Handover, files: dict[str, bytes], folder: Folder, number: int, workers: int) -> Played:
     """It is kept as a contest folder of its own, which the command line can play again."""
 
@@ -240,6 +253,8 @@ def _play_and_keep(handover: Handover, files: dict[str, bytes], folder: Folder, 
     place = folder.kept_final(number)
     shutil.rmtree(place, ignore_errors=True)  # of a final that was cut short just here
     shutil.copytree(folder.final_results, place / RESULTS)
+    for tag, bot, text in notes_in_each_language(folder.final_results):
+        replace_file(place / _note_file(tag, bot), text)
     for name, content in files.items():
         replace_file(place / name, content)
     for name, entry in handover.entries.items():

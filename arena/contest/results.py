@@ -1,6 +1,7 @@
 """What the teacher takes from a final's results. Each function is a job for a child."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -8,11 +9,15 @@ from arena.api.export import exported
 from arena.api.results import reading
 from arena.game.endings import Ending
 from arena.game.review import review
+from arena.reports.aliases import public_names
 from arena.reports.feedback.archive import feedback_zip
+from arena.reports.feedback.note import feedback_notes
 from arena.reports.grades.gradebooks import filled_gradebook
 from arena.reports.replays import Replay, replay_data
 from arena.reports.words.rules import describe
+from arena.standings.examples import examples
 from arena.standings.tables import Standings
+from arena.text.language import LANGUAGES, speaking
 
 
 def grades_file(folder: Path, kind: str) -> bytes:
@@ -29,6 +34,16 @@ def feedback_archive(folder: Path) -> bytes:
     with reading(folder) as store:
         content, _notices = feedback_zip(Standings(store))
     return content
+
+
+def notes_in_each_language(folder: Path) -> Iterator[tuple[str, str, str]]:
+    """The language, the bot and its feedback."""
+    with reading(folder) as store:
+        standings, chosen, names = Standings(store), examples(store), public_names(store)
+        for tag in LANGUAGES:
+            with speaking(tag):
+                notes = list(feedback_notes(standings, chosen, names))
+            yield from ((tag, bot, note) for bot, note in notes)
 
 
 class Meeting(NamedTuple):

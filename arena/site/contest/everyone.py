@@ -6,7 +6,6 @@ from werkzeug.exceptions import NotFound
 from arena.config.game_files import game_files_of
 from arena.contest import materials, packs
 from arena.contest.runs import Table
-from arena.files import file_name
 from arena.site.contest.access import contest, open_to, services
 from arena.site.contest.version_pages import download
 from arena.text.language import _
@@ -54,11 +53,8 @@ def final_standings() -> str:
     if not final or not final.is_revealed:
         raise NotFound(_("The final's results have not been revealed."))
     own = final.placing_of(g.pupil.key) if g.pupil else None
-    note = None
-    if own:
-        path = services.finals.results_of(final) / "feedback" / f"{file_name(own.bot)}.md"
-        if path.is_file():
-            note = materials.rendered(path.read_text("utf-8"), top_level=2)
+    text = services.finals.note_for(final, own.bot) if own else None
+    note = materials.rendered(text, top_level=2) if text else None
     return render_template("contest/final_standings.html", final=final, own=own, note=note)
 
 

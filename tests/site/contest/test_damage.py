@@ -75,7 +75,9 @@ def test_the_overview_tells_of_leavers_a_deleted_folder_an_unwritable_entry_and_
             assert (site.folder / "entries/Owls/bot.py").is_file()
         wait_for(lambda: not site.services.warnings())
 
-        (site.folder / "entries").rename("gone")
+        with site.contest.standing_still():  # the next upload writes the folder again before anything else looks
+            (site.folder / "entries").rename("gone")
+            site.upload("1001", PERFECT + "# again\n")
         wait_for(lambda: "has been written again" in overview(site))
         wait_for((site.folder / "entries/Owls/bot.py").is_file)
 

@@ -79,6 +79,10 @@ def test_each_grade_reaches_its_pupil_and_the_command_line_gives_the_same(site):
     in_chinese = site.visitor("teacher")
     in_chinese.get("/language/zh-TW")
     assert "Amy" in in_chinese.text(FINAL_PAGE) and "has no entry" not in in_chinese.text(FINAL_PAGE)
+    ben = site.visitor("02")
+    ben.get("/language/zh-TW")
+    assert "Feedback for" not in ben.text("/final") and "<article" in ben.text("/final")
+    assert "Ben, Cara" in site.visitor("teacher").text("/teacher/")
     assert ["No entry of yours" in site.visitor(person).text("/final") for person in ("01", "02")] == [True, False]
     assert site.entrant("1").alias in site.visitor("teacher").text("/teacher/final/report")
 
