@@ -204,7 +204,7 @@ def behind_endless_loops() -> dict[str, object]:
 
         with ThreadPoolExecutor(LOOPS + 1) as pool:
             scored = pool.submit(seconds_until, sound, 'class="score"')
-            told = list(pool.map(seconds_until, loopers, [r"bot\.py, line \d"] * LOOPS))
+            told = list(pool.map(seconds_until, loopers, [r"bot\.py\S*, line \d"] * LOOPS))
     return {"seconds to the sound bot's score": scored.result(), "seconds until each loop's line is shown": told}
 
 

@@ -19,16 +19,11 @@ class Progress(NamedTuple):
     template: str  # it words `done` and `total`
     done: int
     total: int
-    seconds: float  # since the work began
+    seconds_left: float = 0  # until the pace is known
 
     @property
     def words(self) -> str:
         return _(self.template, done=self.done, total=self.total)
-
-    @property
-    def seconds_left(self) -> float:
-        """At the pace so far."""
-        return self.seconds * (self.total - self.done) / max(1, self.done)
 
 
 Watcher = Callable[[Progress], None]
@@ -56,17 +51,20 @@ def watched_by(watcher: Watcher) -> Iterator[None]:
 def progress(total: int, template: str) -> Iterator[Callable[[int], None]]:
     """Gives a function to call with how much more is done."""
     if watcher := _watcher.get():  # or it would go on showing the work before, until some of this is done
-        watcher(Progress(template, 0, total, 0))
+        watcher(Progress(template, 0, total))
     with _display(total) as (show, interval):
         done = 0
-        began = shown = time.monotonic()
+        shown = time.monotonic()
+        first: tuple[float, int] | None = None  # the pace counts from here, as stored work has gone by in no time
 
         def advance(count: int) -> None:
-            nonlocal done, shown
+            nonlocal done, shown, first
             done += count
             if time.monotonic() - shown > interval:
                 shown = time.monotonic()
-                show(Progress(template, done, total, shown - began))
+                first_shown, first_done = first = first or (shown, done)
+                seconds_each = (shown - first_shown) / max(1, done - first_done)
+                show(Progress(template, done, total, seconds_each * (total - done)))
 
         yield advance
 

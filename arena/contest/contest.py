@@ -111,11 +111,10 @@ class Contest:
         with self._lock:
             deadline, extension = self.database.setting("deadline"), self.entrants.get(entrant).extension
             under_extension = bool(deadline and extension and deadline < time.time() <= extension)
-            with self.database.transaction():
+            with self.queue.changing(), self.database.transaction():
                 number = self.versions.add(entrant, sender, Upload(_safe_name(typed_name), content), under_extension)
                 if sender == TEACHER:
                     self.entrants.change(entrant, "chosen", None)
-            self.queue.wake()
             self._export()
         return number
 
@@ -124,8 +123,8 @@ class Contest:
         with self._lock:
             if number is not None and number not in {version.number for version in self.versions.of(entrant)}:
                 raise ArenaError(_("There is no version {number}.", number=number))
-            self.entrants.change(entrant, "chosen", number)
-            self.queue.wake()
+            with self.queue.changing():
+                self.entrants.change(entrant, "chosen", number)
             self._export()
 
     def exclude(self, entrant: int, is_excluded: bool) -> None:

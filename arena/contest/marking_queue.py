@@ -9,7 +9,8 @@ import itertools
 import logging
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
@@ -69,9 +70,11 @@ class MarkingQueue:
             self._is_closed = True
             self._changed.notify_all()
 
-    def wake(self) -> None:
-        """Call it when a version was added or chosen."""
+    @contextmanager
+    def changing(self) -> Iterator[None]:
+        """Add or choose a version in here, so that no marker sees it before it knows who awaits it."""
         with self._changed:
+            yield
             self._awaited = self._versions.awaited()
             self._changed.notify_all()
 

@@ -40,8 +40,8 @@ class SteppedQueue:
 
     def submit(self, name):
         count = len(self.versions.of(self.keys[name]))
-        self.versions.add(self.keys[name], 1, Upload("bot.py", f"{name} {count}".encode()))
-        self.queue.wake()
+        with self.queue.changing():
+            self.versions.add(self.keys[name], 1, Upload("bot.py", f"{name} {count}".encode()))
         return self.versions.of(self.keys[name])[0]
 
     def begun(self):
@@ -92,8 +92,7 @@ def test_fifty_versions_of_one_pupil_delay_the_others_by_one_turn(stepped):
 
 def test_one_pupil_never_holds_two_urgent_markers(stepped):
     stepped.queue.start(markers=2, shared_markers=1)
-    first = stepped.submit("looper")
-    stepped.queue.ask_for(first)  # so that its step is never abandoned
+    stepped.submit("looper")
     assert stepped.begun() == ("looper", 1)
     second, amys = stepped.submit("looper"), stepped.submit("amy")
     assert stepped.begun() == ("amy", 1)

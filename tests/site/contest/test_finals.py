@@ -195,7 +195,7 @@ def test_grades_come_before_the_matches_end_and_leave_the_shown_final_alone(site
     assert teacher.get("/teacher/final/projector?final=2").status_code == 404
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(site.services.finals, "progress", lambda: Progress("{done} of {total}", 10, 40, seconds=50))
+        patch.setattr(site.services.finals, "progress", lambda: Progress("{done} of {total}", 10, 40, seconds_left=150))
         assert re.search(r"10 of 40.*About 3 minutes left", teacher.text(FINAL_PAGE), re.DOTALL)
     teacher.post("/teacher/final/stop")
     wait_for(lambda: not site.services.finals.is_running)

@@ -93,6 +93,7 @@ def test_the_die_shows_what_is_barred_and_a_win_is_told(open_step):
     shows(page, "Barred now: 2 and 5.")
     expect(page.locator(".face.barred")).to_have_count(2)
     press(page, "Take 4")
+    shows(page, "Player 1 to move")
     press(page, "Take 1")
     expect(page.get_by_role("heading", name="Player 1 wins!")).to_be_focused()
 
