@@ -29,6 +29,7 @@ _KEPT_MISSES = 3
 _BATCH_SECONDS = 0.05
 _STYLE_QUESTIONS = 50
 _STYLE_LOADS = 6
+_STYLE_REPEATS = 20  # a coin that is tossed at a single position passes for a style once in a million
 _STYLE_SECONDS = 2.0
 _LEAST_SHARE = 1.25  # of `move_seconds`, so that a hang shows as one, with its line
 
@@ -272,13 +273,18 @@ def _differs_by_load(player_cache: PlayerCache, bot: Bot, part: Part) -> bool:
     for load in range(_STYLE_LOADS if positions else 0):
         player = player_cache.enter(bot, board, answer_seed(part.seed, load), _STYLE_SECONDS)
         answers = _answers(player, positions)
-        first = first or _answers(player, positions)
+        first = first or _answers(player, positions)  # most bots that draw differ here, and need no second load
+        is_style = load > 0 and answers != first and _repeats(player, positions, answers)
         player.end()
         if time.monotonic() > deadline or not all(isinstance(answer, Choice) for answer in answers):
             return False
         if answers != first:
-            return load > 0
+            return is_style
     return False
+
+
+def _repeats(player: Player, positions: list[AnyPosition], answers: list[Answer]) -> bool:
+    return all(_answers(player, positions) == answers for _ in range(_STYLE_REPEATS))
 
 
 def _answers(player: Player, positions: list[AnyPosition]) -> list[Answer]:

@@ -153,6 +153,12 @@ def test_a_style_that_is_drawn_once_is_noticed(source, expected):
     assert parts("bot.py")[0].draws_at_load is expected
 
 
+@pytest.mark.parametrize("pile", [11, 14])
+def test_a_coin_that_is_tossed_at_one_pile_alone_is_no_style(pile):
+    write({"bot.py": f"def choose(s):\n    return s.rng.choice(s.legal[:2]) if s.pile == {pile} else s.legal[0]"})
+    assert not parts("bot.py", rules="race-20", starts=20)[0].draws_at_load
+
+
 def test_an_exact_run_has_the_same_scores():
     bots = ["nines", "lookahead"]
     exact = arena.run(config(bots), "exact", exact=True, workers=1)
