@@ -1,9 +1,10 @@
 """A private note for each entrant. It shows nothing of another entry's code or output."""
 
 from collections import ChainMap
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from arena.entries.roster.students import Student
 from arena.reports.feedback.content import Feedback
 from arena.reports.feedback.text import feedback_blocks
 from arena.reports.tables import columns
@@ -28,6 +29,7 @@ def feedback_notes(
     legend = Legend({columns.title(rate): columns.meaning(rate) for rate in _RATES if rate in shown})
     store = standings.store
     public_names = dict(names)
+    students_of = {bot.name: bot.submission.students for bot in standings.manifest.bots}
     for bot in standings.bots:
         own_rows = [(title, by_bot[bot]) for title, by_bot in rows]
         rank = own_rows[0][1]["rank"]
@@ -53,8 +55,16 @@ def feedback_notes(
             lost_in_matches=examples[bot],
             names=ChainMap({bot: bot}, public_names),
         )
-        title = Heading(_("Feedback for {bot}", bot=bot), level=1)
+        title = Heading(_title(bot, students_of[bot]), level=1)
         yield bot, as_markdown([title, *feedback_blocks(feedback, on_its_games)]) + "\n"
+
+
+def _title(bot: str, students: Sequence[Student]) -> str:
+    """A bot may be called by an id or a team, which does not tell the teacher whom to hand the note to."""
+    names = [student.name for student in students if student.name not in ("", bot)]
+    if not names:
+        return _("Feedback for {bot}", bot=bot)
+    return _("Feedback for {bot} ({students:and})", bot=bot, students=names)
 
 
 def _standing_table(rows: list[tuple[str, dict[Any, Any]]], shown: list[str]) -> Table:

@@ -31,8 +31,8 @@ _TITLES: dict[Kind, str] = {
     "forfeits": N_("Forfeiting"),
     "unexpected_verdict": N_("Claims not as expected"),
 }
-# By the ids of `settings_digests`. Any other id is a config's key, which is shown as it is typed.
-_SETTINGS = {"rule sets": N_("rule sets")}
+# By the ids of `settings_digests`.
+_SETTINGS = {"rule sets": N_("rule sets"), "starts": N_("starts"), "games": N_("games"), "limits": N_("limits")}
 _MOVES: tuple[Kind, ...] = ("score_fell", "score_rose", "win_rate_fell", "win_rate_rose")
 
 

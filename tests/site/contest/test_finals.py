@@ -93,7 +93,7 @@ def test_one_rule_says_when_a_final_is_out_of_date(site):
     teacher.post("/teacher/class/", pasted=CLASS.replace("03,Cara,1", "03,Cara,owls_7_1_a"))
     assert changes(site) == "the class list"
     cara = site.visitor("03").text("/final")
-    assert "out of date" in cara and "Feedback for 1<" in cara
+    assert "out of date" in cara and "Feedback for 1 (Ben and Cara)<" in cara
     assert "out of date" in teacher.text("/teacher/final/projector")
     teacher.post("/teacher/class/", pasted=CLASS)
     assert changes(site) == ""
@@ -200,7 +200,7 @@ def test_grades_come_before_the_matches_end_and_leave_the_shown_final_alone(site
     teacher.post("/teacher/final/stop")
     wait_for(lambda: not site.services.finals.is_running)
     assert site.grades("?final=2") == early
-    assert "Feedback for 1<" in site.visitor("03").text("/final")
+    assert "Feedback for 1 (Ben and Cara)<" in site.visitor("03").text("/final")
 
 
 def test_the_finals_own_game_is_kept_with_it_and_counts_as_its_config(site):
