@@ -17,7 +17,10 @@ import pytest
 import yaml
 
 import arena
+from arena.api.setup import players_for, solvable_rule_sets
 from arena.sandbox.self_test import missing_guards
+from arena.score.marking import score_parts
+from arena.score.questions import parts_of
 
 import warm_commands
 
@@ -147,3 +150,10 @@ def processes_in(folder):
         except psutil.Error:
             continue
     return found
+
+
+def score_bot(bot, config):
+    """As a run would score it, but in this process."""
+    parts = parts_of(solvable_rule_sets(config), config.seed, config.limits)
+    with players_for(config, [bot]) as (player_cache, [ready]):
+        return score_parts(player_cache, ready, parts)

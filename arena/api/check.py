@@ -4,14 +4,13 @@ import hashlib
 import json
 import os
 import time
-from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from arena.api.plan import Plan, make_plan
-from arena.api.setup import BotSource, named_bot, players_for, practice_settings, solvable_rule_sets, worker_count
+from arena.api.setup import BotSource, named_bot, practice_settings, worker_count
 from arena.config.lookup import Source
 from arena.config.tournament import Config
 from arena.entries.bot import Bot
@@ -23,7 +22,6 @@ from arena.game.bands import band_of
 from arena.players.python_player import needs_solver
 from arena.reports.feedback.check import CheckResult
 from arena.sandbox.workspace import cache_folder
-from arena.score.marking import score_parts
 from arena.score.questions import Part, parts_of
 from arena.store.records import BlockResult
 from arena.store.scores import PartScore, total_score
@@ -80,13 +78,6 @@ def check(
     path = Path(bot if isinstance(bot, str | os.PathLike) else entry.name)
     previous = _swap_remembered_score(path, parts, total_score(own, found.rule_sets))
     return Checked(entry.name, found, own, previous, played, plan.schedule.games)
-
-
-def score_bot(bot: Bot, config: Config, private: Iterable[Path] = ()) -> list[PartScore]:
-    """As a run would score it, but in this process."""
-    parts = parts_of(solvable_rule_sets(config), config.seed, config.limits)
-    with players_for(config, [bot], private) as (player_cache, [ready]):
-        return score_parts(player_cache, ready, parts)
 
 
 def _opponents(config: Config, entry: Bot) -> list[Bot]:

@@ -126,11 +126,3 @@ def as_texts(given: object) -> list[str]:
     given = as_python(given)
     items = [given] if isinstance(given, str | bytes) or not isinstance(given, Iterable) else given
     return [str(item) for item in islice(items, MOST_STARTS + 1)]
-
-
-def parse_starts(given: object) -> tuple[int, ...]:
-    """For a job that is done only for one pile."""
-    starts = expand((span for text in as_texts(given) for span in parse_spans(text, 1, LARGEST_START)), MOST_STARTS)
-    if not starts:
-        raise ArenaError(_("No starts were given. Give a number or a range, such as 1..100."))
-    return tuple(sorted(starts))

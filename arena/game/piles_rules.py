@@ -86,9 +86,6 @@ class PilesRules:
     def likeness(self, position: Piles) -> Piles:
         return position
 
-    def move_numbered(self, position: Piles, number: int) -> Piles:
-        return self.legal(position)[number - 1]
-
     def number_of(self, position: Piles, move: Piles) -> int:
         return self.legal(position).index(move) + 1
 

@@ -79,10 +79,8 @@ class AnyRules(Hashable, Protocol):
     def likeness(self, position: AnyPosition) -> Hashable:
         """Equal only for positions from which the same move leads to the same position."""
 
-    def move_numbered(self, position: AnyPosition, number: int) -> Move:
+    def number_of(self, position: AnyPosition, move: Move) -> int:
         """Bots' answers travel as numbers: an amount is its own, and other moves count from 1 in `legal`."""
-
-    def number_of(self, position: AnyPosition, move: Move) -> int: ...
 
     def longest_game(self, start: Start) -> int:
         """For sizing blocks and samples. Under a game's file it is only an estimate: the solution has a true bound."""
@@ -136,9 +134,6 @@ class Rules:
 
     def likeness(self, position: Position) -> Hashable:
         return position.pile, self.table.following[position.context]
-
-    def move_numbered(self, position: Position, number: int) -> int:
-        return number
 
     def number_of(self, position: Position, move: int) -> int:
         return move

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import pytest
 
-from arena.api.check import score_bot
 from arena.api.setup import named_bot
 from arena.config.document import parse_document
 from arena.config.lookup import find_config
@@ -20,7 +19,7 @@ from arena.score.levels import level_scores
 from arena.store.scores import total_score
 from arena.text.language import speaking
 
-from helpers import REPOSITORY, STARTERS, command, needs, printed_bots, write
+from helpers import REPOSITORY, STARTERS, command, needs, printed_bots, score_bot, write
 
 LADDER_BOT = (Path(__file__).parent / "ladder_bot.py").read_text()
 OWN_GAME = 'def pile_moves(pile):\n    """Take *half*, or <more>."""\n    return range((pile + 1) // 2)\n'

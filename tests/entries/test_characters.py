@@ -2,12 +2,11 @@ from pathlib import Path
 
 import pytest
 
-from arena.api.check import score_bot
 from arena.api.setup import named_bot, settings
 from arena.contest.sources import faulty_line
 from arena.text.language import speaking
 
-from helpers import GREEDY, command, needs, write
+from helpers import GREEDY, command, needs, score_bot, write
 
 COLON, SPACE, OPEN, CLOSE = "\uff1a", "\u3000", "\u201c", "\u201d"
 HARMLESS = f"# {OPEN}note{CLOSE}{COLON}\nx = '{COLON}{SPACE}'\n"

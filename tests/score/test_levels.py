@@ -5,7 +5,6 @@ from pathlib import Path
 import pytest
 
 import arena
-from arena.api.check import score_bot
 from arena.api.setup import named_bot, settings
 from arena.errors import ArenaError
 from arena.game.review import review
@@ -13,7 +12,7 @@ from arena.standings.ranks import deciding_columns, ranks
 from arena.store.scores import PartScore, total_score
 from arena.text.language import speaking
 
-from helpers import config, feedback, row, run, tables, write
+from helpers import config, feedback, row, run, score_bot, tables, write
 
 RACE = "def choose(state):\n    return [move for move in state.legal if state.pile and (state.pile - move) % 4 == 0]\n"
 DUEL = {"use": "chomp", "solve": False, "starts": "4+4+3", "games": 4}

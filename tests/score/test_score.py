@@ -5,7 +5,6 @@ import pytest
 from hypothesis import given
 
 import arena
-from arena.api.check import score_bot
 from arena.api.setup import named_bot, settings
 from arena.config.lookup import find_rule_set
 from arena.config.tournament import Limits
@@ -14,7 +13,7 @@ from arena.score.questions import MOST_QUESTIONS, parts_of, questions_of
 from arena.store.scores import total_score
 
 import oracles
-from helpers import GREEDY, RANDOM, REPOSITORY, STARTERS, command, config, feedback, row, run, write
+from helpers import GREEDY, RANDOM, REPOSITORY, STARTERS, command, config, feedback, row, run, score_bot, write
 
 SEARCHES = """
 known = {}

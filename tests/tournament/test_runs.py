@@ -11,7 +11,6 @@ import psutil
 import pytest
 
 import arena
-from arena.api.check import score_bot
 from arena.api.results import reading
 from arena.api.run import run_lineup
 from arena.api.setup import named_bot, settings
@@ -26,6 +25,7 @@ from helpers import (
     config,
     processes_in,
     run,
+    score_bot,
     tables,
     wait_for,
     write,
