@@ -7,7 +7,8 @@ from itertools import count
 from typing import NamedTuple
 
 from arena.contest.class_list import NO_KEY, Pupil
-from arena.entries.roster.matching import id_key, name_words
+from arena.entries.roster.matching import RosterIndex, id_key, name_words
+from arena.entries.roster.students import Student
 
 
 @dataclass(frozen=True)
@@ -66,16 +67,21 @@ def identify(rows: Sequence[Pupil], known: Known) -> ClassChanges:
 
 
 def _with_keys(rows: Sequence[Pupil], known: Known) -> list[Pupil]:
-    """The name counts before the id, since a class that is numbered again hands its ids on to others."""
+    """The name counts before the id, since a class that is numbered again hands its ids on to others.
+
+    So does a school, once a pupil has left. Their id alone is enough only if no name is known, as in site format 1.
+    """
+    names = _plain_names(rows, [*known.listed, *known.former])
+    nameless = [pupil for pupil in known.former if pupil.name == pupil.id]
     tests: list[tuple[Sequence[Pupil], Callable[[Pupil], Hashable]]] = [
-        (known.listed, lambda pupil: (pupil.id, _plain_name(pupil))),
-        (known.former, lambda pupil: (pupil.id, _plain_name(pupil))),
-        (known.listed, lambda pupil: (id_key(pupil.id), _plain_name(pupil))),
-        (known.listed, _plain_name),
+        (known.listed, lambda pupil: (pupil.id, names[pupil.name])),
+        (known.former, lambda pupil: (pupil.id, names[pupil.name])),
+        (known.listed, lambda pupil: (id_key(pupil.id), names[pupil.name])),
+        (known.listed, lambda pupil: names[pupil.name]),
         (known.listed, lambda pupil: pupil.id),
         (known.listed, lambda pupil: id_key(pupil.id)),
-        (known.former, lambda pupil: (id_key(pupil.id), _plain_name(pupil))),
-        (known.former, lambda pupil: pupil.id),
+        (known.former, lambda pupil: (id_key(pupil.id), names[pupil.name])),
+        (nameless, lambda pupil: pupil.id),
     ]
     keys = {place: row.key for place, row in enumerate(rows) if row.key != NO_KEY}
     for candidates, trait in tests:
@@ -87,8 +93,14 @@ def _with_keys(rows: Sequence[Pupil], known: Known) -> list[Pupil]:
     return [replace(row, key=keys.get(place) or next(unused)) for place, row in enumerate(rows)]
 
 
-def _plain_name(pupil: Pupil) -> str:
-    return "".join(name_words(pupil.name)) or pupil.name
+def _plain_names(rows: Sequence[Pupil], known: Sequence[Pupil]) -> dict[str, str]:
+    """For each name, what is equal in all its spellings. A row's `Lee, Ann` counts as the `Ann Lee` who is known."""
+    index = RosterIndex([Student(name) for name in {pupil.name for pupil in known}])
+    names = {}
+    for name in {pupil.name for pupil in (*rows, *known)}:
+        alike = {"".join(name_words(student.name)) for student in index.with_name(name)}
+        names[name] = alike.pop() if len(alike) == 1 else "".join(name_words(name)) or name
+    return names
 
 
 def _unique(pairs: Iterable[tuple[Hashable, int]]) -> dict[Hashable, int]:

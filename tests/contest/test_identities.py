@@ -90,6 +90,19 @@ def test_a_row_with_a_key_is_that_pupil_whatever_else_changed(pupils):
     assert [(old.name, new.name) for old, new in pupils.changes.changed] == [("Amy", "Zoe")]
 
 
+def test_a_newcomer_with_a_leavers_id_inherits_nothing(pupils):
+    pupils.save(FIRST.replace("2 Ben;", ""))
+    assert pupils.as_at_first(pupils.save(FIRST.replace("Ben", "Zoe"))) == "A-CDEFG"
+    pupils.save(FIRST.replace("2 Ben;", ""))
+    assert pupils.as_at_first(pupils.save(FIRST)) == "ABCDEFG"
+
+
+def test_names_that_are_turned_round_count_before_the_ids(pupils):
+    before = pupils.save_rows([Pupil("11", "許功蓋"), Pupil("12", "Ann Lee"), Pupil("13", "黃大同")]).values()
+    after = pupils.save_rows([Pupil("13", "功蓋 許"), Pupil("11", "Lee, Ann"), Pupil("12", "大同 黃")]).values()
+    assert [pupil.key for pupil in after] == [pupil.key for pupil in before]
+
+
 def test_namesakes_are_told_apart_by_their_ids(pupils):
     before = [pupil.key for pupil in pupils.entrants.changes_by([Pupil("01", "Lee"), Pupil("02", "Lee")], set()).pupils]
     pupils.save("01 Lee; 02 Lee")

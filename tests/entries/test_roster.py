@@ -32,6 +32,7 @@ ROSTER = "id,name,team\n101,Ann Lee,Red\n102,Bob Ng,Red\n007,Cat Wu,\n11,王小�
         "学号,姓 名,小組\n007,Ann Lee,Red\n102,王小明,\n".encode(),
         "Student ID,First name,Last name,Team\n007,Ann,Lee,Red\n102,小明,王,\n".encode(),
         "名字,姓氏,ID number,Email address,Group\nAnn,Lee,007,a@x,Red\n小明,王,102,b@x,\n".encode(),
+        "姓氏,名字,編號,小組\nLee,Ann,007,Red\n王,小明,102,\n".encode(),
         "Student,ID,Team,Cup\n,,,Manual Posting\n  Points Possible,,,9\nAnn Lee,007,Red,\n王小明,102,,\n".encode(),
         CLEAN.replace(",", COMMA).encode(),
         f"id,name,team\n007\tAnn Lee\tRed\n102{COMMA}王小明,,\n".encode(),
@@ -68,7 +69,12 @@ def test_a_bad_roster_names_the_cause(content, words):
 
 
 @pytest.mark.parametrize(
-    "none", ["-", "--", "\N{EM DASH}", "\N{FULLWIDTH HYPHEN-MINUS}", "N/A", "(none)", "無", "未分組"]
+    "none",
+    [
+        *("-", "--", "\N{EM DASH}", "\N{FULLWIDTH HYPHEN-MINUS}"),
+        *("N/A", "(none)", "No team", "Not in a group", "Unassigned", "not applicable"),
+        *("無", "未分組", "沒有分組", "尚未分組", "無群組", "暫無", "还没组队"),
+    ],
 )
 def test_a_word_for_none_is_no_team(none):
     roster = parse_roster(f"id,name,team\n1,Ann,{none}\n2,Bob,{none}\n3,Cat,Nano\n4,Dan,無敵\n".encode(), "r.csv")

@@ -175,6 +175,14 @@ def test_a_seat_number_does_not_take_a_classmates_row(seats):
     assert filled(seats, sheet.format("").encode(), "Grade")[0].decode() == sheet.format("100.00")
 
 
+@pytest.mark.parametrize(("seat", "mark"), [("", ""), ("004", "100.00")])
+def test_a_seat_number_is_not_sought_among_canvass_own_numbers(seats, seat, mark):
+    sheet = "Student,ID,SIS User ID,Bots\n林志豪,7,001,{}\nEve Ho,8,005,\nZed Ko,4,,\nMing Wang,9,{},{}\n"
+    content, notices = filled(seats, sheet.format("", seat, "").encode(), "Bots")
+    assert content.decode() == sheet.format("100.00", seat, mark)
+    assert any("left as before: Zed Ko (4)" in notice for notice in notices)
+
+
 def test_moodle_worksheet_in_another_language_with_a_team(moodle):
     rows = [
         "識別碼,全名,群組,成績,最高成績",

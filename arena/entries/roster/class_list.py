@@ -20,11 +20,12 @@ MOST_COLUMNS = 2_000
 _EXAMPLES = 3
 # Nothing, a Markdown table's rule or fence, or a row of Canvas's gradebook.
 _NOBODY = re.compile(r"[-:]*|(?:```|~~~)\w*|points possible")
-# Only punctuation, such as a dash, or a word for none.
+# Only punctuation, such as a dash, a word for none, or "no team" in other words.
 _NO_TEAM = re.compile(
     r"[-\u2010-\u2015\u2212\u2500\u30fc_/\\.?\s]*"
-    r"|[(\[]?(?:#?n[/.]?a|none|null|nil|no|no ?(?:team|group)s?|solo|alone|individual|tbd"
-    r"|(?:[無无]|[沒没]有?)(?:[組组][別别]?|[隊队]伍?|小[組组])?|[未不無无]分[組组]|[個个]人|[未待]定|不[適适]用)[.。)\]]?"
+    r"|[(\[]?(?:#?n[/.]?a|none|null|nil|no|solo|alone|individual|tb[ad]|[個个]人|[未待]定|不[適适]用"
+    r"|(?:un|not (?:yet )?)(?:assigned|grouped|applicable)|(?:no|(?:not in|without)(?: a| any)?) ?(?:team|group)s?"
+    r"|[尚暫暂還还]?(?:[無无未不]|[沒没]有?)(?:分|加入)?(?:[小群]?[組组][別别]?|[組组]?[隊队]伍?)?)[.。)\]]?"
 )
 _FAMILY_NAME_FIRST = re.compile(r"[\u3005\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0003ffff]+")
 

@@ -24,7 +24,10 @@ class Role(StrEnum):
 
 # The titles that are known, without spaces, and the best first.
 _TITLES = {
-    Role.ID: ("id", "studentid", "studentnumber", "學號", "座號", "学号", "座号", "idnumber", "emailaddress"),
+    Role.ID: (
+        *("id", "studentid", "studentnumber", "學號", "座號", "学号", "座号"),
+        *("idnumber", "emailaddress", "編號", "编号"),  # Moodle's
+    ),
     Role.NAME: ("name", "fullname", "studentname", "student", "姓名", "全名"),
     Role.FIRST_NAME: ("firstname", "givenname", "名字", "名"),
     Role.LAST_NAME: ("lastname", "surname", "familyname", "姓氏", "姓"),

@@ -78,9 +78,10 @@ class _Rows:
     def __init__(self, book: Gradebook, target: int, roster: Sequence[Student]) -> None:
         self._book = book
         self._on_roster = {(student.id, student.name) for student in roster}
-        id_columns = book.id_columns(target)
-        self._by_id = book.index(lambda row: [id_key(cell(row, column)) for column in id_columns])
         self._by_name = RosterIndex([Student(book.name(number), str(number)) for number in book.students])
+        id_columns = book.id_columns(target)
+        self._by_id = self._index(id_columns)
+        self._by_short_id = self._index([column for column in id_columns if self._may_hold_ids_of(roster, column)])
 
     def fitting(self, grade: Grade) -> dict[Evidence, list[int]]:
         student = grade.student
@@ -88,13 +89,29 @@ class _Rows:
             return {Evidence.DOWNLOAD: numbers}
         # The number that one site gave a student means nothing in another sheet.
         is_sites_number = grade.submission.site in (CANVAS, MOODLE) and grade.person not in self._on_roster
-        by_id = [] if is_sites_number else self._by_id.get(id_key(student.id), [])
+        is_short = student.id.isdigit() and len(student.id) < _SHORTEST_SURE_NUMBER
+        index = self._by_short_id if is_short else self._by_id
+        by_id = [] if is_sites_number else index.get(id_key(student.id), [])
         # An id may be one student's ID and another's SIS User ID.
         by_id = [number for number in by_id if names_overlap(self._book.name(number), student.name)] or by_id
-        by_name = [int(row.id) for row in self._by_name.with_name(student.name)]
-        is_short = student.id.isdigit() and len(student.id) < _SHORTEST_SURE_NUMBER
+        by_name = self._named(student)
         return {
             Evidence.ID_AND_NAME: [number for number in by_id if number in by_name],
             Evidence.SHORT_ID if is_short else Evidence.LONG_ID: by_id,
             Evidence.NAME: by_name,
         }
+
+    def _index(self, columns: list[int]) -> dict[str, list[int]]:
+        return self._book.index(lambda row: [id_key(cell(row, column)) for column in columns])
+
+    def _named(self, student: Student) -> list[int]:
+        return [int(row.id) for row in self._by_name.with_name(student.name)]
+
+    def _may_hold_ids_of(self, roster: Sequence[Student], column: int) -> bool:
+        """Not if most of those whom their names find have other ids there, as under a site's own numbering."""
+        agreements = []
+        for student in roster:
+            rows = self._named(student)
+            if len(rows) == 1 and (text := cell(self._book.students[rows[0]], column)):
+                agreements.append(id_key(text) == id_key(student.id))
+        return agreements.count(True) >= agreements.count(False)
