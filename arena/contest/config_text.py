@@ -1,6 +1,8 @@
 """Edits the levels of a config as text, so that all else in the file stays as its author wrote it."""
 
+import re
 import textwrap
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import cast
 
@@ -57,6 +59,34 @@ def split_config(text: str, file: str) -> ConfigText:
         for key, start, stop in zip(keys, starts, [*starts[1:], end], strict=True)
     }
     return ConfigText(file, "".join(lines[: starts[0]]), levels, "".join(lines[end:]), indent)
+
+
+def with_language(text: str, tag: str) -> str:
+    line = f"language: {tag}"
+    changed, count = re.subn(r"^language *: *[^\s#]*", line, text, flags=re.MULTILINE | re.IGNORECASE)
+    return changed if count else text.rstrip("\n") + f"\n{line}\n"
+
+
+def secret_seeds(text: str, file: str) -> set[str]:
+    return {seed.value for seed in _secret_seeds(_composed(text, file))}
+
+
+def with_new_seeds(text: str, file: str, draw: Callable[[], int]) -> str:
+    places = {(seed.start_mark.index, seed.end_mark.index) for seed in _secret_seeds(_composed(text, file))}
+    for start, end in sorted(places, reverse=True):
+        text = f"{text[:start]}{draw()}{text[end:]}"
+    return text
+
+
+def _secret_seeds(node: yaml.Node | None) -> list[yaml.Node]:
+    """Those from which rule sets are generated."""
+    if isinstance(node, yaml.SequenceNode):
+        return [seed for item in node.value for seed in _secret_seeds(item)]
+    if not isinstance(node, yaml.MappingNode):
+        return []
+    if isinstance(_value_of(node, "generate"), yaml.ScalarNode) and (seed := _value_of(node, "seed")):
+        return [seed]
+    return [seed for _key, item in node.value for seed in _secret_seeds(item)]
 
 
 def _level_keys(text: str, file: str) -> list[yaml.ScalarNode]:

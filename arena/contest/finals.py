@@ -13,18 +13,19 @@ from pathlib import Path
 from arena.api.messages import Progress
 from arena.child import Child, CutShort
 from arena.config.game_files import game_files_of
-from arena.config.lookup import find_config
-from arena.config.tournament import Config
 from arena.contest import runs
 from arena.contest.class_list import roster_bytes
+from arena.contest.config_text import secret_seeds
 from arena.contest.contest import Contest
 from arena.contest.database import Database
+from arena.contest.final_config import FinalConfig
 from arena.contest.folder import Folder, content_digest
 from arena.contest.results import notes_in_each_language
 from arena.contest.runs import Handover, Placing, Played, Table
 from arena.entries.register import register_path
 from arena.errors import ArenaError
 from arena.files import file_name, replace_file
+from arena.store.database import STORE, has_store
 from arena.store.serialising import from_data, to_data
 from arena.text.language import LANGUAGES, _, language, retold, speaking
 
@@ -70,6 +71,7 @@ class Finals:
         self._cores = cores
         self._lock = threading.Lock()
         self._running: tuple[Child, Final] | None = None
+        self.config = FinalConfig(contest)
         self.failure = ""
         self.finished = [
             from_data(json.loads(record), Final)
@@ -100,7 +102,10 @@ class Finals:
 
     def results_of(self, final: Final) -> Path:
         folder = self._contest.folder
-        return folder.kept_final(final.number) / RESULTS if final.finished else folder.final_scores
+        results = folder.kept_final(final.number) / RESULTS if final.finished else folder.final_scores
+        if not has_store(results):
+            raise ArenaError(_("{path} is missing. Put your copy of it back.", path=results / STORE))
+        return results
 
     def note_for(self, final: Final, bot: str) -> str | None:
         """Its feedback, in the language in force. A final of site format 1 has it only in that of its reports."""
@@ -116,6 +121,12 @@ class Finals:
                 final = replace(self.shown, is_revealed=is_revealed)
                 save_final(self._database, final)
                 self.finished[-1] = final
+
+    def secrets_are_out(self) -> bool:
+        """Would the next final play generated rule sets that a revealed one has shown?"""
+        folder = self._contest.folder
+        kept = [folder.kept_final(final.number) / folder.final.name for final in self.finished if final.is_revealed]
+        return any(_seeds_in(path) & _seeds_in(folder.final) for path in kept)
 
     def changes_since(self, final: Final) -> list[str]:
         """What puts it out of date, in words."""
@@ -134,7 +145,7 @@ class Finals:
                 return
             contest = self._contest
             with contest.standing_still():
-                config = self._config()
+                config = self.config.read()
                 entries = contest.entries()
                 handover = contest.hand_over(config, entries)
                 pupils = list(contest.class_list.pupils.values())
@@ -215,12 +226,6 @@ class Finals:
         with suppress(FileNotFoundError):
             shutil.rmtree(folder.final_scores)
 
-    def _config(self) -> Config:
-        path = self._contest.folder.final
-        if not path.is_file():
-            raise ArenaError(_("{path} is missing. Put your copy of it back.", path=path))
-        return find_config(path)
-
 
 def basis_of(contest: Contest, bot_lines: list[str], game_files: list[str]) -> Basis:
     listed = {key: entrant for key, entrant in contest.entrants.all().items() if entrant.is_listed}
@@ -236,6 +241,13 @@ def basis_of(contest: Contest, bot_lines: list[str], game_files: list[str]) -> B
 def save_final(database: Database, final: Final) -> None:
     with database.transaction() as connection:
         connection.execute("INSERT OR REPLACE INTO finals VALUES (?, ?)", (final.number, json.dumps(to_data(final))))
+
+
+def _seeds_in(config: Path) -> set[str]:
+    try:
+        return secret_seeds(config.read_text("utf-8-sig", errors="replace"), config.name)
+    except (ArenaError, OSError):
+        return set()
 
 
 def _note_file(tag: str, bot: str) -> str:

@@ -24,6 +24,7 @@ TEMPLATES = {
     "beginners": N_("For strategy cards, or a first few lines of Python."),
 }
 WITHOUT_LEVELS = "contest"
+SECRET_SEED_BITS = 100
 
 # Packaging tools leave out hidden files, so these are kept under plain names.
 _HIDDEN = {"gitignore": ".gitignore", "nightly.yml": ".github/workflows/nightly.yml"}
@@ -44,7 +45,7 @@ def contest_files(template: str) -> dict[str, str]:
         files[name] += f"language: {language()}\n"
     files["practice.yaml"] = _drawn(files["practice.yaml"], random.Random(_PRACTICE_SEED), seed_bits=10)
     for name in ("final.yaml", "gradescope/run_autograder"):
-        files[name] = _drawn(files[name], secrets.SystemRandom(), seed_bits=100)
+        files[name] = _drawn(files[name], secrets.SystemRandom(), seed_bits=SECRET_SEED_BITS)
     for name in FIRST_ENTRIES:
         files[f"entries/{name}"] = files[f"starters/{name}"]
     practice = read_config(parse_document(files["practice.yaml"].encode(), "practice.yaml"), Path(), "practice")

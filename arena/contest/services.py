@@ -117,6 +117,8 @@ class Services:
             found.append(failure)
         found += [contest.versions.damage_of(version).text for version in list(contest.versions.damaged.values())]
         found += [*contest.faults.values(), *contest.files.faults, *contest.queue.faults()]
+        if fault := self.finals.config.fault:
+            found.append(fault)
         return list(dict.fromkeys(map(retold, found)))
 
     def repairs(self) -> list[str]:

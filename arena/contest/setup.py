@@ -2,27 +2,28 @@
 
 import hashlib
 import re
+import secrets
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
 from arena.api.setup import solvable_rule_sets
 from arena.config.document import parse_document
 from arena.config.tournament import Config, read_config
-from arena.contest.config_text import ConfigText, split_config
+from arena.contest.config_text import ConfigText, split_config, with_language, with_new_seeds
 from arena.contest.contest import Contest
 from arena.contest.folder import Folder
 from arena.contest.handout import filled_in
 from arena.contest.materials import HANDOUT
-from arena.contest.new_folder import TEMPLATES, contest_files
+from arena.contest.new_folder import SECRET_SEED_BITS, TEMPLATES, contest_files
 from arena.contest.sources import Source, differences
 from arena.errors import ArenaError
 from arena.files import replace_file
 from arena.game.levels import Level
 from arena.game.rules import RuleSet
-from arena.score.levels import LevelScore
+from arena.score.levels import LevelScore, points_of_levels
 from arena.score.questions import parts_of, questions_of
 from arena.text.language import _, language, speaking
 
@@ -58,6 +59,13 @@ class Configs:
 
     def config(self, name: str, root: Path) -> Config:
         return read_config(parse_document(self.texts[name].encode(), name), root, Path(name).stem)
+
+    def in_language(self, tag: str) -> "Configs":
+        return Configs({name: with_language(text, tag) for name, text in self.texts.items()})
+
+    def with_new_secrets(self) -> "Configs":
+        final = with_new_seeds(self.texts[FINAL], FINAL, partial(secrets.randbits, SECRET_SEED_BITS))
+        return Configs(self.texts | {FINAL: final})
 
     def check(self, root: Path, new_levels: Collection[str]) -> None:
         """A job for a child, as it may have to solve a game."""
@@ -97,6 +105,13 @@ def template_of(practice: Config) -> str | None:
 
     best = max(TEMPLATES, key=shared_levels)
     return best if shared_levels(best) else None
+
+
+def has_own_levels(practice: Config) -> bool:
+    """Are its levels or their points other than its template's?"""
+    template = template_of(practice)
+    bundled = {each.level.name: each.level.points for each in template_levels(template)} if template else {}
+    return points_of_levels(practice.rule_sets) != bundled
 
 
 @cache

@@ -88,3 +88,7 @@ def class_levels(marks: Iterable[Sequence[PartScore]], rule_sets: Sequence[RuleS
         passed = None if blank.is_duel else sum(result.is_passed for result in results)
         found.append(ClassLevel(blank.level, passed, working_on.count(blank.level), fmean(scores) if scores else None))
     return found
+
+
+def points_of_levels(rule_sets: Sequence[RuleSet]) -> dict[str, float]:
+    return {rule_set.level.name: rule_set.level.points for rule_set in rule_sets if rule_set.level}

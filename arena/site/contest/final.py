@@ -4,10 +4,11 @@ import math
 import time
 from functools import partial
 
-from flask import redirect, render_template, request, url_for
+from flask import flash, redirect, render_template, request, url_for
 from werkzeug import Response
 from werkzeug.exceptions import BadRequest, NotFound
 
+from arena.contest import setup
 from arena.contest.finals import Final
 from arena.contest.results import feedback_archive, grades_file, meeting
 from arena.contest.runs import Placing
@@ -60,6 +61,15 @@ def reveal() -> Response:
     if is_revealed and services.finals.shown and chosen_final() != services.finals.shown:
         raise BadRequest(_("A newer final has finished since this page was opened. Look at it before you reveal it."))
     services.finals.reveal(is_revealed)
+    return redirect(url_for(".show"))
+
+
+@blueprint.post("/secrets")
+def draw_secrets() -> Response:
+    if services.finals.secrets_are_out():  # and not a second time, from another tab
+        old = setup.Configs.read(contest.folder)
+        setup.save_configs(contest, old.with_new_secrets(), old.digest, setup.are_untouched(contest, old))
+        flash(_("The next final has new secret rule sets."), "good")
     return redirect(url_for(".show"))
 
 

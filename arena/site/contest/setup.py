@@ -36,10 +36,10 @@ def show() -> str:
 
 @blueprint.post("/template")
 def use_template() -> ResponseReturnValue:
-    template, tag = request.form["template"], request.form.get("language", language())
-    if template not in TEMPLATES or tag not in LANGUAGES:
+    template = request.form["template"]
+    if template not in TEMPLATES:
         raise BadRequest
-    with speaking(tag):
+    with speaking(contest.practice.language or language()):
         new = Configs.of_template(template)
     try:
         return _save_or_ask(_unchanged_configs(), new, is_whole=True)
@@ -64,6 +64,20 @@ def set_levels() -> ResponseReturnValue:
         return _refusal(error)
 
 
+@blueprint.post("/language")
+def set_language() -> ResponseReturnValue:
+    tag = request.form["language"]
+    if tag not in LANGUAGES:
+        raise BadRequest
+    try:
+        old = _unchanged_configs()
+        setup.save_configs(contest, old.in_language(tag), old.digest, setup.are_untouched(contest, old))
+    except ArenaError as error:
+        return _refusal(error)
+    flash(_("The language is saved."), "good")
+    return redirect(url_for(".show"))
+
+
 @blueprint.get("/backup.zip")
 def backup() -> Response:
     file = tempfile.TemporaryFile()  # noqa: SIM115 (the response closes it)
@@ -81,12 +95,14 @@ def _unchanged_configs() -> Configs:
 
 
 def _save_or_ask(old: Configs, new: Configs, is_whole: bool) -> ResponseReturnValue:
-    """No line that a person may have written goes unseen, and no template is changed under the pupils' feet."""
+    """Nothing that a person wrote or chose goes unasked, and no template is changed under the pupils' feet."""
     is_untouched = setup.are_untouched(contest, old)
     differences = new.differences_from(old)
     loses_lines = not is_untouched and any(line.startswith("-") for line in differences)
-    if (loses_lines or (is_whole and contest.entries())) and "confirmed" not in request.form:
-        return render_template("contest/setup_confirm.html", differences=differences if loses_lines else [])
+    loses_levels = is_whole and setup.has_own_levels(contest.practice)
+    if (loses_lines or loses_levels or (is_whole and contest.entries())) and "confirmed" not in request.form:
+        shown = differences if loses_lines else []
+        return render_template("contest/setup_confirm.html", differences=shown, loses_levels=loses_levels)
     setup.save_configs(contest, new, old.digest, is_all_arenas=is_whole or is_untouched)
     flash(_("The levels are saved."), "good")
     return redirect(url_for(".show"))

@@ -109,6 +109,28 @@ def test_one_rule_says_when_a_final_is_out_of_date(site):
     assert changes(site) == "the entries and final.yaml"
 
 
+def test_secrets_that_were_revealed_can_be_drawn_anew(site):
+    teacher, final = site.visitor("teacher"), site.folder / "final.yaml"
+    text = "seed: 5\nrules:\n  a: {generate: 1, seed: SEED}  # mine\nstarts: 10..20\nbots: [greedy, entries]\n"
+    write({final: text.replace("SEED", "77")})
+    site.run_final()
+    assert "Draw new secret" not in teacher.text(FINAL_PAGE)
+    teacher.post("/teacher/final/reveal", revealed="yes")
+    assert "Draw new secret" in teacher.text(FINAL_PAGE)
+
+    teacher.post("/teacher/final/secrets")
+    seed = yaml.safe_load(final.read_text("utf-8"))["rules"]["a"]["seed"]
+    teacher.post("/teacher/final/secrets")
+    assert seed > 2**50 and final.read_text("utf-8").startswith(text.replace("SEED", str(seed)))
+    assert "Draw new secret" not in teacher.text(FINAL_PAGE)
+
+
+def test_a_kept_final_that_was_deleted_is_named(site):
+    shutil.rmtree(site.contest.folder.kept_final(1))
+    for address in ("grades.csv", "feedback.zip", "report", "game"):
+        assert "is missing. Put your copy of it back." in site.visitor("teacher").get(FINAL_PAGE + address).text
+
+
 def test_corrections_lose_nothing_and_the_earlier_final_stays(site):
     teacher, codes, first = site.visitor("teacher"), codes_in(site.folder), site.grades()
     fay, cats = site.visitor("0071"), site.entrant("cats_8_2_b")

@@ -28,11 +28,13 @@ FORMS = {
     "/teacher/class/add": {"id": "1005", "name": "Eve"},
     "/teacher/class/new-code": {"id": "1004"},
     "/teacher/setup/template": {"template": "full"},
+    "/teacher/setup/language": {"language": "en"},
     "/teacher/setup/handout": {"text": MARKUP, "preview": "yes"},
     "/teacher/final/reveal": {"revealed": "no"},
     "/teacher/final/gradebook": {"column": "Cup", "points": "10"},
 }
-NAMING_NO_FILES = {"/teacher/setup/template", "/teacher/setup/levels"}  # so they count as out of date
+# They name no files, so they count as out of date.
+NAMING_NO_FILES = {"/teacher/setup/template", "/teacher/setup/levels", "/teacher/setup/language"}
 GRADEBOOK = b"Student,ID,SIS User ID,Cup\nAmy Wu,1001,1001,\n"
 
 

@@ -98,6 +98,30 @@ def test_a_wrong_form_changes_nothing(shared_site, fields, words):
     assert [levels_in(shared_site, name) for name in ("practice.yaml", "final.yaml")] == before
 
 
+def test_the_language_is_saved_alone_and_outlasts_a_template(site):
+    send(site, "levels", level=["race"])
+    send(site, "language", language="zh-TW")
+    assert 'value="zh-TW" lang="zh-TW" selected' in site.visitor("teacher").text(SETUP)
+    assert list(levels_in(site, "final.yaml")) == ["race"]
+
+    assert "that you chose would be replaced" in send(site, "template", template="beginners").text
+    send(site, "template", template="beginners", confirmed="yes")
+    assert (site.folder / "final.yaml").read_text("utf-8").count("\nlanguage: zh-TW\n") == 1
+    send(site, "language", language="en")
+    assert site.contest.practice.language == "en"
+
+
+def test_a_fault_or_other_points_in_the_final_are_told_before_it_is_run(site):
+    final, teacher = site.folder / "final.yaml", site.visitor("teacher")
+    text = final.read_text("utf-8")
+    assert "other points" not in teacher.text(SETUP)
+    final.write_text(text.replace("points: 20", "points: 21", 1), "utf-8")
+    assert "all that pupils see: The race to 20." in teacher.text("/teacher/final/")
+    final.write_text(text + "gmaes: 2\n", "utf-8")
+    for address in ("/teacher/", SETUP, "/teacher/final/"):
+        assert "gmaes" in teacher.text(address)
+
+
 def test_a_hand_edit_stays_or_is_asked_about(site):
     final = site.folder / "final.yaml"
     edited = final.read_text("utf-8").replace("starts: 2..9", "starts: 3..9") + "exclude: [mine]\n"

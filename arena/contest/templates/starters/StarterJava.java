@@ -1,4 +1,4 @@
-// A starter bot. Try it with: arena check StarterJava.java
+// A starter bot. Change it, and see what it scores.
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;

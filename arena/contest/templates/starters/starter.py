@@ -1,4 +1,4 @@
-# A starter bot. Try it with: arena check starter.py
+# A starter bot. Change it, and see what it scores.
 
 
 def choose(state):

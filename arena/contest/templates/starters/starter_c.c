@@ -1,4 +1,4 @@
-/* A starter bot. Try it with: arena check starter_c.c */
+/* A starter bot. Change it, and see what it scores. */
 #include <stdio.h>
 
 /* Reads the piles, each pile's last move, and each position that a move can leave. */

@@ -1,5 +1,4 @@
 # A strategy card. The first row that matches and has a legal move decides; with none, the move is random.
-# Try it with: arena verify starter_card.yaml --rules dice
 period: 9
 advice:
   - {pile: 2, take: [2, 1]}     # when exactly 2 are left

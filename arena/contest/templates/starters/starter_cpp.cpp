@@ -1,4 +1,4 @@
-// A starter bot. Try it with: arena check starter_cpp.cpp
+// A starter bot. Change it, and see what it scores.
 #include <iostream>
 #include <map>
 #include <string>

@@ -1,4 +1,4 @@
-// A starter bot. Try it with: arena check starter_js.js
+// A starter bot. Change it, and see what it scores.
 const lines = require("readline").createInterface({ input: process.stdin });
 
 let rules = null;

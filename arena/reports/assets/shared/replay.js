@@ -36,8 +36,8 @@ function tellStep(game, step) {
 // A move of several piles is too long for the history, which gives its number.
 const shortMove = (game, at) => String(game.piles ? game.skipped + at + 1 : game.moves[at]);
 
-// `step` is where it opens, and `onStep` hears of each step that is shown.
-function replay(data, index, { autoplay = false, step = 0, onStep = () => {} } = {}) {
+// `step` is where it opens, and `onStep` hears of each step that is shown. With `suspense`, nothing tells of later moves.
+function replay(data, index, { autoplay = false, suspense = false, step = 0, onStep = () => {} } = {}) {
   const game = gameOf(data, index);
   const lastStep = game.moves.length;
   const board = make("div");
@@ -53,7 +53,6 @@ function replay(data, index, { autoplay = false, step = 0, onStep = () => {} } =
   };
   const controls = {};
   for (const name of Object.keys(targets)) controls[name] = label(make("button", { type: "button", onclick: () => goTo(targets[name]()) }), name);
-  controls.toBlunder.hidden = blunders.length === 0;
   const playButton = make("button", { type: "button", class: "primary", onclick: () => (timer ? pause() : play()) });
 
   const history = game.moves.map((_, at) => {
@@ -72,7 +71,11 @@ function replay(data, index, { autoplay = false, step = 0, onStep = () => {} } =
     step = newStep;
     board.replaceChildren(drawBoard(game, step));
     story.replaceChildren(...tellStep(game, step));
-    history.forEach((button, at) => button.setAttribute("aria-current", at + 1 === step));
+    history.forEach((button, at) => {
+      button.setAttribute("aria-current", at + 1 === step);
+      button.hidden = suspense && at >= step;
+    });
+    controls.toBlunder.hidden = blunders.length === 0 || (suspense && step < lastStep);
     for (const [name, button] of Object.entries(controls)) button.setAttribute("aria-disabled", targets[name]() === step);
     onStep(step);
   }

@@ -1,0 +1,44 @@
+"""`final.yaml`, and what the teacher should know of it before the day of the final."""
+
+from arena.config.lookup import find_config
+from arena.config.tournament import Config
+from arena.contest.contest import Contest
+from arena.contest.folder import stamp
+from arena.errors import ArenaError
+from arena.score.levels import points_of_levels
+from arena.text.language import _
+
+
+class FinalConfig:
+    def __init__(self, contest: Contest) -> None:
+        self._contest = contest
+        self._path = contest.folder.final
+        self._last_read: tuple[object, Config] | None = None  # with the file's stamp
+
+    def read(self) -> Config:
+        if not self._path.is_file():
+            raise ArenaError(_("{path} is missing. Put your copy of it back.", path=self._path))
+        return find_config(self._path)
+
+    @property
+    def fault(self) -> str:
+        try:
+            self._for_a_page()
+        except ArenaError as error:
+            return error.text
+        return ""
+
+    @property
+    def levels_unlike_practice(self) -> list[str]:
+        """The titles of those whose points differ. Ask only if there is no fault."""
+        rule_sets = self._for_a_page().rule_sets, self._contest.practice.rule_sets
+        final, practice = map(points_of_levels, rule_sets)
+        titles = {each.level.name: each.level.title for some in rule_sets for each in some if each.level}
+        return [title for name, title in titles.items() if final.get(name, 0) != practice.get(name, 0)]
+
+    def _for_a_page(self) -> Config:
+        """Drawing its secret rule sets takes too long to do at each visit."""
+        found = stamp(self._path)
+        if self._last_read is None or self._last_read[0] != found:
+            self._last_read = found, self.read()
+        return self._last_read[1]
