@@ -1,6 +1,7 @@
 """`arena.load`, and what `arena.run` returns."""
 
 import os
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -35,27 +36,24 @@ class Results:
         self.grades = grades(standings)
         self.changes = changes_table(changes(standings.store))
         self.claims = exports.claims(standings.store)
+        self.scores = exports.scores(standings.store)
         self._summary = summary(standings)
+        self._run = standings.store.latest_run
 
     @property
     def results(self) -> pd.DataFrame:
-        with reading(self.folder) as store:
+        with self._reading() as store:
             return pd.concat(exports.results(store), ignore_index=True)
 
     @property
     def games(self) -> pd.DataFrame:
-        with reading(self.folder) as store:
+        with self._reading() as store:
             return pd.DataFrame(map(exports.game_fields, store.games()))
 
     @property
     def moves(self) -> pd.DataFrame:
-        with reading(self.folder) as store:
+        with self._reading() as store:
             return moves_table(store)
-
-    @property
-    def scores(self) -> pd.DataFrame:
-        with reading(self.folder) as store:
-            return exports.scores(store)
 
     @property
     def history(self) -> pd.DataFrame:
@@ -69,6 +67,18 @@ class Results:
         from arena.reports.notebook import results_html
 
         return results_html(self._summary, self.leaderboard)
+
+    @contextmanager
+    def _reading(self) -> Iterator[Reader]:
+        with reading(self.folder) as store:
+            if store.latest_run != self._run:
+                message = _(
+                    "{folder} holds a later run by now, and this table is of that one. "
+                    "To keep the games of each run, give each its own folder.",
+                    folder=self.folder,
+                )
+                warnings.warn(str(message), stacklevel=4)  # past `contextmanager` and the property
+            yield store
 
 
 def load(folder: str | os.PathLike[str]) -> Results:

@@ -124,6 +124,9 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
             return reduced
         # cloudpickle gives a class a random id, by which every block of games would also get the same class object.
         make, arguments, *rest = reduced
+        if rest and rest[0]:
+            attributes, _slots = rest[0]
+            attributes.pop("__slotnames__", None)  # pickling an instance leaves this in its class
         return make, tuple(None if _is_random_id(argument) else argument for argument in arguments), *rest
 
     def _copy_source(self, code: CodeType) -> str:

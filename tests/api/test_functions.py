@@ -135,6 +135,16 @@ def test_only_a_changed_table_gives_a_new_key():
     assert named_bot(of_table(table)).digest != before
 
 
+def test_a_class_keeps_its_key_when_an_instance_has_been_a_bot():
+    class Agent:
+        def choose(self, state):
+            return state.legal[0]
+
+    before = named_bot(Agent).digest
+    named_bot(Agent())
+    assert named_bot(Agent).digest == before
+
+
 def test_a_script_gives_the_same_key_each_time_and_brings_its_own_modules():
     script = """
         import arena, helper

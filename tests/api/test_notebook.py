@@ -121,3 +121,11 @@ def test_the_example_notebook_trains_a_learner_in_a_real_kernel():
     nbclient.execute(notebook, timeout=120)
     shown = [kind for cell in notebook.cells for output in cell.get("outputs", ()) for kind in output.get("data", ())]
     assert (shown.count("text/html"), shown.count("image/png")) == (4, 1)
+
+
+def test_results_keep_their_scores_and_warn_of_a_later_run():
+    first, _later = (run(bots) for bots in (["greedy", "random"], ["greedy", "perfect"]))
+    assert set(first.scores["bot"]) == {"greedy", "random"}
+    with pytest.warns(UserWarning, match="holds a later run") as caught:
+        assert set(first.moves["bot"]) == {"greedy", "perfect"}
+    assert caught[0].filename == __file__
