@@ -12,7 +12,7 @@ from arena.config.starts import parse_move, with_start
 from arena.errors import ArenaError
 from arena.game.notation import spans_of, written
 from arena.game.pattern import check_solvable
-from arena.game.review import Review, review
+from arena.game.review import Review, move_meant, review
 from arena.game.rules import SEATS, AnyRules, Move, Rules, Seat, other_seat
 from arena.game.sparring import Chooser, advance, with_move
 from arena.players.player_cache import Unloadable
@@ -94,6 +94,6 @@ def _ask_person(game: Review) -> Move | None:
             show(hint(game).sentence)
             continue
         with suppress(ArenaError):
-            if (move := parse_move(rules, typed)) in legal:
+            if (move := move_meant(rules, position, parse_move(rules, typed))) in legal:
                 return move
         show(_("That is not a legal move. Type {moves:or}, or 'hint', or 'quit'.", moves=choices))

@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import dropwhile
 from typing import NamedTuple
 
 from arena.errors import ArenaError
 from arena.game.notation import written
+from arena.game.piles_rules import PilesRules
 from arena.game.rules import AnyPosition, AnyRules, Move, Rules, Seat, Start, seat_after
 from arena.game.solver import AnySolution, solved
 from arena.text.language import _
@@ -68,10 +70,12 @@ def _winning_moves(solution: AnySolution, position: AnyPosition) -> tuple[Move, 
 
 def review(rules: AnyRules, start: Start, moves: Sequence[Move], known: Known | None = None) -> Review:
     positions = [rules.start(start)]
-    for number, move in enumerate(moves, 1):
+    moves = list(moves)
+    for made in range(len(moves)):
         if known is None:
-            _check_legal(rules, start, positions[-1], number, move)
-        positions.append(rules.after(positions[-1], move))
+            moves[made] = move_meant(rules, positions[-1], moves[made])
+            _check_legal(rules, start, positions[-1], made + 1, moves[made])
+        positions.append(rules.after(positions[-1], moves[made]))
     if known is None:
         known = Known.at(rules, positions)
     winner = rules.winner_when_stuck(seat_after(len(moves))) if known.over else None
@@ -84,6 +88,19 @@ def review(rules: AnyRules, start: Start, moves: Sequence[Move], known: Known | 
         blunder = bool(known.winning[made]) and gives_the_win and not rolled
         turns.append(Turn(made + 1, positions[made], move, positions[made + 1], known.winning[made], rolled, blunder))
     return Review(rules, start, tuple(turns), positions[-1], winner)
+
+
+def move_meant(rules: AnyRules, position: AnyPosition, typed: Move) -> Move:
+    """People leave out empty piles at the end. Where each pile is a game of its own, order and places mean nothing."""
+    if not isinstance(rules, PilesRules) or typed in rules.legal(position):
+        return typed
+
+    def essence(piles: Move) -> list[int]:
+        if rules.code and rules.code.by_pile:
+            return sorted(pile for pile in piles if pile)
+        return list(dropwhile(lambda pile: pile == 0, reversed(piles)))
+
+    return next((move for move in rules.legal(position) if essence(move) == essence(typed)), typed)
 
 
 def _check_legal(rules: AnyRules, start: Start, position: AnyPosition, number: int, move: Move) -> None:

@@ -153,7 +153,11 @@ def listed(items: Iterable[object], word: str = "and", most: int = _LONGEST_LIST
     """`1, 2 and 3`, or with the word `or`, cut short after `most` items."""
     texts = [str(item) for item in items]
     if len(texts) > most:
-        texts[most:] = [_("{count:,} more", count=len(texts) - most)]
+        rest = len(texts) - most
+        if word == "or":  # "or 4 more" would read as a move
+            texts[most:] = [plural("{count:,} other", "{count:,} others", count=rest)]
+        else:
+            texts[most:] = [_("{count:,} more", count=rest)]
     if len(texts) < 2:
         return "".join(texts)
     others, last = _(", ").join(texts[:-1]), texts[-1]

@@ -54,7 +54,7 @@ def check(game: Setup, project: Project, choices: Fields) -> Check:
     found = _verify(game, card, starts)
     failure = next((each for each in found.failures if each.start == game.start), found.shortest)
     if failure:
-        heading, reason = _("Your card can lose"), _how_it_loses(game, found, failure, has_typed_starts=bool(starts))
+        heading, reason = _how_it_loses(game, found, failure, has_typed_starts=bool(starts))
         challenge = _challenge(game, failure.start, failure.seat, failure.line[:1] if rules.roll else [])
     else:
         start = game.start if not starts or game.start in starts else starts[-1]
@@ -112,11 +112,12 @@ def _verify(game: Setup, card: Card, starts: tuple[int, ...] | None) -> Verifica
     return verify_at((proof.checked,) if proof.failed and proof.checked <= LARGEST_DEFAULT_START else None)
 
 
-def _how_it_loses(game: Setup, found: Verification, failure: Counterexample, has_typed_starts: bool) -> str:
+def _how_it_loses(game: Setup, found: Verification, failure: Counterexample, has_typed_starts: bool) -> tuple[str, str]:
+    """A heading, and the reason."""
     sentences = [_("Here is how it loses at N = {start:,}.", start=failure.start), slip_in_words(found, failure)]
     if failure.start != game.start and game.start <= _LARGEST_OWN_START and not has_typed_starts:
-        sentences.insert(0, _("At your N = {start:,} it always wins.", start=game.start))
-    return paragraph(sentences)
+        return _("Your card wins at N = {start:,}, but not at every N", start=game.start), paragraph(sentences)
+    return _("Your card can lose"), paragraph(sentences)
 
 
 def _success(rules: Rules, found: Verification, start: int) -> tuple[str, str]:

@@ -1,5 +1,6 @@
 """Why a cell of the grid is won or lost: each move, and where it leads."""
 
+from collections import defaultdict
 from typing import NamedTuple
 
 from arena.game.positions import Position
@@ -47,13 +48,30 @@ def columns_by_context(rules: Rules) -> dict[int, int]:
     return {context: 0 if is_one_column else column for column, contexts in columns for context in contexts}
 
 
-def reasons(rules: Rules, start: int, cell: Cell) -> list[Reason]:
+def positions_of_race(rules: Rules, goal: int) -> dict[Cell, list[Position]] | None:
+    """All that can happen in a race whose moves all run out, where a total tells much of what is spent. Else None."""
+    if not rules.counts_up or len(rules.supply) < len(rules.moves):
+        return None
+    reached = [Position(goal)]
+    seen = set(reached)
+    for position in reached:  # which grows meanwhile
+        new = [following for _move, following in rules.table.successors(position) if following not in seen]
+        reached += new
+        seen.update(new)
+    column_of = columns_by_context(rules)
+    by_cell = defaultdict(list)
+    for position in reached:
+        by_cell[Cell(position.pile, column_of[position.context])].append(position)
+    return dict(by_cell)
+
+
+def reasons(rules: Rules, start: int, cell: Cell, possible: list[Position] | None) -> list[Reason]:
     """Where the rules remember more than a column tells, an example of a win and one of a loss, if there are both."""
     solution = solved(rules)
     columns = list(columns_of(rules).values())
     column_of = columns_by_context(rules)
     examples: dict[bool, Position] = {}
-    positions = [Position(cell.pile, context) for context in columns[cell.column]]
+    positions = possible or [Position(cell.pile, context) for context in columns[cell.column]]
     # The best example is one that a game from this start can reach.
     for position in sorted(positions, key=lambda position: abs(start - cell.pile - sum(_spent(rules, position)))):
         examples.setdefault(solution.wins(position), position)

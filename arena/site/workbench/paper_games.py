@@ -27,8 +27,10 @@ class Reading(NamedTuple):
 
 def read_moves(typed: str, rules: AnyRules) -> list[Move]:
     if not isinstance(rules, Rules):
-        words = _words(re.sub(r" ?\+ ?", "+", tidy(typed)), _BETWEEN_POSITIONS)
-        return [read_piles(word, "paper", has_piles=True) for word in words]
+        text = re.sub(r" ?\+ ?", "+", tidy(typed))
+        if "+" not in text and re.search(_BETWEEN_POSITIONS, text.replace(" ", "")):  # as in `1 4 5, 1 4 2`
+            text = re.sub(r"(?<=\d) +(?=\d)", "+", text)
+        return [read_piles(word, "paper", has_piles=True) for word in _words(text, _BETWEEN_POSITIONS)]
     words = _words(tidy(typed), _BETWEEN_AMOUNTS)
     if not all(map(is_number, words)):
         raise unreadable(typed, "paper", _("Type the moves as whole numbers with spaces between them, such as 2 3 1."))

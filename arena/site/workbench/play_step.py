@@ -17,7 +17,7 @@ from arena.site.workbench.game_form import Setup
 from arena.site.workbench.opponents import OPPONENTS, chooser, offered
 from arena.site.workbench.paper_games import read_moves
 from arena.site.workbench.piles_step import cell_name
-from arena.site.workbench.project import Fields, Project, blaming_controls
+from arena.site.workbench.project import FieldError, Fields, Project, blaming_controls
 from arena.site.workbench.winning_step import winning_card_of
 from arena.text.language import N_, _
 
@@ -31,6 +31,7 @@ _CARDS = {OWN_CARD: N_("Your card"), WINNING_CARD: N_("The winning card")}
 @dataclass(frozen=True)
 class Play:
     against: str
+    why_not_the_card: str  # if the visitor's own was asked for, and cannot play
     seat: str
     opponents: list[str]
     played: str
@@ -45,16 +46,13 @@ class Play:
     lost_start: str  # why the game was lost, if nobody blundered
     better_seat: Seat | None  # for a visitor who lost in the seat that cannot force a win
     why_cell: str  # of step 3: the one that explains the hint, or else the start
+    first_move: str  # any, as an example
 
 
 def play(game: Setup, project: Project, choices: Fields) -> Play:
     game.check_solvable()
     rules = game.rules
-    opponents = offered(rules)
-    against = choices.get("against", "")
-    cards = [WINNING_CARD, *([OWN_CARD] if project.card_rows else [])] if isinstance(rules, Rules) else []
-    if against not in (*opponents, *cards, FRIEND):
-        against = "noisy" if rules.solve else "random"
+    against, why_not_the_card = _who_plays(choices.get("against", ""), game, project)
     own_seat = 1 if choices.get("seat") == SEATS[1] else 0
     visitors_seats = SEATS if against == FRIEND else (SEATS[own_seat],)
     names = _names(against, own_seat)
@@ -73,8 +71,9 @@ def play(game: Setup, project: Project, choices: Fields) -> Play:
     explained = so_far.end if wants_hint else rules.start(game.start)
     return Play(
         against=against,
+        why_not_the_card=why_not_the_card,
         seat=SEATS[own_seat],
-        opponents=opponents,
+        opponents=offered(rules),
         played=joined(moves),
         before_undo=joined(moves[: own_turns[-1].number - 1]) if own_turns else None,
         board=_board(so_far, names, visitors_seats, is_reviewed),
@@ -87,11 +86,27 @@ def play(game: Setup, project: Project, choices: Fields) -> Play:
         lost_start=lost_from_the_start(so_far),
         better_seat=_better_seat(so_far, visitors_seats),
         why_cell=_cell(rules, explained) if rules.solve and (wants_hint or is_reviewed) else "",
+        first_move=joined(list(rules.legal(rules.start(game.start))[-1:])),
     )
 
 
 def joined(moves: list[Move]) -> str:
     return ",".join(map(written, moves))
+
+
+def _who_plays(wanted: str, game: Setup, project: Project) -> tuple[str, str]:
+    """The opponent, and what is wrong with the visitor's card if that is why it is another."""
+    rules = game.rules
+    usual = "noisy" if rules.solve else "random"
+    if wanted == WINNING_CARD and isinstance(rules, Rules):
+        return WINNING_CARD if winning_card_of(rules) else "perfect", ""
+    if wanted == OWN_CARD and isinstance(rules, Rules) and project.card_rows:
+        try:
+            read_strategy(project, game)
+        except FieldError as mistake:
+            return usual, str(mistake)
+        return OWN_CARD, ""
+    return wanted if wanted in (*offered(rules), FRIEND) else usual, ""
 
 
 def _opponent(against: str, game: Setup, project: Project) -> Chooser:
@@ -100,8 +115,6 @@ def _opponent(against: str, game: Setup, project: Project) -> Chooser:
     if against not in _CARDS:
         return chooser(against, game.rules)
     card = winning_card_of(game.one_pile) if against == WINNING_CARD else None
-    if against == WINNING_CARD and card is None:
-        return chooser("perfect", game.rules)
     strategy = card.under(game.one_pile) if card else read_strategy(project, game)
     return lambda position: strategy.advice(position).moves
 

@@ -67,6 +67,9 @@ class Project:
             match["stamp"] = _stamp(self.game)
         return Project(self.game, self.card, match)
 
+    def before_any_move(self) -> "Project":
+        return self.playing({name: self.match.get(name, "") for name in _PLAYERS})
+
     @property
     def fields(self) -> Fields:
         return self.game | self.card | self.match

@@ -13,7 +13,7 @@ from arena.reports.pictures.poster_grid import grid_of
 from arena.reports.tables.text import percent
 from arena.reports.words.rules import named_moves
 from arena.reports.words.solutions import key_totals_in_words, pattern_in_words
-from arena.site.workbench.explaining import Cell, Reason, forgets_moves, reasons
+from arena.site.workbench.explaining import Cell, Reason, forgets_moves, positions_of_race, reasons
 from arena.site.workbench.game_form import Setup, read_rules
 from arena.site.workbench.project import FieldError, Fields, Project, blaming_controls
 from arena.site.workbench.typed_text import numbers_node
@@ -88,7 +88,12 @@ def solve(game: Setup, project: Project, choices: Fields) -> Solution:
     grid = grid_of(game.rule_set, ascending)
     rows = dict(zip(ascending, grid.cells, strict=True))
 
+    possible = positions_of_race(rules, game.start)
+
     def outcome(pile: int, column: int) -> str:
+        if possible is not None:
+            wins = {solution.wins(position) for position in possible.get(Cell(pile, column), ())}
+            return _outcome_of(wins)
         total, last = game.start - pile, columns[column].last
         cannot_happen = rules.counts_up and shown_columns > 1 and (last > total if last else total > 0)
         return "none" if cannot_happen else rows[pile][column]
@@ -112,10 +117,16 @@ def solve(game: Setup, project: Project, choices: Fields) -> Solution:
         earlier=all_piles[place - page_length] if place else None,
         later=later if later and solution.reaches(later + page_length) else None,
         cell=cell,
-        reasons=reasons(rules, game.start, cell),
+        reasons=reasons(rules, game.start, cell, (possible or {}).get(cell)),
         family=[_family_row(rule_set) for rule_set in read_family(project, choices)],
         usual_family=_usual_family(rules),
     )
+
+
+def _outcome_of(wins: set[bool]) -> str:
+    if len(wins) == 1:
+        return "won" if True in wins else "lost"
+    return "depends" if wins else "none"
 
 
 def _usual_family(rules: Rules) -> str:

@@ -53,6 +53,8 @@ def as_remainders(item: str, period: str) -> str:
 
 def unreadable(typed: str, field: str, advice: str) -> FieldError:
     quoted = one_line(typed)[:_LONGEST_QUOTE]
+    if not quoted:
+        return FieldError(advice, field)
     return FieldError(_("'{typed}' cannot be read here. {advice}", typed=quoted, advice=advice), field)
 
 
@@ -102,7 +104,8 @@ def read_piles(typed: str, field: str, has_piles: bool) -> Piles:
     with blaming_controls(field):
         piles = split_piles(text)
         if all(map(is_number, piles)):
-            return tuple(parse_integer(pile, 0, LARGEST_START) for pile in piles)
+            least = 0 if has_piles or len(piles) > 1 else 1
+            return tuple(parse_integer(pile, least, LARGEST_START) for pile in piles)
     if has_piles:
         raise unreadable(typed, field, _("Type whole numbers with plus signs between them, such as 3+4+5."))
     raise unreadable(

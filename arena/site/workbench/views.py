@@ -195,7 +195,7 @@ def _preset_of(game: Fields) -> str | None:
 
 def _preset_address(name: str, step: str, project: Project | None = None) -> str:
     """The card and the players stay."""
-    return address(replace(project or Project({}, {}, {}), game=preset_fields(name)), step)
+    return address(replace(project or Project({}, {}, {}), game=preset_fields(name)).before_any_move(), step)
 
 
 def _without_cards(step: str, project: Project) -> ResponseReturnValue:

@@ -352,8 +352,43 @@ def test_totals_under_add_get_the_hint_and_a_loss_at_the_pupils_own_goal(get, ga
 
 
 def test_a_card_that_wins_its_own_goal_is_told_so_before_another_loss(get):
-    page = words(get("write", RACE | {"what1": "4 - last", "show": "check"}))
-    assert "At your N = 20 it always wins. Here is how it loses at N = 2." in page
+    response = get("write", RACE | {"what1": "4 - last", "show": "check"})
+    assert "Your card wins at N = 20, but not at every N Here is how it loses at N = 2." in words(response)
+    played = get("play", link(response, "Try to beat your card"))
+    assert "The goal is 2." in words(played)
+    assert "The goal is 20." in words(get("play", link(played, "Back to the start 20")))
+    assert "from" not in link(get("make", kept(played)), "The race to 20")
+
+
+def test_a_card_that_no_longer_fits_gives_way_to_another_opponent(get):
+    response = get("play", RACE | KEY_TOTALS | {"do1": "reach", "start": "10", "against": "card"})
+    assert "so you meet another opponent. The total 20 is past the goal" in words(response)
+    assert kept(response)["against"] == "noisy"
+    assert kept(get("play", preset_fields("thirty-one") | {"against": "winning"}))["against"] == "perfect"
+
+
+def test_thirty_ones_grid_counts_only_games_that_reach_the_total(get):
+    response = get("solve", preset_fields("thirty-one") | {"cell": "30-1"})
+    assert re.findall(r"have been played: (.*?)\. You (\w+)", words(response)) == [("1", "lose")]
+    assert 'class="cell lost" id="cell-30-1"' in response.text
+    assert 'class="cell depends"' in response.text
+
+
+@pytest.mark.parametrize(
+    ("game", "start", "typed", "played"),
+    [
+        ("kayles", "5", "2+2 2 0", "2+2,0+2,0+0"),
+        ("chomp", "2+2", "2+1 2 1", "2+1,2+0,1+0"),
+        ("nim", "3+4+5", "1 4 5, 1 4 2", "1+4+5,1+4+2"),
+        ("grundy", "7", "4+3", "3+4"),
+    ],
+)
+def test_piles_on_paper_need_no_more_than_makes_them_clear(get, game, start, typed, played):
+    assert kept(get("play", {"game": game, "start": start, "paper": typed}))["played"] == played
+
+
+def test_piles_whose_places_matter_are_not_reordered(get):
+    assert "is not legal" in words(get("play", {"game": "staircase", "start": "0+2", "paper": "1+0"}, 400))
 
 
 def test_a_sound_card_is_told_its_seat_and_takes_it(get):
