@@ -22,6 +22,7 @@ from arena.game.bands import band_of
 from arena.players.python_player import needs_solver
 from arena.reports.feedback.check import CheckResult
 from arena.sandbox.workspace import cache_folder
+from arena.score.levels import points_of_levels
 from arena.score.questions import Part, parts_of
 from arena.store.records import BlockResult
 from arena.store.scores import PartScore, total_score
@@ -76,7 +77,7 @@ def check(
         played = _play(plan, scores, pool, min(max(seconds_left, _LEAST_GAME_SECONDS), _MOST_GAME_SECONDS))
     own = scores.of(entry.name)
     path = Path(bot if isinstance(bot, str | os.PathLike) else entry.name)
-    previous = _swap_remembered_score(path, parts, total_score(own, found.rule_sets))
+    previous = _swap_remembered_score(path, found, parts, total_score(own, found.rule_sets))
     return Checked(entry.name, found, own, previous, played, plan.schedule.games)
 
 
@@ -113,9 +114,9 @@ def _in_order(played: tuple[Block, BlockResult]) -> tuple[object, ...]:
     return band_of(start), block.slice.rules_name, start, block.pair, block.slice.round
 
 
-def _swap_remembered_score(bot: Path, parts: list[Part], score: float | None) -> float | None:
-    """The score that this path got at the same questions the time before. It lies in the cache, and may be lost."""
-    subject = ascii((str(bot.absolute()), [part.seed for part in parts]))
+def _swap_remembered_score(bot: Path, config: Config, parts: list[Part], score: float | None) -> float | None:
+    """The score that this path got at the same questions and points the time before. The cache may have lost it."""
+    subject = ascii((str(bot.absolute()), [part.seed for part in parts], *points_of_levels(config.rule_sets).values()))
     path = cache_folder() / "scores" / hashlib.sha256(subject.encode()).hexdigest()
     previous = None
     with suppress(OSError, ValueError, TypeError):

@@ -1,5 +1,6 @@
 """A person against a bot, at the terminal."""
 
+import re
 from contextlib import suppress
 
 from arena.api.setup import encoding_beside, named_bot, settings
@@ -68,6 +69,11 @@ def _how_to_type(rules: AnyRules) -> str:
     return _("Type the piles that you leave, with + between them, or 'hint' or 'quit'.")
 
 
+def _typed_move(rules: AnyRules, typed: str) -> Move:
+    """The line holds one move, so spaces or commas between numbers can only part its piles."""
+    return parse_move(rules, typed if isinstance(rules, Rules) else re.sub(r"(?<=\d)[ ,]+(?=\d)", "+", typed))
+
+
 def _ask_person(game: Review) -> Move | None:
     rules, position = game.rules, game.end
     legal = rules.legal(position)
@@ -94,6 +100,6 @@ def _ask_person(game: Review) -> Move | None:
             show(hint(game).sentence)
             continue
         with suppress(ArenaError):
-            if (move := move_meant(rules, position, parse_move(rules, typed))) in legal:
+            if (move := move_meant(rules, position, _typed_move(rules, typed))) in legal:
                 return move
         show(_("That is not a legal move. Type {moves:or}, or 'hint', or 'quit'.", moves=choices))

@@ -2,6 +2,7 @@
 
 import os
 import reprlib
+import warnings
 from functools import cache
 from importlib import resources
 from pathlib import Path
@@ -14,7 +15,7 @@ from arena.config.starts import played_from, with_some_starts, with_starts
 from arena.config.tournament import Config, read_config
 from arena.errors import ArenaError, suggest
 from arena.game.presets import PRESET_FORMS, presets
-from arena.game.rules import RuleSet
+from arena.game.rules import Rules, RuleSet
 from arena.text.language import _
 
 Source = str | os.PathLike[str] | dict[str, object]
@@ -85,7 +86,12 @@ def find_rule_sets(source: Source) -> list[RuleSet]:
 
 def find_rule_sets_from(source: Source, starts: object) -> list[RuleSet]:
     """With these starts, or if they are None, with their own. Only a rule set of one pile may be left with none."""
-    return [with_some_starts(with_starts(rule_set, starts)) for rule_set in find_rule_sets(source)]
+    rule_sets = [with_some_starts(with_starts(rule_set, starts)) for rule_set in find_rule_sets(source)]
+    is_like_piles = isinstance(starts, tuple) and len(starts) > 1 and all(type(start) is int for start in starts)
+    if is_like_piles and not isinstance(rule_sets[0].rules, Rules):
+        message = _('A tuple in starts is read as several starts. Write one position as text, such as "3+4+5".')
+        warnings.warn(str(message), stacklevel=3)
+    return rule_sets
 
 
 def _read_rules_file(file: str) -> list[RuleSet]:

@@ -76,9 +76,9 @@ def _make_it_one_bot(line: BotLine, name: str) -> str:
 def _leave_them_out(line: BotLine, strays: list[str]) -> str:
     return plural(
         "{place}: {bots:and 5} seems to hold no bot. It will forfeit, which lifts the others' win rates. "
-        "To leave it out, list it in the config, as in: exclude: {names}",
+        "To leave it out, add it to the config's list, as in: exclude: {names}",
         "{place}: {bots:and 5} seem to hold no bot. They will forfeit, which lifts the others' win rates. "
-        "To leave them out, list them in the config, as in: exclude: {names}",
+        "To leave them out, add them to the config's list, as in: exclude: {names}",
         count=len(strays),
         place=line.node.place,
         bots=strays,

@@ -22,7 +22,7 @@ _TEMPLATES = {
     "no_list": N_("At {position} the game returned {answer}. Return a list of moves, or [] if there is none."),
     "no_position": N_(
         "At {position} the game gave the move {answer}. A move is what it leaves: "
-        "a tuple of up to {most_piles} whole numbers from 0 to 10^15, such as (1, 4, 5)."
+        "up to {most_piles} piles, such as (1, 4, 5). Each is a whole number, at least 0 and at most 10^15."
     ),
     "circle": N_("This game can go round in a circle: {positions}. Every game must come to an end."),
     "many_moves": N_("The position {position} is past the limit of {most_legal:,} moves. Use smaller piles."),

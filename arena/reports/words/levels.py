@@ -31,7 +31,7 @@ def level_rules(level: LevelScore) -> str:
         sentences.append(_("The goal is at most {largest:,}.", largest=first.starts[-1]))
     else:
         largest = max(max(start) if isinstance(start, tuple) else start for start in first.starts)
-        sentences.append(_("A pile holds at most {largest:,}.", largest=largest))
+        sentences.append(_("A pile starts with at most {largest:,}.", largest=largest))
     return paragraph(sentences)
 
 
