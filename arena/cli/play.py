@@ -100,6 +100,6 @@ def _ask_person(game: Review) -> Move | None:
             show(hint(game).sentence)
             continue
         with suppress(ArenaError):
-            if (move := move_meant(rules, position, _typed_move(rules, typed))) in legal:
+            if (move := move_meant(rules, legal, _typed_move(rules, typed))) in legal:
                 return move
         show(_("That is not a legal move. Type {moves:or}, or 'hint', or 'quit'.", moves=choices))

@@ -126,7 +126,8 @@ class Finals:
         """Would the next final play generated rule sets that a revealed one has shown?"""
         folder = self._contest.folder
         kept = [folder.kept_final(final.number) / folder.final.name for final in self.finished if final.is_revealed]
-        return any(_seeds_in(path) & _seeds_in(folder.final) for path in kept)
+        shown = {seed for path in kept for seed in _seeds_in(path)}
+        return bool(shown and shown & _seeds_in(folder.final))
 
     def changes_since(self, final: Final) -> list[str]:
         """What puts it out of date, in words."""

@@ -70,18 +70,17 @@ def _winning_moves(solution: AnySolution, position: AnyPosition) -> tuple[Move, 
 
 def review(rules: AnyRules, start: Start, moves: Sequence[Move], known: Known | None = None) -> Review:
     positions = [rules.start(start)]
-    moves = list(moves)
-    for made in range(len(moves)):
-        if known is None:
-            moves[made] = move_meant(rules, positions[-1], moves[made])
-            _check_legal(rules, start, positions[-1], made + 1, moves[made])
-        positions.append(rules.after(positions[-1], moves[made]))
+    played = []
+    for number, given in enumerate(moves, 1):
+        move = _legal_move(rules, start, positions[-1], number, given) if known is None else given
+        played.append(move)
+        positions.append(rules.after(positions[-1], move))
     if known is None:
         known = Known.at(rules, positions)
     winner = rules.winner_when_stuck(seat_after(len(moves))) if known.over else None
 
     turns = []
-    for made, move in enumerate(moves):
+    for made, move in enumerate(played):
         rolled = rules.roll and made == 0
         opponent_has_won = made + 1 == len(moves) and winner == seat_after(made + 1)
         gives_the_win = opponent_has_won or bool(known.winning[made + 1])
@@ -90,21 +89,23 @@ def review(rules: AnyRules, start: Start, moves: Sequence[Move], known: Known | 
     return Review(rules, start, tuple(turns), positions[-1], winner)
 
 
-def move_meant(rules: AnyRules, position: AnyPosition, typed: Move) -> Move:
+def move_meant(rules: AnyRules, legal: Sequence[Move], typed: Move) -> Move:
     """People leave out empty piles at the end. Where each pile is a game of its own, order and places mean nothing."""
-    if not isinstance(rules, PilesRules) or typed in rules.legal(position):
+    if not isinstance(rules, PilesRules) or typed in legal:
         return typed
 
-    def essence(piles: Move) -> list[int]:
+    def what_counts(piles: Move) -> list[int]:
         if rules.code and rules.code.by_pile:
             return sorted(pile for pile in piles if pile)
         return list(dropwhile(lambda pile: pile == 0, reversed(piles)))
 
-    return next((move for move in rules.legal(position) if essence(move) == essence(typed)), typed)
+    wanted = what_counts(typed)
+    return next((move for move in legal if what_counts(move) == wanted), typed)
 
 
-def _check_legal(rules: AnyRules, start: Start, position: AnyPosition, number: int, move: Move) -> None:
+def _legal_move(rules: AnyRules, start: Start, position: AnyPosition, number: int, typed: Move) -> Move:
     legal = rules.legal(position)
+    move = move_meant(rules, legal, typed)
     if not legal:
         raise ArenaError(
             _(
@@ -114,7 +115,7 @@ def _check_legal(rules: AnyRules, start: Start, position: AnyPosition, number: i
             )
         )
     if move in legal:
-        return
+        return move
     if rules.counts_up:
         raise ArenaError(
             _(

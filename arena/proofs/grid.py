@@ -1,6 +1,8 @@
 """The die paper's own method: who wins, by pile and last move."""
 
 from collections import defaultdict
+from collections.abc import Set
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from arena.game.pattern import solved_up_to
@@ -19,8 +21,12 @@ class Column(NamedTuple):
     own_last: int | None  # None also where the grid does not tell them apart
 
 
+@lru_cache(maxsize=2)  # one page asks several times, and a supply has very many contexts
 def columns_of(rules: Rules) -> dict[Column, list[int]]:
-    """The contexts that each column stands for, the opening first. A supply has too many for a column each."""
+    """The contexts that each column stands for, the opening first. A supply has too many for a column each.
+
+    They are shared, so leave them as they are.
+    """
     columns = _columns(rules, with_own_last=True)
     return columns if len(columns) <= _MOST_OWN_LAST_COLUMNS else _columns(rules, with_own_last=False)
 
@@ -32,6 +38,13 @@ def cells_of(rule_set: RuleSet, piles: tuple[int, ...]) -> list[list[Cell]]:
     distinct_rows = {solution.row(pile) for pile in piles}
     cells = {row: [_cell(row, contexts) for contexts in columns] for row in distinct_rows}
     return [cells[solution.row(pile)] for pile in piles]
+
+
+def cell_of(wins: Set[bool]) -> Cell:
+    """From whether the player to move wins, in each position that the cell stands for."""
+    if len(wins) == 1:
+        return "won" if True in wins else "lost"
+    return "depends" if wins else "none"
 
 
 def start_cells(rule_set: RuleSet, starts: tuple[int, ...]) -> list[Cell]:
@@ -53,7 +66,4 @@ def _columns(rules: Rules, with_own_last: bool) -> dict[Column, list[int]]:
 
 
 def _cell(losing: bytes, contexts: list[int]) -> Cell:
-    lost = sum(losing[context] for context in contexts)
-    if lost == len(contexts):
-        return "lost"
-    return "depends" if lost else "won"
+    return cell_of({not losing[context] for context in contexts})

@@ -81,7 +81,8 @@ class _Rows:
         self._by_name = RosterIndex([Student(book.name(number), str(number)) for number in book.students])
         id_columns = book.id_columns(target)
         self._by_id = self._index(id_columns)
-        self._by_short_id = self._index([column for column in id_columns if self._may_hold_ids_of(roster, column)])
+        named = [(student, rows[0]) for student in roster if len(rows := self._named(student)) == 1]
+        self._by_short_id = self._index([column for column in id_columns if self._may_hold_ids_of(named, column)])
 
     def fitting(self, grade: Grade) -> dict[Evidence, list[int]]:
         student = grade.student
@@ -107,11 +108,10 @@ class _Rows:
     def _named(self, student: Student) -> list[int]:
         return [int(row.id) for row in self._by_name.with_name(student.name)]
 
-    def _may_hold_ids_of(self, roster: Sequence[Student], column: int) -> bool:
+    def _may_hold_ids_of(self, named: list[tuple[Student, int]], column: int) -> bool:
         """Not if most of those whom their names find have other ids there, as under a site's own numbering."""
         agreements = []
-        for student in roster:
-            rows = self._named(student)
-            if len(rows) == 1 and (text := cell(self._book.students[rows[0]], column)):
+        for student, number in named:
+            if text := cell(self._book.students[number], column):
                 agreements.append(id_key(text) == id_key(student.id))
         return agreements.count(True) >= agreements.count(False)

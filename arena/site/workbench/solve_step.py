@@ -8,7 +8,7 @@ from arena.config.numbers import parse_integer
 from arena.game.rules import LARGEST_START, MOST_MOVES, Rules, RuleSet
 from arena.game.solver import solved
 from arena.proofs import who_wins
-from arena.proofs.grid import columns_of
+from arena.proofs.grid import cell_of, columns_of
 from arena.reports.pictures.poster_grid import grid_of
 from arena.reports.tables.text import percent
 from arena.reports.words.rules import named_moves
@@ -92,8 +92,7 @@ def solve(game: Setup, project: Project, choices: Fields) -> Solution:
 
     def outcome(pile: int, column: int) -> str:
         if possible is not None:
-            wins = {solution.wins(position) for position in possible.get(Cell(pile, column), ())}
-            return _outcome_of(wins)
+            return cell_of({solution.wins(position) for position in possible.get(Cell(pile, column), ())})
         total, last = game.start - pile, columns[column].last
         cannot_happen = rules.counts_up and shown_columns > 1 and (last > total if last else total > 0)
         return "none" if cannot_happen else rows[pile][column]
@@ -121,12 +120,6 @@ def solve(game: Setup, project: Project, choices: Fields) -> Solution:
         family=[_family_row(rule_set) for rule_set in read_family(project, choices)],
         usual_family=_usual_family(rules),
     )
-
-
-def _outcome_of(wins: set[bool]) -> str:
-    if len(wins) == 1:
-        return "won" if True in wins else "lost"
-    return "depends" if wins else "none"
 
 
 def _usual_family(rules: Rules) -> str:
