@@ -34,7 +34,11 @@ LADDER_SECONDS = 3
 RESULT_SECONDS = 0.7
 EDITOR_SECONDS = 10
 LOOPS = 6
-LOOP = "def choose(state):\n    while True:\n        pass\n"
+LOOP_IN = {
+    "choose": "def choose(state):\n    while True:\n        pass\n",
+    "prepare": "def prepare(rules):\n    while True:\n        pass\ndef choose(state):\n    return 1\n",
+    "the import": "while True:\n    pass\ndef choose(state):\n    return 1\n",
+}
 LARGE_CLASSES = (190, 570)
 LARGEST_CLASS = 2_000
 
@@ -189,13 +193,13 @@ def whole_class(pupils: int) -> dict[str, object]:
     }
 
 
-def behind_endless_loops() -> dict[str, object]:
+def behind_endless_loops(place: str) -> dict[str, object]:
     with contest(LOOPS + 1) as (folder, port, codes):
         *loopers, sound = [Browser(port, code) for code in codes]
         time.sleep(5)  # a server that has run for a while has its markers ready
         began = time.monotonic()
         for number, browser in enumerate(loopers):
-            browser.submit(f"{LOOP}# Entry {number}\n")
+            browser.submit(f"{LOOP_IN[place]}# Entry {number}\n")
         sound.submit(entry_source(folder, 2))
 
         def seconds_until(browser: Browser, pattern: str) -> float:
@@ -205,7 +209,11 @@ def behind_endless_loops() -> dict[str, object]:
         with ThreadPoolExecutor(LOOPS + 1) as pool:
             scored = pool.submit(seconds_until, sound, 'class="score"')
             told = list(pool.map(seconds_until, loopers, [r"bot\.py\S*, line \d"] * LOOPS))
-    return {"seconds to the sound bot's score": scored.result(), "seconds until each loop's line is shown": told}
+    return {
+        "loops in": place,
+        "seconds to the sound bot's score": scored.result(),
+        "seconds until each loop's line is shown": told,
+    }
 
 
 def starting_the_final(pupils: int) -> dict[str, object]:
@@ -245,6 +253,6 @@ if __name__ == "__main__":
     arguments = parser.parse_args()
     print(json.dumps(one_score(), indent=2), flush=True)
     print(json.dumps(whole_class(arguments.pupils), indent=2), flush=True)
-    print(json.dumps(behind_endless_loops(), indent=2), flush=True)
+    print(json.dumps([behind_endless_loops(place) for place in LOOP_IN], indent=2), flush=True)
     print(json.dumps([starting_the_final(pupils) for pupils in LARGE_CLASSES], indent=2))
     print(json.dumps(editors_open(LARGEST_CLASS), indent=2))

@@ -43,6 +43,7 @@ class Unfinished:
     settings: str  # under which they were taken
     parts: tuple[PartScore, ...] = ()
     hang: PartScore | None = None  # a part that was left at the bot's first hang, and so has no score
+    last_seen: str = ""  # a traceback of where the bot was when the first step's time ran out
 
     @property
     def all_parts(self) -> tuple[PartScore, ...]:
@@ -110,7 +111,8 @@ def _first_step(player_cache: PlayerCache, bot: Bot, parts: list[Part], so_far: 
                 return replace(so_far, hang=result)
             so_far = replace(so_far, parts=(*so_far.parts, result))
     except Halted:
-        return so_far
+        # A loop at load has not reached its limit yet, and with others like it may not for a minute.
+        return replace(so_far, last_seen=player_cache.where_it_is(bot))
     finally:
         timer.cancel()
     return so_far
@@ -119,13 +121,12 @@ def _first_step(player_cache: PlayerCache, bot: Bot, parts: list[Part], so_far: 
 def _later_step(player_cache: PlayerCache, bot: Bot, parts: list[Part], so_far: Unfinished) -> Unfinished:
     """Whole parts, and at least one."""
     deadline = time.monotonic() + STEP_SECONDS
-    for part in parts[len(so_far.parts) :]:
+    for number, part in enumerate(parts[len(so_far.parts) :]):
+        # A load that this cache has seen fail costs nothing, where the next step would wait for it again.
+        if number and time.monotonic() > deadline and not player_cache.failed_load(bot, part.rules, part.limits):
+            break
         result = score_part(player_cache, bot, part, so_far.parts)
         so_far = replace(so_far, parts=(*so_far.parts, result))
-        # This cache remembers a load that failed, where the next step would wait for it again.
-        has_failed_to_load = any(fault.problem.code == "not_loaded" for fault in result.faults)
-        if time.monotonic() > deadline and not has_failed_to_load:
-            break
     return so_far
 
 

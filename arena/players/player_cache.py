@@ -102,6 +102,17 @@ class PlayerCache:
     def holds(self, bot: Bot) -> bool:
         return (bot.name, bot.digest) in self._players
 
+    def failed_load(self, bot: Bot, rules: AnyRules, limits: Limits) -> tuple[Fault, str] | None:
+        """The fault and the bot's output, if it is already known not to load."""
+        return self._unloadable.get((bot.digest, None, limits)) or self._unloadable.get((bot.digest, rules, limits))
+
+    def where_it_is(self, bot: Bot) -> str:
+        """A traceback of a Python bot that was halted at its work. This ends its process."""
+        players = self._players.get((bot.name, bot.digest))
+        if players and isinstance(players.source, PythonPlayer) and players.source.is_loaded():
+            return players.source.host.where_it_hangs()
+        return ""
+
     def falsely_pure(self, bot: Bot, rules: AnyRules) -> Problem | None:
         """Why a bot that has just played under these rules is not pure, though it says so."""
         players = self._players.get((bot.name, bot.digest))
@@ -135,10 +146,8 @@ class PlayerCache:
         check_can_play(bot, board.rules)
         if bot.problem:
             raise Unloadable(Fault(Ending.CRASH, bot.problem, bot.detail))
-        limits = self.sandbox.limits
-        for key in ((bot.digest, None, limits), (bot.digest, board.rules, limits)):
-            if key in self._unloadable:
-                raise Unloadable(*self._unloadable[key])
+        if verdict := self.failed_load(bot, board.rules, self.sandbox.limits):
+            raise Unloadable(*verdict)
         players = self._players_of(bot)
         claims_purity = self._claims_purity[bot.name, bot.digest]
         if board.rules not in claims_purity:

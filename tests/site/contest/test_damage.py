@@ -117,6 +117,24 @@ def test_marks_are_keyed_by_the_score_engine_and_not_by_the_release(monkeypatch)
     assert marking_settings(config) != before
 
 
+@pytest.mark.parametrize(
+    ("source", "place"),
+    [
+        (f"{GREEDY}\nwhile '<b>': pass\n", "in &lt;module&gt;\n    while &#39;&lt;b&gt;&#39;: pass"),
+        (f"def prepare(rules):\n    while True: pass\n{GREEDY}", "line 2, in prepare\n    while True: pass"),
+        (LOOP, "line 2, in choose\n    while True: pass"),
+    ],
+    ids=["import", "prepare", "choose"],
+)
+def test_a_loop_that_has_not_reached_its_limit_is_shown_where_it_is(source, place):
+    with open_site(make_folder(limits={"load_seconds": 60, "move_seconds": 60})) as site:
+        site.upload("1001", source)
+        pupil = site.visitor("1001")
+        wait_for(lambda: "taking longer than usual" in pupil.text("/write"))
+        assert place in pupil.text("/write")
+        assert site.api("1001", "entries").json[0]["problem"] is None
+
+
 def test_a_loop_is_told_with_its_line_before_its_score_and_a_stop_leaves_no_code_behind(own_temp):
     environment, temp = own_temp
     folder = make_folder(limits={"move_seconds": 0.5}, rules=[f"race-{largest}" for largest in range(3, 23)])
