@@ -31,7 +31,7 @@ _STYLE_QUESTIONS = 50
 _STYLE_LOADS = 6
 _STYLE_REPEATS = 20  # a coin that is tossed at a single position passes for a style once in a million
 _STYLE_SECONDS = 2.0
-_LEAST_SHARE = 1.25  # of `move_seconds`, so that a hang shows as one, with its line
+_SECONDS_TO_SEE_A_HANG = 0.125  # past `move_seconds`, since a process is looked at only every few hundredths
 
 Answer = Choice | Fault
 
@@ -162,7 +162,7 @@ def _seconds_for(part: Part, earlier: Sequence[PartScore]) -> float:
     if left <= 0:
         return 0
     parts_to_go = len(part.level_seeds) - part.place
-    return max(left / parts_to_go, _LEAST_SHARE * part.limits.move_seconds)
+    return max(left / parts_to_go, part.limits.move_seconds + _SECONDS_TO_SEE_A_HANG)
 
 
 def _unasked(blank: PartScore, before: PartScore) -> PartScore:

@@ -66,10 +66,10 @@ def test_a_title_is_shown_in_the_readers_language_if_it_has_that():
         assert (rule_set.level.title, rule_set.level.hint) == ("骰子", "Odd")
 
 
-@pytest.mark.parametrize("where", ["choose", "prepare"])
-def test_timeouts_use_up_a_levels_time_however_many_members_it_has(where):
+@pytest.mark.parametrize(("where", "move_seconds"), [("choose", 0.05), ("choose", 0.02), ("prepare", 0.05)])
+def test_timeouts_use_up_a_levels_time_however_many_members_it_has(where, move_seconds):
     source = f"def choose(state): return 1\ndef {where}(given):\n    while True: pass\n"
-    limits = {"move_seconds": 0.05, "load_seconds": 0.4, "level_seconds": 0.2}
+    limits = {"move_seconds": move_seconds, "load_seconds": 0.4, "level_seconds": 0.2}
     marked = parts(source, {"many": {"generate": 12, "points": 1, "games": 0, "limits": limits}})
     assert marked[0].faults[0].kind == "timeout"
     assert [part.unanswered for part in marked[6:]] == [part.questions for part in marked[6:]]
