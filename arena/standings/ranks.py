@@ -2,9 +2,22 @@
 
 import math
 from bisect import bisect_right
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
 
-from arena.config.tournament import RankColumn
+from arena.config.tournament import RANK_COLUMNS, RankColumn
+
+
+class Ranking(NamedTuple):
+    ranks: list[int]  # in the order of the rows
+    by: list[RankColumn]  # each column breaks the ties of those before it
+
+
+def ranking(rows: Sequence[Mapping[Any, Any]], rank_by: Sequence[RankColumn], is_sampled: bool) -> Ranking:
+    """A row has a bot's value in each of `RANK_COLUMNS`: None or NaN where it has none."""
+    filled = [column for column in RANK_COLUMNS if any(_known(row[column]) > -math.inf for row in rows)]
+    columns = deciding_columns(rank_by, filled, is_sampled and "elo" in filled)
+    return Ranking(ranks(*([row[column] for row in rows] for column in columns)), columns)
 
 
 def ranks(*columns: Iterable[float | None]) -> list[int]:

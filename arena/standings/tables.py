@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 
 from arena.config.tournament import RANK_COLUMNS, RankColumn
 from arena.game import notation
-from arena.standings.ranks import deciding_columns, ranks
+from arena.standings.columns import worked_out
+from arena.standings.ranks import Ranking, ranking
 from arena.standings.ratings import Floats, Rate, differs, elo, interval
 from arena.store.reader import Reader
 from arena.store.records import TOTALS, Forfeit
@@ -60,8 +61,7 @@ class Standings:
 
     def ranked_by(self, board: pd.DataFrame) -> list[RankColumn]:
         """The columns that decide the ranks of one of the leaderboards."""
-        filled = [column for column in RANK_COLUMNS if board[column].notna().any()]
-        return deciding_columns(self.manifest.rank_by, filled, is_sampled=bool(self.manifest.opponents))
+        return self._ranking(board).by
 
     def close_ranks(self, rules: str | None = None) -> list[range]:
         """The stretches of a ranking by win rate in which each bot is within luck of the next."""
@@ -201,37 +201,34 @@ class Standings:
         games = np.bincount(_numbers(matches["bot"]), matches["games"].to_numpy(), len(self.bots))
         return np.round(games / len(self.rule_sets[rules].starts)).astype(np.float64)
 
-    def _leaderboard(self, rules: str | None) -> pd.DataFrame:
+    def totals(self, rules: str | None) -> pd.DataFrame:
+        """A row for each bot, from which the columns of a leaderboard are worked out."""
         matches = _under(rules, self.matches)
         totals = _totals_by_bot(matches)
         unsolved = [name for name, rule_set in self.rule_sets.items() if not rule_set.rules.solve]
-        judged = _totals_by_bot(matches[~matches["rules"].isin(unsolved)]) if unsolved else totals
-        wins = totals["wins"]
-        games = totals["games"]
-        rate = (wins / games).round(12)  # so that exact chances that are equal are equal as floats too
+        solved = _totals_by_bot(matches[~matches["rules"].isin(unsolved)]) if unsolved else totals
         if self.manifest.exact or matches.empty:
-            low = high = rate.to_numpy()
+            low = high = (totals["wins"] / totals["games"]).round(12).to_numpy()
         else:
-            low, high = interval(wins.to_numpy(), games.to_numpy(), self.extra_variance(rules))
-        board = pd.DataFrame(
-            {
-                "bot": self.bots,
-                "games": games,
-                "wins": wins,
-                "win_rate": rate,
-                "win_rate_low": low,
-                "win_rate_high": high,
-                "elo": math.nan if matches.empty else self._ratings(matches).round(1),
-                "conversion": _share(totals["converted"], totals["favoured"]),
-                "steals": _share(judged["wins"] - judged["converted"], judged["games"] - judged["favoured"]),
-                "accuracy": _share(totals["kept"], totals["chances"]),
-                "forfeits": totals["forfeits"],
-                "score": np.array([self._score(bot, rules) for bot in self.bots], float),
-            }
+            low, high = interval(totals["wins"].to_numpy(), totals["games"].to_numpy(), self.extra_variance(rules))
+        return totals.assign(
+            bot=self.bots,
+            solved_games=solved["games"],
+            solved_wins=solved["wins"],
+            win_rate_low=low,
+            win_rate_high=high,
+            elo=math.nan if matches.empty else self._ratings(matches).round(1),
+            score=np.array([self._score(bot, rules) for bot in self.bots], float),
         )
-        merits = [board[column] for column in self.ranked_by(board)]
-        board.insert(0, "rank", np.array(ranks(*merits), np.int64))
+
+    def _leaderboard(self, rules: str | None) -> pd.DataFrame:
+        board = worked_out(self.totals(rules))
+        board.insert(0, "rank", np.array(self._ranking(board).ranks, np.int64))
         return self._with_whole_counts(board.sort_values("rank", kind="stable", ignore_index=True))
+
+    def _ranking(self, board: pd.DataFrame) -> Ranking:
+        rows = board[list(RANK_COLUMNS)].to_dict("records")
+        return ranking(rows, self.manifest.rank_by, is_sampled=bool(self.manifest.opponents))
 
     def _score(self, bot: str, rules: str | None) -> float | None:
         if rules is None:
@@ -275,8 +272,3 @@ def _under(rules: str | None, table: pd.DataFrame) -> pd.DataFrame:
 def _numbers(bots: pd.Series) -> NDArray[np.int64]:
     """Their places in `Standings.bots`."""
     return np.asarray(bots.cat.codes, np.int64)
-
-
-def _share(part: "pd.Series[float]", whole: "pd.Series[float]") -> "pd.Series[float]":
-    """Blank if the whole is nothing. Exact chances leave rounding errors, such as -0.0."""
-    return (part / whole.where(whole > 1e-9)).round(12).clip(0, 1).abs()

@@ -10,14 +10,13 @@ function intervalCell(board, bot) {
 }
 
 function figure(board, key, bot) {
-  if (key === "bot") return botButton(bot);
-  if (key === "interval") return intervalCell(board, bot);
+  const { kind } = DATA.columns.find((column) => column.key === key);
+  if (kind === "text") return botButton(bot);
+  if (kind === "interval") return intervalCell(board, bot);
   const value = board[key][bot];
-  if (key === "score") return points(value);
-  if (key === "rank" || key === "elo") return String(value ?? BLANK);
-  if (key === "games") return amount(value);
   if (key === "forfeits") return make("span", { class: value ? "alarm" : null }, amount(value));
-  return percent(value);
+  if (kind === "whole") return String(value ?? BLANK);
+  return { count: amount, rate: percent, points }[kind](value);
 }
 
 // In the address, a minus before the column's key turns its usual order round.

@@ -13,9 +13,6 @@ from arena.standings.examples import Example
 from arena.standings.tables import Standings
 from arena.text.language import _
 
-_RATES = ("win_rate", "conversion", "steals", "accuracy")
-_COLUMNS = ("rank", "games", *_RATES, "forfeits")
-
 
 def feedback_notes(
     standings: Standings, examples: Mapping[str, list[Example]], names: Mapping[str, str]
@@ -25,8 +22,8 @@ def feedback_notes(
         boards += [(name, standings.leaderboards[name]) for name in standings.played]
     rows = [(title, board.set_index("bot").to_dict("index")) for title, board in boards]
     rule_sets = standings.manifest.rule_sets
-    shown = columns.that_apply(_COLUMNS, rule_sets)
-    legend = Legend({columns.title(rate): columns.meaning(rate) for rate in _RATES if rate in shown})
+    shown = columns.columns_for(rule_sets, "feedback")
+    legend = Legend({columns.title(column): columns.meaning(column) for column in shown if columns.meaning(column)})
     store = standings.store
     public_names = dict(names)
     students_of = {bot.name: bot.submission.students for bot in standings.manifest.bots}

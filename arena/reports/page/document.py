@@ -26,6 +26,7 @@ from arena.reports.words.rules import describe
 from arena.sandbox.workspace import cache_folder
 from arena.score.levels import level_scores
 from arena.standings.changes import changes
+from arena.standings.columns import COLUMNS
 from arena.standings.tables import Standings
 from arena.text.language import _, language, listed, plural
 from arena.version import VERSION
@@ -54,7 +55,7 @@ def page(standings: Standings, names: Mapping[str, str]) -> str:
         "words": script_words(),
         "exact": manifest.exact,
         "names": [names[bot] for bot in figures.bots],
-        "columns": [{"key": key, "title": title(key)} for key in figures.columns],
+        "columns": [{"key": key, "title": title(key), "kind": COLUMNS[key].kind} for key in figures.columns],
         "scopes": figures.scopes(),
         "ruleSets": figures.by_start(),
         "levels": figures.by_level(),

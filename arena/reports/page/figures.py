@@ -1,6 +1,7 @@
 """The numbers of the report page. Whatever would grow faster than the number of bots is cut short."""
 
 import base64
+import math
 from collections.abc import Mapping
 from itertools import pairwise
 from typing import Any
@@ -11,11 +12,12 @@ from numpy.typing import NDArray
 
 from arena.game import notation
 from arena.reports.tables.changes import setting_name
-from arena.reports.tables.columns import COLUMN_IDS, that_apply
+from arena.reports.tables.columns import columns_for
 from arena.reports.tables.rankings import ranking_notes
 from arena.reports.tables.text import percent
 from arena.score.levels import level_scores
 from arena.standings.changes import changed_settings
+from arena.standings.columns import COLUMNS, Kind, fields_of
 from arena.standings.ratings import Floats
 from arena.standings.tables import Standings
 from arena.text.language import _, listed
@@ -29,10 +31,6 @@ _MOST_TREND_RUNS = 400
 _TREND_LINES = 5
 _BLANK = 9_999  # in place of tenths
 
-_COLUMNS = (*(column for column in COLUMN_IDS if column not in ("games", "wins")), "games")
-_RATES = ("win_rate", "win_rate_low", "win_rate_high", "conversion", "steals", "accuracy")
-_COUNTS = ("rank", "games", "wins", "forfeits")
-
 
 class Figures:
     """Every list of bots here is in the order of `bots`."""
@@ -43,7 +41,7 @@ class Figures:
         ranks = dict(zip(board["bot"], board["rank"], strict=True))
         # Ties go by the public name, since the order of the real ones would give them away.
         self.bots = sorted(standings.bots, key=lambda bot: (ranks[bot], names[bot]))
-        columns = that_apply(_COLUMNS, standings.manifest.rule_sets)
+        columns = sorted(columns_for(standings.manifest.rule_sets, "page"), key=lambda column: column == "games")
         self.columns = [column for column in columns if column != "score" or board["score"].notna().any()]
         self._places = pd.Index(self.bots).get_indexer(pd.Index(standings.bots))  # by the store's number of a bot
 
@@ -153,15 +151,21 @@ class Figures:
 
 
 def _board(board: pd.DataFrame) -> dict[str, list[Any]]:
-    shares = {column: board[column] for column in _RATES} | {"score": board["score"] / 100}
-    columns: dict[str, list[Any]] = {
-        column: [None if tenths == _BLANK else tenths for tenths in _tenths(values.to_numpy(float)).tolist()]
-        for column, values in shares.items()
+    return {
+        field: _figures(board[field].to_numpy(float), column.kind)
+        for name, column in COLUMNS.items()
+        if column.kind != "text"
+        for field in fields_of(name)
     }
-    columns["elo"] = [None if np.isnan(elo) else round(elo) for elo in board["elo"].tolist()]
-    for column in _COUNTS:
-        columns[column] = [round(count, 2) for count in board[column].tolist()]
-    return columns
+
+
+def _figures(values: Floats, kind: Kind) -> list[Any]:
+    """A column for `figure` in leaderboard.js, with None for a blank."""
+    if kind in ("whole", "count"):
+        rounded = values.round(0 if kind == "whole" else 2).tolist()
+        return [None if math.isnan(value) else int(value) if value.is_integer() else value for value in rounded]
+    in_tenths = _tenths(values / 100 if kind == "points" else values)
+    return [None if tenths == _BLANK else tenths for tenths in in_tenths.tolist()]
 
 
 def _movers(values: Floats) -> list[int]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import pandas as pd
 
 from arena.game.notation import spans_of
-from arena.reports.tables.columns import COLUMN_IDS, cell, cell_of, meaning, that_apply, title
+from arena.reports.tables.columns import cell, cell_of, columns_for, meaning, title
 from arena.reports.tables.levels import entries_by_level
 from arena.reports.tables.text import (
     Block,
@@ -30,7 +30,6 @@ _SHOWN_LEADERS = 3
 _MATRIX_BOTS = 20
 _NAMED_COLUMNS = 12
 
-_TERMINAL_COLUMNS = ("rank", "bot", "score", "win_rate", "elo", "conversion", "steals", "accuracy", "forfeits")
 _RANKED_BY = {
     "score": N_("Rank goes by score, and equal scores share a rank."),
     "win_rate": N_("Rank goes by win rate."),
@@ -48,7 +47,7 @@ def summary(standings: Standings) -> list[Block]:
         _forfeits(standings),
         _claims(standings),
     ]
-    columns = that_apply(_TERMINAL_COLUMNS, standings.manifest.rule_sets)
+    columns = columns_for(standings.manifest.rule_sets, "terminal")
     return [
         _scope(standings),
         *_leaderboard(standings.leaderboard, columns),
@@ -58,7 +57,7 @@ def summary(standings: Standings) -> list[Block]:
 
 def leaderboard_markdown(standings: Standings) -> str:
     board = standings.leaderboard
-    columns = that_apply(COLUMN_IDS, standings.manifest.rule_sets)
+    columns = columns_for(standings.manifest.rule_sets)
     blocks: list[Block] = [
         Heading(_("Leaderboard: {name}", name=standings.manifest.name), level=1),
         _scope(standings),
@@ -71,7 +70,7 @@ def leaderboard_markdown(standings: Standings) -> str:
     for name, rule_set in standings.rule_sets.items():
         starts = _("Starts: {starts:and}.", starts=spans_of(rule_set.starts))
         blocks += [Heading(name), f"{describe(rule_set.rules)} {starts}"]
-        blocks += _leaderboard(standings.leaderboards[name], that_apply(COLUMN_IDS, [rule_set]))
+        blocks += _leaderboard(standings.leaderboards[name], columns_for([rule_set]))
     return as_markdown(blocks) + "\n"
 
 
