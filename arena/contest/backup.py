@@ -21,7 +21,7 @@ def write_backup(contest: Contest, file: IO[bytes]) -> None:
     changing = {folder.ladder_results, folder.final_results, folder.final_scores}
     try:
         with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive:
-            with contest.standing_still():  # so that the class list, the codes and the entries fit the database
+            with contest.lock:  # so that the class list, the codes and the entries fit the database
                 archive.writestr(_name(folder.database, folder.root), _snapshot(folder.database))
                 _add(archive, _files_in(folder.root, {folder.data}), folder.root)
             for place in set(filter(Path.is_dir, folder.data.iterdir())) - changing:

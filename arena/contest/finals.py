@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 
 from arena.api.messages import Progress
-from arena.child import Child, CutShort
+from arena.background.child import Child, CutShort
 from arena.config.game_files import game_files_of
 from arena.contest import runs
 from arena.contest.class_list import roster_bytes
@@ -20,6 +20,7 @@ from arena.contest.contest import Contest
 from arena.contest.database import Database
 from arena.contest.final_config import FinalConfig
 from arena.contest.folder import Folder, content_digest
+from arena.contest.handover import digest_of_bots, hand_over
 from arena.contest.results import notes_in_each_language
 from arena.contest.runs import Handover, Placing, Played, Table
 from arena.entries.register import register_path
@@ -145,10 +146,10 @@ class Finals:
             if self._running:
                 return
             contest = self._contest
-            with contest.standing_still():
+            with contest.lock:
                 config = self.config.read()
                 entries = contest.entries()
-                handover = contest.hand_over(config, entries)
+                handover = hand_over(contest, config, entries)
                 pupils = list(contest.class_list.pupils.values())
                 bot_lines = [line.use for line in config.bots]
                 root = contest.folder.root
@@ -232,7 +233,7 @@ def basis_of(contest: Contest, bot_lines: list[str], game_files: list[str]) -> B
     listed = {key: entrant for key, entrant in contest.entrants.all().items() if entrant.is_listed}
     return Basis(
         entries={key: version.digest for key, version in contest.versions.current().items() if key in listed},
-        other_bots=contest.digest_of_bots(bot_lines),
+        other_bots=digest_of_bots(contest, bot_lines),
         class_list=contest.class_list.digest,
         excluded=sorted(key for key, entrant in listed.items() if entrant.excluded),
         config="".join(content_digest(contest.folder.root / name) for name in ("final.yaml", *game_files)),

@@ -7,11 +7,12 @@ from fnmatch import fnmatchcase
 from functools import partial
 from typing import Literal, get_args
 
-from arena.child import Child, CutShort
+from arena.background.child import Child, CutShort
 from arena.config.game_files import game_files_of
 from arena.contest import runs
 from arena.contest.contest import Contest
 from arena.contest.folder import content_digest
+from arena.contest.handover import digest_of_bots, hand_over
 from arena.contest.marking import why_programs_cannot_run
 from arena.contest.marking_queue import RETRY_SECONDS
 from arena.contest.runs import Placing, Played, Table
@@ -113,12 +114,12 @@ class Ladder:
             return
         digests = sorted((key, version.digest) for key, version in entries.items())
         files = [content_digest(path) for path in (contest.folder.practice, *game_files_of(config.rule_sets))]
-        files.append(contest.digest_of_bots([line.use for line in config.bots]))
+        files.append(digest_of_bots(contest, [line.use for line in config.bots]))
         state = hashlib.sha256(ascii((digests, contest.class_list.digest, files)).encode()).hexdigest()
         failed_state, retry_time = self._failed
         if state == self._database.setting("ladder_state") or (state == failed_state and time.monotonic() < retry_time):
             return
-        handover = contest.hand_over(config, entries, with_scores=True)
+        handover = hand_over(contest, config, entries, with_scores=True)
         self._run = runs.start(partial(runs.play, handover, contest.folder.ladder_results, self._workers))
         self._is_stopping = False
         self._run_state = state

@@ -15,7 +15,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
-from arena.budget import Busy
+from arena.background.budget import Busy
 from arena.contest.marking import Unfinished
 from arena.contest.versions import Version, Versions
 from arena.errors import ArenaError

@@ -11,7 +11,7 @@ import pandas as pd
 from arena.api.messages import Watcher, watched_by
 from arena.api.results import reading
 from arena.api.run import run_lineup
-from arena.child import Child
+from arena.background.child import Child
 from arena.config.tournament import RANK_COLUMNS, Config, RankColumn
 from arena.contest.marking import Upload, bot_of, guarded
 from arena.entries.lineup import lineup_of

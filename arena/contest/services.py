@@ -8,8 +8,8 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TypeVar
 
-from arena.budget import Budget, Busy
-from arena.children import Children
+from arena.background.budget import Budget, Busy
+from arena.background.children import Children
 from arena.contest import marking, results
 from arena.contest.contest import Contest
 from arena.contest.database import Database

@@ -180,7 +180,7 @@ def unchanged_configs(contest: Contest, digest: str) -> Configs:
 
 def save_configs(contest: Contest, configs: Configs, old_digest: str, is_all_arenas: bool) -> None:
     folder = contest.folder
-    with contest.standing_still():
+    with contest.lock:
         old = unchanged_configs(contest, old_digest)
         for name in (FINAL, PRACTICE):
             if configs.texts[name] != old.texts[name]:
@@ -196,7 +196,7 @@ def save_configs(contest: Contest, configs: Configs, old_digest: str, is_all_are
 
 def save_handout(contest: Contest, text: str, old_digest: str) -> None:
     """The file is for printing too, so the parts that follow the levels are written out."""
-    with contest.standing_still():
+    with contest.lock:
         old = text_of(contest.folder.root / HANDOUT)
         _check_unchanged(digest_of(old), old_digest)
         with speaking(contest.practice.language or language()):

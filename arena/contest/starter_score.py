@@ -3,8 +3,8 @@
 import threading
 from functools import partial
 
-from arena.budget import Busy
-from arena.children import Children
+from arena.background.budget import Busy
+from arena.background.children import Children
 from arena.config.tournament import Config
 from arena.contest.marking import Mark, Unfinished, Upload, mark_further
 from arena.errors import ArenaError

@@ -2,8 +2,8 @@
 
 from flask import Flask
 
-from arena.budget import Budget
-from arena.children import Children
+from arena.background.budget import Budget
+from arena.background.children import Children
 from arena.site.base import base_app
 from arena.site.workbench import jobs, views
 

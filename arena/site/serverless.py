@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from flask import Flask, request
 from werkzeug.test import Client
 
-from arena.budget import Budget
+from arena.background.budget import Budget
 from arena.site.base import base_app
 from arena.site.workbench import views
 

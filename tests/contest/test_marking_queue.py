@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from arena.children import Busy
+from arena.background.children import Busy
 from arena.contest.class_list import Pupil
 from arena.contest.database import Database
 from arena.contest.entrants import Entrants

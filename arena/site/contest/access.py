@@ -11,11 +11,12 @@ from werkzeug import Response
 from werkzeug.exceptions import BadRequest, Forbidden, RequestEntityTooLarge, TooManyRequests, Unauthorized
 from werkzeug.local import LocalProxy
 
-from arena.budget import Busy
+from arena.background.budget import Busy
 from arena.contest.class_list import Pupil
 from arena.contest.codes import TEACHER
-from arena.contest.contest import Closed, Contest
+from arena.contest.contest import Contest
 from arena.contest.database import NotSaved, not_saved
+from arena.contest.deadlines import Closed
 from arena.contest.services import Services
 from arena.contest.sessions import Session
 from arena.contest.versions import LARGEST_UPLOAD_MB

@@ -7,8 +7,8 @@ from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import BadRequest, Forbidden, HTTPException
 
 from arena.contest.class_list import Pupil
-from arena.contest.contest import Closed
 from arena.contest.database import NotSaved
+from arena.contest.deadlines import Closed
 from arena.contest.versions import Version
 from arena.errors import ArenaError
 from arena.reports.feedback.content import Feedback

@@ -65,7 +65,7 @@ def preview() -> ResponseReturnValue:
     try:
         if not errors:
             pupils = pupils_of(roster.students, contest.practice)
-            changes = contest.changes_by(pupils)
+            changes = contest.enrolment.changes_by(pupils)
             shown = ClassList(changes.pupils).digest
         refuse_if_outdated()
         if changes and request.form.get("shown") == shown:
@@ -83,7 +83,7 @@ def preview() -> ResponseReturnValue:
 def add() -> ResponseReturnValue:
     pupil = _typed(Pupil("", ""))
     try:
-        with contest.standing_still():
+        with contest.lock:
             contest.set_class_list(_list_with(pupil))
     except ArenaError as error:
         return _page(added=pupil, refusal=error.text), 400
@@ -165,9 +165,9 @@ def _list_with(pupil: Pupil) -> list[Pupil]:
 
 def _save_or_ask(pupils: Sequence[Pupil]) -> ResponseReturnValue:
     """A correction is saved at once. Whatever parts a pupil from their entry is shown first."""
-    with contest.standing_still():
+    with contest.lock:
         refuse_if_outdated()
-        changes = contest.changes_by(pupils)
+        changes = contest.enrolment.changes_by(pupils)
         if _parts_pupils_from_entries(changes) and "confirmed" not in request.form:
             return render_template("contest/class_confirm.html", changes=changes)
         return _save_list(pupils)
@@ -178,7 +178,7 @@ def _parts_pupils_from_entries(changes: ClassChanges) -> bool:
 
 
 def _save_list(pupils: Sequence[Pupil]) -> Response:
-    with contest.standing_still():
+    with contest.lock:
         refuse_if_outdated()
         changes = contest.set_class_list(pupils)
     flash(plural("The class has {count} pupil.", "The class has {count} pupils.", count=len(changes.pupils)), "good")

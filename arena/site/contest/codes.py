@@ -33,7 +33,7 @@ def replace() -> Response:
         refuse_if_outdated()  # the id may be another pupil's by now
     except Outdated as error:
         raise Conflict(error.text) from None
-    contest.replace_code(_person(person_id))
+    contest.enrolment.replace_code(_person(person_id))
     keep_signed_in()
     flash(_("There is a new code for {id}, and the old one no longer works.", id=person_id), "good")
     return redirect(url_for(".show", id=person_id))

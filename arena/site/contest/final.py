@@ -37,7 +37,7 @@ def show() -> str:
         progress=progress,
         minutes_left=math.ceil(progress.seconds_left / 60) if progress else None,
         entrants=entrants,
-        still_open=[entrant for entrant in taking_part if contest.is_open_to(entrant)],
+        still_open=[entrant for entrant in taking_part if contest.deadlines.is_open_to(entrant)],
         deadline=contest.database.setting("deadline"),
         now=time.time(),
     )

@@ -132,7 +132,7 @@ def choose() -> Response:
 def hand_in(pupil: Pupil, file_name: str, content: bytes) -> int:
     if len(content) > LARGEST_UPLOAD_MB * 2**20:
         raise too_large()
-    contest.check_open(pupil.entrant)
+    contest.deadlines.check_open(pupil.entrant)
     if seconds := services.uploads.count(pupil.entrant):
         raise TooManyRequests(
             _(
@@ -149,8 +149,8 @@ def _hand_in_once(file_name: str, content: bytes) -> None:
     """The second request of a double click makes no version."""
     pupil = current_pupil()
     this = (pupil.key, digest_of(Upload(file_name, content)))
-    with contest.standing_still():
-        contest.check_open(pupil.entrant)
+    with contest.lock:
+        contest.deadlines.check_open(pupil.entrant)
         for latest in contest.versions.of(pupil.entrant)[:1]:
             if (latest.sender, latest.digest) == this and time.time() - latest.received < _DOUBLE_CLICK_SECONDS:
                 return

@@ -50,7 +50,7 @@ def overview() -> str:
         levels=class_levels((row.parts for row in rows if row.parts), contest.practice.rule_sets),
         entrants=entrants,
         off_the_list=[entrants[key] for key in current if not entrants[key].is_listed],
-        leavers=contest.unexplained_leavers(),
+        leavers=contest.enrolment.unexplained_leavers(),
         in_hand=contest.queue.in_hand(),
         waiting=contest.queue.waiting(),
         deadline=contest.database.setting("deadline"),

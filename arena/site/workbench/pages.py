@@ -8,7 +8,7 @@ from flask import current_app, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from markupsafe import Markup, escape
 
-from arena.budget import Busy, OverBudget
+from arena.background.budget import Busy, OverBudget
 from arena.errors import ArenaError
 from arena.site.workbench import jobs
 from arena.site.workbench.project import FieldError, Fields, Project, is_card_control

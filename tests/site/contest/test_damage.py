@@ -8,7 +8,7 @@ from functools import partial
 
 import pytest
 
-from arena.children import Budget, Children
+from arena.background.children import Budget, Children
 from arena.config.lookup import find_config
 from arena.contest.marks import marking_settings
 from arena.errors import ArenaError
@@ -75,7 +75,7 @@ def test_the_overview_tells_of_leavers_a_deleted_folder_an_unwritable_entry_and_
             assert (site.folder / "entries/Owls/bot.py").is_file()
         wait_for(lambda: not site.services.warnings())
 
-        with site.contest.standing_still():  # the next upload writes the folder again before anything else looks
+        with site.contest.lock:  # the next upload writes the folder again before anything else looks
             (site.folder / "entries").rename("gone")
             site.upload("1001", PERFECT + "# again\n")
         wait_for(lambda: "has been written again" in overview(site))

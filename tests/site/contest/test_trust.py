@@ -16,7 +16,7 @@ import pytest
 from werkzeug.datastructures import FileStorage
 from werkzeug.test import encode_multipart
 
-from arena.children import Children
+from arena.background.children import Children
 from arena.contest import marking
 from arena.contest.database import FORMAT
 from arena.errors import ArenaError

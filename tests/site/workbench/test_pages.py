@@ -15,7 +15,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import arena
-from arena.children import Budget
+from arena.background.children import Budget
 from arena.config.lookup import find_rule_set
 from arena.config.workbench_address import workbench_query
 from arena.game.bundled import GAMES

@@ -1,4 +1,6 @@
 import os
+import subprocess
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -8,7 +10,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from arena.children import Budget, Busy, Children, OverBudget
+from arena.background.children import Budget, Busy, Children, OverBudget
 from arena.config.numbers import parse_start
 from arena.errors import ArenaError
 from arena.text.language import language, speaking
@@ -111,6 +113,19 @@ def test_a_child_has_the_servers_surroundings_even_once_the_system_has_ended_wha
         assert pool.call(os.getppid) == template.pid != os.getpid()
         assert (pool.call(partial(os.getenv, "SET_LATER")), pool.call(Path.cwd)) == ("yes", Path.cwd())
         template.kill()
+        wait_for(lambda: template.status() == psutil.STATUS_ZOMBIE)
         assert pool.call(partial(int, "7")) == 7
     with children() as pool:
         assert pool.call(os.getppid) != template.pid
+
+
+@linux_only
+@pytest.mark.parametrize("temporary", ["tmp", "long" * 30])
+def test_children_start_whatever_the_current_and_the_temporary_folder(temporary):
+    Path(temporary).mkdir()
+    Path("difflib.py").write_text("raise SystemExit")
+    source = (
+        "from arena.background.children import Budget, Children\nprint(Children('arena.errors', Budget()).call(int))"
+    )
+    environment = os.environ | {"TMPDIR": str(Path(temporary).resolve())}
+    assert subprocess.check_output([sys.executable, "-P", "-c", source], env=environment, timeout=60) == b"0\n"

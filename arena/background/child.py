@@ -1,22 +1,27 @@
 """A process that does jobs for the server, one at a time, and that never outlives it."""
 
 import contextlib
+import gc
 import importlib
 import multiprocessing
 import os
 import pickle
 import signal
+import sys
+import tempfile
 import threading
 import time
 import traceback
 from collections.abc import Callable
+from multiprocessing.process import BaseProcess
 from typing import Any, NoReturn
 
-from arena import forks
 from arena.errors import ArenaError
 from arena.text.language import _, language, speaking
 
 _SECONDS_TO_CLEAR_UP = 15
+
+_starting = threading.Lock()
 
 
 class CutShort(ArenaError):
@@ -27,8 +32,8 @@ class Child:
     def __init__(self, module: str) -> None:
         """The process imports `module` before its first job."""
         self._pipe, far_end = multiprocessing.Pipe()
-        with far_end:
-            self._process = forks.start(_work, far_end, module)
+        with far_end, _starting:
+            self._process = _start(far_end, module)
         self.pid = self._process.pid
 
     def begin(self, job: Callable[[], object]) -> None:
@@ -67,9 +72,38 @@ class Child:
         self._process.join()
 
 
-def _work(pipe: Any, module: str) -> NoReturn:
+def _start(pipe: Any, module: str) -> BaseProcess:
+    """On Linux a child starts in milliseconds, as a fork of a process that has made the server's imports."""
+    environment = dict(os.environ)
+
+    def start_by(context: Any) -> BaseProcess:
+        process: BaseProcess = context.Process(target=_work, args=(pipe, module, environment), daemon=True)
+        process.start()
+        return process
+
+    if sys.platform == "linux":
+        multiprocessing.set_forkserver_preload([name for name in list(sys.modules) if name.startswith("arena.")])
+        os.environ["PYTHONSAFEPATH"] = "1"  # or the fork server would import from the current folder
+        try:
+            with contextlib.suppress(OSError):  # its socket needs a temporary folder with room and a short path
+                return start_by(multiprocessing.get_context("forkserver"))
+        finally:
+            if "PYTHONSAFEPATH" not in environment:
+                del os.environ["PYTHONSAFEPATH"]
+    return start_by(multiprocessing.get_context("spawn"))
+
+
+def _work(pipe: Any, module: str, environment: dict[str, str]) -> NoReturn:
+    gc.freeze()  # or the collector would copy all the memory that a fork shares
+    os.environ.clear()
+    os.environ.update(environment)
+    tempfile.tempdir = None
     multiprocessing.current_process().daemon = False  # or a job could not start workers
-    forks.ignore_the_terminal()
+    if sys.platform == "linux":
+        multiprocessing.set_start_method("fork", force=True)  # a run's workers need no imports either
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # what comes from the terminal is for the server
+    if sys.platform != "win32":
+        signal.signal(signal.SIGHUP, signal.SIG_IGN)
     threading.Thread(target=_end_with_server, daemon=True).start()
     importlib.import_module(module)
     with contextlib.suppress(EOFError, ConnectionError, KeyboardInterrupt):

@@ -14,8 +14,8 @@ from typing import TypeVar, cast
 
 import psutil
 
-from arena.budget import Budget, Busy, OverBudget
-from arena.child import Child, CutShort
+from arena.background.budget import Budget, Busy, OverBudget
+from arena.background.child import Child, CutShort
 
 Result = TypeVar("Result")
 
