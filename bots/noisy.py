@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from arena import Rules, State
-from arena.game.solver import solved
+from arena.game.solving import solved
 
 
 def prepare(rules: Rules) -> None:
@@ -17,5 +17,5 @@ def choose(state: State, slip: float = 0.1) -> tuple[object, ...]:
 
 
 @lru_cache(maxsize=20_000)
-def winning_moves(rules: Rules, position: object) -> tuple[object, ...]:
+def winning_moves(rules: Rules, position: tuple[int, ...]) -> tuple[object, ...]:
     return solved(rules).winning_moves(position)

@@ -1,7 +1,7 @@
 """Plays any winning move, and any legal move once the game is lost."""
 
 from arena import Rules, State
-from arena.game.solver import solved
+from arena.game.solving import solved
 
 pure = True
 

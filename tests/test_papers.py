@@ -7,7 +7,7 @@ import pytest
 import arena
 from arena.config.lookup import find_rule_set
 from arena.game.positions import Position
-from arena.game.solver import solved
+from arena.game.solving import solved
 
 from helpers import REPOSITORY, answer, command, config, row, run, write
 

@@ -65,7 +65,7 @@ def entries(here):
         "peeks": ({"bot.py": f"open('{here}/test.yaml')\n{GREEDY}"}, "PermissionError"),
         "plants": ({"bot.py": f"open('{here}/planted', 'w')\n{GREEDY}"}, "PermissionError"),
         "forks": ({"bot.py": f"import os\nos.fork()\n{GREEDY}"}, "PermissionError"),
-        "solves": ({"bot.py": f"import arena.game.solver\n{GREEDY}"}, "No module named 'arena.game'"),
+        "solves": ({"bot.py": f"import arena.game.solving\n{GREEDY}"}, "No module named 'arena.game'"),
     } | {f"plain{letter}": ({"bot.py": f"# {letter}\n{RANDOM}"}, "") for letter in "abcdefghijk"}
 
 

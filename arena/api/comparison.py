@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from arena.api.setup import BotSource, named_bot, players_for, practice_settings, solvable_rule_sets
 from arena.config.lookup import Source
-from arena.game.pattern import require_solving
+from arena.game.solving.reach import require_solving
 from arena.score.comparison import Comparison, compare_bots
 from arena.score.questions import parts_of
 

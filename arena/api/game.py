@@ -10,9 +10,9 @@ from arena.config.numbers import as_python
 from arena.config.starts import parse_moves, with_start
 from arena.game import review as reviewing
 from arena.game.notation import written
-from arena.game.pattern import check_solvable
 from arena.game.piles_rules import PilesRules
 from arena.game.rules import AnyRules
+from arena.game.solving.reach import check_solvable
 from arena.players.host.state import Rules, State, States
 from arena.reports.words.games import review_in_words
 

@@ -16,8 +16,8 @@ from arena.entries.bot import Bot
 from arena.entries.lookup import find_bot
 from arena.entries.source.compiling import compile_bots
 from arena.errors import ArenaError
-from arena.game.pattern import check_solvable
 from arena.game.rules import RuleSet
+from arena.game.solving.reach import check_solvable
 from arena.players.player_cache import PlayerCache, open_player_cache
 from arena.sandbox.self_test import check_guards
 from arena.sandbox.spawn import Confinement

@@ -12,9 +12,9 @@ from arena.config.numbers import tidy
 from arena.config.starts import parse_move, with_start
 from arena.errors import ArenaError
 from arena.game.notation import spans_of, written
-from arena.game.pattern import check_solvable
 from arena.game.review import Review, move_meant, review
 from arena.game.rules import SEATS, AnyRules, Move, Rules, Seat, other_seat
+from arena.game.solving.reach import check_solvable
 from arena.game.sparring import Chooser, advance, with_move
 from arena.players.player_cache import Unloadable
 from arena.reports.words.games import hint, memory_of_piles, review_in_words, standing, supply_in_words

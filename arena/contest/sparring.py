@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 from arena.api.sparring import opponent
 from arena.config.tournament import Config
 from arena.contest.marking import Upload, runnable
-from arena.game.pattern import check_solvable
 from arena.game.review import review
 from arena.game.rules import SEATS, AnyPosition, Move, RuleSet, Seat
+from arena.game.solving.reach import check_solvable
 from arena.game.sparring import advance
 from arena.players.player_cache import Unloadable
 from arena.reports.replays import Replay, replay_data

@@ -104,7 +104,7 @@ def _single(use: str, folder: Path, encoding: str | None) -> Bot:
 
 def _bundled_bot(path: Path) -> Bot:
     bot = lone_entry(file_in_folder(path), lambda name: [])
-    if b"arena.game.solver" in bot.files[bot.main]:
+    if b"arena.game.solving" in bot.files[bot.main]:
         # Confined code cannot read Arena, so these bots bring the solver along as a helper.
         helpers = {"arena/__init__.py": b""} | {name: path.read_bytes() for name, path in SOLVER_FILES.items()}
         bot = replace(bot, files=bot.files | helpers)

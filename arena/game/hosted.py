@@ -5,12 +5,13 @@ from typing import Any
 
 from arena.game.positions import MoveTable
 from arena.game.rules import AnyRules
-from arena.game.solver import solved
+from arena.game.solving import solved
 
 # For the bundled bots that import the solver, by their paths in the package.
+_SOLVERS = ("__init__", "solution", "periods", "table", "depth_first", "grundy", "piles")
 SOLVER_FILES = {
-    f"arena/game/{name}.py": Path(__file__).with_name(f"{name}.py")
-    for name in ("positions", "solver", "piles", "depth_first", "grundy", "piles_solver")
+    f"arena/game/{name}.py": Path(__file__).parent / f"{name}.py"
+    for name in ("positions", "piles", *(f"solving/{name}" for name in _SOLVERS))
 }
 
 
@@ -19,5 +20,5 @@ def table_data(rules: AnyRules, with_solution: bool = False) -> Any:
     table = rules.table
     if isinstance(table, MoveTable):
         return ("one pile", table.to_data()), None
-    solution: Any = solved(rules) if with_solution and rules.solve else None
+    solution = solved(rules) if with_solution and rules.solve else None
     return table.to_data(), solution and solution.to_data()

@@ -10,7 +10,7 @@ from arena.errors import ArenaError
 from arena.game.notation import written
 from arena.game.piles_rules import PilesRules
 from arena.game.rules import AnyPosition, AnyRules, Move, Rules, Seat, Start, seat_after
-from arena.game.solver import AnySolution, solved
+from arena.game.solving import Solution, solved
 from arena.text.language import _
 from arena.text.wording import spans
 
@@ -64,7 +64,7 @@ class Known(NamedTuple):
 
 
 @lru_cache(maxsize=4_096)  # a report's games meet the same positions again and again
-def _winning_moves(solution: AnySolution, position: AnyPosition) -> tuple[Move, ...]:
+def _winning_moves(solution: Solution, position: AnyPosition) -> tuple[Move, ...]:
     return solution.winning_moves(position)
 
 

@@ -19,7 +19,7 @@ from typing import NamedTuple
 from arena.game.cards import Strategy
 from arena.game.positions import Position
 from arena.game.rules import Rules, Seat
-from arena.game.solver import solved
+from arena.game.solving import solved
 from arena.proofs.nodes import Node, after, is_lost, roots
 
 MOST_STARTS = 2_000_000

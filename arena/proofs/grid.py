@@ -5,9 +5,9 @@ from collections.abc import Set
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from arena.game.pattern import solved_up_to
 from arena.game.positions import Position, Seat
 from arena.game.rules import SEATS, Rules, RuleSet
+from arena.game.solving.reach import solved_up_to
 
 # For the player to move. `depends` on more than its column tells, and `none` is no start.
 Cell = Literal["won", "lost", "depends", "none"]

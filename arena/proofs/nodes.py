@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from arena.game.rules import AnyPosition, AnyRules, Move, Seat, Start
-from arena.game.solver import AnySolution
+from arena.game.solving import Solution
 from arena.proofs.who_wins import best_play_winner
 
 
@@ -33,6 +33,6 @@ def after(rules: AnyRules, node: Node, move: Move) -> Node:
     return Node(rules.table.after(node.position, move), not node.own_turn)
 
 
-def is_lost(solution: AnySolution, node: Node) -> bool:
+def is_lost(solution: Solution, node: Node) -> bool:
     """Can the opponent force a win from here?"""
     return solution.wins(node.position) != node.own_turn

@@ -12,7 +12,7 @@ from arena.game.board import Board, Flags, Ints, board_of
 from arena.game.endings import Ending
 from arena.game.review import review
 from arena.game.rules import SEATS, AnyRules, RuleSet, Seat, Start
-from arena.game.solver import solved
+from arena.game.solving import solved
 from arena.players.answers import FAULT, Answers, Choice, ChoiceTable, Fault
 from arena.players.player import Player
 from arena.players.player_cache import PlayerCache

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from arena.game.rules import AnyRules, Move
-from arena.game.solver import solved
+from arena.game.solving import solved
 from arena.proofs.nodes import Node, after
 
 # The moves that are followed from each node.

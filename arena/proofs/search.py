@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from arena.errors import ArenaError
 from arena.game.bands import largest_pile
 from arena.game.rules import AnyPosition, AnyRules, Move, Rules, Seat, Start
-from arena.game.solver import solved
+from arena.game.solving import solved
 from arena.players.answers import Choice, Fault
 from arena.proofs.counterexamples import Counterexample, Counterexamples, Moves
 from arena.proofs.nodes import Node, Root, after, is_lost, roots

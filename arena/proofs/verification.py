@@ -6,8 +6,8 @@ from arena.config.tournament import VERDICTS, Claim, Verdict
 from arena.errors import ArenaError
 from arena.game.bands import largest_pile
 from arena.game.cards import Card, Strategy
-from arena.game.pattern import require_solving
 from arena.game.rules import Rules, RuleSet, Seat, Start
+from arena.game.solving.reach import require_solving
 from arena.proofs.card_proof import Walk, prove
 from arena.proofs.counterexamples import Counterexample, Counterexamples
 from arena.proofs.queries import CardQueries

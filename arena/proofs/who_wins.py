@@ -3,18 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING
 
-from arena.errors import ArenaError
-from arena.game.grundy import Period
 from arena.game.notation import to_data, written
-from arena.game.pattern import pattern_of_starts, require_solving
-from arena.game.piles import ByPile
-from arena.game.piles_rules import keys_of_the_whole_game, side_by_side
-from arena.game.piles_solver import GrundySolution
-from arena.game.positions import OPENING, Position
+from arena.game.positions import OPENING
 from arena.game.rules import AnyPosition, AnyRules, Move, Rules, RuleSet, Seat, Start, other_seat
-from arena.game.solver import solved
+from arena.game.solving import Period, Solution, solved
+from arena.game.solving.depth_first import TooLarge
+from arena.game.solving.reach import solution_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -32,18 +28,24 @@ class Solved:
     chances: dict[int, float] | None  # under `opening: roll`, that the roll leaves the first seat standing to win
     rule_set: RuleSet = field(repr=False, compare=False)
 
+    @property
+    def solution(self) -> Solution:
+        return solved(self.rule_set.rules)
+
+    @property
+    def is_one_pile(self) -> bool:
+        """Every start is a single pile, though a move may split it."""
+        return all(isinstance(start, int) or len(start) == 1 for start in self.winning_moves)
+
     @cached_property
     def values(self) -> dict[Start, int] | None:
         """The Grundy value of each start, if the game has such values and they are within reach."""
-        solution = self._grundy_solution
-        if solution is None:
+        grundy = self.solution.grundy
+        if not grundy or self.chances:
             return None
-        rules = self.rule_set.rules
         try:
-            if isinstance(rules, Rules):
-                return {start: solution.value((rules.table.encode(Position(start)),)) for start in self.winning_moves}
-            return {start: solution.value(rules.start(start)) for start in self.winning_moves}
-        except ArenaError:
+            return {start: grundy.of(self.rule_set.rules.start(start)) for start in self.winning_moves}
+        except TooLarge:
             return None
 
     @property
@@ -57,11 +59,7 @@ class Solved:
 
     @cached_property
     def _value_period(self) -> Period | None:
-        return self._grundy_solution.values.period() if self._grundy_solution else None
-
-    @cached_property
-    def _grundy_solution(self) -> GrundySolution | None:
-        return grundy_solution(self.rule_set.rules)
+        return self.solution.grundy.period if self.solution.grundy and not self.chances else None
 
     @property
     def table(self) -> "pd.DataFrame":
@@ -95,11 +93,8 @@ class Solved:
 def solve(rule_set: RuleSet, starts: tuple[int, ...] | None = None) -> Solved:
     """`starts` are for one pile, in place of the rule set's own."""
     rule_set = replace(rule_set, starts=starts or rule_set.starts or DEFAULT_STARTS)
-    require_solving(rule_set)
-    rules = rule_set.rules
-    solution = solved(rules)
-    pattern = pattern_of_starts(solved(rules)) if isinstance(rules, Rules) else None
-    period, since = pattern or (None, None)
+    rules, solution = rule_set.rules, solution_of(rule_set)
+    period, since = solution.pattern or (None, None)
     return Solved(
         rule_set.name,
         period,
@@ -109,16 +104,6 @@ def solve(rule_set: RuleSet, starts: tuple[int, ...] | None = None) -> Solved:
         chances={start: _chance_for_first(rules, start) for start in rule_set.starts} if rules.roll else None,
         rule_set=rule_set,
     )
-
-
-def grundy_solution(rules: AnyRules) -> GrundySolution | None:
-    """A game of one pile has values if it could be played side by side."""
-    if rules.misere:
-        return None
-    if isinstance(rules, Rules):
-        return None if keys_of_the_whole_game(rules) else GrundySolution(cast(ByPile, side_by_side(rules).table))
-    solution = solved(rules)
-    return solution if isinstance(solution, GrundySolution) else None
 
 
 def best_play_winner(rules: AnyRules, position: AnyPosition, mover: Seat) -> Seat:

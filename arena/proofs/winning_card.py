@@ -14,7 +14,7 @@ from arena.errors import ArenaError
 from arena.game.cards import MOST_CARD_ROWS, Card, Row, Strategy
 from arena.game.positions import OPENING, Position
 from arena.game.rules import Rules, RuleSet
-from arena.game.solver import solved
+from arena.game.solving import solved
 from arena.proofs.card_proof import Successors, Walk, regular_block
 from arena.proofs.nodes import Node, after, is_lost
 from arena.text.language import _

@@ -80,7 +80,7 @@ def solution_html(answer: Solved) -> str:
     rules = answer.rule_set.rules
     blocks: list[Block] = [_("{name}: {rules}", name=answer.rules, rules=describe(rules))]
     if isinstance(rules, Rules):
-        blocks.append(pattern_in_words(rules, answer))
+        blocks.append(pattern_in_words(answer))
     table = answer.table.assign(value=list(answer.values.values())) if answer.values else answer.table
     grid = _grid_svg([answer])  # which says the same in its heading
     return as_html([] if grid else blocks, grid, table.to_html(index=False, max_rows=_MOST_ROWS))

@@ -12,7 +12,7 @@ import numpy as np
 
 from arena.entries.bot import Bot
 from arena.game.rules import Move, RuleSet, Start
-from arena.game.solver import solved
+from arena.game.solving import solved
 from arena.players.player_cache import PlayerCache
 from arena.score.marking import Marked, mark
 from arena.score.questions import Part, questions_of

@@ -9,7 +9,7 @@ from arena.game.board import roomy_board
 from arena.game.endings import Ending
 from arena.game.review import Known
 from arena.game.rules import Seat, Start, other_seat, seat_after
-from arena.game.solver import solved
+from arena.game.solving import solved
 from arena.players.answers import Fault
 from arena.players.player import Player
 from arena.players.player_cache import PlayerCache, Unloadable

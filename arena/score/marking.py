@@ -13,7 +13,7 @@ from arena.entries.bot import Bot
 from arena.game.board import Board, Ints, board_of, roomy_board
 from arena.game.endings import Ending
 from arena.game.rules import AnyPosition
-from arena.game.solver import solved
+from arena.game.solving import solved
 from arena.players.answers import UNASKED, Choice, Fault, NotPure, with_moves
 from arena.players.player import FATAL_FAULTS, Player
 from arena.players.player_cache import PlayerCache, Unloadable

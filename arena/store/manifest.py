@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 from arena.config.tournament import Limits, RankColumn, Verdict
 from arena.entries.roster.students import Student, Submission
 from arena.game.rules import RuleSet, Seat
-from arena.game.solver import solved
+from arena.game.solving import solved
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from arena.game.board import Board
 from arena.game.endings import Ending
 from arena.game.rules import AnyPosition, AnyRules, Start
-from arena.game.solver import solved
+from arena.game.solving import solved
 from arena.players.answers import Choice, Fault
 from arena.players.player import Player
 from arena.store.records import BlockResult, SideTotals, Slice, pack_wins

@@ -11,7 +11,7 @@ from arena.game.board import new_board
 from arena.game.generate import generate
 from arena.game.identity import play_identity, rule_set_from_data, rule_set_to_data
 from arena.game.positions import Position
-from arena.game.solver import solved
+from arena.game.solving import solved
 
 import plain_game
 

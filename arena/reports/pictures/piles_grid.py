@@ -3,7 +3,7 @@
 from arena.config.starts import with_starts
 from arena.errors import ArenaError
 from arena.game.rules import RuleSet
-from arena.game.solver import solved
+from arena.game.solving import solved
 from arena.proofs.grid import Cell
 from arena.reports.pictures.poster_grid import Grid, check_size
 from arena.reports.words.rules import describe

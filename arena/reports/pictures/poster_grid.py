@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from arena.errors import ArenaError
-from arena.game.pattern import pattern_of_starts
 from arena.game.rules import SEATS, RuleSet
-from arena.game.solver import Solution, solved
+from arena.game.solving import TableSolution, solved
 from arena.proofs.grid import Cell, Column, cells_of, columns_of, start_cells
 from arena.proofs.who_wins import DEFAULT_STARTS, solve
 from arena.reports.words.games import seat_names
@@ -70,7 +69,7 @@ def grid_of(rule_set: RuleSet, starts: tuple[int, ...] | None = None, goal: int 
         )
     if any("depends" in row for row in cells):
         heading.append(_("Where it says 'depends', earlier moves decide."))
-    heading += pattern_in_words(rules, solve(rule_set, piles[:1])).splitlines()
+    heading += pattern_in_words(solve(rule_set, piles[:1])).splitlines()
     if goal:
         heading.append(key_totals_in_words(rules, goal))
     elif rules.counts_up:
@@ -105,11 +104,11 @@ def family_grid(rule_sets: Sequence[RuleSet], starts: tuple[int, ...] | None = N
     notes: list[list[int | str]] = []
     marks = []
     for number, rule_set in enumerate(rule_sets):
-        pattern = pattern_of_starts(solved(rule_set.one_pile))
-        notes.append([pattern.period, pattern.since] if pattern else ["", ""])
+        pattern = solved(rule_set.one_pile).pattern
+        notes.append([pattern.length, pattern.since] if pattern else ["", ""])
         if pattern:
             row = range(number, number + 1)
-            marks += [PeriodFrame(row, columns) for columns in _first_period(starts, pattern.since, pattern.period)]
+            marks += [PeriodFrame(row, columns) for columns in _first_period(starts, pattern.since, pattern.length)]
     return Grid(
         heading=[
             _("{first} to {last}", first=rule_sets[0].name, last=rule_sets[-1].name),
@@ -159,7 +158,7 @@ def check_size(cells: int) -> None:
         )
 
 
-def _rows_repeat_from(solution: Solution) -> int:
+def _rows_repeat_from(solution: TableSolution) -> int:
     pile = max(solution.settled, 1)
     while solution.period and pile > 1 and solution.row(pile - 1) == solution.row(pile - 1 + solution.period):
         pile -= 1

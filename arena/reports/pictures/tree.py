@@ -7,9 +7,9 @@ from typing import NamedTuple
 from arena.errors import ArenaError
 from arena.game.cards import Card
 from arena.game.notation import spans_of, written
-from arena.game.pattern import require_solving
 from arena.game.rules import AnyPosition, AnyRules, Move, Rules, RuleSet, Seat, Start
-from arena.game.solver import solved
+from arena.game.solving import solved
+from arena.game.solving.reach import require_solving
 from arena.players.answers import Choice
 from arena.proofs.nodes import Node, after, roots
 from arena.proofs.queries import CardQueries, Queries

@@ -12,7 +12,7 @@ from arena.game.piles_rules import PilesRules
 from arena.game.positions import Position
 from arena.game.review import Review, Turn
 from arena.game.rules import SEATS, AnyPosition, AnyRules, Move, Rules, Seat, Start, other_seat, seat_after
-from arena.game.solver import solved
+from arena.game.solving import solved
 from arena.reports.tables.text import Block, Table, as_plain
 from arena.reports.words.rules import named_moves
 from arena.text.language import N_, _, paragraph, plural

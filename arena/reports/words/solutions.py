@@ -1,24 +1,27 @@
 """Who wins, for people."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 
-from arena.game.notation import written
-from arena.game.positions import Position
+from arena.errors import ArenaError
+from arena.game.notation import spans_of, written
+from arena.game.piles import Piles
 from arena.game.presets import presets
-from arena.game.rules import Rules, Start
-from arena.game.solver import solved
+from arena.game.rules import AnyPosition, AnyRules, Move, Rules, Start
+from arena.game.solving import solved
+from arena.game.solving.grundy import GrundyValues
 from arena.proofs.who_wins import Solved, key_totals
-from arena.reports.tables.text import percent, table
-from arena.reports.words.games import seat_names
-from arena.reports.words.piles_solutions import piles_solution_in_words
+from arena.reports.tables.text import Block, Table, as_plain, percent, table
+from arena.reports.words.games import figure, seat_names
 from arena.reports.words.rules import describe
-from arena.text.language import N_, _, paragraph, plural
-from arena.text.wording import spans
+from arena.text.language import N_, _, listed, paragraph, plural
 
 _MOST_KEY_TOTALS = 30
 _MOST_IN_A_ROW = 10  # numbers in a cell of a family's table
+_MOST_VALUES = 36
+_MOST_MOVES = 6  # positions in a row of the table
 
 # By which starts are lost, and whether that holds from the start 1 on.
 _PATTERNS = {
@@ -39,29 +42,40 @@ _PATTERNS = {
 
 
 def solution_in_words(answer: Solved) -> str:
-    rules, starts = answer.rule_set.rules, list(answer.winning_moves)
-    if not isinstance(rules, Rules):
-        return piles_solution_in_words(answer)
-    lines = [_("{name}: {rules}", name=answer.rules, rules=describe(rules)), "", _starts_table(answer), ""]
-    if rules.counts_up:
-        lines.append(key_totals_in_words(rules, starts[-1]))
+    """The conclusion, then the table of starts, and then the reason where no grid gives it."""
+    rules, solution = answer.rule_set.rules, answer.solution
+    blocks: list[Block] = [_starts_table(answer)]
+    if solution.grundy and not solution.grid:
+        won = [start for start, moves in answer.winning_moves.items() if moves]
+        explained = max(reversed(won or answer.losing), key=lambda start: len(set(start) - {0}))  # the most to add up
+        blocks += [*_first_values(answer, solution.grundy), *explanation(rules, rules.start(explained))]
+    heading = _("{name}: {rules}", name=answer.rules, rules=describe(rules))
+    return "\n\n".join(filter(None, [heading, "\n".join(_conclusion(answer)), as_plain(blocks)]))
+
+
+def _conclusion(answer: Solved) -> Iterator[str]:
+    rules, solution, starts = answer.rule_set.rules, answer.solution, list(answer.winning_moves)
+    if solution.grid:
+        yield pattern_in_words(answer)
     if len(starts) > 1 and answer.losing:
-        lines.append(
-            _("Losing starts among {starts:and}: {losing:and 30}.", starts=spans(starts), losing=answer.losing)
-        )
+        losing = list(map(written, answer.losing))
+        yield _("Losing starts among {starts:and 4}: {losing:and 30}.", starts=spans_of(starts), losing=losing)
     elif len(starts) > 1:
-        lines.append(_("Losing starts among {starts:and}: none.", starts=spans(starts)))
-    return "\n".join([*lines, pattern_in_words(rules, answer)])
+        yield _("Losing starts among {starts:and 4}: none.", starts=spans_of(starts))
+    if rules.counts_up:
+        yield key_totals_in_words(answer.rule_set.one_pile, starts[-1])
+    if solution.grundy and not solution.grid:
+        yield from value_period_in_words(solution.grundy)
 
 
 def family_in_words(answers: Sequence[Solved]) -> str:
     """Races to one goal show their key totals too. With several piles, the period is that of the Grundy values."""
     rule_sets = [answer.rule_set for answer in answers]
-    is_one_pile = all(isinstance(rule_set.rules, Rules) for rule_set in rule_sets)
-    headers = [_("Rules"), _("Period") if is_one_pile else _("Period of values"), _("From"), _("Losing starts")]
+    have_grids = all(answer.solution.grid for answer in answers)
+    headers = [_("Rules"), _("Period") if have_grids else _("Period of values"), _("From"), _("Losing starts")]
     rows = []
     for answer in answers:
-        period, since = (answer.period, answer.since) if is_one_pile else (answer.value_period, answer.value_from)
+        period, since = (answer.period, answer.since) if have_grids else (answer.value_period, answer.value_from)
         rows.append([answer.rules, period or _("none found"), since if period else "-", _first_few(answer.losing)])
     goal, *other_goals = {start for answer in answers for start in answer.winning_moves}
     if other_goals or not all(rule_set.rules.counts_up for rule_set in rule_sets):
@@ -71,8 +85,9 @@ def family_in_words(answers: Sequence[Solved]) -> str:
     return table([*headers, _("Key totals")], rows, "lrrll")
 
 
-def pattern_in_words(rules: Rules, answer: Solved) -> str:
+def pattern_in_words(answer: Solved) -> str:
     """Two lines: which starts are lost, and the period."""
+    rules = answer.rule_set.one_pile
     solution = solved(rules)
     period, since = answer.period, answer.since
     if period is None or since is None:
@@ -80,7 +95,8 @@ def pattern_in_words(rules: Rules, answer: Solved) -> str:
             "No period was found within the limit of {most:,} piles, so nothing is claimed about larger starts.",
             most=solution.most_rows,
         )
-    remainders = sorted(start % period for start in range(since, since + period) if not solution.wins(Position(start)))
+    cycle = range(since, since + period)
+    remainders = sorted(start % period for start in cycle if not solution.wins(rules.start(start)))
     if not remainders:
         lost = "none"
     elif len(remainders) == period:
@@ -117,16 +133,101 @@ def key_totals_in_words(rules: Rules, goal: int) -> str:
     )
 
 
-def _starts_table(answer: Solved) -> str:
-    losing = set(answer.losing)
+def _starts_table(answer: Solved) -> Table:
+    losing, starts = set(answer.losing), list(answer.winning_moves)
     first, second = seat_names()
-    rows = []
-    for start, moves in answer.winning_moves.items():
-        winner = second if start in losing else first
-        prospect = percent(answer.chances[start]) if answer.chances else winner
-        rows.append((f"{start:,}", prospect, ", ".join(spans(moves)) or "-"))
-    prospect_title = _("Chance for first") if answer.chances else _("Winner")
-    return table([_("Start"), prospect_title, _("Winning first moves")], rows, "rll")
+    columns: dict[str, Iterable[object]] = {_("Start"): map(figure, starts)}
+    if not answer.solution.grid and answer.values:
+        columns[_("Value")] = answer.values.values()
+    align = "r" * len(columns) + "ll"
+    if answer.chances:
+        columns[_("Chance for first")] = map(percent, answer.chances.values())
+    else:
+        columns[_("Winner")] = (second if start in losing else first for start in starts)
+    columns[_moves_title(answer)] = map(_moves_cell, answer.winning_moves.values())
+    return Table(list(columns), list(zip(*columns.values(), strict=True)), align)
+
+
+def _moves_title(answer: Solved) -> str:
+    """A move is an amount in some games and a position in others, and from one pile both are plain numbers."""
+    if answer.rule_set.rules.counts_up:
+        return _("Winning first moves (amount to add)")
+    if isinstance(answer.rule_set.starts[0], int):
+        return _("Winning first moves (amount to take)")
+    return _("Winning first moves (what to leave)")
+
+
+def _moves_cell(moves: list[Move]) -> str:
+    if moves and isinstance(moves[0], int):
+        return ", ".join(spans_of(moves))
+    return listed(map(written, moves), "or", _MOST_MOVES) or "-"
+
+
+def _first_values(answer: Solved, grundy: GrundyValues) -> Iterator[str]:
+    largest = min(_MOST_VALUES, max(map(max, answer.winning_moves)))
+    values = []
+    with suppress(ArenaError):  # a game's own rule may fail at a pile that no start leads to
+        for pile in range(1, largest + 1):
+            values.append(str(grundy.of_pile(pile)))
+    if values:
+        yield _("Grundy values of the piles 1 to {last}: {values}.", last=len(values), values=", ".join(values))
+
+
+def value_period_in_words(grundy: GrundyValues) -> Iterator[str]:
+    if period := grundy.period:
+        yield plural(
+            "From the pile {since:,} on, all values are the same. This is proved for all piles.",
+            "From the pile {since:,} on, the values repeat every {count:,} piles. This is proved for all piles.",
+            count=period.length,
+            since=period.since,
+        )
+    elif grundy.sought_to:
+        yield _("No period of the values was proved from the first {count:,} piles.", count=grundy.sought_to)
+
+
+def explanation(rules: AnyRules, position: AnyPosition) -> Iterator[Block]:
+    """The binary sums that tell who wins, and how. There are none without Grundy values, or with only one pile."""
+    solution, start = solved(rules), rules.left(position)
+    grundy = solution.grundy
+    if not grundy or isinstance(start, int):
+        return
+    if len(start) > 1:
+        yield _(
+            "Who wins {start}? Write each pile's value in binary, and add each column without carrying.",
+            start=written(start),
+        )
+        yield _binary_sum(start, position, grundy)
+        if not solution.wins(position):
+            yield _("The sum is 0, and every move makes it something else. So the player to move loses.")
+    if not solution.wins(position):
+        return
+
+    move: Move = solution.winning_moves(position)[0]
+    after = rules.after(position, move)
+    place = next(place for place, part in enumerate(position) if part != after[place])
+    changed = slice(place, place + 1 + len(after) - len(position))
+    change = {"move": written(move), "pile": start[place], "old": grundy.of_part(position[place])}
+    if len(start) > 1:
+        yield _(
+            "The sum is not 0, so the player to move wins, by making it 0. The move to {move} does that: "
+            "it turns the pile {pile:,}, of value {old}, into {parts}, of value {new}.",
+            parts=written(move[changed]),
+            new=grundy.of(after[changed]),
+            **change,
+        )
+    else:
+        yield _("The pile {pile:,} has the value {old}. Leaving {move}, of value 0, wins.", **change)
+    if len(move) > 1:
+        yield _binary_sum(move, after, grundy)
+    if grundy.remember:
+        yield _("The value of a pile can depend on the moves that were made in it.")
+
+
+def _binary_sum(piles: Piles, position: AnyPosition, grundy: GrundyValues) -> Table:
+    values, total = list(map(grundy.of_part, position)), grundy.of(position)
+    digits = max(1, max(values).bit_length())
+    rows = [(f"{pile:,}", value, f"{value:0{digits}b}") for pile, value in zip(piles, values, strict=True)]
+    return Table([_("Pile"), _("Value"), _("Binary")], [*rows, (_("sum"), total, f"{total:0{digits}b}")], "rrr")
 
 
 def _first_few(starts: Iterable[Start], most: int = _MOST_IN_A_ROW) -> str:

@@ -4,9 +4,8 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from arena.game.cards import Card
-from arena.game.pattern import pattern_of_starts
 from arena.game.rules import Rules, RuleSet
-from arena.game.solver import solved
+from arena.game.solving import solved
 from arena.proofs import who_wins
 from arena.proofs.grid import columns_of
 from arena.reports.pictures.poster import grid_bytes
@@ -94,8 +93,8 @@ def _grid(game: Setup) -> Grid:
 
 
 def _family_grid(family: list[RuleSet], fewest_starts: int) -> Grid:
-    patterns = filter(None, (pattern_of_starts(solved(member.one_pile)) for member in family))
-    last = max([fewest_starts, *(pattern.since + pattern.period - 1 for pattern in patterns)])
+    patterns = filter(None, (solved(member.one_pile).pattern for member in family))
+    last = max([fewest_starts, *(pattern.since + pattern.length - 1 for pattern in patterns)])
     return family_grid(family, tuple(range(1, last + 1)))
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from arena.game.positions import Position
 from arena.game.rules import AnyPosition, AnyRules, Rules
-from arena.game.solver import solved
+from arena.game.solving import solved
 from arena.proofs.grid import columns_of
 from arena.reports.words.rules import named_moves
 from arena.text.language import _

@@ -13,11 +13,11 @@ from arena.config.workbench_address import BARS, bars_of, game_fields, typed_mov
 from arena.errors import ArenaError
 from arena.game.bundled import GAMES, bundled_rules
 from arena.game.notation import written
-from arena.game.pattern import check_solvable
 from arena.game.piles import MOST_LEGAL, MOST_PILES, Piles
 from arena.game.piles_rules import PilesRules
 from arena.game.presets import presets
 from arena.game.rules import LARGEST_MOVE, MOST_MOVES, AnyRules, Rules, RuleSet, Start
+from arena.game.solving.reach import check_solvable
 from arena.site.workbench.project import (
     AFTER_ROW,
     SUPPLY_ROW,

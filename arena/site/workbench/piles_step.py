@@ -7,17 +7,17 @@ from arena.config.numbers import parse_integer
 from arena.config.starts import with_starts
 from arena.game.notation import written
 from arena.game.piles import Piles, PilesTable
-from arena.game.piles_solver import GrundySolution
 from arena.game.positions import OPENING, Position
 from arena.game.rules import AnyRules
-from arena.game.solver import solved
+from arena.game.solving import solved
+from arena.game.solving.grundy import GrundyValues
 from arena.proofs import who_wins
 from arena.reports.pictures.piles_grid import piles_grid
 from arena.reports.pictures.poster_grid import Grid
 from arena.reports.tables.text import Block
 from arena.reports.words.games import memory_of_piles
-from arena.reports.words.piles_solutions import explanation, value_period_in_words
 from arena.reports.words.rules import named_moves
+from arena.reports.words.solutions import explanation, value_period_in_words
 from arena.site.workbench.explaining import MOST_MOVES_LISTED, verdict
 from arena.site.workbench.game_form import Setup, read_game
 from arena.site.workbench.project import Fields, Project, blaming_controls
@@ -70,7 +70,7 @@ def solve_piles(game: Setup, project: Project, choices: Fields) -> PilesSolution
         return None
     game.check_solvable()
     answer = who_wins.solve(game.rule_set)
-    grundy = who_wins.grundy_solution(rules)
+    grundy = answer.solution.grundy
     position = _chosen_position(game, project, choices.get("cell", ""))
     options = _options(rules, grundy, position)
     size = min(max(*game.start, _GRID_SIZES[0]), _GRID_SIZES[-1])
@@ -90,8 +90,8 @@ def solve_piles(game: Setup, project: Project, choices: Fields) -> PilesSolution
     )
 
 
-def _sums(rules: AnyRules, grundy: GrundySolution | None, position: Piles) -> list[Block]:
-    return list(explanation(rules, grundy, position)) if grundy and rules.legal(position) else []
+def _sums(rules: AnyRules, grundy: GrundyValues | None, position: Piles) -> list[Block]:
+    return list(explanation(rules, position)) if grundy and rules.legal(position) else []
 
 
 def two_piles_grid(game: Setup, size: int) -> Grid:
@@ -138,26 +138,24 @@ def _headline(start: Piles, answer: who_wins.Solved) -> str:
     )
 
 
-def _options(rules: AnyRules, grundy: GrundySolution | None, position: Piles) -> list[Option]:
+def _options(rules: AnyRules, grundy: GrundyValues | None, position: Piles) -> list[Option]:
     """Those that win come first, and then those that take least."""
     solution = solved(rules)
     options = [
-        Option(
-            written(move), not solution.wins(after), grundy.value(after) if grundy else None, cell_name(rules, after)
-        )
+        Option(written(move), not solution.wins(after), grundy.of(after) if grundy else None, cell_name(rules, after))
         for move, after in reversed(_table(rules).successors(position))
     ]
     return sorted(options, key=lambda option: not option.wins)
 
 
-def _values(answer: who_wins.Solved, grundy: GrundySolution) -> Values:
-    rules, period, since = answer.rule_set.rules, answer.value_period, answer.value_from or 0
+def _values(answer: who_wins.Solved, grundy: GrundyValues) -> Values:
+    period, since = answer.value_period, answer.value_from or 0
     width = next((width for width in _ROW_WIDTHS if period and width % period == 0), _PLAIN_ROW_WIDTH)
     wanted = min(max(_FEWEST_VALUES, max(answer.rule_set.starts[0]) + 1, since + 2 * (period or 0)), _MOST_VALUES)
     count = wanted + -wanted % width  # which fills the last row
-    facts = list(value_period_in_words(answer, grundy)) or [_("No period of the values is proved for this game.")]
+    facts = list(value_period_in_words(grundy)) or [_("No period of the values is proved for this game.")]
     return Values(
-        [grundy.value(rules.start((pile,))) for pile in range(count)],
+        [grundy.of_pile(pile) for pile in range(count)],
         width,
         range(since, count, period) if period and period > 1 else range(0),
         facts,

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from arena.config.numbers import parse_integer
 from arena.game.rules import LARGEST_START, MOST_MOVES, Rules, RuleSet
-from arena.game.solver import solved
+from arena.game.solving import solved
 from arena.proofs import who_wins
 from arena.proofs.grid import cell_of, columns_of
 from arena.reports.pictures.poster_grid import grid_of
@@ -67,7 +67,7 @@ def solve(game: Setup, project: Project, choices: Fields) -> Solution:
     rules = game.one_pile
     game.check_solvable()
     answer = who_wins.solve(game.rule_set)
-    facts = pattern_in_words(rules, answer).splitlines()
+    facts = pattern_in_words(answer).splitlines()
     if rules.counts_up:
         facts.insert(0, key_totals_in_words(rules, game.start))
 

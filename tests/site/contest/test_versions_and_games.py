@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from arena.game.solver import _solved
+from arena.game.solving import _solved
 
 from contest_site import CRASHING, PERFECT, make_folder, open_site
 from helpers import GREEDY, needs_guards
