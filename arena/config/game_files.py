@@ -7,8 +7,8 @@ from pathlib import Path
 
 from arena.config.document import LARGEST_FILE
 from arena.errors import ArenaError
-from arena.game.piles_rules import PilesRules, rules_of_file
-from arena.game.rules import RuleSet
+from arena.game.kinds.from_file import FromFile, game_of_file
+from arena.game.model import RuleSet
 from arena.text.language import _
 from arena.text.wording import one_line
 
@@ -17,13 +17,13 @@ def is_game_file(name: str) -> bool:
     return name.lower().endswith(".py")
 
 
-def read_game_file(path: Path, params: dict[str, object]) -> PilesRules:
-    return rules_of_file(one_line(path.stem), _source(path), params, str(path))
+def read_game_file(path: Path, params: dict[str, object]) -> FromFile:
+    return game_of_file(one_line(path.stem), _source(path), params, str(path))
 
 
 def game_files_of(rule_sets: Iterable[RuleSet]) -> list[Path]:
-    games = [each.rules for each in rule_sets if isinstance(each.rules, PilesRules) and not each.rules.bundled]
-    return sorted({Path(os.path.normpath(game.code.path)) for game in games if game.code})
+    games = [each.rules for each in rule_sets if isinstance(each.rules, FromFile) and not each.rules.bundled]
+    return sorted({Path(os.path.normpath(game.code.path)) for game in games})
 
 
 def _source(path: Path) -> str:

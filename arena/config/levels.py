@@ -8,7 +8,7 @@ from arena.config.document import Node
 from arena.config.numbers import tidy
 from arena.game.levels import Level, Wordings
 from arena.game.limits import Limits
-from arena.game.rules import RuleSet
+from arena.game.model import RuleSet
 from arena.text.language import LANGUAGES, _, language_tag
 from arena.text.wording import one_line
 

@@ -14,8 +14,8 @@ from arena.config.rule_sets import RULE_SET_KEYS, by_name, is_rule_set, read_rul
 from arena.config.starts import played_from, with_some_starts, with_starts
 from arena.config.tournament import Config, read_config
 from arena.errors import ArenaError, suggest
+from arena.game.model import RuleSet
 from arena.game.presets import PRESET_FORMS, presets
-from arena.game.rules import Rules, RuleSet
 from arena.text.language import _
 
 Source = str | os.PathLike[str] | dict[str, object]
@@ -65,7 +65,7 @@ def find_rule_sets(source: Source) -> list[RuleSet]:
         return [played_from(rule_set, ()) for rule_set in found]
     if is_game_file(text):
         rules = read_game_file(Path(text), {})
-        return [RuleSet(str(rules.game), rules)]
+        return [RuleSet(rules.name, rules)]
     if Path(text).is_file():
         return _read_rules_file(text)
     config, colon, name = text.rpartition(":")
@@ -88,7 +88,7 @@ def find_rule_sets_from(source: Source, starts: object) -> list[RuleSet]:
     """With these starts, or if they are None, with their own. Only a rule set of one pile may be left with none."""
     rule_sets = [with_some_starts(with_starts(rule_set, starts)) for rule_set in find_rule_sets(source)]
     is_like_piles = isinstance(starts, tuple) and len(starts) > 1 and all(type(start) is int for start in starts)
-    if is_like_piles and not isinstance(rule_sets[0].rules, Rules):
+    if is_like_piles and not rule_sets[0].rules.takes_amounts:
         message = _('A tuple in starts is read as several starts. Write one position as text, such as "3+4+5".')
         warnings.warn(str(message), stacklevel=3)
     return rule_sets

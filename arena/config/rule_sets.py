@@ -7,14 +7,15 @@ from pathlib import Path
 from arena.config.document import Node, tidy_key
 from arena.config.game_files import is_game_file, read_game_file
 from arena.config.levels import LEVEL_KEYS, with_level
-from arena.config.rules import RULE_KEYS, changed_game, changed_rules
+from arena.config.rules import RULE_KEYS, changed_game, changed_rules, written_rules
 from arena.config.starts import TypedStart, played_from, read_starts
 from arena.errors import suggest
 from arena.game.generate import generate
+from arena.game.kinds.from_file import FromFile
+from arena.game.kinds.subtraction import Subtraction
 from arena.game.limits import Limits
-from arena.game.piles_rules import PilesRules
+from arena.game.model import RuleSet
 from arena.game.presets import MOST_RULE_SETS, PRESET_FORMS, presets
-from arena.game.rules import Rules, RuleSet
 from arena.text.language import _
 from arena.text.wording import one_line
 
@@ -80,13 +81,13 @@ def _read(
         rule_sets = _generated(fields, name or "generated", starts)
     elif fields and "use" not in fields:
         node.fields(RULE_SET_KEYS, required=["moves"])
-        rule_sets = [RuleSet(name or file_stem or _UNNAMED, changed_rules(Rules(()), fields))]
+        rule_sets = [RuleSet(name or file_stem or _UNNAMED, written_rules(fields))]
     elif is_game_file((use := fields.get("use", node)).text()):
         rule_sets = [_from_file(use, folder, fields, name or file_stem)]
     else:
         rule_sets = _from_presets(use, fields, name, file_stem)
     for rule_set in rule_sets:
-        if isinstance(rule_set.rules, Rules):
+        if isinstance(rule_set.rules, Subtraction):
             with node.blamed():
                 rule_set.rules.check_size()
     return with_level([played_from(rule_set, starts) for rule_set in rule_sets], name, fields, limits)
@@ -96,7 +97,7 @@ def _from_file(node: Node, folder: Path, fields: dict[str, Node], name: str) -> 
     params = {key: item.plain() for key, item in fields["params"].entries().items()} if "params" in fields else {}
     with node.blamed():
         rules = read_game_file(folder / node.text().replace("\\", "/"), params)
-    return RuleSet(name or str(rules.game), changed_game(rules, fields))
+    return RuleSet(name or rules.name, changed_game(rules, fields))
 
 
 def _from_presets(node: Node, fields: dict[str, Node], name: str, file_stem: str) -> list[RuleSet]:
@@ -108,10 +109,11 @@ def _from_presets(node: Node, fields: dict[str, Node], name: str, file_stem: str
         node.fail(_("'{name}' is not a preset. {suggestion}", name=text, suggestion=suggest(text, PRESET_FORMS)))
 
     def adapted(preset: RuleSet) -> RuleSet:
-        if isinstance(preset.rules, PilesRules):
-            rules: Rules | PilesRules = changed_game(preset.rules, fields)
+        if isinstance(preset.rules, FromFile):
+            rules: Subtraction | FromFile = changed_game(preset.rules, fields)
         else:
-            rules = changed_rules(preset.one_pile, fields)
+            assert isinstance(preset.rules, Subtraction)
+            rules = changed_rules(preset.rules, fields)
         if not name and replace(rules, solve=True) == preset.rules:
             return RuleSet(preset.name, rules)
         stem = name or file_stem

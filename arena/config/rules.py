@@ -4,8 +4,9 @@ from dataclasses import replace
 
 from arena.config.document import Node
 from arena.config.numbers import tidy
-from arena.game.piles_rules import PilesRules
-from arena.game.rules import LARGEST_MOVE, MOST_MOVES, SEATS, Rules
+from arena.game.kinds.from_file import FromFile
+from arena.game.kinds.subtraction import Subtraction
+from arena.game.model import LARGEST_MOVE, MOST_MOVES, SEATS
 from arena.text.language import _
 from arena.text.wording import spans
 
@@ -15,7 +16,12 @@ _BARS = ("repeat", "opposite", "own_repeat", "whole_pile", "none")
 _LARGEST_SUPPLY = 100_000
 
 
-def changed_rules(rules: Rules, fields: dict[str, Node]) -> Rules:
+def written_rules(fields: dict[str, Node]) -> Subtraction:
+    """Rules that are written out in full, with their `moves`."""
+    return changed_rules(Subtraction(()), fields)
+
+
+def changed_rules(rules: Subtraction, fields: dict[str, Node]) -> Subtraction:
     """The rules, with each key that is given in place of what they had."""
     if "moves" in fields:
         rules = _with_moves(rules, fields["moves"])
@@ -41,11 +47,11 @@ def changed_rules(rules: Rules, fields: dict[str, Node]) -> Rules:
     return rules
 
 
-def changed_game(rules: PilesRules, fields: dict[str, Node]) -> PilesRules:
+def changed_game(rules: FromFile, fields: dict[str, Node]) -> FromFile:
     """As `changed_rules`, for a game whose moves come from its file."""
     for key in RULE_KEYS:
         if key in fields and key != "ending":
-            fields[key].fail(_("The moves of '{name}' are fixed, so this key does not apply.", name=rules.game))
+            fields[key].fail(_("The moves of '{name}' are fixed, so this key does not apply.", name=rules.name))
     if "ending" in fields:
         rules = replace(rules, misere=_is_misere(fields["ending"]))
     if "solve" in fields:
@@ -57,7 +63,7 @@ def _is_misere(node: Node) -> bool:
     return node.word(("normal", "misere")) == "misere"
 
 
-def _with_moves(rules: Rules, node: Node) -> Rules:
+def _with_moves(rules: Subtraction, node: Node) -> Subtraction:
     seat_moves: tuple[tuple[int, ...], ...] = ()
     if isinstance(node.value, dict):
         by_seat = node.fields(SEATS, required=SEATS)
@@ -72,7 +78,7 @@ def _with_moves(rules: Rules, node: Node) -> Rules:
     return replace(rules, moves=moves, seat_moves=seat_moves, supply=supply)
 
 
-def _with_bars(rules: Rules, node: Node) -> Rules:
+def _with_bars(rules: Subtraction, node: Node) -> Subtraction:
     barred = {word.word(_BARS) for word in node.words()}
     return replace(
         rules,

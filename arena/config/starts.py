@@ -22,11 +22,13 @@ from arena.config.numbers import (
 )
 from arena.errors import ArenaError, advice_on_piles
 from arena.game.bands import in_order
-from arena.game.bundled import GAMES, family_of
+from arena.game.bundled import GAMES
+from arena.game.kinds.from_file import FromFile
+from arena.game.kinds.side_by_side import SideBySide, side_by_side
+from arena.game.kinds.subtraction import Subtraction
+from arena.game.model import LARGEST_START, MOST_STARTS, Game, Move, RuleSet
 from arena.game.notation import written
 from arena.game.piles import Piles
-from arena.game.piles_rules import PilesRules, side_by_side
-from arena.game.rules import LARGEST_START, MOST_STARTS, AnyRules, Move, Rules, RuleSet
 from arena.text.language import _
 
 _SMALL_PILES = "1..20"
@@ -68,7 +70,7 @@ def with_starts(rule_set: RuleSet, given: object) -> RuleSet:
 
 def with_start(rule_set: RuleSet, text: str) -> RuleSet:
     """For a single game."""
-    is_one_pile = len(split_piles(text)) == 1 and isinstance(_on_one_pile(rule_set.rules), Rules)
+    is_one_pile = len(split_piles(text)) == 1 and isinstance(_on_one_pile(rule_set.rules), Subtraction)
     piles = (parse_start(text),) if is_one_pile else parse_piles(text)
     return played_from(rule_set, [TypedStart(tuple(range(pile, pile + 1) for pile in piles))])
 
@@ -76,42 +78,42 @@ def with_start(rule_set: RuleSet, text: str) -> RuleSet:
 def with_some_starts(rule_set: RuleSet) -> RuleSet:
     """For a command that may be given no starts. A rule for one pile is then tried on small piles."""
     rules = rule_set.rules
-    if rule_set.starts or not (isinstance(rules, PilesRules) and rules.code):
+    if rule_set.starts or not isinstance(rules, FromFile):
         return rule_set
     if not rules.code.by_pile:
         raise ArenaError(_("'{name}' has no starts. Give some, such as 3+4+5.", name=rule_set.name))
     return with_starts(rule_set, _SMALL_PILES)
 
 
-def parse_move(rules: AnyRules, text: str) -> Move:
-    return parse_integer(text, 0, LARGEST_START) if isinstance(rules, Rules) else parse_piles(text)
+def parse_move(rules: Game, text: str) -> Move:
+    return parse_integer(text, 0, LARGEST_START) if rules.takes_amounts else parse_piles(text)
 
 
-def parse_moves(rules: AnyRules, text: str) -> list[Move]:
+def parse_moves(rules: Game, text: str) -> list[Move]:
     """With spaces or commas between them. Those around a plus sign are no break, where there are several piles."""
-    typed = tidy(text) if isinstance(rules, Rules) else re.sub(r" ?\+ ?", "+", tidy(text))
+    typed = tidy(text) if rules.takes_amounts else re.sub(r" ?\+ ?", "+", tidy(text))
     return [parse_move(rules, move) for move in re.findall(r"[^\s,]+", typed)]
 
 
 def played_from(rule_set: RuleSet, typed: Sequence[TypedStart]) -> RuleSet:
     """With no starts it keeps its own, and a bundled game that has none gets its usual ones."""
     rules = _on_one_pile(rule_set.rules)
-    family = family_of(rules) if isinstance(rules, PilesRules) else None
+    family = rules.family if isinstance(rules, FromFile) else None
     if not typed:
         return with_starts(rule_set, GAMES[family].starts) if family and not rule_set.starts else rule_set
-    if isinstance(rules, Rules):
+    if isinstance(rules, Subtraction):
         several = next((start for start in typed if len(start.piles) > 1), None)
         if several is None:
             return replace(rule_set, rules=rules, starts=_single_piles(typed))
         with several.blamed():
             rules = side_by_side(rules)
-    assert isinstance(rules, PilesRules)
+    assert isinstance(rules, FromFile | SideBySide)
     starts = _positions(typed, family)
     return replace(rule_set, rules=replace(rules, starts=starts), starts=starts)
 
 
-def _on_one_pile(rules: AnyRules) -> AnyRules:
-    return rules.one_pile if isinstance(rules, PilesRules) and rules.one_pile else rules
+def _on_one_pile(rules: Game) -> Game:
+    return rules.pile_rules or rules
 
 
 def _parse(text: str, node: Node | None = None) -> list[TypedStart]:

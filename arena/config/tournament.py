@@ -15,8 +15,8 @@ from arena.config.rule_sets import LARGEST_SEED, by_name, read_rule_sets
 from arena.config.starts import played_from, read_starts, with_some_starts
 from arena.errors import suggest
 from arena.game.limits import Limits as Limits
+from arena.game.model import SEATS, RuleSet, Seat, Start, has_levels
 from arena.game.presets import PRESET_FORMS, presets
-from arena.game.rules import SEATS, Rules, RuleSet, Seat, Start, has_levels
 from arena.text.language import _
 from arena.text.wording import one_line
 
@@ -60,7 +60,7 @@ class Claim:
 
     def starts_of(self, rule_set: RuleSet) -> tuple[Start, ...] | None:
         """None if the claim is about every start, as only one about a single pile can be."""
-        return rule_set.starts if self.gives_starts or not isinstance(rule_set.rules, Rules) else None
+        return rule_set.starts if self.gives_starts or not rule_set.rules.takes_amounts else None
 
 
 @dataclass(frozen=True)

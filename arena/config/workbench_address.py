@@ -5,10 +5,9 @@ from collections.abc import Iterable
 from typing import TypeVar
 from urllib.parse import urlencode
 
-from arena.game.bundled import family_of
+from arena.game.kinds.from_file import FromFile
+from arena.game.model import OnePileGame, RuleSet, Start
 from arena.game.notation import written
-from arena.game.piles_rules import PilesRules
-from arena.game.rules import Rules, RuleSet, Start
 from arena.text.wording import spans
 
 BARS = ("repeat", "opposite", "own_repeat", "whole_pile")
@@ -29,23 +28,20 @@ def game_fields(rule_set: RuleSet, start: Start | None = None) -> dict[str, str]
     rules = rule_set.rules
     if start is None:
         start = rule_set.starts[-1] if rule_set.starts else _USUAL_START
-    if isinstance(rules, Rules):
-        return _of_one_pile(rules) | {"start": written(start)}
-    assert isinstance(rules, PilesRules)
-    if rules.one_pile:
-        fields = _of_one_pile(rules.one_pile)
-    elif family := family_of(rules):
-        fields = {"game": family} | {name: str(value) for name, value in rules.params.items()}
+    if rules.pile_rules:
+        fields = _of_one_pile(rules.pile_rules)
+    elif isinstance(rules, FromFile) and rules.family:
+        fields = {"game": rules.family} | {name: str(value) for name, value in rules.params.items()}
     else:
         return {}
     if rules.misere:
         fields["ending"] = "misere"
-    if not rules.solve:
+    if not rules.solve and not rules.takes_amounts:
         fields["unsolved"] = "on"
     return fields | {"start": written(start)}
 
 
-def bars_of(rules: Rules) -> list[str]:
+def bars_of(rules: OnePileGame) -> list[str]:
     in_force = (rules.forbid_repeat, rules.forbid_opposite, rules.forbid_own_repeat, rules.forbid_whole_pile)
     return [bar for bar, is_in_force in zip(BARS, in_force, strict=True) if is_in_force]
 
@@ -54,7 +50,7 @@ def typed_moves(moves: Iterable[int]) -> str:
     return ", ".join(spans(moves))
 
 
-def _of_one_pile(rules: Rules) -> dict[str, str]:
+def _of_one_pile(rules: OnePileGame) -> dict[str, str]:
     fields = {
         "moves": typed_moves(rules.moves_of("first")),
         "second": typed_moves(rules.moves_of("second")) if rules.seat_moves else "",

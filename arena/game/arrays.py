@@ -1,21 +1,7 @@
-"""The arrays that boards deal in."""
+"""TEMPORARY"""
 
-import numpy as np
-from numpy.typing import NDArray
-
-Ints = NDArray[np.int64]
-Flags = NDArray[np.bool_]
-
-TABLE_POSITIONS = 1 << 19  # codes below this may index a dense table
-
-
-def distinct_in_order(codes: Ints) -> tuple[Ints, Ints]:
-    """Each code once, in the order in which they first come; and for each of `codes`, its place among those."""
-    are_dense = codes.max() < 8 * len(codes)  # such codes can index a table, which spares sorting them
-    labels = codes.astype(np.int64, copy=False) if are_dense else np.unique(codes, return_inverse=True)[1]
-    first_places = np.full(labels.max() + 1, len(codes))  # by label
-    np.minimum.at(first_places, labels, np.arange(len(codes)))
-    firsts = np.sort(first_places[first_places < len(codes)])
-    new_places = np.empty_like(first_places)  # by label
-    new_places[labels[firsts]] = np.arange(len(firsts))
-    return codes[firsts], new_places.take(labels)
+# ruff: noqa
+from arena.game.boards.arrays import TABLE_POSITIONS as TABLE_POSITIONS
+from arena.game.boards.arrays import Flags as Flags
+from arena.game.boards.arrays import Ints as Ints
+from arena.game.boards.arrays import distinct_in_order as distinct_in_order

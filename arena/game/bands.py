@@ -1,7 +1,6 @@
 """Small, large and huge starts are kept apart, so that a bot that fails on huge ones keeps what it earns on small."""
 
 from bisect import bisect_left
-from typing import Any
 
 LARGEST_STARTS = (1_000, 1_000_000)  # of the small band, and of the large
 
@@ -15,6 +14,6 @@ def largest_pile(start: int | tuple[int, ...]) -> int:
     return max(start) if isinstance(start, tuple) else start
 
 
-def in_order(start: int | tuple[int, ...]) -> tuple[int, Any]:
+def in_order(start: int | tuple[int, ...]) -> tuple[int, int | tuple[int, ...]]:
     """The key by which starts are sorted."""
     return band_of(start), start

@@ -1,97 +1,12 @@
-"""A board is a rule set and its solution as arrays, to advance many games at once.
+"""TEMPORARY"""
 
-A position is a code here, and a move is an index, with 0 for none. A code means something only to the board that gave
-it, and may depend on what that board has met before. So no result may depend on codes, or on their order.
-"""
+# ruff: noqa
+from arena.game.boards.arrays import TABLE_POSITIONS as TABLE_POSITIONS
+from arena.game.boards.arrays import Flags as Flags
+from arena.game.boards.arrays import Ints as Ints
+from arena.game.boards.board import Board as Board
+from arena.game.boards.board import board_of as board_of
+from arena.game.boards.board import new_board as new_board
+from arena.game.boards.board import board_with_room as board_with_room
 
-from collections.abc import Iterable, Sequence
-from functools import lru_cache
-from typing import Protocol
-
-import numpy as np
-
-from arena.game.arrays import TABLE_POSITIONS as TABLE_POSITIONS
-from arena.game.arrays import Flags as Flags
-from arena.game.arrays import Ints as Ints
-from arena.game.one_pile_board import OnePileBoard
-from arena.game.piles_board import PilesBoard
-from arena.game.piles_rules import PilesRules
-from arena.game.rules import AnyPosition, AnyRules, Rules, Start
-
-
-class Board(Protocol):
-    moves: Ints  # the number of each move, by its index
-    index_of: Ints  # by number. The last item is 0, and stands for all larger numbers
-
-    @property
-    def rules(self) -> AnyRules: ...
-
-    @property
-    def is_full(self) -> bool:
-        """Has it met so many positions that a new board should take over?"""
-
-    def encode(self, positions: Iterable[AnyPosition]) -> Ints: ...
-    def decode(self, codes: Ints) -> list[AnyPosition]: ...
-
-    def order(self, codes: Ints) -> Ints:
-        """The places that would sort these positions."""
-
-    def distinct(self, codes: Ints) -> Ints:
-        """Each position once, ascending."""
-
-    def prepare(self, starts: Sequence[Start]) -> None:
-        """Make games from these starts faster."""
-
-    def starts(self, starts: Sequence[Start]) -> Ints:
-        """The positions before the first move, and so before any roll."""
-
-    def rolls(self, starts: Ints, rng: np.random.Generator) -> Ints:
-        """The move that chance makes at each start: 0 where it makes none, and then `after` changes nothing."""
-
-    def count_legal(self, codes: Ints) -> Ints: ...
-
-    def nth_legal(self, codes: Ints, places: Ints) -> Ints:
-        """The legal move at each place, counted from 1 for the smallest. The place 0 gives no move."""
-
-    def legal(self, codes: Ints, moves: Ints) -> Flags: ...
-
-    def after(self, codes: Ints, moves: Ints) -> Ints:
-        """Make moves, which must be legal."""
-
-    def stuck(self, codes: Ints) -> Flags:
-        """Has the player to move no legal move?"""
-
-    def won(self, codes: Ints) -> Flags:
-        """Can the player to move force a win? In a game that is not solved: has that player won already?"""
-
-    def won_and_stuck(self, codes: Ints) -> tuple[Flags, Flags]: ...
-
-    def is_winning(self, codes: Ints, moves: Ints) -> Flags:
-        """Does the move leave the opponent lost? It must be legal, and the game solved."""
-
-    def first_winning(self, codes: Ints) -> Ints:
-        """The smallest winning move, or 0 if none is known."""
-
-
-def board_of(rules: AnyRules) -> Board:
-    return _holder(rules)[0]
-
-
-def roomy_board(rules: AnyRules) -> Board:
-    """As `board_of`, for a caller that holds no codes: a board that is full is replaced."""
-    holder = _holder(rules)
-    if holder[0].is_full:
-        holder[0] = new_board(rules)
-    return holder[0]
-
-
-def new_board(rules: AnyRules) -> Board:
-    if isinstance(rules, Rules):
-        return OnePileBoard(rules)
-    assert isinstance(rules, PilesRules)
-    return PilesBoard(rules)
-
-
-@lru_cache(maxsize=16)
-def _holder(rules: AnyRules) -> list[Board]:
-    return [new_board(rules)]
+roomy_board = board_with_room

@@ -1,76 +1,125 @@
-"""The bundled games with several piles, by name. Their rules are the files of `arena.games`."""
+"""The bundled games that have a file in `arena.games`: their starts, their words and their look."""
 
-import re
-from importlib import resources
-from typing import NamedTuple
+from collections import defaultdict
+from typing import Any, NamedTuple
 
-from arena.errors import ArenaError
-from arena.game.piles import MOST_PILES
-from arena.game.piles_rules import PilesRules, rules_of_file
-from arena.text.language import _
-
-_MOST_OCTAL_DIGITS = 12
+from arena.game.notation import amounts_in_words
+from arena.game.picture import Look
+from arena.text.language import N_, _
 
 
 class BundledGame(NamedTuple):
-    form: str  # how its name is written
     starts: str  # unless others are given
+    rules: str = ""  # a template, which is filled in with the game's params
+    on_one_pile: str = ""  # in place of `rules`, if every start is a single pile
+    parameter: str = ""  # what follows the name, as in `moore-K`
     piles: int | None = None  # how many it has, if not any number
     descending: bool = False  # no pile is larger than the one before
     octal_digits: int = 0
+    look: Look = "piles"
+    how_to_press: str = ""
 
+
+_PRESS_SEVERAL_PILES = N_("Press a counter. To take from another pile too, press there next.")
 
 GAMES = {
-    "nim": BundledGame("nim", "1..3 + 1..4 + 1..5"),
-    "wythoff": BundledGame("wythoff", "1..10 + 1..10", piles=2),
-    "moore": BundledGame("moore-K", "1..3 + 1..3 + 1..3 + 1..3"),
-    "euclid": BundledGame("euclid", "1..10 + 1..10", piles=2),
-    "chomp": BundledGame("chomp", "1..7 + 1..7 + 1..7", descending=True),
-    "staircase": BundledGame("staircase", "1..3 + 1..3 + 1..3 + 1..3"),
-    "kayles": BundledGame("kayles", "1..20", octal_digits=2),  # 0.77
-    "dawson": BundledGame("dawson", "1..20", octal_digits=3),  # 0.137
-    "octal": BundledGame("octal-CODE", "1..20"),
-    "grundy": BundledGame("grundy", "1..20"),
-    "lasker": BundledGame("lasker", "1..6 + 1..6"),
-    "squares": BundledGame("squares", "1..100"),
-    "primes": BundledGame("primes", "1..100"),
+    "nim": BundledGame(
+        "1..3 + 1..4 + 1..5",
+        N_("Take any number of counters from one pile."),
+        on_one_pile=N_("Take any number of counters."),
+        how_to_press=N_("Press a counter to take it, with all those after it."),
+    ),
+    "wythoff": BundledGame(
+        "1..10 + 1..10",
+        N_("Take any number of counters from one of the two piles, or the same number from both."),
+        piles=2,
+        how_to_press=_PRESS_SEVERAL_PILES,
+    ),
+    "moore": BundledGame(
+        "1..3 + 1..3 + 1..3 + 1..3",
+        N_("Take any number of counters from each of the piles that you choose: at least 1, and at most {most}."),
+        parameter="-K",
+        how_to_press=_PRESS_SEVERAL_PILES,
+    ),
+    "euclid": BundledGame(
+        "1..10 + 1..10",
+        N_("Take a multiple of the smaller pile from the larger. Nobody can move once a pile is empty."),
+        piles=2,
+    ),
+    "chomp": BundledGame(
+        "1..7 + 1..7 + 1..7",
+        N_(
+            "The numbers are the rows of a chocolate bar, the longest at the top. Eat a square, and all that lie below "
+            "it and to its right. The top left square is poisoned, and cannot be eaten."
+        ),
+        descending=True,
+        look="chocolate",
+        how_to_press=N_("Press the square where you bite."),
+    ),
+    "staircase": BundledGame(
+        "1..3 + 1..3 + 1..3 + 1..3",
+        N_(
+            "The piles lie on a staircase, the first on the lowest step. Move any number of counters from one step "
+            "to the step below. From the lowest, they leave the game."
+        ),
+    ),
+    "kayles": BundledGame(
+        "1..20",
+        N_("Knock down one pin of a row, or two that stand next to each other. That may split the row."),
+        octal_digits=2,  # 0.77
+        look="pins",
+        how_to_press=N_("Press a pin. To knock down two, press its neighbour next."),
+    ),
+    "dawson": BundledGame(
+        "1..20",
+        N_("Take a counter from a row, together with those next to it. That may split the row."),
+        octal_digits=3,  # 0.137
+        look="row",
+        how_to_press=N_("Press a counter to take it, with its neighbours."),
+    ),
+    "octal": BundledGame("1..20", parameter="-CODE"),
+    "grundy": BundledGame("1..20", N_("Split a pile into two unequal ones.")),
+    "lasker": BundledGame("1..6 + 1..6", N_("Take any number of counters from one pile, or split a pile into two.")),
+    "squares": BundledGame(
+        "1..100",
+        N_("Take a square number of counters from one pile: 1, 4, 9 and so on."),
+        on_one_pile=N_("Take a square number of counters: 1, 4, 9 and so on."),
+    ),
+    "primes": BundledGame(
+        "1..100",
+        N_("Take a prime number of counters from one pile: 2, 3, 5, 7 and so on."),
+        on_one_pile=N_("Take a prime number of counters: 2, 3, 5, 7 and so on."),
+    ),
+}
+
+# By a digit of an octal code.
+_OCTAL = {
+    "1": N_("You may take {moves:or} if that is a whole pile."),
+    "2": N_("You may take {moves:or} from a pile, if some are left."),
+    "3": N_("You may take {moves:or} from a pile."),
+    "4": N_("You may take {moves:or} from a pile, if you split the rest into two piles."),
+    "5": N_("You may take {moves:or} if that is a whole pile, or if you split the rest into two piles."),
+    "6": N_("You may take {moves:or} from a pile, if some are left, and may split the rest into two piles."),
+    "7": N_("You may take {moves:or} from a pile, and may split the rest into two piles."),
 }
 
 
-def bundled_rules(name: str) -> PilesRules | None:
-    """The name must be tidy already."""
-    if found := re.fullmatch(r"moore-?(\d{1,20})", name):
-        most = int(found[1])
-        if not 1 <= most <= MOST_PILES:
-            raise ArenaError(_("'{name}': a move takes from 1 to {most} piles.", name=name, most=MOST_PILES))
-        return _rules("moore", f"moore-{most}", {"most": most})
-    if found := re.fullmatch(r"octal-?([\d.]+)", name):
-        code = _octal_code(found[1])
-        return _rules("octal", f"octal-{code}", {"code": code}, octal_digits=len(code) - 2)
-    if name in GAMES and GAMES[name].form == name:
-        return _rules(name, name, {}, GAMES[name].octal_digits)
-    return None
+def octal_in_words(code: str) -> list[str]:
+    sentences: list[str] = [_("You may split a pile into two.")] if code.startswith("4") else []
+    amounts_by_digit = defaultdict(list)
+    for amount, digit in enumerate(code.partition(".")[2], 1):
+        amounts_by_digit[digit].append(amount)
+    for digit, amounts in amounts_by_digit.items():
+        if digit != "0":
+            sentences.append(_(_OCTAL[digit], moves=amounts_in_words(amounts)))
+    return sentences
 
 
-def family_of(rules: PilesRules) -> str | None:
-    """Its key in `GAMES`, if it is bundled."""
-    return rules.game.partition("-")[0] if rules.game and rules.bundled else None
+def family_of(rules: Any) -> str | None:  # TEMPORARY
+    return getattr(rules, "family", None)
 
 
-def _rules(family: str, name: str, params: dict[str, object], octal_digits: int = 0) -> PilesRules:
-    source = resources.files("arena.games").joinpath(f"{family}.py").read_text("utf-8")
-    return rules_of_file(name, source, params, name, bundled=True, octal_digits=octal_digits)
+def bundled_rules(name: str) -> Any:  # TEMPORARY
+    from arena.game.presets import bundled_game
 
-
-def _octal_code(typed: str) -> str:
-    """`0.137`, from that or from `137`."""
-    found = re.fullmatch(rf"(?:([04]?)\.)?([0-7]{{1,{_MOST_OCTAL_DIGITS}}})", typed)
-    if not found:
-        raise ArenaError(
-            _(
-                "'{code}' is not an octal code. Write 0. or 4. and up to {most} digits from 0 to 7, as in octal-0.137.",
-                code=typed[:60],
-                most=_MOST_OCTAL_DIGITS,
-            )
-        )
-    return f"{found[1] or 0}.{found[2].rstrip('0') or 0}"
+    return bundled_game(name)

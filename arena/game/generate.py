@@ -6,10 +6,10 @@ from typing import Any
 
 from arena.errors import ArenaError
 from arena.game.grundy import TableValues
+from arena.game.kinds.subtraction import Subtraction
 from arena.game.pattern import pattern_of_starts
 from arena.game.piles_rules import keys_of_the_whole_game
 from arena.game.positions import Position
-from arena.game.rules import Rules
 from arena.game.solver import Solution
 from arena.text.language import _
 
@@ -30,14 +30,14 @@ def generate(
     variants: bool = False,
     awkward_period: bool = False,
     several_piles: bool = False,
-) -> list[Rules]:
+) -> list[Subtraction]:
     """Distinct rule sets. A larger count keeps the earlier ones. With `variants`, each has a rule more, or two.
 
     The other two flags only pass over some draws, so they do not change what a seed draws.
     """
     rng = random.Random(f"rule sets {seed}")
-    tried: set[Rules] = set()
-    found: list[Rules] = []
+    tried: set[Subtraction] = set()
+    found: list[Subtraction] = []
     for _attempt in range(_TRIES_PER_RULE_SET * count * (_TRIES_IF_AWKWARD if awkward_period else 1)):
         rules = _draw(rng, largest_move)
         if variants:
@@ -58,7 +58,7 @@ def generate(
     )
 
 
-def _draw(rng: random.Random, largest_move: int) -> Rules:
+def _draw(rng: random.Random, largest_move: int) -> Subtraction:
     """The order of the draws is fixed, since a seed must always give the same rule sets."""
     moves = _some(rng, tuple(range(1, largest_move + 1)), 3 + _below(rng, 5))
     restricted = _some(rng, moves, _below(rng, 3))
@@ -69,10 +69,10 @@ def _draw(rng: random.Random, largest_move: int) -> Rules:
         barred = 2 if rng.random() < 0.5 else 1
         only_after.append((last, _some(rng, moves, len(moves) - barred)))
     misere = rng.random() < 0.3
-    return Rules(moves, forbid_repeat, forbid_opposite, tuple(only_after), misere)
+    return Subtraction(moves, forbid_repeat, forbid_opposite, tuple(only_after), misere)
 
 
-def _varied(rng: random.Random, rules: Rules) -> Rules:
+def _varied(rng: random.Random, rules: Subtraction) -> Subtraction:
     moves = rules.moves
     first_lacks, second_lacks = sorted(moves, key=lambda move: rng.random())[:2]
     changes: list[dict[str, Any]] = [
@@ -102,7 +102,7 @@ def _some(rng: random.Random, items: tuple[int, ...], count: int) -> tuple[int, 
     return tuple(sorted(shuffled[:count]))
 
 
-def _period_if_fit(rules: Rules, several_piles: bool) -> int | None:
+def _period_if_fit(rules: Subtraction, several_piles: bool) -> int | None:
     """The period that `solve` would name: of win and loss, or for several piles, of the Grundy values."""
     if several_piles and (rules.misere or keys_of_the_whole_game(rules)):
         return None
@@ -119,7 +119,7 @@ def _period_if_fit(rules: Rules, several_piles: bool) -> int | None:
     return pattern.period if pattern else None
 
 
-def _worth_playing(rules: Rules, solution: Solution) -> bool:
+def _worth_playing(rules: Subtraction, solution: Solution) -> bool:
     if solution.period is None or len(solution.losing) > _LONGEST_TABLE:
         return False
     settled = max(solution.settled, rules.moves[-1])
@@ -132,7 +132,7 @@ def _worth_playing(rules: Rules, solution: Solution) -> bool:
     return True
 
 
-def _greedy_accuracy(rules: Rules, solution: Solution, piles: range) -> float:
+def _greedy_accuracy(rules: Subtraction, solution: Solution, piles: range) -> float:
     kept = [
         max(rules.legal(position)) in winning
         for pile in piles

@@ -1,12 +1,14 @@
 """Starts and moves as text: `20` for one pile, and `3+4+5` for several."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from math import prod
-from typing import Any
 
 from arena.game.piles import Piles
-from arena.text.wording import spans
+from arena.text.language import _
+from arena.text.wording import runs, spans
+
+_MOST_NAMED = 6
 
 
 def written(value: int | Piles) -> str:
@@ -22,15 +24,26 @@ def from_data(data: int | str) -> int | Piles:
     return tuple(map(int, data.split("+"))) if isinstance(data, str) else data
 
 
-def spans_of(values: Sequence[Any]) -> list[str]:
+def as_piles(value: int | Piles) -> Piles:
+    return value if isinstance(value, tuple) else (value,)
+
+
+def without_empty_end(value: int | Piles) -> Piles:
+    """People leave out the empty piles at the end."""
+    piles = as_piles(value)
+    while piles and not piles[-1]:
+        piles = piles[:-1]
+    return piles
+
+
+def spans_of(values: Sequence[int | Piles]) -> list[str]:
     """Distinct starts or moves, as a config would give them: `1..6`, `3+4+5` or `1..7 + 1..7`."""
-    if not values or not isinstance(values[0], tuple):
-        return spans(values)
-    lengths = set(map(len, values))
-    if lengths == {1}:
-        return spans(pile for (pile,) in values)
+    positions = list(map(as_piles, values))
+    lengths = set(map(len, positions))
+    if lengths <= {1}:
+        return spans(pile for (pile,) in positions)
     if len(lengths) == 1 and len(values) > 2:
-        by_place = [sorted(set(piles)) for piles in zip(*values, strict=True)]
+        by_place = [sorted(set(piles)) for piles in zip(*positions, strict=True)]
         texts = [_as_range(piles) for piles in by_place]
         if prod(map(len, by_place)) == len(values) and all(texts):
             return [" + ".join(texts)]
@@ -45,3 +58,21 @@ def _as_range(piles: list[int]) -> str:
     if any(later - earlier != step for earlier, later in pairwise(piles)):
         return ""
     return f"{piles[0]}..{piles[-1]}" + (f" by {step}" if step > 1 else "")
+
+
+def named_moves(moves: Sequence[int | Piles]) -> list[str]:
+    """For a sentence's list: moves one by one, but many amounts as ranges in words."""
+    amounts = [move for move in moves if isinstance(move, int)]
+    return amounts_in_words(amounts) if len(amounts) > _MOST_NAMED else list(map(written, moves))
+
+
+def amounts_in_words(moves: Iterable[int]) -> list[str]:
+    texts = []
+    for run in runs(moves):
+        if len(run) == 1:
+            texts.append(str(run[0]))
+        elif run.step == 1:
+            texts.append(_("{low} to {high}", low=run[0], high=run[-1]))
+        else:
+            texts.append(_("{low} to {high} in steps of {step}", low=run[0], high=run[-1], step=run.step))
+    return texts

@@ -12,7 +12,7 @@ from itertools import chain, islice
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from arena.game.positions import OPENING, MoveTable
+from arena.game.positions import OPENING, MoveTable, Seat
 
 Piles = tuple[int, ...]
 
@@ -68,9 +68,17 @@ class PilesTable(ABC):
         """The last move in each pile, where piles remember it."""
         return None
 
+    def seat(self, position: Piles) -> Seat | None:
+        """Whose turn it is, if each seat has its own moves."""
+        return None
+
     def after(self, position: Piles, move: Piles) -> Piles:
         """Make a move, which must be legal."""
         return move
+
+    def following(self, position: Piles) -> Sequence[Piles]:
+        """The positions after each move."""
+        return self.legal(position)
 
     def successors(self, position: Piles) -> list[tuple[Piles, Piles]]:
         """Each legal move, and where it leads."""

@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 Seat = Literal["first", "second"]
 Supply = tuple[tuple[int, int], ...]  # moves, and how often each can still be played
 
+SEATS: tuple[Seat, Seat] = ("first", "second")
 OPENING = 0  # the context before the first move, to which no move leads
 
 
@@ -16,9 +17,16 @@ def other_seat(seat: Seat) -> Seat:
     return "second" if seat == "first" else "first"
 
 
-class Position(NamedTuple):
+class PilePosition(NamedTuple):
+    """The position in a game of one pile."""
+
     pile: int
     context: int = OPENING  # the number of all that the rules remember
+
+
+Position = PilePosition  # TEMPORARY
+
+_PILE, _CONTEXT = 0, 1  # the places of the fields, since callers may know a position only as a tuple
 
 
 class MoveTable:
@@ -57,27 +65,28 @@ class MoveTable:
         rules = (self.moves, self.misere, self.overshoot, self.bars_whole_pile)
         return (*rules, self.allowed, self.following, self.lasts, self.own_lasts, self.seats, self.supplies)
 
-    def room(self, position: Position) -> int:
+    def room(self, position: tuple[int, ...]) -> int:
         """No larger move fits the pile."""
-        if self.bars_whole_pile and position.context == OPENING:
-            return position.pile - 1
-        if self.overshoot and position.pile:
+        pile, context = position
+        if self.bars_whole_pile and context == OPENING:
+            return pile - 1
+        if self.overshoot and pile:
             return self.moves[-1]
-        return position.pile
+        return pile
 
-    def legal(self, position: Position) -> tuple[int, ...]:
-        allowed = self.allowed[position.context]
+    def legal(self, position: tuple[int, ...]) -> tuple[int, ...]:
+        allowed = self.allowed[position[_CONTEXT]]
         return allowed[: bisect_right(allowed, self.room(position))]
 
-    def after(self, position: Position, move: int) -> Position:
+    def after(self, position: tuple[int, ...], move: int) -> PilePosition:
         """Make a move, which must be legal."""
-        place = bisect_left(self.allowed[position.context], move)
-        return Position(self.pile_after(position, move), self.following[position.context][place])
+        place = bisect_left(self.allowed[position[_CONTEXT]], move)
+        return PilePosition(self.pile_after(position, move), self.following[position[_CONTEXT]][place])
 
-    def pile_after(self, position: Position, move: int) -> int:
-        return position.pile - move if move < position.pile else 0
+    def pile_after(self, position: tuple[int, ...], move: int) -> int:
+        return position[_PILE] - move if move < position[_PILE] else 0
 
-    def successors(self, position: Position) -> list[tuple[int, Position]]:
+    def successors(self, position: tuple[int, ...]) -> list[tuple[int, PilePosition]]:
         """Each legal move, and where it leads."""
         return [(move, self.after(position, move)) for move in self.legal(position)]
 
@@ -86,19 +95,19 @@ class MoveTable:
         whole_moves, rest = divmod(pile, self.moves[0])
         return whole_moves + 1 if rest and self.overshoot else whole_moves
 
-    def own_last(self, position: Position) -> int | None:
-        return self.own_lasts[position.context] if self.own_lasts else None
+    def own_last(self, position: tuple[int, ...]) -> int | None:
+        return self.own_lasts[position[_CONTEXT]] if self.own_lasts else None
 
-    def seat(self, position: Position) -> Seat | None:
-        return self.seats[position.context] if self.seats else None
+    def seat(self, position: tuple[int, ...]) -> Seat | None:
+        return self.seats[position[_CONTEXT]] if self.seats else None
 
-    def supply(self, position: Position) -> dict[int, int] | None:
+    def supply(self, position: tuple[int, ...]) -> dict[int, int] | None:
         """How often each limited move can still be played."""
-        return dict(self.supplies[position.context]) if self.supplies else None
+        return dict(self.supplies[position[_CONTEXT]]) if self.supplies else None
 
-    def encode(self, position: Position) -> int:
+    def encode(self, position: tuple[int, ...]) -> int:
         """A position as one integer. Codes are ordered as positions are."""
-        return position.pile << self.context_bits | position.context
+        return position[_PILE] << self.context_bits | position[_CONTEXT]
 
-    def decode(self, code: int) -> Position:
-        return Position(*divmod(code, 1 << self.context_bits))
+    def decode(self, code: int) -> PilePosition:
+        return PilePosition(*divmod(code, 1 << self.context_bits))

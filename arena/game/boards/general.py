@@ -8,9 +8,9 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from arena.game.arrays import Flags, Ints
-from arena.game.piles import MOST_LEGAL, Piles
-from arena.game.piles_rules import PilesRules
+from arena.game.boards.arrays import Flags, Ints
+from arena.game.model import Game, Start
+from arena.game.piles import MOST_LEGAL, Piles, PilesTable
 from arena.game.solver import solved
 
 _FULL_AT = 200_000  # positions
@@ -22,11 +22,12 @@ _NUMBERS = np.arange(MOST_LEGAL + 1)
 _INDICES = np.append(_NUMBERS, 0)
 
 
-class PilesBoard:
-    def __init__(self, rules: PilesRules) -> None:
+class GeneralBoard:
+    def __init__(self, rules: Game) -> None:
         self.rules = rules
         self.moves: Ints = _NUMBERS
         self.index_of: Ints = _INDICES
+        assert isinstance(rules.table, PilesTable)
         self._table = rules.table
         self._solution = solved(rules) if rules.solve else None
         self._positions: list[Piles] = []
@@ -64,11 +65,11 @@ class PilesBoard:
         each_once = np.unique(codes)
         return each_once[self.order(each_once)]
 
-    def prepare(self, starts: Sequence[Piles]) -> None:
+    def prepare(self, starts: Sequence[Start]) -> None:
         """This board learns as it goes."""
 
-    def starts(self, starts: Sequence[Piles]) -> Ints:
-        return self.encode(map(self._table.start, starts))
+    def starts(self, starts: Sequence[Start]) -> Ints:
+        return self.encode(map(self.rules.start, starts))
 
     def rolls(self, starts: Ints, rng: np.random.Generator) -> Ints:
         return np.zeros(len(starts), np.int64)

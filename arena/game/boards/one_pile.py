@@ -9,9 +9,9 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from arena.game.arrays import TABLE_POSITIONS, Flags, Ints
-from arena.game.positions import OPENING, Position
-from arena.game.rules import LARGEST_START, Rules
+from arena.game.boards.arrays import TABLE_POSITIONS, Flags, Ints
+from arena.game.model import LARGEST_START, OnePileGame, Position, Start
+from arena.game.positions import OPENING, PilePosition
 from arena.game.solver import solved
 
 _NEVER = LARGEST_START + 1  # a pile that no game has
@@ -20,7 +20,7 @@ _NEVER = LARGEST_START + 1  # a pile that no game has
 class OnePileBoard:
     is_full = False
 
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self, rules: OnePileGame) -> None:
         self.rules = rules
         self._table = rules.table
         self._bits = rules.table.context_bits
@@ -40,9 +40,10 @@ class OnePileBoard:
     def decode(self, codes: Ints) -> list[Position]:
         return [self._table.decode(code) for code in codes.tolist()]
 
-    def starts(self, starts: Sequence[int]) -> Ints:
-        fits = (max(starts, default=0) << self._bits) < 2**63
-        piles: Ints = np.array(starts, np.int64 if fits else object)
+    def starts(self, starts: Sequence[Start]) -> Ints:
+        piles: Ints = np.array(starts, np.int64)
+        if int(piles.max(initial=0)) << self._bits >= 2**63:
+            piles = piles.astype(object)
         return (piles << self._bits) | OPENING
 
     def piles(self, codes: Ints) -> Ints:
@@ -109,9 +110,9 @@ class OnePileBoard:
     def distinct(self, codes: Ints) -> Ints:
         return np.unique(codes)
 
-    def prepare(self, starts: Sequence[int]) -> None:
+    def prepare(self, starts: Sequence[Start]) -> None:
         """Make `won_and_stuck` a single look-up for small piles."""
-        size = (max(starts) + 1) << self._bits
+        size = (int(np.array(starts).max()) + 1) << self._bits
         if len(self._verdicts) < size <= TABLE_POSITIONS:
             codes = np.arange(size)
             codes[self._contexts(codes) >= len(self._allowed_count)] = 0  # these stand for no position
@@ -149,7 +150,7 @@ class OnePileBoard:
 
     def _least_piles(self, context: int) -> Ints:
         """By move: the least pile that has room for it."""
-        rooms = [self._table.room(Position(pile, context)) for pile in range(self.rules.moves[-1] + 2)]
+        rooms = [self._table.room(PilePosition(pile, context)) for pile in range(self.rules.moves[-1] + 2)]
         return np.array([bisect_left(rooms, move) for move in self.moves.tolist()])
 
     def _compile_solution(self) -> None:

@@ -2,14 +2,12 @@
 
 from functools import cache, lru_cache, partial
 from operator import itemgetter
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from arena.errors import ArenaError
+from arena.game.model import OnePileGame
 from arena.game.positions import MoveTable, Seat, Supply, other_seat
 from arena.text.language import _
-
-if TYPE_CHECKING:
-    from arena.game.rules import Rules
 
 MOST_CONTEXTS = 500_000
 MOST_TABLE_CELLS = 3_500_000  # contexts times moves
@@ -20,7 +18,7 @@ MOST_TABLE_CELLS = 3_500_000  # contexts times moves
 _Memory = tuple[int, int, Seat | None, int]
 
 
-def _allows(rules: "Rules", last: int, own_last: int, seat: Seat | None) -> tuple[int, ...]:
+def _allows(rules: OnePileGame, last: int, own_last: int, seat: Seat | None) -> tuple[int, ...]:
     """The moves that are allowed, but for the pile and the supply."""
     moves = set(rules.moves_of(seat) if seat else rules.moves)
     if last:
@@ -37,7 +35,7 @@ def _allows(rules: "Rules", last: int, own_last: int, seat: Seat | None) -> tupl
 
 
 @lru_cache(maxsize=64)
-def compile_table(rules: "Rules") -> MoveTable:
+def compile_table(rules: OnePileGame) -> MoveTable:
     """Raises `ArenaError` past the limit on contexts."""
     explorer = _Explorer(rules)
     branch_of = explorer.explore()
@@ -69,7 +67,7 @@ class _Branch(NamedTuple):
 class _Explorer:
     """Many contexts have the same moves, leading to the same contexts. They share a branch, which is followed once."""
 
-    def __init__(self, rules: "Rules") -> None:
+    def __init__(self, rules: OnePileGame) -> None:
         self._rules = rules
         self._most = min(MOST_CONTEXTS, MOST_TABLE_CELLS // len(rules.moves))
         self.branches: list[_Branch] = []

@@ -1,0 +1,1 @@
+"""Games as arrays, so that the referee can advance many at once."""

@@ -1,0 +1,191 @@
+"""A game of one pile, whose moves are amounts."""
+
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal
+
+from arena.game.kinds import subtraction_words
+from arena.game.kinds.contexts import compile_table
+from arena.game.model import Move, OnePileGame, Opening, Position, Seat, Start, Verb
+from arena.game.notation import named_moves
+from arena.game.picture import Faces, Picture
+from arena.game.piles import Piles
+from arena.game.positions import MoveTable, Supply
+from arena.text.language import _, paragraph
+
+_MOST_FACES = 50
+_RING_SIZES = range(3, 9)
+
+
+@dataclass(frozen=True)
+class Subtraction(OnePileGame):
+    moves: tuple[int, ...]
+    forbid_repeat: bool = False
+    forbid_opposite: bool = False
+    only_after: tuple[tuple[int, tuple[int, ...]], ...] = ()
+    misere: bool = False
+    roll: bool = False
+    counts_up: bool = False
+    forbid_own_repeat: bool = False
+    forbid_whole_pile: bool = False
+    supply: Supply = ()
+    growth: int | None = None
+    seat_moves: tuple[tuple[int, ...], ...] = ()
+    overshoot: bool = False
+    solve: bool = True
+
+    game = None  # TEMPORARY
+
+    @property
+    def subtraction(self) -> OnePileGame:
+        return self
+
+    @property
+    def pile_rules(self) -> OnePileGame:
+        return self
+
+    @property
+    def from_one_pile(self) -> bool:
+        return True
+
+    @cached_property
+    def table(self) -> MoveTable:
+        return compile_table(self)
+
+    def __getstate__(self) -> dict[str, object]:
+        """The table can be megabytes, so it does not travel with each job."""
+        return {name: value for name, value in vars(self).items() if name != "table"}
+
+    def check_size(self) -> None:
+        """Raises `ArenaError` if these rules have too many contexts. With only the last move to remember, none do."""
+        if self.forbid_own_repeat or self.supply or self.seat_moves:
+            compile_table(self)
+
+    def openings(self, start: Start) -> list[Opening]:
+        position = self.start(start)
+        rolls = self.legal(position) if self.roll else ()
+        if not rolls:
+            return [Opening((), position)]
+        return [Opening((roll,), self.after(position, roll)) for roll in rolls]
+
+    def longest_game(self, start: Start) -> int:
+        return self.table.longest_game(self.start(start).pile)
+
+    def number_of(self, position: Position, move: Move) -> int:
+        assert isinstance(move, int)
+        return move
+
+    def numbered_moves(self, position: Position, numbers: Iterable[int]) -> tuple[Move, ...]:
+        return tuple(numbers)
+
+    def piles(self, position: Position) -> Piles:
+        return (self.left(position),)
+
+    def lasts(self, position: Position) -> tuple[int | None, ...]:
+        return (self.last(position),)
+
+    def seat(self, position: Position) -> Seat | None:
+        return self.table.seat(position)
+
+    def barred(self, position: Position) -> tuple[int, ...]:
+        seat = self.seat(position)
+        return self._not_allowed(position, self.moves_of(seat) if seat else self.moves)
+
+    def _not_allowed(self, position: Position, moves: tuple[int, ...]) -> tuple[int, ...]:
+        _pile, context = position
+        allowed = set(self.table.allowed[context])
+        return tuple(move for move in moves if move not in allowed)
+
+    def future_key(self, position: Position) -> Hashable:
+        pile, context = position
+        return pile, self.table.following[context]
+
+    def card_numbers(self, position: Position) -> dict[str, int | Piles | None]:
+        own = {"pile": self.left(position), "last": self.last(position), "k": self.moves[-1]}
+        return super().card_numbers(position) | own
+
+    @property
+    def verb(self) -> Verb:
+        return "adds" if self.counts_up else "takes"
+
+    def describe(self) -> str:
+        return paragraph([*subtraction_words.sentences_on_moves(self), *subtraction_words.who_wins(self)])
+
+    def memory_in_words(self, position: Position) -> tuple[str, ...]:
+        return (subtraction_words.memory(self, position),)
+
+    def how_to_type(self) -> str:
+        return _("Type a number, 'hint' or 'quit'.")
+
+    def picture(self, start: Start, position: Position) -> Picture:
+        goal = self.start(start).pile if self.counts_up else None
+        legal = self.legal(position)
+        if len(self.moves) > _MOST_FACES:
+            note = _("Allowed now: {moves:and}.", moves=named_moves(legal)) if legal else ""
+            return Picture("piles", self.piles(position), (note,), goal)
+        barred = self._not_allowed(position, self.moves)
+        supply = self.table.supply(position) or {}
+        faces = Faces(self._shape_of_faces(), self.moves, legal, barred, tuple(supply.items()))
+        note = _("Barred now: {moves:and}.", moves=named_moves(barred)) if barred else ""
+        return Picture("piles", self.piles(position), (note,), goal, faces)
+
+    def _shape_of_faces(self) -> Literal["die", "ring", "tiles"]:
+        if self.forbid_opposite and self.moves == (1, 2, 3, 4, 5, 6):
+            return "die"
+        if self.forbid_repeat and len(self.moves) in _RING_SIZES:
+            return "ring"
+        return "tiles"
+
+    def identity(self) -> tuple[object, ...]:
+        """Counting up changes only how the game is shown, so it stands as False."""
+        first = (self.moves, self.forbid_repeat, self.forbid_opposite, self.only_after, self.misere, self.roll, False)
+        return (*first, *self._optional_fields().items())
+
+    def settings_identity(self) -> str:
+        fields = ", ".join(f"{name}={value!a}" for name, value in self.to_data().items())
+        return f"Rules({fields})"
+
+    def to_data(self) -> dict[str, object]:
+        return {
+            "moves": self.moves,
+            "forbid_repeat": self.forbid_repeat,
+            "forbid_opposite": self.forbid_opposite,
+            "after": self.only_after,
+            "misere": self.misere,
+            "roll": self.roll,
+            "counts_up": self.counts_up,
+            **self._optional_fields(),
+        }
+
+    def _optional_fields(self) -> dict[str, object]:
+        """A rule is left out wherever it has its default, so that adding a rule here changes no seed."""
+        fields = {
+            "forbid_own_repeat": self.forbid_own_repeat,
+            "forbid_whole_pile": self.forbid_whole_pile,
+            "supply": self.supply,
+            "growth": self.growth,
+            "seat_moves": self.seat_moves,
+            "overshoot": self.overshoot,
+            "unsolved": not self.solve,
+        }
+        return {name: value for name, value in fields.items() if value}
+
+    @staticmethod
+    def from_data(fields: dict[str, Any]) -> "Subtraction":
+        return Subtraction(
+            moves=tuple(fields["moves"]),
+            forbid_repeat=fields["forbid_repeat"],
+            forbid_opposite=fields["forbid_opposite"],
+            only_after=tuple((last, tuple(moves)) for last, moves in fields["after"]),
+            misere=fields["misere"],
+            roll=fields["roll"],
+            counts_up=fields["counts_up"],
+            forbid_own_repeat=fields.get("forbid_own_repeat", False),
+            forbid_whole_pile=fields.get("forbid_whole_pile", False),
+            supply=tuple((move, times) for move, times in fields.get("supply", ())),
+            growth=fields.get("growth"),
+            seat_moves=tuple(tuple(moves) for moves in fields.get("seat_moves", ())),
+            overshoot=fields.get("overshoot", False),
+            solve=not fields.get("unsolved", False),
+        )
