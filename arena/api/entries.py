@@ -12,7 +12,7 @@ from arena.config.tournament import BotLine, Config, read_encoding
 from arena.entries.lineup import lineup_of
 from arena.entries.look_alikes import same_as
 from arena.entries.roster.students import Student
-from arena.entries.source.scanning import CARD_SUFFIXES
+from arena.entries.source.languages import CARD
 from arena.errors import ArenaError
 from arena.text.language import _
 
@@ -53,7 +53,7 @@ def entry_rows(path: str, encoding: str | None = None) -> list[EntryRow]:
 
 def _config(text: str) -> Config:
     path = Path(text)
-    if path.suffix.lower() in CARD_SUFFIXES and path.is_file():
+    if path.suffix.lower() in CARD.suffixes and path.is_file():
         keys = read_document(path).value
         is_config = not (isinstance(keys, dict) and "advice" in keys)
     else:

@@ -45,7 +45,7 @@ def entries(path: str, encoding: str | None, as_json: bool) -> None:
     if any(row["same_as"] for row in rows):
         show(
             _(
-                "'Same as' means the same but for names, comments and spacing. "
+                "'Same as' means mostly the same statements, but for their order, names, comments and spacing. "
                 "It is a lead and not a finding: simple bots are often alike without any copying."
             )
         )

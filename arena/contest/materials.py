@@ -11,18 +11,10 @@ from arena.config.tournament import Config
 from arena.contest.folder import Folder
 from arena.contest.handout import digest, filled_in, without_marks
 from arena.contest.starter_words import reword_file
-from arena.text.language import LANGUAGES, N_, language, speaking, translated
+from arena.entries.source.languages import BOT_SUFFIXES
+from arena.text.language import LANGUAGES, language, speaking, translated
 
 HANDOUT = "handout.md"
-# By suffix: what the editor calls it, and its mode in CodeMirror.
-KINDS = {
-    ".py": ("Python", "text/x-python"),
-    ".yaml": (N_("Strategy card"), "text/x-yaml"),
-    ".js": ("JavaScript", "text/javascript"),
-    ".java": ("Java", "text/x-java"),
-    ".c": ("C", "text/x-csrc"),
-    ".cpp": ("C++", "text/x-c++src"),
-}
 
 _BUNDLED = Path(str(resources.files("arena") / "contest" / "templates"))
 _EARLIER_HANDOUTS = (
@@ -71,7 +63,7 @@ def rendered(markdown: str, top_level: int = 1) -> Markup:
 
 def _starter_paths(root: Path) -> list[Path]:
     paths = sorted((root / "starters").glob("*"))
-    return [path for suffix in KINDS for path in paths if path.suffix == suffix and path.is_file()]
+    return [path for suffix in BOT_SUFFIXES for path in paths if path.suffix == suffix and path.is_file()]
 
 
 def _read(path: Path) -> str:

@@ -4,10 +4,11 @@ import re
 from collections.abc import Callable
 from pathlib import PurePath
 
+from arena.entries.source.languages import BOT_SUFFIXES
+
 _FENCED = re.compile(r"(^```.*?^```$)", re.MULTILINE | re.DOTALL)
 _PARAGRAPH = re.compile(r"(?:^|(?<=\n\n))\S.*?(?=\n\n|\n?\Z)", re.DOTALL)
 _BLOCK_COMMENT = re.compile(r"(?<=/\* ).*?(?= \*/)")
-_SLASH_LANGUAGES = (".c", ".cpp", ".java", ".js")
 _SWITCHED_OFF_KEY = re.compile(r"[a-z_]+: ")
 
 
@@ -16,10 +17,10 @@ def reword_file(name: str, text: str, reword: Callable[[str], str]) -> str:
     suffix = PurePath(name).suffix
     if suffix == ".md":
         return "".join(_reword_markdown(piece, reword) for piece in _FENCED.split(text))
-    if suffix in _SLASH_LANGUAGES:
+    mark = BOT_SUFFIXES[suffix].comment_mark if suffix in BOT_SUFFIXES else "#"
+    if mark == "//":
         text = _BLOCK_COMMENT.sub(lambda found: reword(found[0]), text)
-        return _reword_comments(text, "//", reword)
-    return _reword_comments(text, "#", reword)
+    return _reword_comments(text, mark, reword)
 
 
 def _reword_markdown(piece: str, reword: Callable[[str], str]) -> str:

@@ -4,14 +4,15 @@ import glob
 import os
 import re
 from collections.abc import Callable, Sequence
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 import yaml
 
 from arena.config.tournament import BotLine
 from arena.entries.bot import Bot
 from arena.entries.lookup import searched_folder
-from arena.entries.source.scanning import looks_like_a_bot, suffix_of
+from arena.entries.source.languages import PYTHON
+from arena.entries.source.scanning import suffix_of
 from arena.text.language import _, plural
 
 _MOST_NAMED = 20
@@ -22,9 +23,9 @@ def holds_no_bot(bot: Bot) -> bool:
     """As far as its files tell. A bot with a mistake in it is still a bot."""
     if bot.problem:
         return bot.problem.code in ("no_files", "no_bot_file", "several_bot_files")
-    sources = [source for path, source in bot.files.items() if suffix_of(PurePosixPath(path)) == ".py"]
+    sources = [source for path, source in bot.files.items() if suffix_of(path) == ".py"]
     is_test = bot.name.startswith("test_") and any(b"def test_" in source for source in sources)
-    return bot.form == "python" and (is_test or not any(looks_like_a_bot(".py", source) for source in sources))
+    return bot.form == "python" and (is_test or not any(map(PYTHON.is_bot, sources)))
 
 
 def advise(line: BotLine, bots: Sequence[Bot], folder: Path, notify: Callable[[str], None]) -> None:

@@ -3,6 +3,7 @@
 import hashlib
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import PurePosixPath
 from typing import Literal
 
 from arena.entries.roster.students import Submission
@@ -26,6 +27,10 @@ class Bot:
     detail: str = ""
     bundled: bool = False
     submission: Submission = field(default_factory=Submission)
+
+    @property
+    def files_by_path(self) -> dict[PurePosixPath, bytes]:
+        return {PurePosixPath(name): content for name, content in self.files.items()}
 
     @cached_property
     def digest(self) -> str:

@@ -13,25 +13,24 @@ from arena.entries.roster.students import Submission
 from arena.entries.source.archives import ListedFile, Refused, in_zip
 from arena.entries.source.characters import stray_on_lines
 from arena.entries.source.formats import as_source, could_be_a_bot, encoding_problem, source_path
-from arena.entries.source.packages import LOADER, package_files
-from arena.entries.source.scanning import (
+from arena.entries.source.languages import (
     BOT_SUFFIXES,
-    C_SUFFIXES,
-    CARD_SUFFIXES,
-    Files,
-    imported_modules,
+    CARD,
+    PYTHON,
+    USUAL_SUFFIXES,
+    language_of,
     looks_like_a_bot,
     names_offered,
     names_used,
-    same_language,
-    suffix_of,
+    usable_suffixes,
     used_sources,
 )
+from arena.entries.source.packages import LOADER, package_files
+from arena.entries.source.scanning import Files, suffix_of
 from arena.errors import ArenaError
 from arena.text.problems import problem
 
 DOCUMENTS = (".pdf", ".doc", ".docx", ".odt", ".ppt", ".pptx", ".png", ".jpg", ".jpeg", ".mp4", ".mov", ".pyc")
-USUAL_SUFFIXES = (".py", ".ipynb", ".yaml", ".c", ".cpp", ".java", ".js")  # for messages
 
 _DEEPEST_ZIP = 3
 _LONGEST_PATH = 200
@@ -65,14 +64,14 @@ def lone_entry(
     name = source_path(file.path).stem
     try:
         contents = _read([file, *(each for each in own if each.suffix not in DOCUMENTS)], encoding)
-        suffix = suffix_of(source_path(file.path))
+        main = source_path(file.path)
         unread = [as_source(file.path, contents[file.path], encoding)]
-        unread += [content for path, content in contents.items() if path != file.path and suffix_of(path) == suffix]
+        unread += [content for path, content in contents.items() if path != file.path and path.suffix == main.suffix]
         seen = {name, *(path.stem for path in contents)}
         while unread:
-            for module in sorted(names_used(suffix, unread.pop()) - seen):
+            for module in sorted(names_used(main, unread.pop()) - seen):
                 seen.add(module)
-                helper = _helper(module, suffix, neighbour, encoding)
+                helper = _helper(module, main, neighbour, encoding)
                 contents |= helper
                 unread += helper.values()
         return _bot(name, file, contents, encoding)
@@ -80,14 +79,14 @@ def lone_entry(
         return replace(broken(name, refusal.problem), submission=Submission(file=file.path.name))
 
 
-def _helper(module: str, suffix: str, neighbour: Neighbour, encoding: str | None) -> dict[PurePosixPath, bytes]:
-    suffixes = same_language(suffix)
+def _helper(module: str, main: PurePosixPath, neighbour: Neighbour, encoding: str | None) -> dict[PurePosixPath, bytes]:
+    suffixes = usable_suffixes(main)
     found = [file for each in suffixes for file in neighbour(module + each)]
-    if suffix == ".py" and not found:
+    if language_of(main) is PYTHON and not found:
         found = neighbour(module)
     contents = _read((file for file in found if file.suffix in suffixes and not file.problem), encoding)
-    rivals = {path for path, content in contents.items() if looks_like_a_bot(suffix_of(path), content)}
-    if suffix == ".py" and rivals:  # a package that holds a bot is a rival's whole entry
+    rivals = {path for path, content in contents.items() if looks_like_a_bot(path, content)}
+    if language_of(main) is PYTHON and rivals:  # a package that holds a bot is a rival's whole entry
         return {}
     return {path: content for path, content in contents.items() if path not in rivals}
 
@@ -99,12 +98,12 @@ def _bot(name: str, main_file: ListedFile, contents: Files, encoding: str | None
     submission = Submission(file=main_file.handed_in_as or main_file.path.name)
     if reason := next(filter(None, (encoding_problem(path, contents[path]) for path in used)), None):
         return Bot(name, "broken", {main.name: contents[main]}, problem=reason, submission=submission)
-    if suffix_of(main) in CARD_SUFFIXES:
+    if language_of(main) is CARD:
         return replace(_card(name, main.name, contents[main]), submission=submission)
 
     root = _root(main, used, contents)
     files = {str(path.relative_to(root)): content for path, content in contents.items() if root in path.parents}
-    if suffix_of(main) != ".py":
+    if language_of(main) is not PYTHON:
         return Bot(name, "source", files, str(main.relative_to(root)), submission=submission)
     # The entry's own name counts as a folder, since that may be the package that the bot imports from.
     folder = PurePosixPath(name.replace("/", "_") if name.isidentifier() else "entry")
@@ -139,14 +138,14 @@ def _with_converted(main: PurePosixPath, contents: Files, encoding: str | None) 
 
 def _root(main: PurePosixPath, used: list[PurePosixPath], contents: Files) -> PurePosixPath:
     """The folder whose files make up the bot: the main file's, unless a program needs files from beside that."""
-    if suffix_of(main) not in (".java", *C_SUFFIXES):
+    if not language_of(main).is_linked:
         return main.parent
     inside = [path for path in used if main.parent in path.parents]
     at_hand = {name for path in inside for name in names_offered(path, contents[path])}
     outside = [path for path in used if path not in inside and not names_offered(path, contents[path]) & at_hand]
-    has_header_inside = any(suffix_of(path) not in (".java", *C_SUFFIXES) for path in inside)
-    if suffix_of(main) != ".java" and not has_header_inside:  # as with src/pick.cpp and include/pick.h
-        outside += [path for path in used if path not in inside and suffix_of(path) not in C_SUFFIXES]
+    headers = [path for path in used if suffix_of(path) not in BOT_SUFFIXES]
+    if not any(path in inside for path in headers):  # as with src/pick.cpp and include/pick.h
+        outside += headers
     return PurePosixPath(posixpath.commonpath([path.parent for path in (main, *outside)]))
 
 
@@ -203,8 +202,8 @@ def _main_file(files: list[ListedFile], contents: Files) -> ListedFile:
         raise Refused(problem("no_bot_file", found=tuple(file.path.name for file in files), suffixes=USUAL_SUFFIXES))
     if len(candidates) == 1:
         return candidates[0]
-    imported = {module for file in candidates for module in imported_modules(contents[file.path])}
-    used = {name for file in candidates for name in names_used(file.suffix, contents[file.path])}
+    used = {name for file in candidates for name in names_used(file.path, contents[file.path])}
+    imported = {name for file in candidates for name in PYTHON.names_used(contents[file.path])}
 
     def likelihood(file: ListedFile) -> tuple[bool, int, bool, int, bool]:
         stem = source_path(file.path).stem
@@ -223,11 +222,11 @@ def _candidates(files: list[ListedFile], contents: Files) -> list[ListedFile]:
     """The files that may be the bot: the first of these kinds of which there is any."""
     plain = [file for file in files if file.suffix in BOT_SUFFIXES]
     convertible = [file for file in files if file not in plain and could_be_a_bot(file.path)]
-    programs = [file for file in plain if file.suffix not in CARD_SUFFIXES]
+    programs = [file for file in plain if language_of(file.path) is not CARD]
     return (
-        [file for file in plain if looks_like_a_bot(file.suffix, contents[file.path])]
+        [file for file in plain if looks_like_a_bot(file.path, contents[file.path])]
         or [file for file in convertible if holds_a_bot(file)]
-        or [file for file in programs if file.suffix in (".java", *C_SUFFIXES) and b"main" in contents[file.path]]
+        or [file for file in programs if language_of(file.path).is_linked and b"main" in contents[file.path]]
         or programs
         or plain
         or convertible

@@ -12,7 +12,7 @@ from urllib.parse import unquote
 from arena.config.tournament import BotLine, Config
 from arena.entries.advice import advise
 from arena.entries.bot import Bot
-from arena.entries.look_alikes import likenesses
+from arena.entries.look_alikes import look_alike_groups
 from arena.entries.lookup import Found, find_bots, searched_folder
 from arena.entries.reading import Reading
 from arena.entries.register import KnownEntries, read_known_entries, with_roster
@@ -46,8 +46,8 @@ def lineup_of(config: Config, notify: Callable[[str], None], known: KnownEntries
         with config.where("roster").blamed():
             roster = read_roster(config.roster, config.encoding, notify)
     lineup = gather(config, config.bots, notify, roster, known)
-    likeness_of = likenesses(lineup.bots, config.folder)
-    bots = [replace(bot, submission=replace(bot.submission, likeness=likeness_of[bot.name])) for bot in lineup.bots]
+    group_of = look_alike_groups(lineup.bots, config.folder)
+    bots = [replace(bot, submission=replace(bot.submission, likeness=group_of[bot.name])) for bot in lineup.bots]
     return replace(lineup, bots=bots)
 
 

@@ -13,13 +13,14 @@ from arena.config.numbers import tidy
 from arena.config.tournament import BotLine
 from arena.entries.bot import Bot, broken
 from arena.entries.courses.uploads import LARGEST_ENTRY_MB
-from arena.entries.entry import USUAL_SUFFIXES, Neighbour, entry, lone_entry
+from arena.entries.entry import Neighbour, entry, lone_entry
 from arena.entries.folders import entries_among, holds_download, is_download, plain_entries
 from arena.entries.reading import Reading
 from arena.entries.register import KnownEntries
 from arena.entries.source.archives import ListedFile, Refused, file_in_folder, files_in, is_clutter, name_on_disk
 from arena.entries.source.compiling import stamp
 from arena.entries.source.formats import could_be_a_bot
+from arena.entries.source.languages import USUAL_SUFFIXES
 from arena.errors import ArenaError, suggest
 from arena.files import file_name
 from arena.game.hosted import SOLVER_FILES

@@ -1,8 +1,9 @@
+import json
 from pathlib import Path
 
 import pytest
 
-from arena.entries.look_alikes import PRINTED_BOTS, likenesses, look_alikes
+from arena.entries.look_alikes import PRINTED_BOTS, fingerprint, look_alikes
 
 from helpers import GREEDY, REPOSITORY, STARTERS, answer, command, printed_bots, write
 from reading_entries import read_download
@@ -29,7 +30,7 @@ C_DISGUISED = (
 
 
 def are_alike(files):
-    return look_alikes(read_download(files).values(), Path()) == {"ann": ["bob"], "bob": ["ann"]}
+    return look_alikes(list(read_download(files).values()), Path()) == {"ann": ["bob"], "bob": ["ann"]}
 
 
 @pytest.mark.parametrize(
@@ -55,6 +56,29 @@ def test_another_meaning_counts(old, new):
     assert not are_alike({"ann.py": ORIGINAL, "bob.py": ORIGINAL.replace(old, new)})
 
 
+HELPER = "def is_lost(pile):\n    return pile % 9 in (0, 4)\n"
+C_HELPER = "\nint lost(int pile) { return pile % 9 == 0; }\n"
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"ann.py": HELPER + ORIGINAL, "bob.py": DISGUISED + HELPER},
+        {"ann.py": ORIGINAL, "bob.py": "import os, sys\nfrom math import (\n  gcd,\n)\n" + ORIGINAL},
+        {"ann.py": HELPER + ORIGINAL, "bob.py": HELPER + ORIGINAL.replace("    good", "    print(pile)\n    good")},
+        {"ann.c": C + C_HELPER, "bob.c": "#include <math.h>" + C_HELPER + C_DISGUISED},
+    ],
+)
+def test_swapped_functions_an_unused_import_or_one_more_line_hide_no_copy(files):
+    assert are_alike(files)
+
+
+def test_a_starters_own_lines_make_no_look_alikes():
+    starter = (STARTERS / "starter_c.c").read_text()
+    assert not are_alike({"ann.c": starter + C_HELPER, "bob.c": starter + "int twice(int n, int m) { return 2 * n; }"})
+    assert are_alike({"ann.c": starter + C_HELPER, "bob.c": starter + C_HELPER.replace("pile", "n")})
+
+
 def test_other_data_counts():
     code = ORIGINAL + "table = open('table.json')"
     assert not are_alike({"ann/a.py": code, "ann/table.json": "1", "bob/a.py": code, "bob/table.json": "2"})
@@ -74,17 +98,18 @@ def test_nor_is_the_teachers_own_starter_or_no_bot_at_all():
 def test_a_copy_of_one_of_arenas_own_bots_is_a_lead():
     finder = (REPOSITORY / "configs" / "contest" / "period_finder.py").read_text().replace("losing", "lost")
     files = {"ann.py": finder, "bob.py": printed_bots()["docs/bots.md", "searcher.py"], "cat.py": GREEDY}
-    assert look_alikes(read_download(files).values(), Path()) == {
+    assert look_alikes(list(read_download(files).values()), Path()) == {
         "ann": ["configs/contest/period_finder.py"],
         "bob": ["docs/bots.md: searcher.py"],
         "cat": [],
     }
 
 
-def test_the_likenesses_of_the_docs_bots_are_up_to_date():
+def test_the_fingerprints_of_the_docs_bots_are_up_to_date():
     longer = {place: text for place, text in printed_bots().items() if text.count("\n") > 5}
-    found = likenesses(read_download({name: text for (_page, name), text in longer.items()}).values(), Path())
-    assert {f"{page}: {name}": found[Path(name).stem] for page, name in longer} == PRINTED_BOTS
+    bots = read_download({name: text for (_page, name), text in longer.items()})
+    found = {f"{page}: {name}": sorted(fingerprint(bots[Path(name).stem]).statements) for page, name in longer}
+    assert found == json.loads(PRINTED_BOTS.read_bytes()), f"Put this in {PRINTED_BOTS.name}: {json.dumps(found)}"
 
 
 def test_the_entries_command():

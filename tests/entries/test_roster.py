@@ -144,12 +144,12 @@ def with_roster(files, roster=ROSTER, **options):
 
 def test_entries_named_by_id_team_or_name():
     notices = []
-    files = {"Red/bot.py": GREEDY, "7.py": GREEDY, "王小明_作業.py": GREEDY, "A%2FB/x.py": GREEDY, "bot_101.py": GREEDY}
+    files = {"Red/bot.py": GREEDY, "7.py": GREEDY, "王小明_作業.py": GREEDY, "A_B/x.py": GREEDY, "bot_101.py": GREEDY}
     assert students(with_roster(files, notices=notices)) == {
         "Red": [("Ann Lee", "101"), ("Bob Ng", "102")],
         "7": [("Cat Wu", "007")],
         "王小明_作業": [("王小明", "11")],
-        "A%2FB": [("Eve Ho", "105")],
+        "A/B": [("Eve Ho", "105")],
         "bot_101": [],
     }
     assert notices == [

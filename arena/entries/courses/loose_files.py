@@ -12,7 +12,7 @@ from arena.entries.reading import Reading
 from arena.entries.roster.students import Student
 from arena.entries.source.archives import ListedFile
 from arena.entries.source.formats import could_be_a_bot, source_path
-from arena.entries.source.scanning import BOT_SUFFIXES
+from arena.entries.source.languages import BOT_SUFFIXES
 from arena.text.language import _
 
 _SEPARATOR = " - "

@@ -6,8 +6,8 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 
 from arena.entries.source.archives import ListedFile, Refused
-from arena.entries.source.formats import as_source, could_be_a_bot, source_path
-from arena.entries.source.scanning import CODE_SUFFIXES, looks_like_a_bot, names_offered, names_used, suffix_of
+from arena.entries.source.formats import as_source, could_be_a_bot, is_source, source_path
+from arena.entries.source.languages import CODE_SUFFIXES, looks_like_a_bot, names_offered, names_used
 
 LARGEST_ENTRY_MB = 20
 MOST_ENTRY_FILES = 1_000
@@ -19,8 +19,7 @@ _RESUBMISSION_MARK = re.compile(r"-(?:\d{1,2}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-
 
 def peek(file: ListedFile) -> bytes:
     """The source in a file, or nothing if it cannot be had. Reading the entry itself reports why."""
-    is_source = could_be_a_bot(file.path) or file.suffix in CODE_SUFFIXES
-    if not is_source or file.problem or file.size > LARGEST_ENTRY_MB * 2**20:
+    if not is_source(file.path) or file.problem or file.size > LARGEST_ENTRY_MB * 2**20:
         return b""
     try:
         return as_source(file.path, file.read(), None)
@@ -29,12 +28,12 @@ def peek(file: ListedFile) -> bytes:
 
 
 def holds_a_bot(file: ListedFile) -> bool:
-    return looks_like_a_bot(suffix_of(source_path(file.path)), peek(file))
+    return looks_like_a_bot(source_path(file.path), peek(file))
 
 
 def is_past_limits(files: list[ListedFile]) -> bool:
     """Too much to look into before the entry is read, which will refuse it."""
-    sources = [file for file in files if could_be_a_bot(file.path) or file.suffix in CODE_SUFFIXES]
+    sources = [file for file in files if is_source(file.path)]
     return len(sources) > MOST_ENTRY_FILES or sum(file.size for file in sources) > LARGEST_ENTRY_MB * 2**20
 
 
@@ -102,11 +101,11 @@ def _needed(older: list[ListedFile], newer: list[ListedFile]) -> list[ListedFile
     needed: list[ListedFile] = []
     if not any(file.suffix == ".zip" or holds_a_bot(file) for file in newer):
         offered = {name for file in newer for name in names_offered(source_path(file.path), peek(file))}
-        needed = [file for file in older if offered & _names_used(file)]
+        needed = [file for file in older if offered & names_used(source_path(file.path), peek(file))]
     users = [*newer, *needed]
     for user in users:  # which grows
-        wanted = _names_used(user)
         code = peek(user)
+        wanted = names_used(source_path(user.path), code)
         for file in older:
             if file in needed or file.is_folder:
                 continue
@@ -118,7 +117,3 @@ def _needed(older: list[ListedFile], newer: list[ListedFile]) -> list[ListedFile
                 needed.append(file)
                 users.append(file)
     return needed
-
-
-def _names_used(file: ListedFile) -> set[str]:
-    return names_used(suffix_of(source_path(file.path)), peek(file))

@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
-from urllib.parse import unquote
 
 from arena.entries.bot import Bot
 from arena.entries.courses.sites import MOODLE
@@ -87,7 +86,7 @@ class RosterIndex:
 
     def has_exactly(self, text: str) -> bool:
         """Is this the id or the name of a student, or the name of a team?"""
-        return any(self.called(text)) or any(self.called(unquote(text)))
+        return any(self.called(text))
 
 
 def matched(bots: Sequence[Bot], roster: RosterIndex, notify: Callable[[str], None]) -> list[Bot | None]:
@@ -171,22 +170,21 @@ def _same_student(sender: Student, site: str, roster: RosterIndex) -> Student | 
 
 def _named_by(name: str, roster: RosterIndex, notify: Callable[[str], None]) -> list[Student]:
     """The students that a file's or a folder's name stands for."""
-    for text in (name, unquote(name)):  # the contest site writes a / in a name as %2F
-        by_id, team, by_name = roster.called(text)
-        # Where teams and students are both numbered, a student who is in a team hands in under the team's name.
-        if len(by_id) == 1 and not (team and by_id[0].team):
-            if team:
-                notify(
-                    _(
-                        "'{bot}' is both a team and the id of {name}, and is taken as that student's entry. "
-                        "If it is the team's, name it after a member's id.",
-                        bot=name,
-                        name=by_id[0].name,
-                    )
+    by_id, team, by_name = roster.called(name)
+    # Where teams and students are both numbered, a student who is in a team hands in under the team's name.
+    if len(by_id) == 1 and not (team and by_id[0].team):
+        if team:
+            notify(
+                _(
+                    "'{bot}' is both a team and the id of {name}, and is taken as that student's entry. "
+                    "If it is the team's, name it after a member's id.",
+                    bot=name,
+                    name=by_id[0].name,
                 )
-            return by_id
-        if team or len(by_name) == 1:
-            return team or by_name
+            )
+        return by_id
+    if team or len(by_name) == 1:
+        return team or by_name
 
     words = name_words(name)
     long_words = [word for word in words if len(word) >= _SHORTEST_ID_WITHIN_A_NAME]
@@ -205,11 +203,7 @@ def _with_students(bot: Bot, students: Sequence[Student]) -> Bot:
 
 
 def _precedence(bot: Bot, team: str) -> tuple[bool, tuple[int, ...], bool]:
-    return bot.form != "broken", bot.submission.upload, _is_named_after(bot, team)
-
-
-def _is_named_after(bot: Bot, team: str) -> bool:
-    return folded(team) in (folded(bot.name), folded(unquote(bot.name)))
+    return bot.form != "broken", bot.submission.upload, folded(bot.name) == folded(team)
 
 
 def _team_entry(team: str, chosen: Bot, bots: list[Bot], students: list[Student], notify: Callable[[str], None]) -> Bot:
@@ -224,4 +218,4 @@ def _team_entry(team: str, chosen: Bot, bots: list[Bot], students: list[Student]
         )
     paths = tuple(path for bot in bots for path in bot.submission.feedback_paths)
     submission = replace(chosen.submission, students=tuple(students), feedback_paths=paths)
-    return replace(chosen, name=chosen.name if _is_named_after(chosen, team) else team, submission=submission)
+    return replace(chosen, name=chosen.name if folded(chosen.name) == folded(team) else team, submission=submission)

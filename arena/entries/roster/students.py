@@ -24,5 +24,5 @@ class Submission:
     site_name: str = ""  # what that site calls the student or the team
     upload: tuple[int, ...] = ()  # orders the uploads of one download
     feedback_paths: tuple[str, ...] = ()  # where that site's bulk upload wants its note
-    likeness: str = ""  # equal for entries that look alike
+    likeness: str = ""  # the label of its group of look-alikes
     alias: str = ""  # if a live contest has given it one

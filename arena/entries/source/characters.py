@@ -9,7 +9,10 @@ from collections.abc import Collection, Mapping
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from arena.entries.source.scanning import CARD_SUFFIXES, JAVASCRIPT_SUFFIXES, as_text, comment_or_string, suffix_of
+from pygments.token import String
+
+from arena.entries.source.languages import CARD, JAVASCRIPT, SOURCE_SUFFIXES, Language, language_of
+from arena.entries.source.scanning import as_text, suffix_of, tokens
 from arena.text.problems import Problem, problem
 
 _CURLY_QUOTES = dict.fromkeys("\u201c\u201d\u300c\u300d", '"') | dict.fromkeys("\u2018\u2019", "'")
@@ -26,9 +29,10 @@ class Stray(NamedTuple):
 
 
 def stray_character(main: str, files: Mapping[str, bytes], complaint: str) -> Stray | None:
-    """The first on any line that this complaint, of Python's or of a compiler's, names."""
+    """The first stray character on any line that this complaint, of Python's or of a compiler's, names."""
     lines = set(map(int, re.findall(r'\.\w+(?:", line |:)(\d{1,6})', complaint)))
-    named = [name for name in files if name == main or PurePosixPath(name).name in complaint]
+    sources = [name for name in files if suffix_of(name) in SOURCE_SUFFIXES]
+    named = [name for name in sources if name == main or PurePosixPath(name).name in complaint]
     for name in sorted(named, key=lambda name: name != main):
         if stray := stray_on_lines(PurePosixPath(name), files[name], lines):
             return stray
@@ -36,29 +40,30 @@ def stray_character(main: str, files: Mapping[str, bytes], complaint: str) -> St
 
 
 def stray_on_lines(path: PurePosixPath, source: bytes, numbers: Collection[int]) -> Stray | None:
-    suffix = suffix_of(path)
-    text = re.sub("\r\n?", "\n", as_text(source))
-    code = comment_or_string(".py" if suffix in CARD_SUFFIXES else suffix).sub(_only_line_ends, text)
-    for number, (line, its_code) in enumerate(zip(text.split("\n"), code.split("\n"), strict=True), 1):
-        for character in its_code if number in numbers else "":
-            if _is_stray(character, suffix):
+    language = language_of(path)
+    for number, line in enumerate(as_text(source).split("\n"), 1):
+        for character in _code_of(line, language) if number in numbers else "":
+            if _is_stray(character, language):
                 return Stray(_named(character, path.name, number), _spelt_out(line[:_LONGEST_QUOTE]))
     return None
 
 
-def _only_line_ends(found: re.Match[str]) -> str:
-    """Of a comment or a string. A string that is never closed keeps its curly quotes, as one may be meant to."""
-    is_unclosed = found["string"] is not None and not found[0][1:].endswith(found[0][0])
-    return "".join(each for each in found[0] if each == "\n" or (is_unclosed and each in _CURLY_QUOTES))
+def _code_of(line: str, language: Language) -> str:
+    """The line without its comments and strings. A curly quote that was meant to close a string stays."""
+    found = list(tokens(line.rstrip(" \t"), language.lexer))
+    code = "".join(token.text for token in found if not token.is_a(String))
+    if found and found[-1].is_a(String) and not found[-1].text.endswith(("'", '"')):
+        code += "".join(each for each in found[-1].text if each in _CURLY_QUOTES)
+    return code
 
 
-def _is_stray(character: str, suffix: str) -> bool:
+def _is_stray(character: str, language: Language) -> bool:
     if character.isascii():
         return False
-    if suffix in CARD_SUFFIXES:  # their reader takes the other signs, or names them itself
+    if language is CARD:  # its reader takes the other signs, or names them itself
         return character in _CURLY_QUOTES or (_is_invisible(character) and character != "\xa0")
     if character.isspace():
-        return suffix not in JAVASCRIPT_SUFFIXES
+        return language is not JAVASCRIPT
     return _is_invisible(character) or _plain(character) is not None
 
 

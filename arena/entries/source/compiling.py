@@ -19,8 +19,9 @@ from pathlib import Path, PurePosixPath
 
 from arena.entries.bot import Bot
 from arena.entries.source.characters import stray_character
-from arena.entries.source.recipes import LANGUAGES, Language, Recipe
-from arena.entries.source.scanning import is_utf8, suffix_of, used_sources
+from arena.entries.source.languages import Language, language_of, used_sources
+from arena.entries.source.recipes import Recipe
+from arena.entries.source.scanning import is_utf8
 from arena.errors import ArenaError
 from arena.files import replace_file
 from arena.sandbox.pipes import Log, pipes_of
@@ -79,10 +80,6 @@ def stamp(program: str) -> str:
     return f"{status.st_size}-{status.st_mtime_ns}"
 
 
-def _language(bot: Bot) -> Language:
-    return LANGUAGES[suffix_of(bot.main)]
-
-
 def _compiler(language: Language) -> str | None:
     return next(filter(None, map(shutil.which, language.compilers)), None)
 
@@ -90,18 +87,18 @@ def _compiler(language: Language) -> str | None:
 def _check_installed(sources: list[Bot]) -> None:
     by_language = defaultdict(list)
     for bot in sources:
-        by_language[suffix_of(_language(bot).sample.main)].append(bot.name)
+        by_language[language_of(bot.main)].append(bot.name)
     sentences = [
         plural(
             "{bots:and} needs {compilers:or} ({language}), which is not installed.",
             "{bots:and 50} need {compilers:or} ({language}), which is not installed.",
             count=len(names),
             bots=names,
-            compilers=LANGUAGES[suffix].compilers,
-            language=LANGUAGES[suffix].name,
+            compilers=language.compilers,
+            language=language.name,
         )
-        for suffix, names in by_language.items()
-        if not _compiler(LANGUAGES[suffix])
+        for language, names in by_language.items()
+        if not _compiler(language)
     ]
     if sentences:
         remedy = _("Install what is missing, or list those entries under 'exclude'.")
@@ -122,10 +119,10 @@ class _Builder:
     def built(self, bot: Bot) -> Bot:
         if bot.form != "source":
             return bot
-        language = _language(bot)
+        language = language_of(bot.main)
         compiler = _compiler(language)
         assert compiler
-        recipes = language.recipes(bot, self._memory_mb)
+        recipes = self._recipes(bot)
         arguments = [recipe.arguments for recipe in recipes]
         inputs = (VERSION, bot.digest, compiler, stamp(compiler), arguments, self._confinement.enabled)
         cached = cache_folder() / "builds" / f"{hashlib.sha256(ascii(inputs).encode()).hexdigest()}.zip"
@@ -142,8 +139,13 @@ class _Builder:
             return replace(bot, form="broken", problem=stray.problem, detail=stray.detail)
         return replace(bot, form="broken", problem=_problem(bot, build), detail=build.output)
 
+    def _recipes(self, bot: Bot) -> list[Recipe]:
+        recipes = language_of(bot.main).recipes
+        assert recipes
+        return recipes(bot, used_sources(PurePosixPath(bot.main), bot.files_by_path), self._memory_mb)
+
     def _first_that_builds(self, compiler: str, recipes: list[Recipe]) -> _Build:
-        """Or else the last failure."""
+        """The first build that succeeds, or else the last failure."""
         for recipe in recipes:
             build = self._compile(compiler, recipe)
             if build.outcome in (_Compiled.EXHAUSTED, _Compiled.KILLED):  # the machine may have been short for a moment
@@ -157,7 +159,9 @@ class _Builder:
         if failure.outcome is _Compiled.REJECTED and compiler in self._sound_compilers:
             return
         if failure.outcome is not _Compiled.KILLED:
-            failure = self._compile(compiler, language.recipes(language.sample, self._memory_mb)[0])
+            main = f"Sample{language.suffixes[0]}"
+            sample = Bot("sample", "source", {main: language.sample.encode()}, main)
+            failure = self._compile(compiler, self._recipes(sample)[0])
         if failure.outcome is _Compiled.KILLED:
             raise ArenaError(
                 _(
@@ -228,7 +232,7 @@ def _problem(bot: Bot, build: _Build) -> Problem:
         return problem("compile_too_slow", seconds=BUILD_SECONDS)
     if build.outcome is _Compiled.EXHAUSTED:
         return problem("compiler_exhausted")
-    files = {PurePosixPath(name): content for name, content in bot.files.items()}
+    files = bot.files_by_path
     for path in used_sources(PurePosixPath(bot.main), files):
         if not is_utf8(files[path]):
             return problem("compile_error_not_utf8", output=_gist(build.output), path=path.name)

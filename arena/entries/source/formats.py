@@ -6,17 +6,8 @@ import re
 from pathlib import PurePosixPath
 
 from arena.entries.source.archives import Refused
-from arena.entries.source.scanning import (
-    BOT_SUFFIXES,
-    C_SUFFIXES,
-    CARD_SUFFIXES,
-    CODE_SUFFIXES,
-    HEADER_SUFFIXES,
-    as_text,
-    comment_or_string,
-    is_utf8,
-    suffix_of,
-)
+from arena.entries.source.languages import BOT_SUFFIXES, CARD, CPP, PYTHON, SOURCE_SUFFIXES, C, language_of
+from arena.entries.source.scanning import as_text, is_utf8, suffix_of, tokens
 from arena.text.problems import Problem, problem
 
 _UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
@@ -34,7 +25,7 @@ def source_path(path: PurePosixPath) -> PurePosixPath:
     """The name under which a file is used: `bot.py` for `bot.ipynb` and for `bot.py.txt`."""
     if suffix_of(path) == ".ipynb":
         return path.with_suffix(".py")
-    if suffix_of(path) == ".txt" and suffix_of(path.stem) in (*CODE_SUFFIXES, *CARD_SUFFIXES):
+    if suffix_of(path) == ".txt" and suffix_of(path.stem) in SOURCE_SUFFIXES:
         return path.with_name(path.stem)
     return path
 
@@ -43,12 +34,15 @@ def could_be_a_bot(path: PurePosixPath) -> bool:
     return suffix_of(source_path(path)) in BOT_SUFFIXES
 
 
+def is_source(path: PurePosixPath) -> bool:
+    return suffix_of(source_path(path)) in SOURCE_SUFFIXES
+
+
 def as_source(path: PurePosixPath, content: bytes, encoding: str | None) -> bytes:
     """What belongs in the file called `source_path(path)`."""
-    suffix = suffix_of(source_path(path))
     if suffix_of(path) == ".ipynb":
         return _notebook_code(path, content)
-    if not encoding or suffix not in (*CODE_SUFFIXES, *CARD_SUFFIXES) or _names_its_encoding(suffix, content):
+    if not encoding or not is_source(path) or _names_its_encoding(suffix_of(source_path(path)), content):
         return content
     try:
         return content if is_utf8(content) else content.decode(encoding).encode()
@@ -58,20 +52,18 @@ def as_source(path: PurePosixPath, content: bytes, encoding: str | None) -> byte
 
 def encoding_problem(path: PurePosixPath, source: bytes) -> Problem | None:
     """Why a source that is not UTF-8 would fail, or be misread. Stray bytes in a comment usually do no harm."""
-    suffix = suffix_of(path)
-    if source.startswith(_UTF16_MARKS) and suffix not in CARD_SUFFIXES:
+    language = language_of(path)
+    if source.startswith(_UTF16_MARKS) and language is not CARD:
         return problem("utf16", path=path.name)
-    if is_utf8(source) or _names_its_encoding(suffix, source):
+    if is_utf8(source) or _names_its_encoding(suffix_of(path), source):
         return None
-    if suffix in (*C_SUFFIXES, *HEADER_SUFFIXES):
-        found = _SWALLOWS_CODE.search(source)
-        return problem("not_utf8", path=path.name, line=source.count(b"\n", 0, found.start()) + 1) if found else None
-    if suffix in (".py", *CARD_SUFFIXES):
-        text = as_text(source)
-        if suffix == ".py":
-            text = comment_or_string(suffix).sub(r"\g<string>", text)  # drops the comments
-        if stray := _STRAY_BYTE.search(text):
-            return problem("not_utf8", path=path.name, line=text.count("\n", 0, stray.start()) + 1)
+    if language in (C, CPP) and (found := _SWALLOWS_CODE.search(source)):
+        return problem("not_utf8", path=path.name, line=source.count(b"\n", 0, found.start()) + 1)
+    for number, line in enumerate(as_text(source).split("\n"), 1) if language in (PYTHON, CARD) else ():
+        if language is PYTHON and _STRAY_BYTE.search(line):
+            line = "".join(token.text for token in tokens(line, PYTHON.lexer))  # without its comment
+        if _STRAY_BYTE.search(line):
+            return problem("not_utf8", path=path.name, line=number)
     return None
 
 

@@ -1,4 +1,4 @@
-"""How each compiled language is built and run."""
+"""How programs are built and run. The rows of `languages.py` choose among these ways."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -6,16 +6,11 @@ from itertools import pairwise
 from pathlib import PurePosixPath
 
 from arena.entries.bot import Bot
-from arena.entries.source.scanning import (
-    C_SUFFIXES,
-    HEADER_SUFFIXES,
-    looks_like_a_bot,
-    outline,
-    quoted_paths,
-    suffix_of,
-    used_sources,
-)
+from arena.entries.source.scanning import defines_main, outline, quoted_paths, suffix_of
 from arena.files import local_path
+
+NATIVE_SOURCES = (".c", ".cpp", ".cc", ".cxx")
+HEADERS = (".h", ".hpp", ".hh")
 
 _JAVA_FLAGS = ("-XX:+UseSerialGC", "-XX:-UsePerfData", "-XX:TieredStopAtLevel=1")
 _JAVAC_FLAGS = (*(f"-J{flag}" for flag in (*_JAVA_FLAGS, "-Xmx512m")), "-encoding", "UTF-8", "-proc:none", "-nowarn")
@@ -32,50 +27,43 @@ class Recipe:
     run: tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class Language:
-    name: str
-    compilers: tuple[str, ...]
-    # To be tried in turn. The first builds the main file alone, so that stray files beside it do no harm.
-    recipes: Callable[[Bot, int], list[Recipe]]
-    sample: Bot  # a sound program, which tells a broken compiler from a broken entry
+# From a bot, the sources that it uses and its memory in MB, to the recipes to try in turn.
+# The first builds the main file alone, so that stray files beside it do no harm.
+Recipes = Callable[[Bot, list[PurePosixPath], int], list[Recipe]]
 
 
-def _paths(bot: Bot) -> dict[PurePosixPath, bytes]:
-    return {PurePosixPath(name): content for name, content in bot.files.items()}
+def interpreted(program: str, check_flag: str, bot: Bot, used: list[PurePosixPath], memory_mb: int) -> list[Recipe]:
+    main = f"./{local_path(bot.main)}"
+    return [Recipe(bot.files, (check_flag, main), "", (program, main))]
 
 
-def _native(suffix: str, *flags: str) -> Callable[[Bot, int], list[Recipe]]:
-    def recipes(bot: Bot, memory_mb: int) -> list[Recipe]:
-        main = PurePosixPath(bot.main)
-        source = str(main.with_name(main.stem.lstrip("@") + suffix))
-        files = {name: content for name, content in bot.files.items() if name != bot.main}
-        files[source] = bot.files[bot.main]
-        folders = sorted({str(path.parent) for path in _paths(bot) if suffix_of(path) in HEADER_SUFFIXES} - {"."})
-        includes = [f"-I./{local_path(folder)}" for folder in folders]
+def native(suffix: str, flags: tuple[str, ...], bot: Bot, used: list[PurePosixPath], memory_mb: int) -> list[Recipe]:
+    main = PurePosixPath(bot.main)
+    source = str(main.with_name(main.stem.lstrip("@") + suffix))
+    files = {name: content for name, content in bot.files.items() if name != bot.main}
+    files[source] = bot.files[bot.main]
+    folders = sorted({str(path.parent) for path in bot.files_by_path if suffix_of(path) in HEADERS} - {"."})
+    includes = [f"-I./{local_path(folder)}" for folder in folders]
 
-        def recipe(*extras: str) -> Recipe:
-            arguments = ("-O2", "-w", "-o", _BINARY, f"./{local_path(source)}", *extras, *flags)
-            return Recipe(files, arguments, _BINARY, (f"./{_BINARY}",))
+    def recipe(*extras: str) -> Recipe:
+        arguments = ("-O2", "-w", "-o", _BINARY, f"./{local_path(source)}", *extras, *flags)
+        return Recipe(files, arguments, _BINARY, (f"./{_BINARY}",))
 
-        choices = [[], *([*includes, *(f"./{local_path(str(path))}" for path in each)] for each in _linked(bot))]
-        return [recipe(*extras) for extras in dict.fromkeys(map(tuple, choices))]
-
-    return recipes
+    choices = [[], *([*includes, *(f"./{local_path(str(path))}" for path in each)] for each in _linked(bot, used))]
+    return [recipe(*extras) for extras in dict.fromkeys(map(tuple, choices))]
 
 
-def _linked(bot: Bot) -> tuple[list[PurePosixPath], list[PurePosixPath]]:
+def _linked(bot: Bot, used: list[PurePosixPath]) -> tuple[list[PurePosixPath], list[PurePosixPath]]:
     """The sources that may be compiled along with the main file: those whose headers it uses, and all of them."""
-    files = _paths(bot)
-    used = used_sources(PurePosixPath(bot.main), files)
+    files = bot.files_by_path
     included = {path.name for user in used for path in quoted_paths(files[user])}
     others = [
         path
         for path, content in sorted(files.items())
-        if suffix_of(path) in C_SUFFIXES
+        if suffix_of(path) in NATIVE_SOURCES
         and str(path) != bot.main
         and path.name not in included
-        and not looks_like_a_bot(suffix_of(path), content)
+        and not defines_main(content, "c")
     ]
     return [path for path in others if path in used], others
 
@@ -88,7 +76,7 @@ class _JavaFile:
 
 
 def _java_file(source: bytes) -> _JavaFile:
-    tokens = outline(source, ".java")
+    tokens = outline(source, "java")
     package: tuple[str, ...] = ()
     if tokens[:1] == ["package"] and ";" in tokens:
         package = tuple(filter(str.isidentifier, tokens[1 : tokens.index(";")]))[:20]
@@ -121,10 +109,10 @@ def _java_file(source: bytes) -> _JavaFile:
     return _JavaFile(package, [*public_types, main_class.partition("$")[0]][0], main_class)
 
 
-def _java(bot: Bot, memory_mb: int) -> list[Recipe]:
+def java(bot: Bot, used: list[PurePosixPath], memory_mb: int) -> list[Recipe]:
     files = {
         path: content.removeprefix(_BYTE_ORDER_MARK) if suffix_of(path) == ".java" else content
-        for path, content in _paths(bot).items()
+        for path, content in bot.files_by_path.items()
     }
     main_path = PurePosixPath(bot.main)
     main = _java_file(files[main_path])
@@ -138,43 +126,9 @@ def _java(bot: Bot, memory_mb: int) -> list[Recipe]:
     as_given = {str(path): content for path, content in files.items() if path != main_path}
     # Each helper that it uses, in a folder of its own, under the name that javac wants.
     helpers: dict[tuple[tuple[str, ...], str], bytes] = {}
-    for path in used_sources(main_path, files)[1:]:
+    for path in used[1:]:
         helper = _java_file(files[path])
         helpers.setdefault((helper.package, helper.name), files[path])
     helpers.pop((main.package, main.name), None)
     named = {"/".join(("sources", *package, f"{name}.java")): content for (package, name), content in helpers.items()}
     return [recipe(as_given), recipe(named)] if named else [recipe(as_given)]
-
-
-def _javascript(bot: Bot, memory_mb: int) -> list[Recipe]:
-    main = f"./{local_path(bot.main)}"
-    return [Recipe(bot.files, ("--check", main), "", ("node", main))]
-
-
-def _sample(file: str, source: str) -> Bot:
-    return Bot("sample", "source", {file: source.encode()}, file)
-
-
-_C = Language(
-    "C",
-    ("cc", "gcc", "clang"),
-    _native(".c", "-lm", "-pthread"),
-    _sample("sample.c", '#include <stdio.h>\nint main(void) { puts("1"); }\n'),
-)
-_CPP = Language(
-    "C++",
-    ("c++", "g++", "clang++"),
-    _native(".cpp", "-std=c++20", "-pthread"),
-    _sample("sample.cpp", "#include <iostream>\nint main() { std::cout << 1; }\n"),
-)
-_JAVA = Language(
-    "Java", ("javac",), _java, _sample("Sample.java", "class Sample { public static void main(String[] a) {} }\n")
-)
-_JAVASCRIPT = Language("JavaScript", ("node",), _javascript, _sample("sample.js", "console.log(1);\n"))
-
-LANGUAGES = {
-    ".c": _C,
-    **dict.fromkeys((".cpp", ".cc", ".cxx"), _CPP),
-    ".java": _JAVA,
-    **dict.fromkeys((".js", ".mjs", ".cjs"), _JAVASCRIPT),
-}

@@ -43,7 +43,10 @@ def filled_gradebook(
             )
         )
 
-    notices = _points_notices(book.points(target), points)
+    notices = []
+    if (possible := book.points(target)) not in (None, points):
+        scales = {"possible": possible, "points": points}
+        notices = [_("The sheet gives this column {possible:g} points, but the marks are out of {points:g}.", **scales)]
     unmatched = _NOT_ON_ROSTER if roster else _NOT_MATCHED if strangers else _NO_ENTRY
     left_as_before = defaultdict(list)
     filled = []
@@ -89,18 +92,6 @@ def _grades(standings: Standings) -> Iterator[Grade]:
             yield Grade(student, entrant.submission, entrant.name, scores[entrant.name])
     for student in absent_students(standings.manifest):
         yield Grade(student, Submission(), "", 0)
-
-
-def _points_notices(possible: float | None, points: float) -> list[str]:
-    if possible in (None, points):
-        return []
-    return [
-        _(
-            "The sheet gives this column {possible:g} points, but the marks are out of {points:g}.",
-            possible=possible,
-            points=points,
-        )
-    ]
 
 
 def _doubts(book: Gradebook, placement: Placement, filled: list[int]) -> Iterator[str]:

@@ -57,6 +57,8 @@ def label(name: str, student_id: str) -> str:
 class Gradebook(ABC):
     """Rows are known by the numbers that a spreadsheet shows."""
 
+    _id_column = 0
+
     def __init__(self, sheet: Sheet, file: str) -> None:
         self.sheet = sheet
         self.file = file
@@ -73,8 +75,8 @@ class Gradebook(ABC):
     @abstractmethod
     def name(self, number: int) -> str: ...
 
-    @abstractmethod
-    def label(self, number: int) -> str: ...
+    def label(self, number: int) -> str:
+        return label(self.name(number), cell(self.students[number], self._id_column))
 
     @abstractmethod
     def id_columns(self, target: int) -> list[int]:
@@ -175,9 +177,6 @@ class _CanvasGradebook(Gradebook):
     def name(self, number: int) -> str:
         return " ".join(self.students[number][: self._id_column])
 
-    def label(self, number: int) -> str:
-        return label(self.name(number), cell(self.students[number], self._id_column))
-
     def id_columns(self, target: int) -> list[int]:
         return [self.titles.index(title) for title in _CANVAS_IDS if title in self.titles]
 
@@ -227,9 +226,6 @@ class _MoodleWorksheet(Gradebook):
 
     def name(self, number: int) -> str:
         return cell(self.students[number], 1)
-
-    def label(self, number: int) -> str:
-        return label(self.name(number), cell(self.students[number], 0))
 
     def id_columns(self, target: int) -> list[int]:
         """The participant's number is not among them: it would mark another student if it happened to equal an id."""

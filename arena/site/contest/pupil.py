@@ -4,7 +4,6 @@ import re
 import secrets
 import time
 from contextlib import suppress
-from pathlib import PurePath
 
 from flask import flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
@@ -19,6 +18,7 @@ from arena.contest.marking import Upload
 from arena.contest.services import MOST_UPLOADS
 from arena.contest.sources import text_of
 from arena.contest.versions import LARGEST_UPLOAD_MB, MOST_KEPT_MB, MOST_VERSIONS, Version, digest_of
+from arena.entries.source.languages import language_of
 from arena.errors import ArenaError
 from arena.site.contest import version_pages
 from arena.site.contest.access import contest, current_pupil, open_to, services, too_large
@@ -40,7 +40,7 @@ def write() -> str:
     return render_template(
         "contest/write.html",
         file_name=name,
-        kinds={each: materials.KINDS[PurePath(each).suffix] for each in starters},
+        languages_of={each: language_of(each) for each in starters},
         starter=starters[name],
         draft=contest.drafts.latest(pupil.key, name),
         entrant=contest.entrants.get(pupil.entrant),
