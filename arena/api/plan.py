@@ -7,11 +7,10 @@ from itertools import product
 from pathlib import Path
 
 from arena.api.messages import progress, tell
-from arena.api.setup import confinement_for, solvable_rule_sets
+from arena.api.setup import confinement_for, ready_to_play, solvable_rule_sets
 from arena.config.tournament import Config
 from arena.entries.bot import Bot
 from arena.entries.roster.students import Student
-from arena.entries.source.compiling import compile_bots
 from arena.errors import ArenaError
 from arena.game.board import board_of
 from arena.game.rules import Rules
@@ -121,7 +120,7 @@ def make_plan(
     if exact and has_matches:
         with open_player_cache(config.limits, confinement) as player_cache:
             _refuse_impure([bot.name for bot in bots if not _is_pure(bot, config, player_cache)])
-    bots = compile_bots(bots, confinement, config.limits.memory_mb)
+    bots = ready_to_play(bots, config, confinement)
     names = sorted(bot.name for bot in bots)
     if only:
         pairing = pairings.with_one_bot(only, names)

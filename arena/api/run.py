@@ -11,11 +11,10 @@ from typing import TYPE_CHECKING
 
 from arena.api.messages import tell
 from arena.api.plan import Plan, make_plan
-from arena.api.setup import settings, whole_number, worker_count
+from arena.api.setup import ready_to_play, settings, whole_number, worker_count
 from arena.config.lookup import Source
 from arena.config.tournament import Config
 from arena.entries.lineup import Lineup, lineup_of
-from arena.entries.source.compiling import compile_bots
 from arena.errors import ArenaError
 from arena.files import file_name
 from arena.players.player_cache import open_player_cache
@@ -88,7 +87,7 @@ def run_lineup(
     claims, claimed = claimed_bots(config, lineup.bots)
     plan = make_plan(config, lineup.bots, [folder, *lineup.places], exact)
     limits, confinement = config.limits, plan.confinement
-    claimed = compile_bots(claimed, confinement, limits.memory_mb)
+    claimed = ready_to_play(claimed, config, confinement)
 
     pool = DaskWorkers(scheduler, limits, confinement) if scheduler else LocalWorkers(workers, limits, confinement)
     with closing(pool), locked(folder), connect(folder, create=True) as connection:

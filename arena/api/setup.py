@@ -1,7 +1,7 @@
 """What every job does before it runs a bot."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from numbers import Integral
@@ -15,6 +15,7 @@ from arena.config.tournament import Config, read_bot_line, read_confine
 from arena.entries.bot import Bot
 from arena.entries.lookup import find_bot
 from arena.entries.source.compiling import compile_bots
+from arena.entries.source.libraries import with_library_stamps
 from arena.errors import ArenaError
 from arena.game.rules import RuleSet
 from arena.game.solving.reach import check_solvable
@@ -94,6 +95,10 @@ def confinement_for(config: Config, places: Iterable[Path] = ()) -> Confinement:
     return Confinement(enabled=config.confine != "off", required=config.confine == "required", private=private)
 
 
+def ready_to_play(bots: Sequence[Bot], config: Config, confinement: Confinement) -> list[Bot]:
+    return compile_bots(with_library_stamps(bots), confinement, config.limits.memory_mb)
+
+
 @contextmanager
 def players_for(
     config: Config, bots: list[Bot], places: Iterable[Path] = ()
@@ -102,6 +107,6 @@ def players_for(
     confinement = confinement_for(config, places)
     if not all(bot.card for bot in bots):
         tell(check_guards(confinement))
-    ready = compile_bots(bots, confinement, config.limits.memory_mb)
+    ready = ready_to_play(bots, config, confinement)
     with open_player_cache(config.limits, confinement) as player_cache:
         yield player_cache, ready

@@ -19,7 +19,8 @@ from arena.contest.marking import Mark
 from arena.contest.marks import insert_mark
 from arena.contest.runs import Placing, Table
 from arena.errors import ArenaError
-from arena.store.scores import total_score
+from arena.store.migrations.format_3 import converted_part
+from arena.store.scores import PartScore, total_score
 from arena.store.serialising import from_data, to_data
 from arena.text.language import LANGUAGES
 
@@ -127,7 +128,7 @@ def _copy_work(connection: sqlite3.Connection, deadline: float | None) -> None:
     )
     for digest, details in connection.execute("SELECT digest, CAST(details AS BLOB) FROM old_marks").fetchall():
         with suppress(ValueError):  # a damaged one is made again, as all of them are
-            parts = from_data(json.loads(details) | {"score": None}, Mark).parts
+            parts = from_data(list(map(converted_part, json.loads(details)["parts"])), tuple[PartScore, ...])
             insert_mark(connection, digest, Mark(parts, total_score(parts)), is_stale=True)
 
 

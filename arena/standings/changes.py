@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
-from arena.standings.ratings import Rate
-from arena.standings.shared_pairs import Move, has_moved
+from arena.standings.shared_pairs import Move
 from arena.store.manifest import ScoreVerdict
+from arena.store.rates import Rate, has_moved
 from arena.store.reader import Reader
 from arena.store.runs import ClaimId, PastRun
 
@@ -47,7 +47,6 @@ class Changes:
     run: PastRun
     before: PastRun | None
     items: list[Change]
-    is_on_shared_pairs: bool  # false for a run of an earlier release, which kept only each bot's whole win rate
 
     def of_kind(self, *kinds: Kind) -> list[Change]:
         return [change for change in self.items if change.kind in kinds]
@@ -66,7 +65,6 @@ def changes(store: Reader) -> Changes:
     now = _standings(store, run)
     before = None
     items: list[Change] = []
-    is_on_shared_pairs = store.win_rate_moves(run.number) is not None
     if run.compared_with is not None:
         before = store.run(run.compared_with)
         earlier = _standings(store, before)
@@ -76,8 +74,7 @@ def changes(store: Reader) -> Changes:
         same_schedule = before.settings == run.settings and not sampled
         exact = store.manifest.exact and not sampled
         items += _changed_bots(earlier, now, exact, same_schedule)
-        moves = _recorded_moves(store, before, run) if is_on_shared_pairs else _whole_moves(earlier, now, exact)
-        for bot, (was, is_now) in moves.items():
+        for bot, (was, is_now) in _recorded_moves(store, before, run).items():
             if bot in earlier and bot in now:
                 items.append(Change("win_rate_rose" if is_now > was else "win_rate_fell", bot, was, is_now))
 
@@ -89,7 +86,7 @@ def changes(store: Reader) -> Changes:
         if not claim.as_expected:
             score = claim.score if isinstance(claim, ScoreVerdict) else None
             items.append(Change("unexpected_verdict", ClaimId.of(claim), claim.expect, claim.verdict, score))
-    return Changes(run, before, items, is_on_shared_pairs)
+    return Changes(run, before, items)
 
 
 def changed_settings(before: PastRun, run: PastRun) -> list[str]:
@@ -115,13 +112,8 @@ def _recorded_moves(store: Reader, before: PastRun, run: PastRun) -> dict[str, M
     """Each run notes the moves since the one before it. Those of runs that were never reported are still news."""
     moves: dict[str, Move] = {}
     for number in range(before.number + 1, run.number + 1):
-        moves |= store.win_rate_moves(number) or {}
+        moves |= store.win_rate_moves(number)
     return moves
-
-
-def _whole_moves(before: dict[str, _Standing], now: dict[str, _Standing], exact: bool) -> dict[str, Move]:
-    rates = {bot: (before[bot].wins, standing.wins) for bot, standing in now.items() if bot in before}
-    return {bot: (old.share, new.share) for bot, (old, new) in rates.items() if has_moved(old, new, exact, len(now))}
 
 
 def _changed_verdicts(before: PastRun, run: PastRun, came_or_left: set[str]) -> Iterator[Change]:

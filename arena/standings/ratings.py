@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable
 from statistics import NormalDist
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,29 +17,6 @@ _Z = NormalDist().inv_cdf(0.975)
 _MOST_NEWTON_STEPS = 200
 _LONGEST_STEP = 2
 _MOST_SOLVER_STEPS = 2000
-
-
-class Rate(NamedTuple):
-    """How often something happened to a bot in its games."""
-
-    times: float
-    games: float
-    extra_variance: float = 0  # see `Standings.extra_variance`
-
-    @property
-    def share(self) -> float:
-        return self.times / self.games if self.games else math.nan
-
-
-def differs(one: Rate, other: Rate, comparisons: int = 1, shared: float = 0) -> bool:
-    """Do two rates differ by more than chance? Over all comparisons together, a false alarm has a chance of 1%.
-
-    `shared` is the share of their games that two bots played against each other, where luck counts twice.
-    """
-    pooled = (one.times + other.times) / (one.games + other.games)
-    variance = pooled * (1 - pooled) * (1 / one.games + 1 / other.games) + one.extra_variance + other.extra_variance
-    error = math.sqrt(max(0, variance) * (1 + shared))
-    return abs(one.share - other.share) > error * NormalDist().inv_cdf(1 - 0.005 / comparisons)
 
 
 def wilson_interval(wins: Floats, games: Floats) -> tuple[Floats, Floats]:

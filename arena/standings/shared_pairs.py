@@ -5,10 +5,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from arena.standings.ratings import Rate, differs
 from arena.standings.tables import Standings
-
-_SMALLEST_MOVE = 0.0005  # anything less rounds to nothing
+from arena.store.rates import Rate, has_moved
 
 Move = tuple[float, float]  # a win rate before, and now
 
@@ -40,10 +38,6 @@ def win_rate_moves(before: Pairs, now: Pairs) -> dict[str, Move]:
         if has_moved(was, is_now, before.exact and now.exact, comparisons=len(bots)):
             moves[bots[number]] = (was.share, is_now.share)
     return moves
-
-
-def has_moved(was: Rate, is_now: Rate, exact: bool, comparisons: int) -> bool:
-    return abs(was.share - is_now.share) > _SMALLEST_MOVE and (exact or differs(was, is_now, comparisons))
 
 
 def _by_pair(totals: pd.DataFrame, bots: list[str]) -> pd.DataFrame:

@@ -15,7 +15,8 @@ from arena.config.tournament import RANK_COLUMNS, RankColumn
 from arena.game import notation
 from arena.standings.columns import worked_out
 from arena.standings.ranks import Ranking, ranking
-from arena.standings.ratings import Floats, Rate, differs, elo, interval
+from arena.standings.ratings import Floats, elo, interval
+from arena.store.rates import Rate, differs
 from arena.store.reader import Reader
 from arena.store.records import TOTALS, Forfeit
 from arena.store.runs import STANDING_COLUMNS, VERSION_DIGITS
@@ -171,7 +172,7 @@ class Standings:
         return conduct
 
     def history_columns(self, moves: Mapping[str, tuple[float, float]]) -> dict[str, list[object]]:
-        """What the history keeps of this run: a list for each of `STANDING_COLUMNS`, and two that came later."""
+        """What the history keeps of this run: a list for each of `STANDING_COLUMNS`."""
         board = self.leaderboard
         versions = {bot.name: bot.digest[:VERSION_DIGITS] for bot in self.manifest.bots}
         settled_names = {bot.name: bot.name if bot.bundled else bot.submission.alias for bot in self.manifest.bots}

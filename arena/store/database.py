@@ -12,16 +12,8 @@ from typing import Any
 
 from arena.errors import ArenaError
 from arena.files import folder_lock
-from arena.store.format_1 import migrate
-from arena.store.schema import (
-    APPLICATION_ID,
-    FORMAT,
-    OLDEST_READ_AS_IT_IS,
-    Damaged,
-    LatestRun,
-    check_rows,
-    create_tables,
-)
+from arena.store.migrations import migrate
+from arena.store.schema import APPLICATION_ID, FORMAT, Damaged, LatestRun, check_rows, create_tables
 from arena.text.language import _
 
 STORE = "arena.db"
@@ -72,16 +64,11 @@ def unfinished() -> ArenaError:
 @contextmanager
 def _for_writing(path: Path) -> Iterator[sqlite3.Connection]:
     with _opened(path) as connection:
-        version = _format_of(connection, path)
-        if version is None:
+        if _format_of(connection, path) is None:
             _create(connection)
         _make_current(connection, path)
         # With a write-ahead log, readers and the writer never wait for each other.
         connection.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
-        if version != FORMAT:
-            connection.executescript(f"PRAGMA user_version = {FORMAT}")
-        if version == 1:
-            connection.executescript("PRAGMA incremental_vacuum")
         yield connection
 
 
@@ -91,7 +78,7 @@ def _for_reading(path: Path) -> Iterator[sqlite3.Connection]:
     if os.access(path, os.W_OK) and os.access(path.parent, os.W_OK):
         with _opened(path) as connection:
             connection.execute("BEGIN")
-            if (_format_of(connection, path) or 0) >= OLDEST_READ_AS_IT_IS:
+            if _format_of(connection, path) == FORMAT:
                 _make_current(connection, path)
                 yield connection
                 return
@@ -165,10 +152,11 @@ def _make_current(connection: sqlite3.Connection, path: Path) -> None:
         is_cut = path.stat().st_size % _pragma(connection, "page_size") and not _journals(path)
         if is_cut or _pragma(connection, "integrity_check(1)") != "ok":
             raise Damaged
-        if _pragma(connection, "user_version") == 1:
-            migrate(connection)
-        else:
+        version = _pragma(connection, "user_version")
+        if version == FORMAT:
             check_rows(connection)
+        else:
+            migrate(connection, version)
 
 
 def _journals(path: Path) -> dict[str, Path]:

@@ -10,7 +10,6 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from arena.config.lookup import bundled
 from arena.errors import ArenaError
 from arena.game.rules import Start
 from arena.store.database import unfinished
@@ -69,9 +68,8 @@ class Reader:
             if block in published
         )
         frame = pd.DataFrame(np.fromiter(rows, np.dtype((np.int64, 4))), columns=["block", "slice", "one", "other"])
-        used = {int(number): self._slices[number] for number in frame["slice"].unique()}
         frame["rules"] = frame["slice"].map(
-            {number: rule_numbers[slice_.rules_name] for number, slice_ in used.items()}
+            {number: rule_numbers[slice_.rules_name] for number, slice_ in self._slices.items()}
         )
         frame["place"] = frame["slice"].map({number: place for place, number in enumerate(self._slices)})
         return frame.sort_values(["rules", "one", "other", "place"]).drop(columns="place").set_index("block")
@@ -97,7 +95,7 @@ class Reader:
 
     @cached_property
     def scores(self) -> dict[str, list[PartScore]]:
-        """By bot. It is empty for a run from before there were scores."""
+        """The parts of each bot's score, for the bots that have any."""
         packed = dict(self._db.execute("SELECT id, part FROM scores"))
         return {
             bot: [from_data(unpack_json(packed[part]), PartScore) for part in parts]
@@ -106,12 +104,11 @@ class Reader:
 
     @cached_property
     def total_scores(self) -> dict[str, float | None]:
-        """Of every bot."""
         return {bot: total_score(self.scores.get(bot, ()), self.manifest.rule_sets) for bot in self.bots}
 
     @cached_property
     def previous_scores(self) -> dict[str, float | None]:
-        """Of the bots in the run before."""
+        """The scores in the run that this one is compared with."""
         before = self.run(self.latest_run).compared_with if self.latest_run else None
         if before is None:
             return {}
@@ -130,8 +127,7 @@ class Reader:
         rows_of_slice: dict[Any, Any] = self.blocks.groupby("slice").indices
         rounds: dict[tuple[str, tuple[Start, ...]], list[int]] = {}
         for number, slice_ in self._slices.items():
-            if number in rows_of_slice:
-                rounds.setdefault((slice_.rules_name, slice_.starts), []).append(number)
+            rounds.setdefault((slice_.rules_name, slice_.starts), []).append(number)
         ids = self.blocks.index.to_numpy()
         pairs = self.blocks[["one", "other"]].to_numpy()
         for (rules, starts), numbers in rounds.items():
@@ -202,16 +198,12 @@ class Reader:
         names: dict[str, str] = {}
         for run in range(1, self.latest_run + 1):
             columns = self.standing_columns(run)
-            # Earlier releases did not note it, and then the name alone must tell a bundled bot.
-            settled = columns.get("settled_name") or [bot if bot in bundled("bots") else "" for bot in columns["bot"]]
-            names.update(sorted(zip(columns["bot"], settled, strict=True)))
+            names.update(sorted(zip(columns["bot"], columns["settled_name"], strict=True)))
         return names
 
-    def win_rate_moves(self, run: int) -> dict[str, tuple[float, float]] | None:
-        """Since the run just before it, on the pairs that they share. None for a run of an earlier release."""
+    def win_rate_moves(self, run: int) -> dict[str, tuple[float, float]]:
+        """The win rates that moved since the run just before, on the pairs that the two runs share."""
         columns = self.standing_columns(run)
-        if "win_rate_move" not in columns:
-            return None
         return {bot: tuple(move) for bot, move in zip(columns["bot"], columns["win_rate_move"], strict=True) if move}
 
     def former_bots(self) -> set[str]:
@@ -221,15 +213,17 @@ class Reader:
 
     @cached_property
     def _slices(self) -> dict[int, Slice]:
-        """In the order of the config, and then of their starts. Some may belong to a run that has not finished."""
-        shared_starts: dict[bytes | str, tuple[Start, ...]] = {}
+        """The latest run's slices, in the order of the config and then of their starts."""
+        published = set(self._latest.blocks)
+        used = {number for block, number in self._db.execute("SELECT id, slice FROM blocks") if block in published}
+        shared_starts: dict[str, tuple[Start, ...]] = {}
         slices = {}
         for number, rules, starts, games, round_ in self._db.execute(
             "SELECT id, rules, starts, games, round FROM slices"
         ):
-            if starts not in shared_starts:
-                shared_starts[starts] = unpack_starts(starts)
-            if rules in self.rules:
+            if number in used:
+                if starts not in shared_starts:
+                    shared_starts[starts] = unpack_starts(starts)
                 slices[number] = Slice(rules, shared_starts[starts], games, round_)
         places = {name: place for place, name in enumerate(self.rules)}
         return dict(

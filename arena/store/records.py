@@ -1,5 +1,6 @@
 """What a played block leaves behind, and how its games are packed."""
 
+import json
 import struct
 import zlib
 from collections.abc import Sequence
@@ -83,17 +84,12 @@ class Remarks(NamedTuple):
     output: str
 
 
-def pack_starts(starts: Sequence[Start]) -> bytes | str:
-    """Bytes for one pile, and text for several."""
-    if isinstance(starts[0], tuple):
-        return ",".join(map(notation.written, starts))
-    return np.array(starts, "<i8").tobytes()
+def pack_starts(starts: Sequence[Start]) -> str:
+    return json.dumps(list(map(notation.to_data, starts)))
 
 
-def unpack_starts(packed: bytes | str) -> tuple[Start, ...]:
-    if isinstance(packed, str):
-        return tuple(map(notation.from_data, packed.split(",")))
-    return tuple(np.frombuffer(packed, "<i8").tolist())
+def unpack_starts(packed: str) -> tuple[Start, ...]:
+    return tuple(map(notation.from_data, json.loads(packed)))
 
 
 def pack_totals(one: Sequence[float], other: Sequence[float]) -> bytes:

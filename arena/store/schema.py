@@ -9,8 +9,7 @@ from typing import Any
 
 import numpy as np
 
-FORMAT = 3
-OLDEST_READ_AS_IT_IS = 2  # format 3 only adds games with several piles, and games that are not solved
+FORMAT = 4
 APPLICATION_ID = int.from_bytes(b"ARNA")
 
 COLUMNS = {

@@ -1,4 +1,4 @@
-"""Turns dataclasses and named tuples into data for JSON, and back. What older data lacks takes its default.
+"""Turns dataclasses and named tuples into data for JSON, and back. A field that the data lacks takes its default.
 
 A dataclass is an object, and a named tuple an array. Bytes that are hashed are never made here: see `identity.py`.
 """
@@ -8,12 +8,9 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, Any, TypeVar, get_type_hints
 
-from arena.config.tournament import RankColumn
 from arena.game.identity import rule_set_from_data, rule_set_to_data
 from arena.game.rules import RuleSet
-from arena.store.manifest import ListedBot, Manifest
-from arena.store.records import Game, Remarks
-from arena.store.scores import PartScore
+from arena.store.records import Remarks
 from arena.text.language import Text
 from arena.text.problems import Problem
 
@@ -21,13 +18,6 @@ if TYPE_CHECKING:
     from cattrs import Converter
 
 Value = TypeVar("Value")
-
-# Fields that have been renamed since they were first stored. A named tuple that is listed here is an object.
-_STORED_AS: dict[type, dict[str, str]] = {
-    Game: {"rules_name": "rules"},
-    PartScore: {"rules_name": "rules", "faults": "failures", "always_fatal": "hopeless"},
-    Manifest: {"bots": "entrants"},
-}
 
 
 def to_data(value: object) -> Any:
@@ -50,7 +40,7 @@ def pack_notes(sides: Sequence[Remarks]) -> str | None:
 @cache
 def _converter() -> "Converter":
     """Made at its first use, since cattrs is slow to import."""
-    from cattrs import cols, gen
+    from cattrs import cols
     from cattrs.preconf.json import make_converter
 
     converter = make_converter(detailed_validation=False)
@@ -69,19 +59,6 @@ def _converter() -> "Converter":
     converter.register_structure_hook_func(lambda kind: kind in (Any, tuple[Any, ...]), _with_tuples)
     converter.register_structure_hook_func(lambda kind: kind == list[Any], _list_with_tuples)
     converter.register_structure_hook_func(lambda kind: kind == dict[str, Any], lambda data, _kind: dict(data))
-    converter.register_structure_hook_func(lambda kind: kind == tuple[RankColumn, ...], _one_or_several)
-    read_bot = gen.make_dict_structure_fn(ListedBot, converter)
-    converter.register_structure_hook(ListedBot, lambda data, kind: read_bot(_with_submission(data), kind))
-    for kind, names in _STORED_AS.items():
-        renamed: dict[str, Any] = {name: gen.override(rename=stored) for name, stored in names.items()}
-        if cols.is_namedtuple(kind):
-            write = cols.namedtuple_dict_unstructure_factory(kind, converter, **renamed)
-            read = cols.namedtuple_dict_structure_factory(kind, converter, **renamed)
-        else:
-            write = gen.make_dict_unstructure_fn(kind, converter, **renamed)
-            read = gen.make_dict_structure_fn(kind, converter, **renamed)
-        converter.register_unstructure_hook(kind, write)
-        converter.register_structure_hook(kind, read)
     return converter
 
 
@@ -92,13 +69,3 @@ def _with_tuples(data: object, _kind: object) -> object:
 
 def _list_with_tuples(data: list[object], _kind: object) -> list[object]:
     return [_with_tuples(item, Any) for item in data]
-
-
-def _one_or_several(data: str | list[str], _kind: object) -> tuple[str, ...]:
-    """Format 2 ranked by one column."""
-    return (data,) if isinstance(data, str) else tuple(data)
-
-
-def _with_submission(bot: dict[str, Any]) -> dict[str, Any]:
-    """Format 1 knew only a student."""
-    return {"submission": {"students": [bot["student"]] if bot.get("student") else []}} | bot

@@ -2,7 +2,8 @@ import choix
 import numpy as np
 import pytest
 
-from arena.standings.ratings import ELO_MEAN, ELO_SCALE, PENALTY, Rate, differs, elo, interval, wilson_interval
+from arena.standings.ratings import ELO_MEAN, ELO_SCALE, PENALTY, elo, interval, wilson_interval
+from arena.store.rates import Rate, differs
 
 
 def elo_of(wins):

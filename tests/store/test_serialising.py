@@ -16,30 +16,6 @@ from arena.text.problems import problem
     ("value", "stored"),
     [
         (
-            Game("dice", 9, "a", "b", [3, 6], "second", Ending.CRASH),
-            {
-                "rules": "dice",
-                "start": 9,
-                "first": "a",
-                "second": "b",
-                "moves": [3, 6],
-                "winner": "second",
-                "ending": 3,
-            },
-        ),
-        (
-            Game("nim", (1, 2), "a", "b", [(1, 1)], "first", Ending.CRASH),
-            {
-                "rules": "nim",
-                "start": [1, 2],
-                "first": "a",
-                "second": "b",
-                "moves": [[1, 1]],
-                "winner": "first",
-                "ending": 3,
-            },
-        ),
-        (
             PartScore(
                 "dice",
                 0,
@@ -51,14 +27,14 @@ from arena.text.problems import problem
                 always_fatal=True,
             ),
             {
-                "rules": "dice",
+                "rules_name": "dice",
                 "band": 0,
                 "questions": 5,
                 "right": 1.5,
                 "guessing": 2.0,
                 "misses": [[7, None, [1, 2], [3]]],
-                "failures": [["illegal", 2, {"code": "illegal", "arguments": {"text": "9"}}, "", 8, 1]],
-                "hopeless": True,
+                "faults": [["illegal", 2, {"code": "illegal", "arguments": {"text": "9"}}, "", 8, 1]],
+                "always_fatal": True,
             },
         ),
         (
@@ -74,7 +50,13 @@ def test_stored_keys_stay_and_missing_ones_take_their_defaults(value, stored):
     assert from_data(written, type(value)) == value
 
 
-@pytest.mark.parametrize("data", [None, [], {}, {"rules": "dice", "band": "x"}])
+@pytest.mark.parametrize(("start", "moves"), [(9, [3, 6]), ((1, 2), [(1, 1)])])
+def test_a_game_comes_back_with_its_tuples(start, moves):
+    game = Game("rules", start, "a", "b", moves, "second", Ending.CRASH)
+    assert from_data(json.loads(json.dumps(to_data(game))), Game) == game
+
+
+@pytest.mark.parametrize("data", [None, [], {}, {"rules_name": "dice", "band": "x"}])
 def test_data_that_does_not_fit_is_refused(data):
     with pytest.raises(ValueError):
         from_data(data, PartScore)

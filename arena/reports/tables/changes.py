@@ -7,7 +7,7 @@ from typing import NamedTuple, get_args
 import pandas as pd
 
 from arena.reports.tables.text import amount, escaped, percent, points
-from arena.reports.words.verdicts import claim_title, score_claim_title, verdict_name
+from arena.reports.words.verdicts import score_claim_title, title_of_spans, verdict_name
 from arena.standings.changes import PROBLEMS, Change, Changes, Kind
 from arena.store.runs import ClaimId, PastRun
 from arena.text.language import N_, _, listed
@@ -89,7 +89,7 @@ def changes_table(changes: Changes) -> pd.DataFrame:
 
 def basis_of_win_rates(changes: Changes) -> str:
     """Why they are not those of the leaderboard. Empty if none is listed."""
-    if changes.is_on_shared_pairs and changes.of_kind("win_rate_fell", "win_rate_rose"):
+    if changes.of_kind("win_rate_fell", "win_rate_rose"):
         return _("These win rates are against the opponents that played in both runs and were not changed.")
     return ""
 
@@ -140,12 +140,9 @@ def _subject(change: Change) -> str:
     subject = change.subject
     if not isinstance(subject, ClaimId):
         return setting_name(subject) if change.kind == "changed_setting" else subject
-    if subject.rules_name is None:
-        return subject.bot
     if subject.score_at_least is not None:
         return score_claim_title(subject.bot, subject.rules_name, subject.score_at_least)
-    starts = [start for span in subject.starts for start in span]
-    return claim_title(subject.bot, subject.rules_name, starts, subject.seat)
+    return title_of_spans(subject.bot, subject.rules_name, subject.starts, subject.seat)
 
 
 def _in_words(change: Change) -> str:

@@ -79,8 +79,12 @@ def verdict_name(verdict: str) -> str:
 
 
 def claim_title(bot: str, rules: str, starts: Sequence[Start] | None, seat: Seat | None) -> str:
-    template = _TITLES[bool(starts), bool(seat)]
-    return _(template, bot=bot, rules=rules, starts=spans_of(starts or ()), seat=_seat_name(seat) if seat else "")
+    return title_of_spans(bot, rules, spans_of(starts or ()), seat)
+
+
+def title_of_spans(bot: str, rules: str, spans: Sequence[str], seat: Seat | None) -> str:
+    template = _TITLES[bool(spans), bool(seat)]
+    return _(template, bot=bot, rules=rules, starts=list(spans), seat=_seat_name(seat) if seat else "")
 
 
 def score_claim_title(bot: str, rules: str, least: float) -> str:

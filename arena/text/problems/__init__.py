@@ -9,7 +9,6 @@ from typing import Any
 from arena.text.language import N_, Text, _
 from arena.text.problems import entries, faults
 
-# A store of format 1 holds sentences and no codes.
 TEMPLATES = {"verbatim": N_("{text}")} | entries.TEMPLATES | faults.TEMPLATES
 
 

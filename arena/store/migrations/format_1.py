@@ -1,4 +1,4 @@
-"""Brings a store of format 1 up to date, in one transaction."""
+"""Copies a store of format 1, which had other tables and no checksums, into the tables of format 3."""
 
 import json
 import sqlite3
@@ -13,44 +13,43 @@ from arena.game.endings import Ending
 from arena.game.positions import Position
 from arena.game.rules import Rules
 from arena.store.manifest import ClaimVerdict, Manifest
+from arena.store.migrations.format_3 import converted_manifest
 from arena.store.records import TOTALS, Forfeit, Record, Remarks, pack_totals, unpack_wins
-from arena.store.runs import STANDING_COLUMNS, VERSION_DIGITS, ClaimId, pack_verdicts
-from arena.store.schema import Damaged, LatestRun, check_rows, create_tables, insert, pack_json
+from arena.store.runs import VERSION_DIGITS
+from arena.store.schema import Damaged, LatestRun, create_tables, insert, pack_json
 from arena.store.serialising import from_data, pack_notes
 from arena.store.stored_moves import Amounts
 from arena.text.language import listed, speaking
 from arena.text.problems import problem
-from arena.text.wording import spans
+from arena.text.wording import runs, spans
 
 _TABLES = ("notes", "sides", "games", "blocks", "parts", "standings", "runs", "folder")
+_STANDING_COLUMNS = ("bot", "version", "rank", "games", "wins", "forfeits", "score", "extra_variance")
 
 
-def migrate(db: sqlite3.Connection) -> None:
-    db.execute("BEGIN")
+def convert(db: sqlite3.Connection) -> None:
     for table in _TABLES:
         db.execute(f"ALTER TABLE {table} RENAME TO old_{table}")
     create_tables(db)
     try:
         _copy_all(db)
-        check_rows(db)
     except (ValueError, TypeError, LookupError, AttributeError, struct.error, zlib.error):
         raise Damaged from None  # format 1 has no checksums, so its damage shows as values that make no sense
     for table in _TABLES:
         db.execute(f"DROP TABLE old_{table}")
-    db.commit()
 
 
 def _copy_all(db: sqlite3.Connection) -> None:
     salt, manifest_text = db.execute("SELECT salt, manifest FROM old_folder").fetchone()
-    manifest = from_data(json.loads(manifest_text), Manifest) if manifest_text else None
+    manifest = from_data(converted_manifest(json.loads(manifest_text)), Manifest) if manifest_text else None
     for row in db.execute("SELECT id, rules, starts, games, round FROM old_parts"):
         insert(db, "slices", *row)
     for row in db.execute("SELECT block, record FROM old_games"):
         insert(db, "games", *row)
     _copy_blocks(db, manifest)
-    runs = _copy_runs(db, manifest.claims if manifest else ())
+    count = _copy_runs(db, manifest.claims if manifest else ())
     published = [block for (block,) in db.execute("SELECT id FROM old_blocks WHERE published ORDER BY id")]
-    LatestRun(salt, manifest_text, published, runs=runs, last_reported=runs or None).write(db)
+    LatestRun(salt, manifest_text, published, runs=count, last_reported=count or None).write(db)
     if manifest:
         _check_published(db, manifest)
 
@@ -126,21 +125,26 @@ def _forfeit(kind: str, games: float, message: str, detail: str, pile: int | Non
 
 def _copy_runs(db: sqlite3.Connection, claims: tuple[ClaimVerdict, ...]) -> int:
     """Returns how many there are."""
-    ids_by_title = {_title(claim): ClaimId.of(claim) for claim in claims}
+    ids_by_title = {_title(claim): _id(claim) for claim in claims}
     number = 0
     for number, date, settings, by_title in db.execute("SELECT id, date, settings, verdicts FROM old_runs ORDER BY id"):
-        verdicts = {
-            ids_by_title.get(title, ClaimId(title, None)): verdict
+        verdicts = [
+            (*ids_by_title.get(title, (title, None, [], None)), verdict)
             for title, verdict in json.loads(zlib.decompress(by_title)).items()
-        }
+        ]
         rows = db.execute(
             "SELECT bot, substr(digest, 1, ?), rank, games, wins, forfeits, NULL, 0 FROM old_standings "
             "WHERE run = ? ORDER BY rank, bot",
             [VERSION_DIGITS, number],
         )
-        standings = dict(zip(STANDING_COLUMNS, zip(*rows, strict=True), strict=True))
-        insert(db, "runs", number, date, number - 1 or None, settings, pack_verdicts(verdicts), pack_json(standings))
+        standings = dict(zip(_STANDING_COLUMNS, zip(*rows, strict=True), strict=True))
+        insert(db, "runs", number, date, number - 1 or None, settings, pack_json(verdicts), pack_json(standings))
     return number
+
+
+def _id(claim: ClaimVerdict) -> tuple[object, ...]:
+    ranges = [(span.start, span.stop, span.step) for span in runs(claim.rule_set.starts)]
+    return claim.bot, claim.rule_set.name, ranges, claim.seat
 
 
 def _title(claim: ClaimVerdict) -> str:

@@ -1,0 +1,71 @@
+"""Adds the libraries that a Python bot uses to its digest, since an upgrade may change its play."""
+
+import hashlib
+import re
+import sys
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import cache
+from importlib import metadata
+from importlib.machinery import PathFinder
+from pathlib import Path, PurePosixPath
+
+from arena.entries.bot import Bot
+from arena.entries.source.scanning import imported_modules
+from arena.sandbox.readable_paths import library_folders
+
+_PICKLED_NAME = re.compile(rb"\x8c.([A-Za-z_]\w*)", re.DOTALL)  # a short string, as a pickle names a module
+_REQUIRED_NAME = re.compile(r"[\w.-]+")
+
+
+def with_library_stamps(bots: Sequence[Bot]) -> list[Bot]:
+    folders = list(map(str, library_folders()))
+    providers = cache(metadata.packages_distributions)  # slow, and most fields import no library
+
+    @cache
+    def stamps_of(module: str) -> set[str]:
+        spec = PathFinder.find_spec(module, folders)
+        if spec is None:
+            return set()
+        if module in providers():
+            return _versions(providers()[module])
+        return {_digest_of_sources(spec.submodule_search_locations or [spec.origin or ""])}
+
+    def stamped(bot: Bot) -> Bot:
+        stamps = set().union(*map(stamps_of, _outside_modules(bot))) if bot.form == "python" else ()
+        return replace(bot, tool_stamp=" ".join(sorted(stamps))) if stamps else bot
+
+    return list(map(stamped, bots))
+
+
+def _outside_modules(bot: Bot) -> set[str]:
+    named: set[str] = set()
+    for path, content in bot.files.items():
+        if path.endswith(".py"):
+            named |= imported_modules(content)
+        elif path.endswith((".pickle", ".pkl")):
+            named.update(name.decode() for name in set(_PICKLED_NAME.findall(content)))
+    own = {PurePosixPath(path).parts[0].removesuffix(".py") for path in bot.files}
+    return named - own - sys.stdlib_module_names - {"arena"}
+
+
+def _versions(distributions: Iterable[str]) -> set[str]:
+    """The versions of these distributions, and of all the installed ones that they require."""
+    found: set[str] = set()
+    unread = list(distributions)
+    while unread:
+        for each in metadata.distributions(name=unread.pop()):
+            if (stamp := f"{each.name}=={each.version}") not in found:
+                found.add(stamp)
+                required = [line for line in each.requires or () if "extra" not in line.partition(";")[2]]
+                unread += [_REQUIRED_NAME.findall(line)[0] for line in required]
+    return found
+
+
+def _digest_of_sources(places: Iterable[str]) -> str:
+    """A library that was copied into place has no version."""
+    digest = hashlib.sha256()
+    for place in map(Path, places):
+        for file in sorted(place.rglob("*.py")) if place.is_dir() else [place]:
+            digest.update(file.read_bytes())
+    return digest.hexdigest()

@@ -1,0 +1,101 @@
+"""Converts the values in a store of format 2 or 3. Their tables are today's, and format 3 only added to format 2."""
+
+import json
+import sqlite3
+from typing import Any
+
+import numpy as np
+
+from arena.config.lookup import bundled
+from arena.game.notation import from_data, spans_of
+from arena.store.rates import Rate, has_moved
+from arena.store.records import pack_starts
+from arena.store.runs import ClaimId, pack_verdicts
+from arena.store.schema import LatestRun, insert, pack_json, unpack_json
+
+Data = dict[str, Any]
+
+_PART_KEYS = {"rules": "rules_name", "failures": "faults", "hopeless": "always_fatal"}
+_GAME_KEYS = ("rules", "start", "first", "second", "moves", "winner", "ending", "known")
+
+
+def convert(db: sqlite3.Connection) -> None:
+    latest = LatestRun.read(db)
+    manifest = converted_manifest(json.loads(latest.manifest)) if latest.manifest else {}
+    latest.manifest = json.dumps(manifest) if manifest else None
+    latest.write(db)
+    for number, rules, starts, games, round_ in _taken_out(db, "slices"):
+        insert(db, "slices", number, rules, pack_starts(_starts(starts)), games, round_)
+    for number, key, part in _taken_out(db, "scores"):
+        insert(db, "scores", number, key, pack_json(converted_part(unpack_json(part))))
+    before: Data | None = None
+    for number, date, compared_with, settings, verdicts, packed in _taken_out(db, "runs"):
+        standings = unpack_json(packed)
+        standings.setdefault("settled_name", [bot if bot in bundled("bots") else "" for bot in standings["bot"]])
+        if "win_rate_move" not in standings:
+            is_exact = manifest["exact"] and not manifest.get("opponents")
+            standings["win_rate_move"] = _win_rate_moves(before or standings, standings, is_exact)
+        by_claim = dict(_verdict(*row) for row in unpack_json(verdicts))
+        insert(db, "runs", number, date, compared_with, settings, pack_verdicts(by_claim), pack_json(standings))
+        before = standings
+
+
+def converted_manifest(manifest: Data) -> Data:
+    manifest["bots"] = manifest.pop("entrants")
+    if isinstance(manifest.get("rank_by"), str):
+        manifest["rank_by"] = [manifest["rank_by"]]
+    for bot in manifest["bots"]:
+        student = bot.pop("student", None)
+        submission = bot.setdefault("submission", {"students": [student] if student else []})
+        paths = submission.get("feedback_paths", ())
+        # Moodle needs the last underscore, up to its version 4.0.
+        submission["feedback_paths"] = [path.replace("submission_file/", "submission_file_/") for path in paths]
+    return manifest
+
+
+def converted_part(part: Data) -> Data:
+    """Convert the data of a `PartScore`, which a live contest keeps in its marks too."""
+    converted = {_PART_KEYS.get(key, key): value for key, value in part.items()}
+    if lost := part.get("lost_game"):
+        converted["lost_game"] = lost | {"game": [lost["game"][key] for key in _GAME_KEYS]}
+    return converted
+
+
+def _taken_out(db: sqlite3.Connection, table: str) -> list[tuple[Any, ...]]:
+    """Empty the table, and return its rows without their checksums."""
+    rows = [row[:-1] for row in db.execute(f"SELECT * FROM {table} ORDER BY id")]
+    db.execute(f"DELETE FROM {table}")
+    return rows
+
+
+def _starts(packed: bytes | str) -> list[Any]:
+    if isinstance(packed, str):
+        return list(map(from_data, packed.split(",")))
+    return list(np.frombuffer(packed, "<i8").tolist())
+
+
+def _verdict(
+    bot: str, rules: str | None, spans: list[Any], seat: Any, verdict: str, score_at_least: float | None = None
+) -> tuple[ClaimId, str]:
+    if rules is None:  # only the claim's English title was kept
+        bot, _at, rules = bot.partition(" at ")
+    starts = [start for span in spans for start in (_starts(span) if isinstance(span, str) else range(*span))]
+    return ClaimId(bot, rules, tuple(spans_of(starts)), seat, score_at_least), verdict
+
+
+def _win_rate_moves(before: Data, now: Data, is_exact: bool) -> list[tuple[float, float] | None]:
+    """Only whole win rates were kept. Two of them are comparable if none of the bot's opponents has changed."""
+    versions = [set(zip(run["bot"], run["version"], strict=True)) for run in (before, now)]
+    changed = {bot for bot, _version in versions[0] ^ versions[1]}
+    old, new = _rates(before), _rates(now)
+    return [
+        (old[bot].share, rate.share)
+        if bot in old and changed <= {bot} and has_moved(old[bot], rate, is_exact, comparisons=len(new))
+        else None
+        for bot, rate in new.items()
+    ]
+
+
+def _rates(standings: Data) -> dict[str, Rate]:
+    rates = map(Rate, standings["wins"], standings["games"], standings["extra_variance"])
+    return dict(zip(standings["bot"], rates, strict=True))
