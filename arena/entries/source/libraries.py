@@ -11,7 +11,7 @@ from importlib.machinery import PathFinder
 from pathlib import Path, PurePosixPath
 
 from arena.entries.bot import Bot
-from arena.entries.source.scanning import imported_modules
+from arena.entries.source.languages import PYTHON
 from arena.sandbox.readable_paths import library_folders
 
 _PICKLED_NAME = re.compile(rb"\x8c.([A-Za-z_]\w*)", re.DOTALL)  # a short string, as a pickle names a module
@@ -42,7 +42,7 @@ def _outside_modules(bot: Bot) -> set[str]:
     named: set[str] = set()
     for path, content in bot.files.items():
         if path.endswith(".py"):
-            named |= imported_modules(content)
+            named |= PYTHON.names_used(content)
         elif path.endswith((".pickle", ".pkl")):
             named.update(name.decode() for name in set(_PICKLED_NAME.findall(content)))
     own = {PurePosixPath(path).parts[0].removesuffix(".py") for path in bot.files}
