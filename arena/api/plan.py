@@ -12,8 +12,7 @@ from arena.config.tournament import Config
 from arena.entries.bot import Bot
 from arena.entries.roster.students import Student
 from arena.errors import ArenaError
-from arena.game.board import board_of
-from arena.game.rules import Rules
+from arena.game.boards.board import board_of
 from arena.players.player_cache import PlayerCache, Unloadable, check_can_play, open_player_cache
 from arena.sandbox.self_test import check_guards
 from arena.sandbox.spawn import Confinement
@@ -91,7 +90,7 @@ class Plan:
             won_starts={
                 rule_set.name: won_starts(rule_set)
                 for rule_set in config.rule_sets
-                if rule_set.rules.solve and not isinstance(rule_set.rules, Rules)
+                if rule_set.rules.solve and not rule_set.rules.takes_amounts
             },
         )
 

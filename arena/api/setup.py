@@ -17,12 +17,12 @@ from arena.entries.lookup import find_bot
 from arena.entries.source.compiling import compile_bots
 from arena.entries.source.libraries import with_library_stamps
 from arena.errors import ArenaError
-from arena.game.rules import RuleSet
+from arena.game.model import RuleSet
 from arena.game.solving.reach import check_solvable
 from arena.players.player_cache import PlayerCache, open_player_cache
 from arena.sandbox.self_test import check_guards
 from arena.sandbox.spawn import Confinement
-from arena.text.language import _
+from arena.text.language import Text, _
 from arena.tournament.workers.local import MOST_WORKERS, usable_cores
 
 
@@ -63,7 +63,7 @@ def solvable_rule_sets(config: Config) -> tuple[RuleSet, ...]:
             try:
                 check_solvable(rule_set)
             except ArenaError as error:
-                if rule_set.name in str(error):
+                if isinstance(error.text, Text) and error.text.arguments.get("name") == rule_set.name:
                     raise
                 raise ArenaError(_("{place}: {problem}", place=rule_set.name, problem=error.text)) from None
     return rule_sets

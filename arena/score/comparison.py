@@ -6,16 +6,17 @@ import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import compress
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from arena.entries.bot import Bot
-from arena.game.rules import Move, RuleSet, Start
+from arena.game.model import Move, RuleSet, Start
 from arena.game.solving import solved
 from arena.players.player_cache import PlayerCache
 from arena.score.marking import Marked, mark
 from arena.score.questions import Part, questions_of
+from arena.store.records import Last, place_of
 from arena.store.scores import PartScore, unrounded_score
 from arena.text.problems import Problem
 
@@ -33,8 +34,8 @@ _CLEAR_CHANGE = 0.5  # in how often a bot with chance is right in one position
 
 class ChangedPosition(NamedTuple):
     rules: str
-    pile: Start  # as `rules.left` and `rules.last` give them
-    last: Any
+    pile: Start  # as `place_of` gives them
+    last: Last
     winning: tuple[Move, ...]
 
 
@@ -138,4 +139,4 @@ def _gains(parts: Sequence[Part], worse: _Rounds, better: _Rounds) -> Iterator[C
         gained = (after - before) / len(better.scores) >= least
         for position in compress(questions_of(part).positions, gained):
             winning = solved(part.rules).winning_moves(position)
-            yield ChangedPosition(part.name, part.rules.left(position), part.rules.last(position), winning)
+            yield ChangedPosition(part.name, *place_of(part.rules, position), winning)

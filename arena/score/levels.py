@@ -7,7 +7,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from arena.game.levels import Level
-from arena.game.rules import RuleSet, has_levels
+from arena.game.model import RuleSet, has_levels
 from arena.store.scores import PartScore, total_score
 
 PASSED = 95  # a level's score, from which the next one is to be worked on

@@ -5,16 +5,16 @@ from random import Random
 import numpy as np
 
 from arena.entries.bot import Bot
-from arena.game.board import roomy_board
+from arena.game.boards.board import board_with_room
 from arena.game.endings import Ending
+from arena.game.model import Move, Seat, Start, other_seat, seat_after
 from arena.game.review import Known
-from arena.game.rules import Seat, Start, other_seat, seat_after
 from arena.game.solving import solved
 from arena.players.answers import Fault
 from arena.players.player import Player
 from arena.players.player_cache import PlayerCache, Unloadable
 from arena.score.questions import Part
-from arena.store.records import Game
+from arena.store.records import PlayedGame
 from arena.store.scores import ENTRY, PERFECT, LostGame
 
 _GAMES = 20
@@ -30,7 +30,7 @@ def lost_game(player_cache: PlayerCache, bot: Bot, part: Part) -> LostGame | Non
     """The shortest of a few games from the part's first starts. The search ends at a fault."""
     player_cache.use_limits(part.limits)
     try:
-        player = player_cache.enter(bot, roomy_board(part.rules), seed=0, seconds=_SECONDS, memoise=False)
+        player = player_cache.enter(bot, board_with_room(part.rules), seed=0, seconds=_SECONDS, memoise=False)
     except Unloadable:
         return None
     rng = Random(0)
@@ -46,12 +46,12 @@ def lost_game(player_cache: PlayerCache, bot: Bot, part: Part) -> LostGame | Non
     return min(lost, key=lambda each: len(each.game.moves), default=None)
 
 
-def _play(player: Player, part: Part, start: Start, number: int, rng: Random) -> tuple[Game, Seat]:
-    """With the bot in the seat that can force a win."""
+def _play(player: Player, part: Part, start: Start, number: int, rng: Random) -> tuple[PlayedGame, Seat]:
+    """Play one game, with the bot in the seat that can force a win."""
     rules, solution = part.rules, solved(part.rules)
     opening = rng.choice(rules.openings(start))
     seat = opening.mover if solution.wins(opening.position) else other_seat(opening.mover)
-    moves = list(opening.moves)
+    moves: list[Move] = list(opening.moves)
     position = opening.position
     winning = [solution.winning_moves(rules.start(start))] if moves else []
     winning.append(solution.winning_moves(position))
@@ -72,4 +72,4 @@ def _play(player: Player, part: Part, start: Start, number: int, rng: Random) ->
     is_over = not rules.legal(position)
     first, second = (ENTRY, PERFECT) if seat == "first" else (PERFECT, ENTRY)
     ending = Ending.NO_MOVE if is_over else Ending.ADJUDICATED
-    return Game(part.name, start, first, second, moves, winner, ending, Known(winning, is_over)), seat
+    return PlayedGame(part.name, start, first, second, moves, winner, ending, Known(winning, is_over)), seat

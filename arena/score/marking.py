@@ -10,9 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.entries.bot import Bot
-from arena.game.board import Board, Ints, board_of, roomy_board
+from arena.game.boards.arrays import Ints
+from arena.game.boards.board import Board, board_of, board_with_room
 from arena.game.endings import Ending
-from arena.game.rules import AnyPosition
+from arena.game.model import Position
 from arena.game.solving import solved
 from arena.players.answers import UNASKED, Choice, Fault, NotPure, with_moves
 from arena.players.player import FATAL_FAULTS, Player
@@ -20,6 +21,7 @@ from arena.players.player_cache import PlayerCache, Unloadable
 from arena.score.lost_games import lost_game
 from arena.score.questions import Part, part_seconds, questions_of
 from arena.store.identity import answer_seed
+from arena.store.records import place_of
 from arena.store.scores import FaultCount, Miss, PartScore
 
 _MOST_FATAL_FAULTS = 10
@@ -86,7 +88,7 @@ def mark(
 ) -> Marked:
     """Each `repeat` gives the bot another seed. Here `always_fatal` says only that every answer was fatal."""
     positions, guessing = questions_of(part)
-    board = roomy_board(part.rules)
+    board = board_with_room(part.rules)
     codes = board.encode(positions)
     blank = PartScore(part.name, part.band, len(codes), right=0, guessing=float(guessing.sum()))
     limits = part.limits
@@ -128,7 +130,7 @@ def mark(
 def _tried_at_a_duel(player_cache: PlayerCache, bot: Bot, part: Part) -> PartScore:
     """There are no marks. But its author learns of a fault, and no match waits for a bot that only hangs."""
     blank = PartScore(part.name, part.band, questions=0, right=0, guessing=0)
-    board = roomy_board(part.rules)
+    board = board_with_room(part.rules)
     positions = _some_openings(part)
     player_cache.use_limits(part.limits)
     try:
@@ -229,12 +231,12 @@ def _smallest_misses(board: Board, codes: Ints, answers: list[Answer], shares: N
     for position, number in zip(board.decode(codes[wrong]), wrong.tolist(), strict=True):
         answer = with_moves(answers[number], rules, position)
         moves = answer.moves if isinstance(answer, Choice) else ()
-        misses.append(Miss(rules.left(position), rules.last(position), moves, solved(rules).winning_moves(position)))
+        misses.append(Miss(*place_of(rules, position), moves, solved(rules).winning_moves(position)))
     return tuple(misses)
 
 
 def _fault_counts(board: Board, codes: Ints, answers: list[Answer]) -> tuple[FaultCount, ...]:
-    """Each with its smallest position."""
+    """Count the faults of each kind, and keep the smallest position of each."""
     by_kind: dict[str, FaultCount] = {}
     for number in board.order(codes).tolist():
         answer = answers[number]
@@ -242,13 +244,13 @@ def _fault_counts(board: Board, codes: Ints, answers: list[Answer]) -> tuple[Fau
             kind = answer.kind.word
             [position] = board.decode(codes[[number]])
             first = by_kind.get(kind) or FaultCount(
-                kind, 0, answer.problem, answer.detail, board.rules.left(position), board.rules.last(position)
+                kind, 0, answer.problem, answer.detail, *place_of(board.rules, position)
             )
             by_kind[kind] = first._replace(questions=first.questions + 1)
     return tuple(by_kind.values())
 
 
-def _some_openings(part: Part) -> list[AnyPosition]:
+def _some_openings(part: Part) -> list[Position]:
     """Where the games from the band's smallest, middle and largest start begin."""
     openings = [part.rules.openings(start)[0].position for start in part.starts]
     playable = [position for position in openings if part.rules.legal(position)]
@@ -283,9 +285,9 @@ def _differs_by_load(player_cache: PlayerCache, bot: Bot, part: Part) -> bool:
     return False
 
 
-def _repeats(player: Player, positions: list[AnyPosition], answers: list[Answer]) -> bool:
+def _repeats(player: Player, positions: Sequence[Position], answers: list[Answer]) -> bool:
     return all(_answers(player, positions) == answers for _ in range(_STYLE_REPEATS))
 
 
-def _answers(player: Player, positions: list[AnyPosition]) -> list[Answer]:
+def _answers(player: Player, positions: Sequence[Position]) -> list[Answer]:
     return player.choices(positions, games=np.arange(len(positions)))

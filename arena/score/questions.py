@@ -11,9 +11,10 @@ from numpy.typing import NDArray
 
 from arena.entries.bot import Bot
 from arena.game.bands import band_of
-from arena.game.board import Board, Ints, roomy_board
+from arena.game.boards.arrays import Ints
+from arena.game.boards.board import Board, board_with_room
 from arena.game.limits import Limits
-from arena.game.rules import AnyPosition, AnyRules, Rules, RuleSet, Start, has_levels
+from arena.game.model import Game, Position, RuleSet, Start, has_levels
 from arena.store.identity import RunSettings, question_seed, score_key
 
 MOST_QUESTIONS = 500
@@ -33,7 +34,7 @@ class Part:
     """One rule set and one band of its starts."""
 
     name: str
-    rules: AnyRules
+    rules: Game
     band: int
     starts: tuple[Start, ...]
     seed: int
@@ -49,11 +50,13 @@ class Part:
             further += [self.level_seeds, self.place, self.limits.level_seconds]
         if not self.has_matches:
             further.append("no matches")
+        if self.rules.revision:
+            further.append(self.rules.revision)
         return score_key(replace(settings, limits=self.limits), self.name, self.seed, self.is_first, bot, *further)
 
 
 class Questions(NamedTuple):
-    positions: list[AnyPosition]
+    positions: Sequence[Position]
     guessing: NDArray[np.float64]  # for each, the share of the legal moves that win
 
 
@@ -98,7 +101,7 @@ def questions_of(part: Part) -> Questions:
     """Positions that random play reaches, and that have both a winning and a losing move."""
     if not part.rules.solve:
         return Questions([], np.zeros(0))
-    board = roomy_board(part.rules)
+    board = board_with_room(part.rules)
     rng = np.random.default_rng(part.seed)
     visited = board.distinct(np.concatenate(list(_random_play(board, part, rng))))
     rng.shuffle(visited)
@@ -117,7 +120,7 @@ def questions_of(part: Part) -> Questions:
 def _random_play(board: Board, part: Part, rng: np.random.Generator) -> Iterator[Ints]:
     """Step by step, the positions at which a bot would be asked."""
     steps, visits = min(part.limits.moves, _LONGEST_GAME), _VISITS
-    if not isinstance(part.rules, Rules):
+    if not part.rules.takes_amounts:
         visits = _VISITS_AMONG_PILES
         steps = min(steps, _STEPS_FROM_LARGE_PILES) if part.band else steps
     longest = max(1, min(steps, max(map(board.rules.longest_game, part.starts))))

@@ -9,10 +9,10 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from arena.game.endings import Ending
+from arena.game.model import Game, Seat
 from arena.game.review import Review, review
-from arena.game.rules import AnyRules, Seat
 from arena.store.reader import Reader
-from arena.store.records import Game, Record, Slice
+from arena.store.records import PlayedGame, Record, Slice
 
 _LOSSES_TO_LEARN_FROM = 3
 _LARGE_CONTEST = 1_000  # bots. Beyond it each gets one loss, as wording them is most of the reports' time
@@ -24,8 +24,8 @@ Kind = Literal["won", "lost", "thrown away"]
 
 @dataclass(frozen=True)
 class Example:
-    game: Game
-    rules: AnyRules
+    game: PlayedGame
+    rules: Game
     seat: Seat  # of the bot that it was picked for
 
     @property
@@ -148,7 +148,7 @@ def _shortest(store: Reader, bot: str, block: int, kind: Kind) -> list[Example]:
 
 
 def shortest_game(
-    record: Record, games_slice: Slice, pair: tuple[str, str], rules: AnyRules, bot: str, kind: Kind
+    record: Record, games_slice: Slice, pair: tuple[str, str], rules: Game, bot: str, kind: Kind
 ) -> Example | None:
     """Of a block's games that were played out."""
     is_second = np.repeat([bot != pair[0], bot == pair[0]], len(record.lengths) // 2)

@@ -8,8 +8,7 @@ from dataclasses import astuple, dataclass, replace
 
 from arena.config.tournament import Limits
 from arena.entries.bot import Bot
-from arena.game.identity import play_identity, settings_identity
-from arena.game.rules import AnyRules, RuleSet, Start
+from arena.game.model import Game, RuleSet, Start
 from arena.store.manifest import Manifest
 from arena.store.records import Slice
 
@@ -33,8 +32,8 @@ class RunSettings:
         return _hash(ENGINE, (self.seed, limits, self.exact, self.confined), *later)
 
 
-def slice_digest(seed: int, rules: AnyRules, slice_: Slice) -> bytes:
-    return _hash(seed, _hash(play_identity(rules)), slice_.starts, slice_.games, slice_.round)
+def slice_digest(seed: int, rules: Game, slice_: Slice) -> bytes:
+    return _hash(seed, _hash(rules.identity()), slice_.starts, slice_.games, slice_.round)
 
 
 def series_digest(slice_digests: list[bytes]) -> str:
@@ -60,8 +59,8 @@ def referee_seed(block_seed: bytes) -> int:
     return _seed_for(block_seed, "referee")
 
 
-def question_seed(seed: int, rules: AnyRules, starts: tuple[Start, ...]) -> int:
-    return _seed_for(_hash(seed, play_identity(rules), starts), "questions")
+def question_seed(seed: int, rules: Game, starts: tuple[Start, ...]) -> int:
+    return _seed_for(_hash(seed, rules.identity(), starts), "questions")
 
 
 def answer_seed(question_seed: int, repeat: int) -> int:
@@ -83,7 +82,7 @@ def ring_place(seed: int, ring: int, name: str) -> bytes:
 
 def settings_digests(manifest: Manifest) -> dict[str, str]:
     """What must be equal in two runs, for their standings to be compared."""
-    rule_sets = ", ".join(f"({each.name!a}, {settings_identity(each.rules)})" for each in manifest.rule_sets)
+    rule_sets = ", ".join(f"({each.name!a}, {each.rules.settings_identity()})" for each in manifest.rule_sets)
     limits = ", ".join(f"{name}={value}" for name, value in _limit_fields(manifest.limits).items())
     own_games = [(each.name, each.games) for each in manifest.rule_sets if each.games is not None]
     points = "".join(f" {each.level.points}" for each in manifest.rule_sets if each.level and each.level.points)

@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 from arena.config.tournament import Limits, RankColumn, Verdict
 from arena.entries.roster.students import Student, Submission
-from arena.game.rules import RuleSet, Seat
+from arena.game.model import RuleSet, Seat
 from arena.game.solving import solved
 
 

@@ -11,10 +11,20 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from arena.errors import ArenaError
-from arena.game.rules import Start
+from arena.game.model import Start
 from arena.store.database import unfinished
 from arena.store.manifest import Manifest, won_starts
-from arena.store.records import TOTALS, Forfeit, Game, Record, Remarks, Slice, unpack_starts, unpack_totals, unpack_wins
+from arena.store.records import (
+    TOTALS,
+    Forfeit,
+    PlayedGame,
+    Record,
+    Remarks,
+    Slice,
+    unpack_starts,
+    unpack_totals,
+    unpack_wins,
+)
 from arena.store.runs import STANDING_COLUMNS, PastRun, unpack_verdicts
 from arena.store.schema import LatestRun, unpack_json
 from arena.store.scores import PartScore, total_score
@@ -164,7 +174,7 @@ class Reader:
             raise ArenaError(_("This run used --exact, so it holds chances and no games. Export 'results' instead."))
         return map(self.record, self.blocks.index)
 
-    def games(self) -> Iterator[Game]:
+    def games(self) -> Iterator[PlayedGame]:
         for record, slice_, pair in self.records():
             yield from record.games(self.rules[slice_.rules_name], slice_, pair)
 

@@ -5,21 +5,30 @@ import struct
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from arena.game import notation
-from arena.game.board import Ints
+from arena.game.boards.arrays import Ints
 from arena.game.endings import Ending
+from arena.game.model import SEATS, Move, Position, Seat, Start
+from arena.game.model import Game as Rules
 from arena.game.review import Known
-from arena.game.rules import SEATS, AnyRules, Move, Seat, Start
-from arena.store.stored_moves import Amounts, Positions, stored_as
+from arena.store.stored_moves import StoredMoves, stored_as
 from arena.text.problems import Problem
 
 TOTALS = ("games", "wins", "favoured", "converted", "chances", "kept", "forfeits", "seconds")
 _BOTH_TOTALS = struct.Struct(f"<{2 * len(TOTALS)}d")
+
+Last: TypeAlias = int | tuple[int | None, ...] | None  # the amount that was last taken, or one for each pile
+
+
+def place_of(rules: Rules, position: Position) -> tuple[Start, Last]:
+    """A position as it is stored, so that it can be shown without the game's file."""
+    lasts = rules.lasts(position)
+    return rules.left(position), lasts[0] if rules.takes_amounts else lasts or None
 
 
 @dataclass(frozen=True)
@@ -47,8 +56,8 @@ class Forfeit:
     games: float
     problem: Problem
     detail: str = ""  # the bot's own traceback or compiler's output
-    pile: Start | None = None  # as `rules.left` and `rules.last` give them
-    last: Any = None
+    pile: Start | None = None  # as `place_of` gives them
+    last: Last = None
 
 
 @dataclass
@@ -110,7 +119,7 @@ def unpack_wins(packed: bytes, exact: bool) -> NDArray[np.float64]:
     return np.frombuffer(packed, "<f8" if exact else "<u2").astype(np.float64)
 
 
-class Game(NamedTuple):
+class PlayedGame(NamedTuple):
     rules_name: str
     start: Start
     first: str
@@ -119,6 +128,9 @@ class Game(NamedTuple):
     winner: Seat
     ending: Ending
     known: Known | None = None  # for `review`, in a game with several piles
+
+
+Game = PlayedGame  # TEMPORARY
 
 
 def pack_outcomes(lengths: Ints, winners: NDArray[np.uint8], endings: NDArray[np.uint8]) -> bytes:
@@ -134,17 +146,19 @@ class Record(NamedTuple):
     lengths: Ints
     winners: NDArray[np.uint8]  # 0 for the first seat
     endings: NDArray[np.uint8]
-    moves: Amounts | Positions
+    moves: StoredMoves
 
     @classmethod
-    def unpack(cls, packed: bytes, rules: AnyRules) -> "Record":
+    def unpack(cls, packed: bytes, rules: Rules) -> "Record":
         end = 4 + int.from_bytes(packed[:4], "little")
         outcomes = np.frombuffer(zlib.decompress(packed[4:end]), "<u4").astype(np.int64)
         lengths = outcomes >> 4
         moves = stored_as(rules)(packed[end:], rules, int(lengths.sum()))
         return cls(lengths, (outcomes & 1).astype(np.uint8), (outcomes >> 1 & 7).astype(np.uint8), moves)
 
-    def games(self, rules: AnyRules, slice_: Slice, pair: tuple[str, str], numbers: Ints | None = None) -> list[Game]:
+    def games(
+        self, rules: Rules, slice_: Slice, pair: tuple[str, str], numbers: Ints | None = None
+    ) -> list[PlayedGame]:
         """All the games, or those with the given numbers."""
         ends = self.lengths.cumsum()
         games = []
@@ -154,10 +168,10 @@ class Record(NamedTuple):
             span = slice(ends[number] - self.lengths[number], ends[number])
             moves, known = self.moves.of_game(start_number, span, over=ending == Ending.NO_MOVE)
             start, first, second = slice_.starts[start_number], pair[opener], pair[1 - opener]
-            games.append(Game(slice_.rules_name, start, first, second, moves, winner, ending, known))
+            games.append(PlayedGame(slice_.rules_name, start, first, second, moves, winner, ending, known))
         return games
 
-    def favoured_seats(self, rules: AnyRules, slice_: Slice) -> Ints:
+    def favoured_seats(self, rules: Rules, slice_: Slice) -> Ints:
         """By game, who can force a win once any roll is made: 0 for the first seat, 1 the second, -1 if unsolved."""
         if not rules.solve:
             return np.full(len(self.lengths), -1)

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from arena.game.model import Seat
 from arena.game.notation import spans_of
-from arena.game.rules import Seat
 from arena.store.manifest import ClaimVerdict, ScoreVerdict
 from arena.store.schema import pack_json, unpack_json
 

@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from arena.game.levels import Level
-from arena.game.rules import Move, RuleSet, Seat, Start
-from arena.store.records import Game
+from arena.game.model import Move, RuleSet, Seat, Start
+from arena.store.records import Last, PlayedGame
 from arena.text.problems import Problem
 
 SMALL = 0  # the first of three bands of starts: up to 1,000, up to a million, and beyond
@@ -18,8 +18,8 @@ ENTRY, PERFECT = "entry", "perfect"  # the players of a `LostGame`
 class Miss(NamedTuple):
     """A question that the bot got wrong."""
 
-    pile: Start  # as `rules.left` and `rules.last` give them
-    last: Any
+    pile: Start  # as `place_of` gives them
+    last: Last
     answer: tuple[Move, ...]  # empty after a fault
     winning: tuple[Move, ...]
 
@@ -32,15 +32,15 @@ class FaultCount(NamedTuple):
     problem: Problem
     detail: str = ""
     pile: Start | None = None  # None if the bot did not load
-    last: Any = None
+    last: Last = None
 
 
 @dataclass(frozen=True)
 class LostGame:
-    """Against the perfect player, from a start that the bot could have won."""
+    """A loss to the perfect player, from a start that the bot could have won."""
 
-    game: Game  # with its winning moves known, so that showing it solves nothing
-    seat: Seat  # the bot's
+    game: PlayedGame  # with its winning moves known, so that showing it solves nothing
+    seat: Seat  # in which the bot played
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ class PartScore:
 
     @property
     def score(self) -> float | None:
-        """From 0 to 100."""
+        """The score, from 0 for guessing to 100."""
         if not self.questions:
             return None
         return 100 * max(0.0, (self.right - self.guessing) / (self.questions - self.guessing))
@@ -80,7 +80,7 @@ class PartScore:
 
 
 def total_score(parts: Iterable[PartScore], rule_sets: Iterable[RuleSet] = ()) -> float | None:
-    """To one decimal, so that scores that look equal are."""
+    """The score, rounded to one decimal so that scores that look equal are equal."""
     score = unrounded_score(parts, rule_sets)
     return None if score is None else round(score, 1)
 

@@ -9,8 +9,8 @@ from functools import cache
 from typing import TYPE_CHECKING, Any, TypeVar, get_type_hints
 
 from arena.game.identity import rule_set_from_data, rule_set_to_data
-from arena.game.rules import RuleSet
-from arena.store.records import Remarks
+from arena.game.model import RuleSet, Start
+from arena.store.records import Last, Remarks
 from arena.text.language import Text
 from arena.text.problems import Problem
 
@@ -56,16 +56,11 @@ def _converter() -> "Converter":
     register(Text, Text.to_data, Text.from_data)
     register(RuleSet, rule_set_to_data, rule_set_from_data)
     converter.register_structure_hook_func(cols.is_namedtuple, read_array)
-    converter.register_structure_hook_func(lambda kind: kind in (Any, tuple[Any, ...]), _with_tuples)
-    converter.register_structure_hook_func(lambda kind: kind == list[Any], _list_with_tuples)
+    converter.register_structure_hook_func(lambda kind: kind in (Start, Start | None, Last), _with_tuples)
     converter.register_structure_hook_func(lambda kind: kind == dict[str, Any], lambda data, _kind: dict(data))
     return converter
 
 
 def _with_tuples(data: object, _kind: object) -> object:
-    """A start, a move or a position is a number or a tuple, as the rules will. Its type is `Any`."""
+    """A start, a move or a position is a number or a tuple, as the game chooses."""
     return tuple(_with_tuples(item, Any) for item in data) if isinstance(data, list) else data
-
-
-def _list_with_tuples(data: list[object], _kind: object) -> list[object]:
-    return [_with_tuples(item, Any) for item in data]

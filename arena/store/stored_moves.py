@@ -2,6 +2,7 @@
 
 import json
 import zlib
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
@@ -9,19 +10,20 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.game.arrays import distinct_in_order
-from arena.game.board import Board, Flags, Ints, board_of
+from arena.game.boards.arrays import Flags, Ints, distinct_in_order
+from arena.game.boards.board import Board, board_of
+from arena.game.model import Game, Move, Start
 from arena.game.notation import written
 from arena.game.review import Known
-from arena.game.rules import AnyRules, Move, Rules, Start
 
 Notes = NDArray[np.unsignedinteger[Any]]  # one for each move, game after game
+Shown = tuple[NDArray[Any], Ints, NDArray[Any]]  # the first three arrays of `Graded`
 
 _rows_by_board: WeakKeyDictionary[Board, dict[int, bytes]] = WeakKeyDictionary()  # of `Positions`, by code
 
 
 class Graded(NamedTuple):
-    """Each has an item for each move. With several piles, positions and moves are text."""
+    """Each array has an item for each move. With several piles, positions and moves are text."""
 
     positions: NDArray[Any]  # before the move
     lasts: Ints  # the amount taken just before, or 0
@@ -29,8 +31,47 @@ class Graded(NamedTuple):
     gives_win_away: Flags
 
 
-class Amounts:
-    """A move is noted as its index. Whoever reads them can solve the game again."""
+class StoredMoves(ABC):
+    """The moves of a block's games, one game after another. A subclass packs them, and gives positions a code."""
+
+    def __init__(self, packed: bytes, rules: Game, count: int) -> None:
+        self._rules = rules
+
+    @abstractmethod
+    def of_game(self, start_number: int, span: slice, over: bool) -> tuple[list[Move], Known | None]: ...
+
+    @abstractmethod
+    def _starts(self, starts: Sequence[Start]) -> Ints: ...
+
+    @abstractmethod
+    def _after(self, codes: Ints, places: Ints) -> Ints:
+        """Make the moves that are stored at these places."""
+
+    @abstractmethod
+    def _won(self, codes: Ints) -> Flags: ...
+
+    @abstractmethod
+    def _shown(self, before: Ints, starts: Sequence[Start], start_numbers: Ints, made_before: Ints) -> Shown: ...
+
+    def favoured_seats(self, starts: Sequence[Start], start_numbers: Ints, lengths: Ints) -> Ints:
+        codes = self._starts(starts)[start_numbers]
+        was_rolled = (lengths > 0) & self._rules.roll
+        codes[was_rolled] = self._after(codes[was_rolled], (lengths.cumsum() - lengths)[was_rolled])
+        movers = was_rolled.astype(np.int64)
+        return np.where(self._won(codes), movers, 1 - movers)
+
+    def graded(self, starts: Sequence[Start], start_numbers: Ints, made_before: Ints) -> Graded:
+        """For each move, give the number of its game's start, and how many moves that game had before it."""
+        codes = self._starts(starts)[start_numbers]
+        by_step = np.split(made_before.argsort(kind="stable"), np.bincount(made_before).cumsum()[:-1])
+        for places in by_step[1:]:
+            codes[places] = self._after(codes[places - 1], places - 1)
+        gives_win_away = self._won(codes) & self._won(self._after(codes, np.arange(len(codes))))
+        return Graded(*self._shown(codes, starts, start_numbers, made_before), gives_win_away)
+
+
+class Amounts(StoredMoves):
+    """The fast path for one pile: a move is noted as its index, and whoever reads it solves the game again."""
 
     @staticmethod
     def noted(board: Board, moves: Ints, following: Ints) -> Notes:
@@ -44,9 +85,10 @@ class Amounts:
             notes = (pairs | pairs >> 4).astype(np.uint8)
         return notes.tobytes()
 
-    def __init__(self, packed: bytes, rules: Any, count: int) -> None:
-        self._rules = rules
-        self._by_index = np.array((0, *rules.moves))
+    def __init__(self, packed: bytes, rules: Game, count: int) -> None:
+        super().__init__(packed, rules, count)
+        assert rules.subtraction
+        self._by_index = np.array((0, *rules.subtraction.moves))
         indices = np.frombuffer(packed, _index_type(len(self._by_index)))
         if len(self._by_index) <= 16:
             indices = np.stack([indices & 15, indices >> 4], axis=1).ravel()
@@ -58,32 +100,23 @@ class Amounts:
     def of_game(self, start_number: int, span: slice, over: bool) -> tuple[list[Move], Known | None]:
         return self.amounts(span).tolist(), None
 
-    def favoured_seats(self, starts: Sequence[Start], start_numbers: Ints, lengths: Ints) -> Ints:
-        board = board_of(self._rules)
-        was_rolled = (lengths > 0) & self._rules.roll
-        rolls = np.zeros(len(lengths), np.int64)
-        rolls[was_rolled] = self._indices[(lengths.cumsum() - lengths)[was_rolled]]
-        mover_wins = board.won(board.after(board.starts(starts)[start_numbers], rolls))
-        movers = was_rolled.astype(np.int64)
-        seats: Ints = np.where(mover_wins, movers, 1 - movers)
-        return seats
+    def _starts(self, starts: Sequence[Start]) -> Ints:
+        return board_of(self._rules).starts(starts)
 
-    def graded(self, starts: Sequence[Start], start_numbers: Ints, made_before: Ints) -> Graded:
-        """For each move, give the number of its game's start, and how many moves that game had before it."""
-        board = board_of(self._rules)
-        moves, indices = self.amounts(), self._indices.astype(np.int64)
-        piles, codes = np.array(starts)[start_numbers], board.starts(starts)[start_numbers]
-        lasts = np.zeros(len(moves), np.int64)
-        by_step = np.split(made_before.argsort(kind="stable"), np.bincount(made_before).cumsum()[:-1])
-        for places in by_step[1:]:
-            before = places - 1
-            lasts[places] = moves[before]
-            piles[places] = piles[before] - moves[before]
-            codes[places] = board.after(codes[before], indices[before])
-        return Graded(piles, lasts, moves, board.won(codes) & board.won(board.after(codes, indices)))
+    def _after(self, codes: Ints, places: Ints) -> Ints:
+        return board_of(self._rules).after(codes, self._indices[places].astype(np.int64))
+
+    def _won(self, codes: Ints) -> Flags:
+        return board_of(self._rules).won(codes)
+
+    def _shown(self, before: Ints, starts: Sequence[Start], start_numbers: Ints, made_before: Ints) -> Shown:
+        moves = self.amounts()
+        taken = moves.cumsum() - moves  # in all the block's games so far
+        piles = np.array(starts)[start_numbers] - (taken - taken[np.arange(len(moves)) - made_before])
+        return piles, np.where(made_before == 0, 0, np.roll(moves, 1)), moves
 
 
-class Positions:
+class Positions(StoredMoves):
     """A move is noted as the position that it leads to. Whoever reads them needs neither the game's code nor a solver.
 
     They are packed as a table of the block's positions, and a row's number for each start and then for each move. A row
@@ -103,11 +136,12 @@ class Positions:
         table = zlib.compress(b"[%b]" % b",".join(map(rows.__getitem__, distinct.tolist())), level=1)
         return len(table).to_bytes(4, "little") + table + row_numbers.astype(_index_type(len(distinct))).tobytes()
 
-    def __init__(self, packed: bytes, rules: Any, count: int) -> None:
+    def __init__(self, packed: bytes, rules: Game, count: int) -> None:
+        super().__init__(packed, rules, count)
         end = 4 + int.from_bytes(packed[:4], "little")
         table = json.loads(zlib.decompress(packed[4:end]))
         self._piles = [tuple(piles) for piles, _won, _winning in table]
-        self._won = np.array([won for _piles, won, _winning in table], bool)
+        self._is_won = np.array([won for _piles, won, _winning in table], bool)
         self._winning = [tuple(map(tuple, winning)) for _piles, _won, winning in table]
         row_numbers = np.frombuffer(packed, _index_type(len(table)), offset=end)
         self._rows_of_starts, self._rows_of_moves = np.split(row_numbers, [len(row_numbers) - count])
@@ -117,18 +151,22 @@ class Positions:
         winning = [self._winning[row] for row in (self._rows_of_starts[start_number], *rows)]
         return [self._piles[row] for row in rows], Known(winning, over)
 
-    def favoured_seats(self, starts: Sequence[Start], start_numbers: Ints, lengths: Ints) -> Ints:
-        return np.where(self._won[self._rows_of_starts[start_numbers]], 0, 1)
+    def _starts(self, starts: Sequence[Start]) -> Ints:
+        return self._rows_of_starts.astype(np.int64)
 
-    def graded(self, starts: Sequence[Start], start_numbers: Ints, made_before: Ints) -> Graded:
-        after = self._rows_of_moves
-        before = np.where(made_before == 0, self._rows_of_starts[start_numbers], np.roll(after, 1))
+    def _after(self, codes: Ints, places: Ints) -> Ints:
+        return self._rows_of_moves[places].astype(np.int64)
+
+    def _won(self, codes: Ints) -> Flags:
+        return self._is_won[codes]
+
+    def _shown(self, before: Ints, starts: Sequence[Start], start_numbers: Ints, made_before: Ints) -> Shown:
         texts = np.array(list(map(written, self._piles)), object)
-        return Graded(texts[before], np.zeros(len(after), np.int64), texts[after], self._won[before] & self._won[after])
+        return texts[before], np.zeros(len(before), np.int64), texts[self._rows_of_moves]
 
 
-def stored_as(rules: AnyRules) -> type[Amounts] | type[Positions]:
-    return Amounts if isinstance(rules, Rules) else Positions
+def stored_as(rules: Game) -> type[Amounts] | type[Positions]:
+    return Amounts if rules.takes_amounts else Positions
 
 
 def _index_type(count: int) -> str:
@@ -138,7 +176,7 @@ def _index_type(count: int) -> str:
 
 def _rows(board: Board, codes: Ints) -> list[bytes]:
     def piles(codes: Ints) -> list[list[int]]:
-        return [list(board.rules.left(position)) for position in board.decode(codes)]
+        return [list(board.rules.piles(position)) for position in board.decode(codes)]
 
     moves = board.first_winning(codes)
     following = board.after(codes, moves)

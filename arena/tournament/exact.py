@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.game.board import Board
+from arena.game.boards.board import Board
 from arena.game.endings import Ending
-from arena.game.rules import AnyPosition, AnyRules, Start
+from arena.game.model import Game, Position, Start
 from arena.game.solving import solved
 from arena.players.answers import Choice, Fault
 from arena.players.player import Player
@@ -37,7 +37,7 @@ Expected = NDArray[np.float64]
 
 
 class _Node(NamedTuple):
-    position: AnyPosition
+    position: Position
     mover: int  # a side
     moves_left: int  # until adjudication, or _NO_LIMIT if the game must end before
 
@@ -75,7 +75,7 @@ def exact_result(
 class _Tree:
     """All that two bots' games can reach."""
 
-    def __init__(self, rules: AnyRules, rules_name: str, most_moves: int) -> None:
+    def __init__(self, rules: Game, rules_name: str, most_moves: int) -> None:
         self._rules = rules
         self._rules_name = rules_name
         self._most_moves = most_moves
@@ -150,7 +150,7 @@ class _Tree:
         positions = [self._rules.after(node.position, move) for move in answer.moves]
         return [self._node(position, 1 - node.mover, node.moves_left - 1) for position in positions]
 
-    def _node(self, position: AnyPosition, mover: int, moves_left: int) -> _Node:
+    def _node(self, position: Position, mover: int, moves_left: int) -> _Node:
         """Games that cannot reach the limit on moves share their nodes, however long they have lasted."""
         can_reach_limit = not self._solution or 0 <= moves_left < self._solution.longest_game(position)
         return _Node(position, mover, moves_left if can_reach_limit else _NO_LIMIT)

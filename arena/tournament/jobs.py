@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from arena.entries.bot import Bot
-from arena.game.board import roomy_board
+from arena.game.boards.board import board_with_room
 from arena.game.limits import Limits
-from arena.game.rules import AnyRules
+from arena.game.model import Game
 from arena.players.player_cache import PlayerCache
 from arena.players.process import Halted
 from arena.store.records import BlockResult
@@ -35,7 +35,7 @@ class BlockJob:
     all_series: list[Series]
     bots: dict[str, Bot]
     findings: dict[str, Findings]
-    rules: AnyRules
+    rules: Game
     limits: Limits
     exact: bool
 
@@ -61,7 +61,7 @@ class BlockJob:
     def _batches(self, player_cache: PlayerCache) -> Iterator[dict[bytes, BlockResult]]:
         waiting = self.all_series
         while waiting:
-            matches = Matches(player_cache, roomy_board(self.rules), self.bots, self.findings, self.exact)
+            matches = Matches(player_cache, board_with_room(self.rules), self.bots, self.findings, self.exact)
             results = matches.play_together(waiting)
             yield results
             if not results:

@@ -10,7 +10,7 @@ import numpy as np
 
 from arena.entries.bot import Bot
 from arena.game.bands import band_of
-from arena.game.board import Board
+from arena.game.boards.board import Board
 from arena.players.answers import NotPure
 from arena.players.player import Player
 from arena.players.player_cache import KEPT_PLAYERS, PlayerCache, Unloadable

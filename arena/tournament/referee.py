@@ -9,12 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.errors import ArenaError
-from arena.game.arrays import distinct_in_order
-from arena.game.board import Board, Flags, Ints
+from arena.game.boards.arrays import Flags, Ints, distinct_in_order
+from arena.game.boards.board import Board
 from arena.game.endings import Ending
-from arena.game.rules import AnyPosition, AnyRules, Rules
+from arena.game.model import Game, Position
 from arena.players.answers import FAULT, Answers, ChoiceTable, Fault
-from arena.store.records import BlockResult, Forfeit, SideTotals, Slice, pack_outcomes, pack_wins
+from arena.store.records import BlockResult, Forfeit, SideTotals, Slice, pack_outcomes, pack_wins, place_of
 from arena.store.stored_moves import Notes, stored_as
 from arena.text.language import _
 
@@ -129,7 +129,7 @@ class Referee:
         return _Going(games, positions, *self._board.won_and_stuck(positions))
 
     def _joined(self, games: Ints, positions: Ints, side: int) -> _Going:
-        """With the games in which this side is asked first."""
+        """Add the games in which this side is asked first."""
         joining = np.flatnonzero(self._first_asked == side)
         games = np.concatenate([games, joining])
         positions = np.concatenate([positions, self._opening[joining]])
@@ -164,7 +164,7 @@ class Referee:
         A host's states of several piles are too many for the processor's caches, so it then answers faster.
         For one pile the order must stay, since a seed gives the same games in every release.
         """
-        if isinstance(self._board.rules, Rules) or self._slice.size <= SMALL_BLOCK_GAMES:
+        if self._board.rules.takes_amounts or self._slice.size <= SMALL_BLOCK_GAMES:
             return games, positions
         assert len(self._rngs) == 1
         _distinct, groups = distinct_in_order(positions)
@@ -233,8 +233,8 @@ class Referee:
             [position] = self._board.decode(positions[questions[:1]])
             self._forfeit(side, games[questions], fault, None if fault.gave_up else position)
 
-    def _forfeit(self, side: int, games: Ints, fault: Fault, position: AnyPosition | None) -> None:
-        """Games of one block."""
+    def _forfeit(self, side: int, games: Ints, fault: Fault, position: Position | None) -> None:
+        """End these games, which all belong to one block."""
         self._winners[games] = 1 - side
         self._endings[games] = fault.kind
         totals = self._sides[games[0] // self._slice.size][side]
@@ -270,10 +270,10 @@ def cannot_adjudicate(rules_name: str, most_moves: int) -> ArenaError:
     )
 
 
-def add_forfeits(side: SideTotals, games: float, fault: Fault, rules: AnyRules, position: AnyPosition | None) -> None:
+def add_forfeits(side: SideTotals, games: float, fault: Fault, rules: Game, position: Position | None) -> None:
     cause = next((cause for cause in side.causes if cause.kind == fault.kind.word), None)
     if cause:
         cause.games += games
     elif games:
-        where = () if position is None else (rules.left(position), rules.last(position))
+        where = () if position is None else place_of(rules, position)
         side.causes.append(Forfeit(fault.kind.word, games, fault.problem, fault.detail, *where))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from arena.entries.bot import Bot
 from arena.errors import ArenaError
 from arena.game.bands import band_of
-from arena.game.rules import AnyRules, Rules, RuleSet, Start
+from arena.game.model import Game, RuleSet, Start
 from arena.store.identity import RunSettings, block_key, block_seed, series_digest, slice_digest
 from arena.store.records import Slice
 from arena.text.language import _
@@ -48,7 +48,7 @@ class Schedule:
         rule_sets = [rule_set for rule_set in rule_sets if rule_set.has_matches]
         self.bots = {bot.name: bot for bot in bots}
         self.limits = {rule_set.name: rule_set.limits or settings.limits for rule_set in rule_sets}
-        self.rules: dict[str, AnyRules] = {rule_set.name: rule_set.rules for rule_set in rule_sets}
+        self.rules: dict[str, Game] = {rule_set.name: rule_set.rules for rule_set in rule_sets}
         self.settings = settings
         self._pairing = pairing
         self._slices = self._cut_all(rule_sets, games)
@@ -74,11 +74,12 @@ class Schedule:
         shares_time = bool(limits.match_seconds) and len(slices) > 1
         # Blocks that share a match's time decide each other's games.
         whole_match = f" {series_digest(digests)}" if shares_time else ""
+        revision = self.rules[rule_set].revision
 
         def block(pair: Pair, slice_: Slice, digest: bytes) -> Block:
             one, other = self.bots[pair[0]], self.bots[pair[1]]
             found = [findings[name].identity(rule_set) for name in pair]
-            further = whole_match + (ascii(found) if any(found) else "")
+            further = revision + whole_match + (ascii(found) if any(found) else "")
             seed = block_seed(digest, one, other)
             return Block(block_key(run_digest, seed, one, other, rule_set, further), seed, pair, slice_)
 
@@ -119,9 +120,9 @@ def cut(rule_set: RuleSet, games: int, most_moves: int) -> Iterator[Slice]:
         yield from _rounds(rule_set.name, games, group)
 
 
-def games_that_fit(rules: AnyRules, starts: Sequence[Start], most_moves: int, blocks: int = 1) -> int:
+def games_that_fit(rules: Game, starts: Sequence[Start], most_moves: int, blocks: int = 1) -> int:
     """How many games from these starts have no more moves than so many blocks may hold."""
-    block_moves = _BLOCK_MOVES if isinstance(rules, Rules) else _BLOCK_MOVES_AMONG_PILES
+    block_moves = _BLOCK_MOVES if rules.takes_amounts else _BLOCK_MOVES_AMONG_PILES
     longest_game = max(1, min(most_moves, max(map(rules.longest_game, starts))))
     return blocks * block_moves // longest_game
 
@@ -134,9 +135,8 @@ def _rounds(rule_set: str, games: int, group: _Group) -> Iterator[Slice]:
 def _groups(rule_set: RuleSet, most_moves: int) -> Iterator[_Group]:
     for _band, in_band in itertools.groupby(rule_set.starts, band_of):
         starts = tuple(in_band)
-        room = max(
-            1, min(_BLOCK_GAMES, games_that_fit(rule_set.rules, starts, most_moves)) // 2
-        )  # in games for each seat
+        fitting = min(_BLOCK_GAMES, games_that_fit(rule_set.rules, starts, most_moves))
+        room = max(1, fitting // 2)  # in games for each seat
         for begin in range(0, len(starts), room):
             some = starts[begin : begin + room]
             yield _Group(some, room // len(some))

@@ -5,7 +5,6 @@ from contextlib import closing
 
 from arena.api.results import reading
 from arena.config.lookup import find_rule_set
-from arena.game.identity import play_identity
 from arena.store.identity import settings_digests
 
 from helpers import RANDOM, run, write
@@ -32,4 +31,4 @@ def test_keys_seeds_and_games_are_those_of_the_first_release():
 def test_each_later_rule_changes_the_identity():
     later = [{}, {"supply": 2}, {"growth": 2}, {"overshoot": True}, {"forbid": "own_repeat"}, {"forbid": "whole_pile"}]
     later.append({"moves": {"first": [1, 2], "second": [2, 3]}})
-    assert len({play_identity(find_rule_set({"moves": "1..3"} | keys).rules) for keys in later}) == len(later)
+    assert len({find_rule_set({"moves": "1..3"} | keys).rules.identity() for keys in later}) == len(later)

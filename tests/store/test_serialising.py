@@ -6,7 +6,7 @@ import pytest
 
 from arena.entries.roster.students import Student, Submission
 from arena.game.endings import Ending
-from arena.store.records import Game
+from arena.store.records import PlayedGame
 from arena.store.scores import FaultCount, Miss, PartScore
 from arena.store.serialising import from_data, to_data
 from arena.text.problems import problem
@@ -52,8 +52,8 @@ def test_stored_keys_stay_and_missing_ones_take_their_defaults(value, stored):
 
 @pytest.mark.parametrize(("start", "moves"), [(9, [3, 6]), ((1, 2), [(1, 1)])])
 def test_a_game_comes_back_with_its_tuples(start, moves):
-    game = Game("rules", start, "a", "b", moves, "second", Ending.CRASH)
-    assert from_data(json.loads(json.dumps(to_data(game))), Game) == game
+    game = PlayedGame("rules", start, "a", "b", moves, "second", Ending.CRASH)
+    assert from_data(json.loads(json.dumps(to_data(game))), PlayedGame) == game
 
 
 @pytest.mark.parametrize("data", [None, [], {}, {"rules_name": "dice", "band": "x"}])

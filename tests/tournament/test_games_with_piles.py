@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import arena
 from arena.config.lookup import find_rule_set
-from arena.game.board import new_board
+from arena.game.boards.board import new_board
 from arena.players.answers import Answers
 from arena.players.player import Player
 from arena.store.records import Record, Slice

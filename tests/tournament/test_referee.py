@@ -9,7 +9,7 @@ import arena
 from arena.config.cards import read_card
 from arena.config.document import node_of
 from arena.config.lookup import find_rule_set
-from arena.game.board import new_board
+from arena.game.boards.board import new_board
 from arena.players.card_player import CardPlayer
 from arena.players.memoised_player import MemoisedPlayer
 from arena.store.records import Record, Slice

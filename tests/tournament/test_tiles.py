@@ -8,7 +8,7 @@ import pytest
 from arena.api.plan import make_plan
 from arena.api.setup import settings
 from arena.entries.lineup import gather
-from arena.game.board import board_of
+from arena.game.boards.board import board_of
 from arena.players.player_cache import open_player_cache
 from arena.tournament.findings import Findings
 from arena.tournament.matches import Matches

@@ -5,13 +5,15 @@ import sqlite3
 import struct
 import zlib
 from collections import defaultdict
+from typing import cast
 
 import numpy as np
 
-from arena.game.board import Ints
+from arena.game.boards.arrays import Ints
 from arena.game.endings import Ending
-from arena.game.positions import Position
-from arena.game.rules import Rules
+from arena.game.model import OnePileGame
+from arena.game.notation import spans_of
+from arena.game.positions import PilePosition
 from arena.store.manifest import ClaimVerdict, Manifest
 from arena.store.migrations.format_3 import converted_manifest
 from arena.store.records import TOTALS, Forfeit, Record, Remarks, pack_totals, unpack_wins
@@ -21,7 +23,7 @@ from arena.store.serialising import from_data, pack_notes
 from arena.store.stored_moves import Amounts
 from arena.text.language import listed, speaking
 from arena.text.problems import problem
-from arena.text.wording import runs, spans
+from arena.text.wording import runs
 
 _TABLES = ("notes", "sides", "games", "blocks", "parts", "standings", "runs", "folder")
 _STANDING_COLUMNS = ("bot", "version", "rank", "games", "wins", "forfeits", "score", "extra_variance")
@@ -74,7 +76,7 @@ def _check_published(db: sqlite3.Connection, manifest: Manifest) -> None:
             _check_moves(record, rules[name], start_of_each.repeat(games))
 
 
-def _check_moves(record: Record, rules: Rules, starts: Ints) -> None:
+def _check_moves(record: Record, rules: OnePileGame, starts: Ints) -> None:
     """The moves of a game that was played out must lead to a pile with no legal move. Few altered ones would."""
     assert isinstance(record.moves, Amounts)
     taken = record.moves.amounts()
@@ -85,7 +87,7 @@ def _check_moves(record: Record, rules: Rules, starts: Ints) -> None:
         raise Damaged
     played_out = (record.endings == Ending.NO_MOVE) & (record.lengths > 0) & (piles > 0)
     for pile, last in set(zip(piles[played_out].tolist(), taken[ends[played_out] - 1].tolist(), strict=True)):
-        if rules.legal(rules.after(Position(pile + last), last)):  # the rules of format 1 recall only the last move
+        if rules.legal(rules.after(PilePosition(pile + last), last)):  # the rules of format 1 recall only the last move
             raise Damaged
 
 
@@ -143,7 +145,7 @@ def _copy_runs(db: sqlite3.Connection, claims: tuple[ClaimVerdict, ...]) -> int:
 
 
 def _id(claim: ClaimVerdict) -> tuple[object, ...]:
-    ranges = [(span.start, span.stop, span.step) for span in runs(claim.rule_set.starts)]
+    ranges = [(span.start, span.stop, span.step) for span in runs(cast(tuple[int, ...], claim.rule_set.starts))]
     return claim.bot, claim.rule_set.name, ranges, claim.seat
 
 
@@ -152,7 +154,7 @@ def _title(claim: ClaimVerdict) -> str:
     title = f"{claim.bot} at {claim.rule_set.name}"
     if claim.rule_set.starts:
         with speaking("en"):
-            title += f", starts {listed(spans(claim.rule_set.starts), most=4)}"
+            title += f", starts {listed(spans_of(claim.rule_set.starts), most=4)}"
     if claim.seat:
         title += f", {claim.seat} seat"
     return title
