@@ -53,8 +53,7 @@ def _play(player: Player, part: Part, start: Start, number: int, rng: Random) ->
     seat = opening.mover if solution.wins(opening.position) else other_seat(opening.mover)
     moves: list[Move] = list(opening.moves)
     position = opening.position
-    winning = [solution.winning_moves(rules.start(start))] if moves else []
-    winning.append(solution.winning_moves(position))
+    positions = [rules.start(start), position] if moves else [position]
     while rules.legal(position) and len(moves) < min(part.limits.moves, _MOST_MOVES):
         if seat_after(len(moves)) == seat:
             [answer] = player.choices([position], games=np.array([number]))
@@ -62,14 +61,14 @@ def _play(player: Player, part: Part, start: Start, number: int, rng: Random) ->
                 raise _Forfeited
             options = answer.moves
         else:
-            options = winning[-1] or rules.legal(position)
+            options = solution.winning_moves(position) or rules.legal(position)
         moves.append(rng.choice(options))
         position = rules.after(position, moves[-1])
-        winning.append(solution.winning_moves(position))
+        positions.append(position)
 
     mover = seat_after(len(moves))
     winner = mover if solution.wins(position) else other_seat(mover)
-    is_over = not rules.legal(position)
+    known = Known.at(rules, positions)
     first, second = (ENTRY, PERFECT) if seat == "first" else (PERFECT, ENTRY)
-    ending = Ending.NO_MOVE if is_over else Ending.ADJUDICATED
-    return PlayedGame(part.name, start, first, second, moves, winner, ending, Known(winning, is_over)), seat
+    ending = Ending.NO_MOVE if known.over else Ending.ADJUDICATED
+    return PlayedGame(part.name, start, first, second, moves, winner, ending, known), seat
