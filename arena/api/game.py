@@ -2,16 +2,15 @@
 
 import random
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from dataclasses import is_dataclass, replace
 from functools import lru_cache
 
 from arena.config.lookup import Source, find_rule_set
 from arena.config.numbers import as_python
 from arena.config.starts import parse_moves, with_start
 from arena.game import review as reviewing
+from arena.game.model import Game
 from arena.game.notation import written
-from arena.game.piles_rules import PilesRules
-from arena.game.rules import AnyRules
 from arena.game.solving.reach import check_solvable
 from arena.players.host.state import Rules, State, States
 from arena.reports.words.games import review_in_words
@@ -42,7 +41,7 @@ def start(rules: Source, start: Typed) -> State:
     """The state before the first move, as a bot would see it."""
     rule_set = with_start(find_rule_set(rules), _as_text(start))
     found = rule_set.rules
-    from_any_start = replace(found, starts=()) if isinstance(found, PilesRules) else found
+    from_any_start = replace(found, starts=()) if is_dataclass(found) and found.starts else found
     return _as_bots_see(from_any_start).start(rule_set.starts[0])
 
 
@@ -56,12 +55,12 @@ def review(rules: Source, start: Typed, moves: str | Iterable[Typed]) -> Reviewe
 
 
 @lru_cache(maxsize=16)
-def _as_bots_see(rules: AnyRules) -> Rules:
-    """Kept, so that a learner's games share their states."""
+def _as_bots_see(rules: Game) -> Rules:
+    """The result is cached, so that a learner's games share their states."""
     return States(Rules(rules.table), random.Random()).rules
 
 
 def _as_text(value: object) -> str:
-    """So that it passes the same checks as on the command line."""
+    """A value is turned into text, so that it passes the same checks as on the command line."""
     value = as_python(value)
     return written(tuple(value)) if isinstance(value, tuple | list) else str(value)

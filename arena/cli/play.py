@@ -11,14 +11,13 @@ from arena.config.lookup import find_rule_set
 from arena.config.numbers import tidy
 from arena.config.starts import parse_move, with_start
 from arena.errors import ArenaError
+from arena.game.model import SEATS, Game, Move, Seat, other_seat
 from arena.game.notation import spans_of, written
-from arena.game.review import Review, move_meant, review
-from arena.game.rules import SEATS, AnyRules, Move, Rules, Seat, other_seat
+from arena.game.review import Review, review
 from arena.game.solving.reach import check_solvable
 from arena.game.sparring import Chooser, advance, with_move
 from arena.players.player_cache import Unloadable
-from arena.reports.words.games import hint, memory_of_piles, review_in_words, standing, supply_in_words
-from arena.reports.words.rules import describe
+from arena.reports.words.games import hint, review_in_words
 from arena.text.language import _, listed
 
 _QUIT = ("quit", "q", "exit")
@@ -35,8 +34,8 @@ def play_at_terminal(rules_name: str, start_text: str, against: str, seat_text: 
     names = {each: _("you") if each == seat else bot.name for each in SEATS}
     try:
         with opponent(bot, settings(None, confine), rules) as chooser:
-            show(describe(rules))
-            show(_how_to_type(rules) + "\n")
+            show(rules.describe())
+            show(rules.how_to_type() + "\n")
             game = _play(review(rules, start, []), chooser, seat, names)
     except Unloadable as unloadable:
         raise ArenaError(_("{bot} {problem}", bot=bot.name, problem=str(unloadable.fault.problem))) from None
@@ -44,7 +43,7 @@ def play_at_terminal(rules_name: str, start_text: str, against: str, seat_text: 
 
 
 def _play(game: Review, chooser: Chooser, seat: Seat, names: dict[Seat, str]) -> Review:
-    """Until the game ends, or someone leaves it."""
+    """Play until the game ends, or the person leaves it."""
     while True:
         known = len(game.turns)
         game, forfeit = advance(game, chooser, [seat])
@@ -63,31 +62,26 @@ def _play(game: Review, chooser: Chooser, seat: Seat, names: dict[Seat, str]) ->
         game = with_move(game, move)
 
 
-def _how_to_type(rules: AnyRules) -> str:
-    if isinstance(rules, Rules):
-        return _("Type a number, 'hint' or 'quit'.")
-    return _("Type the piles that you leave, with + between them, or 'hint' or 'quit'.")
-
-
-def _typed_move(rules: AnyRules, typed: str) -> Move:
+def _typed_move(rules: Game, typed: str) -> Move:
     """The line holds one move, so spaces or commas between numbers can only part its piles."""
-    return parse_move(rules, typed if isinstance(rules, Rules) else re.sub(r"(?<=\d)[ ,]+(?=\d)", "+", typed))
+    return parse_move(rules, typed if rules.takes_amounts else re.sub(r"(?<=\d)[ ,]+(?=\d)", "+", typed))
 
 
 def _ask_person(game: Review) -> Move | None:
     rules, position = game.rules, game.end
     legal = rules.legal(position)
-    if isinstance(rules, Rules) and (supply := supply_in_words(rules, position)):
-        show(supply)
-    for number, memory in enumerate(memory_of_piles(rules, position), 1):
-        if memory:
-            show(_("Pile {number}. {memory}", number=number, memory=memory))
+    picture = rules.picture(game.start, position)
+    if picture.faces and picture.faces.supply:
+        show(*rules.memory_in_words(position))
+    for number, note in enumerate(() if rules.takes_amounts else picture.notes, 1):
+        if note:
+            show(_("Pile {number}. {memory}", number=number, memory=note))
     choices = spans_of(legal)
     if len(listed(choices)) <= _LONGEST_CHOICES:
         question = _("Your move ({moves:or}):", moves=choices)
     else:
         question = _("Your move, such as {move}:", move=written(legal[-1]))
-    prompt = f"{standing(rules, game.start, rules.left(position))} {question} "
+    prompt = f"{rules.position_in_words(game.start, position)} {question} "
     while True:
         try:
             typed = tidy(input(prompt))
@@ -100,6 +94,7 @@ def _ask_person(game: Review) -> Move | None:
             show(hint(game).sentence)
             continue
         with suppress(ArenaError):
-            if (move := move_meant(rules, legal, _typed_move(rules, typed))) in legal:
+            move: Move = rules.move_meant(legal, _typed_move(rules, typed))
+            if move in legal:
                 return move
         show(_("That is not a legal move. Type {moves:or}, or 'hint', or 'quit'.", moves=choices))

@@ -5,8 +5,8 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from arena.errors import ArenaError
+from arena.game.model import SEATS
 from arena.game.review import Review, review
-from arena.game.rules import SEATS, Rules
 from arena.proofs.verification import Verification
 from arena.proofs.who_wins import Solved
 from arena.reports.pictures.bars import Bar, bars_svg
@@ -14,7 +14,6 @@ from arena.reports.pictures.poster import poster_bytes
 from arena.reports.tables.columns import cell, title
 from arena.reports.tables.text import Block, Strong, Table, Verbatim, as_markdown
 from arena.reports.words import games
-from arena.reports.words.rules import describe
 from arena.reports.words.solutions import family_in_words, pattern_in_words
 from arena.reports.words.verdicts import (
     AnyVerdict,
@@ -63,23 +62,20 @@ def review_html(game: Review) -> str:
 
 
 def _game_svg(game: Review, names: Sequence[str], focus: int) -> str:
-    def counters(left: int | tuple[int, ...]) -> int:
-        return sum(left) if isinstance(left, tuple) else left
-
-    shown = games.window(game.turns, focus)
-    lefts = [game.rules.left(turn.after) for turn in shown]
-    most = max([1, counters(game.start), *map(counters, lefts)])
-    bars = [
-        Bar(f"{turn.number}. {names[SEATS.index(turn.seat)]}", counters(left) / most, games.figure(left), turn.blunder)
-        for turn, left in zip(shown, lefts, strict=True)
-    ]
+    rules, shown = game.rules, games.window(game.turns, focus)
+    positions = [rules.start(game.start), *(turn.after for turn in shown)]
+    most = max(1, *(sum(rules.piles(position)) for position in positions))
+    bars = []
+    for turn in shown:
+        label, left = f"{turn.number}. {names[SEATS.index(turn.seat)]}", games.figure(rules.left(turn.after))
+        bars.append(Bar(label, sum(rules.piles(turn.after)) / most, left, turn.blunder))
     return bars_svg(_("What each move leaves. A blunder is red."), bars)
 
 
 def solution_html(answer: Solved) -> str:
     rules = answer.rule_set.rules
-    blocks: list[Block] = [_("{name}: {rules}", name=answer.rules, rules=describe(rules))]
-    if isinstance(rules, Rules):
+    blocks: list[Block] = [_("{name}: {rules}", name=answer.rules, rules=rules.describe())]
+    if answer.solution.grid:
         blocks.append(pattern_in_words(answer))
     table = answer.table.assign(value=list(answer.values.values())) if answer.values else answer.table
     grid = _grid_svg([answer])  # which says the same in its heading
@@ -101,7 +97,7 @@ def verdict_html(found: AnyVerdict) -> str:
     game = review(found.rule_set.rules, failure.start, failure.game)
     names = (found.bot, _("the opponent")) if failure.seat == "first" else (_("the opponent"), found.bot)
     forfeit = _("Then {bot} forfeits: {problem}", bot=found.bot, problem=failure.problem) if failure.cause else ""
-    blocks += [games.standing(game.rules, game.start, game.start), *games.moves_blocks(game, names, len(failure.line))]
+    blocks += [game.rules.start_in_words(game.start), *games.moves_blocks(game, names, len(failure.line))]
     blocks.append(forfeit or slip_in_words(found, failure))
     return as_html(blocks, _game_svg(game, names, len(failure.line)))
 

@@ -95,7 +95,7 @@ def test_play_survives_typos_hints_and_reviews():
     text = command("play", "race-3", "--start", 5, "--against", "greedy", input="x\n9\n\nhint\n2\n").stdout
     assert text.count("That is not a legal move") == 3
     assert "The total is 0 of 5" in text
-    assert "You can force a win with 1." in text
+    assert "You can force a win by adding 1." in text
     assert "blunder: 1 would have won" in text
     assert "so greedy wins" in text
 

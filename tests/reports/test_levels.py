@@ -6,8 +6,6 @@ import pytest
 
 from arena.api.check import check
 from arena.api.setup import settings
-from arena.game.rules import Rules
-from arena.reports.words.rules import describe
 
 from helpers import config, feedback, problem, run, write
 
@@ -63,14 +61,14 @@ def test_check_names_the_next_level_and_forgives_what_lies_beyond_it():
 def test_gradescope_tells_nothing_of_a_secret_levels_rules(slip):
     result = checked(SEARCHES.replace("SECRET", slip))
     members = settings(config([], rules=RULES), None).rule_sets[2:4]
-    assert all(isinstance(member.rules, Rules) for member in members)
+    assert all(member.rules.subtraction for member in members)
     assert result.to_data()["next_level"] == "secret"
     assert result.would_forfeit == ("raise" in slip)
     assert "told\n" in result.text() or "ValueError: told" in result.text()
-    assert "raise" in slip or any(describe(member.rules) in result.text() for member in members)
+    assert "raise" in slip or any(member.rules.describe() in result.text() for member in members)
     shown = json.loads(result.gradescope())["output"]
     assert "told\n" not in shown and "ValueError" not in shown
-    assert not any(describe(member.rules) in shown for member in members)
+    assert not any(member.rules.describe() in shown for member in members)
 
 
 def test_grades_and_notes_have_the_levels_and_the_teacher_sees_where_the_class_is():

@@ -7,9 +7,9 @@ from xml.etree import ElementTree
 import pytest
 from hypothesis import given
 
-from arena.config.lookup import find_rule_set, find_rule_sets
+from arena.config.lookup import find_rule_set, find_rule_sets, find_rule_sets_from
 from arena.errors import ArenaError
-from arena.game.rules import RuleSet
+from arena.game.model import RuleSet
 from arena.proofs.grid import cells_of, columns_of
 from arena.proofs.who_wins import key_totals
 from arena.reports.pictures.poster import poster_bytes
@@ -96,3 +96,10 @@ def test_too_large_a_grid_is_refused(rules, last, suffix):
 )
 def test_key_totals(rules, goal, totals):
     assert list(islice(key_totals(find_rule_set(rules).rules, goal), 6)) == totals
+
+
+def test_a_game_from_a_file_has_a_grid_of_one_pile():
+    sheet = poster_bytes(find_rule_sets_from("squares", 12), None, ".csv")
+    rows = [line.split(",") for line in sheet.decode().splitlines()]
+    assert rows[0] == ["pile", "to move"]
+    assert [int(pile) for pile, cell in rows[1:] if cell == "lost"] == [0, 2, 5, 7, 10, 12]

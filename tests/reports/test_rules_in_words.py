@@ -4,7 +4,6 @@ from arena.config.lookup import find_rule_set
 from arena.game.review import review
 from arena.reports.replays import Replay
 from arena.reports.words.games import review_in_words
-from arena.reports.words.rules import describe
 
 
 @pytest.mark.parametrize(
@@ -33,7 +32,7 @@ from arena.reports.words.rules import describe
     ],
 )
 def test_every_rule_is_told(rules, words):
-    assert describe(find_rule_set(rules).rules) == f"{words} Whoever cannot move loses."
+    assert find_rule_set(rules).rules.describe() == f"{words} Whoever cannot move loses."
 
 
 def test_a_race_that_passes_its_goal_shows_the_true_total():
@@ -44,7 +43,7 @@ def test_a_race_that_passes_its_goal_shows_the_true_total():
 
 
 def test_a_plain_race_is_won_by_reaching_the_goal():
-    assert describe(find_rule_set("race-3").rules) == "Add 1 to 3. Whoever reaches the goal wins."
+    assert find_rule_set("race-3").rules.describe() == "Add 1 to 3. Whoever reaches the goal wins."
 
 
 @pytest.mark.parametrize(

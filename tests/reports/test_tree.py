@@ -36,7 +36,7 @@ def test_the_race_papers_own_tree():
 
 def test_equal_positions_are_one_box_and_the_slip_is_red():
     assert drawn("dice_repaired", "dice", 18)["node"].count("0") == 1
-    assert {"2 6 wins", "4 after 2 lost"} <= set(drawn("nines_card", "dice", 9)["red"])
+    assert {"2 6 wins", "4 not 2 lost"} <= set(drawn("nines_card", "dice", 9)["red"])
 
 
 def test_positions_with_other_supplies_stay_apart():

@@ -12,7 +12,7 @@ from typing import Any
 from arena.config.tournament import Config
 from arena.game.levels import Level
 from arena.game.limits import Limits
-from arena.game.rules import AnyRules, RuleSet, Start
+from arena.game.model import Game, RuleSet, Start
 from arena.reports.feedback.content import Feedback
 from arena.reports.feedback.text import feedback_blocks
 from arena.reports.tables.columns import any_solved, that_apply
@@ -262,7 +262,7 @@ def _test(name: str, score: float, most: float, has_passed: bool) -> dict[str, o
     }
 
 
-def _usual_length(rules: AnyRules, start: Start, rng: Random) -> int:
+def _usual_length(rules: Game, start: Start, rng: Random) -> int:
     """That of one random game, or the bound if it goes on and on."""
     position = rules.start(start)
     for length in range(_SAMPLED_MOVES):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from arena.game.rules import RuleSet
+from arena.game.model import RuleSet
 from arena.reports.replays import Replay
 from arena.reports.tables.columns import any_solved
 from arena.reports.tables.text import amount
@@ -43,7 +43,7 @@ class Feedback:
 
     @property
     def why_no_score(self) -> str:
-        """Empty if there is one, and for a run from before there were scores."""
+        """Empty if the bot has a score, or if no part of it was asked."""
         is_solved = any_solved(self.rule_sets)
         was_sought = self.parts or not is_solved
         return why_no_score(is_solved) if was_sought and self.score is None else ""

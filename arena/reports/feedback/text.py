@@ -8,9 +8,8 @@ from arena.game.notation import written
 from arena.reports.feedback.content import Feedback
 from arena.reports.replays import Replay
 from arena.reports.tables.text import Block, Heading, Strong, Table, Verbatim, points
-from arena.reports.words.games import better_moves, figure, moves_blocks, standing
+from arena.reports.words.games import better_moves, figure, moves_blocks
 from arena.reports.words.levels import earned_in_words, level_rules
-from arena.reports.words.rules import describe
 from arena.reports.words.scores import band_title, change_in_words
 from arena.score.levels import LevelScore
 from arena.standings.examples import Example
@@ -81,9 +80,9 @@ def _lost_game(example: Example, replay: Replay) -> Iterator[Block]:
     rules = replay.game.rules
     blunder = replay.game.turns[replay.focus - 1]
     yield Heading(_("A game it should have won: {rules} from {start}", rules=game.rules_name, start=figure(game.start)))
-    yield describe(rules)
+    yield rules.describe()
     played = _("At move {number:,} your bot plays {move}.", number=blunder.number, move=written(blunder.move))
-    yield paragraph([standing(rules, game.start, rules.left(blunder.before)), played, better_moves(blunder)])
+    yield paragraph([rules.position_in_words(game.start, blunder.before), played, better_moves(blunder)])
     if _can_be_followed(example):
         yield from moves_blocks(replay.game, replay.players, replay.focus)
         yield replay.last_words

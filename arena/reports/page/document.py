@@ -22,7 +22,6 @@ from arena.reports.tables.changes import basis_of_win_rates, sections
 from arena.reports.tables.columns import any_solved, meaning, title
 from arena.reports.tables.levels import entries_by_level
 from arena.reports.words.levels import level_rules
-from arena.reports.words.rules import describe
 from arena.sandbox.workspace import cache_folder
 from arena.score.levels import level_scores
 from arena.standings.changes import changes
@@ -109,7 +108,7 @@ def _template() -> jinja2.Template:
     )
     environment.undefined = jinja2.StrictUndefined
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
-    environment.globals.update(_=_, plural=plural, listed=listed, spans=spans_of, describe=describe, meaning=meaning)
+    environment.globals.update(_=_, plural=plural, listed=listed, spans=spans_of, meaning=meaning)
     environment.globals.update(level_rules=level_rules)
     return environment.get_template("page.html")
 

@@ -9,7 +9,6 @@ from typing import Any
 from arena.proofs.claims import example_review
 from arena.reports.replays import Replay, replay_data
 from arena.reports.words.games import outcome
-from arena.reports.words.rules import describe
 from arena.reports.words.verdicts import claim_title, score_claim_title, score_found, verdict_name
 from arena.standings.examples import ALL_RULE_SETS, games_to_replay
 from arena.standings.tables import Standings
@@ -30,7 +29,7 @@ def game_data(standings: Standings, bots: Sequence[str], names: Mapping[str, str
     store = standings.store
     replays: list[Replay] = []
     rules_in_words: dict[str, int] = {}
-    described = cache(describe)
+    described = cache(lambda rules: rules.describe())
 
     def listed(rules_name: str, replay: Replay) -> dict[str, Any]:
         replays.append(replay)

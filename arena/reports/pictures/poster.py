@@ -6,8 +6,7 @@ from collections.abc import Sequence
 import xlsxwriter
 
 from arena.errors import ArenaError
-from arena.game.rules import Rules, RuleSet
-from arena.reports.pictures.piles_grid import piles_grid
+from arena.game.model import RuleSet
 from arena.reports.pictures.poster_grid import FILLS, Grid, cell_word, family_grid, grid_of
 from arena.reports.pictures.poster_picture import grid_svg
 from arena.reports.tables.csv_files import csv_of_rows
@@ -22,12 +21,7 @@ def poster_bytes(rule_sets: Sequence[RuleSet], starts: tuple[int, ...] | None, s
     suffix = suffix.lower()
     if suffix not in SUFFIXES:
         raise ArenaError(_("The grid can be written as {suffixes:or}. End the file's name so.", suffixes=SUFFIXES))
-    if len(rule_sets) > 1:
-        grid = family_grid(rule_sets, starts)
-    elif isinstance(rule_sets[0].rules, Rules):
-        grid = grid_of(rule_sets[0], starts)
-    else:
-        grid = piles_grid(rule_sets[0])
+    grid = family_grid(rule_sets, starts) if len(rule_sets) > 1 else grid_of(rule_sets[0], starts)
     return grid_bytes(grid, suffix)
 
 

@@ -3,18 +3,20 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from arena.config.starts import with_starts
 from arena.errors import ArenaError
-from arena.game.rules import SEATS, RuleSet
+from arena.game.model import SEATS, RuleSet, Start
+from arena.game.notation import as_piles
 from arena.game.solving import TableSolution, solved
-from arena.proofs.grid import Cell, Column, cells_of, columns_of, start_cells
+from arena.proofs.grid import Cell, Column, cell_of, cells_of, columns_of, start_cells
 from arena.proofs.who_wins import DEFAULT_STARTS, solve
 from arena.reports.words.games import seat_names
-from arena.reports.words.rules import describe
 from arena.reports.words.solutions import key_totals_in_words, pattern_in_words
 from arena.text.language import N_, _, plural
 
 MOST_CELLS = 1_000_000
 _LONGEST_WAY_DOWN = 1_000
+_LONGEST_SEARCHED_WAY_DOWN = 100
 
 FILLS: dict[Cell, str] = {"won": "#ffffff", "lost": "#f4b183", "depends": "#d9d9d9", "none": "#eeeeee"}
 _WORDS: dict[Cell, str] = {"won": N_("won"), "lost": N_("lost"), "depends": N_("depends")}
@@ -49,16 +51,18 @@ def cell_word(cell: Cell) -> str:
     return _(_WORDS[cell]) if cell in _WORDS else ""
 
 
-def grid_of(rule_set: RuleSet, starts: tuple[int, ...] | None = None, goal: int | None = None) -> Grid:
+def grid_of(rule_set: RuleSet, starts: Sequence[Start] | None = None, goal: int | None = None) -> Grid:
     """Piles by last moves. With the `goal` of a race, a pile is a distance to it, and has its total beside it."""
-    rules = rule_set.one_pile
+    rules = rule_set.rules.subtraction
+    if not rules:
+        return _grid_of_starts(rule_set)
     piles = _shown_starts(starts or rule_set.starts)
     columns = columns_of(rules)
     check_size(len(piles) * len(columns))
     cells = cells_of(rule_set, piles)
     solution = solved(rules)
 
-    heading = [_("{name}: {rules}", name=rule_set.name, rules=describe(rules))]
+    heading = [_("{name}: {rules}", name=rule_set.name, rules=rules.describe())]
     if goal:
         heading.append(
             _("Each cell says whether the player to move has won or lost, given the total and the last move.")
@@ -97,10 +101,41 @@ def grid_of(rule_set: RuleSet, starts: tuple[int, ...] | None = None, goal: int 
     )
 
 
-def family_grid(rule_sets: Sequence[RuleSet], starts: tuple[int, ...] | None = None) -> Grid:
-    """Members by starts."""
-    starts = _shown_starts(starts or rule_sets[0].starts)
-    check_size(len(rule_sets) * len(starts))
+def _grid_of_starts(rule_set: RuleSet) -> Grid:
+    """The first pile runs down. A second pile runs across, and without one there is a single column."""
+    lengths = {len(as_piles(start)) for start in rule_set.starts}
+    if lengths not in ({1}, {2}):
+        raise ArenaError(_("The grid shows one pile or two. Give starts of two, as in --starts '0..20 + 0..20'."))
+    if len(rule_set.starts) == 1:  # it stands for all the smaller starts too
+        ways_down = [f"{max(0, pile - _LONGEST_SEARCHED_WAY_DOWN)}..{pile}" for pile in as_piles(rule_set.starts[0])]
+        rule_set = with_starts(rule_set, " + ".join(ways_down))
+    rules, starts = rule_set.rules, set(map(as_piles, rule_set.starts))
+    rows, columns = sorted({start[0] for start in starts}), sorted({start[1:] for start in starts})
+    check_size(len(rows) * len(columns))
+    solution = solved(rules)
+    wins = {start: {solution.wins(rules.start(start))} for start in starts}
+    if lengths == {1}:
+        legend = _("Each cell says whether the player to move has won or lost, given the pile.")
+    else:
+        legend = _(
+            "Each cell says whether the first player has won or lost. The first pile runs down, the second across."
+        )
+    return Grid(
+        heading=[_("{name}: {rules}", name=rule_set.name, rules=rules.describe()), legend],
+        row_title=_("pile"),
+        labels=rows,
+        columns=[column[0] if column else _("to move") for column in columns],
+        cells=[[cell_of(wins.get((row, *column), set())) for column in columns] for row in rows],
+        note_titles=[],
+        notes=[[] for _row in rows],
+        marks=[],
+    )
+
+
+def family_grid(rule_sets: Sequence[RuleSet], starts: Sequence[Start] | None = None) -> Grid:
+    """The members of a family run down, and their starts across."""
+    piles = _shown_starts(starts or rule_sets[0].starts)
+    check_size(len(rule_sets) * len(piles))
     notes: list[list[int | str]] = []
     marks = []
     for number, rule_set in enumerate(rule_sets):
@@ -108,7 +143,7 @@ def family_grid(rule_sets: Sequence[RuleSet], starts: tuple[int, ...] | None = N
         notes.append([pattern.length, pattern.since] if pattern else ["", ""])
         if pattern:
             row = range(number, number + 1)
-            marks += [PeriodFrame(row, columns) for columns in _first_period(starts, pattern.since, pattern.length)]
+            marks += [PeriodFrame(row, columns) for columns in _first_period(piles, pattern.since, pattern.length)]
     return Grid(
         heading=[
             _("{first} to {last}", first=rule_sets[0].name, last=rule_sets[-1].name),
@@ -116,8 +151,8 @@ def family_grid(rule_sets: Sequence[RuleSet], starts: tuple[int, ...] | None = N
         ],
         row_title=_("rules"),
         labels=[rule_set.name for rule_set in rule_sets],
-        columns=starts,
-        cells=[start_cells(rule_set, starts) for rule_set in rule_sets],
+        columns=piles,
+        cells=[start_cells(rule_set, piles) for rule_set in rule_sets],
         note_titles=[_("period"), _("from")],
         notes=notes,
         marks=marks,
@@ -140,11 +175,12 @@ def _repetition(period: int, since: int, is_race: bool) -> str:
     )
 
 
-def _shown_starts(starts: tuple[int, ...]) -> tuple[int, ...]:
+def _shown_starts(starts: Sequence[Start]) -> tuple[int, ...]:
     """One start stands for the whole way down from it, which is what a game from there needs."""
-    if len(starts) == 1:
-        return tuple(range(max(1, starts[0] - _LONGEST_WAY_DOWN + 1), starts[0] + 1))
-    return starts or DEFAULT_STARTS
+    piles = tuple(as_piles(start)[0] for start in starts)
+    if len(piles) == 1:
+        return tuple(range(max(1, piles[0] - _LONGEST_WAY_DOWN + 1), piles[0] + 1))
+    return piles or DEFAULT_STARTS
 
 
 def check_size(cells: int) -> None:

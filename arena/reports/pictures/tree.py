@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from arena.errors import ArenaError
 from arena.game.cards import Card
+from arena.game.model import Game, Move, Position, RuleSet, Seat, Start
 from arena.game.notation import spans_of, written
-from arena.game.rules import AnyPosition, AnyRules, Move, Rules, RuleSet, Seat, Start
 from arena.game.solving import solved
 from arena.game.solving.reach import require_solving
 from arena.players.answers import Choice
@@ -15,7 +15,8 @@ from arena.proofs.nodes import Node, after, roots
 from arena.proofs.queries import CardQueries, Queries
 from arena.proofs.search import Search
 from arena.reports.pictures.graph_drawing import Box, Ink, Link, graph_svg
-from arena.text.language import N_, _, listed
+from arena.reports.words.games import last_moves
+from arena.text.language import N_, _
 from arena.text.wording import spans
 
 MOST_ARROWS = 1_200
@@ -27,12 +28,10 @@ _GREY = Ink("#888888", "#444444", 1)
 _OWN_FILL, _OPPONENTS_FILL, _SLIP_FILL = "#e3f0fb", "#f3f3f3", "#ffe5e5"
 
 _FORFEITS = {"illegal": N_("illegal"), "crash": N_("crash"), "timeout": N_("timeout"), "memory": N_("memory")}
-# By whether the game counts up, and whether the rules remember only the last move.
 _WHAT_BOXES_SHOW = {
-    (False, True): N_("Each shows the counters left, and the last move where that bars something."),
-    (True, True): N_("Each shows the running total, and the last move where that bars something."),
-    (False, False): N_("Each shows the counters left, and what the rules remember."),
-    (True, False): N_("Each shows the running total, and what the rules remember."),
+    "takes": N_("Each shows the counters left, and what the rules remember."),
+    "adds": N_("Each shows the running total, and what the rules remember."),
+    "leaves": N_("Each shows the piles, and under them each pile's last move if it remembers one."),
 }
 
 
@@ -60,19 +59,13 @@ def strategy_tree(queries: Queries, rule_set: RuleSet, start: Start, seat: Seat 
     links = [_link(search, fork.nodes[0], move, place) for fork in forks for move in fork.moves]
     rolls = [Link(len(boxes), place[root.node], [str(roll)], _GREY) for root in begun for roll in root.moves]
     if rolls:
-        boxes.append(Box([_count(rules, start, start), _("roll")], "diamond", "white", _BLACK))
+        boxes.append(Box([_count(rules, start, rules.start(start)), _("roll")], "diamond", "white", _BLACK))
     heading = [
         _("{bot} at {rules}, from {start}", bot=name, rules=rule_set.name, start=written(start)),
         _("Box: the opponent moves. Oval: the strategy moves. Double line: the strategy has won. Red: a slip."),
-        _what_boxes_show(rules),
+        _(_WHAT_BOXES_SHOW[rules.verb]),
     ]
     return graph_svg(heading, boxes, rolls + links)
-
-
-def _what_boxes_show(rules: AnyRules) -> str:
-    if isinstance(rules, Rules):
-        return _(_WHAT_BOXES_SHOW[rules.counts_up, rules.table.remembers_only_last])
-    return _("Each shows the piles, and under them each pile's last move if it remembers one.")
 
 
 def _forks(search: Search, first: list[Node]) -> list[_Fork]:
@@ -103,7 +96,7 @@ def _forks(search: Search, first: list[Node]) -> list[_Fork]:
 
 def _box(search: Search, nodes: list[Node], start: Start) -> Box:
     rules, node = search.rules, nodes[0]
-    lines = [_count(rules, start, rules.left(node.position)), *_remembered(rules, [each.position for each in nodes])]
+    lines = [_count(rules, start, node.position), *_remembered(rules, start, [each.position for each in nodes])]
     box = Box(lines, "oval", _OWN_FILL, _BLACK) if node.own_turn else Box(lines, "box", _OPPONENTS_FILL, _BLACK)
     if search.is_lost(node):
         return box._replace(lines=[*lines, _("lost")], fill=_SLIP_FILL, ink=_RED)
@@ -112,27 +105,19 @@ def _box(search: Search, nodes: list[Node], start: Start) -> Box:
     return box._replace(doubled=not rules.legal(node.position))
 
 
-def _count(rules: AnyRules, start: Start, left: Start) -> str:
-    return written(start - left if rules.counts_up else left)
+def _count(rules: Game, start: Start, position: Position) -> str:
+    return written(rules.total(start, position) if rules.counts_up else rules.left(position))
 
 
-def _remembered(rules: AnyRules, positions: list[AnyPosition]) -> list[str]:
-    if not isinstance(rules, Rules):
-        lasts = [rules.last(position) or () for position in positions]
-        return [" ".join(str(last or "-") for last in each) for each in lasts if any(each)]
-    table, position = rules.table, positions[0]
-    seat = table.seat(position)
-    own_moves = rules.moves_of(seat) if seat else rules.moves
-    barred = [move for move in rules.barred(position) if move in own_moves and move <= table.room(position)]
-    lines: list[str] = []
-    if barred and table.remembers_only_last:
-        lines.append(_("after {moves:or 4}", moves=sorted(rules.last(each) or 0 for each in positions)))
-    elif barred:
-        lines.append(_("not {moves:or 4}", moves=spans(barred)))
-    if rules.legal(position) and (left := table.supply(position)):
-        played = [move for move, times in rules.supply for _time in range(times - left[move])]
-        if played:
-            lines.append(_("used: {moves}", moves=listed(played, most=8)))
+def _remembered(rules: Game, start: Start, positions: list[Position]) -> list[str]:
+    """What these positions all remember, as far as it bears on the next move."""
+    if not rules.takes_amounts:
+        return sorted({last_moves(lasts) for lasts in map(rules.lasts, positions) if any(lasts)})
+    [pile], faces = rules.piles(positions[0]), rules.picture(start, positions[0]).faces
+    barred = sorted(move for move in set.intersection(*(set(rules.barred(each)) for each in positions)) if move <= pile)
+    lines = [_("not {moves:or 4}", moves=spans(barred))] if barred else []
+    if faces and faces.supply and faces.legal:
+        lines.append(" ".join(f"{move}\N{MULTIPLICATION SIGN}{times}" for move, times in faces.supply))
     return lines
 
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
-from arena.game.rules import RuleSet
+from arena.game.model import RuleSet
 from arena.reports.tables.text import amount, percent, points
 from arena.standings.columns import COLUMNS, Kind, Needs, Place, fields_of
 from arena.text.language import _

@@ -19,7 +19,6 @@ from arena.reports.tables.text import (
     percent,
     table,
 )
-from arena.reports.words.rules import describe
 from arena.reports.words.scores import cause_in_words
 from arena.standings.tables import Conduct, Standings
 from arena.text.language import N_, _, listed, plural
@@ -69,7 +68,7 @@ def leaderboard_markdown(standings: Standings) -> str:
         blocks += [Heading(_("The levels")), levels]
     for name, rule_set in standings.rule_sets.items():
         starts = _("Starts: {starts:and}.", starts=spans_of(rule_set.starts))
-        blocks += [Heading(name), f"{describe(rule_set.rules)} {starts}"]
+        blocks += [Heading(name), f"{rule_set.rules.describe()} {starts}"]
         blocks += _leaderboard(standings.leaderboards[name], columns_for([rule_set]))
     return as_markdown(blocks) + "\n"
 

@@ -4,36 +4,20 @@
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
 from typing import NamedTuple
 
-from arena.game.notation import spans_of, written
-from arena.game.piles_rules import PilesRules
-from arena.game.positions import Position
+from arena.game.model import SEATS, Move, Seat, Start, other_seat, seat_after
+from arena.game.notation import as_piles, spans_of, written
 from arena.game.review import Review, Turn
-from arena.game.rules import SEATS, AnyPosition, AnyRules, Move, Rules, Seat, Start, other_seat, seat_after
 from arena.game.solving import solved
 from arena.reports.tables.text import Block, Table, as_plain
-from arena.reports.words.rules import named_moves
 from arena.text.language import N_, _, paragraph, plural
 from arena.text.wording import spans
 
 SHOWN_MOVES = 60
 SHOWN_WINNING = 4  # of the moves that a blunder missed
 
-# By whether the game counts up, and whether the player to move is the one who can force a win.
-_UNFINISHED = {
-    (False, False): N_("The game is not over: the pile holds {pile:,}, and {name} can force a win."),
-    (False, True): N_("The game is not over: the pile holds {pile:,}, and {name} can force a win with {moves:or}."),
-    (True, False): N_("The game is not over: the total is {total:,} of {goal:,}, and {name} can force a win."),
-    (True, True): N_(
-        "The game is not over: the total is {total:,} of {goal:,}, and {name} can force a win with {moves:or}."
-    ),
-}
-_UNFINISHED_PILES = {
-    False: N_("The game is not over: the position is {piles}, and {name} can force a win."),
-    True: N_("The game is not over: the position is {piles}, and {name} can force a win with {moves:or}."),
-}
+_VERBS = {"takes": N_("Takes"), "adds": N_("Adds"), "leaves": N_("Leaves")}
 
 
 class _Column(NamedTuple):
@@ -48,12 +32,12 @@ class Hint(NamedTuple):
 
 
 def hint(game: Review) -> Hint:
-    """For the person who is to move."""
+    """Advice for the person who is to move."""
     if not game.rules.solve:
         return Hint(_("There is no hint, since this game is not solved."), ())
     winning = solved(game.rules).winning_moves(game.end)
     if winning:
-        return Hint(_("You can force a win with {moves:or}.", moves=named_moves(winning)), winning)
+        return Hint(_("You can force a win by {moves}.", moves=game.rules.moves_in_words(winning)), winning)
     return Hint(_("No move wins against best play. Play on, and hope for a blunder!"), ())
 
 
@@ -62,40 +46,16 @@ def seat_names() -> tuple[str, str]:
 
 
 def figure(value: Start | Move) -> str:
-    """For a sentence or a table: `1,000`, or `3+4+5`."""
+    """A start or a move for a sentence or a table: `1,000`, or `3+4+5`."""
     return f"{value:,}" if isinstance(value, int) else written(value)
 
 
-def standing(rules: AnyRules, start: Start, left: Start) -> str:
-    """A whole sentence. `left` is the pile, or the piles."""
-    if rules.counts_up:
-        return _("The total is {total:,} of {goal:,}.", total=start - left, goal=start)
-    if isinstance(left, int):
-        return _("The pile holds {pile:,}.", pile=left)
-    return _("The position is {piles}.", piles=written(left))
-
-
-def supply_in_words(rules: Rules, position: Position) -> str:
-    """Empty if no move can run out."""
-    supply = rules.table.supply(position) or {}
-    counts = [_("{move} ({times} left)", move=move, times=times) for move, times in supply.items()]
-    return _("The supply: {counts:and}.", counts=counts) if counts else ""
-
-
-def memory_of_piles(rules: AnyRules, position: AnyPosition) -> list[str]:
-    """Side by side, sentences on what each pile remembers, empty where that is nothing. Other games have no list."""
-    if not (isinstance(rules, PilesRules) and rules.one_pile):
-        return []
-    return [_memory(rules.one_pile, rules.one_pile.table.decode(code)) for code in position]
-
-
 def last_moves(lasts: Sequence[int | None]) -> str:
-    """Those of several piles, with a dash for a pile that has had none."""
+    """The last move in each pile, with a dash for a pile that has had none."""
     return "/".join(str(last or "-") for last in lasts)
 
 
 def better_moves(turn: Turn) -> str:
-    """A whole sentence."""
     return _("Playing {moves:or} would have won.", moves=spans_of(turn.winning)[:SHOWN_WINNING])
 
 
@@ -114,7 +74,8 @@ def moves_blocks(game: Review, names: Sequence[str], focus: int | None) -> list[
     shown = game.turns if focus is None else window(game.turns, focus)
     if not shown:
         return [_("No move is made.")]
-    titles, aligns, cells = zip(*_columns(game, names, shown), strict=True)
+    filled = [column for column in _columns(game, names, shown) if any(column.cells)]
+    titles, aligns, cells = zip(*filled, strict=True)
     table = Table(titles, zip(*cells, strict=True), "".join(aligns))
     if len(shown) == len(game.turns):
         return [table]
@@ -149,18 +110,18 @@ def lost_from_the_start(game: Review) -> str:
         verdict = _("The {seat} player was lost as soon as the first move was rolled.", seat=seat)
     else:
         verdict = _("The {seat} player was lost from the start.", seat=seat)
-    traps = [rules.left(turn.after) for turn in game.turns if turn.seat == game.winner]
+    traps = [turn.after for turn in game.turns if turn.seat == game.winner]
     if not traps:
         return verdict
     if rules.counts_up:
         reason = _(
             "The other could always reach a total from which no move wins: here {totals:and 8}.",
-            totals=[game.start - pile for pile in traps],
+            totals=[rules.total(game.start, trap) for trap in traps],
         )
     else:
         reason = _(
             "The other could always leave a position from which no move wins: here {positions:and 8}.",
-            positions=[written(left) for left in traps],
+            positions=[written(rules.left(trap)) for trap in traps],
         )
     return paragraph([verdict, reason])
 
@@ -183,48 +144,20 @@ def review_in_words(game: Review, names: Sequence[str] | None = None, reader: Se
     return f"{text}\n{blunders_in_words(game)}" if game.rules.solve else text
 
 
-def _memory(rules: Rules, position: Position) -> str:
-    last, barred = rules.last(position), rules.barred(position)
-    sentences = [
-        _("Last move: {move}.", move=last) if last else "",
-        _("Barred now: {moves:and}.", moves=named_moves(barred)) if barred else "",
-        supply_in_words(rules, position),
-    ]
-    return paragraph(filter(None, sentences)) if position.pile else ""
-
-
-def _columns(game: Review, names: Sequence[str], shown: Sequence[Turn]) -> list[_Column]:
-    """Those that are not empty."""
+def _columns(game: Review, names: Sequence[str], shown: Sequence[Turn]) -> Iterator[_Column]:
     rules = game.rules
-    columns = [
-        _Column(_("Move"), "r", [turn.number for turn in shown]),
-        _Column(_("Player"), "l", [names[SEATS.index(turn.seat)] for turn in shown]),
-        *(_amounts(rules, game, shown) if isinstance(rules, Rules) else _piles(rules, shown)),
-        _Column(_("Note"), "l", [_note(turn) for turn in shown]),
-    ]
-    return [column for column in columns if any(column.cells)]
-
-
-def _amounts(rules: Rules, game: Review, shown: Sequence[Turn]) -> Iterator[_Column]:
-    yield _Column(_("Barred"), "l", [_barred(rules, turn) for turn in shown])
-    moves = [turn.move for turn in shown]
-    if rules.counts_up:
-        totals = list(accumulate((turn.move for turn in game.turns), initial=0))  # the last may pass the goal
-        yield _Column(_("Adds"), "r", moves)
-        yield _Column(_("Total"), "r", [f"{totals[turn.number]:,}" for turn in shown])
+    yield _Column(_("Move"), "r", [turn.number for turn in shown])
+    yield _Column(_("Player"), "l", [names[SEATS.index(turn.seat)] for turn in shown])
+    yield _Column(_("Barred"), "l", [", ".join(spans(rules.barred(turn.before))) for turn in shown])
+    yield _Column(_(_VERBS[rules.verb]), "r" if rules.takes_amounts else "l", [written(turn.move) for turn in shown])
+    if rules.verb == "adds":  # the last move may pass the goal
+        totals = [rules.total(game.start, turn.before) + sum(as_piles(turn.move)) for turn in shown]
+        yield _Column(_("Total"), "r", list(map(figure, totals)))
+    elif rules.verb == "takes":
+        yield _Column(_("Left"), "r", [figure(rules.left(turn.after)) for turn in shown])
     else:
-        yield _Column(_("Takes"), "r", moves)
-        yield _Column(_("Left"), "r", [f"{turn.after.pile:,}" for turn in shown])
-
-
-def _piles(rules: AnyRules, shown: Sequence[Turn]) -> Iterator[_Column]:
-    yield _Column(_("Leaves"), "l", [written(turn.move) for turn in shown])
-    yield _Column(_("Each pile's last move"), "l", [last_moves(rules.last(turn.after) or ()) for turn in shown])
-
-
-def _barred(rules: Rules, turn: Turn) -> str:
-    own_moves = set(rules.moves_of(turn.seat))
-    return ", ".join(spans(move for move in rules.barred(turn.before) if move in own_moves))
+        yield _Column(_("Each pile's last move"), "l", [last_moves(rules.lasts(turn.after)) for turn in shown])
+    yield _Column(_("Note"), "l", [_note(turn) for turn in shown])
 
 
 def _note(turn: Turn) -> str:
@@ -236,12 +169,10 @@ def _note(turn: Turn) -> str:
 def _prospects(game: Review, mover: str, other: str) -> str:
     if game.awaits_roll:
         return _("The game is not over: the first move is still to be rolled.")
-    rules, left = game.rules, game.rules.left(game.end)
-    if not rules.solve:
-        return paragraph([_("The game is not over."), standing(rules, game.start, left)])
-    winning = solved(rules).winning_moves(game.end)
-    words = {"name": mover if winning else other, "moves": spans_of(winning)}
-    if isinstance(left, int):
-        template = _UNFINISHED[rules.counts_up, bool(winning)]
-        return _(template, pile=left, total=game.start - left, goal=game.start, **words)
-    return _(_UNFINISHED_PILES[bool(winning)], piles=written(left), **words)
+    rules = game.rules
+    sentences = [_("The game is not over."), rules.position_in_words(game.start, game.end)]
+    if rules.solve and (winning := solved(rules).winning_moves(game.end)):
+        sentences.append(_("Now {name} can force a win by {moves}.", name=mover, moves=rules.moves_in_words(winning)))
+    elif rules.solve:
+        sentences.append(_("Now {name} can force a win.", name=other))
+    return paragraph(sentences)

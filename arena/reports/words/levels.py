@@ -1,8 +1,7 @@
 """Sentences on a level: its rules, what a bot has earned there, and what to do about it."""
 
-from arena.game.rules import Rules
+from arena.game.bands import largest_pile
 from arena.reports.tables.text import points
-from arena.reports.words.rules import describe
 from arena.reports.words.scores import advice, miss_in_words
 from arena.score.levels import PASSED, LevelScore
 from arena.text.language import _, paragraph, plural
@@ -19,18 +18,18 @@ def level_rules(level: LevelScore) -> str:
                 count=count,
             )
         ]
-        if not isinstance(first.rules, Rules):
+        if first.rules.pile_rules and not first.rules.from_one_pile:
             sentences.append(_("Several piles lie side by side, and a turn is a move in one of them."))
     elif count > 1:
-        sentences = [_("{count:,} rule sets, such as this one.", count=count), describe(first.rules)]
+        sentences = [_("{count:,} rule sets, such as this one.", count=count), first.rules.describe()]
     else:
-        sentences = [describe(first.rules)]
+        sentences = [first.rules.describe()]
     if level.is_duel:
         sentences.append(_("This is a duel: it earns no points, and the bots play each other for their ratings."))
     elif first.rules.counts_up:
         sentences.append(_("The goal is at most {largest:,}.", largest=first.starts[-1]))
     else:
-        largest = max(max(start) if isinstance(start, tuple) else start for start in first.starts)
+        largest = max(map(largest_pile, first.starts))
         sentences.append(_("A pile starts with at most {largest:,}.", largest=largest))
     return paragraph(sentences)
 
@@ -55,7 +54,7 @@ def what_to_do(level: LevelScore, keeps_secrets: bool = False) -> list[str]:
     is_told = len(level.rule_sets) == 1 and not level.level.is_secret
     if not (is_told or (keeps_secrets and level.level.is_secret)):
         [rules] = [rule_set.rules for rule_set in level.rule_sets if rule_set.name == part.rules_name]
-        sentences.append(_("Its rules: {rules}", rules=describe(rules)))
+        sentences.append(_("Its rules: {rules}", rules=rules.describe()))
     return [*found, paragraph(sentences)]
 
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from statistics import fmean
 from typing import Any
 
+from arena.game.model import Start
 from arena.game.notation import spans_of, written
-from arena.game.rules import Start
 from arena.reports.tables.text import points
 from arena.reports.words.games import last_moves
 from arena.store.records import Forfeit

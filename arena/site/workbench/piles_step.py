@@ -12,10 +12,8 @@ from arena.game.rules import AnyRules
 from arena.game.solving import solved
 from arena.game.solving.grundy import GrundyValues
 from arena.proofs import who_wins
-from arena.reports.pictures.piles_grid import piles_grid
-from arena.reports.pictures.poster_grid import Grid
+from arena.reports.pictures.poster_grid import Grid, grid_of
 from arena.reports.tables.text import Block
-from arena.reports.words.games import memory_of_piles
 from arena.reports.words.rules import named_moves
 from arena.reports.words.solutions import explanation, value_period_in_words
 from arena.site.workbench.explaining import MOST_MOVES_LISTED, verdict
@@ -81,7 +79,7 @@ def solve_piles(game: Setup, project: Project, choices: Fields) -> PilesSolution
         grid=two_piles_grid(game, size),
         cell=cell_name(rules, position),
         position=written(rules.left(position)),
-        memory=memory_of_piles(rules, position),
+        memory=list(rules.memory_in_words(position)),
         wins=solved(rules).wins(position),
         verdict=verdict(rules, position),
         cell_sums=_sums(rules, grundy, position) if position != rules.start(game.start) else [],
@@ -97,7 +95,7 @@ def _sums(rules: AnyRules, grundy: GrundyValues | None, position: Piles) -> list
 def two_piles_grid(game: Setup, size: int) -> Grid:
     if game.rules.misere and _table(game.rules).by_pile:
         size = min(size, _LARGEST_SEARCHED_GRID)
-    return piles_grid(with_starts(game.rule_set, f"0..{size} + 0..{size}"))
+    return grid_of(with_starts(game.rule_set, f"0..{size} + 0..{size}"))
 
 
 def cell_name(rules: AnyRules, position: Piles) -> str:

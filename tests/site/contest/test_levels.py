@@ -63,7 +63,7 @@ def test_the_duel_parts_equal_scores_on_the_ladder_and_in_the_final(site):
 def test_a_pupil_plays_several_piles_against_their_bot(site):
     amy = site.visitor("1001")
     assert 'name="start" value="3+4+5"' in amy.text("/versions/1/play")
-    assert "force a win with 1+4+5" in amy.text("/versions/1/play?rules=nim&hint=on")
+    assert "force a win by leaving 1+4+5" in amy.text("/versions/1/play?rules=nim&hint=on")
     assert "moves=1%2B4%2B5,0%2B4%2B5" in amy.get("/versions/1/play?rules=nim&move=1%2B4%2B5").location
     assert 'name="start" value="4+3+3"' in amy.text("/versions/1/play?rules=duel&start=10&old_start=10&old_rules=race")
     for query in (

@@ -44,7 +44,7 @@ def test_the_winning_move_is_told_only_on_request(site):
     amy = site.visitor("1001")
     page = amy.text("/versions/4/play?start=15&moves=1,3")
     assert "force a win" not in page and not board_in(page)["games"][0]["blunders"]
-    assert "You can force a win with 3." in amy.text("/versions/4/play?start=15&moves=1,3&hint=on")
+    assert "You can force a win by taking 3." in amy.text("/versions/4/play?start=15&moves=1,3&hint=on")
 
 
 def test_a_crash_is_told_once_and_in_place_of_advice(site):

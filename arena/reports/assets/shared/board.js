@@ -13,33 +13,32 @@ const PIPS = { 1: [4], 2: [2, 6], 3: [2, 4, 6], 4: [0, 2, 6, 8], 5: [0, 2, 4, 6,
 // A game with its shared parts looked up. Its step 0 is the position before the first move that it holds.
 function gameOf(data, index) {
   const game = data.games[index];
+  const piles = game.piles.map((each) => each.map((pile) => pile + game.least));
   return {
     ...game,
-    moves: game.moves ?? game.piles.slice(1).map((piles) => piles.join("+")),
+    piles,
     words: data.words,
     rules: data.rules[game.rules],
     players: game.players.map((at) => data.texts[at]),
     end: data.texts[game.end],
-    pileAt: (step) => game.pile - game.gone[step],
-    choiceAt: (step) => data.choices[game.choices[step]],
-    memoryAt: (step, row) => data.texts[game.memory?.[step][row]] ?? null,
+    pileAt: (step) => piles[step][0],
+    pictureAt: (step) => data.pictures[game.pictures[step]],
     blunderAt: (step) => data.texts[game.blunders[step]] ?? null,
     moverAt: (step) => (game.skipped + step) % 2,
   };
 }
 
-// With a `field`, the legal moves are buttons that submit it. The moves in `starred` get a star.
+// With a `field`, the legal moves are controls that submit it. The moves in `starred` get a star.
 function drawBoard(game, step, { field = null, starred = [] } = {}) {
-  const players = (count) => make("div", { class: "players" }, drawPlayer(game, step, 0), make("div", { class: "count" }, count), drawPlayer(game, step, 1));
-  if (game.piles) return make("div", { class: "board" }, players(null), drawPiles(game, step, field, starred));
   const pile = game.pileAt(step);
-  const countsUp = game.rules.countsUp;
+  const players = (count) => make("div", { class: "players" }, drawPlayer(game, step, 0), make("div", { class: "count" }, count), drawPlayer(game, step, 1));
+  if (game.rules.verb === "leaves") return make("div", { class: "board" }, players(null), drawPiles(game, step, field, starred));
   return make(
     "div",
     { class: "board" },
-    players(fill(countsUp ? game.words.total : game.words.pile, { pile, total: game.start - pile, goal: game.start })),
-    make("div", { class: "playing-field", "aria-hidden": "true" }, countsUp ? drawTrack(game, step) : drawCounters(game, step)),
-    make("div", { class: "moves" }, drawMoves(game, step, field, starred), make("small", {}, game.choiceAt(step).note)),
+    players(game.goal ? fill(game.words.total, { total: game.goal - pile, goal: game.goal }) : fill(game.words.pile, { pile })),
+    make("div", { class: "playing-field", "aria-hidden": "true" }, game.goal ? drawTrack(game, step) : drawCounters(game, step)),
+    make("div", { class: "moves" }, drawMoves(game, step, field, starred), make("small", {}, game.pictureAt(step).notes)),
   );
 }
 
@@ -93,8 +92,8 @@ function drawTrack(game, step) {
 }
 
 function drawMoves(game, step, field, starred) {
-  const { moves, shape } = game.rules;
-  if (shape === "none") return field ? drawMoveField(game, field) : null;
+  if (!game.pictureAt(step).faces) return field ? drawMoveField(game, field) : null;
+  const { moves, shape } = game.pictureAt(step).faces;
   const faces = moves.map((move) => drawFace(game, step, move, field, starred));
   const group = make("div", { class: `faces ${shape}`, "aria-hidden": field ? null : "true" }, faces);
   group.classList.toggle("many", moves.length > FEW_FACES);
@@ -103,19 +102,20 @@ function drawMoves(game, step, field, starred) {
 }
 
 function drawFace(game, step, move, field, starred) {
-  const choice = game.choiceAt(step);
+  const choice = game.pictureAt(step).faces;
+  const supply = new Map(choice.supply);
   const isLegal = choice.legal.includes(move);
-  const look = game.rules.shape === "die" ? drawPips(move) : String(move);
+  const look = choice.shape === "die" ? drawPips(move) : String(move);
   let face = make("span", { class: "face", "aria-hidden": "true" }, look);
   if (field && isLegal) {
-    const label = fill(game.rules.countsUp ? game.words.add : game.words.take, { move });
+    const label = fill(game.goal ? game.words.add : game.words.take, { move });
     face = make("button", { class: "face", name: field, value: move, "aria-label": label }, look);
   }
   if (choice.barred.includes(move)) face.classList.add("barred");
   else if (!isLegal) face.classList.add("too-large");
   if (move === game.moves[step - 1]) face.classList.add("last", `seat-${game.moverAt(step - 1)}`);
   face.classList.toggle("starred", starred.includes(move));
-  if (move in choice.supply) face.append(make("span", { class: "supply" }, `×${choice.supply[move]}`));
+  if (supply.has(move)) face.append(make("span", { class: "supply" }, `×${supply.get(move)}`));
   return face;
 }
 

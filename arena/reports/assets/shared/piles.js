@@ -15,7 +15,7 @@ const changeCount = (before, after) => after.filter((pile, at) => pile !== befor
 function drawPiles(game, step, field, starred) {
   const piles = game.piles[step];
   const widest = Math.max(...game.piles.flat());
-  const look = LOOKS[widest > MOST_IN_A_ROW ? "piles" : game.rules.look];
+  const look = LOOKS[widest > MOST_IN_A_ROW ? "piles" : game.pictureAt(0).look];
   const picture = make("div", { class: look.name });
   picture.style.setProperty("--widest", Math.max(1, Math.min(widest, MOST_IN_A_ROW)));
 
@@ -45,7 +45,7 @@ function drawPiles(game, step, field, starred) {
   });
   if (starred.length) show(starred[0]);
   const controls = make("div", { class: "row" }, list, make("button", { class: "primary" }, game.words.move));
-  const howToMove = look === LOOKS[game.rules.look] ? make("small", {}, game.rules.howToMove) : null;
+  const howToMove = look === LOOKS[game.pictureAt(0).look] ? make("small", {}, game.rules.howToMove) : null;
   return make("div", { class: "several" }, picture, howToMove, controls);
 }
 
@@ -73,7 +73,7 @@ function drawRows({ game, step, before, after, seat }) {
       const look = counter > pile ? "taken" : counter > had ? "there added" : "there";
       return make("i", { class: look, "data-row": row, "data-counter": counter });
     });
-    const memory = game.memoryAt(step, row);
+    const memory = game.pictureAt(step).notes[row];
     return make(
       "div",
       { class: had === pile ? "pile" : `pile changed ${seat}` },
@@ -130,7 +130,7 @@ function fallOf(before, after, atTheLeft = fellAtTheLeft.has(moveKey(before, aft
 
 function drawLanes({ game, movedAt, before, after, seat }) {
   const drawPiece = () =>
-    game.rules.look === "pins"
+    game.pictureAt(0).look === "pins"
       ? makeSvg("svg", { viewBox: "0 0 20 46" }, makeSvg("path", { d: PIN }), makeSvg("path", { class: "stripe", d: "M7.5 13h5" }))
       : makeSvg("svg", { viewBox: "0 0 20 20" }, makeSvg("circle", { cx: 10, cy: 10, r: 8.5 }));
   const lanes = game.piles[0].map((length) => numbers(1, length).map(() => make("i", {}, drawPiece())));
@@ -155,7 +155,7 @@ function drawLanes({ game, movedAt, before, after, seat }) {
   if (after !== before) for (const pin of knockDown(before, after)) pin.className = `taken ${seat}`;
   if (isMade) mark();
   for (const pin of groups.flat()) pin.className = "there";
-  return lanes.map((pins) => make("div", { class: `lane ${game.rules.look}`, "aria-hidden": "true" }, pins));
+  return lanes.map((pins) => make("div", { class: `lane ${game.pictureAt(0).look}`, "aria-hidden": "true" }, pins));
 }
 
 // The fall that takes in this pin and those on show, or else the one that lies most evenly around it.

@@ -34,7 +34,7 @@ function tellStep(game, step) {
 }
 
 // A move of several piles is too long for the history, which gives its number.
-const shortMove = (game, at) => String(game.piles ? game.skipped + at + 1 : game.moves[at]);
+const shortMove = (game, at) => String(game.rules.verb === "leaves" ? game.skipped + at + 1 : game.moves[at]);
 
 // `step` is where it opens, and `onStep` hears of each step that is shown. With `suspense`, nothing tells of later moves.
 function replay(data, index, { autoplay = false, suspense = false, step = 0, onStep = () => {} } = {}) {
