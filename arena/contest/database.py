@@ -11,7 +11,7 @@ from typing import Any
 from arena.errors import ArenaError
 from arena.text.language import _
 
-FORMAT = 2
+FORMAT = 3
 
 _APPLICATION = int.from_bytes(b"ARNS")
 # Pupils and entrants are known by their keys, which never change. No row of theirs is ever deleted.

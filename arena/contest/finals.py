@@ -20,7 +20,7 @@ from arena.contest.contest import Contest
 from arena.contest.database import Database
 from arena.contest.final_config import FinalConfig
 from arena.contest.folder import Folder, content_digest
-from arena.contest.handover import digest_of_bots, hand_over
+from arena.contest.handover import hand_over
 from arena.contest.results import notes_in_each_language
 from arena.contest.runs import Handover, Placing, Played, Table
 from arena.entries.register import register_path
@@ -109,12 +109,9 @@ class Finals:
         return results
 
     def note_for(self, final: Final, bot: str) -> str | None:
-        """Its feedback, in the language in force. A final of site format 1 has it only in that of its reports."""
-        place = self._contest.folder.kept_final(final.number)
-        for path in (place / _note_file(language(), bot), place / RESULTS / "feedback" / f"{file_name(bot)}.md"):
-            if path.is_file():
-                return path.read_text("utf-8")
-        return None
+        """The bot's feedback, in the language in force."""
+        path = self._contest.folder.kept_final(final.number) / _note_file(language(), bot)
+        return path.read_text("utf-8") if path.is_file() else None
 
     def reveal(self, is_revealed: bool) -> None:
         with self._lock:
@@ -132,7 +129,8 @@ class Finals:
 
     def changes_since(self, final: Final) -> list[str]:
         """What puts it out of date, in words."""
-        then, now = final.basis, basis_of(self._contest, final.bot_lines, final.game_files)
+        with self._contest.lock:
+            then, now = final.basis, basis_of(self._contest, final.bot_lines, final.game_files)
         changes = [
             (_("the entries"), (then.entries, then.other_bots) != (now.entries, now.other_bots)),
             (_("the class list"), then.class_list != now.class_list),
@@ -233,7 +231,7 @@ def basis_of(contest: Contest, bot_lines: list[str], game_files: list[str]) -> B
     listed = {key: entrant for key, entrant in contest.entrants.all().items() if entrant.is_listed}
     return Basis(
         entries={key: version.digest for key, version in contest.versions.current().items() if key in listed},
-        other_bots=digest_of_bots(contest, bot_lines),
+        other_bots=contest.folder.digest_of_bots(bot_lines, contest.register),
         class_list=contest.class_list.digest,
         excluded=sorted(key for key, entrant in listed.items() if entrant.excluded),
         config="".join(content_digest(contest.folder.root / name) for name in ("final.yaml", *game_files)),

@@ -1,14 +1,16 @@
 """The contest's folder: where everything lies, who may use it, and what git must not see."""
 
+import glob
 import hashlib
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from functools import lru_cache
 from pathlib import Path
 
 from arena.config.document import parse_document
+from arena.entries.register import Register
 from arena.errors import ArenaError
 from arena.files import folder_lock, replace_file
 from arena.text.language import _
@@ -53,6 +55,16 @@ class Folder:
 
     def kept_final(self, number: int) -> Path:
         return self.data / "finals" / str(number)
+
+    def digest_of_bots(self, bot_lines: Sequence[str], register: Register) -> str:
+        """A digest of the files that these lines of a config name, but for the pupils' own entries."""
+        root = self.root
+        named = [root / name for line in bot_lines for name in glob.glob(line, root_dir=root, recursive=True)]  # noqa: PTH207
+        places = [self.entries / name for name in register.others_in(self.entries)]
+        places += [path for path in named if not path.is_relative_to(self.entries)]
+        files = [file for place in places for file in (place, *place.rglob("*")) if file.is_file()]
+        digests = sorted((file.name, content_digest(file)) for file in files if "__pycache__" not in file.parts)
+        return hashlib.sha256(ascii(digests).encode()).hexdigest()
 
     def name_roster_in_final(self) -> None:
         """So that the command line's grades have the same names and ids as the site's."""

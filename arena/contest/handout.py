@@ -11,11 +11,10 @@ from arena.config.tournament import Config
 from arena.config.workbench_address import workbench_query
 from arena.game.bands import band_of
 from arena.game.limits import Limits
+from arena.game.model import RuleSet, Start
 from arena.game.notation import written
-from arena.game.rules import RuleSet, Start
 from arena.reports.tables.text import escaped
 from arena.reports.words.levels import level_rules
-from arena.reports.words.rules import describe
 from arena.score.levels import LevelScore, level_scores
 from arena.text.language import _, paragraph, plural
 
@@ -104,7 +103,7 @@ def _about(level: LevelScore, workbench: str) -> Iterator[str]:
 
 
 def _listed(rule_sets: Sequence[RuleSet], workbench: str) -> str:
-    lines = [paragraph([escaped(describe(each.rules)), *_link(each, workbench)]) for each in rule_sets[:_MOST_LISTED]]
+    lines = [paragraph([escaped(each.rules.describe()), *_link(each, workbench)]) for each in rule_sets[:_MOST_LISTED]]
     if len(rule_sets) > _MOST_LISTED:
         lines.append(_("{count:,} more", count=len(rule_sets) - _MOST_LISTED))
     return "\n".join(f"- {line}" for line in lines)

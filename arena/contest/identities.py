@@ -20,7 +20,7 @@ class Entrant:
     title: str  # the team's name, or the pupil's
     alias: str
     is_team: bool
-    members: frozenset[int]  # when it was last on the class list; none if that was under site format 1
+    members: frozenset[int]  # when it was last on the class list
     is_listed: bool
     chosen: int | None  # None while the latest version is the entry
     extension: float | None  # its own deadline
@@ -69,7 +69,7 @@ def identify(rows: Sequence[Pupil], known: Known) -> ClassChanges:
 def _with_keys(rows: Sequence[Pupil], known: Known) -> list[Pupil]:
     """The name counts before the id, since a class that is numbered again hands its ids on to others.
 
-    So does a school, once a pupil has left. Their id alone is enough only if no name is known, as in site format 1.
+    So does a school, once a pupil has left. Their id alone is enough only if no name is known.
     """
     names = _plain_names(rows, [*known.listed, *known.former])
     nameless = [pupil for pupil in known.former if pupil.name == pupil.id]
@@ -141,16 +141,15 @@ def _pair_up(
     groups: list[_Group], entrants: list[Entrant], is_same: Callable[[_Group, Entrant], bool], keys: dict[str, int]
 ) -> None:
     """Add to `keys`, by a group's name, the entrant that it is."""
-    by_member_or_name: dict[int | str, list[Entrant]] = defaultdict(list)
+    by_member: dict[int, list[Entrant]] = defaultdict(list)
     for entrant in entrants:
-        for member_or_name in entrant.members or [entrant.name]:
-            by_member_or_name[member_or_name].append(entrant)
+        for member in entrant.members:
+            by_member[member].append(entrant)
     taken = set(keys.values())
     for group in groups:
         if group.name in keys:
             continue
-        near = {entrant for member in group.members for entrant in by_member_or_name[member]}
-        near.update(by_member_or_name[group.name])
+        near = {entrant for member in group.members for entrant in by_member[member]}
         same = [entrant for entrant in near if entrant.key not in taken and is_same(group, entrant)]
         if same:
             keys[group.name] = max(same, key=lambda entrant: (entrant.is_listed, entrant.key)).key
@@ -159,8 +158,6 @@ def _pair_up(
 
 def _kept_its_name(group: _Group, entrant: Entrant) -> bool:
     """The same name with only other pupils is another entrant, who must not see this one's code."""
-    if not entrant.members:
-        return group.name == entrant.name
     has_same_name = (group.name.casefold(), group.is_team) == (entrant.name.casefold(), entrant.is_team)
     return has_same_name and bool(group.members & entrant.members)
 

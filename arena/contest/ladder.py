@@ -12,12 +12,11 @@ from arena.config.game_files import game_files_of
 from arena.contest import runs
 from arena.contest.contest import Contest
 from arena.contest.folder import content_digest
-from arena.contest.handover import digest_of_bots, hand_over
+from arena.contest.handover import hand_over
 from arena.contest.marking import why_programs_cannot_run
 from arena.contest.marking_queue import RETRY_SECONDS
 from arena.contest.runs import Placing, Played, Table
 from arena.errors import ArenaError
-from arena.standings.ranks import ranks
 from arena.store.serialising import from_data, to_data
 
 Visibility = Literal["shown", "frozen", "hidden"]
@@ -81,7 +80,7 @@ class Ladder:
         if cached_state != state:
             table = from_data(self._database.setting(setting) or {}, Table)
             rows = self._taking_part(table.rows, is_live=setting == "ladder")
-            table = _ranked(runs.table_of(rows, table.opponents, contest.practice))
+            table = runs.ranked_table(rows, table.opponents, contest.practice)
             self._cached[setting] = (state, table)
         return table
 
@@ -114,7 +113,8 @@ class Ladder:
             return
         digests = sorted((key, version.digest) for key, version in entries.items())
         files = [content_digest(path) for path in (contest.folder.practice, *game_files_of(config.rule_sets))]
-        files.append(digest_of_bots(contest, [line.use for line in config.bots]))
+        with contest.lock:
+            files.append(contest.folder.digest_of_bots([line.use for line in config.bots], contest.register))
         state = hashlib.sha256(ascii((digests, contest.class_list.digest, files)).encode()).hexdigest()
         failed_state, retry_time = self._failed
         if state == self._database.setting("ladder_state") or (state == failed_state and time.monotonic() < retry_time):
@@ -138,9 +138,3 @@ class Ladder:
         finally:
             run.stop()
             self._run = None
-
-
-def _ranked(table: Table) -> Table:
-    merits = [[getattr(row, column) for row in table.rows] for column in table.ranked_by]
-    ranked = [replace(row, rank=rank) for row, rank in zip(table.rows, ranks(*merits), strict=True)]
-    return replace(table, rows=runs.in_order(ranked))

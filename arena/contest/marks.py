@@ -23,7 +23,7 @@ class Marks:
         self.damaged = 0  # how many have been found so since the server started
 
     def of(self, version: Version, unless_stale: bool = False) -> Mark | None:
-        """A stale mark is from an earlier format, and is shown until it has been made again."""
+        """A stale mark is shown until it has been made again."""
         rows = self._database.rows(f"{_QUERY} WHERE digest = ? AND NOT (is_stale AND ?)", version.digest, unless_stale)
         whole = self._without_damaged(rows)
         return from_data(json.loads(whole[0]), Mark) if whole else None

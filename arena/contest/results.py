@@ -14,7 +14,6 @@ from arena.reports.feedback.archive import feedback_zip
 from arena.reports.feedback.note import feedback_notes
 from arena.reports.grades.gradebooks import filled_gradebook
 from arena.reports.replays import Replay, replay_data
-from arena.reports.words.rules import describe
 from arena.standings.examples import examples
 from arena.standings.tables import Standings
 from arena.text.language import LANGUAGES, speaking
@@ -73,7 +72,7 @@ def meeting(folder: Path, bots: list[str], names: dict[str, str], rules_name: st
             record, games_slice, players = store.record(block)
             games += record.games(rules, games_slice, players)
     if not games:
-        return Meeting(pair, met, describe(rules), 0, None)
+        return Meeting(pair, met, rules.describe(), 0, None)
     game = sorted(games, key=lambda game: (game.ending != Ending.NO_MOVE, game.start))[number % len(games)]
     replay = Replay.of(game, review(rules, game.start, game.moves, game.known), names)
-    return Meeting(pair, met, describe(rules), len(games), replay_data([replay]))
+    return Meeting(pair, met, rules.describe(), len(games), replay_data([replay]))

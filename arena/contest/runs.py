@@ -12,12 +12,12 @@ from arena.api.messages import Watcher, watched_by
 from arena.api.results import reading
 from arena.api.run import run_lineup
 from arena.background.child import Child
-from arena.config.tournament import RANK_COLUMNS, Config, RankColumn
+from arena.config.tournament import Config, RankColumn
 from arena.contest.marking import Upload, bot_of, guarded
 from arena.entries.lineup import lineup_of
 from arena.entries.register import KnownEntries, Register
 from arena.reports.aliases import aliases_of
-from arena.standings.ranks import deciding_columns
+from arena.standings.ranks import ranking
 from arena.store.database import UnreadableStore, connect, has_store, locked
 from arena.store.scores import PartScore
 from arena.text.language import _
@@ -106,17 +106,14 @@ def play(
         rows.append(replace(placing, entrant=own[name].entrant, title=own[name].title) if name in own else placing)
     with reading(folder) as store:
         opponents = store.manifest.opponents
-    return Played(table_of(in_order(rows), opponents, config), notices, mended)
+    return Played(ranked_table(rows, opponents, config), notices, mended)
 
 
-def in_order(rows: list[Placing]) -> list[Placing]:
+def ranked_table(rows: list[Placing], opponents: int | None, config: Config) -> Table:
     """Equal results are listed by alias, so that their order tells nothing of the names."""
-    return sorted(rows, key=lambda row: (row.rank, row.alias))
-
-
-def table_of(rows: list[Placing], opponents: int | None, config: Config) -> Table:
-    filled = [column for column in RANK_COLUMNS if any(getattr(row, column) is not None for row in rows)]
-    ranked_by = deciding_columns(config.rank_by, filled, is_sampled=bool(opponents) and "elo" in filled)
+    ranks, ranked_by = ranking([vars(row) for row in rows], config.rank_by, is_sampled=bool(opponents))
+    rows = [replace(row, rank=rank) for row, rank in zip(rows, ranks, strict=True)]
+    rows.sort(key=lambda row: (row.rank, row.alias))
     return Table(rows, opponents, ranked_by, any(rule_set.has_matches for rule_set in config.rule_sets))
 
 

@@ -15,8 +15,8 @@ from arena.contest.contest import Contest
 from arena.contest.database import Database
 from arena.contest.finals import Finals
 from arena.contest.folder import Folder
-from arena.contest.format_1 import adopt_final, migrate
 from arena.contest.ladder import Ladder
+from arena.contest.migrations import migrate
 from arena.contest.sessions import Sessions
 from arena.contest.sign_in_link import SignInLink
 from arena.contest.starter_score import StarterScore
@@ -45,8 +45,7 @@ def running_contest(root: Path) -> Iterator["Services"]:
     folder = Folder(root)
     try:
         with folder.claimed(), closing(Database(folder.database)) as database:
-            if database.format == 1:
-                migrate(database, folder)
+            migrate(database, folder)
             with closing(Services(folder, database)) as services:
                 services.start()
                 yield services
@@ -63,7 +62,6 @@ class Services:
         self._waiting: set[int] = set()  # people whose page waits for a child
         self._waiting_lock = threading.Lock()
         self.contest = Contest(folder, database, self._markers)
-        adopt_final(self.contest)
         self.ladder = Ladder(self.contest, cores)
         self.finals = Finals(self.contest, cores)
         self.sessions = Sessions(database)

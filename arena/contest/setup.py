@@ -22,7 +22,7 @@ from arena.contest.sources import Source, differences
 from arena.errors import ArenaError
 from arena.files import replace_file
 from arena.game.levels import Level
-from arena.game.rules import RuleSet
+from arena.game.model import RuleSet
 from arena.score.levels import LevelScore, points_of_levels
 from arena.score.questions import parts_of, questions_of
 from arena.text.language import _, language, speaking

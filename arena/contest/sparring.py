@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 from arena.api.sparring import opponent
 from arena.config.tournament import Config
 from arena.contest.marking import Upload, runnable
+from arena.game.model import SEATS, Move, Position, RuleSet, Seat
 from arena.game.review import review
-from arena.game.rules import SEATS, AnyPosition, Move, RuleSet, Seat
 from arena.game.solving.reach import check_solvable
 from arena.game.sparring import advance
 from arena.players.player_cache import Unloadable
@@ -37,7 +37,7 @@ def next_step(upload: Upload, bot_name: str, config: Config, sparring: Sparring)
     rules, [start] = rule_set.rules, rule_set.starts
     config = replace(config, limits=rule_set.limits or config.limits)
 
-    def ask_bot(position: AnyPosition) -> tuple[Move, ...] | Problem:
+    def ask_bot(position: Position) -> tuple[Move, ...] | Problem:
         """The bot is loaded only if it is asked."""
         try:
             with opponent(*runnable(upload, config), rules) as choose:

@@ -164,7 +164,7 @@ def test_a_levels_own_game_is_packed_and_the_finals_is_not(cup):
     names = {name for name in for_pupils.namelist() if not name.startswith("starters/")}
     assert names == {"handout.md", "practice.yaml", "games/halves.py"}
     for_pupils.extractall("pupil")
-    assert find_config("pupil/practice.yaml").rule_sets[0].rules.game == "halves"
+    assert find_config("pupil/practice.yaml").rule_sets[0].rules.name == "halves"
     assert "Halves (20 points)" in Path("pupil/handout.md").read_text()
 
 

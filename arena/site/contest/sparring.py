@@ -13,8 +13,8 @@ from arena.contest.sparring import Sparring, next_step
 from arena.contest.versions import Version
 from arena.errors import ArenaError
 from arena.game.bands import band_of
-from arena.game.notation import written
-from arena.game.rules import AnyRules, Move, Rules, RuleSet, Seat
+from arena.game.model import Game, Move, RuleSet, Seat
+from arena.game.notation import as_piles, written
 from arena.score.levels import level_scores, next_level
 from arena.site.contest.access import contest, current_pupil, in_a_child, open_to
 from arena.site.contest.version_pages import find_version, known_parts
@@ -66,10 +66,10 @@ def _from_its_start(rule_set: RuleSet) -> RuleSet:
     is_left_over = typed == request.args.get("old_start") and rule_set.name != request.args.get("old_rules")
     if not typed or is_left_over:
         return with_start(rule_set, _playable_start(rule_set))
-    all_piles = [start if isinstance(start, tuple) else (start,) for start in rule_set.starts]
+    all_piles = list(map(as_piles, rule_set.starts))
     most_piles = max(map(len, all_piles))
     largest = max(map(max, all_piles))
-    if isinstance(rule_set.rules, Rules):
+    if most_piles == 1:
         largest = max(largest, _ALWAYS_ALLOWED_START)
         refusal = _("Choose a start from 1 to {largest:,}.", largest=largest)
     else:
@@ -90,12 +90,11 @@ def _from_its_start(rule_set: RuleSet) -> RuleSet:
 
 def _playable_start(rule_set: RuleSet) -> str:
     """Its first, with any pile that a person could never finish made small."""
-    start = rule_set.starts[0]
-    piles = start if isinstance(start, tuple) else (start,)
+    piles = as_piles(rule_set.starts[0])
     return written(tuple(pile if band_of(pile) == SMALL else _SMALL_PILE + pile % _SMALL_PILE for pile in piles))
 
 
-def _moves(rules: AnyRules) -> list[Move]:
+def _moves(rules: Game) -> list[Move]:
     typed = [word for word in (*request.args.get("moves", "").split(","), request.args.get("move")) if word]
     if len(typed) > _MOST_MOVES:
         raise BadRequest(_("A game here ends after {most:,} moves. Choose a smaller start.", most=_MOST_MOVES))

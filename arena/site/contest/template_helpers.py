@@ -11,7 +11,6 @@ from arena.game.notation import written
 from arena.reports.tables.rankings import ranked_by_in_words, sampling_in_words
 from arena.reports.tables.text import percent, points
 from arena.reports.words.levels import earned_in_words, level_rules
-from arena.reports.words.rules import describe
 from arena.reports.words.scores import band_title
 from arena.site.contest.access import contest, services
 from arena.text.language import _, retold
@@ -26,7 +25,7 @@ def _offer_contest() -> dict[str, object]:
 
 
 for wording in (
-    *(band_title, describe, earned_in_words, level_rules, percent, points),
+    *(band_title, earned_in_words, level_rules, percent, points),
     *(printable, ranked_by_in_words, retold, sampling_in_words, written),
 ):
     blueprint.add_app_template_filter(wording)
