@@ -2,6 +2,7 @@
 
 import secrets
 import threading
+import time
 from collections.abc import Callable, Sequence
 from pathlib import Path, PureWindowsPath
 
@@ -19,6 +20,7 @@ from arena.contest.folder import FIRST_ENTRIES, Folder, stamp
 from arena.contest.identities import ClassChanges
 from arena.contest.marking import Upload
 from arena.contest.marks import Marks
+from arena.contest.named_files import config_stamps
 from arena.contest.practice import Practice
 from arena.contest.versions import Version, Versions
 from arena.entries.register import Owners, Register
@@ -29,6 +31,7 @@ from arena.files import file_name
 from arena.text.language import _
 from arena.text.wording import one_line
 
+_RESTS_PER_READING = 100  # of a faulty file
 _LONGEST_STEM = 40
 _LONGEST_SUFFIXES = 12
 
@@ -47,7 +50,11 @@ class Contest:
         self.marks = Marks(database)
         self.drafts = Drafts(database)
         self.deadlines = Deadlines(database, self.entrants)
-        self._stamps = {path: stamp(path) for path in (folder.practice, folder.roster)}
+        self._stamps: dict[Path, object] = {
+            folder.practice: config_stamps(folder.practice),
+            folder.roster: stamp(folder.roster),
+        }
+        self._retry_times: dict[Path, float] = {}
         self._practice = Practice(folder.practice, self.versions, self.marks, markers)
         self.queue = self._practice.queue
         self.enrolment = Enrolment(
@@ -74,10 +81,9 @@ class Contest:
     def follow_folder(self) -> None:
         """Take up what the teacher changed by hand. While a file is faulty, its last good state holds."""
         with self.lock:
-            if self._practice.has_changed_games():
-                self._stamps[self.folder.practice] = None  # a level's own game is part of the config
-            self._follow(self.folder.practice, self._practice.load)
-            self._follow(self.folder.roster, self.enrolment.load)
+            practice, roster = self.folder.practice, self.folder.roster
+            self._follow(practice, config_stamps(practice), self._practice.load)
+            self._follow(roster, stamp(roster), self.enrolment.load)
             self._mend_uploads()
             if self.files.faults or self.files.were_touched():
                 self._export()
@@ -125,16 +131,19 @@ class Contest:
             self._export()
         return changes
 
-    def _follow(self, path: Path, load: Callable[[], None]) -> None:
-        found = stamp(path)
-        if found == self._stamps[path] and path.name not in self.faults:
+    def _follow(self, path: Path, stamps: object, load: Callable[[], None]) -> None:
+        """A faulty file is read again even if it has not changed, but seldom if it takes long to fail."""
+        is_due = path.name in self.faults and time.monotonic() > self._retry_times[path]
+        if stamps == self._stamps[path] and not is_due:
             return
-        self._stamps[path] = found
+        self._stamps[path] = stamps
+        began = time.monotonic()
         try:
             load()
             self.faults.pop(path.name, None)
         except (ArenaError, OSError) as error:
             self.faults[path.name] = error.text if isinstance(error, ArenaError) else str(error)
+            self._retry_times[path] = began + _RESTS_PER_READING * (time.monotonic() - began)
         self._export()
 
     def _export(self) -> None:

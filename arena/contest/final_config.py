@@ -3,7 +3,7 @@
 from arena.config.lookup import find_config
 from arena.config.tournament import Config
 from arena.contest.contest import Contest
-from arena.contest.folder import stamp
+from arena.contest.named_files import config_stamps
 from arena.errors import ArenaError
 from arena.score.levels import points_of_levels
 from arena.text.language import _
@@ -13,7 +13,7 @@ class FinalConfig:
     def __init__(self, contest: Contest) -> None:
         self._contest = contest
         self._path = contest.folder.final
-        self._last_read: tuple[object, Config] | None = None  # with the file's stamp
+        self._last_read: tuple[object, Config | str] | None = None  # the stamps, and the config or its fault
 
     def read(self) -> Config:
         if not self._path.is_file():
@@ -22,23 +22,26 @@ class FinalConfig:
 
     @property
     def fault(self) -> str:
-        try:
-            self._for_a_page()
-        except ArenaError as error:
-            return error.text
-        return ""
+        found = self._for_a_page()
+        return found if isinstance(found, str) else ""
 
     @property
     def levels_unlike_practice(self) -> list[str]:
-        """The titles of those whose points differ. Ask only if there is no fault."""
-        rule_sets = self._for_a_page().rule_sets, self._contest.practice.rule_sets
+        """The titles of the levels whose points differ."""
+        config = self._for_a_page()
+        if isinstance(config, str):
+            return []
+        rule_sets = config.rule_sets, self._contest.practice.rule_sets
         final, practice = map(points_of_levels, rule_sets)
         titles = {each.level.name: each.level.title for some in rule_sets for each in some if each.level}
         return [title for name, title in titles.items() if final.get(name, 0) != practice.get(name, 0)]
 
-    def _for_a_page(self) -> Config:
+    def _for_a_page(self) -> Config | str:
         """Drawing its secret rule sets takes too long to do at each visit."""
-        found = stamp(self._path)
-        if self._last_read is None or self._last_read[0] != found:
-            self._last_read = found, self.read()
+        stamps = config_stamps(self._path)
+        if self._last_read is None or self._last_read[0] != stamps:
+            try:
+                self._last_read = stamps, self.read()
+            except ArenaError as error:
+                self._last_read = stamps, error.text
         return self._last_read[1]

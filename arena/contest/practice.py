@@ -4,14 +4,14 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from arena.background.budget import Busy
 from arena.background.children import Children
-from arena.config.game_files import game_files_of
 from arena.config.lookup import find_config
-from arena.contest.folder import stamp
 from arena.contest.marking import Mark, Unfinished, mark_further
 from arena.contest.marking_queue import MarkingQueue
 from arena.contest.marks import Marks, marking_settings
 from arena.contest.versions import Version, Versions
+from arena.errors import ArenaError
 
 
 class Practice:
@@ -28,11 +28,7 @@ class Practice:
         config.playable_rule_sets()
         self._marks.mark_under(marking_settings(config))
         self.config = config
-        self._game_stamps = {path: stamp(path) for path in game_files_of(config.rule_sets)}
         self.queue.start_over()
-
-    def has_changed_games(self) -> bool:
-        return any(stamp(path) != known for path, known in self._game_stamps.items())
 
     def _mark(self, version: Version, so_far: Unfinished | None, is_abandoned: Callable[[], bool]) -> Unfinished | None:
         config = self.config
@@ -40,7 +36,12 @@ class Practice:
         if so_far and so_far.settings != settings:
             so_far = None
         job = partial(mark_further, self._versions.upload(version), config, settings, so_far)
-        result = self._markers.call(job, is_abandoned=is_abandoned)
+        try:
+            result = self._markers.call(job, is_abandoned=lambda: is_abandoned() or config is not self.config)
+        except ArenaError:
+            if config is self.config:
+                raise
+            raise Busy from None  # the fault may be of a game's file that has been mended since
         if not isinstance(result, Mark):
             return result
         self._marks.keep(version, result, settings)
