@@ -13,26 +13,28 @@ from arena.entries.bot import Bot
 from arena.entries.lineup import Lineup, gather
 from arena.entries.lookup import is_at_hand
 from arena.errors import ArenaError
-from arena.game.rules import SEATS, Rules
+from arena.game.model import SEATS
 from arena.players.player_cache import Unloadable
 from arena.proofs.bot_verification import check_claim, queries_for
 from arena.proofs.claims import claimed_bots, score_claims, verify_claims
 from arena.proofs.verification import Verification, starts_for
-from arena.reports.pictures.tree import card_tree, strategy_tree
+from arena.reports.pictures.tree import strategy_tree
 from arena.store.manifest import ScoreVerdict
 from arena.text.language import _
 
 
-class Verdict(Verification):
+class NotebookVerification(Verification):
     def _repr_html_(self) -> str:
         from arena.reports.notebook import verdict_html
 
         return verdict_html(self)
 
 
-class Verdicts(list[Verification | ScoreVerdict]):
+class NotebookVerdicts(list[Verification | ScoreVerdict]):
     def __init__(self, found: Iterable[Verification | ScoreVerdict]) -> None:
-        super().__init__(Verdict(**vars(each)) if isinstance(each, Verification) else each for each in found)
+        super().__init__(
+            NotebookVerification(**vars(each)) if isinstance(each, Verification) else each for each in found
+        )
 
     def _repr_html_(self) -> str:
         from arena.reports.notebook import verdicts_html
@@ -56,10 +58,10 @@ def verify(
             raise ArenaError(
                 _("A config's claims name their own bots, rules, starts and seats. Give one or the other.")
             )
-        return Verdicts(_verify_config(found))
+        return NotebookVerdicts(_verify_config(found))
     player, claim = _claim(bot, rules, starts, seat)
     with players_for(found, [player]) as (player_cache, ready):
-        return Verdicts(verify_claims([claim], ready, player_cache))
+        return NotebookVerdicts(verify_claims([claim], ready, player_cache))
 
 
 def draw_tree(bot: str, rules: str, starts: str | None, seat: str | None, confine: str | None) -> str:
@@ -69,8 +71,6 @@ def draw_tree(bot: str, rules: str, starts: str | None, seat: str | None, confin
     if len(claim.rule_sets) > 1 or len(drawn_starts) != 1:
         raise ArenaError(_("A tree shows one start of one rule set. Give a single start, as in --starts 18."))
     rule_set, start = claim.rule_sets[0], drawn_starts[0]
-    if player.card and isinstance(rule_set.rules, Rules):
-        return card_tree(player.card, rule_set, start, claim.seat, player.name)
     with players_for(settings(None, confine), [player]) as (player_cache, [ready]):
         try:
             queries = queries_for(ready, rule_set.rules, player_cache)

@@ -15,7 +15,7 @@ from arena.files import replace_file
 from arena.text.language import _, plural
 
 if TYPE_CHECKING:
-    from arena.game.rules import RuleSet
+    from arena.game.model import RuleSet
 
 
 @click.command(epilog=RULES_HELP)

@@ -8,7 +8,7 @@ from arena.config.document import Node
 from arena.config.numbers import is_span, tidy
 from arena.game.cards import LARGEST_CARD_PERIOD, LARGEST_CARD_PILE, MOST_CARD_ROWS, MOVE_NAMES, RULE_NAMES, Card, Row
 from arena.game.formulas import Formula, Term, parse_formula
-from arena.game.rules import LARGEST_MOVE, MOST_MOVES, SEATS
+from arena.game.model import LARGEST_MOVE, MOST_MOVES, SEATS
 from arena.text.language import _
 
 _WHERE_KEYS = ("pile", "total", "remainder")

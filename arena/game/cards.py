@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 from arena.errors import ArenaError
 from arena.game.formulas import Formula, Term, Values, value_of
-from arena.game.positions import Position
-from arena.game.rules import Rules, Seat
+from arena.game.model import OnePileGame, Position, Seat
 from arena.text.language import _
 
 LARGEST_CARD_PILE = 1_000_000
@@ -45,7 +44,7 @@ class Card:
     rows: tuple[Row, ...]
     goal: int | None = None  # a total t stands for the pile `goal` - t
 
-    def under(self, rules: Rules) -> "Strategy":
+    def under(self, rules: OnePileGame) -> "Strategy":
         """Raises `ArenaError` if the card does not fit these rules."""
         return Strategy(self, rules)
 
@@ -73,7 +72,7 @@ class _FittedRow(NamedTuple):
 class Strategy:
     """A card under one rule set."""
 
-    def __init__(self, card: Card, rules: Rules) -> None:
+    def __init__(self, card: Card, rules: OnePileGame) -> None:
         self.card = card
         self.rules = rules
         self._k = rules.moves[-1]
@@ -98,14 +97,16 @@ class Strategy:
         """The first row that matches and has a legal move decides."""
         legal = self.rules.legal(position)
         if legal:
-            for index in self.rows_at(position.pile):
+            for index in self.rows_at(self.rules.left(position)):
                 row = self._rows[index]
                 if self._matches(row, position) and (moves := self._moves(row, position, legal)):
                     return Advice(moves, index)
         return Advice(legal, None)
 
     def rows_that_fit(self, position: Position) -> list[int]:
-        return [index for index in self.rows_at(position.pile) if self._matches(self._rows[index], position)]
+        return [
+            index for index in self.rows_at(self.rules.left(position)) if self._matches(self._rows[index], position)
+        ]
 
     def moves_of_row(self, index: int, position: Position) -> tuple[int, ...]:
         """What one of the `rows_at` this pile advises, whatever the rows above it say."""
@@ -114,7 +115,7 @@ class Strategy:
 
     def wish_of_row(self, index: int, position: Position) -> int | None:
         """The move that a row would like best, legal or not. The position must have some legal move."""
-        row, pile = self._rows[index], position.pile
+        row, pile = self._rows[index], self.rules.left(position)
         if row.take:
             names = self._names(position, self.rules.legal(position))
             wishes = [value_of(term, names) for term in row.take]
@@ -157,7 +158,7 @@ class Strategy:
     def _names(self, position: Position, legal: tuple[int, ...]) -> Values:
         return {
             "last": self.rules.last(position),
-            "remainder": self._count(position.pile) % self.period,
+            "remainder": self._count(self.rules.left(position)) % self.period,
             "k": self._k,
             "largest": legal[-1],
             "smallest": legal[0],
@@ -227,7 +228,7 @@ def _is_among(move: int, ascending: tuple[int, ...]) -> bool:
 class ReadAsTotals(Strategy):
     """A card whose piles and remainders are taken to speak of the running total, as its author may have meant."""
 
-    def __init__(self, card: Card, rules: Rules, goal: int) -> None:
+    def __init__(self, card: Card, rules: OnePileGame, goal: int) -> None:
         super().__init__(card, rules)
         self._goal = goal
 

@@ -3,26 +3,21 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import dropwhile
 from typing import NamedTuple
 
 from arena.errors import ArenaError
+from arena.game.model import Game, Move, Position, Seat, Start, seat_after
 from arena.game.notation import written
-from arena.game.piles_rules import PilesRules
-from arena.game.rules import AnyPosition, AnyRules, Move, Rules, Seat, Start, seat_after
 from arena.game.solving import Solution, solved
-from arena.text.language import _
-from arena.text.wording import spans
-
-_MOST_NAMED = 6
+from arena.text.language import _, paragraph
 
 
 @dataclass(frozen=True)
 class Turn:
     number: int
-    before: AnyPosition
+    before: Position
     move: Move
-    after: AnyPosition
+    after: Position
     winning: tuple[Move, ...]
     rolled: bool
     blunder: bool
@@ -34,10 +29,10 @@ class Turn:
 
 @dataclass(frozen=True)
 class Review:
-    rules: AnyRules
+    rules: Game
     start: Start
     turns: tuple[Turn, ...]
-    end: AnyPosition
+    end: Position
     winner: Seat | None
 
     @property
@@ -57,18 +52,18 @@ class Known(NamedTuple):
     over: bool  # no move was left at the end
 
     @staticmethod
-    def at(rules: AnyRules, positions: Sequence[AnyPosition]) -> "Known":
+    def at(rules: Game, positions: Sequence[Position]) -> "Known":
         solution = solved(rules) if rules.solve else None
         winning = [_winning_moves(solution, position) if solution else () for position in positions]
         return Known(winning, over=not rules.legal(positions[-1]))
 
 
 @lru_cache(maxsize=4_096)  # a report's games meet the same positions again and again
-def _winning_moves(solution: Solution, position: AnyPosition) -> tuple[Move, ...]:
+def _winning_moves(solution: Solution, position: Position) -> tuple[Move, ...]:
     return solution.winning_moves(position)
 
 
-def review(rules: AnyRules, start: Start, moves: Sequence[Move], known: Known | None = None) -> Review:
+def review(rules: Game, start: Start, moves: Sequence[Move], known: Known | None = None) -> Review:
     positions = [rules.start(start)]
     played = []
     for number, given in enumerate(moves, 1):
@@ -89,23 +84,13 @@ def review(rules: AnyRules, start: Start, moves: Sequence[Move], known: Known | 
     return Review(rules, start, tuple(turns), positions[-1], winner)
 
 
-def move_meant(rules: AnyRules, legal: Sequence[Move], typed: Move) -> Move:
-    """People leave out empty piles at the end. Where each pile is a game of its own, order and places mean nothing."""
-    if not isinstance(rules, PilesRules) or typed in legal:
-        return typed
-
-    def what_counts(piles: Move) -> list[int]:
-        if rules.code and rules.code.by_pile:
-            return sorted(pile for pile in piles if pile)
-        return list(dropwhile(lambda pile: pile == 0, reversed(piles)))
-
-    wanted = what_counts(typed)
-    return next((move for move in legal if what_counts(move) == wanted), typed)
+def move_meant(rules: Game, legal: Sequence[Move], typed: Move) -> Move:  # TEMPORARY
+    return rules.move_meant(legal, typed)
 
 
-def _legal_move(rules: AnyRules, start: Start, position: AnyPosition, number: int, typed: Move) -> Move:
+def _legal_move(rules: Game, start: Start, position: Position, number: int, typed: Move) -> Move:
     legal = rules.legal(position)
-    move = move_meant(rules, legal, typed)
+    move = rules.move_meant(legal, typed)
     if not legal:
         raise ArenaError(
             _(
@@ -116,32 +101,6 @@ def _legal_move(rules: AnyRules, start: Start, position: AnyPosition, number: in
         )
     if move in legal:
         return move
-    if rules.counts_up:
-        raise ArenaError(
-            _(
-                "Move {number} ({move}) is not legal: at the total {total:,}, it can only be {legal:or}.",
-                number=number,
-                move=move,
-                total=start - position.pile,
-                legal=spans(legal),
-            )
-        )
-    if isinstance(rules, Rules):
-        raise ArenaError(
-            _(
-                "Move {number} ({move}) is not legal: with {pile:,} left, it can only be {legal:or}.",
-                number=number,
-                move=move,
-                pile=position.pile,
-                legal=spans(legal),
-            )
-        )
-    raise ArenaError(
-        _(
-            "Move {number} ({move}) is not legal. Write the piles that it leaves: from {piles}, such as {legal:or}.",
-            number=number,
-            move=written(move),
-            piles=written(rules.left(position)),
-            legal=[written(each) for each in legal[-_MOST_NAMED:]],
-        )
-    )
+    verdict = _("Move {number} ({move}) is not legal.", number=number, move=written(move))
+    choice = _("The choice is {moves}.", moves=rules.moves_in_words(legal))
+    raise ArenaError(paragraph([verdict, rules.position_in_words(start, position), choice]))

@@ -4,12 +4,12 @@ import secrets
 from collections.abc import Callable, Collection
 from typing import NamedTuple
 
+from arena.game.model import Move, Position, Seat, seat_after
 from arena.game.review import Review, review
-from arena.game.rules import AnyPosition, Move, Seat, seat_after
 from arena.text.problems import Problem
 
 # Gives the moves of which one is played, each as likely as the others, or else why the bot forfeits.
-Chooser = Callable[[AnyPosition], tuple[Move, ...] | Problem]
+Chooser = Callable[[Position], tuple[Move, ...] | Problem]
 
 
 class Advanced(NamedTuple):

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from arena.config.tournament import Claim, Verdict
 from arena.entries.bot import Bot
-from arena.game.board import roomy_board
-from arena.game.rules import AnyRules, Rules, RuleSet, Seat, Start
+from arena.game.boards.board import board_with_room
+from arena.game.model import Game, RuleSet, Seat, Start
 from arena.players.answers import Fault
 from arena.players.player_cache import PlayerCache, Unloadable
 from arena.proofs.counterexamples import Counterexample, Counterexamples, known_failure
@@ -23,7 +23,7 @@ def check_claim(bot: Bot, claim: Claim) -> None:
 
 
 def verify(bot: Bot, claim: Claim, rule_set: RuleSet, player_cache: PlayerCache) -> Verification:
-    if bot.card and isinstance(rule_set.rules, Rules):
+    if bot.card and rule_set.rules.subtraction:
         found = verify_card(bot.card, rule_set, claim.starts_of(rule_set), claim.seat, bot.name)
     else:
         found = _verify_player(bot, rule_set, claim.starts_of(rule_set), claim.seat, player_cache)
@@ -64,12 +64,12 @@ def _verify_player(
     )
 
 
-def queries_for(bot: Bot, rules: AnyRules, player_cache: PlayerCache) -> PlayerQueries | None:
+def queries_for(bot: Bot, rules: Game, player_cache: PlayerCache) -> PlayerQueries | None:
     """None for a bot with memory. Raises `Unloadable`."""
-    player = player_cache.enter(bot, roomy_board(rules), seed=0, memoise=False)
+    player = player_cache.enter(bot, board_with_room(rules), seed=0, memoise=False)
     return None if player.remembers else PlayerQueries(player)
 
 
-def _unplayed(rules: AnyRules, start: Start, seat: Seat | None, fault: Fault) -> Counterexample:
+def _unplayed(rules: Game, start: Start, seat: Seat | None, fault: Fault) -> Counterexample:
     root = roots(rules, start, seat)[0]
     return known_failure(start, root.seat, fault.kind.word, root.moves, root.moves, fault.problem)

@@ -17,8 +17,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from arena.game.cards import Strategy
-from arena.game.positions import Position
-from arena.game.rules import Rules, Seat
+from arena.game.model import OnePileGame, Seat, Start
+from arena.game.positions import PilePosition
 from arena.game.solving import solved
 from arena.proofs.nodes import Node, after, is_lost, roots
 
@@ -81,7 +81,7 @@ class Walk:
     def is_full(self) -> bool:
         return len(self._reached) > MOST_POSITIONS
 
-    def wins(self, start: int, seat: Seat | None) -> bool:
+    def wins(self, start: Start, seat: Seat | None) -> bool:
         """Does the card win every game from this start?"""
         return self._wins_from(root.node for root in roots(self._rules, start, seat))
 
@@ -106,21 +106,21 @@ class Walk:
         waiting = self._new(nodes)
         while waiting:
             node = waiting.pop()
-            if node.position.pile < self._floor:
+            if self._rules.left(node.position) < self._floor:
                 self.below_floor.append(node)
                 continue
             if is_lost(self._solution, node):
                 return False
             children = self._successors.of(node, self._strategy)
             waiting += self._new(children)
-            if node.position.pile in self._block:
+            if self._rules.left(node.position) in self._block:
                 self._come_round(children)
         return True
 
     def _come_round(self, nodes: Iterable[Node]) -> None:
         for (pile, context), own_turn in nodes:
             if pile < self._block.start:
-                self._coming_round.append(Node(Position(pile + len(self._block), context), own_turn))
+                self._coming_round.append(Node(PilePosition(pile + len(self._block), context), own_turn))
 
     def _new(self, nodes: Iterable[Node]) -> list[Node]:
         new = []
@@ -135,7 +135,7 @@ class Walk:
 class Successors:
     """With 1,000 moves, the 1,000 contexts of a pile lead to the same 1,000 positions. This makes each only once."""
 
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self, rules: OnePileGame) -> None:
         self._rules = rules
         self._made: dict[tuple[int, bool], set[int]] = defaultdict(set)  # the contexts moved to, by pile and turn
 
@@ -148,7 +148,7 @@ class Successors:
     def _untried_moves(self, node: Node) -> list[int]:
         if len(self._made) > _REMEMBERED_PILES:
             self._made.clear()
-        table, position = self._rules.table, node.position
+        table, position = self._rules.table, PilePosition(*node.position)
         contexts = table.following[position.context][: len(table.legal(position))]
         made = self._made[position.pile, node.own_turn]
         untried = set(contexts) - made

@@ -8,9 +8,9 @@ from arena.config.tournament import Claim, Config, ScoreClaim
 from arena.entries.bot import Bot, broken
 from arena.entries.claimed import bots_meant_by, is_glob
 from arena.errors import ArenaError
+from arena.game.model import Game
 from arena.game.notation import from_data, to_data
 from arena.game.review import Known, Review, review
-from arena.game.rules import AnyRules, Rules
 from arena.players.player_cache import PlayerCache
 from arena.proofs.bot_verification import check_claim, verify
 from arena.proofs.counterexamples import Counterexample
@@ -101,19 +101,19 @@ def example_review(verdict: ClaimVerdict) -> Review:
     return review(verdict.rule_set.rules, from_data(example["start"]), list(map(from_data, example["game"])), known)
 
 
-def _example(rules: AnyRules, failure: Counterexample) -> dict[str, object]:
-    if isinstance(rules, Rules):
+def _example(rules: Game, failure: Counterexample) -> dict[str, object]:
+    if rules.takes_amounts:  # a store holds such rules whole, so their winning moves can be found again
         return failure.to_dict()
     known = Known.at(rules, list(accumulate(failure.game, rules.after, initial=rules.start(failure.start))))
     winning = [list(map(to_data, moves[:_KEPT_WINNING_MOVES])) for moves in known.winning]
     return failure.to_dict() | {"winning": winning, "over": known.over}
 
 
-def _broken_if_unfit(bot: Bot, rules: AnyRules) -> Bot:
+def _broken_if_unfit(bot: Bot, rules: Game) -> Bot:
     """One card among a glob's many is then refuted, and does not stop the run."""
-    if bot.card and isinstance(rules, Rules):
+    if bot.card and rules.subtraction:
         try:
-            bot.card.under(rules)
+            bot.card.under(rules.subtraction)
         except ArenaError as error:
             return broken(bot.name, problem("unfit_card", reason=error.text))
     return bot

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
+from arena.game.model import Move, Seat, Start
 from arena.game.notation import to_data
-from arena.game.rules import Move, Seat, Start
 from arena.text.problems import Problem
 
 
@@ -45,9 +45,7 @@ class Counterexample:
         return str(self.cause or "")
 
     def to_dict(self) -> dict[str, object]:
-        line, game = self.line, self.game
-        if isinstance(self.start, tuple):
-            line, game = list(map(to_data, line)), list(map(to_data, game))
+        line, game = list(map(to_data, self.line)), list(map(to_data, self.game))
         return {"start": to_data(self.start), "seat": self.seat, "fault": self.fault, "line": line, "game": game}
 
 

@@ -5,8 +5,8 @@ from collections.abc import Set
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from arena.game.positions import Position, Seat
-from arena.game.rules import SEATS, Rules, RuleSet
+from arena.game.model import SEATS, OnePileGame, RuleSet
+from arena.game.positions import PilePosition, Seat
 from arena.game.solving.reach import solved_up_to
 
 # For the player to move. `depends` on more than its column tells, and `none` is no start.
@@ -22,7 +22,7 @@ class Column(NamedTuple):
 
 
 @lru_cache(maxsize=2)  # one page asks several times, and a supply has very many contexts
-def columns_of(rules: Rules) -> dict[Column, list[int]]:
+def columns_of(rules: OnePileGame) -> dict[Column, list[int]]:
     """The contexts that each column stands for, the opening first. A supply has too many for a column each.
 
     They are shared, so leave them as they are.
@@ -49,10 +49,10 @@ def cell_of(wins: Set[bool]) -> Cell:
 
 def start_cells(rule_set: RuleSet, starts: tuple[int, ...]) -> list[Cell]:
     solution = solved_up_to(rule_set, starts[-1])
-    return ["won" if solution.wins(Position(start)) else "lost" for start in starts]
+    return ["won" if solution.wins(PilePosition(start)) else "lost" for start in starts]
 
 
-def _columns(rules: Rules, with_own_last: bool) -> dict[Column, list[int]]:
+def _columns(rules: OnePileGame, with_own_last: bool) -> dict[Column, list[int]]:
     table = rules.table
     contexts = defaultdict(list)
     for position in rules.positions(0):

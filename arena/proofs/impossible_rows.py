@@ -5,8 +5,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from arena.game.cards import Strategy
-from arena.game.positions import OPENING, Position
-from arena.game.rules import Rules
+from arena.game.model import OnePileGame
+from arena.game.positions import OPENING, PilePosition
 
 # Past these limits a row is given the benefit of the doubt.
 _MOST_ROWS = 500
@@ -40,13 +40,15 @@ def _may_be_used(strategy: Strategy, index: int, contexts: list[int]) -> bool:
         piles = range(strategy.largest_named_pile + strategy.rules.moves[-1] + strategy.period, 0, -1)
     if len(piles) > _MOST_TRIES:
         return True
-    positions = (Position(pile, context) for pile in piles if index in strategy.rows_at(pile) for context in contexts)
+    positions = (
+        PilePosition(pile, context) for pile in piles if index in strategy.rows_at(pile) for context in contexts
+    )
     if any(strategy.moves_of_row(index, position) for position in islice(positions, _MOST_TRIES)):
         return True
     return next(positions, None) is not None  # some were not tried
 
 
-def _unlike_contexts(rules: Rules) -> list[int]:
+def _unlike_contexts(rules: OnePileGame) -> list[int]:
     """One for all those that a card cannot tell apart."""
     table = rules.table
     firsts: dict[object, int] = {}

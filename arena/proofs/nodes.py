@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
-from arena.game.rules import AnyPosition, AnyRules, Move, Seat, Start
+from arena.game.model import Game, Move, Position, Seat, Start
 from arena.game.solving import Solution
 from arena.proofs.who_wins import best_play_winner
 
 
 class Node(NamedTuple):
-    position: AnyPosition
+    position: Position
     own_turn: bool  # the strategy is to move
 
 
@@ -20,7 +20,7 @@ class Root(NamedTuple):
     node: Node
 
 
-def roots(rules: AnyRules, start: Start, seat: Seat | None) -> list[Root]:
+def roots(rules: Game, start: Start, seat: Seat | None) -> list[Root]:
     """With no seat given, the strategy has the one that can win."""
     found = []
     for opening in rules.openings(start):
@@ -29,8 +29,8 @@ def roots(rules: AnyRules, start: Start, seat: Seat | None) -> list[Root]:
     return found
 
 
-def after(rules: AnyRules, node: Node, move: Move) -> Node:
-    return Node(rules.table.after(node.position, move), not node.own_turn)
+def after(rules: Game, node: Node, move: Move) -> Node:
+    return Node(rules.after(node.position, move), not node.own_turn)
 
 
 def is_lost(solution: Solution, node: Node) -> bool:

@@ -8,17 +8,19 @@ import numpy as np
 
 from arena.entries.bot import Bot
 from arena.game.bands import in_order
-from arena.game.board import Board, Flags, Ints, board_of
+from arena.game.boards.arrays import Flags, Ints
+from arena.game.boards.board import Board, board_of
 from arena.game.endings import Ending
+from arena.game.model import SEATS, Game, RuleSet, Seat, Start
 from arena.game.review import review
-from arena.game.rules import SEATS, AnyRules, RuleSet, Seat, Start
 from arena.game.solving import solved
 from arena.players.answers import FAULT, Answers, Choice, ChoiceTable, Fault
 from arena.players.player import Player
 from arena.players.player_cache import PlayerCache
 from arena.proofs.counterexamples import Counterexample, Counterexamples, known_failure
 from arena.proofs.nodes import Root, is_lost, roots
-from arena.store.records import Game, Record, Slice
+from arena.store import records
+from arena.store.records import Record, Slice
 from arena.text.problems import Problem, problem
 from arena.tournament.referee import Referee
 from arena.tournament.schedule import cut
@@ -29,7 +31,7 @@ _PAIR = ("bot", "opponent")
 
 
 class _Playout(NamedTuple):
-    game: Game
+    game: records.Game
     root: Root
     cut_off: bool  # forfeited because the bot had given up, after its faults in other games
     cause: Problem | None  # of a forfeit
@@ -89,12 +91,12 @@ def _slices(rule_set: RuleSet, unplayed: set[Start]) -> Iterator[Slice]:
         yield from cut(RuleSet(rule_set.name, rule_set.rules, starts), repeats, _longest_game(rule_set.rules, starts))
 
 
-def _longest_game(rules: AnyRules, starts: Sequence[Start]) -> int:
+def _longest_game(rules: Game, starts: Sequence[Start]) -> int:
     return max(solved(rules).longest_game(rules.start(start)) for start in starts)
 
 
 def _play(
-    bot: Bot, opponent: _Opponent, rules: AnyRules, part: Slice, seat: Seat | None, seed: int, player_cache: PlayerCache
+    bot: Bot, opponent: _Opponent, rules: Game, part: Slice, seat: Seat | None, seed: int, player_cache: PlayerCache
 ) -> list[_Playout]:
     """The games of one block in which the bot is judged."""
     board = board_of(rules)
@@ -121,14 +123,14 @@ def _play(
     return playouts
 
 
-def _note_failures(rules: AnyRules, playouts: list[_Playout], shortest: dict[Start, Counterexample]) -> None:
+def _note_failures(rules: Game, playouts: list[_Playout], shortest: dict[Start, Counterexample]) -> None:
     lost = [playout for playout in playouts if playout.game.winner != playout.root.seat]
     for playout in sorted(lost, key=lambda playout: len(playout.game.moves)):
         if playout.game.start not in shortest:
             shortest[playout.game.start] = _failure(rules, playout)
 
 
-def _failure(rules: AnyRules, playout: _Playout) -> Counterexample:
+def _failure(rules: Game, playout: _Playout) -> Counterexample:
     game, root = playout.game, playout.root
     if is_lost(solved(rules), root.node):
         fault, line = "lost_start", list(root.moves)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from arena.game.cards import Strategy
-from arena.game.rules import AnyPosition
+from arena.game.model import Position
 from arena.players.answers import Choice, Fault, NotPure
 from arena.players.player import Player
 from arena.text.problems import Problem, problem
@@ -19,9 +19,9 @@ Answer = Choice | Fault
 class Queries(Protocol):
     exhaustive: bool  # the answers so far are all that the strategy can give
 
-    def answers(self, positions: Sequence[AnyPosition]) -> list[Answer]: ...
+    def answers(self, positions: Sequence[Position]) -> list[Answer]: ...
 
-    def row_at(self, position: AnyPosition) -> int | None:
+    def row_at(self, position: Position) -> int | None:
         """The index of the card's row that decides here."""
 
 
@@ -31,10 +31,10 @@ class CardQueries:
     def __init__(self, strategy: Strategy) -> None:
         self._strategy = strategy
 
-    def answers(self, positions: Sequence[AnyPosition]) -> list[Answer]:
+    def answers(self, positions: Sequence[Position]) -> list[Answer]:
         return [Choice(advice.moves, advice.advised) for advice in map(self._strategy.advice, positions)]
 
-    def row_at(self, position: AnyPosition) -> int | None:
+    def row_at(self, position: Position) -> int | None:
         return self._strategy.advice(position).row
 
 
@@ -48,7 +48,7 @@ class PlayerQueries:
         if player.claims_purity and player.drew_at_load:
             self._distrust(problem("pure_but_draws"))
 
-    def answers(self, positions: Sequence[AnyPosition]) -> list[Answer]:
+    def answers(self, positions: Sequence[Position]) -> list[Answer]:
         answers = self._ask(positions)
         if self.exhaustive and self._ask_again(positions, answers, _ASKS_IF_PURE - 1):
             self._distrust(problem("pure_but_varies"))
@@ -56,14 +56,14 @@ class PlayerQueries:
             self._ask_again(positions, answers, ASKS_PER_POSITION - 1)
         return answers
 
-    def row_at(self, position: AnyPosition) -> int | None:
+    def row_at(self, position: Position) -> int | None:
         return None
 
     def _distrust(self, reason: Problem) -> None:
         self.falsely_pure = reason
         self.exhaustive = self._player.pure = False
 
-    def _ask_again(self, positions: Sequence[AnyPosition], answers: list[Answer], times: int) -> bool:
+    def _ask_again(self, positions: Sequence[Position], answers: list[Answer], times: int) -> bool:
         """Adds what is new to `answers`, and says whether the bot chose differently."""
         places = [place for place, answer in enumerate(answers) if isinstance(answer, Choice)] * times
         differed = False
@@ -78,7 +78,7 @@ class PlayerQueries:
                 answers[place] = answer
         return differed
 
-    def _ask(self, positions: Sequence[AnyPosition]) -> list[Answer]:
+    def _ask(self, positions: Sequence[Position]) -> list[Answer]:
         answers: list[Answer] = []
         for begin in range(0, len(positions), _LARGEST_BATCH):
             batch = positions[begin : begin + _LARGEST_BATCH]

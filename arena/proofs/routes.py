@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from arena.game.rules import AnyRules, Move
+from arena.game.model import Game, Move
 from arena.game.solving import solved
 from arena.proofs.nodes import Node, after
 
@@ -21,7 +21,7 @@ class Route(NamedTuple):
 class Routes:
     """The shortest route to one of the goals, from each node that has one."""
 
-    def __init__(self, rules: AnyRules, graph: Graph, goals: Iterable[Node]) -> None:
+    def __init__(self, rules: Game, graph: Graph, goals: Iterable[Node]) -> None:
         self._rules = rules
         self._routes = {goal: Route(0, 0, goal, None) for goal in goals}
         self._written: dict[Node, tuple[list[Move], int]] = {}  # a list of moves, and where the node's route begins

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from arena.errors import ArenaError
 from arena.game.bands import largest_pile
-from arena.game.rules import AnyPosition, AnyRules, Move, Rules, Seat, Start
+from arena.game.model import Game, Move, Position, Seat, Start
 from arena.game.solving import solved
 from arena.players.answers import Choice, Fault
 from arena.proofs.counterexamples import Counterexample, Counterexamples, Moves
@@ -24,11 +24,11 @@ _SHORTEST_ENDING_BELOW = 10_000  # from a larger pile, a lost game is played on 
 
 
 class Search:
-    def __init__(self, rules: AnyRules, queries: Queries) -> None:
+    def __init__(self, rules: Game, queries: Queries) -> None:
         self.rules = rules
         self._solution = solved(rules)
         self._queries = queries
-        self._answers: dict[AnyPosition, Answer] = {}
+        self._answers: dict[Position, Answer] = {}
         self._moves_seen = 0
 
     def findings(self, starts: Sequence[Start], seat: Seat | None) -> Counterexamples:
@@ -54,7 +54,7 @@ class Search:
 
         def following(node: Node) -> list[Node]:
             # The contexts of a pile often share their moves and where those lead, and one of them will do.
-            branch = (self.rules.likeness(node.position), node.own_turn, moves[node])
+            branch = (self.rules.future_key(node.position), node.own_turn, moves[node])
             if branch in followed:
                 return []
             followed.add(branch)
@@ -90,14 +90,14 @@ class Search:
 
     def _count_moves(self, wave: list[Node]) -> None:
         """With several piles each move is a position, so it is moves that fill the memory."""
-        for node in () if isinstance(self.rules, Rules) else wave:
+        for node in () if self.rules.takes_amounts else wave:
             self._moves_seen += len(self.rules.legal(node.position))
             if self._moves_seen > MOST_MOVES:
                 raise ArenaError(
                     _("The search is past the limit of {most:,} moves. Use smaller starts.", most=MOST_MOVES)
                 )
 
-    def _ask(self, positions: list[AnyPosition]) -> None:
+    def _ask(self, positions: list[Position]) -> None:
         asked = [position for position in positions if position not in self._answers and self.rules.legal(position)]
         if asked:
             self._answers.update(zip(asked, self._queries.answers(asked), strict=True))

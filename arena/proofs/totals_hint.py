@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from arena.game.cards import Card, ReadAsTotals
-from arena.game.rules import Rules, Seat
+from arena.game.model import OnePileGame, Seat
 from arena.proofs.card_proof import Walk
 
 _LARGEST_GOAL = 10_000
@@ -11,7 +11,7 @@ _USUAL_GOAL = 20
 _MOST_GUESSES = 30
 
 
-def goal_that_fits(card: Card, rules: Rules, failing_starts: Sequence[int], seat: Seat | None) -> int | None:
+def goal_that_fits(card: Card, rules: OnePileGame, failing_starts: Sequence[int], seat: Seat | None) -> int | None:
     """A goal that the card fails at as it stands, but wins if its numbers are read as totals."""
     if card.goal or not rules.counts_up:
         return None
@@ -21,7 +21,7 @@ def goal_that_fits(card: Card, rules: Rules, failing_starts: Sequence[int], seat
     return None
 
 
-def rows_that_add_totals(card: Card, rules: Rules) -> list[int]:
+def rows_that_add_totals(card: Card, rules: OnePileGame) -> list[int]:
     """The indexes of rows such as `take: [4, 8, 12]`, where `reach` was meant. One number too large is only a slip."""
     too_large = {}
     for index, row in enumerate(card.rows):

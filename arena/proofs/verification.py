@@ -6,7 +6,7 @@ from arena.config.tournament import VERDICTS, Claim, Verdict
 from arena.errors import ArenaError
 from arena.game.bands import largest_pile
 from arena.game.cards import Card, Strategy
-from arena.game.rules import Rules, RuleSet, Seat, Start
+from arena.game.model import OnePileGame, RuleSet, Seat, Start
 from arena.game.solving.reach import require_solving
 from arena.proofs.card_proof import Walk, prove
 from arena.proofs.counterexamples import Counterexample, Counterexamples
@@ -82,7 +82,7 @@ def verify_card(
     strategy = card.under(rules)
     starts = starts_for(card, starts)
     verdict, findings = _judge_at(strategy, starts, seat) if starts else _judge_everywhere(strategy, seat)
-    failing = [failure.start for failure in findings.failures]
+    failing = [largest_pile(failure.start) for failure in findings.failures]
     goal = goal_that_fits(card, rules, failing, seat) if failing else None
     return Verification(
         name, rule_set.name, verdict, findings.checked, findings.failures, rule_set, starts, seat, card, goal
@@ -95,7 +95,7 @@ def starts_for(card: Card | None, given: Starts | None) -> Starts | None:
     return given
 
 
-def default_starts(rules: Rules) -> Starts:
+def default_starts(rules: OnePileGame) -> Starts:
     """Fewer under rules with so many contexts that a search of them all could pass its limit."""
     largest = min(LARGEST_DEFAULT_START, MOST_POSITIONS // len(rules.table.allowed))
     return tuple(range(1, largest + 1))
@@ -103,11 +103,11 @@ def default_starts(rules: Rules) -> Starts:
 
 def check_reach(card: Card | None, rule_set: RuleSet, starts: Starts | None, seat: Seat | None) -> None:
     rules = rule_set.rules
-    strategy = card.under(rules) if card and isinstance(rules, Rules) else None
+    strategy = card.under(rules.subtraction) if card and rules.subtraction else None
     starts = starts_for(card, starts) or ()
     require_solving(replace(rule_set, starts=starts))
     # In a game with a file, even a huge pile may be gone in a few moves.
-    largest = 0 if rules.game else max(map(largest_pile, starts), default=0)
+    largest = 0 if rules.name else max(map(largest_pile, starts), default=0)
     if largest > LARGEST_SEARCHED_START and not (strategy and prove(strategy, seat).complete):
         raise ArenaError(
             _(
@@ -132,7 +132,7 @@ def _judge_everywhere(strategy: Strategy, seat: Seat | None) -> tuple[Verdict, C
 
 def _judge_at(strategy: Strategy, starts: Starts, seat: Seat | None) -> tuple[Verdict, Counterexamples]:
     """The walk is quick, but only the search can tell how a game is lost."""
-    is_proved = starts[-1] > LARGEST_SEARCHED_START  # or `check_reach` would have refused
+    is_proved = largest_pile(starts[-1]) > LARGEST_SEARCHED_START  # or `check_reach` would have refused
     walk = Walk(strategy)
     if is_proved or all(not walk.is_full and walk.wins(start, seat) for start in starts):
         return "holds", Counterexamples([], len(starts))

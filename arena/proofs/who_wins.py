@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from arena.game.model import Game, Move, OnePileGame, Position, RuleSet, Seat, Start, other_seat
 from arena.game.notation import to_data, written
 from arena.game.positions import OPENING
-from arena.game.rules import AnyPosition, AnyRules, Move, Rules, RuleSet, Seat, Start, other_seat
 from arena.game.solving import Period, Solution, solved
 from arena.game.solving.depth_first import TooLarge
 from arena.game.solving.reach import solution_of
@@ -25,17 +25,12 @@ class Solved:
     since: int | None  # the start from which the period holds
     losing: list[Start]
     winning_moves: dict[Start, list[Move]]
-    chances: dict[int, float] | None  # under `opening: roll`, that the roll leaves the first seat standing to win
+    chances: dict[Start, float] | None  # under `opening: roll`, that the roll leaves the first seat standing to win
     rule_set: RuleSet = field(repr=False, compare=False)
 
     @property
     def solution(self) -> Solution:
         return solved(self.rule_set.rules)
-
-    @property
-    def is_one_pile(self) -> bool:
-        """Every start is a single pile, though a move may split it."""
-        return all(isinstance(start, int) or len(start) == 1 for start in self.winning_moves)
 
     @cached_property
     def values(self) -> dict[Start, int] | None:
@@ -106,11 +101,11 @@ def solve(rule_set: RuleSet, starts: tuple[int, ...] | None = None) -> Solved:
     )
 
 
-def best_play_winner(rules: AnyRules, position: AnyPosition, mover: Seat) -> Seat:
+def best_play_winner(rules: Game, position: Position, mover: Seat) -> Seat:
     return mover if solved(rules).wins(position) else other_seat(mover)
 
 
-def key_totals(rules: Rules, goal: int) -> Iterator[int]:
+def key_totals(rules: OnePileGame, goal: int) -> Iterator[int]:
     """In a race, the totals at which whoever has just moved can force a win, whatever was played before."""
     solution = solved(rules)
     pile = last_found = goal
@@ -123,6 +118,6 @@ def key_totals(rules: Rules, goal: int) -> Iterator[int]:
             yield goal - pile
 
 
-def _chance_for_first(rules: AnyRules, start: int) -> float:
+def _chance_for_first(rules: Game, start: Start) -> float:
     winners = [best_play_winner(rules, opening.position, opening.mover) for opening in rules.openings(start)]
     return winners.count("first") / len(winners)

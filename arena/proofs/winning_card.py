@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 from arena.errors import ArenaError
 from arena.game.cards import MOST_CARD_ROWS, Card, Row, Strategy
-from arena.game.positions import OPENING, Position
-from arena.game.rules import Rules, RuleSet
+from arena.game.model import OnePileGame, RuleSet
+from arena.game.positions import OPENING, PilePosition
 from arena.game.solving import solved
 from arena.proofs.card_proof import Successors, Walk, regular_block
 from arena.proofs.nodes import Node, after, is_lost
@@ -33,9 +33,7 @@ _Split = dict[Row, list[_Case]]
 
 
 def winning_card(rule_set: RuleSet) -> Card:
-    rules = rule_set.rules
-    if not isinstance(rules, Rules):
-        raise ArenaError(_("Cards are for games of one pile, and '{name}' has several.", name=rule_set.name))
+    rules = rule_set.one_pile
     solution = solved(rules)
     block = regular_block(Card(1, ()).under(rules))
     if block is None or solution.period is None:
@@ -70,7 +68,7 @@ def _rows_for_small_piles(repeating: Strategy, block: range, writer: "_RowWriter
     regular.round_the_ring(None)
     reached: dict[int, set[Node]] = defaultdict(set)
     for node in regular.below_floor:
-        reached[node.position.pile].add(node)
+        reached[rules.left(node.position)].add(node)
 
     successors = Successors(rules)
     rows: list[Row] = []
@@ -83,7 +81,7 @@ def _rows_for_small_piles(repeating: Strategy, block: range, writer: "_RowWriter
             strategy = Card(1, tuple(exact)).under(rules)
         for node in nodes:
             for child in successors.of(node, strategy):
-                reached[child.position.pile].add(child)
+                reached[rules.left(child.position)].add(child)
     return rows
 
 
@@ -117,7 +115,7 @@ class _RowWriter:
 
     def _targets(self, pile: int) -> set[int]:
         """The contexts that a move from this pile can lead to, with the opponent lost."""
-        solution, here = solved(self._rules), Position(pile)
+        solution, here = solved(self._rules), PilePosition(pile)
         row_after = {move: solution.row(self._table.pile_after(here, move)) for move in self._rules.moves}
         return {context for context, last in enumerate(self._table.lasts) if last and row_after[last][context]}
 
@@ -126,7 +124,7 @@ class _RowWriter:
         won = []
         for case in cases:
             if reached := targets & case.following:
-                legal = self._rules.legal(Position(pile, case.context))
+                legal = self._rules.legal(PilePosition(pile, case.context))
                 moves = (self._table.lasts[context] for context in reached)
                 if winning := {move for move in moves if move and legal and move <= legal[-1]}:
                     won.append(_Won(legal, winning, case.weight))
@@ -175,7 +173,7 @@ def _is_safe(move: int, cases: Iterable[_Won]) -> bool:
     return all(move in case.winning or move not in case.legal for case in cases)
 
 
-def _keys_to_try(rules: Rules) -> list[tuple[str, ...]]:
+def _keys_to_try(rules: OnePileGame) -> list[tuple[str, ...]]:
     """With only the last move remembered, the pile alone decides whether a move wins."""
     if rules.table.remembers_only_last:
         return [()]

@@ -1,8 +1,7 @@
 """Why a card has nothing to say, for people."""
 
 from arena.game.cards import Strategy
-from arena.game.positions import Position
-from arena.game.rules import Rules
+from arena.game.model import OnePileGame, Position
 from arena.proofs.impossible_rows import ImpossibleRow
 from arena.text.language import _, paragraph, plural
 
@@ -35,7 +34,7 @@ def _stopped(strategy: Strategy, index: int, position: Position) -> str:
     move = strategy.wish_of_row(index, position)
     if move is None:
         return _("Row {number} names no move that could be played here.", number=index + 1)
-    card, pile = strategy.card, position.pile - move
+    card, pile = strategy.card, strategy.rules.left(position) - move
     words = {"number": index + 1, "move": move, "obstacle": _obstacle(strategy.rules, position, move)}
     if card.goal and card.rows[index].reach:
         return _("Row {number}: reaching {total:,} needs the move {move}, {obstacle}.", total=card.goal - pile, **words)
@@ -47,9 +46,9 @@ def _stopped(strategy: Strategy, index: int, position: Position) -> str:
     return _("Row {number} asks for the move {move}, {obstacle}.", **words)
 
 
-def _obstacle(rules: Rules, position: Position, move: int) -> str:
+def _obstacle(rules: OnePileGame, position: Position, move: int) -> str:
     if move not in rules.moves:
         return _("which this game does not have")
-    if move in rules.barred(position) or move == position.pile:  # the whole pile, on the first move
+    if move in rules.barred(position) or move == rules.left(position):  # the whole pile, on the first move
         return _("which is barred now")
     return _("which would pass the goal") if rules.counts_up else _("which is more than the pile holds")

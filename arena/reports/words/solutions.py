@@ -2,20 +2,19 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from itertools import islice
 
 from arena.errors import ArenaError
-from arena.game.notation import spans_of, written
+from arena.game.bands import largest_pile
+from arena.game.model import Game, Move, OnePileGame, Position, Start
+from arena.game.notation import as_piles, spans_of, written
 from arena.game.piles import Piles
 from arena.game.presets import presets
-from arena.game.rules import AnyPosition, AnyRules, Move, Rules, Start
 from arena.game.solving import solved
 from arena.game.solving.grundy import GrundyValues
 from arena.proofs.who_wins import Solved, key_totals
 from arena.reports.tables.text import Block, Table, as_plain, percent, table
 from arena.reports.words.games import figure, seat_names
-from arena.reports.words.rules import describe
 from arena.text.language import N_, _, listed, paragraph, plural
 
 _MOST_KEY_TOTALS = 30
@@ -23,6 +22,12 @@ _MOST_IN_A_ROW = 10  # numbers in a cell of a family's table
 _MOST_VALUES = 36
 _MOST_MOVES = 6  # positions in a row of the table
 
+# From one pile, an amount and what it leaves are both plain numbers, so the title says which is meant.
+_MOVES_TITLES = {
+    "takes": N_("Winning first moves (amount to take)"),
+    "adds": N_("Winning first moves (amount to add)"),
+    "leaves": N_("Winning first moves (what to leave)"),
+}
 # By which starts are lost, and whether that holds from the start 1 on.
 _PATTERNS = {
     ("none", True): N_("The first player loses no start."),
@@ -47,9 +52,10 @@ def solution_in_words(answer: Solved) -> str:
     blocks: list[Block] = [_starts_table(answer)]
     if solution.grundy and not solution.grid:
         won = [start for start, moves in answer.winning_moves.items() if moves]
-        explained = max(reversed(won or answer.losing), key=lambda start: len(set(start) - {0}))  # the most to add up
+        # The start with the most different piles has the most to add up.
+        explained = max(reversed(won or answer.losing), key=lambda start: len(set(as_piles(start)) - {0}))
         blocks += [*_first_values(answer, solution.grundy), *explanation(rules, rules.start(explained))]
-    heading = _("{name}: {rules}", name=answer.rules, rules=describe(rules))
+    heading = _("{name}: {rules}", name=answer.rules, rules=rules.describe())
     return "\n\n".join(filter(None, [heading, "\n".join(_conclusion(answer)), as_plain(blocks)]))
 
 
@@ -63,7 +69,7 @@ def _conclusion(answer: Solved) -> Iterator[str]:
     elif len(starts) > 1:
         yield _("Losing starts among {starts:and 4}: none.", starts=spans_of(starts))
     if rules.counts_up:
-        yield key_totals_in_words(answer.rule_set.one_pile, starts[-1])
+        yield key_totals_in_words(answer.rule_set.one_pile, largest_pile(starts[-1]))
     if solution.grundy and not solution.grid:
         yield from value_period_in_words(solution.grundy)
 
@@ -81,7 +87,7 @@ def family_in_words(answers: Sequence[Solved]) -> str:
     if other_goals or not all(rule_set.rules.counts_up for rule_set in rule_sets):
         return table(headers, rows, "lrrl")
     for row, rule_set in zip(rows, rule_sets, strict=True):
-        row.append(_first_few(key_totals(rule_set.one_pile, goal)))
+        row.append(_first_few(key_totals(rule_set.one_pile, largest_pile(goal))))
     return table([*headers, _("Key totals")], rows, "lrrll")
 
 
@@ -114,15 +120,15 @@ def pattern_in_words(answer: Solved) -> str:
     return f"{pattern}\n{paragraph([repeats, *_effect_of_the_cap(rules)])}"
 
 
-def _effect_of_the_cap(rules: Rules) -> Iterator[str]:
+def _effect_of_the_cap(rules: OnePileGame) -> Iterator[str]:
     """Books give Fibonacci Nim no largest move, and then it has no period."""
     if rules.growth and rules.forbid_whole_pile:
         yield _("It holds only because of the cap: no move is larger than {most:,}.", most=rules.moves[-1])
-    if replace(rules, counts_up=False) == presets(f"fibonacci-{len(rules.moves)}")[0].rules:
+    if rules.identity() == presets(f"fibonacci-{len(rules.moves)}")[0].rules.identity():
         yield _("Without that cap, the first player loses exactly the Fibonacci numbers.")
 
 
-def key_totals_in_words(rules: Rules, goal: int) -> str:
+def key_totals_in_words(rules: OnePileGame, goal: int) -> str:
     totals = list(islice(key_totals(rules, goal), _MOST_KEY_TOTALS + 1))
     if not totals:
         return _("The race to {goal:,} has no key total: none is sure to win for whoever reaches it.", goal=goal)
@@ -144,17 +150,8 @@ def _starts_table(answer: Solved) -> Table:
         columns[_("Chance for first")] = map(percent, answer.chances.values())
     else:
         columns[_("Winner")] = (second if start in losing else first for start in starts)
-    columns[_moves_title(answer)] = map(_moves_cell, answer.winning_moves.values())
+    columns[_(_MOVES_TITLES[answer.rule_set.rules.verb])] = map(_moves_cell, answer.winning_moves.values())
     return Table(list(columns), list(zip(*columns.values(), strict=True)), align)
-
-
-def _moves_title(answer: Solved) -> str:
-    """A move is an amount in some games and a position in others, and from one pile both are plain numbers."""
-    if answer.rule_set.rules.counts_up:
-        return _("Winning first moves (amount to add)")
-    if isinstance(answer.rule_set.starts[0], int):
-        return _("Winning first moves (amount to take)")
-    return _("Winning first moves (what to leave)")
 
 
 def _moves_cell(moves: list[Move]) -> str:
@@ -164,7 +161,7 @@ def _moves_cell(moves: list[Move]) -> str:
 
 
 def _first_values(answer: Solved, grundy: GrundyValues) -> Iterator[str]:
-    largest = min(_MOST_VALUES, max(map(max, answer.winning_moves)))
+    largest = min(_MOST_VALUES, max(map(largest_pile, answer.winning_moves)))
     values = []
     with suppress(ArenaError):  # a game's own rule may fail at a pile that no start leads to
         for pile in range(1, largest + 1):
@@ -185,11 +182,11 @@ def value_period_in_words(grundy: GrundyValues) -> Iterator[str]:
         yield _("No period of the values was proved from the first {count:,} piles.", count=grundy.sought_to)
 
 
-def explanation(rules: AnyRules, position: AnyPosition) -> Iterator[Block]:
+def explanation(rules: Game, position: Position) -> Iterator[Block]:
     """The binary sums that tell who wins, and how. There are none without Grundy values, or with only one pile."""
-    solution, start = solved(rules), rules.left(position)
+    solution, start = solved(rules), rules.piles(position)
     grundy = solution.grundy
-    if not grundy or isinstance(start, int):
+    if not grundy or rules.takes_amounts:
         return
     if len(start) > 1:
         yield _(
@@ -202,7 +199,7 @@ def explanation(rules: AnyRules, position: AnyPosition) -> Iterator[Block]:
     if not solution.wins(position):
         return
 
-    move: Move = solution.winning_moves(position)[0]
+    move = as_piles(solution.winning_moves(position)[0])
     after = rules.after(position, move)
     place = next(place for place, part in enumerate(position) if part != after[place])
     changed = slice(place, place + 1 + len(after) - len(position))
@@ -223,7 +220,7 @@ def explanation(rules: AnyRules, position: AnyPosition) -> Iterator[Block]:
         yield _("The value of a pile can depend on the moves that were made in it.")
 
 
-def _binary_sum(piles: Piles, position: AnyPosition, grundy: GrundyValues) -> Table:
+def _binary_sum(piles: Piles, position: Position, grundy: GrundyValues) -> Table:
     values, total = list(map(grundy.of_part, position)), grundy.of(position)
     digits = max(1, max(values).bit_length())
     rows = [(f"{pile:,}", value, f"{value:0{digits}b}") for pile, value in zip(piles, values, strict=True)]

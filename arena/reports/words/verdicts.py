@@ -3,17 +3,16 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from arena.game.notation import spans_of, written
+from arena.game.model import SEATS, Seat, Start
+from arena.game.notation import spans_of
 from arena.game.review import review
-from arena.game.rules import SEATS, Rules, Seat, Start
 from arena.proofs.counterexamples import Counterexample
 from arena.proofs.impossible_rows import impossible_rows
 from arena.proofs.totals_hint import rows_that_add_totals
 from arena.proofs.verification import Verification
 from arena.reports.tables.text import points, table
 from arena.reports.words.cards import impossible_in_words, why_no_advice
-from arena.reports.words.games import better_moves, moves_table, outcome, seat_names
-from arena.reports.words.rules import describe
+from arena.reports.words.games import better_moves, figure, moves_table, outcome, seat_names
 from arena.store.manifest import ScoreVerdict
 from arena.text.language import N_, _, paragraph, plural
 from arena.text.wording import one_line
@@ -50,27 +49,9 @@ _TITLES = {
     (True, False): N_("{bot} at {rules}, starts {starts:and 4}"),
     (True, True): N_("{bot} at {rules}, starts {starts:and 4}, {seat} seat"),
 }
-# By whether the game counts up, and the fault.
 _SLIPS = {
-    (False, "blunder"): N_("Move {number} threw the game away: the pile holds {pile:,}, and {bot} allows {move}."),
-    (True, "blunder"): N_(
-        "Move {number} threw the game away: the total is {total:,} of {goal:,}, and {bot} allows {move}."
-    ),
-    (False, "no_advice"): N_(
-        "Move {number} threw the game away: the pile holds {pile:,}, "
-        "and {bot} gives no advice, so it may as well play {move}."
-    ),
-    (True, "no_advice"): N_(
-        "Move {number} threw the game away: the total is {total:,} of {goal:,}, "
-        "and {bot} gives no advice, so it may as well play {move}."
-    ),
-}
-_SLIPS_AT_PILES = {
-    "blunder": N_("Move {number} threw the game away: the piles are {piles}, and {bot} allows {move}."),
-    "no_advice": N_(
-        "Move {number} threw the game away: the piles are {piles}, "
-        "and {bot} gives no advice, so it may as well leave {move}."
-    ),
+    "blunder": N_("Here {bot} allows {move}."),
+    "no_advice": N_("Here {bot} gives no advice, so it may end up {move}."),
 }
 
 
@@ -158,24 +139,17 @@ def slip_in_words(found: Verification, failure: Counterexample) -> str:
             "No strategy could do better: from here the {seat} seat loses against best play.",
             seat=_seat_name(failure.seat),
         )
-    if (rules.counts_up, failure.fault) not in _SLIPS:
+    if failure.fault not in _SLIPS:
         return ""
     turn = review(rules, failure.start, failure.line).turns[-1]
-    if not isinstance(rules, Rules):
-        piles, move = written(rules.left(turn.before)), written(turn.move)
-        slip = _(_SLIPS_AT_PILES[failure.fault], number=turn.number, piles=piles, bot=found.bot, move=move)
-        return f"{slip} {better_moves(turn)}"
-    slip = _(
-        _SLIPS[rules.counts_up, failure.fault],
-        number=turn.number,
-        pile=turn.before.pile,
-        total=failure.start - turn.before.pile,
-        goal=failure.start,
-        bot=found.bot,
-        move=turn.move,
-    )
-    why = [why_no_advice(found.card.under(rules), turn.before)] if found.card and failure.fault == "no_advice" else []
-    return paragraph([slip, *why, better_moves(turn)])
+    sentences = [
+        _("Move {number} threw the game away.", number=turn.number),
+        rules.position_in_words(failure.start, turn.before),
+        _(_SLIPS[failure.fault], bot=found.bot, move=rules.moves_in_words([turn.move])),
+    ]
+    if found.card and rules.subtraction and failure.fault == "no_advice":
+        sentences.append(why_no_advice(found.card.under(rules.subtraction), turn.before))
+    return paragraph([*sentences, better_moves(turn)])
 
 
 def hints(found: Verification) -> list[str]:
@@ -189,7 +163,7 @@ def hints(found: Verification) -> list[str]:
                 goal=found.totals_goal,
             )
         )
-    if found.card and not isinstance(found.rule_set.rules, Rules):
+    if found.card and not found.rule_set.rules.subtraction:
         sentences.append(_("Cards are for games of one pile, so this one gives no advice here."))
     if found.falsely_pure:
         sentences.append(_("{bot} {problem}.", bot=found.bot, problem=found.falsely_pure))
@@ -228,8 +202,8 @@ def claims_in_words(verdicts: Sequence[AnyVerdict]) -> str:
 
 def _odd_rows(found: Verification) -> str:
     """Not for a family of rule sets, where a card may well have rows for some members alone."""
-    rules = found.rule_set.rules
-    if not (found.card and isinstance(rules, Rules)):
+    rules = found.rule_set.rules.subtraction
+    if not (found.card and rules):
         return ""
     lines = [impossible_in_words(row) for row in impossible_rows(found.card.under(rules))[:_MOST_ODD_ROWS]]
     if found.failures and rows_that_add_totals(found.card, rules):
@@ -262,8 +236,7 @@ def _first_failure(found: Verification) -> str:
     if not found.failures:
         return ""
     first = found.failures[0]
-    start = written(first.start) if isinstance(first.start, tuple) else f"{first.start:,}"
-    return _("{start}, {seat} seat, {fault}", start=start, seat=_seat_name(first.seat), fault=first.fault)
+    return _("{start}, {seat} seat, {fault}", start=figure(first.start), seat=_seat_name(first.seat), fault=first.fault)
 
 
 def _seat_name(seat: Seat) -> str:
@@ -278,29 +251,14 @@ def _story(found: Verification, failure: Counterexample) -> str:
         ending: str = _("Then {bot} forfeits: {problem}", bot=found.bot, problem=one_line(failure.problem))
     else:
         ending = outcome(game, names)
-    beginning = [_("The rules: {rules}", rules=describe(rules)), _setting(found, failure)]
+    beginning = [_("The rules: {rules}", rules=rules.describe()), _setting(found, failure)]
     end = filter(None, [slip_in_words(found, failure), _row_at_fault(found, failure), ending])
     return "\n".join([*beginning, "", moves_table(game, names, focus=len(failure.line)), "", *end])
 
 
 def _setting(found: Verification, failure: Counterexample) -> str:
-    seat = _seat_name(failure.seat)
-    if isinstance(failure.start, tuple):
-        start = written(failure.start)
-        return _(
-            "The shortest loss starts from {start}, and {bot} moves {seat}.", start=start, bot=found.bot, seat=seat
-        )
-    if found.rule_set.rules.counts_up:
-        return _(
-            "The shortest loss races to {goal:,}, and {bot} moves {seat}.", goal=failure.start, bot=found.bot, seat=seat
-        )
-    return plural(
-        "The shortest loss starts with {count:,} counter, and {bot} moves {seat}.",
-        "The shortest loss starts with {count:,} counters, and {bot} moves {seat}.",
-        count=failure.start,
-        bot=found.bot,
-        seat=seat,
-    )
+    seat = _("In the shortest loss, {bot} moves {seat}.", bot=found.bot, seat=_seat_name(failure.seat))
+    return paragraph([seat, found.rule_set.rules.start_in_words(failure.start)])
 
 
 def _row_at_fault(found: Verification, failure: Counterexample) -> str:
