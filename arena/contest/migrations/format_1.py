@@ -65,9 +65,7 @@ def _final(database: Database, folder: Folder, entrants: dict[str, int]) -> dict
     return {
         "number": 1,
         "finished": old["finished"],
-        "table": _table(
-            old["placings"], entrants, {name: some[0].team or some[0].name for name, some in listed.items()}
-        ),
+        "table": _table(old["placings"], entrants, titles),
         "notices": dict.fromkeys(LANGUAGES, old["notices"]),
         "rule_sets": old["rule_sets"],
         "bot_lines": bot_lines,

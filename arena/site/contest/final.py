@@ -139,17 +139,15 @@ def graded_final() -> Final:
 
 
 def _wanted_bots(final: Final, by_name: list[str]) -> list[str]:
-    """The pair that `a` and `b` count by name, or `one` and `other` by place.
+    """The pair that `a` and `b` count by name.
 
     With no pair it is all the bots: first those from the rank `from` down, whose places the class has seen.
     """
-    by_place = [row.bot for row in final.table.rows]
-    for bots, one, other in ((by_place, "one", "other"), (by_name, "a", "b")):
-        if one in request.args or other in request.args:
-            numbers = [request.args.get(one, 0, type=int), request.args.get(other, 1, type=int)]
-            if not set(numbers) <= set(range(len(bots))):
-                raise NotFound
-            return [bots[number] for number in numbers]
+    if "a" in request.args or "b" in request.args:
+        numbers = [request.args.get("a", 0, type=int), request.args.get("b", 1, type=int)]
+        if not set(numbers) <= set(range(len(by_name))):
+            raise NotFound
+        return [by_name[number] for number in numbers]
     best_seen = request.args.get("from", math.inf, type=float)
     seen = [row.bot for row in final.table.rows if row.rank >= best_seen]
     return list(dict.fromkeys(seen + by_name))
