@@ -101,6 +101,13 @@ class Visitor:
     def post(self, path, /, **fields):
         return self.client.post(path, data={"csrf_token": self.token(), **fields})
 
+    def save_class(self, **fields):
+        """Through the preview, which is returned if it offers no Save button."""
+        preview = self.post("/teacher/class/preview", **fields)
+        shown = re.findall(r'name="(shown|carried|carried_name)" value="([^"]*)"', preview.text)
+        fields.pop("file", None)
+        return self.post("/teacher/class/preview", **fields, **dict(shown)) if "shown" in dict(shown) else preview
+
 
 @contextmanager
 def open_site(folder):

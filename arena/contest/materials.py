@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from arena.config.tournament import Config
 from arena.contest.folder import Folder
-from arena.contest.handout import digest, filled_in, without_marks
+from arena.contest.handout import filled_in, without_marks
 from arena.contest.starter_words import reword_file
 from arena.entries.source.languages import BOT_SUFFIXES
 from arena.text.language import LANGUAGES, language, speaking, translated
@@ -17,10 +17,6 @@ from arena.text.language import LANGUAGES, language, speaking, translated
 HANDOUT = "handout.md"
 
 _BUNDLED = Path(str(resources.files("arena") / "contest" / "templates"))
-_EARLIER_HANDOUTS = (
-    "51d8c17b",
-    "20eea045",
-)  # digests of the unedited ones in folders of format 1
 _MARKDOWN = MarkdownIt("js-default").disable("image")  # this preset has tables, and shows HTML as text
 _MARKDOWN.add_render_rule("table_open", lambda *_: '<div class="scroll" tabindex="0"><table>')
 _MARKDOWN.add_render_rule("table_close", lambda *_: "</table></div>")
@@ -33,9 +29,7 @@ def handout(folder: Folder, practice: Config, workbench: str) -> Markup:
 
 def handout_text(folder: Folder, practice: Config, site_workbench: str | None = None) -> str:
     own = folder.root / HANDOUT
-    text = _read(own) if own.is_file() else None
-    if text is None or digest(text) in _EARLIER_HANDOUTS:
-        text = _read(_BUNDLED / HANDOUT)
+    text = _read(own if own.is_file() else _BUNDLED / HANDOUT)
     return _reworded(HANDOUT, filled_in(text, practice, site_workbench), language())
 
 

@@ -9,7 +9,7 @@ from flask.typing import ResponseReturnValue
 from werkzeug import Response
 from werkzeug.exceptions import BadRequest, NotFound, RequestEntityTooLarge
 
-from arena.contest.class_list import ClassList, Pupil, pupils_of, read_class_list, roster_bytes
+from arena.contest.class_list import ClassList, Pupil, pupils_of, roster_bytes
 from arena.contest.identities import ClassChanges
 from arena.entries.roster.class_list import Roster, understand_roster
 from arena.entries.roster.columns import Role, name_students
@@ -39,15 +39,6 @@ def refuse_if_outdated() -> None:
 @blueprint.get("/")
 def show() -> str:
     return _page()
-
-
-@blueprint.post("/")
-def save_at_once() -> ResponseReturnValue:
-    table = _sent_list()
-    try:
-        return _save_list(read_class_list(table.content, table.name, contest.practice))
-    except ArenaError as error:
-        return _page(pasted=request.form.get("pasted", ""), refusal=error.text), _status(error)
 
 
 @blueprint.post("/preview")

@@ -30,7 +30,7 @@ def test_a_folder_of_site_format_1_opens_whole():
         assert [site.upload(person, PERFECT).status_code for person in ("1003", "1006")] == [403, 201]
 
         roster = (folder / "roster.csv").read_text("utf-8-sig").replace("Owls", "Hawks") + "1005,Eve Gone,\n"
-        teacher.post("/teacher/class/", pasted=roster)
+        teacher.save_class(pasted=roster)
         assert codes_in(folder) == seen["codes"]
         assert [len(site.api(person, "entries").json) for person in ("1003", "1005")] == [2, 1]
         wait_for(lambda: "should have won" in site.visitor("0071").text("/versions/2"))

@@ -26,7 +26,7 @@ def shared_site(tmp_path_factory):
 
 @pytest.fixture
 def site(shared_site):
-    shared_site.visitor("teacher").post(CLASS_PAGE, pasted=ROSTER)
+    shared_site.visitor("teacher").save_class(pasted=ROSTER)
     return shared_site
 
 
@@ -109,7 +109,7 @@ def test_an_outdated_tab_is_refused(site, teacher):
     tab = fields_of(teacher.post(PREVIEW, pasted=pasted).text) | {"pasted": pasted, "confirmed": "yes"}
     teacher.post(f"{CLASS_PAGE}add", id="1005", name="Eve")
     before, codes, cara = listed(site), codes_in(site.folder), row_of(site, "1003")
-    for address in (PREVIEW, CLASS_PAGE, cara, f"{cara}/team", f"{cara}/removal", f"{CLASS_PAGE}new-code"):
+    for address in (PREVIEW, cara, f"{cara}/team", f"{cara}/removal", f"{CLASS_PAGE}new-code"):
         response = teacher.post(address, **tab, id="1003", name="Cara", team="Cats")
         assert (response.status_code, "nothing was saved" in response.text) == (409, True), address
     assert (listed(site), codes_in(site.folder)) == (before, codes)

@@ -90,12 +90,12 @@ def test_each_grade_reaches_its_pupil_and_the_command_line_gives_the_same(site):
 def test_one_rule_says_when_a_final_is_out_of_date(site):
     teacher = site.visitor("teacher")
     assert changes(site) == ""
-    teacher.post("/teacher/class/", pasted=CLASS.replace("03,Cara,1", "03,Cara,owls_7_1_a"))
+    teacher.save_class(pasted=CLASS.replace("03,Cara,1", "03,Cara,owls_7_1_a"))
     assert changes(site) == "the class list"
     cara = site.visitor("03").text("/final")
     assert "out of date" in cara and "Feedback for 1 (Ben and Cara)<" in cara
     assert "out of date" in teacher.text("/teacher/final/projector")
-    teacher.post("/teacher/class/", pasted=CLASS)
+    teacher.save_class(pasted=CLASS)
     assert changes(site) == ""
 
     teacher.post("/teacher/entrants/9/exclusion", excluded="no")
@@ -134,7 +134,7 @@ def test_a_kept_final_that_was_deleted_is_named(site):
 def test_corrections_lose_nothing_and_the_earlier_final_stays(site):
     teacher, codes, first = site.visitor("teacher"), codes_in(site.folder), site.grades()
     fay, cats = site.visitor("0071"), site.entrant("cats_8_2_b")
-    teacher.post("/teacher/class/", pasted=CLASS.replace("0071", "71").replace("cats_8_2_b", "Cats"))
+    teacher.save_class(pasted=CLASS.replace("0071", "71").replace("cats_8_2_b", "Cats"))
     assert list(codes_in(site.folder).values()) == list(codes.values())
     assert "Version 1" in fay.text("/versions")
     assert (site.entrant("Cats").alias, site.entrant("Cats").extension) == (cats.alias, cats.extension)

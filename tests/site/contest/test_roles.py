@@ -22,7 +22,6 @@ FORMS = {
     "/submit": {"file_name": "bot.py", "source": BENS_BOT},
     "/teacher/ladder": {"visibility": "shown"},
     "/teacher/entrants/<name>/exclusion": {"excluded": "no"},
-    "/teacher/class/": {"pasted": ROSTER.replace("Amy Wu", f"Amy Wu {MARKUP}")},
     "/teacher/class/preview": {"pasted": ROSTER},
     "/teacher/class/pupils/<int:key>": {"id": "1001", "name": f"Amy Wu {MARKUP}"},
     "/teacher/class/add": {"id": "1005", "name": "Eve"},
@@ -42,7 +41,7 @@ GRADEBOOK = b"Student,ID,SIS User ID,Cup\nAmy Wu,1001,1001,\n"
 def site(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(tmp_path_factory.mktemp("roles"))
-        with open_site(make_folder(FORMS["/teacher/class/"]["pasted"])) as opened:
+        with open_site(make_folder(ROSTER.replace("Amy Wu", f"Amy Wu {MARKUP}"))) as opened:
             opened.upload("1001", AMYS_BOT, f"amys_file{MARKUP}.py")
             opened.upload("1001", AMYS_BOT + "# again\n")
             opened.upload("1002", BENS_BOT)

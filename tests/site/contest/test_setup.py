@@ -22,7 +22,7 @@ CARD = "rules:\n  - take: 1\n"
 @pytest.fixture(scope="module")
 def shared_site(tmp_path_factory):
     with open_site(tmp_path_factory.mktemp("setup") / "cup") as opened:
-        opened.visitor("teacher").post("/teacher/class/", pasted=ROSTER)
+        opened.visitor("teacher").save_class(pasted=ROSTER)
         yield opened
 
 

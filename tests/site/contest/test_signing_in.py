@@ -122,10 +122,10 @@ def test_a_replaced_code_or_a_removed_pupil_is_signed_out(site):
 
 def test_a_class_list_is_pasted_or_uploaded_and_a_bad_one_changes_nothing(site):
     teacher = site.visitor("teacher")
-    teacher.post("/teacher/class/", pasted="學號\t姓名\r\n007\t許小明\r\n8\t=SUM(A1)\r\n")
+    teacher.save_class(pasted="學號\t姓名\r\n007\t許小明\r\n8\t=SUM(A1)\r\n")
     assert "007,許小明" in (site.folder / "roster.csv").read_text("utf-8-sig")
     assert "8,'=SUM(A1)," in (site.folder / "codes.csv").read_text("utf-8-sig")
-    teacher.post("/teacher/class/", file=(io.BytesIO("Name;ID\nZoë;a/b\n".encode("utf-16")), "class.csv"))
+    teacher.save_class(file=(io.BytesIO("Name;ID\nZoë;a/b\n".encode("utf-16")), "class.csv"))
     assert list(codes_in(site.folder)) == ["teacher", "a/b"]
     assert "Zoë" in teacher.text("/teacher/entrants/a%252Fb")
 
@@ -135,11 +135,11 @@ def test_a_class_list_is_pasted_or_uploaded_and_a_bad_one_changes_nothing(site):
         "id,name,team\n1,A,\n2,B,1": "not one team",
         "id,name,team\n1,A,greedy": "another meaning",
         f"id,name\n{'x' * 99},A": "too long",
-        "Amy\nBen": "needs a first row",
+        "Amy\nBen": "Use the menus",
     }
     for pasted, cause in refusals.items():
-        response = teacher.post("/teacher/class/", pasted=pasted)
-        assert response.status_code == 400
+        response = teacher.save_class(pasted=pasted)
+        assert "Save the class list" not in response.text
         assert cause in response.text and pasted in response.text
     assert teacher.post("/teacher/class/add", id="a/b", name="Twin").status_code == 400
     assert list(codes_in(site.folder)) == ["teacher", "a/b"]
