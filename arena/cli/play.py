@@ -1,6 +1,5 @@
 """A person against a bot, at the terminal."""
 
-import re
 from contextlib import suppress
 
 from arena.api.setup import encoding_beside, named_bot, settings
@@ -11,7 +10,7 @@ from arena.config.lookup import find_rule_set
 from arena.config.numbers import tidy
 from arena.config.starts import parse_move, with_start
 from arena.errors import ArenaError
-from arena.game.model import SEATS, Game, Move, Seat, other_seat
+from arena.game.model import SEATS, Move, Seat, other_seat
 from arena.game.notation import spans_of, written
 from arena.game.review import Review, review
 from arena.game.solving.reach import check_solvable
@@ -62,11 +61,6 @@ def _play(game: Review, chooser: Chooser, seat: Seat, names: dict[Seat, str]) ->
         game = with_move(game, move)
 
 
-def _typed_move(rules: Game, typed: str) -> Move:
-    """The line holds one move, so spaces or commas between numbers can only part its piles."""
-    return parse_move(rules, typed if rules.takes_amounts else re.sub(r"(?<=\d)[ ,]+(?=\d)", "+", typed))
-
-
 def _ask_person(game: Review) -> Move | None:
     rules, position = game.rules, game.end
     legal = rules.legal(position)
@@ -94,7 +88,7 @@ def _ask_person(game: Review) -> Move | None:
             show(hint(game).sentence)
             continue
         with suppress(ArenaError):
-            move: Move = rules.move_meant(legal, _typed_move(rules, typed))
+            move: Move = rules.move_meant(legal, parse_move(rules, typed))
             if move in legal:
                 return move
         show(_("That is not a legal move. Type {moves:or}, or 'hint', or 'quit'.", moves=choices))

@@ -32,6 +32,7 @@ from arena.game.piles import Piles
 from arena.text.language import _
 
 _SMALL_PILES = "1..20"
+_BETWEEN_MOVES = r"->|[,;>/\[\]\u2192\u3002]"
 
 
 class TypedStart(NamedTuple):
@@ -86,13 +87,21 @@ def with_some_starts(rule_set: RuleSet) -> RuleSet:
 
 
 def parse_move(rules: Game, text: str) -> Move:
-    return parse_integer(text, 0, LARGEST_START) if rules.takes_amounts else parse_piles(text)
+    return parse_integer(text, 0, LARGEST_START) if rules.takes_amounts else parse_piles(with_plus_signs(text))
 
 
 def parse_moves(rules: Game, text: str) -> list[Move]:
-    """With spaces or commas between them. Those around a plus sign are no break, where there are several piles."""
-    typed = tidy(text) if rules.takes_amounts else re.sub(r" ?\+ ?", "+", tidy(text))
-    return [parse_move(rules, move) for move in re.findall(r"[^\s,]+", typed)]
+    """Read `2 3 1`, `1+4+5 1+4+2` or `1 4 5, 1 4 2`. Spaces part the moves, unless they have to part the piles."""
+    typed = re.sub(r" ?\+ ?", "+", tidy(text))
+    moves = re.split(_BETWEEN_MOVES, typed)
+    if rules.takes_amounts or "+" in typed or len(moves) == 1:
+        moves = " ".join(moves).split()
+    return [parse_move(rules, move) for move in moves if move.strip()]
+
+
+def with_plus_signs(text: str) -> str:
+    """Where a text is known to hold one position, spaces or commas between its numbers can only part its piles."""
+    return re.sub(r"(?<=\d)[ ,;]+(?=\d)", "+", tidy(text))
 
 
 def played_from(rule_set: RuleSet, typed: Sequence[TypedStart]) -> RuleSet:

@@ -1,4 +1,4 @@
-"""One step of a pupil's game against their own bot. It solves and runs the bot, so it is a job for a child."""
+"""Plays on in a pupil's game against their own bot. It solves and runs the bot, so it is a job for a child."""
 
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -24,7 +24,7 @@ class Sparring(NamedTuple):
     wants_hint: bool
 
 
-class Step(NamedTuple):
+class Progress(NamedTuple):
     moves: list[Move]  # with the roll and the bot's move, if these were due
     board: dict[str, Any]
     is_over: bool
@@ -32,7 +32,7 @@ class Step(NamedTuple):
     hint: Hint | None
 
 
-def next_step(upload: Upload, bot_name: str, config: Config, sparring: Sparring) -> Step:
+def play_on(upload: Upload, bot_name: str, config: Config, sparring: Sparring) -> Progress:
     rule_set = sparring.rule_set
     rules, [start] = rule_set.rules, rule_set.starts
     config = replace(config, limits=rule_set.limits or config.limits)
@@ -51,7 +51,7 @@ def next_step(upload: Upload, bot_name: str, config: Config, sparring: Sparring)
     players = [_("You") if seat == sparring.seat else bot_name for seat in SEATS]
     end = outcome(game, players, reader=sparring.seat) if game.winner else ""
     offered = () if is_over else rules.legal(game.end)
-    return Step(
+    return Progress(
         moves=[turn.move for turn in game.turns],
         board=replay_data([Replay(game, players, len(game.turns), end, marks_blunders=is_over, offered=offered)]),
         is_over=is_over,

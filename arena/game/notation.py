@@ -15,6 +15,11 @@ def written(value: int | Piles) -> str:
     return "+".join(map(str, value)) if isinstance(value, tuple) else str(value)
 
 
+def written_moves(moves: Iterable[int | Piles]) -> str:
+    """A game's moves for an address, as `config.starts.parse_moves` reads them."""
+    return ",".join(map(written, moves))
+
+
 def to_data(value: int | Piles) -> int | str:
     """For JSON and tables. A tuple is text even if it has one pile, so that `from_data` gives it back."""
     return written(value) if isinstance(value, tuple) else value

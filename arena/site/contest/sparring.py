@@ -8,13 +8,13 @@ from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import BadRequest
 
 from arena.config.numbers import parse_piles
-from arena.config.starts import parse_move, with_start
-from arena.contest.sparring import Sparring, next_step
+from arena.config.starts import parse_moves, with_start
+from arena.contest.sparring import Sparring, play_on
 from arena.contest.versions import Version
 from arena.errors import ArenaError
 from arena.game.bands import band_of
 from arena.game.model import Game, Move, RuleSet, Seat
-from arena.game.notation import as_piles, written
+from arena.game.notation import as_piles, written, written_moves
 from arena.score.levels import level_scores, next_level
 from arena.site.contest.access import contest, current_pupil, in_a_child, open_to
 from arena.site.contest.version_pages import find_version, known_parts
@@ -39,10 +39,10 @@ def play(number: int) -> ResponseReturnValue:
     moves = _moves(rule_set.rules)
     since = len(moves) - 1 if request.args.get("move") else request.args.get("since", type=int)
     sparring = Sparring(rule_set, seat, moves, wants_hint="hint" in request.args)
-    job = partial(next_step, contest.versions.upload(version), _("Version {number}", number=number), config, sparring)
+    job = partial(play_on, contest.versions.upload(version), _("Version {number}", number=number), config, sparring)
     step = in_a_child(job)
     if step.moves != moves:  # so that a reload does not ask the bot again
-        played = ",".join(map(written, step.moves))
+        played = written_moves(step.moves)
         game: dict[str, Any] = {"rules": rule_set.name, "start": start, "seat": seat, "moves": played, "since": since}
         return redirect(url_for(".play", number=number, **game, _anchor="game"))
     return render_template(
@@ -89,13 +89,13 @@ def _from_its_start(rule_set: RuleSet) -> RuleSet:
 
 
 def _playable_start(rule_set: RuleSet) -> str:
-    """Its first, with any pile that a person could never finish made small."""
+    """The rule set's first start, with any pile made small that a person could never finish."""
     piles = as_piles(rule_set.starts[0])
     return written(tuple(pile if band_of(pile) == SMALL else _SMALL_PILE + pile % _SMALL_PILE for pile in piles))
 
 
 def _moves(rules: Game) -> list[Move]:
-    typed = [word for word in (*request.args.get("moves", "").split(","), request.args.get("move")) if word]
-    if len(typed) > _MOST_MOVES:
+    moves = [move for name in ("moves", "move") for move in parse_moves(rules, request.args.get(name, ""))]
+    if len(moves) > _MOST_MOVES:
         raise BadRequest(_("A game here ends after {most:,} moves. Choose a smaller start.", most=_MOST_MOVES))
-    return [parse_move(rules, word) for word in typed]
+    return moves

@@ -1,11 +1,14 @@
 """From the rows of step 4 to a card, and back."""
 
+from functools import cache
+
 from arena.config.cards import card_text, read_card
 from arena.config.document import Node
 from arena.config.numbers import is_span, tidy
 from arena.game.cards import MOVE_NAMES, RULE_NAMES, Card, Row, Strategy
-from arena.game.rules import SEATS, Rules
+from arena.game.model import SEATS, OnePileGame
 from arena.site.workbench.game_form import Setup
+from arena.site.workbench.opponents import Chooser
 from arena.site.workbench.project import FieldError, Fields, Project, blaming_controls, node, numbered
 from arena.site.workbench.typed_text import (
     advice_on_lists,
@@ -27,12 +30,16 @@ _NAMES = {"take": MOVE_NAMES} | dict.fromkeys(("remainder", "leave", "last", "ow
 _WORDS = {"last": ("none",), "own_last": ("none",), "seat": SEATS}
 
 
-def read_strategy(project: Project, game: Setup) -> Strategy:
-    return read_typed_card(project, game).under(game.one_pile)
+def read_strategy(project: Project, setup: Setup) -> Strategy:
+    return read_typed_card(project, setup).under(setup.one_pile)
 
 
-def read_typed_card(project: Project, game: Setup) -> Card:
-    rules = game.one_pile
+def card_chooser(strategy: Strategy) -> Chooser:
+    return cache(lambda position: strategy.advice(position).moves)
+
+
+def read_typed_card(project: Project, setup: Setup) -> Card:
+    rules = setup.one_pile
     if not project.card_rows:
         raise FieldError(_("The card has no rows yet. Write one first."), "what1")
     period = project.card.get("period", "")
@@ -44,7 +51,7 @@ def read_typed_card(project: Project, game: Setup) -> Card:
     elif any(map(_speaks_of_remainders, rows)):
         raise FieldError(_("A remainder comes from dividing. Type the number to divide by."), "period")
     if any("total" in row or "reach" in row for row in rows):
-        keys["goal"] = node(str(game.start), "when1")
+        keys["goal"] = node(str(setup.pile), "when1")
     with blaming_controls("period"):
         card = read_card(node(keys, "period"))
         card.under(rules)
@@ -76,7 +83,7 @@ def _typed(values: tuple[object, ...]) -> str:
     return ", ".join("none" if value is None else str(value) for value in values)
 
 
-def _row(row: Fields, number: int, rules: Rules, period: str) -> dict[str, Node]:
+def _row(row: Fields, number: int, rules: OnePileGame, period: str) -> dict[str, Node]:
     row = {control: typed for control, typed in row.items() if not means_anything(typed)}
     if "own" in row and not rules.forbid_own_repeat:
         raise FieldError(_("Your own last move makes no difference in this game. Empty this box."), f"own{number}")

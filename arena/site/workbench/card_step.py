@@ -1,13 +1,15 @@
 """Step 4: does a card win wherever it can?"""
 
 import base64
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 from arena.game.cards import Card
+from arena.game.model import LARGEST_START, MOST_STARTS, SEATS, Move, OnePileGame, Seat, Start, other_seat
+from arena.game.notation import written, written_moves
 from arena.game.review import review
-from arena.game.rules import LARGEST_START, MOST_STARTS, SEATS, Rules, Seat, other_seat
 from arena.proofs.card_proof import prove
 from arena.proofs.counterexamples import Counterexample
 from arena.proofs.impossible_rows import impossible_rows
@@ -47,20 +49,20 @@ class Check:
     card_text: str
 
 
-def check(game: Setup, project: Project, choices: Fields) -> Check:
-    rules, card = game.one_pile, read_typed_card(project, game)
-    game.check_solvable()
+def check(setup: Setup, project: Project, choices: Fields) -> Check:
+    rules, card = setup.one_pile, read_typed_card(project, setup)
+    setup.check_solvable()
     starts = _typed_starts(project)
-    found = _verify(game, card, starts)
-    failure = next((each for each in found.failures if each.start == game.start), found.shortest)
+    found = _verify(setup, card, starts)
+    failure = next((each for each in found.failures if each.start == setup.pile), found.shortest)
     if failure:
-        heading, reason = _how_it_loses(game, found, failure, has_typed_starts=bool(starts))
-        challenge = _challenge(game, failure.start, failure.seat, failure.line[:1] if rules.roll else [])
+        heading, reason = _how_it_loses(setup, found, failure, has_typed_starts=bool(starts))
+        challenge = _challenge(setup, failure.start, failure.seat, failure.line[:1] if rules.roll else [])
     else:
-        start = game.start if not starts or game.start in starts else starts[-1]
+        start = setup.pile if not starts or setup.pile in starts else starts[-1]
         heading, reason = _success(rules, found, start)
-        challenge = challenge_at(game, start)
-    hint, as_totals = _hint(game, found, card) if failure else ("", {})
+        challenge = challenge_at(setup, start)
+    hint, as_totals = _hint(setup, found, card) if failure else ("", {})
     return Check(
         heading,
         reason,
@@ -73,25 +75,25 @@ def check(game: Setup, project: Project, choices: Fields) -> Check:
     )
 
 
-def tree_picture(game: Setup, project: Project, choices: Fields) -> str:
+def tree_picture(setup: Setup, project: Project, choices: Fields) -> str:
     """As an address that holds the picture itself."""
-    svg = tree_svg(game, read_typed_card(project, game))
+    svg = tree_svg(setup, read_typed_card(project, setup))
     return "data:image/svg+xml;base64," + base64.b64encode(svg.encode()).decode()
 
 
-def tree_svg(game: Setup, card: Card) -> str:
-    return card_tree(card, game.rule_set, game.start, name=_("My card"))
+def tree_svg(setup: Setup, card: Card) -> str:
+    return card_tree(card, setup.rule_set, setup.pile, name=_("My card"))
 
 
-def challenge_at(game: Setup, start: int) -> Fields:
+def challenge_at(setup: Setup, start: int) -> Fields:
     """The visitor gets the seat that cannot win. Where the roll decides which that is, it is made for them."""
-    root = roots(game.one_pile, start, None)[0]
-    return _challenge(game, start, root.seat, list(root.moves))
+    root = roots(setup.one_pile, start, None)[0]
+    return _challenge(setup, start, root.seat, list(root.moves))
 
 
-def _challenge(game: Setup, start: int, cards_seat: Seat, roll: list[int]) -> Fields:
-    other_start = "" if start == game.start else str(start)
-    return {"seat": other_seat(cards_seat), "from": other_start, "played": "".join(map(str, roll))}
+def _challenge(setup: Setup, start: Start, cards_seat: Seat, roll: Sequence[Move]) -> Fields:
+    other_start = "" if start == setup.start else written(start)
+    return {"seat": other_seat(cards_seat), "from": other_start, "played": written_moves(roll)}
 
 
 def _typed_starts(project: Project) -> tuple[int, ...] | None:
@@ -101,26 +103,28 @@ def _typed_starts(project: Project) -> tuple[int, ...] | None:
         return tuple(sorted(numbers_node(project.card["starts"], "starts").numbers(1, LARGEST_START, MOST_STARTS)))
 
 
-def _verify(game: Setup, card: Card, starts: tuple[int, ...] | None) -> Verification:
+def _verify(setup: Setup, card: Card, starts: tuple[int, ...] | None) -> Verification:
     """The page shows one loss, so where there is one it spares the verifier the search for all the others."""
-    verify_at = partial(verify_card, card, game.rule_set, name=_("your card"))
+    verify_at = partial(verify_card, card, setup.rule_set, name=_("your card"))
     if starts or card.goal:
         return verify_at(starts)
-    if game.start <= _LARGEST_OWN_START and (own := verify_at((game.start,))).failures:
+    if setup.pile <= _LARGEST_OWN_START and (own := verify_at((setup.pile,))).failures:
         return own
-    proof = prove(card.under(game.one_pile))
+    proof = prove(card.under(setup.one_pile))
     return verify_at((proof.checked,) if proof.failed and proof.checked <= LARGEST_DEFAULT_START else None)
 
 
-def _how_it_loses(game: Setup, found: Verification, failure: Counterexample, has_typed_starts: bool) -> tuple[str, str]:
+def _how_it_loses(
+    setup: Setup, found: Verification, failure: Counterexample, has_typed_starts: bool
+) -> tuple[str, str]:
     """A heading, and the reason."""
     sentences = [_("Here is how it loses at N = {start:,}.", start=failure.start), slip_in_words(found, failure)]
-    if failure.start != game.start and game.start <= _LARGEST_OWN_START and not has_typed_starts:
-        return _("Your card wins at N = {start:,}, but not at every N", start=game.start), paragraph(sentences)
+    if failure.start != setup.pile and setup.pile <= _LARGEST_OWN_START and not has_typed_starts:
+        return _("Your card wins at N = {start:,}, but not at every N", start=setup.pile), paragraph(sentences)
     return _("Your card can lose"), paragraph(sentences)
 
 
-def _success(rules: Rules, found: Verification, start: int) -> tuple[str, str]:
+def _success(rules: OnePileGame, found: Verification, start: int) -> tuple[str, str]:
     """A heading, and what it means."""
     seat, *other_seats = {seat_names()[SEATS.index(root.seat)] for root in roots(rules, start, None)}
     if other_seats:
@@ -136,11 +140,11 @@ def _success(rules: Rules, found: Verification, start: int) -> tuple[str, str]:
     return _("It holds for every N that was checked"), meaning(found)
 
 
-def _hint(game: Setup, found: Verification, card: Card) -> tuple[str, Fields]:
-    if rows := rows_that_add_totals(card, game.one_pile):
+def _hint(setup: Setup, found: Verification, card: Card) -> tuple[str, Fields]:
+    if rows := rows_that_add_totals(card, setup.one_pile):
         hint = _("Are your numbers running totals? 'Add' names a move. For totals, choose 'reach the total'.")
         return hint, {f"do{index + 1}": "reach" for index in rows}
-    if found.totals_goal != game.start:
+    if found.totals_goal != setup.pile:
         return "", {}
     hint = _(
         "Are your numbers running totals? Then this card wins the race to {goal}. "
@@ -150,7 +154,7 @@ def _hint(game: Setup, found: Verification, card: Card) -> tuple[str, Fields]:
     return hint, {}
 
 
-def _loss(rules: Rules, failure: Counterexample) -> Loss:
+def _loss(rules: OnePileGame, failure: Counterexample) -> Loss:
     names = [_("Your card"), _("Opponent")]
     if failure.seat == "second":
         names.reverse()

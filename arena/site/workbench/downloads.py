@@ -3,10 +3,10 @@
 from pathlib import PurePath
 from typing import NamedTuple
 
+from arena.config.starts import with_starts
 from arena.game.cards import Card
-from arena.game.rules import Rules, RuleSet
+from arena.game.model import RuleSet
 from arena.game.solving import solved
-from arena.proofs import who_wins
 from arena.proofs.grid import columns_of
 from arena.reports.pictures.poster import grid_bytes
 from arena.reports.pictures.poster_grid import Grid, family_grid, grid_of
@@ -15,12 +15,12 @@ from arena.reports.tables.csv_files import csv_of_rows
 from arena.reports.tables.text import percent
 from arena.site.workbench.card_form import card_yaml, read_typed_card
 from arena.site.workbench.card_step import tree_svg
+from arena.site.workbench.family import FAMILY_STARTS, read_family
 from arena.site.workbench.game_form import Setup, rules_yaml
 from arena.site.workbench.opponents import OPPONENTS
-from arena.site.workbench.piles_step import two_piles_grid
 from arena.site.workbench.project import FieldError, Fields, Project
 from arena.site.workbench.race_step import Race, race
-from arena.site.workbench.solve_step import FAMILY_STARTS, read_family
+from arena.site.workbench.solve_step import has_two_piles, two_piles_grid
 from arena.site.workbench.winning_step import card_table, why_no_card, winning_card_of
 from arena.text.language import _, language
 
@@ -37,7 +37,7 @@ MEDIA_TYPES = {
 }
 
 _USUAL_PILES = 100  # a grid goes no further than this, unless its period needs more
-_TWO_PILES_SIZES = range(20, 101)
+_FEWEST_PILES = 20
 
 
 class Texts(NamedTuple):
@@ -46,65 +46,65 @@ class Texts(NamedTuple):
     card_mistake: str
 
 
-def texts(game: Setup, project: Project, choices: Fields) -> Texts:
+def texts(setup: Setup, project: Project, choices: Fields) -> Texts:
     """A mistake in the card does not keep the rest from being taken away."""
-    has_card = project.card_rows and isinstance(game.rules, Rules)
+    has_card = project.card_rows and setup.rules.subtraction
     try:
-        card = card_yaml(read_typed_card(project, game)) if has_card else ""
+        card = card_yaml(read_typed_card(project, setup)) if has_card else ""
     except FieldError as mistake:
-        return Texts(rules_yaml(game.rules), "", str(mistake))
-    return Texts(rules_yaml(game.rules), card, "")
+        return Texts(rules_yaml(setup.rules), "", str(mistake))
+    return Texts(rules_yaml(setup.rules), card, "")
 
 
-def download(game: Setup, project: Project, choices: Fields) -> bytes:
+def download(setup: Setup, project: Project, choices: Fields) -> bytes:
     """The choice `file` is one of `FILES`."""
     file = PurePath(choices["file"])
     match file.stem:
         case "grid":
-            return grid_bytes(_grid(game) if isinstance(game.rules, Rules) else _two_piles(game), file.suffix)
+            return grid_bytes(_grid(setup), file.suffix)
         case "family":
             family = read_family(project, choices)
             if not family:
                 raise FieldError(_("Choose the games of the family first."), "family")
             return grid_bytes(_family_grid(family, FAMILY_STARTS[-1]), file.suffix)
         case "tree":
-            return tree_svg(game, read_typed_card(project, game)).encode()
+            return tree_svg(setup, read_typed_card(project, setup)).encode()
         case "race":
-            return _races_csv(race(game, project, choices))
+            return _races_csv(race(setup, project, choices))
         case "rules":
-            return rules_yaml(game.rules).encode()
+            return rules_yaml(setup.rules).encode()
         case "winning" if file.suffix == ".csv":
-            table = card_table(_winning_card(game), game.one_pile)
+            table = card_table(_winning_card(setup), setup.one_pile)
             return csv_of_rows([table.titles, *table.rows, *([[], [table.division]] if table.division else [])])
         case "winning":
-            return card_yaml(_winning_card(game)).encode()
+            return card_yaml(_winning_card(setup)).encode()
         case _:
-            return card_yaml(read_typed_card(project, game)).encode()
+            return card_yaml(read_typed_card(project, setup)).encode()
 
 
-def _grid(game: Setup) -> Grid:
+def _grid(setup: Setup) -> Grid:
     """It holds at least one whole period. If that is too many cells, it has only the first move's."""
-    rules = game.one_pile
+    if not setup.rules.solve:
+        raise FieldError(_("This game is only played, so Arena does not know who wins it."), "unsolved")
+    setup.check_solvable()
+    if has_two_piles(setup):
+        grundy = solved(setup.rules).grundy
+        whole_period = grundy.period.since + grundy.period.length if grundy and grundy.period else 0
+        return two_piles_grid(setup, range(min(max(_FEWEST_PILES, whole_period), _USUAL_PILES), _USUAL_PILES + 1))
+    rules = setup.rules.subtraction
+    if not rules:
+        return grid_of(with_starts(setup.rule_set, f"1..{min(setup.pile, _USUAL_PILES)}"))
     solution = solved(rules)
-    last = max(min(game.start, _USUAL_PILES), max(solution.settled, 1) + solution.period - 1 if solution.period else 0)
+    last = max(min(setup.pile, _USUAL_PILES), max(solution.settled, 1) + solution.period - 1 if solution.period else 0)
     if last * len(columns_of(rules)) > MOST_DRAWN_CELLS:
-        return _family_grid([game.rule_set], min(game.start, _USUAL_PILES))
-    return grid_of(game.rule_set, tuple(range(1, last + 1)), goal=game.start if rules.counts_up else None)
+        return _family_grid([setup.rule_set], min(setup.pile, _USUAL_PILES))
+    return grid_of(setup.rule_set, tuple(range(1, last + 1)), goal=setup.pile if rules.counts_up else None)
 
 
 def _family_grid(family: list[RuleSet], fewest_starts: int) -> Grid:
     patterns = filter(None, (solved(member.one_pile).pattern for member in family))
     last = max([fewest_starts, *(pattern.since + pattern.length - 1 for pattern in patterns)])
     return family_grid(family, tuple(range(1, last + 1)))
-
-
-def _two_piles(game: Setup) -> Grid:
-    if not game.rules.solve:
-        raise FieldError(_("This game is only played, so Arena does not know who wins it."), "unsolved")
-    game.check_solvable()
-    answer = who_wins.solve(game.rule_set)
-    whole_period = (answer.value_from or 0) + (answer.value_period or 0)
-    return two_piles_grid(game, min(max(_TWO_PILES_SIZES[0], whole_period, *game.start), _TWO_PILES_SIZES[-1]))
 
 
 def _races_csv(races: list[Race]) -> bytes:
@@ -116,8 +116,8 @@ def _races_csv(races: list[Race]) -> bytes:
     return csv_of_rows([titles, *rows])
 
 
-def _winning_card(game: Setup) -> Card:
-    card = winning_card_of(game.one_pile)
+def _winning_card(setup: Setup) -> Card:
+    card = winning_card_of(setup.one_pile)
     if card is None:
-        raise FieldError(why_no_card(game.one_pile), "moves")
+        raise FieldError(why_no_card(setup.one_pile), "moves")
     return card

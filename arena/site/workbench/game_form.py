@@ -1,22 +1,20 @@
 """From the controls of step 1 to rules, and back."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 from urllib.parse import parse_qsl
 
 from arena.config.document import Node
-from arena.config.rules import changed_game, changed_rules
+from arena.config.rules import changed_game, written_rules
 from arena.config.starts import with_start
 from arena.config.workbench_address import BARS, bars_of, game_fields, typed_moves
 from arena.errors import ArenaError
-from arena.game.bundled import GAMES, bundled_rules
-from arena.game.notation import written
+from arena.game.bundled import GAMES
+from arena.game.model import LARGEST_MOVE, MOST_MOVES, Game, OnePileGame, RuleSet, Start
+from arena.game.notation import as_piles, written
 from arena.game.piles import MOST_LEGAL, MOST_PILES, Piles
-from arena.game.piles_rules import PilesRules
-from arena.game.presets import presets
-from arena.game.rules import LARGEST_MOVE, MOST_MOVES, AnyRules, Rules, RuleSet, Start
+from arena.game.presets import bundled_game, presets
 from arena.game.solving.reach import check_solvable
 from arena.site.workbench.project import (
     AFTER_ROW,
@@ -70,7 +68,7 @@ ALL_PRESETS = PRESETS | PILES_PRESETS
 
 
 class Setup(NamedTuple):
-    rules: AnyRules
+    rules: Game
     start: Start
 
     @property
@@ -78,11 +76,20 @@ class Setup(NamedTuple):
         return RuleSet(_("My game"), self.rules, (self.start,))
 
     @property
-    def one_pile(self) -> Rules:
+    def one_pile(self) -> OnePileGame:
         """The rules, for a job that needs a card."""
-        if not isinstance(self.rules, Rules):
+        if not self.rules.subtraction:
             raise FieldError(_("Cards are for games of one pile."), "start")
-        return self.rules
+        return self.rules.subtraction
+
+    @property
+    def pile(self) -> int:
+        """The start of a game of one pile."""
+        return as_piles(self.start)[0]
+
+    @property
+    def start_as_n(self) -> str:
+        return f"N = {self.pile:,}" if self.rules.from_one_pile else written(self.start)
 
     def check_solvable(self) -> None:
         try:
@@ -98,28 +105,28 @@ def read_address(address: str) -> Setup:
 
 
 def read_game(fields: Fields, start_field: str = "start") -> Setup:
-    rules: AnyRules = _bundled_game(fields) if "game" in fields else read_rules(fields)
     if start_field not in fields:
         raise FieldError(_("Type a number here, such as 20."), start_field)
     piles = read_piles(fields[start_field], start_field, has_piles="game" in fields)
+    keys = {key: node(fields[key], key) for key in _CHOSEN if key in fields}
+    if "unsolved" in fields and ("game" in fields or len(piles) > 1):
+        keys["solve"] = node("false", "unsolved")
+    rules = _bundled_game(fields, keys) if "game" in fields else _one_pile_game(fields, keys)
     _check_piles(fields, piles, start_field)
     with blaming_controls(start_field):
         rule_set = with_start(RuleSet("", rules), written(piles))
     rules, start = rule_set.rules, rule_set.starts[0]
-    if not isinstance(rules, PilesRules):
-        return Setup(rules, start)
     try:
         rules.legal(rules.start(start))
     except ArenaError:
         message = _("This position has over {most:,} moves. Type smaller numbers.", most=MOST_LEGAL)
         raise FieldError(message, start_field) from None
-    return Setup(replace(rules, solve="unsolved" not in fields), start)
+    return Setup(rules, start)
 
 
-def read_rules(fields: Fields) -> Rules:
+def _one_pile_game(fields: Fields, keys: dict[str, Node]) -> Game:
     if "moves" not in fields:
         raise FieldError(_("Type the moves here, such as 1..3 or 1, 2, 4."), "moves")
-    keys = {key: node(value, key) for key, value in fields.items() if key in _CHOSEN}
     keys["moves"] = numbers_node(fields["moves"], "moves")
     if "second" in fields:
         keys["moves"] = node({"first": keys["moves"], "second": numbers_node(fields["second"], "second")}, "moves")
@@ -127,10 +134,10 @@ def read_rules(fields: Fields) -> Rules:
         keys["growth"] = number_node(fields["growth"], "growth")
     keys["forbid"] = node([node(bar, bar) for bar in BARS if bar in fields], BARS[0])
     with blaming_controls("moves"):
-        moves = changed_rules(Rules(()), keys).moves
+        moves = written_rules(keys).moves
         keys["after"] = _by_move(fields, AFTER_ROW, moves)
         keys["supply"] = _by_move(fields, SUPPLY_ROW, moves)
-        rules = changed_rules(Rules(()), keys)
+        rules = written_rules(keys)
     try:
         rules.check_size()
     except ArenaError:
@@ -138,7 +145,7 @@ def read_rules(fields: Fields) -> Rules:
     return rules
 
 
-def _bundled_game(fields: Fields) -> PilesRules:
+def _bundled_game(fields: Fields, keys: dict[str, Node]) -> Game:
     """Only a name is typed, and perhaps a number. The code is Arena's own."""
     name = fields["game"]
     if name not in GAMES:
@@ -149,14 +156,14 @@ def _bundled_game(fields: Fields) -> PilesRules:
     elif name == "octal":
         name += "-" + "".join(items_of(fields.get("code", "")))
     try:
-        rules = bundled_rules(name)
+        rules = bundled_game(name)
     except ArenaError:
         rules = None
     if rules is None:
         advice = _("Type 0. and then up to 12 digits from 0 to 7, such as 0.137.")
         raise unreadable(fields.get("code", ""), "code", advice)
     with blaming_controls("ending"):
-        return changed_game(rules, {"ending": node(fields.get("ending", "normal"), "ending")})
+        return changed_game(rules, {key: keys[key] for key in ("ending", "solve") if key in keys})
 
 
 def _check_piles(fields: Fields, piles: Piles, start_field: str) -> None:
@@ -201,15 +208,14 @@ def _says_none(typed: str) -> bool:
 
 @cache
 def preset_fields(name: str) -> Fields:
-    """They are shared, so leave them as they are."""
+    """The result is cached, so do not change it."""
     preset = ALL_PRESETS[name]
     return game_fields(with_start(presets(preset.use or name)[0], preset.start))
 
 
-def rules_yaml(rules: AnyRules) -> str:
+def rules_yaml(rules: Game) -> str:
     """As `arena solve FILE` reads it. Side by side they are the rules of one pile, as the starts give the piles."""
-    one_pile = rules.one_pile if isinstance(rules, PilesRules) else rules
-    keys = _keys(one_pile) if isinstance(one_pile, Rules) else {"use": rules.game}
+    keys = _keys(rules.pile_rules) if rules.pile_rules else {"use": rules.name}
     if rules.misere:
         keys["ending"] = "misere"
     if not rules.solve:
@@ -217,7 +223,7 @@ def rules_yaml(rules: AnyRules) -> str:
     return "".join(f"{key}: {value}\n" for key, value in keys.items())
 
 
-def _keys(rules: Rules) -> dict[str, object]:
+def _keys(rules: OnePileGame) -> dict[str, object]:
     keys: dict[str, object] = {"moves": f"[{typed_moves(rules.moves)}]"}
     if rules.seat_moves:
         first, second = map(typed_moves, rules.seat_moves)

@@ -5,15 +5,12 @@ from typing import Any, NamedTuple
 
 from arena.game.notation import written
 from arena.game.review import Review
-from arena.game.rules import Rules
 from arena.reports.replays import Replay, replay_data
-from arena.reports.words.rules import describe
 from arena.site.workbench.card_step import check, tree_picture
 from arena.site.workbench.downloads import download, texts
 from arena.site.workbench.game_form import Setup, read_game
 from arena.site.workbench.opponents import is_die_game
 from arena.site.workbench.paper_games import read_paper_game
-from arena.site.workbench.piles_step import solve_piles
 from arena.site.workbench.play_step import play
 from arena.site.workbench.project import FieldError, Fields, Project
 from arena.site.workbench.race_step import race
@@ -43,46 +40,39 @@ def answer(job: str, project: Project, choices: Fields) -> Answer:
     """`choices` are the fields of the address that belong to one step alone."""
     summary = None
     try:
-        game = read_game(project.game)
+        setup = read_game(project.game)
         if "from" in choices:  # one game from another start, which leaves the project as it is
-            game = read_game(project.game | {"from": choices["from"]}, start_field="from")
-        summary = _summary(game)
-        return Answer(summary, _JOBS[job](game, project, choices))
+            setup = read_game(project.game | {"from": choices["from"]}, start_field="from")
+        summary = _summary(setup)
+        return Answer(summary, _JOBS[job](setup, project, choices))
     except FieldError as mistake:
         return Answer(summary, mistake=FieldError(str(mistake), mistake.field))
 
 
-def _summary(game: Setup) -> Summary:
-    rules = game.rules
-    if not isinstance(rules, Rules):
-        start = _("The game starts from {piles}.", piles=written(game.start))
-    elif rules.counts_up:
-        start = _("The goal is {start:,}.", start=game.start)
-    else:
-        start = _("The pile starts at {start:,}.", start=game.start)
+def _summary(setup: Setup) -> Summary:
+    rules, one_pile = setup.rules, setup.rules.subtraction
     return Summary(
-        words=paragraph([describe(rules), start]),
-        start=written(game.start),
+        words=paragraph([rules.describe(), rules.start_in_words(setup.start)]),
+        start=written(setup.start),
         counts_up=rules.counts_up,
         is_die_game=is_die_game(rules),
-        remembers_own_last=isinstance(rules, Rules) and rules.forbid_own_repeat,
-        remembers_seat=isinstance(rules, Rules) and bool(rules.seat_moves),
+        remembers_own_last=bool(one_pile and one_pile.forbid_own_repeat),
+        remembers_seat=bool(rules.seat(rules.start(setup.start))),
     )
 
 
-def _opening_board(game: Setup, project: Project, choices: Fields) -> dict[str, Any]:
+def _opening_board(setup: Setup, project: Project, choices: Fields) -> dict[str, Any]:
     """This needs no solver, so it keeps up with typing."""
-    unplayed = Review(game.rules, game.start, (), game.rules.start(game.start), winner=None)
+    unplayed = Review(setup.rules, setup.start, (), setup.rules.start(setup.start), winner=None)
     return replay_data([Replay(unplayed, (_("Player 1"), _("Player 2")), end="")])
 
 
 _JOBS: dict[str, Callable[[Setup, Project, Fields], object]] = {
-    "summary": lambda game, project, choices: None,
+    "summary": lambda setup, project, choices: None,
     "opening": _opening_board,
     "paper": read_paper_game,
     "play": play,
     "solve": solve,
-    "solve_piles": solve_piles,
     "check": check,
     "tree": tree_picture,
     "winning": winning,

@@ -1,67 +1,65 @@
 """The moves of a game, as people note them on paper."""
 
 import re
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from arena.config.numbers import parse_integer, tidy
+from arena.config.numbers import tidy
+from arena.config.starts import parse_moves
 from arena.errors import ArenaError
-from arena.game.notation import written
-from arena.game.rules import LARGEST_START, AnyRules, Move, Rules
+from arena.game.model import LARGEST_START, Game, Move
+from arena.game.notation import as_piles, written
 from arena.site.workbench.game_form import Setup
 from arena.site.workbench.project import Fields, Project, blaming_controls
-from arena.site.workbench.typed_text import is_number, read_piles, unreadable
+from arena.site.workbench.typed_text import unreadable
 from arena.text.language import _
 
 MOST_PLAYED = 2_000
 
-_BETWEEN_AMOUNTS = r"->|(?<= )-(?= )|(?<=\d)[-.](?=\d)|[ ,;>/+\[\]\u2192\u3002]"
-_BETWEEN_POSITIONS = r"->|[ ,;>/\[\]\u2192\u3002]"
-
 
 class Reading(NamedTuple):
-    moves: list[Move]
+    moves: Sequence[Move]
     sentence: str  # says how they were read
     other_way: str | None  # `moves` or `totals`, if they could be read so too
 
 
-def read_moves(typed: str, rules: AnyRules) -> list[Move]:
-    if not isinstance(rules, Rules):
-        text = re.sub(r" ?\+ ?", "+", tidy(typed))
-        if "+" not in text and re.search(_BETWEEN_POSITIONS, text.replace(" ", "")):  # as in `1 4 5, 1 4 2`
-            text = re.sub(r"(?<=\d) +(?=\d)", "+", text)
-        return [read_piles(word, "paper", has_piles=True) for word in _words(text, _BETWEEN_POSITIONS)]
-    words = _words(tidy(typed), _BETWEEN_AMOUNTS)
-    if not all(map(is_number, words)):
-        raise unreadable(typed, "paper", _("Type the moves as whole numbers with spaces between them, such as 2 3 1."))
-    return [parse_integer(word, 1, LARGEST_START) for word in words]
+def read_moves(typed: str, rules: Game) -> list[Move]:
+    try:
+        moves = parse_moves(rules, typed)
+    except ArenaError:
+        if rules.takes_amounts:
+            advice = _("Type the moves as whole numbers with spaces between them, such as 2 3 1.")
+        else:
+            advice = _("Type whole numbers with plus signs between them, such as 3+4+5.")
+        raise unreadable(typed, "paper", advice) from None
+    if len(moves) > MOST_PLAYED:
+        raise ArenaError(_("The workbench follows a game for up to {most:,} moves.", most=MOST_PLAYED))
+    return moves
 
 
-def read_paper_game(game: Setup, project: Project, choices: Fields) -> Reading:
+def read_paper_game(setup: Setup, project: Project, choices: Fields) -> Reading:
     with blaming_controls("paper"):
-        return _read(choices.get("paper", ""), game.rules, choices.get("read", ""))
+        return _read(choices.get("paper", ""), setup.rules, choices.get("read", ""))
 
 
-def _read(typed: str, rules: AnyRules, way: str) -> Reading:
+def _read(typed: str, rules: Game, way: str) -> Reading:
     """In a race people also note the totals. Unless a `way` is given, they are told by a number that is no move."""
-    if isinstance(rules, Rules) and rules.moves[-1] < 10 and re.fullmatch(r"[1-9]{2,}", tidy(typed)):
-        typed = " ".join(tidy(typed))  # the digits were run together
-    numbers = read_moves(typed, rules)
-    if not numbers:
+    largest = rules.subtraction.moves[-1] if rules.subtraction else LARGEST_START
+    if rules.takes_amounts:
+        typed = re.sub(r" - |(?<=\d)[-.](?=\d)|[+]", " ", tidy(typed))  # on paper these stand between amounts too
+    if largest < 10 and re.fullmatch(r"[1-9]{2,}", typed):
+        typed = " ".join(typed)  # the digits were run together
+    moves = read_moves(typed, rules)
+    if not moves:
         raise ArenaError(_("Type the moves of your game in this box first."))
-    as_moves = _("Read as moves: {moves:and 40}.", moves=[written(move) for move in numbers])
-    if not (isinstance(rules, Rules) and rules.counts_up):
-        return Reading(numbers, as_moves, None)
+    as_moves = _("Read as moves: {moves:and 40}.", moves=list(map(written, moves)))
+    if not rules.counts_up:
+        return Reading(moves, as_moves, None)
+    numbers = [as_piles(move)[0] for move in moves]
     steps = [total - before for before, total in pairwise([0, *numbers])]
     if len(steps) == 1 or min(steps) <= 0:
         return Reading(numbers, as_moves, None)
-    if way == "totals" or (way != "moves" and max(numbers) > rules.moves[-1]):
+    if way == "totals" or (way != "moves" and max(numbers) > largest):
         return Reading(steps, _("Read as running totals, so the moves were {moves:and 40}.", moves=steps), "moves")
     return Reading(numbers, as_moves, "totals")
-
-
-def _words(text: str, between: str) -> list[str]:
-    words = [word for word in re.split(between, text) if word]
-    if len(words) > MOST_PLAYED:
-        raise ArenaError(_("The workbench follows a game for up to {most:,} moves.", most=MOST_PLAYED))
-    return words

@@ -3,20 +3,17 @@
 from dataclasses import dataclass
 from typing import Any
 
-from arena.game.notation import written
+from arena.game.model import SEATS, Seat, other_seat
+from arena.game.notation import named_moves, written, written_moves
 from arena.game.review import Review, review
-from arena.game.rules import SEATS, AnyPosition, AnyRules, Move, Rules, Seat, other_seat
 from arena.game.sparring import Chooser, advance
 from arena.proofs.who_wins import best_play_winner
 from arena.reports.replays import Replay, replay_data
 from arena.reports.words.games import Hint, hint, lost_from_the_start, outcome
-from arena.reports.words.rules import named_moves
-from arena.site.workbench.card_form import read_strategy
-from arena.site.workbench.explaining import Cell, columns_by_context
+from arena.site.workbench.card_form import card_chooser, read_strategy
 from arena.site.workbench.game_form import Setup
 from arena.site.workbench.opponents import OPPONENTS, chooser, offered
 from arena.site.workbench.paper_games import read_moves
-from arena.site.workbench.piles_step import cell_name
 from arena.site.workbench.project import FieldError, Fields, Project, blaming_controls
 from arena.site.workbench.winning_step import winning_card_of
 from arena.text.language import N_, _
@@ -45,14 +42,14 @@ class Play:
     blunders: list[str] | None  # None if the game is not solved
     lost_start: str  # why the game was lost, if nobody blundered
     better_seat: Seat | None  # for a visitor who lost in the seat that cannot force a win
-    why_cell: str  # of step 3: the one that explains the hint, or else the start
+    why: Fields  # the choices of step 3 that explain the hint, or else the start
     first_move: str  # any, as an example
 
 
-def play(game: Setup, project: Project, choices: Fields) -> Play:
-    game.check_solvable()
-    rules = game.rules
-    against, why_not_the_card = _who_plays(choices.get("against", ""), game, project)
+def play(setup: Setup, project: Project, choices: Fields) -> Play:
+    setup.check_solvable()
+    rules = setup.rules
+    against, opponent, why_not_the_card = _who_plays(choices.get("against", ""), setup, project)
     own_seat = 1 if choices.get("seat") == SEATS[1] else 0
     visitors_seats = SEATS if against == FRIEND else (SEATS[own_seat],)
     names = _names(against, own_seat)
@@ -60,22 +57,21 @@ def play(game: Setup, project: Project, choices: Fields) -> Play:
     with blaming_controls("paper"):
         moves = read_moves(choices.get("played", ""), rules)
         known = len(moves)
-        so_far = review(rules, game.start, moves + read_moves(choices.get("move", ""), rules))
+        so_far = review(rules, setup.start, moves + read_moves(choices.get("move", ""), rules))
     if "review" not in choices:
-        so_far = advance(so_far, _opponent(against, game, project), visitors_seats).game
+        so_far = advance(so_far, opponent, visitors_seats).game
 
     moves = [turn.move for turn in so_far.turns]
     own_turns = [turn for turn in so_far.turns if turn.seat in visitors_seats and not turn.rolled]
     is_reviewed = so_far.winner is not None or "review" in choices
     wants_hint = "hint" in choices and not is_reviewed
-    explained = so_far.end if wants_hint else rules.start(game.start)
     return Play(
         against=against,
         why_not_the_card=why_not_the_card,
         seat=SEATS[own_seat],
         opponents=offered(rules),
-        played=joined(moves),
-        before_undo=joined(moves[: own_turns[-1].number - 1]) if own_turns else None,
+        played=written_moves(moves),
+        before_undo=written_moves(moves[: own_turns[-1].number - 1]) if own_turns else None,
         board=_board(so_far, names, visitors_seats, is_reviewed),
         since=known if len(moves) > known else None,
         is_reviewed=is_reviewed,
@@ -85,38 +81,28 @@ def play(game: Setup, project: Project, choices: Fields) -> Play:
         blunders=_blunders(so_far, names) if is_reviewed and rules.solve else None,
         lost_start=lost_from_the_start(so_far),
         better_seat=_better_seat(so_far, visitors_seats),
-        why_cell=_cell(rules, explained) if rules.solve and (wants_hint or is_reviewed) else "",
-        first_move=joined(list(rules.legal(rules.start(game.start))[-1:])),
+        why={"cell": written(setup.start), "line": written_moves(moves) if wants_hint else ""} if rules.solve else {},
+        first_move=written_moves(rules.legal(rules.start(setup.start))[-1:]),
     )
 
 
-def joined(moves: list[Move]) -> str:
-    return ",".join(map(written, moves))
-
-
-def _who_plays(wanted: str, game: Setup, project: Project) -> tuple[str, str]:
-    """The opponent, and what is wrong with the visitor's card if that is why it is another."""
-    rules = game.rules
-    usual = "noisy" if rules.solve else "random"
-    if wanted == WINNING_CARD and isinstance(rules, Rules):
-        return WINNING_CARD if winning_card_of(rules) else "perfect", ""
-    if wanted == OWN_CARD and isinstance(rules, Rules) and project.card_rows:
+def _who_plays(wanted: str, setup: Setup, project: Project) -> tuple[str, Chooser, str]:
+    """The opponent's name and moves, and what is wrong with the visitor's card if that is why it is another."""
+    rules, why_not_the_card = setup.rules, ""
+    if wanted == FRIEND:
+        return FRIEND, rules.legal, ""  # never asked, as both seats are the visitor's
+    if wanted == WINNING_CARD:
+        if rules.subtraction and (card := winning_card_of(rules.subtraction)):
+            return WINNING_CARD, card_chooser(card.under(rules.subtraction)), ""
+        wanted = "perfect"
+    if wanted == OWN_CARD and rules.subtraction and project.card_rows:
         try:
-            read_strategy(project, game)
+            return OWN_CARD, card_chooser(read_strategy(project, setup)), ""
         except FieldError as mistake:
-            return usual, str(mistake)
-        return OWN_CARD, ""
-    return wanted if wanted in (*offered(rules), FRIEND) else usual, ""
-
-
-def _opponent(against: str, game: Setup, project: Project) -> Chooser:
-    if against == FRIEND:
-        return game.rules.legal  # never asked, as both seats are the visitor's
-    if against not in _CARDS:
-        return chooser(against, game.rules)
-    card = winning_card_of(game.one_pile) if against == WINNING_CARD else None
-    strategy = card.under(game.one_pile) if card else read_strategy(project, game)
-    return lambda position: strategy.advice(position).moves
+            why_not_the_card = str(mistake)
+    if wanted not in offered(rules):
+        wanted = "noisy" if rules.solve else "random"
+    return wanted, chooser(wanted, rules), why_not_the_card
 
 
 def _names(against: str, own_seat: int) -> tuple[str, str]:
@@ -143,8 +129,7 @@ def _board(game: Review, names: tuple[str, str], visitors_seats: tuple[Seat, ...
         reader = visitors_seats[0] if len(visitors_seats) == 1 else None
         replay = Replay(game, names, len(game.turns), outcome(game, names, reader), gives_reason=False)
     else:
-        moves = () if isinstance(game.rules, Rules) else game.rules.legal(game.end)
-        replay = Replay(game, names, len(game.turns), end="", marks_blunders=False, offered=moves)
+        replay = Replay(game, names, len(game.turns), end="", marks_blunders=False, offered=game.rules.legal(game.end))
     return replay_data([replay])
 
 
@@ -154,12 +139,6 @@ def _better_seat(game: Review, visitors_seats: tuple[Seat, ...]) -> Seat | None:
         return None
     winners = {best_play_winner(rules, opening.position, opening.mover) for opening in rules.openings(game.start)}
     return game.winner if other_seat(game.winner) not in winners else None
-
-
-def _cell(rules: AnyRules, position: AnyPosition) -> str:
-    if isinstance(rules, Rules):
-        return Cell(position.pile, columns_by_context(rules)[position.context]).name
-    return cell_name(rules, position)
 
 
 def _blunders(game: Review, names: tuple[str, str]) -> list[str]:

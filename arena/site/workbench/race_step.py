@@ -6,9 +6,9 @@ from itertools import chain
 from statistics import fmean
 from typing import NamedTuple
 
-from arena.game.positions import Position
-from arena.game.rules import SEATS, Rules
-from arena.site.workbench.card_form import read_strategy
+from arena.game.model import SEATS, Game, Move, Position, Start
+from arena.game.solving import solved
+from arena.site.workbench.card_form import card_chooser, read_strategy
 from arena.site.workbench.game_form import Setup
 from arena.site.workbench.opponents import OPPONENTS, Chooser, chooser, offered
 from arena.site.workbench.project import Fields, Project
@@ -29,12 +29,11 @@ class Race(NamedTuple):
     as_second: float
 
 
-def race(game: Setup, project: Project, choices: Fields) -> list[Race]:
-    rules = game.one_pile
-    game.check_solvable()
-    strategy = read_strategy(project, game)
-    card: Chooser = cache(lambda position: strategy.advice(position).moves)
-    starts = range(1, game.start + 1) if choices.get("over") == "all" else [game.start]
+def race(setup: Setup, project: Project, choices: Fields) -> list[Race]:
+    rules = setup.rules
+    setup.check_solvable()
+    card = card_chooser(read_strategy(project, setup))
+    starts = range(1, setup.pile + 1) if choices.get("over") == "all" else [setup.start]
     races = []
     for name in offered(rules):
         if OPPONENTS[name].is_pure:
@@ -45,9 +44,9 @@ def race(game: Setup, project: Project, choices: Fields) -> list[Race]:
     return races
 
 
-def chance_of_first(rules: Rules, starts: Sequence[int], players: tuple[Chooser, Chooser]) -> float:
-    """That the first seat wins, if each start is as likely as the others."""
-    successors = _successors_under(rules)
+def chance_of_first(rules: Game, starts: Sequence[Start], players: tuple[Chooser, Chooser]) -> float:
+    """The chance that the first seat wins, if each start is as likely as the others."""
+    successors, solution = _successors_under(rules), solved(rules)
     following: dict[_Node, list[_Node]] = {}
 
     def follow(node: _Node) -> list[_Node]:
@@ -65,11 +64,11 @@ def chance_of_first(rules: Rules, starts: Sequence[int], players: tuple[Chooser,
     def first_seat_has_won(node: _Node) -> float:
         return float(not following[node] and rules.winner_when_stuck(SEATS[node[1]]) == SEATS[0])
 
-    chances = expectations(following, first_seat_has_won, height=lambda node: node[0].pile)
+    chances = expectations(following, first_seat_has_won, height=lambda node: solution.longest_game(node[0]))
     return fmean(fmean(chances[root] for root in of_start) for of_start in roots)
 
 
 @lru_cache(maxsize=4)
-def _successors_under(rules: Rules) -> Callable[[Position], dict[int, Position]]:
+def _successors_under(rules: Game) -> Callable[[Position], dict[Move, Position]]:
     """All the races of a card, and of a class, visit the same positions."""
-    return cache(lambda position: dict(rules.table.successors(position)))
+    return cache(lambda position: {move: rules.after(position, move) for move in rules.legal(position)})

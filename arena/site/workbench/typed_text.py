@@ -9,10 +9,11 @@ from collections.abc import Collection
 
 from arena.config.document import Node
 from arena.config.numbers import is_span, parse_integer, parse_span, split_piles, tidy
+from arena.config.starts import with_plus_signs
 from arena.errors import ArenaError
 from arena.game.formulas import parse_formula, value_of
+from arena.game.model import LARGEST_START
 from arena.game.piles import Piles
-from arena.game.rules import LARGEST_START
 from arena.site.workbench.project import FieldError, blaming_controls, node
 from arena.text.language import _
 from arena.text.wording import one_line
@@ -100,7 +101,7 @@ def read_piles(typed: str, field: str, has_piles: bool) -> Piles:
     if re.fullmatch(r"\d{1,3}(,\d{3})+", text):  # as the pages write a thousand
         text = text.replace(",", "")
     if has_piles:
-        text = re.sub(r"(?<=\d)[ ,;]+(?=\d)", "+", text)
+        text = with_plus_signs(text)
     with blaming_controls(field):
         piles = split_piles(text)
         if all(map(is_number, piles)):

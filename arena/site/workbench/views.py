@@ -9,14 +9,16 @@ from typing import Any
 from flask import Blueprint, Response, abort, render_template, request, send_file
 from flask.typing import ResponseReturnValue
 
+from arena.game.notation import written_moves
 from arena.reports.tables.text import percent
 from arena.site.workbench.downloads import FILES, MEDIA_TYPES
+from arena.site.workbench.family import FAMILY_STARTS
 from arena.site.workbench.game_form import ALL_PRESETS, PILES_PRESETS, PRESETS, preset_fields
 from arena.site.workbench.jobs import Answer
 from arena.site.workbench.opponents import OPPONENTS
 from arena.site.workbench.pages import STEPS, Refusal, address, ask, step_page
 from arena.site.workbench.paper_games import Reading
-from arena.site.workbench.play_step import FRIEND, joined
+from arena.site.workbench.play_step import FRIEND
 from arena.site.workbench.project import (
     AFTER_ROW,
     SUPPLY_ROW,
@@ -28,7 +30,6 @@ from arena.site.workbench.project import (
     is_game_control,
     rows,
 )
-from arena.site.workbench.solve_step import FAMILY_STARTS
 from arena.site.workbench.winning_step import MOST_ROWS_SHOWN
 
 _MORE_RULES = ("overshoot", "unsolved", "growth", "second", "limited1", "times1", "after1", "only1")
@@ -84,7 +85,7 @@ def _paper_game(project: Project) -> ResponseReturnValue:
     answer = ask("play", "paper", project, typed, shown_here=_is_paper_control)
     reading = answer.result
     if reading:
-        on_paper = project.playing(typed | {"against": FRIEND, "review": "on", "played": joined(reading.moves)})
+        on_paper = project.playing(typed | {"against": FRIEND, "review": "on", "played": written_moves(reading.moves)})
         answer = _played(on_paper)
         if not answer.mistake:
             return _play_page(on_paper, answer, typed, reading)
@@ -112,14 +113,13 @@ def _play_page(
 
 @blueprint.get("/solve")
 def solve() -> ResponseReturnValue:
-    project, choices = Project.read(request.args), _choices("cell", "family")
-    job = "solve_piles" if project.has_piles else "solve"
-    answer = ask("solve", job, project, choices, shown_here=lambda field: field in ("cell", "family"))
+    project, choices = Project.read(request.args), _choices("cell", "line", "family")
+    answer = ask("solve", "solve", project, choices, shown_here=lambda field: field in ("cell", "family"))
     if answer.mistake:
-        usable = {name: value for name, value in choices.items() if name not in ("family", answer.mistake.field)}
-        answer = ask("solve", job, project, usable)._replace(mistake=answer.mistake)
+        usable = _choices("cell", "line") if answer.mistake.field == "family" else {}
+        answer = ask("solve", "solve", project, usable)._replace(mistake=answer.mistake)
     is_comparing = "compare" in request.args
-    return step_page("solve", project, answer, choices, job, FAMILY_STARTS=FAMILY_STARTS, is_comparing=is_comparing)
+    return step_page("solve", project, answer, choices, FAMILY_STARTS=FAMILY_STARTS, is_comparing=is_comparing)
 
 
 @blueprint.get("/write")

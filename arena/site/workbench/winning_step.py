@@ -6,7 +6,7 @@ from itertools import islice
 
 from arena.errors import ArenaError
 from arena.game.cards import Card, Row
-from arena.game.rules import SEATS, Rules, RuleSet
+from arena.game.model import SEATS, OnePileGame, RuleSet
 from arena.proofs.card_proof import Walk
 from arena.proofs.who_wins import key_totals
 from arena.proofs.winning_card import winning_card
@@ -53,12 +53,12 @@ class Winning:
     challenge: Fields
 
 
-def winning(game: Setup, project: Project, choices: Fields) -> Winning:
-    rules = game.one_pile
-    game.check_solvable()
+def winning(setup: Setup, project: Project, choices: Fields) -> Winning:
+    rules = setup.one_pile
+    setup.check_solvable()
     card = winning_card_of(rules)
     try:
-        own = card_table(read_typed_card(project, game), rules)
+        own = card_table(read_typed_card(project, setup), rules)
     except FieldError:
         own = None
     return Winning(
@@ -66,20 +66,20 @@ def winning(game: Setup, project: Project, choices: Fields) -> Winning:
         card=card_table(card, rules) if card else None,
         why_none="" if card else why_no_card(rules),
         fields=card_fields(card) if card and len(card.rows) <= MOST_ROWS else {},
-        shortcut=_shortcut(rules, game.start),
-        challenge=challenge_at(game, game.start),
+        shortcut=_shortcut(rules, setup.pile),
+        challenge=challenge_at(setup, setup.pile),
     )
 
 
 @lru_cache(maxsize=8)
-def winning_card_of(rules: Rules) -> Card | None:
+def winning_card_of(rules: OnePileGame) -> Card | None:
     try:
         return winning_card(RuleSet("", rules))
     except ArenaError:
         return None
 
 
-def why_no_card(rules: Rules) -> str:
+def why_no_card(rules: OnePileGame) -> str:
     if rules.supply:
         return _(
             "Arena has no winning card for this game. The right move depends on which moves have been used up, "
@@ -88,7 +88,7 @@ def why_no_card(rules: Rules) -> str:
     return _("Arena has no winning card for this game, since its winning moves follow no pattern that is short enough.")
 
 
-def card_table(card: Card, rules: Rules) -> CardTable:
+def card_table(card: Card, rules: OnePileGame) -> CardTable:
     rows = card.rows or (Row(take=(1,)),)  # where no move can go wrong, a winning card has no rows
     keys = [key for key in _TITLES if any(getattr(row, key) for row in rows)]
     if card.period == 1:
@@ -106,7 +106,7 @@ def _cell(values: tuple[object, ...]) -> str:
     return ", ".join(words.get(value, str(value)) for value in values)
 
 
-def _shortcut(rules: Rules, goal: int) -> str:
+def _shortcut(rules: OnePileGame, goal: int) -> str:
     """In many races it is enough to know the key totals."""
     totals = tuple(islice(key_totals(rules, goal), _MOST_KEY_TOTALS + 1)) if rules.counts_up else ()
     if not 0 < len(totals) <= _MOST_KEY_TOTALS:

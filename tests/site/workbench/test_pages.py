@@ -22,7 +22,7 @@ from arena.game.bundled import GAMES
 from arena.game.presets import presets
 from arena.site.app import workbench_app
 from arena.site.workbench.downloads import FILES
-from arena.site.workbench.game_form import ALL_PRESETS, PILES_PRESETS, PRESETS, preset_fields, read_address, read_rules
+from arena.site.workbench.game_form import ALL_PRESETS, PILES_PRESETS, PRESETS, preset_fields, read_address, read_game
 from arena.site.workbench.opponents import chooser
 from arena.site.workbench.pages import STEPS
 from arena.site.workbench.race_step import chance_of_first
@@ -96,7 +96,7 @@ def marked_control(response):
 
 @pytest.mark.parametrize("name", PRESETS)
 def test_a_preset_fills_the_controls_with_its_own_rules(name):
-    assert read_rules(preset_fields(name)) == presets(name)[0].rules
+    assert read_game(preset_fields(name)).rules == presets(name)[0].rules
 
 
 def test_every_rule_has_a_control_and_reaches_the_command_line(get):
@@ -112,7 +112,7 @@ def test_every_rule_has_a_control_and_reaches_the_command_line(get):
         "after": {2: [1, 5], 3: [1, 5]},
         "supply": {1: 2, 5: 0},
     }
-    assert find_rule_set("rules.yaml").rules == find_rule_set(by_hand).rules == read_rules(EVERY_RULE)
+    assert find_rule_set("rules.yaml").rules == find_rule_set(by_hand).rules == read_game(EVERY_RULE).rules
 
 
 @pytest.mark.parametrize(
@@ -129,7 +129,7 @@ def test_every_rule_has_a_control_and_reaches_the_command_line(get):
     ],
 )
 def test_lists_are_read_as_people_type_them(typed):
-    assert read_rules({"moves": typed}).moves == (1, 2, 4)
+    assert read_game({"moves": typed, "start": "9"}).rules.moves == (1, 2, 4)
 
 
 def test_a_start_can_be_typed_as_the_page_writes_it(get):
@@ -168,7 +168,7 @@ def test_every_formula_that_the_page_offers_is_taken(app, get, tag):
 
 
 def test_a_few_moves_are_named_one_by_one(get):
-    assert "play 2, 3, 4 or 6," in words(get("solve", DICE | {"cell": "7"}))
+    assert "by taking 2, 3, 4 or 6," in words(get("solve", DICE | {"cell": "7"}))
 
 
 @pytest.mark.parametrize(
@@ -200,7 +200,7 @@ def test_a_few_moves_are_named_one_by_one(get):
         ("make", {"limited7": "2"}, "times1", "Fill in"),
         ("make", {"moves": "1..20", "times1": "9"}, "moves", "remember too much"),
         ("play", {"paper": "6 1"}, "paper", "Move 2 (1) is not legal"),
-        ("play", {"paper": "6 -2"}, "paper", "-2 is too small"),
+        ("play", {"paper": "6 -2"}, "paper", "such as 2 3 1"),
         ("write", {"show": "check", "period": "9", "do1": "leave", "what1": "8p"}, "what1", "8p"),
         ("play", {"paper": "6", "from": "x"}, "from", "in digits alone"),
         ("solve", {"family": "1..99"}, "family", "Up to 40"),
@@ -261,7 +261,7 @@ def test_the_grid_is_the_die_papers(get):
 def test_a_cell_that_depends_on_earlier_moves_shows_both_cases(get):
     page = words(get("solve", preset_fields("thirty-one") | {"cell": "3-1"}))
     assert "You win" in page
-    assert page.count("limited moves have been played") == 2
+    assert page.count("The supply:") == 2
 
 
 @pytest.mark.parametrize("game", [DICE, RACE, preset_fields("pentagon"), {"moves": "2", "start": "9"}])
@@ -369,7 +369,7 @@ def test_a_card_that_no_longer_fits_gives_way_to_another_opponent(get):
 
 def test_thirty_ones_grid_counts_only_games_that_reach_the_total(get):
     response = get("solve", preset_fields("thirty-one") | {"cell": "30-1"})
-    assert re.findall(r"have been played: (.*?)\. You (\w+)", words(response)) == [("1", "lose")]
+    assert re.findall(r"The supply: (.*?), 3 .*?\. You (\w+)", words(response)) == [("1 (3 left), 2 (4 left)", "lose")]
     assert 'class="cell lost" id="cell-30-1"' in response.text
     assert 'class="cell depends"' in response.text
 
@@ -428,7 +428,7 @@ def test_a_paper_race_says_how_it_was_read_and_offers_the_other_way(get):
     response = get("play", RACE | {"paper": "1 2 4", "review": "on"})
     assert "Read as running totals, so the moves were 1, 1 and 2." in words(response)
     as_moves = get("play", link(response, "these numbers are the moves"), 400)
-    assert "Move 3 (4) is not legal: at the total 3" in words(as_moves)
+    assert "Move 3 (4) is not legal" in words(as_moves)
     assert kept(get("play", link(as_moves, "these numbers are running totals")))["played"] == "1,1,2"
 
 

@@ -119,6 +119,17 @@ def test_several_piles_are_played_by_pressing_the_board(open_step):
         expect(move).to_have_value(left)
 
 
+@pytest.mark.parametrize(
+    ("game", "standing", "last_move"),
+    [("nim&start=1%2B2&played=1%2B1,0%2B1,0%2B0", 0, "0+0"), ("chomp&start=2%2B2&played=2%2B1,2%2B0,1%2B0", 1, "1+0")],
+)
+def test_a_finished_game_shows_its_final_board_and_the_last_move(open_step, game, standing, last_move):
+    page = open_step(f"play?against=friend&game={game}")
+    shows(page, f"Move 3: Player 1 left {last_move}.")
+    expect(page.locator(".board i.there")).to_have_count(standing)
+    expect(page.locator(".board i.taken")).to_have_count(1)
+
+
 def test_a_game_on_paper_gets_its_blunders_marked(open_step):
     page = open_step(f"play?{RACE.replace('20', '30')}")
     page.get_by_label("The goal").fill("20")
@@ -136,7 +147,7 @@ def test_see_who_wins(open_step):
     for key in ("ArrowRight", "ArrowDown", "Enter"):  # into the next block
         page.keyboard.press(key)
     expect(page.locator("#why")).to_contain_text("Pile 10, after 1")
-    expect(page.locator("#why")).to_contain_text("play 5")
+    expect(page.locator("#why")).to_contain_text("taking 5")
     expect(page.locator("#cell-10-1")).to_be_focused()
     page.get_by_label("The values of k").fill("5..7")
     press(page, "Compare")
