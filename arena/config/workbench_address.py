@@ -41,31 +41,26 @@ def game_fields(rule_set: RuleSet, start: Start | None = None) -> dict[str, str]
     return fields | {"start": written(start)}
 
 
-def bars_of(rules: OnePileGame) -> list[str]:
-    in_force = (rules.forbid_repeat, rules.forbid_opposite, rules.forbid_own_repeat, rules.forbid_whole_pile)
-    return [bar for bar, is_in_force in zip(BARS, in_force, strict=True) if is_in_force]
-
-
-def typed_moves(moves: Iterable[int]) -> str:
+def _typed(moves: Iterable[int]) -> str:
     return ", ".join(spans(moves))
 
 
 def _of_one_pile(rules: OnePileGame) -> dict[str, str]:
     fields = {
-        "moves": typed_moves(rules.moves_of("first")),
-        "second": typed_moves(rules.moves_of("second")) if rules.seat_moves else "",
+        "moves": _typed(rules.moves_of("first")),
+        "second": _typed(rules.moves_of("second")) if rules.seat_moves else "",
         "count": "up" if rules.counts_up else "",
         "ending": "misere" if rules.misere else "",
         "opening": "roll" if rules.roll else "",
         "overshoot": "on" if rules.overshoot else "",
         "growth": str(rules.growth or ""),
-        **dict.fromkeys(bars_of(rules), "on"),
+        **{bar: "on" for bar in BARS if getattr(rules, f"forbid_{bar}")},
     }
     for number, (following, moves) in enumerate(_grouped(rules.only_after).items(), 1):
-        fields[f"after{number}"] = typed_moves(moves)
-        fields[f"only{number}"] = typed_moves(following) or "none"
+        fields[f"after{number}"] = _typed(moves)
+        fields[f"only{number}"] = _typed(following) or "none"
     for number, (times, moves) in enumerate(_grouped(rules.supply).items(), 1):
-        fields[f"limited{number}"] = "" if len(moves) == len(rules.moves) else typed_moves(moves)
+        fields[f"limited{number}"] = "" if len(moves) == len(rules.moves) else _typed(moves)
         fields[f"times{number}"] = str(times)
     return {name: value for name, value in fields.items() if value}
 

@@ -5,13 +5,13 @@ from flask import Flask
 from arena.background.budget import Budget
 from arena.background.children import Children
 from arena.site.base import base_app
-from arena.site.workbench import jobs, views
+from arena.site.workbench import views
 
 
 def create_app(budget: Budget | None = None) -> Flask:
     """The site with the workbench, but with nothing at `/` yet."""
     app = base_app()
-    app.extensions["children"] = Children(jobs.__name__, budget or Budget())
+    app.extensions["children"] = Children(views.__name__, budget or Budget())
     app.config["WTF_CSRF_SSL_STRICT"] = False  # it compares the referrer with `Host`, which a tunnel rewrites
     app.register_blueprint(views.blueprint)
     return app

@@ -10,7 +10,7 @@ import yaml
 
 from arena.errors import ArenaError
 from arena.game.notation import written
-from arena.site.workbench.game_form import ALL_PRESETS, read_address, rules_yaml
+from arena.site.workbench.game_form import ALL_PRESETS, read_address
 from arena.text.language import N_, _
 
 _OWN_NAME, _OWN_TITLE = "own-game", N_("My game")
@@ -42,7 +42,7 @@ def level_lines(level: NewLevel, taken: Collection[str]) -> dict[str, str]:
                 _("That address holds no game. Make one in the workbench, press Play, and copy the page's address.")
             ) from None
         stem, title, start = _OWN_NAME, _OWN_TITLE, written(setup.start)
-        rules, is_duel = rules_yaml(setup.rules), not setup.rules.solve
+        rules, is_duel = setup.rules_yaml, not setup.rules.solve
 
     heading: dict[str, object] = {"title": level.title or title}
     starts = level.starts or start

@@ -16,7 +16,7 @@ from arena.reports.tables.text import percent
 from arena.site.workbench.card_form import card_yaml, read_typed_card
 from arena.site.workbench.card_step import tree_svg
 from arena.site.workbench.family import FAMILY_STARTS, read_family
-from arena.site.workbench.game_form import Setup, rules_yaml
+from arena.site.workbench.game_form import Setup
 from arena.site.workbench.opponents import OPPONENTS
 from arena.site.workbench.project import FieldError, Fields, Project
 from arena.site.workbench.race_step import Race, race
@@ -52,8 +52,8 @@ def texts(setup: Setup, project: Project, choices: Fields) -> Texts:
     try:
         card = card_yaml(read_typed_card(project, setup)) if has_card else ""
     except FieldError as mistake:
-        return Texts(rules_yaml(setup.rules), "", str(mistake))
-    return Texts(rules_yaml(setup.rules), card, "")
+        return Texts(setup.rules_yaml, "", str(mistake))
+    return Texts(setup.rules_yaml, card, "")
 
 
 def download(setup: Setup, project: Project, choices: Fields) -> bytes:
@@ -72,7 +72,7 @@ def download(setup: Setup, project: Project, choices: Fields) -> bytes:
         case "race":
             return _races_csv(race(setup, project, choices))
         case "rules":
-            return rules_yaml(setup.rules).encode()
+            return setup.rules_yaml.encode()
         case "winning" if file.suffix == ".csv":
             table = card_table(_winning_card(setup), setup.one_pile)
             return csv_of_rows([table.titles, *table.rows, *([[], [table.division]] if table.division else [])])

@@ -1,19 +1,19 @@
 """From the controls of step 1 to rules, and back."""
 
-from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
 from urllib.parse import parse_qsl
 
 from arena.config.document import Node
+from arena.config.numbers import tidy
 from arena.config.rules import changed_game, written_rules
 from arena.config.starts import with_start
-from arena.config.workbench_address import BARS, bars_of, game_fields, typed_moves
+from arena.config.workbench_address import BARS, game_fields
 from arena.errors import ArenaError
 from arena.game.bundled import GAMES
 from arena.game.model import LARGEST_MOVE, MOST_MOVES, Game, OnePileGame, RuleSet, Start
 from arena.game.notation import as_piles, written
-from arena.game.piles import MOST_LEGAL, MOST_PILES, Piles
+from arena.game.piles import MOST_LEGAL, MOST_PILES
 from arena.game.presets import bundled_game, presets
 from arena.game.solving.reach import check_solvable
 from arena.site.workbench.project import (
@@ -29,8 +29,6 @@ from arena.site.workbench.project import (
 from arena.site.workbench.typed_text import items_of, number_node, numbers_node, read_piles, unreadable
 from arena.text.language import N_, _
 from arena.text.wording import spans
-
-_CHOSEN = ("overshoot", "ending", "opening", "count")
 
 
 class Preset(NamedTuple):
@@ -70,6 +68,11 @@ ALL_PRESETS = PRESETS | PILES_PRESETS
 class Setup(NamedTuple):
     rules: Game
     start: Start
+    keys: dict[str, Node]  # as a config gives these rules. Side by side they are the rules of one pile
+
+    @property
+    def rules_yaml(self) -> str:
+        return "".join(f"{key}: {_as_yaml(value)}\n" for key, value in self.keys.items() if value.value)
 
     @property
     def rule_set(self) -> RuleSet:
@@ -108,11 +111,22 @@ def read_game(fields: Fields, start_field: str = "start") -> Setup:
     if start_field not in fields:
         raise FieldError(_("Type a number here, such as 20."), start_field)
     piles = read_piles(fields[start_field], start_field, has_piles="game" in fields)
-    keys = {key: node(fields[key], key) for key in _CHOSEN if key in fields}
+    keys = {"ending": node(fields["ending"], "ending")} if "ending" in fields else {}
     if "unsolved" in fields and ("game" in fields or len(piles) > 1):
         keys["solve"] = node("false", "unsolved")
-    rules = _bundled_game(fields, keys) if "game" in fields else _one_pile_game(fields, keys)
-    _check_piles(fields, piles, start_field)
+    if "game" in fields:
+        with blaming_controls("game"):
+            rules = _bundled_game(fields, keys)
+        keys = {"use": node(rules.name or "", "game")} | keys
+    elif len(piles) > 1 and any(control in fields for control in ("second", "own_repeat", "opening")):
+        message = _(
+            "With several piles, both players have the same moves, the first move is chosen freely, and you may "
+            "repeat your own last move. Change those rules, or type one number."
+        )
+        raise FieldError(message, start_field)
+    else:
+        keys = _one_pile_keys(fields) | keys
+        rules = _one_pile_game(keys)
     with blaming_controls(start_field):
         rule_set = with_start(RuleSet("", rules), written(piles))
     rules, start = rule_set.rules, rule_set.starts[0]
@@ -121,13 +135,13 @@ def read_game(fields: Fields, start_field: str = "start") -> Setup:
     except ArenaError:
         message = _("This position has over {most:,} moves. Type smaller numbers.", most=MOST_LEGAL)
         raise FieldError(message, start_field) from None
-    return Setup(rules, start)
+    return Setup(rules, start, keys)
 
 
-def _one_pile_game(fields: Fields, keys: dict[str, Node]) -> Game:
+def _one_pile_keys(fields: Fields) -> dict[str, Node]:
     if "moves" not in fields:
         raise FieldError(_("Type the moves here, such as 1..3 or 1, 2, 4."), "moves")
-    keys["moves"] = numbers_node(fields["moves"], "moves")
+    keys = {"moves": numbers_node(fields["moves"], "moves")}
     if "second" in fields:
         keys["moves"] = node({"first": keys["moves"], "second": numbers_node(fields["second"], "second")}, "moves")
     if "growth" in fields and not _says_none(fields["growth"]):
@@ -137,6 +151,11 @@ def _one_pile_game(fields: Fields, keys: dict[str, Node]) -> Game:
         moves = written_rules(keys).moves
         keys["after"] = _by_move(fields, AFTER_ROW, moves)
         keys["supply"] = _by_move(fields, SUPPLY_ROW, moves)
+    return keys | {key: node(fields[key], key) for key in ("overshoot", "opening", "count") if key in fields}
+
+
+def _one_pile_game(keys: dict[str, Node]) -> Game:
+    with blaming_controls("moves"):
         rules = written_rules(keys)
     try:
         rules.check_size()
@@ -151,8 +170,7 @@ def _bundled_game(fields: Fields, keys: dict[str, Node]) -> Game:
     if name not in GAMES:
         raise unreadable(name, "game", _("Choose one of the ready-made games."))
     if name == "moore":
-        with blaming_controls("most"):
-            name += f"-{number_node(fields.get('most', ''), 'most').integer(1, MOST_PILES)}"
+        name += f"-{number_node(fields.get('most', ''), 'most').integer(1, MOST_PILES)}"
     elif name == "octal":
         name += "-" + "".join(items_of(fields.get("code", "")))
     try:
@@ -162,21 +180,7 @@ def _bundled_game(fields: Fields, keys: dict[str, Node]) -> Game:
     if rules is None:
         advice = _("Type 0. and then up to 12 digits from 0 to 7, such as 0.137.")
         raise unreadable(fields.get("code", ""), "code", advice)
-    with blaming_controls("ending"):
-        return changed_game(rules, {key: keys[key] for key in ("ending", "solve") if key in keys})
-
-
-def _check_piles(fields: Fields, piles: Piles, start_field: str) -> None:
-    if "game" in fields:
-        count = GAMES[fields["game"]].piles
-        if count and len(piles) != count:
-            raise FieldError(_("This game has {count} piles. Type them as in 5+8.", count=count), start_field)
-    elif len(piles) > 1 and any(control in fields for control in ("second", "own_repeat", "opening")):
-        message = _(
-            "With several piles, both players have the same moves, the first move is chosen freely, and you may "
-            "repeat your own last move. Change those rules, or type one number."
-        )
-        raise FieldError(message, start_field)
+    return changed_game(rules, keys)
 
 
 def _by_move(fields: Fields, names: tuple[str, str], moves: tuple[int, ...]) -> Node:
@@ -213,37 +217,9 @@ def preset_fields(name: str) -> Fields:
     return game_fields(with_start(presets(preset.use or name)[0], preset.start))
 
 
-def rules_yaml(rules: Game) -> str:
-    """As `arena solve FILE` reads it. Side by side they are the rules of one pile, as the starts give the piles."""
-    keys = _keys(rules.pile_rules) if rules.pile_rules else {"use": rules.name}
-    if rules.misere:
-        keys["ending"] = "misere"
-    if not rules.solve:
-        keys["solve"] = "false"
-    return "".join(f"{key}: {value}\n" for key, value in keys.items())
-
-
-def _keys(rules: OnePileGame) -> dict[str, object]:
-    keys: dict[str, object] = {"moves": f"[{typed_moves(rules.moves)}]"}
-    if rules.seat_moves:
-        first, second = map(typed_moves, rules.seat_moves)
-        keys["moves"] = f"{{first: [{first}], second: [{second}]}}"
-    if bars_of(rules):
-        keys["forbid"] = f"[{', '.join(bars_of(rules))}]"
-    if rules.only_after:
-        keys["after"] = _mapping(f"{last}: [{typed_moves(following)}]" for last, following in rules.only_after)
-    if rules.supply:
-        keys["supply"] = _mapping(f"{move}: {times}" for move, times in rules.supply)
-    if rules.growth:
-        keys["growth"] = rules.growth
-    if rules.overshoot:
-        keys["overshoot"] = "true"
-    if rules.roll:
-        keys["opening"] = "roll"
-    if rules.counts_up:
-        keys["count"] = "up"
-    return keys
-
-
-def _mapping(entries: Iterable[str]) -> str:
-    return "{" + ", ".join(entries) + "}"
+def _as_yaml(typed: Node) -> str:
+    if isinstance(typed.value, dict):
+        return "{" + ", ".join(f"{key}: {_as_yaml(value)}" for key, value in typed.value.items()) + "}"
+    if isinstance(typed.value, list):
+        return "[" + ", ".join(map(_as_yaml, typed.value)) + "]"
+    return tidy(typed.value)

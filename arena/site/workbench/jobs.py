@@ -1,4 +1,4 @@
-"""What a child process does for a page. Importing this loads all the steps."""
+"""What a child process does for a page."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -6,17 +6,12 @@ from typing import Any, NamedTuple
 from arena.game.notation import written
 from arena.game.review import Review
 from arena.reports.replays import Replay, replay_data
-from arena.site.workbench.card_step import check, tree_picture
-from arena.site.workbench.downloads import download, texts
 from arena.site.workbench.game_form import Setup, read_game
 from arena.site.workbench.opponents import is_die_game
-from arena.site.workbench.paper_games import read_paper_game
-from arena.site.workbench.play_step import play
 from arena.site.workbench.project import FieldError, Fields, Project
-from arena.site.workbench.race_step import race
-from arena.site.workbench.solve_step import solve
-from arena.site.workbench.winning_step import winning
 from arena.text.language import _, paragraph
+
+Job = Callable[[Setup, Project, Fields], object]
 
 
 class Summary(NamedTuple):
@@ -36,7 +31,7 @@ class Answer(NamedTuple):
     mistake: FieldError | None = None
 
 
-def answer(job: str, project: Project, choices: Fields) -> Answer:
+def answer(job: Job, project: Project, choices: Fields) -> Answer:
     """`choices` are the fields of the address that belong to one step alone."""
     summary = None
     try:
@@ -44,7 +39,7 @@ def answer(job: str, project: Project, choices: Fields) -> Answer:
         if "from" in choices:  # one game from another start, which leaves the project as it is
             setup = read_game(project.game | {"from": choices["from"]}, start_field="from")
         summary = _summary(setup)
-        return Answer(summary, _JOBS[job](setup, project, choices))
+        return Answer(summary, job(setup, project, choices))
     except FieldError as mistake:
         return Answer(summary, mistake=FieldError(str(mistake), mistake.field))
 
@@ -61,22 +56,11 @@ def _summary(setup: Setup) -> Summary:
     )
 
 
-def _opening_board(setup: Setup, project: Project, choices: Fields) -> dict[str, Any]:
+def nothing(setup: Setup, project: Project, choices: Fields) -> None:
+    """The job of a page that needs only the summary."""
+
+
+def opening_board(setup: Setup, project: Project, choices: Fields) -> dict[str, Any]:
     """This needs no solver, so it keeps up with typing."""
     unplayed = Review(setup.rules, setup.start, (), setup.rules.start(setup.start), winner=None)
     return replay_data([Replay(unplayed, (_("Player 1"), _("Player 2")), end="")])
-
-
-_JOBS: dict[str, Callable[[Setup, Project, Fields], object]] = {
-    "summary": lambda setup, project, choices: None,
-    "opening": _opening_board,
-    "paper": read_paper_game,
-    "play": play,
-    "solve": solve,
-    "check": check,
-    "tree": tree_picture,
-    "winning": winning,
-    "race": race,
-    "texts": texts,
-    "download": download,
-}

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any, cast
+from typing import Any, NoReturn, cast
 
-from flask import current_app, render_template, request, url_for
+from flask import abort, current_app, make_response, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from markupsafe import Markup, escape
 
@@ -27,46 +27,38 @@ _STEPS_WITH_EDITORS = ("make", "write")
 _TOO_BIG = 422
 
 
-class Refusal(Exception):
-    """A step has no result to show."""
-
-    def __init__(self, page: ResponseReturnValue) -> None:
-        self.page = page
-
-
 def ask(
-    step: str, job: str, project: Project, choices: Fields, shown_here: Callable[[str], bool] = lambda field: False
+    step: str, job: jobs.Job, project: Project, choices: Fields, shown_here: Callable[[str], bool] = lambda field: False
 ) -> jobs.Answer:
-    """Raises `Refusal`, unless there is a result, or a mistake in a control that is `shown_here`."""
+    """Ends the request with a refusal, unless there is a result, or a mistake in a control that is `shown_here`."""
 
-    def refusal(status: int, heading: str, message: str, remedy: str, remedy_address: str) -> Refusal:
+    def refuse(status: int, heading: str, message: str, remedy: str, remedy_address: str) -> NoReturn:
         words = {"heading": heading, "message": message, "remedy": remedy, "remedy_address": remedy_address}
         if status == _TOO_BIG and project.has_piles and "unsolved" not in project.game:
             words["unsolved_address"] = address(project, "play", unsolved="on")
-        return Refusal((_render("refused", step, project, choices, **words), status))
+        abort(make_response(_render("refused", step, project, choices, **words), status))
 
     try:
         answer = _in_a_child(job, project, choices)
     except Busy as busy:
-        same_address = request.script_root + request.full_path
-        raise refusal(503, _("The server is busy"), str(busy), _("Try again"), same_address) from None
+        refuse(503, _("The server is busy"), str(busy), _("Try again"), request.script_root + request.full_path)
     except ArenaError as error:
         if step not in _STEPS_WITH_EDITORS:
             heading = _("That is too big for the workbench")
-            raise refusal(_TOO_BIG, heading, str(error), _("Change the game"), address(project, "make")) from None
+            refuse(_TOO_BIG, heading, str(error), _("Change the game"), address(project, "make"))
         # The editor stays, so that what is too big can be changed.
-        summary = None if job in ("summary", "opening") else ask(step, "summary", project, {}).summary
+        summary = None if job in (jobs.nothing, jobs.opening_board) else ask(step, jobs.nothing, project, {}).summary
         return jobs.Answer(summary, mistake=FieldError(str(error), field=""))
     mistake = answer.mistake
-    if mistake is None or shown_here(mistake.field):
-        return answer
-    if is_card_control(mistake.field):
-        remedy_address = address(project, "write", show="check")
-        raise refusal(400, _("The card needs mending"), str(mistake), _("Change the card"), remedy_address)
-    raise refusal(400, _("The game needs mending"), str(mistake), _("Change the game"), address(project, "make"))
+    if mistake and not shown_here(mistake.field):
+        if is_card_control(mistake.field):
+            remedy_address = address(project, "write", show="check")
+            refuse(400, _("The card needs mending"), str(mistake), _("Change the card"), remedy_address)
+        refuse(400, _("The game needs mending"), str(mistake), _("Change the game"), address(project, "make"))
+    return answer
 
 
-def _in_a_child(job: str, project: Project, choices: Fields) -> jobs.Answer:
+def _in_a_child(job: jobs.Job, project: Project, choices: Fields) -> jobs.Answer:
     children = current_app.extensions["children"]
     rules = tuple((name, value) for name, value in project.game.items() if name != "start")
     has_left = request.environ.get("waitress.client_disconnected")

@@ -69,7 +69,7 @@ def numbers_node(typed: str, field: str) -> Node:
     items = items_of(typed)
     if not (items and all(map(_is_numbers, items))):
         raise unreadable(typed, field, advice_on_lists())
-    return node(", ".join(items), field)
+    return node([node(item, field) for item in items], field)
 
 
 def advice_on_lists() -> str:

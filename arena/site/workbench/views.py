@@ -11,14 +11,14 @@ from flask.typing import ResponseReturnValue
 
 from arena.game.notation import written_moves
 from arena.reports.tables.text import percent
-from arena.site.workbench.downloads import FILES, MEDIA_TYPES
+from arena.site.workbench import card_step, jobs, play_step, race_step, solve_step, winning_step
+from arena.site.workbench.downloads import FILES, MEDIA_TYPES, download, texts
 from arena.site.workbench.family import FAMILY_STARTS
 from arena.site.workbench.game_form import ALL_PRESETS, PILES_PRESETS, PRESETS, preset_fields
 from arena.site.workbench.jobs import Answer
 from arena.site.workbench.opponents import OPPONENTS
-from arena.site.workbench.pages import STEPS, Refusal, address, ask, step_page
-from arena.site.workbench.paper_games import Reading
-from arena.site.workbench.play_step import FRIEND
+from arena.site.workbench.pages import STEPS, address, ask, step_page
+from arena.site.workbench.paper_games import Reading, read_paper_game
 from arena.site.workbench.project import (
     AFTER_ROW,
     SUPPLY_ROW,
@@ -30,9 +30,9 @@ from arena.site.workbench.project import (
     is_game_control,
     rows,
 )
-from arena.site.workbench.winning_step import MOST_ROWS_SHOWN
 
 _MORE_RULES = ("overshoot", "unsolved", "growth", "second", "limited1", "times1", "after1", "only1")
+_SHOWN_OF_A_CARD = {"check": card_step.check, "tree": card_step.tree_picture, "winning": winning_step.winning}
 
 blueprint = Blueprint("workbench", __name__, url_prefix="/workbench")
 
@@ -56,7 +56,7 @@ def make() -> ResponseReturnValue:
     return step_page(
         "make",
         project,
-        ask("make", "opening", project, {}, shown_here=is_game_control),
+        ask("make", jobs.opening_board, project, {}, shown_here=is_game_control),
         PRESETS=PRESETS,
         PILES_PRESETS=PILES_PRESETS,
         preset_address=_preset_address,
@@ -82,10 +82,12 @@ def play() -> ResponseReturnValue:
 
 def _paper_game(project: Project) -> ResponseReturnValue:
     typed = _choices("paper", "read", "from")
-    answer = ask("play", "paper", project, typed, shown_here=_is_paper_control)
+    answer = ask("play", read_paper_game, project, typed, shown_here=_is_paper_control)
     reading = answer.result
     if reading:
-        on_paper = project.playing(typed | {"against": FRIEND, "review": "on", "played": written_moves(reading.moves)})
+        on_paper = project.playing(
+            typed | {"against": play_step.FRIEND, "review": "on", "played": written_moves(reading.moves)}
+        )
         answer = _played(on_paper)
         if not answer.mistake:
             return _play_page(on_paper, answer, typed, reading)
@@ -99,7 +101,7 @@ def _paper_game(project: Project) -> ResponseReturnValue:
 
 
 def _played(project: Project, choices: Fields | None = None) -> Answer:
-    return ask("play", "play", project, project.match | (choices or {}), shown_here=_is_paper_control)
+    return ask("play", play_step.play, project, project.match | (choices or {}), shown_here=_is_paper_control)
 
 
 def _play_page(
@@ -114,10 +116,10 @@ def _play_page(
 @blueprint.get("/solve")
 def solve() -> ResponseReturnValue:
     project, choices = Project.read(request.args), _choices("cell", "line", "family")
-    answer = ask("solve", "solve", project, choices, shown_here=lambda field: field in ("cell", "family"))
+    answer = ask("solve", solve_step.solve, project, choices, shown_here=lambda field: field in ("cell", "family"))
     if answer.mistake:
         usable = _choices("cell", "line") if answer.mistake.field == "family" else {}
-        answer = ask("solve", "solve", project, usable)._replace(mistake=answer.mistake)
+        answer = ask("solve", solve_step.solve, project, usable)._replace(mistake=answer.mistake)
     is_comparing = "compare" in request.args
     return step_page("solve", project, answer, choices, FAMILY_STARTS=FAMILY_STARTS, is_comparing=is_comparing)
 
@@ -129,25 +131,20 @@ def write() -> ResponseReturnValue:
     if project.has_piles:
         return _without_cards("write", project)
     show = "winning" if edit == "suggest" else request.args.get("show", "")
-    choices = {"show": show} if show in ("check", "tree", "winning") else {}
-    answer = ask("write", choices.get("show", "summary"), project, choices, shown_here=is_card_control)
+    choices = {"show": show} if show in _SHOWN_OF_A_CARD else {}
+    answer = ask("write", _SHOWN_OF_A_CARD.get(show, jobs.nothing), project, choices, shown_here=is_card_control)
     shortcut = ""
     if show == "winning" and answer.result and answer.result.fields and not project.card_rows:
         # The editor is empty, so the winning card can go into it.
         project, shortcut = replace(project, card=answer.result.fields), answer.result.shortcut
         choices = {"show": "check"}
-        answer = ask("write", "check", project, choices, shown_here=is_card_control)
+        answer = ask("write", card_step.check, project, choices, shown_here=is_card_control)
     row_count = max(1, len(project.card_rows) + (edit in ("add", "add-totals")))
     typed = project.fields | choices
     if edit == "add-totals":
         typed |= {f"when{row_count}": "total", f"do{row_count}": "reach"}
     focus = {"add": f"is{row_count}", "add-totals": f"what{row_count}"}.get(edit)
-    context: dict[str, Any] = {
-        "row_count": row_count,
-        "focus": focus,
-        "shortcut": shortcut,
-        "MOST_ROWS_SHOWN": MOST_ROWS_SHOWN,
-    }
+    context: dict[str, Any] = {"row_count": row_count, "focus": focus, "shortcut": shortcut}
     without_card = partial(address, replace(project, card={}), "write")
     return step_page("write", project, answer, choices, typed=typed, without_card=without_card, **context)
 
@@ -157,28 +154,23 @@ def race() -> ResponseReturnValue:
     project, choices = Project.read(request.args), _choices("over")
     if project.has_piles:
         return _without_cards("race", project)
-    answer = ask("race", "race" if project.card_rows else "summary", project, choices)
+    answer = ask("race", race_step.race if project.card_rows else jobs.nothing, project, choices)
     return step_page("race", project, answer, choices, OPPONENTS=OPPONENTS, percent=percent)
 
 
 @blueprint.get("/keep")
 def keep() -> ResponseReturnValue:
     project = Project.read(request.args)
-    return step_page("keep", project, ask("keep", "texts", project, {}))
+    return step_page("keep", project, ask("keep", texts, project, {}))
 
 
 @blueprint.get("/files/<name>")
 def file(name: str) -> Response:
     if name not in FILES:
         abort(404)
-    content = ask("keep", "download", Project.read(request.args), _choices("family", "over") | {"file": name}).result
+    content = ask("keep", download, Project.read(request.args), _choices("family", "over") | {"file": name}).result
     media_type = MEDIA_TYPES[PurePath(name).suffix]
     return send_file(io.BytesIO(content), media_type, as_attachment=True, download_name=name)
-
-
-@blueprint.errorhandler(Refusal)
-def _show_refusal(refusal: Refusal) -> ResponseReturnValue:
-    return refusal.page
 
 
 def _choices(*names: str) -> Fields:
@@ -199,4 +191,4 @@ def _preset_address(name: str, step: str, project: Project | None = None) -> str
 
 
 def _without_cards(step: str, project: Project) -> ResponseReturnValue:
-    return step_page(step, project, ask(step, "summary", project, {}), template="no_cards")
+    return step_page(step, project, ask(step, jobs.nothing, project, {}), template="no_cards")

@@ -17,8 +17,6 @@ from arena.site.workbench.game_form import Setup
 from arena.site.workbench.project import MOST_ROWS, FieldError, Fields, Project
 from arena.text.language import N_, _
 
-MOST_ROWS_SHOWN = 1_000
-
 _MOST_KEY_TOTALS = 30
 # By a row's key: the title of its column, and another for a race.
 _TITLES = {

@@ -496,7 +496,7 @@ def test_the_chances_can_be_read_in_chinese(app):
 def test_a_rule_set_survives_its_address_and_the_file_made_from_that(get, rules):
     rule_set = find_rule_set(rules)
     query = workbench_query(rule_set)
-    assert read_address(f"/workbench/play?{query}#main") == (rule_set.rules, rule_set.starts[0])
+    assert read_address(f"/workbench/play?{query}#main")[:2] == (rule_set.rules, rule_set.starts[0])
     keys = yaml.safe_load(get("files/rules.yaml", query).text)
     assert find_rule_set(keys | {"starts": rules["starts"]}).rules == rule_set.rules
 
