@@ -13,8 +13,7 @@ from numpy.typing import NDArray
 from arena.game import notation
 from arena.game.boards.arrays import Ints
 from arena.game.endings import Ending
-from arena.game.model import SEATS, Move, Position, Seat, Start
-from arena.game.model import Game as Rules
+from arena.game.model import SEATS, Game, Move, Position, Seat, Start
 from arena.game.review import Known
 from arena.store.stored_moves import StoredMoves, stored_as
 from arena.text.problems import Problem
@@ -25,7 +24,7 @@ _BOTH_TOTALS = struct.Struct(f"<{2 * len(TOTALS)}d")
 Last: TypeAlias = int | tuple[int | None, ...] | None  # the amount that was last taken, or one for each pile
 
 
-def place_of(rules: Rules, position: Position) -> tuple[Start, Last]:
+def place_of(rules: Game, position: Position) -> tuple[Start, Last]:
     """A position as it is stored, so that it can be shown without the game's file."""
     lasts = rules.lasts(position)
     return rules.left(position), lasts[0] if rules.takes_amounts else lasts or None
@@ -130,9 +129,6 @@ class PlayedGame(NamedTuple):
     known: Known | None = None  # for `review`, in a game with several piles
 
 
-Game = PlayedGame  # TEMPORARY
-
-
 def pack_outcomes(lengths: Ints, winners: NDArray[np.uint8], endings: NDArray[np.uint8]) -> bytes:
     """A packed record is these, and then its moves."""
     packer = zlib.compressobj(strategy=zlib.Z_HUFFMAN_ONLY)  # looking for repeats would double the time
@@ -149,16 +145,14 @@ class Record(NamedTuple):
     moves: StoredMoves
 
     @classmethod
-    def unpack(cls, packed: bytes, rules: Rules) -> "Record":
+    def unpack(cls, packed: bytes, rules: Game) -> "Record":
         end = 4 + int.from_bytes(packed[:4], "little")
         outcomes = np.frombuffer(zlib.decompress(packed[4:end]), "<u4").astype(np.int64)
         lengths = outcomes >> 4
         moves = stored_as(rules)(packed[end:], rules, int(lengths.sum()))
         return cls(lengths, (outcomes & 1).astype(np.uint8), (outcomes >> 1 & 7).astype(np.uint8), moves)
 
-    def games(
-        self, rules: Rules, slice_: Slice, pair: tuple[str, str], numbers: Ints | None = None
-    ) -> list[PlayedGame]:
+    def games(self, rules: Game, slice_: Slice, pair: tuple[str, str], numbers: Ints | None = None) -> list[PlayedGame]:
         """All the games, or those with the given numbers."""
         ends = self.lengths.cumsum()
         games = []
@@ -171,7 +165,7 @@ class Record(NamedTuple):
             games.append(PlayedGame(slice_.rules_name, start, first, second, moves, winner, ending, known))
         return games
 
-    def favoured_seats(self, rules: Rules, slice_: Slice) -> Ints:
+    def favoured_seats(self, rules: Game, slice_: Slice) -> Ints:
         """By game, who can force a win once any roll is made: 0 for the first seat, 1 the second, -1 if unsolved."""
         if not rules.solve:
             return np.full(len(self.lengths), -1)

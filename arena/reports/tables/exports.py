@@ -11,7 +11,7 @@ from arena.errors import ArenaError
 from arena.game import notation
 from arena.reports.tables.csv_files import BYTE_ORDER_MARK, FORMULA_STARTS, marked
 from arena.store.reader import Reader
-from arena.store.records import Game
+from arena.store.records import PlayedGame
 from arena.store.scores import BAND_NAMES, total_score
 from arena.text.language import _
 
@@ -80,7 +80,7 @@ def results(store: Reader) -> Iterator[pd.DataFrame]:
         )
 
 
-def game_fields(game: Game) -> dict[str, object]:
+def game_fields(game: PlayedGame) -> dict[str, object]:
     return {
         "rules": game.rules_name,
         "start": notation.to_data(game.start),
