@@ -57,7 +57,7 @@ def review(rules: Source, start: Typed, moves: str | Iterable[Typed]) -> Reviewe
 @lru_cache(maxsize=16)
 def _as_bots_see(rules: Game) -> Rules:
     """The result is cached, so that a learner's games share their states."""
-    return States(Rules(rules.table), random.Random()).rules
+    return States(rules.table, random.Random()).rules
 
 
 def _as_text(value: object) -> str:

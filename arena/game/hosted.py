@@ -3,8 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from arena.game.positions import MoveTable
-from arena.game.rules import AnyRules
+from arena.game.model import Game
 from arena.game.solving import solved
 
 # For the bundled bots that import the solver, by their paths in the package.
@@ -15,10 +14,10 @@ SOLVER_FILES = {
 }
 
 
-def table_data(rules: AnyRules, with_solution: bool = False) -> Any:
+def table_data(rules: Game, with_solution: bool = False) -> Any:
     """For `marshal` and `piles.table_from_data`. One pile is solved so fast that its solution is never sent."""
     table = rules.table
-    if isinstance(table, MoveTable):
+    if rules.takes_amounts:
         return ("one pile", table.to_data()), None
     solution = solved(rules) if with_solution and rules.solve else None
     return table.to_data(), solution and solution.to_data()

@@ -57,6 +57,10 @@ class PilesTable(ABC):
     def legal(self, position: Piles) -> tuple[Piles, ...]:
         """Ascending, and each once."""
 
+    def quick_legal(self, position: Piles) -> tuple[Piles, ...]:
+        """As `legal`, for a bot's search. A move may come twice, and the checks are left to the referee."""
+        return self.legal(position)
+
     def start(self, piles: Piles) -> Piles:
         return piles
 
@@ -227,6 +231,7 @@ class _Rule:
         self._by_pile = file.by_pile
         self._function: Any = names.get("pile_moves" if file.by_pile else "moves")
         self._line = getattr(getattr(self._function, "__code__", None), "co_firstlineno", 1)
+        self.call = partial(self._function, **file.params) if file.params else self._function
 
     def items(self, position: Piles) -> Sequence[Any]:
         """What the function returns, not yet checked. A range stays one, which makes large piles of Nim affordable."""
@@ -297,6 +302,17 @@ class PositionRule(PilesTable):
 
     def legal(self, position: Piles) -> tuple[Piles, ...]:
         return tuple(sorted(dict.fromkeys(self._rule.positions(position, self._rule.items(position)))))
+
+    def quick_legal(self, position: Piles) -> tuple[Piles, ...]:
+        try:
+            moves = sorted(map(tuple, islice(self._rule.call(position), MOST_LEGAL + 1)))
+            if len(moves) <= MOST_LEGAL and () not in moves[:1]:
+                return tuple(moves)
+        except (RecursionError, MemoryError):
+            raise  # the search has gone too far, which is no fault of the game
+        except Exception:
+            """`legal` says what is wrong."""
+        return self.legal(position)
 
 
 def run_game_file(file: GameFile, misere: bool, error: Callable[..., Exception] = _plain_error) -> PilesTable:

@@ -32,6 +32,8 @@ _PILE, _CONTEXT = 0, 1  # the places of the fields, since callers may know a pos
 class MoveTable:
     """A rule set, compiled. `MoveTable(*table.to_data())` copies one through `marshal`."""
 
+    game = None  # only a game's file has a name
+
     def __init__(
         self,
         moves: tuple[int, ...],
@@ -65,6 +67,16 @@ class MoveTable:
         rules = (self.moves, self.misere, self.overshoot, self.bars_whole_pile)
         return (*rules, self.allowed, self.following, self.lasts, self.own_lasts, self.seats, self.supplies)
 
+    @property
+    def one_pile(self) -> "MoveTable":
+        return self
+
+    def start(self, piles: tuple[int, ...]) -> PilePosition:
+        return PilePosition(piles[0])
+
+    def left(self, position: tuple[int, ...]) -> tuple[int, ...]:
+        return (position[_PILE],)
+
     def room(self, position: tuple[int, ...]) -> int:
         """No larger move fits the pile."""
         pile, context = position
@@ -77,6 +89,8 @@ class MoveTable:
     def legal(self, position: tuple[int, ...]) -> tuple[int, ...]:
         allowed = self.allowed[position[_CONTEXT]]
         return allowed[: bisect_right(allowed, self.room(position))]
+
+    quick_legal = legal
 
     def after(self, position: tuple[int, ...], move: int) -> PilePosition:
         """Make a move, which must be legal."""

@@ -1,14 +1,15 @@
 """What players answer: a move, a choice of moves, or a fault."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.game.board import Board, Flags, Ints
+from arena.game.boards.arrays import Flags, Ints
+from arena.game.boards.board import Board
 from arena.game.endings import Ending
-from arena.game.rules import AnyPosition, AnyRules, Move, Rules
+from arena.game.model import Game, Move, Position
 from arena.text.problems import Problem, problem
 
 FAULT = 0
@@ -40,7 +41,7 @@ class NotPure(Exception):
 
 
 class Choice(NamedTuple):
-    moves: tuple[Move, ...]  # in a `ChoiceTable`, their numbers
+    moves: tuple[Move, ...]  # in a `ChoiceTable` and in `Answers`, their numbers
     advised: bool = True  # otherwise the bot had no advice, and these are the legal moves
 
 
@@ -146,19 +147,18 @@ class Answers:
         self.faults.update({int(questions[number]): fault for number, fault in others.faults.items()})
 
     def each(self) -> list[Choice | Fault]:
-        """With the numbers of moves."""
+        """The answer to each question, with moves given by their numbers."""
         return [
             self.table[number] if number > FAULT else self.faults[question]
             for question, number in enumerate(self.choices.tolist())
         ]
 
 
-def with_moves(answer: Choice | Fault, rules: AnyRules, position: AnyPosition) -> Choice | Fault:
+def with_moves(answer: Choice | Fault, rules: Game, position: Position) -> Choice | Fault:
     """An answer with the moves themselves in place of their numbers."""
-    if isinstance(answer, Fault) or isinstance(rules, Rules):
+    if isinstance(answer, Fault):
         return answer
-    legal = rules.legal(position)
-    return Choice(tuple(legal[place - 1] for place in answer.moves), answer.advised)
+    return Choice(rules.numbered_moves(position, cast("tuple[int, ...]", answer.moves)), answer.advised)
 
 
 def illegal(answer: object) -> Fault:

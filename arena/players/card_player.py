@@ -3,10 +3,10 @@
 import numpy as np
 
 from arena.errors import ArenaError
-from arena.game.board import Board, Ints
+from arena.game.boards.arrays import Ints
+from arena.game.boards.board import Board
 from arena.game.cards import Card
 from arena.game.endings import Ending
-from arena.game.rules import Rules
 from arena.players.answers import Answers, Choice, ChoiceTable, Fault, FaultError
 from arena.players.player import Player
 from arena.text.problems import problem
@@ -20,9 +20,9 @@ class CardPlayer(Player):
         self._card = card
 
     def begin(self, board: Board, seed: int) -> None:
-        rules = board.rules
+        game = board.rules.subtraction
         try:
-            self._strategy = self._card.under(rules) if isinstance(rules, Rules) else None
+            self._strategy = self._card.under(game) if game else None
         except ArenaError as error:
             raise FaultError(Fault(Ending.CRASH, problem("unfit_card", reason=error.text))) from None
         super().begin(board, seed)

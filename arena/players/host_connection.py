@@ -5,17 +5,17 @@ import marshal
 import re
 import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from arena.game.board import Board, Ints
+from arena.game.boards.arrays import Ints
+from arena.game.boards.board import Board
 from arena.game.endings import Ending
-from arena.game.piles import Piles
-from arena.game.rules import Rules
+from arena.game.model import Position
 from arena.players.answers import FAULT, Answers, Choice, Fault, FaultError, illegal
-from arena.players.host.replies import HEADER, NO_ADVICE
+from arena.players.host.replies import HEADER, NO_ADVICE, OFFSET, PROGRESS_BYTES
 from arena.players.host_script import host_script
 from arena.players.process import BotProcess, SandboxSettings
 from arena.sandbox.pipes import Log
@@ -47,15 +47,15 @@ class _Told:
 
     def __init__(self) -> None:
         self._flags = np.zeros(0, bool)
-        self._count = 0
+        self.positions: set[Position] = set()
 
-    def news(self, board: Board, codes: Ints) -> tuple[bool, dict[int, Piles]] | None:
+    def news(self, board: Board, codes: Ints) -> tuple[bool, dict[int, Position]] | None:
         """The arguments of `Host.learn`, if it has anything to learn. It can work out the codes of one pile."""
-        if isinstance(board.rules, Rules) or not len(codes):
+        if board.rules.takes_amounts or not len(codes):
             return None
-        forget_others = self._count > _MOST_TOLD
+        forget_others = len(self.positions) > _MOST_TOLD
         if forget_others:
-            self._flags, self._count = self._flags[:0], 0
+            self._flags, self.positions = self._flags[:0], set()
         if (largest := codes.max()) >= len(self._flags):
             self._flags = np.append(self._flags, np.zeros(2 * largest + 1 - len(self._flags), bool))
         new = codes[~self._flags.take(codes)]
@@ -63,7 +63,7 @@ class _Told:
             return None
         self._flags[new] = True
         positions = dict(zip(new.tolist(), board.decode(new), strict=True))
-        self._count += len(positions)
+        self.positions.update(positions.values())
         return forget_others, positions
 
 
@@ -74,7 +74,7 @@ class HostConnection:
         self.board: Board | None = None  # whose table the host has
         self._told = _Told()
         libraries = [*library_folders(), *([] if sandbox.confinement.enabled else [PACKAGE.parent])]
-        self._progress_file = self.process.lend("progress", bytes(8))
+        self._progress_file = self.process.lend("progress", bytes(PROGRESS_BYTES))
         self.process.launch([str(path) for path in (self._progress_file, *libraries)], log, script=host_script())
 
     def use(self, board: Board) -> None:
@@ -101,12 +101,27 @@ class HostConnection:
         except (ValueError, RecursionError):
             raise FaultError(GARBLED) from None
         numbers = bytes(reply[HEADER.size : extras_begin])
-        return Reply(numbers, extras if type(extras) is list else [], bool(drew), bool(copies_are_apart))
+        extras = extras if type(extras) is list else []
+        for extra in extras:
+            match extra:
+                case [str(), str(), str(), list(route)]:
+                    self._follow(route)
+        return Reply(numbers, extras, bool(drew), bool(copies_are_apart))
+
+    def _follow(self, route: list[Any]) -> None:
+        """The host says that the game failed at the end of this route. If legal play leads there, it fails here too."""
+        reachable: Container[Position] = ()
+        for step in route:
+            if self.board and type(step) is list and all(type(number) is int for number in step):
+                game, position = self.board.rules, tuple(step)
+                if position in reachable or position in self._told.positions:
+                    reachable = {game.after(position, move) for move in game.legal(position)}
 
     def progress(self) -> int:
         # Read, not mapped: a bot that shortens the file could otherwise crash the worker.
         with self._progress_file.open("rb", buffering=0) as file:
-            return int.from_bytes(file.read(8), sys.byteorder, signed=True)
+            counter = file.read(PROGRESS_BYTES)
+        return int.from_bytes(counter[:OFFSET], sys.byteorder, signed=True) + sum(counter[OFFSET:])
 
     def where_it_hangs(self) -> str:
         """The bot's own lines, as in a traceback. This ends the host. Windows cannot tell."""
@@ -114,7 +129,7 @@ class HostConnection:
             return ""
         self.process.end_by(signal.SIGUSR1)
         with self._progress_file.open("rb") as file:
-            stack = file.read(_LONGEST_STACK)[8:].decode("unicode_escape", errors="replace")
+            stack = file.read(_LONGEST_STACK)[PROGRESS_BYTES:].decode("unicode_escape", errors="replace")
         frames = re.findall(r'File "(.+)", line (\d{1,6}) in (.+)', stack)
         own_frames = [frame for frame in frames if frame[0] in self._files]
         lines = []
@@ -151,7 +166,7 @@ def read_answers(reply: Reply, board: Board, positions: Ints) -> Answers:
 
 def read_extra(extra: object, board: Board) -> Choice | Fault:
     match extra:
-        case [str(code), str(text), str(detail)] if code in faults.CRASHES or code in faults.BAD_ANSWERS:
+        case [str(code), str(text), str(detail), _] if code in faults.CRASHES or code in faults.BAD_ANSWERS:
             kind = Ending.CRASH if code in faults.CRASHES else Ending.ILLEGAL
             return Fault(kind, problem(code, text=text[:400]), detail[:4000])
         case list(numbers) if numbers and all(type(number) is int for number in numbers):

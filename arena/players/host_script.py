@@ -14,7 +14,7 @@ _HOST = "arena.players.host"
 _MODULES = (
     "arena.game.positions",
     "arena.game.piles",
-    *(f"{_HOST}.{name}" for name in ("state", "chance", "imports", "faults", "replies", "main")),
+    *(f"{_HOST}.{name}" for name in ("state", "chance", "imports", "faults", "entry", "replies", "main")),
 )
 _SCRIPT = """
 import marshal, sys

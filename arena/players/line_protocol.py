@@ -5,11 +5,12 @@ from itertools import chain
 
 import numpy as np
 
-from arena.game.board import Board, Ints
-from arena.game.piles import Piles
-from arena.game.piles_rules import PilesRules
-from arena.game.positions import OPENING, MoveTable, Position
-from arena.game.rules import SEATS, AnyRules, Rules
+from arena.game.boards.arrays import Ints
+from arena.game.boards.board import Board
+from arena.game.model import SEATS, Game, OnePileGame, Position
+from arena.game.notation import as_piles
+from arena.game.positions import OPENING, MoveTable
+from arena.game.presets import take_one
 
 WANTS_WHOLE_POSITION = b"arena: whole position"
 PLAYS_SEVERAL_PILES = b"arena: several piles"
@@ -21,16 +22,13 @@ _NO_LIMIT = -1
 _SEVERAL_PILES_FOLLOW = -1  # no line for one pile begins with it
 
 
-def opening_rules(rules: AnyRules) -> Rules:
+def opening_rules(rules: Game) -> OnePileGame:
     """Every program is first spoken to about one pile, since it has not yet said that it plays several."""
-    if isinstance(rules, Rules):
-        return rules
-    assert isinstance(rules, PilesRules)
-    return rules.one_pile or Rules((1,), misere=rules.misere)
+    return rules.pile_rules or take_one(rules.misere)
 
 
 @lru_cache(maxsize=16)
-def header(rules: Rules) -> bytes:
+def header(rules: OnePileGame) -> bytes:
     """Where the rules remember more than the last move, a row lists every move that may ever follow it."""
     allowed_after: dict[int | None, set[int]] = {last: set() for last in (None, *rules.moves)}
     for last, allowed in set(zip(rules.table.lasts, rules.table.allowed, strict=True)):
@@ -39,28 +37,28 @@ def header(rules: Rules) -> bytes:
     return b"".join([_line(len(rules.moves), int(rules.misere)), *rows])
 
 
-def trial_questions(rules: Rules) -> list[bytes]:
+def trial_questions(rules: OnePileGame) -> list[bytes]:
     """An opening with room for the largest move, and one with room for the smallest."""
     opening_moves = rules.table.allowed[OPENING]
     margin = 1 if rules.forbid_whole_pile else 0
     piles = (opening_moves[-1] + margin, opening_moves[0] + margin)
-    return [_about_one_pile(rules.table, Position(pile), whole_position=False) for pile in piles]
+    return [_about_one_pile(rules.table, rules.start(pile), whole_position=False) for pile in piles]
 
 
-def further_rules(rules: Rules) -> bytes:
-    """For a program that wants the whole position."""
+def further_rules(rules: OnePileGame) -> bytes:
+    """The three lines for a program that wants the whole position."""
     flags = (rules.forbid_own_repeat, rules.forbid_whole_pile, rules.overshoot)
     seats = [_line(len(rules.moves_of(seat)), *rules.moves_of(seat)) for seat in SEATS]
     return b"".join([_line(*map(int, flags)), *seats])
 
 
-def several_piles_follow(rules: AnyRules) -> bytes:
-    """The game's name is one word."""
-    return _line(_SEVERAL_PILES_FOLLOW, "_".join((rules.game or "-").split()))
+def several_piles_follow(rules: Game) -> bytes:
+    """The line that names the game, in one word."""
+    return _line(_SEVERAL_PILES_FOLLOW, "_".join((rules.name or "-").split()))
 
 
 class Questions(dict[int, bytes]):
-    """By the position's code."""
+    """The line for each position, by its code."""
 
     def __init__(self, board: Board, whole_position: bool) -> None:
         self._board = board
@@ -79,8 +77,8 @@ class Questions(dict[int, bytes]):
             self.clear()
             self._bytes = 0
         rules = self._board.rules
-        if isinstance(rules, Rules):
-            line = _about_one_pile(rules.table, rules.table.decode(code), self._whole_position)
+        if game := rules.subtraction:
+            line = _about_one_pile(game.table, game.table.decode(code), self._whole_position)
         else:
             [position] = self._board.decode(np.array([code]))
             line = _about_several_piles(rules, position, self._whole_position)
@@ -96,20 +94,20 @@ def questions_of(board: Board, whole_position: bool) -> Questions:
 
 def _about_one_pile(table: MoveTable, position: Position, whole_position: bool) -> bytes:
     legal = table.legal(position)
-    numbers = [position.pile, table.lasts[position.context] or 0, len(legal), *legal]
+    pile, context = position
+    numbers = [pile, table.lasts[context] or 0, len(legal), *legal]
     if whole_position:
         seat = table.seat(position)
         numbers += [table.own_last(position) or 0, SEATS.index(seat) + 1 if seat else 0, *_supply(table, position)]
     return _line(*numbers)
 
 
-def _about_several_piles(rules: AnyRules, position: Piles, whole_position: bool) -> bytes:
-    assert isinstance(rules, PilesRules)
-    piles, legal = rules.left(position), rules.legal(position)
-    lasts = [last or 0 for last in rules.last(position) or [None] * len(piles)]
+def _about_several_piles(rules: Game, position: Position, whole_position: bool) -> bytes:
+    piles, legal = rules.piles(position), list(map(as_piles, rules.legal(position)))
+    lasts = [last or 0 for last in rules.lasts(position) or [None] * len(piles)]
     numbers = [len(piles), *piles, *lasts, len(legal), *chain.from_iterable((len(move), *move) for move in legal)]
-    if whole_position and rules.one_pile:
-        table = rules.one_pile.table
+    if whole_position and rules.pile_rules:
+        table = rules.pile_rules.table
         numbers += chain.from_iterable(_supply(table, table.decode(code)) for code in position)
     return _line(*numbers)
 

@@ -5,9 +5,9 @@ import time
 
 import numpy as np
 
-from arena.game.arrays import distinct_in_order
-from arena.game.board import TABLE_POSITIONS, Board, Ints
-from arena.game.rules import AnyRules
+from arena.game.boards.arrays import TABLE_POSITIONS, Ints, distinct_in_order
+from arena.game.boards.board import Board
+from arena.game.model import Game
 from arena.players.answers import FAULT, UNASKED, Answers, ChoiceTable, Fault, FaultError, NotPure
 from arena.players.card_player import CardPlayer
 from arena.players.player import Player
@@ -69,7 +69,7 @@ class MemoisedPlayer(Player):
     def __init__(self, source: Player, source_seed: int) -> None:
         self._source = source
         self._source_seed = source_seed
-        self._memos: dict[AnyRules, _Memo] = {}
+        self._memos: dict[Game, _Memo] = {}
         self._source_board: Board | None = None  # the one for which the source is loaded
         self._checks_left = 0 if isinstance(source, CardPlayer) else _CHECKED_ANSWERS
         self._check_seconds = 0.0

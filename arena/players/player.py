@@ -6,8 +6,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from arena.game.board import Board, Ints
-from arena.game.rules import AnyPosition
+from arena.game.boards.arrays import Ints
+from arena.game.boards.board import Board
+from arena.game.model import Position
 from arena.players.answers import FAULT, UNASKED, Answers, Choice, Fault, with_moves
 
 # Each costs a restart, and up to the time limit. They are counted for each seat apart, because the order in which the
@@ -51,7 +52,7 @@ class Player(ABC):
             self._count_fatal_faults(answers, seats, cases)
         return answers
 
-    def choices(self, positions: Sequence[AnyPosition], games: Ints | None = None) -> list[Choice | Fault]:
+    def choices(self, positions: Sequence[Position], games: Ints | None = None) -> list[Choice | Fault]:
         """As `ask`, but with positions and moves as the rules give them. By default each position is a game."""
         codes = self.board.encode(positions)
         answers = self.ask(codes, codes if games is None else games).each()

@@ -6,7 +6,8 @@ from abc import abstractmethod
 import numpy as np
 
 from arena.entries.bot import Bot
-from arena.game.board import Board, Ints
+from arena.game.boards.arrays import Ints
+from arena.game.boards.board import Board
 from arena.game.endings import Ending
 from arena.players.answers import Answers, Fault, FaultError
 from arena.players.player import Player

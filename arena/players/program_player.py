@@ -8,9 +8,9 @@ import numpy as np
 
 from arena.entries.bot import Bot
 from arena.errors import ArenaError
-from arena.game.board import Ints
+from arena.game.boards.arrays import Ints
 from arena.game.endings import Ending
-from arena.game.rules import MOST_MOVES, AnyRules, Rules
+from arena.game.model import MOST_MOVES, Game
 from arena.players import line_protocol
 from arena.players.answers import Answers, Fault, FaultError
 from arena.players.process import BotProcess, SandboxSettings
@@ -34,7 +34,7 @@ class ProgramPlayer(ProcessPlayer):
 
     def __init__(self, bot: Bot, sandbox: SandboxSettings) -> None:
         super().__init__(bot, sandbox)
-        self._rules: AnyRules | None = None
+        self._rules: Game | None = None
         self._moves = array("q")  # the answers to the batch at hand, so far
         self._partial_line = b""
 
@@ -58,23 +58,23 @@ class ProgramPlayer(ProcessPlayer):
                 raise
             self._trials.reverse()  # perhaps only that one position is its weak spot
             self._start(self._trials[0])
-        self._grant_wishes()
+        self._send_rest_of_rules()
 
-    def _grant_wishes(self) -> None:
-        """Say the rest of the rules, as far as the program has asked for them."""
+    def _send_rest_of_rules(self) -> None:
+        """Send the further lines that the program has asked for."""
         assert self._process
-        whole_position = line_protocol.WANTS_WHOLE_POSITION in self._wishes
+        whole_position = line_protocol.WANTS_WHOLE_POSITION in self._requests
         if whole_position:
             self._process.pipes.send(line_protocol.further_rules(self._opening_rules))
-        if not isinstance(self.board.rules, Rules):
-            if line_protocol.PLAYS_SEVERAL_PILES not in self._wishes:
+        if not self.board.rules.takes_amounts:
+            if line_protocol.PLAYS_SEVERAL_PILES not in self._requests:
                 raise FaultError(Fault(Ending.CRASH, problem("only_one_pile")))
             self._process.pipes.send(line_protocol.several_piles_follow(self.board.rules))
         self._questions = line_protocol.questions_of(self.board, whole_position)  # type: ignore[arg-type]
 
     def _start(self, trial: bytes) -> None:
         process = self._launch()
-        self._wishes: set[bytes] = set()
+        self._requests: set[bytes] = set()
         process.pipes.send(line_protocol.header(self._opening_rules))
         process.expect(self._sandbox.limits.load_seconds, "slow_first_answer")
         try:
@@ -150,7 +150,7 @@ class ProgramPlayer(ProcessPlayer):
             elif _INTEGER.fullmatch(line):
                 self._moves.append(int(line) if 0 < int(line) < 2**62 else _NOT_A_MOVE)
             elif line.strip() in (line_protocol.WANTS_WHOLE_POSITION, line_protocol.PLAYS_SEVERAL_PILES):
-                self._wishes.add(line.strip())
+                self._requests.add(line.strip())
             else:
                 self._log.add(line + b"\n")
 

@@ -6,16 +6,19 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from arena.entries.bot import Bot
+from arena.errors import ArenaError
 from arena.files import local_path
-from arena.game.board import Board, Ints
+from arena.game.boards.arrays import Ints
+from arena.game.boards.board import Board
 from arena.game.endings import Ending
 from arena.game.hosted import SOLVER_FILES, table_data
-from arena.game.rules import AnyRules
+from arena.game.model import Game
 from arena.players.answers import Answers, Fault, FaultError, NotPure
 from arena.players.host import replies
 from arena.players.host_connection import GARBLED, HostConnection, Reply, read_answers, read_extra, unpacked
 from arena.players.process import SandboxSettings
 from arena.players.process_player import Interrupted, ProcessPlayer
+from arena.text.language import _
 from arena.text.problems import problem
 
 _DEFINES_A_BOT = re.compile(rb"\bchoose\b")
@@ -78,6 +81,7 @@ class PythonPlayer(ProcessPlayer):
             self.close()
             self.host = HostConnection(self._sandbox, self._bot.files, self._log)
             self._process = self.host.process
+            self._check_game_loads()
             reply = self._request_load()
         outcome = int(unpacked(reply.packed_numbers)[0]) if reply.size else None
         if outcome not in (replies.LOADED, replies.PURE, replies.REMEMBERS):
@@ -89,6 +93,18 @@ class PythonPlayer(ProcessPlayer):
         self.remembers = outcome == replies.REMEMBERS
         self.drew_at_load = reply.drew
         self.copies_are_apart = reply.copies_are_apart
+
+    def _check_game_loads(self) -> None:
+        """The host is new and has run none of the bot's code, so what it says of the game's file can be believed."""
+        if game := self.board.rules.name:
+            self.host.process.expect(self._sandbox.limits.load_seconds, "slow_load")
+            table = _marshalled_table(self.board.rules, needs_solver(self._bot))
+            if failures := self.host.request(("use", table)).extras:
+                self.close()
+                raise ArenaError(
+                    _("The game '{name}' does not load in a bot's process: {error}", name=game, error=failures[0][0])
+                )
+            self.host.use(self.board)
 
     def _request_load(self) -> Reply:
         host = self.host
@@ -141,5 +157,5 @@ def needs_solver(bot: Bot) -> bool:
 
 
 @lru_cache(maxsize=16)
-def _marshalled_table(rules: AnyRules, with_solution: bool) -> bytes:
+def _marshalled_table(rules: Game, with_solution: bool) -> bytes:
     return marshal.dumps(table_data(rules, with_solution))

@@ -15,7 +15,7 @@ from arena.players.answers import NotPure
 from arena.players.player import Player
 from arena.players.player_cache import KEPT_PLAYERS, PlayerCache, Unloadable
 from arena.players.process import Halted
-from arena.players.tile import TileBot, TileSide
+from arena.players.together import JointPlayer, JointSide, enter_together, may_play_together
 from arena.store.identity import referee_seed, side_seed
 from arena.store.records import BlockResult, pack_wins, unpack_wins
 from arena.tournament.exact import exact_result
@@ -111,10 +111,10 @@ class Matches:
         entered, copies = self._enter_together(blocks, seconds_left)
         playable = [block for block in blocks if all(name in entered for name in block.pair)]
 
-        def tile_side(side: int) -> TileSide:
-            return TileSide(self.board, [(entered[each.pair[side]], copies[each.key, side]) for each in playable])
+        def joint_side(side: int) -> JointSide:
+            return JointSide(self.board, [(entered[each.pair[side]], copies[each.key, side]) for each in playable])
 
-        sides = [tile_side(0), tile_side(1)]
+        sides = [joint_side(0), joint_side(1)]
         results = []
         if playable:
             referee = self._referee(playable)
@@ -123,9 +123,11 @@ class Matches:
 
         outputs: dict[str, str] = {}  # of the bots that played just as they would have alone
         for name, bot in entered.items():
-            output = self.player_cache.end_together(self.bots[name], bot)
+            output = bot.end_together()
             seconds_left[name] = bot.seconds_left
-            if output is not None:
+            if output is None:
+                self.player_cache.must_play_alone.add((self.bots[name].digest, self.board.rules))
+            else:
                 outputs[name] = output
 
         sound = {}
@@ -139,7 +141,7 @@ class Matches:
 
     def _enter_together(
         self, blocks: list[Block], seconds_left: dict[str, float]
-    ) -> tuple[dict[str, TileBot], dict[tuple[bytes, int], int]]:
+    ) -> tuple[dict[str, JointPlayer], dict[tuple[bytes, int], int]]:
         """The bots that can play together, by name; and by a block's key and a side, which copy of its bot plays."""
         seeds: dict[str, list[int]] = defaultdict(list)  # by bot, and then by copy
         copies = {}
@@ -150,7 +152,7 @@ class Matches:
         entered = {}
         # Those that are loaded come first, or the others would push them out of the cache.
         for name in sorted(seeds, key=lambda name: not self.player_cache.holds(self.bots[name])):
-            if bot := self.player_cache.enter_together(self.bots[name], self.board, seeds[name], seconds_left[name]):
+            if bot := enter_together(self.player_cache, self.bots[name], self.board, seeds[name], seconds_left[name]):
                 entered[name] = bot
         return entered, copies
 
@@ -175,7 +177,7 @@ class Matches:
 
     def _may_play_together(self, name: str) -> bool:
         is_sound = not (self.findings[name].falsely_pure or self.findings[name].always_fatal)
-        return is_sound and self.player_cache.may_play_together(self.bots[name], self.board.rules)
+        return is_sound and may_play_together(self.player_cache, self.bots[name], self.board.rules)
 
     def _referee(self, blocks: Sequence[Block]) -> Referee:
         rngs = [np.random.default_rng(referee_seed(block.seed)) for block in blocks]

@@ -23,7 +23,7 @@ SMALL_BLOCK_GAMES = 2_000
 
 
 class Side(Protocol):
-    """A `Player` for one block, or a `TileSide` for several."""
+    """A `Player` for one block, or a `JointSide` for several."""
 
     def ask(self, positions: Ints, games: Ints, games_a_seat: int) -> Answers: ...
 

@@ -1,15 +1,13 @@
 """What bots can know of a position, and what beginners are told."""
 
 import copy
+import marshal
 import random
 
 import pytest
 
 import arena
-from arena.config.lookup import find_rule_set
-from arena.game.positions import Position
 from arena.players.host.chance import Chance
-from arena.players.host.state import States
 
 from helpers import GREEDY, feedback, needs, problem, row, run, write
 
@@ -20,24 +18,49 @@ REMEMBERING = {
 }
 
 
-def opening(rules, pile):
-    table = find_rule_set(rules).rules.table
-    return States(arena.Rules(table), random.Random(0)).add(table.encode(Position(pile)))
-
-
-def test_a_state_is_still_five_fields():
-    state = opening("dice", 10).after(3)
-    pile, last, legal, _rng, rules = state
-    assert (pile, last, legal, rules.legal(pile, last)) == (7, 3, (1, 2, 5, 6), (1, 2, 5, 6))
-    assert (state.own_last, state.seat, state.supply) == (None, None, None)
-    assert state._replace(pile=2).after(2).pile == 0
+def test_a_state_is_a_plain_immutable_object():
+    state = arena.start("dice", 10).after(3)
+    assert (state.pile, state.last, state.legal, state.rules.legal(7, 3)) == (7, 3, (1, 2, 5, 6), (1, 2, 5, 6))
+    assert (state.piles, state.parts, state.own_last, state.seat, state.supply) == ((7,), (state,), None, None, None)
+    assert not isinstance(state, tuple)
+    with pytest.raises(AttributeError, match="cannot be changed"):
+        state.pile = 2
     with pytest.raises(ValueError, match="the legal moves are"):
         state.after(4)
 
 
+@pytest.mark.parametrize(("rules", "start"), [("dice", 9), ("dice", "5+6"), ("nim", "2+3"), ("chomp", "3+3")])
+def test_every_game_has_one_class_of_state_with_a_plain_key(rules, start):
+    state = arena.start(rules, start)
+    state = state.after(state.legal[-1])
+    assert type(state) is arena.State
+    assert marshal.loads(marshal.dumps(state.key)) == state.key  # marshal refuses any class but the built-in ones
+
+
+def test_legal_moves_are_listed_only_when_they_are_read():
+    state = arena.start("nim", 3).rules.start(10**6)
+    assert state.piles == (10**6,)
+    with pytest.raises(Exception, match="limit of 10,000 moves"):
+        len(state.legal)
+
+
+FAILS_AT_3 = "def moves(piles):\n    [pile] = piles\n    1 / (pile - 3)\n    return [(pile - 1,)] * bool(pile)"
+
+
+def test_a_fault_that_a_search_finds_in_the_game_is_the_games_error():
+    write({"game.py": FAILS_AT_3, "bot.py": "def choose(s):\n    while s.legal:\n        s = s.after(s.legal[0])"})
+    with pytest.raises(arena.ArenaError, match=r"game\.py, line 3"):
+        run(["bot.py", "random"], rules={"own": {"use": "game.py", "solve": False}}, starts=900)
+
+
+def test_a_bot_cannot_stop_a_run_with_a_position_that_no_game_reaches():
+    write({"game.py": FAILS_AT_3, "bot.py": "def choose(s):\n    return s.rules.start(4).after((3,)).legal"})
+    assert row(run(["bot.py", "random"], rules={"own": {"use": "game.py"}}, starts=2), "bot")["forfeits"] > 0
+
+
 def test_a_state_shows_what_the_rules_remember():
     rules = {"moves": {"first": [1, 2, 3], "second": [2, 3]}, "supply": {1: 1, 2: 4}, "forbid": "own_repeat"}
-    state = opening(rules, 20).after(1).after(2)
+    state = arena.start(rules, 20).after(1).after(2)
     assert (state.own_last, state.seat, state.supply, state.legal) == (1, "first", {1: 0, 2: 3}, (2, 3))
     assert copy.deepcopy(state).key == state.key
     with pytest.raises(TypeError, match=r"state\.after"):
@@ -45,9 +68,9 @@ def test_a_state_shows_what_the_rules_remember():
 
 
 def test_states_are_equal_only_in_equal_positions():
-    start = opening("thirty-one", 31)
+    start = arena.start("thirty-one", 31)
     one, other = start.after(1).after(3).after(5), start.after(2).after(2).after(5)
-    assert tuple(one) == tuple(other)
+    assert (one.pile, one.last, one.legal) == (other.pile, other.last, other.legal)
     assert len({one, other, start.after(3).after(1).after(5)}) == len({one.key, other.key}) == 2
 
 

@@ -18,26 +18,34 @@ class NoChance(random.Random):
     getrandbits = random
 
 
+class Drawn:
+    """The place of the item that `choice` returned last, with any generator."""
+
+    __slots__ = ("place",)
+
+    def __init__(self) -> None:
+        self.place = 0
+
+
 class _Generator(random.Random):
     """Any other generator that is given this one's `__dict__` draws from this one."""
 
-    def __init__(self) -> None:
+    def __init__(self, drawn: Drawn) -> None:
         super().__init__(0)
         self.methods = {name: getattr(self, name) for name in _BASIC_METHODS}
-        self.methods["choice"] = _quick_choice(self.getrandbits)
+        self.methods["choice"] = _quick_choice(self.getrandbits, drawn)
         vars(self).update(self.methods)
 
 
-def _quick_choice(getrandbits: Callable[[int], int]) -> Callable[[Sequence[Any]], Any]:
+def _quick_choice(getrandbits: Callable[[int], int], drawn: Drawn) -> Callable[[Sequence[Any]], Any]:
     """The usual way to guess a move. It draws just as `random.choice` does, in fewer calls."""
 
     def choice(seq: Sequence[Any]) -> Any:
         size = len(seq)
-        if not size:
-            raise IndexError("Cannot choose from an empty sequence")
-        bits = size.bit_length()
-        while (place := getrandbits(bits)) >= size:
-            pass
+        while (place := getrandbits(size.bit_length())) >= size:
+            if not size:
+                raise IndexError("Cannot choose from an empty sequence")
+        drawn.place = place
         return seq[place]
 
     return choice
@@ -48,6 +56,7 @@ class Chance:
 
     def __init__(self) -> None:
         self.rng = random.Random(0)  # an ordinary bot's `state.rng`
+        self.drawn = Drawn()
         self._module_rng = vars(random)["_inst"]
         self._copies: list[tuple[_Generator, _Generator]] = []
         self._numpy: Any = None
@@ -58,9 +67,9 @@ class Chance:
         self._shared.methods["seed"] = self._noting("random", self._shared.seed)
 
     def switch_to(self, copy: int) -> None:
-        """This is far quicker than saving and restoring two generators' states."""
+        """Swap in this copy's generators, which is far quicker than saving and restoring their states."""
         while len(self._copies) <= copy:
-            self._copies.append((_Generator(), _Generator()))
+            self._copies.append((_Generator(self.drawn), _Generator(self.drawn)))
         self._own, self._shared = self._copies[copy]
         self.rng.__dict__ = self._own.__dict__
         self._module_rng.__dict__ = self._shared.__dict__
@@ -90,7 +99,7 @@ class Chance:
         self._seeded_by_bot.clear()
 
     def was_drawn(self) -> bool:
-        """Since `watch`, from a global generator? Not if the bot gave that a seed of its own, which is repeatable."""
+        """Has the bot drawn from a global generator since `watch`? One that it seeded itself does not count."""
         now = self._global_states()
         return any(now[name] != self._as_seeded[name] for name in now if name not in self._seeded_by_bot)
 

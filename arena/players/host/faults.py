@@ -6,6 +6,7 @@ from types import FrameType, FunctionType, ModuleType
 from typing import NamedTuple
 
 from arena.players.host.imports import Imports
+from arena.players.host.state import GameFailed, Position, State
 
 _KEPT_FRAMES = 12
 _PROCESS_MODULES = ("multiprocessing", "subprocess")
@@ -15,6 +16,7 @@ class HostFault(NamedTuple):
     code: str
     text: str = ""
     detail: str = ""
+    route: tuple[Position, ...] = ()  # to a position in which the game's own file failed
 
 
 class NotABot(Exception):
@@ -49,15 +51,13 @@ def check_call(function: Callable[..., object], shape: str, count: int, params: 
         """Some built-ins have no signature to check."""
 
 
-def of_non_move(answer: object) -> HostFault:
+def of_non_move(answer: object, state: State) -> HostFault:
     if answer is None:
         return HostFault("answered_none")
+    if state.pile is None:
+        return HostFault("not_piles", shown(answer))
     is_number_as_text = isinstance(answer, str) and answer.strip().isdigit()
     return HostFault("answered_text" if is_number_as_text else "not_a_move", shown(answer))
-
-
-def of_non_piles(answer: object) -> HostFault:
-    return HostFault("answered_none") if answer is None else HostFault("not_piles", shown(answer))
 
 
 def shown(value: object, show: Callable[[object], str] = repr, length: int = 80) -> str:
@@ -84,21 +84,22 @@ class Crashes:
         if isinstance(error, SyntaxError):
             detail = "".join(traceback.format_exception_only(error))[:2000]
         elif own:
-            route = tuple((frame.f_code, line) for frame, line in own)
-            if route not in self._traces:
-                self._traces[route] = "".join(traceback.StackSummary.extract(iter(own)).format())[-3000:]
-            detail = f"Traceback (most recent call last):\n{self._traces[route]}{summary}"
+            lines = tuple((frame.f_code, line) for frame, line in own)
+            if lines not in self._traces:
+                self._traces[lines] = "".join(traceback.StackSummary.extract(iter(own)).format())[-3000:]
+            detail = f"Traceback (most recent call last):\n{self._traces[lines]}{summary}"
         else:
             detail = ""
         code = _code_of(error, modules)
         if code == "raised" and has_several_piles and _assumes_one_pile(error, [frame for frame, _line in own]):
             code = "for_one_pile"
         folder = self._imports.folder + os.sep
-        return HostFault(code, summary.replace(folder, ""), detail.replace(folder, ""))
+        route = error.route if isinstance(error, GameFailed) else ()
+        return HostFault(code, summary.replace(folder, ""), detail.replace(folder, ""), route)
 
 
 def _assumes_one_pile(error: BaseException, frames: list[FrameType]) -> bool:
-    """Its code never asks for the piles, and either asks for the one pile or has taken a position for a number."""
+    """Does the bot never read the piles, and either read the one pile or take a position for a number?"""
     import linecache
     import re
 

@@ -14,18 +14,20 @@ import sys
 import time
 from _thread import _count as thread_count
 from collections.abc import Callable, Sequence
-from functools import partial
-from types import FunctionType, ModuleType
+from types import ModuleType
 from typing import Any
 
-from arena.game.piles import Piles, PilesTable, table_from_data
+from arena.game.piles import table_from_data
 from arena.players.host.chance import Chance, NoChance
-from arena.players.host.faults import Crashes, HostFault, NotABot, check_call, no_bot_in
+from arena.players.host.entry import Entry
+from arena.players.host.faults import Crashes, HostFault, NotABot
 from arena.players.host.imports import Imports
 from arena.players.host.replies import (
     LOADED,
+    OFFSET,
     OUT_OF_MEMORY,
     PREPARING,
+    PROGRESS_BYTES,
     PURE,
     REMEMBERS,
     STALE,
@@ -33,10 +35,12 @@ from arena.players.host.replies import (
     UNPREPARED,
     Replies,
 )
-from arena.players.host.state import Rules, State, States
+from arena.players.host.state import Position, State, States
 
 _KEPT_OUTPUT = 8_192
 _SLOW_LOAD_SECONDS = 0.005
+_BYTE_VALUES = 256
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000  # at Python's 700, a search spends a tenth of its time on collecting
 
 
 class _Output(io.RawIOBase):
@@ -59,69 +63,47 @@ class _Output(io.RawIOBase):
         """The next block needs it open."""
 
 
-class _Bot:
-    """An entry that has been run: its function, or its class with an instance for each game."""
-
-    def __init__(self, module: ModuleType, params: dict[str, object]) -> None:
-        function, bot_class = vars(module).get("choose"), vars(module).get("Bot")
-        self._instances: dict[int, Any] = {}
-        self.remembers = not callable(function)
-        if callable(function):
-            check_call(function, "choose(state)", 1, params)
-        elif isinstance(bot_class, type) and hasattr(bot_class, "choose"):
-            check_call(bot_class, "Bot()", 0, params)
-            if isinstance(method := vars(bot_class).get("choose"), FunctionType):
-                check_call(method, "choose(self, state)", 2, {})
-            function = bot_class
-        else:
-            raise no_bot_in(module)
-        self._call: Callable[..., Any] = partial(function, **params) if params else function
-        self.pure = vars(module).get("pure") is True and not self.remembers
-
-    def chooser(self, games: Sequence[int], all_games: bool) -> Callable[[State], object]:
-        """To be called once for each of these games, in order."""
-        if not self.remembers:
-            return self._call
-        if all_games:
-            self._instances = {game: self._instances[game] for game in games if game in self._instances}
-        instances, upcoming = self._instances, iter(games)
-
-        def choose(state: State) -> object:
-            game = next(upcoming)
-            if game not in instances:
-                instances[game] = self._call()
-            return instances[game].choose(state)
-
-        return choose
-
-
 class Host:
-    """It holds a copy of the entry for each block that is being played, with its own modules and generators."""
+    """Holds a copy of the entry for each block that is being played, with its own modules and generators."""
 
-    def __init__(self, folder: str, progress: "memoryview[int]") -> None:
+    def __init__(self, folder: str, progress: mmap.mmap) -> None:
         self._progress = progress
+        self._counter = memoryview(progress)[:OFFSET].cast("q")
+        self._told: dict[int, Position] = {}  # by code, for several piles. One pile's codes can be worked out
         self._output = _Output()
         self._chance = Chance()
         self._no_chance = NoChance(0)
         self._imports = Imports(folder, self._chance.adopt_numpy)
         self._crashes = Crashes(self._imports)
         self._replies = Replies()
-        self._bots: list[_Bot] = []  # by copy
+        self._bots: list[Entry] = []  # by copy
         self._current = 0
         self._put_aside: dict[int, dict[str, ModuleType]] = {}  # the modules of the other copies
         self._allows_copies = True
         sys.meta_path.insert(2, self._imports)
 
-    def learn(self, forget_others: bool, positions: dict[int, Piles]) -> None:
-        self._states.learn(forget_others, positions)
+    def learn(self, forget_others: bool, positions: dict[int, Position]) -> None:
+        """Note which positions the worker's codes stand for."""
+        if forget_others:
+            self._told.clear()
+        self._told.update(positions)
 
     def serve(self, request: str, arguments: list[Any]) -> bytes:
         numbers = getattr(self, request)(*arguments)
-        self._progress[0] = 0
+        self._count_from(0)
         is_watched = len(self._bots) == 1 and (request == "load" or self._bots[0].pure)
         # A library or a thread may hold state, or a generator, that the copies would share.
         are_apart = self._allows_copies and not (self._imports.has_libraries or thread_count())
         return self._replies.pack(numbers, is_watched and self._chance.was_drawn(), are_apart)
+
+    def use(self, table: bytes) -> Sequence[int]:
+        """Take up a game. The reply is empty unless the game's file fails to load."""
+        try:
+            self._states = States(table_from_data(marshal.loads(table)), self._chance.rng)
+        except ValueError as error:
+            return [self._replies.number_of_extra((str(error),))]
+        self._amounts = frozenset(self._states.amounts.moves if self._states.amounts else ())
+        return []
 
     def load(self, main: str, params: dict[str, object], table: bytes | None, seeds: list[int]) -> Sequence[int]:
         """Run the entry afresh for each seed, so that a block owes nothing to another. `table` comes when it is new."""
@@ -130,10 +112,8 @@ class Host:
             return [STALE]
         self._output.room = _KEPT_OUTPUT
         sys.stdout = sys.stderr = io.TextIOWrapper(self._output, "utf-8", "backslashreplace", write_through=True)
-        if table:
-            self._states = States(Rules(table_from_data(marshal.loads(table))), self._chance.rng)
-            self._moves = frozenset(self._states.rules.moves)
-            self._has_several_piles = isinstance(self._states.rules.table, PilesTable)
+        if table and self.use(table):
+            return [STALE]  # a new host shows whether the game or the bot is to blame
         for copy, seed in enumerate(seeds):
             began = time.process_time()
             self._switch_to(copy)
@@ -164,62 +144,57 @@ class Host:
         # Codes past 64 bits come as a list.
         codes = positions if isinstance(positions, list) else memoryview(positions).cast("q").tolist()
         numbers = memoryview(games).cast("q")
-        ask_each = self._ask_among_piles if self._has_several_piles else self._ask_at_one_pile
         answers: list[int] = []
         for copy, count in copies:
-            begin = self._progress[0] = len(answers)
+            begin, end = len(answers), len(answers) + count
             self._switch_to(copy)
             self._replies.begin_batch()
-            choose = self._bots[copy].chooser(numbers[begin : begin + count], all_games)
-            ask_each(choose, codes[begin : begin + count], answers)
+            choose = self._bots[copy].chooser(numbers[begin:end], all_games)
+            for first in range(begin, end, _BYTE_VALUES):
+                self._count_from(first)
+                self._ask_each(choose, codes[first : min(first + _BYTE_VALUES, end)], answers)
         return answers
 
-    # These two are the hottest loops, so each calls only the bot if it can.
-
-    def _ask_at_one_pile(self, choose: Callable[[State], Any], codes: list[int], answers: list[int]) -> None:
-        states, moves, progress = self._states.by_code, self._moves, self._progress
-        is_alone = len(self._bots) == 1  # among several copies, a fault is never traced to its question
-        for code in codes:
-            if is_alone:
-                progress[0] = len(answers)
+    def _ask_each(self, choose: Callable[[State], Any], codes: list[int], answers: list[int]) -> None:
+        """This is the hottest loop, so for the usual answers it calls nothing but the bot."""
+        states, amounts, progress, drawn = self._states.by_code, self._amounts, self._progress, self._chance.drawn
+        for progress[OFFSET], code in enumerate(codes):
             try:
                 state = states[code]
             except KeyError:
-                state = self._states.add(code)
+                state = self._state_of(code)
             try:
                 answer = choose(state)
-                if type(answer) is not int or answer not in moves:
-                    answer = self._replies.number_of_amounts(answer, state)
+                if type(answer) is int and answer in amounts:
+                    answers.append(answer)
+                elif drawn.place < len(legal := state.legal) and legal[drawn.place] is answer:
+                    answers.append(drawn.place + 1)  # which spares looking for the move
+                else:
+                    answers.append(self._replies.number_of(answer, state))
             except BaseException as error:
-                answer = self._crash(error)
-            answers.append(answer)
+                answers.append(self._crash(error))
 
-    def _ask_among_piles(self, choose: Callable[[State], Any], codes: list[int], answers: list[int]) -> None:
-        questions, progress = self._states.questions, self._progress
-        for progress[0], code in enumerate(codes, len(answers)):
-            state, legal, places = questions[code] or self._states.add_question(code)
-            try:
-                answer = choose(state)
-                try:
-                    place = places[answer]
-                except (KeyError, TypeError):
-                    place = 0
-                if legal[place - 1] is not answer:  # a tuple of the bot's own making has its items checked
-                    place = self._replies.number_of_piles(answer, state)
-            except BaseException as error:
-                place = self._crash(error)
-            answers.append(place)
+    def _state_of(self, code: int) -> State:
+        states = self._states
+        state = states.by_code[code] = states.at(states.amounts.decode(code) if states.amounts else self._told[code])
+        return state
+
+    def _count_from(self, question: int) -> None:
+        self._progress[OFFSET] = 0
+        self._counter[0] = question
 
     def _run_entry(self, main: str, params: dict[str, object]) -> list[int] | None:
         """Add a copy, or return the reply that says why not."""
         failure = UNFIT
         try:
             module = self._imports.run_main(main)
-            bot = _Bot(module, params)
-            self._states.use(self._no_chance if bot.pure else self._chance.rng)
+            bot = Entry(module, params)
+            rng = self._no_chance if bot.pure else self._chance.rng
+            if rng is not self._states.rng:
+                self._states = States(self._states.table, rng)
             if hasattr(module, "prepare"):
                 failure = UNPREPARED
-                self._progress[0] = PREPARING
+                self._count_from(PREPARING)
                 module.prepare(self._states.rules)
         except NotABot as error:
             return [UNFIT, self._replies.number_of_fault(error.fault)]
@@ -250,7 +225,7 @@ class Host:
             os._exit(OUT_OF_MEMORY)
         if self._replies.is_full():
             return self._replies.number_of_fault(HostFault("many_crashes"))
-        return self._replies.number_of_fault(self._crashes.describe(error, self._has_several_piles))
+        return self._replies.number_of_fault(self._crashes.describe(error, has_several_piles=not self._amounts))
 
 
 def main() -> None:
@@ -259,7 +234,7 @@ def main() -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     shared = os.open(progress_file, os.O_RDWR | os.O_APPEND)
-    progress = memoryview(mmap.mmap(shared, 8)).cast("q")
+    progress = mmap.mmap(shared, PROGRESS_BYTES)
     if sys.platform != "win32":
         from _signal import SIGUSR1  # type: ignore[import-not-found]  # `signal` is slow to import
 
@@ -270,6 +245,7 @@ def main() -> None:
     vars(builtins).update(exit=sys.exit, quit=sys.exit)
     host = Host(folder, progress)
     gc.freeze()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     while size := int.from_bytes(requests.read(4), "little"):
         news, request, *arguments = marshal.loads(requests.read(size))
         if news:

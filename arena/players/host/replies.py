@@ -5,16 +5,20 @@ JSON list of extras. The number -1 stands for the first extra, -2 for the next.
 """
 
 import struct
+from bisect import bisect_left
 from collections.abc import Sequence
 from operator import index
 from typing import Any
 
-from arena.players.host.faults import HostFault, of_non_move, of_non_piles, shown
-from arena.players.host.state import PilesState, State
+from arena.players.host.faults import HostFault, of_non_move, shown
+from arena.players.host.state import State
 
 HEADER = struct.Struct("iiii")
 LOADED, PURE, REMEMBERS, UNFIT, UNPREPARED, STALE = range(6)  # the outcomes of `load`
-PREPARING = -1  # in the progress counter, which otherwise holds the number of the question at hand
+# The progress file holds the number of the question at hand, as 8 bytes and a further byte that is added to them.
+# One byte is quicker to write.
+OFFSET, PROGRESS_BYTES = 8, 9
+PREPARING = -1  # in place of a question's number
 OUT_OF_MEMORY = 77  # an exit status
 NO_ADVICE = 0  # leads a list of moves that the referee, not the bot, came up with
 
@@ -37,43 +41,35 @@ class Replies:
         """Have so many faults been described that the rest are only counted?"""
         return self._faults > _DESCRIBED_FAULTS
 
-    def number_of_amounts(self, answer: object, state: State) -> int:
-        """For one pile, where a move is its own number."""
-        if answer is state.legal:
-            return self.number_of_extra(state.legal)
-        items: Any = answer if isinstance(answer, _COLLECTIONS) else [answer]
+    def number_of(self, answer: Any, state: State) -> int:
+        """An amount is its own number. With several piles, a move's number is its place in `legal`, from 1."""
+        legal, is_amount = state.legal, state.pile is not None
+        numbers = legal if is_amount else range(1, len(legal) + 1)
+        if answer is legal:
+            return self._number_of_choice(numbers, numbers)
+        if type(answer) is tuple and not is_amount and (place := _place_of_member(answer, legal)):
+            return place
+        items = answer if isinstance(answer, _COLLECTIONS) else [answer]
         plain = tuple(items) if _ONLY_INT.issuperset(map(type, items)) else ()
         if plain in self._lists:
             return self._lists[plain]  # legal once is enough here, since the worker checks every move again
         try:
-            moves = sorted({_as_move(item) for item in items})
+            moves = set(map(_as_amount, items)) if is_amount else _as_positions(answer)
         except TypeError:
-            return self.number_of_fault(of_non_move(answer))
-        if not set(moves).issubset(state.legal):
-            return self.number_of_fault(HostFault("illegal", shown(answer)))
-        number = self._number_of_choice(moves, state.legal)
-        if plain:
+            return self.number_of_fault(of_non_move(answer, state))
+        chosen = []
+        for move in sorted(moves):
+            place = bisect_left(legal, move)
+            if place == len(legal) or legal[place] != move:
+                return self.number_of_fault(HostFault("illegal" if is_amount else "illegal_piles", shown(answer)))
+            chosen.append(numbers[place])
+        number = self._number_of_choice(chosen, numbers)
+        if plain and is_amount:
             self._lists[plain] = number
         return number
 
-    def number_of_piles(self, answer: object, state: PilesState) -> int:
-        """For several piles, where a move's number is its place among the legal moves."""
-        legal = range(1, len(state.legal) + 1)
-        if answer is state.legal:
-            return self._number_of_choice(legal, legal)
-        if not isinstance(answer, _COLLECTIONS):
-            return self.number_of_fault(of_non_piles(answer))
-        is_one_move = bool(answer) and not any(isinstance(item, _COLLECTIONS) for item in answer)
-        try:
-            places = {state._place_of(_as_piles(move)) for move in ([answer] if is_one_move else answer)}
-        except TypeError:
-            return self.number_of_fault(of_non_piles(answer))
-        if 0 in places:
-            return self.number_of_fault(HostFault("illegal_piles", shown(answer)))
-        return self._number_of_choice(sorted(places), legal)
-
     def _number_of_choice(self, moves: Sequence[int], legal: Sequence[int]) -> int:
-        """Both are the numbers of moves, ascending."""
+        """Both arguments are the numbers of moves, ascending."""
         if not moves:
             return self.number_of_extra((NO_ADVICE, *legal))
         return moves[0] if len(moves) == 1 else self.number_of_extra(tuple(moves))
@@ -99,13 +95,30 @@ class Replies:
         return header + struct.Struct(f"{len(numbers)}i").pack(*numbers) + extras
 
 
-def _as_move(item: Any) -> int:
+def _place_of_member(move: tuple[Any, ...], legal: tuple[Any, ...]) -> int:
+    """The place from 1 of a move that the bot took from `legal`, and so needs no checks. Otherwise 0."""
+    try:
+        place = bisect_left(legal, move)
+    except (TypeError, ValueError):
+        return 0
+    return place + 1 if place < len(legal) and legal[place] is move else 0
+
+
+def _as_amount(item: Any) -> int:
     if type(item) is bool:
         raise TypeError
     return index(item)
 
 
+def _as_positions(answer: Any) -> set[Any]:
+    """A collection of numbers is one position, and any other is a choice of positions."""
+    if not isinstance(answer, _COLLECTIONS):
+        raise TypeError
+    is_one_position = answer and not any(isinstance(item, _COLLECTIONS) for item in answer)
+    return set(map(_as_piles, [answer] if is_one_position else answer))
+
+
 def _as_piles(move: Any) -> tuple[int, ...]:
     if not isinstance(move, tuple | list):
         raise TypeError
-    return tuple(move if _ONLY_INT.issuperset(map(type, move)) else map(_as_move, move))
+    return tuple(move if _ONLY_INT.issuperset(map(type, move)) else map(_as_amount, move))

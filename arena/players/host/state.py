@@ -1,267 +1,250 @@
 """What a Python bot is asked with."""
 
 import random
-from bisect import bisect_left
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Callable, Sequence
 from operator import index
-from typing import Any, NamedTuple
+from typing import Any, Generic, TypeVar
 
 from arena.game.piles import Piles, PilesTable, SideBySide
-from arena.game.positions import MoveTable, Position, Seat
+from arena.game.positions import MoveTable, Seat
 
-_KEPT_STATES = 100_000
-_KEPT_BYTES = 32_000_000  # of states with several piles, whose sizes differ widely
+Position = tuple[int, ...]
+Route = tuple[Position, "Route | None"]  # a position, and the route to the one before it
+Value = TypeVar("Value")
+
+_KEPT_BYTES = 32_000_000
+_BYTES_OF_A_STATE = 500
+_BYTES_OF_A_MOVE = 150  # without its piles
+
+_set = object.__setattr__
 
 
-class Rules:
+class GameFailed(ValueError):
+    """A game's file failed while it listed the moves at the end of this route."""
+
+    def __init__(self, message: str, route: Route | None) -> None:
+        super().__init__(message)
+        positions = []
+        while route:
+            position, route = route
+            positions.append(position)
+        self.route = tuple(reversed(positions))
+
+
+class _kept(Generic[Value]):
+    """As `functools.cached_property`, which takes a lock and makes every other attribute slower to read."""
+
+    def __init__(self, compute: Callable[[Any], Value]) -> None:
+        self._compute = compute
+        self._name = compute.__name__
+        self.__doc__ = compute.__doc__
+
+    def __get__(self, instance: object, owner: type | None = None) -> Value:
+        if instance is None:
+            return self  # type: ignore[return-value]
+        value = self._compute(instance)
+        _set(instance, self._name, value)
+        return value
+
+
+class _Immutable:
+    def __setattr__(self, name: str, value: object = None) -> None:
+        raise AttributeError(f"the {type(self).__name__.lower()} cannot be changed")
+
+    __delattr__ = __setattr__
+
+    def __deepcopy__(self, memo: object) -> object:
+        return self
+
+
+class Rules(_Immutable):
     """What a bot sees as `state.rules`. Side by side, they are the rules of each pile."""
 
-    __slots__ = ("_contexts", "_one_pile", "_states", "game", "misere", "moves", "table")
     game: str | None
     moves: tuple[int, ...]  # empty in a game that has a name
     misere: bool
     table: MoveTable | PilesTable  # for the bundled solver
-    _one_pile: MoveTable  # None in a game that has a name
-    _contexts: dict[int | None, int]  # by the last move, if the rules remember nothing else
     _states: "States"
 
-    def __init__(self, table: MoveTable | PilesTable) -> None:
-        if not isinstance(table, MoveTable | PilesTable):
+    def __init__(self, states: "States") -> None:
+        if not isinstance(states, States):
             raise TypeError("Rules is only the type of state.rules. To get a state, call arena.start('dice', 20)")
-        game, one_pile = (table.game, table.one_pile) if isinstance(table, PilesTable) else (None, table)
-        lasts = one_pile.lasts if one_pile and one_pile.remembers_only_last else ()
-        object.__setattr__(self, "game", game)
-        object.__setattr__(self, "moves", one_pile.moves if one_pile else ())
-        object.__setattr__(self, "misere", table.misere)
-        object.__setattr__(self, "table", table)
-        object.__setattr__(self, "_one_pile", one_pile)
-        object.__setattr__(self, "_contexts", {last: context for context, last in enumerate(lasts)})
+        table = states.table
+        _set(self, "game", table.game)
+        _set(self, "moves", table.one_pile.moves if table.one_pile else ())
+        _set(self, "misere", table.misere)
+        _set(self, "table", table)
+        _set(self, "_states", states)
 
     def start(self, start: int | Sequence[int]) -> "State":
         """The state before the first move, from one pile or from several."""
         piles = tuple(map(index, start)) if isinstance(start, tuple | list) else (index(start),)  # type: ignore[arg-type]
         if not piles or min(piles) < 0:
             raise ValueError(f"rules.start({start!r}): a start is one or more piles, none of them below 0")
-        states = self._states
-        if len(piles) == 1 and self._one_pile:
-            return _state_at(Position(piles[0]), states.rng, self)
-        return states.among_piles(states.piles_table.start(piles))
+        states = self._states.of_one_pile if len(piles) == 1 else self._states.of_several_piles
+        return states.at(states.table.start(piles))
 
     def legal(self, pile: int, last: int | None = None) -> tuple[int, ...]:
-        if not self._contexts:
+        """The legal moves in any position of one pile, if the rules remember nothing but the last move."""
+        table, contexts = self._contexts
+        context = contexts[last or None]
+        return table.allowed[context] if pile > self.moves[-1] else table.legal((pile, context))
+
+    @_kept
+    def _contexts(self) -> tuple[MoveTable, dict[int | None, int]]:
+        """The table of one pile, and its contexts by the last move."""
+        table = self.table.one_pile
+        if not table or not table.remembers_only_last:
             reason = f"{self.game} has no amounts" if self.game else "these rules remember more than the last move"
             raise TypeError(f"{reason}, so rules.legal(pile, last) cannot be right: use state.after(move).legal")
-        context = self._contexts[last or None]
-        if pile > self.moves[-1]:
-            return self._one_pile.allowed[context]  # bots fill large tables with this, so it makes no Position
-        return self._one_pile.legal(Position(pile, context))
-
-    def __setattr__(self, name: str, value: object) -> None:
-        raise AttributeError("the rules cannot be changed")
-
-    def __deepcopy__(self, memo: object) -> "Rules":
-        return self
+        return table, {last: context for context, last in enumerate(table.lasts)}
 
     def __repr__(self) -> str:
         shown = f"game={self.game!r}" if self.game else f"moves={self.moves}"
         return f"Rules({shown}, misere={self.misere})"
 
 
-class _Fields(NamedTuple):
-    # With several piles the first two are None, and a move is a tuple. Bots for one pile need not test for that.
-    pile: int
-    last: int | None
-    legal: tuple[Any, ...]
+class State(_Immutable):
+    """A position, as the player to move sees it. With several piles, a move is the piles that it leaves."""
+
     rng: random.Random
-    rules: Rules
+    key: tuple[Any, ...]  # the position as plain tuples and integers, to keep in a set, a dict or a file
+    _states: "States"
+    _route: Route
+    _distinct: set[object]  # the legal moves, once they have been listed
 
+    @_kept
+    def legal(self) -> tuple[Any, ...]:
+        """The legal moves, ascending."""
+        states, position = self._states, self._route[0]
+        try:
+            moves = states.table.quick_legal(position)
+        except ValueError as error:
+            raise GameFailed(str(error), self._route) from error
+        states.size += len(moves) * (_BYTES_OF_A_MOVE + 8 * len(position))
+        distinct = set(moves)
+        _set(self, "_distinct", distinct)
+        return moves if len(distinct) == len(moves) else tuple(sorted(distinct))
 
-class State(_Fields):
-    """A position, as the player to move sees it. Bots unpack the five fields, so all else is an attribute."""
-
-    _context: int
+    def after(self, move: Any) -> "State":
+        """The opponent's state after this move. Its `legal` is empty if the game is then over."""
+        if type(move) is list:
+            move = tuple(move)
+        states, route = self._states, self._route
+        if not (self.legal and move in self._distinct):
+            if states.amounts:
+                raise ValueError(f"state.after({move!r}): the legal moves are {self.legal}")
+            raise ValueError(f"state.after({move!r}): a move is one of the positions in state.legal")
+        position = states.table.after(route[0], move)
+        return states.by_position.get(position) or states.add(position, route)
 
     @property
-    def key(self) -> Any:
-        """Equal for equal positions. For one pile it is the pile, and a number for all that the rules remember."""
-        by_last = self.rules._contexts
-        return Position(self.pile, by_last[self.last or None] if by_last else self._context)
+    def position(self) -> Position:
+        """The position as the bundled solver knows it."""
+        return self._route[0]
 
-    @property
-    def position(self) -> Any:
-        """For the bundled solver."""
-        return self.key
+    @_kept
+    def rules(self) -> Rules:
+        return self._states.rules
 
-    @property
+    @_kept
+    def pile(self) -> int:
+        """The counters left. It is None with several piles, but bots for one pile need not test for that."""
+        return self.position[0] if self._states.amounts else None  # type: ignore[return-value]
+
+    @_kept
     def piles(self) -> Piles:
-        return (self.pile,)
+        """The counters in each pile."""
+        return self._states.table.left(self.position)
+
+    @_kept
+    def last(self) -> int | None:
+        """The last move, in a game of one pile."""
+        table = self._states.amounts
+        return table.lasts[self.position[1]] if table else None
+
+    @property
+    def own_last(self) -> int | None:
+        """Your own last move, if the rules remember it."""
+        table = self._states.amounts
+        return table.own_last(self.position) if table else None
+
+    @property
+    def seat(self) -> Seat | None:
+        """Whose turn it is, if each seat has its own moves."""
+        return self._states.table.seat(self.position)
+
+    @property
+    def supply(self) -> dict[int, int] | None:
+        """How often each limited move can still be played."""
+        table = self._states.amounts
+        return table.supply(self.position) if table else None
 
     @property
     def parts(self) -> "tuple[State, ...] | None":
         """A state for each pile alone. None if the game's rule is for the whole position."""
-        return (self,)
-
-    def after(self, move: Any) -> "State":
-        """The opponent's state after this move. Its `legal` is empty if the game is then over."""
-        if move not in self.legal:
-            raise ValueError(f"state.after({move!r}): the legal moves are {self.legal}")
-        return _state_at(self.rules._one_pile.after(self.key, move), self.rng, self.rules)
-
-    @property
-    def own_last(self) -> int | None:
-        return self.rules._one_pile.own_last(self.key)
-
-    @property
-    def seat(self) -> Seat | None:
-        return self.rules._one_pile.seat(self.key)
-
-    @property
-    def supply(self) -> dict[int, int] | None:
-        return self.rules._one_pile.supply(self.key)
+        return self._states.parts_of(self.position)
 
     def __eq__(self, other: object) -> bool:
-        same_context = not isinstance(other, State) or vars(self) == vars(other)
-        return same_context and tuple.__eq__(self, other) is True
-
-    def __ne__(self, other: object) -> bool:
-        return not self == other
-
-    def __hash__(self) -> int:
-        return tuple.__hash__(self) + getattr(self, "_context", 0)
-
-    def __setattr__(self, name: str, value: object) -> None:
-        raise AttributeError("the state cannot be changed")
-
-    def __repr__(self) -> str:
-        return f"State(pile={self.pile}, last={self.last}, legal={self.legal})"
-
-
-def _state_at(position: Position, rng: random.Random, rules: Rules) -> State:
-    table = rules._one_pile
-    state = tuple.__new__(State, (position.pile, table.lasts[position.context], table.legal(position), rng, rules))
-    if not table.remembers_only_last:
-        vars(state)["_context"] = position.context
-    return state
-
-
-class PilesState(State):
-    """A position with several piles. A move is the piles that it leaves."""
-
-    position: Piles = ()
-    own_last = seat = supply = None
-
-    @cached_property
-    def key(self) -> Any:
-        """Side by side it is the keys of the parts, which a bot may well keep in the same dict."""
-        one_pile = self.rules._one_pile
-        return tuple(map(one_pile.decode, self.position)) if one_pile else self.position
-
-    @cached_property
-    def piles(self) -> Piles:
-        return self.rules._states.piles_table.left(self.position)
-
-    @cached_property
-    def parts(self) -> tuple[State, ...] | None:
-        states = self.rules._states
-        if self.rules._one_pile:
-            return tuple(_state_at(position, self.rng, self.rules) for position in self.key)
-        return tuple(states.among_piles((pile,)) for pile in self.piles) if states.piles_table.by_pile else None
-
-    def after(self, move: Any) -> State:
-        place = self._place_of(tuple(move) if isinstance(move, list) else move)
-        if not place:
-            raise ValueError(f"state.after({move!r}): a move is one of the positions in state.legal")
-        states = self.rules._states
-        return states.among_piles(states.piles_table.after(self.position, self.legal[place - 1]))
-
-    def _place_of(self, move: object) -> int:
-        """In `legal`, counted from 1; or else 0."""
-        try:
-            before = bisect_left(self.legal, move)  # type: ignore[call-overload]
-        except TypeError:
-            return 0
-        return before + 1 if self.legal[before : before + 1] == (move,) else 0
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, PilesState) and (self.position, self.rules) == (other.position, other.rules)
+        return isinstance(other, State) and self._states is other._states and self.position == other.position
 
     def __hash__(self) -> int:
         return hash(self.position)
 
     def __repr__(self) -> str:
-        return f"State(piles={self.piles}, legal={self.legal})"
-
-
-Question = tuple[PilesState, tuple[Piles, ...], dict[Piles, int]]  # a state, its `legal`, and each move's place from 1
+        shown = f"pile={self.pile}, last={self.last}" if self._states.amounts else f"piles={self.piles}"
+        return f"State({shown}, legal={self.legal})"
 
 
 class States:
-    """States cannot be changed, so one object serves every game that reaches a position."""
+    """Makes the states of one table. A state cannot be changed, so one serves every game that reaches its position."""
 
-    def __init__(self, rules: Rules, rng: random.Random) -> None:
-        object.__setattr__(rules, "_states", self)
-        self.rules = rules
+    def __init__(self, table: MoveTable | PilesTable, rng: random.Random, rules: Rules | None = None) -> None:
+        self.table = table
         self.rng = rng
-        self.by_code: dict[int, State] = {}  # a plain dict is looked up faster than a subclass with `__missing__`
+        self.rules = rules or Rules(self)
+        self.amounts = table.one_pile if table.one_pile is table else None  # the table, if its moves are amounts
+        self.is_side_by_side = bool(table.one_pile and not self.amounts)
+        self.by_code: dict[int, State] = {}  # those that the host has been asked about
+        self.by_position: dict[Position, State] = {}
+        self.size = 0  # of all those states, in bytes
 
-        # The rest is for several piles, whose codes are small, and mean only what the worker says.
-        self.questions: list[Question | None] = []  # by code
-        self._positions: dict[int, Piles] = {}  # by code
-        self._by_position: dict[Piles, PilesState] = {}
-        self._moves: dict[Piles, Piles] = {}  # one object for equal moves, so that more fit the processor's caches
-        self._bytes = 0
+    def at(self, position: Position) -> State:
+        return self.by_position.get(position) or self.add(position)
 
-    def use(self, rng: random.Random) -> None:
-        if rng is not self.rng:
-            self.rng = rng
-            self._forget()
-
-    def add(self, code: int) -> State:
-        """Of one pile."""
-        if len(self.by_code) > _KEPT_STATES:
-            self._forget()
-        state = self.by_code[code] = _state_at(self.rules._one_pile.decode(code), self.rng, self.rules)
+    def add(self, position: Position, route_before: Route | None = None) -> State:
+        if self.size > _KEPT_BYTES:
+            self.by_code.clear()
+            self.by_position.clear()
+            self.size = 0
+        self.size += _BYTES_OF_A_STATE + 8 * len(position)
+        position = tuple(map(int, position))  # a bot or a game's file may have given NumPy's integers
+        key = tuple(part.key for part in self.parts_of(position) or ()) if self.is_side_by_side else position
+        state = self.by_position[position] = State()
+        _set(state, "rng", self.rng)
+        _set(state, "key", key)
+        _set(state, "_states", self)
+        _set(state, "_route", (position, route_before if self.table.game else None))  # only a file can fail
         return state
 
-    def learn(self, forget_others: bool, positions: dict[int, Piles]) -> None:
-        """What the worker's codes stand for."""
-        if forget_others:
-            self._positions.clear()
-        self._positions.update(positions)
-        self.questions += [None] * (max(positions) + 1 - len(self.questions))
+    def parts_of(self, position: Position) -> tuple[State, ...] | None:
+        table = self.table
+        if self.amounts:
+            return (self.at(position),)
+        if table.one_pile:
+            return tuple(self.of_one_pile.at(table.one_pile.decode(code)) for code in position)
+        return tuple(self.at((pile,)) for pile in position) if getattr(table, "by_pile", False) else None
 
-    def add_question(self, code: int) -> Question:
-        state = self.among_piles(self._positions[code])
-        places = {move: place for place, move in enumerate(state.legal, 1)}
-        question = self.questions[code] = (state, state.legal, places)
-        return question
+    @_kept
+    def of_one_pile(self) -> "States":
+        one_pile = self.table.one_pile
+        return States(one_pile, self.rng, self.rules) if one_pile and self.is_side_by_side else self
 
-    def among_piles(self, position: Piles) -> PilesState:
-        state = self._by_position.get(position)
-        if state is None:
-            if self._bytes > _KEPT_BYTES:
-                self._forget()
-            moves = self.piles_table.legal(position)
-            legal = tuple(map(self._moves.setdefault, moves, moves))
-            state = self._by_position[position] = tuple.__new__(PilesState, (None, None, legal, self.rng, self.rules))
-            vars(state)["position"] = position
-            self._bytes += (3 + len(legal)) * (150 + 8 * len(position))  # at most
-        return state
-
-    @cached_property
-    def piles_table(self) -> PilesTable:
+    @_kept
+    def of_several_piles(self) -> "States":
         """In a game of one pile, a bot may still ask for a start with several."""
-        table = self.rules.table
-        if isinstance(table, PilesTable):
-            return table
-        if table.seats or table.own_lasts:
+        if not self.amounts:
+            return self
+        if self.amounts.seats or self.amounts.own_lasts:
             raise ValueError("rules that tell the players apart cannot be played on several piles")
-        return SideBySide(table)
-
-    def _forget(self) -> None:
-        self.by_code.clear()
-        self.questions[:] = [None] * len(self.questions)
-        self._by_position.clear()
-        self._moves.clear()
-        self._bytes = 0
+        return States(SideBySide(self.amounts), self.rng, self.rules)

@@ -80,11 +80,10 @@ def chooser(name: str, rules: AnyRules) -> Chooser:
 
     bot = importlib.import_module(f"arena.bots.{name}")
     table = table_from_data(table_data(rules, with_solution=True))  # so the bot does not solve the game again
-    states = state.States(state.Rules(table), random.Random())
+    states = state.States(table, random.Random())
 
     def choose(position: AnyPosition) -> tuple[Move, ...]:
-        asked = states.add(rules.table.encode(position)) if isinstance(rules, Rules) else states.among_piles(position)
-        answer = bot.choose(asked)
+        answer = bot.choose(states.at(position))
         if isinstance(answer, int):
             return (answer,)
         return tuple(answer) or rules.legal(position)

@@ -3,14 +3,19 @@
 import math
 import time
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
 
-from arena.game.board import Board, Ints
-from arena.players.answers import Answers
+from arena.entries.bot import Bot
+from arena.game.boards.arrays import Ints
+from arena.game.boards.board import Board
+from arena.game.model import Game
+from arena.players.answers import Answers, FaultError
 from arena.players.host_connection import NUMBER_BYTES, Reply, read_answers, unpacked
 from arena.players.player import Player
+from arena.players.player_cache import PlayerCache, Unloadable
 from arena.players.process_player import Interrupted
 from arena.players.python_player import PythonPlayer, Request
 
@@ -23,7 +28,7 @@ class Copies:
     """A Python bot whose host runs a copy of the entry for each block. It recovers from nothing."""
 
     def __init__(self, source: PythonPlayer, seconds_left: float) -> None:
-        """The source has just loaded the copies."""
+        """The source must just have loaded the copies."""
         self.source = source
         self.board = source.board
         self.seconds_left = seconds_left
@@ -41,7 +46,7 @@ class Copies:
         return Reply(bytes(size * NUMBER_BYTES), [], drew=False, copies_are_apart=False)
 
     def end_together(self) -> str | None:
-        """As `Player.end_together`."""
+        """What the bot printed in each block, or None if the blocks might have gone otherwise alone."""
         if not self.source.is_loaded():
             return None
         seconds = self._process.meter.seconds()
@@ -56,7 +61,25 @@ class Copies:
         return None
 
 
-TileBot = Copies | Player  # a pure player answers for any block
+JointPlayer = Copies | Player  # a pure player answers for any block
+
+
+def may_play_together(cache: PlayerCache, bot: Bot, rules: Game) -> bool:
+    """A program plays one block at a time, since only a new process resets it."""
+    return bot.form in ("python", "card") and (bot.digest, rules) not in cache.must_play_alone
+
+
+def enter_together(cache: PlayerCache, bot: Bot, board: Board, seeds: list[int], seconds: float) -> JointPlayer | None:
+    """The bot in several blocks, each with its seed. None if the bot must play them alone."""
+    with suppress(FaultError, Unloadable):
+        kept = cache.loaded(bot, board)
+        if kept.passes_for_pure(board.rules):
+            if bot.card or seconds == math.inf:  # with a match time, it pays in each match
+                return cache.enter(bot, board, seeds[0])
+        elif isinstance(source := kept.unmemoised(), PythonPlayer) and source.begin_copies(board, seeds):
+            return Copies(source, seconds)
+    cache.must_play_alone.add((bot.digest, board.rules))
+    return None
 
 
 class _Batch(NamedTuple):
@@ -66,13 +89,13 @@ class _Batch(NamedTuple):
     copies: list[tuple[int, int]]  # each with its count of questions
 
 
-class TileSide:
+class JointSide:
     """The bots that have one side in these blocks. The referee asks them as if they were one."""
 
-    def __init__(self, board: Board, seated: Sequence[tuple[TileBot, int]]) -> None:
+    def __init__(self, board: Board, seated: Sequence[tuple[JointPlayer, int]]) -> None:
         """`seated` has each block's bot, and the number of its copy."""
         self._board = board
-        self._blocks_of: dict[TileBot, list[int]] = {}
+        self._blocks_of: dict[JointPlayer, list[int]] = {}
         for block, (bot, _copy) in sorted(enumerate(seated), key=lambda each: not isinstance(each[1][0], Copies)):
             self._blocks_of.setdefault(bot, []).append(block)
         self._copy_of_block = [copy for _bot, copy in seated]
@@ -99,10 +122,10 @@ class TileSide:
                 answers.fill(order[span], own)
         return answers
 
-    def seconds_a_block(self, bot: TileBot) -> float:
+    def seconds_a_block(self, bot: JointPlayer) -> float:
         return self._seconds[bot] / len(self._blocks_of[bot])
 
-    def _batches(self, sizes_by_block: list[int]) -> Iterator[tuple[TileBot, _Batch]]:
+    def _batches(self, sizes_by_block: list[int]) -> Iterator[tuple[JointPlayer, _Batch]]:
         begin = 0
         for bot, blocks in self._blocks_of.items():
             copies = [(self._copy_of_block[block], sizes_by_block[block]) for block in blocks if sizes_by_block[block]]
