@@ -31,7 +31,7 @@ _PAIR = ("bot", "opponent")
 
 
 class _Playout(NamedTuple):
-    game: records.Game
+    game: records.PlayedGame
     root: Root
     cut_off: bool  # forfeited because the bot had given up, after its faults in other games
     cause: Problem | None  # of a forfeit

@@ -28,7 +28,9 @@ class Replay(NamedTuple):
     gives_reason: bool = True  # for a loss with no blunder
 
     @staticmethod
-    def of(game: records.Game, reviewed: Review, names: Mapping[str, str], learner: Seat | None = None) -> "Replay":
+    def of(
+        game: records.PlayedGame, reviewed: Review, names: Mapping[str, str], learner: Seat | None = None
+    ) -> "Replay":
         """A game that the referee recorded, with its focus on the learner's first blunder."""
         players = names[game.first], names[game.second]
         winner, loser = players if game.winner == "first" else reversed(players)
