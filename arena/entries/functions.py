@@ -22,7 +22,6 @@ import cloudpickle
 from arena.entries.bot import Bot
 from arena.entries.courses.uploads import LARGEST_ENTRY_MB
 from arena.errors import ArenaError
-from arena.game.positions import Position
 from arena.sandbox.readable_paths import library_folders
 from arena.sandbox.spawn import compiled_script, fork_server
 from arena.text.language import _
@@ -98,8 +97,6 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
 
     def reducer_override(self, value: Any) -> Any:
         kind = type(value)
-        if kind is Position:  # a state's key, which equals the plain tuple
-            return tuple, (tuple(value),)
         if kind is CodeType:
             as_usual = _Reduced(self.dispatch_table[CodeType](value.replace(co_filename="")))
             return methodcaller("replace", co_filename=self._copy_source(value)), (as_usual,)
