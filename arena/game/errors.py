@@ -1,14 +1,15 @@
-"""Why a game with several piles cannot go on, in words. Its table and solver also run in hosts, so they give codes."""
+"""Why a game cannot go on, in words. Tables and solvers also run in hosts, so they give only codes."""
 
 import reprlib
 from typing import Any
 
 from arena.errors import ArenaError
-from arena.game.depth_first import MOST_NODES
-from arena.game.grundy import MOST_WORK
+from arena.game.game_file import MOST_LEGAL, MOST_PILES
+from arena.game.guarded_file import MOST_MEGABYTES, MOST_SECONDS
 from arena.game.notation import written
-from arena.game.piles import MOST_LEGAL, MOST_PILES
-from arena.game.piles_solver import MOST_SEARCHED_MOVES
+from arena.game.solving.depth_first import MOST_NODES
+from arena.game.solving.grundy import MOST_WORK
+from arena.game.solving.piles import MOST_SEARCHED_MOVES
 from arena.text.language import N_, _
 from arena.text.wording import one_line
 
@@ -19,6 +20,13 @@ _TEMPLATES = {
     "no_rule": N_("A game's file needs 'def pile_moves(pile)' or 'def moves(piles)'."),
     "two_rules": N_("This file has both 'pile_moves' and 'moves'. Keep one, and rename the other."),
     "raises": N_("The game failed at {position}: {error}"),
+    "too_slow": N_("The game was still running here after {most_seconds} s. Look for a loop that never ends."),
+    "no_memory": N_("The game took over {most_megabytes:,} MB here. Look for a loop that never ends."),
+    "needs_file": N_(
+        "A game is one file: it cannot read another file or the keyboard, and imports only installed libraries. "
+        "Copy what it needs into the file, or give it as 'params'."
+    ),
+    "chance": N_("The game gave different moves for one position, {position}. A game cannot use chance."),
     "no_list": N_("At {position} the game returned {answer}. Return a list of moves, or [] if there is none."),
     "no_position": N_(
         "At {position} the game gave the move {answer}. A move is what it leaves: "
@@ -36,6 +44,8 @@ _TEMPLATES = {
     ),
 }
 _LIMITS = {
+    "most_seconds": MOST_SECONDS,
+    "most_megabytes": MOST_MEGABYTES,
     "most_piles": MOST_PILES,
     "most_legal": MOST_LEGAL,
     "most_nodes": MOST_NODES,

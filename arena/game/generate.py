@@ -5,12 +5,10 @@ from dataclasses import replace
 from typing import Any
 
 from arena.errors import ArenaError
-from arena.game.grundy import TableValues
+from arena.game.kinds.side_by_side import keys_of_the_whole_game
 from arena.game.kinds.subtraction import Subtraction
-from arena.game.pattern import pattern_of_starts
-from arena.game.piles_rules import keys_of_the_whole_game
-from arena.game.positions import Position
-from arena.game.solver import Solution
+from arena.game.solving import TableSolution
+from arena.game.solving.grundy import TableValues
 from arena.text.language import _
 
 _TRIES_PER_RULE_SET = 200
@@ -109,22 +107,21 @@ def _period_if_fit(rules: Subtraction, several_piles: bool) -> int | None:
     contexts = rules.table.allowed
     if len(contexts) > _MOST_CONTEXTS or any(len(allowed) < 2 for allowed in contexts):
         return None
-    solution = Solution(rules, _LONGEST_TABLE)
+    solution = TableSolution(rules.table, _LONGEST_TABLE)
     if not _worth_playing(rules, solution):
         return None
     if several_piles:
-        of_values = TableValues(rules.table).period(within=_LONGEST_TABLE)
+        of_values = TableValues(rules.table).period_within(_LONGEST_TABLE)
         return of_values.length if of_values else None
-    pattern = pattern_of_starts(solution)
-    return pattern.period if pattern else None
+    return solution.pattern.length if solution.pattern else None
 
 
-def _worth_playing(rules: Subtraction, solution: Solution) -> bool:
+def _worth_playing(rules: Subtraction, solution: TableSolution) -> bool:
     if solution.period is None or len(solution.losing) > _LONGEST_TABLE:
         return False
     settled = max(solution.settled, rules.moves[-1])
     for starts in (range(20, 120), range(settled, settled + solution.period)):
-        losing_share = sum(not solution.wins(Position(start)) for start in starts) / len(starts)
+        losing_share = sum(not solution.wins(rules.start(start)) for start in starts) / len(starts)
         if not _LEAST_LOSING_SHARE <= losing_share <= _MOST_LOSING_SHARE:
             return False
         if _greedy_accuracy(rules, solution, starts) > _BEST_GREEDY_ACCURACY:
@@ -132,7 +129,7 @@ def _worth_playing(rules: Subtraction, solution: Solution) -> bool:
     return True
 
 
-def _greedy_accuracy(rules: Subtraction, solution: Solution, piles: range) -> float:
+def _greedy_accuracy(rules: Subtraction, solution: TableSolution, piles: range) -> float:
     kept = [
         max(rules.legal(position)) in winning
         for pile in piles

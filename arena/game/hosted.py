@@ -10,7 +10,7 @@ from arena.game.solving import solved
 _SOLVERS = ("__init__", "solution", "periods", "table", "depth_first", "grundy", "piles")
 SOLVER_FILES = {
     f"arena/game/{name}.py": Path(__file__).parent / f"{name}.py"
-    for name in ("positions", "piles", *(f"solving/{name}" for name in _SOLVERS))
+    for name in ("positions", "game_file", "piles", *(f"solving/{name}" for name in _SOLVERS))
 }
 
 

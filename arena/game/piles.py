@@ -4,37 +4,19 @@ A position is a tuple with a number for each pile, and a move is the piles that 
 library alone, because bots' hosts run a copy of it.
 """
 
-import sys
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
-from functools import partial
-from itertools import chain, islice
-from types import ModuleType
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from itertools import groupby
+from typing import Any, cast
 
+from arena.game.game_file import LARGEST_PILE as LARGEST_PILE
+from arena.game.game_file import MOST_LEGAL as MOST_LEGAL
+from arena.game.game_file import MOST_PILES as MOST_PILES
+from arena.game.game_file import Answers, GameFile, LoadedFile, MakeError, plain_error
+from arena.game.game_file import Piles as Piles
 from arena.game.positions import OPENING, MoveTable, Seat
 
-Piles = tuple[int, ...]
-
-MOST_LEGAL = 10_000  # moves from one position
-MOST_PILES = 100  # in a start, and in what a rule for the whole position returns
-LARGEST_PILE = 10**15
-
 _KEPT_OPTIONS = 200_000
-_FILE_NAME = "<game>"  # as tracebacks call a game's file
-_MODULE_NAME = "<game>"
-
-
-class GameFile(NamedTuple):
-    name: str
-    source: str
-    by_pile: bool
-    params: dict[str, object]
-    octal_digits: int = 0  # of an octal game, after the point: no move takes more counters than that
-
-
-def _plain_error(code: str, **details: object) -> Exception:
-    return ValueError(f"the game cannot go on: {code} {details}")
 
 
 class PilesTable(ABC):
@@ -45,9 +27,9 @@ class PilesTable(ABC):
     by_pile = False  # a move is made in one pile, whatever the others hold
     known: Any = None  # in a host, the solution that was sent along
 
-    def __init__(self, misere: bool, error: Callable[..., Exception]) -> None:
+    def __init__(self, misere: bool, error: MakeError) -> None:
         self.misere = misere
-        self.error = error  # makes the exception for a code of `game.errors`, from its details
+        self.error = error
 
     @abstractmethod
     def to_data(self) -> tuple[object, ...]:
@@ -98,7 +80,7 @@ class ByPile(PilesTable):
 
     by_pile = True
 
-    def __init__(self, misere: bool, error: Callable[..., Exception]) -> None:
+    def __init__(self, misere: bool, error: MakeError) -> None:
         super().__init__(misere, error)
         self._options: dict[int, list[Piles]] = {}
         self._essential_options: dict[int, set[Piles]] = {}
@@ -127,8 +109,9 @@ class ByPile(PilesTable):
         self.check_moves(position)
         found = []
         for place, pile in enumerate(position):
-            before, behind = position[:place], position[place + 1 :]
-            found += [before + parts + behind for parts in self.options(pile)]
+            if options := self.options(pile):
+                before, behind = position[:place], position[place + 1 :]
+                found += [before + parts + behind for parts in options]
         return found
 
     def essence(self, position: Piles) -> Piles:
@@ -153,7 +136,7 @@ class SideBySide(ByPile):
 
     one_pile: MoveTable
 
-    def __init__(self, one_pile: MoveTable, error: Callable[..., Exception] = _plain_error) -> None:
+    def __init__(self, one_pile: MoveTable, error: MakeError = plain_error) -> None:
         super().__init__(one_pile.misere, error)
         self.one_pile = one_pile
         self._bits = one_pile.context_bits
@@ -215,108 +198,49 @@ def first_alike(table: MoveTable) -> list[int]:
     ]
 
 
-class _Rule:
-    """The function of a game's file, with its answers checked."""
-
-    def __init__(self, file: GameFile, error: Callable[..., Exception]) -> None:
-        self._params = file.params
-        self._error = error
-        sys.modules.setdefault(_MODULE_NAME, ModuleType(_MODULE_NAME))  # a dataclass looks its module up
-        # What a game prints must not end up in a command's JSON.
-        names: dict[str, Any] = {"__name__": _MODULE_NAME, "print": partial(print, file=sys.stderr)}
-        try:
-            exec(compile(file.source, _FILE_NAME, "exec", dont_inherit=True), names)
-        except (Exception, SystemExit) as failure:
-            raise error("unloadable", line=_line_of(failure), error=_described(failure)) from None
-        self._by_pile = file.by_pile
-        self._function: Any = names.get("pile_moves" if file.by_pile else "moves")
-        self._line = getattr(getattr(self._function, "__code__", None), "co_firstlineno", 1)
-        self.call = partial(self._function, **file.params) if file.params else self._function
-
-    def items(self, position: Piles) -> Sequence[Any]:
-        """What the function returns, not yet checked. A range stays one, which makes large piles of Nim affordable."""
-        try:
-            answer = self._function(position[0] if self._by_pile else position, **self._params)
-            is_collection = isinstance(answer, Iterable) and not isinstance(answer, str | bytes)
-            if isinstance(answer, range):
-                items: Sequence[Any] = answer[: MOST_LEGAL + 1]
-            else:
-                items = list(islice(answer, MOST_LEGAL + 1)) if is_collection else []
-        except (Exception, SystemExit) as failure:
-            line = _line_of(failure) or self._line
-            raise self._error("raises", line=line, position=position, error=_described(failure)) from None
-        if not is_collection:
-            raise self._error("no_list", line=self._line, position=position, answer=answer)
-        if len(items) > MOST_LEGAL:
-            raise self._error("many_moves", position=position)
-        return items
-
-    def positions(self, position: Piles, items: Sequence[Any]) -> Sequence[Piles]:
-        """The items as tuples. One with no pile becomes an empty pile."""
-        are_tuples = set(map(type, items)) <= {tuple} and all(items) and max(map(len, items), default=0) <= MOST_PILES
-        if are_tuples and _are_piles(list(chain.from_iterable(items))):
-            return items  # the usual case, checked without a Python call for each
-        return [self._position(position, item) for item in items]
-
-    def _position(self, position: Piles, item: Any) -> Piles:
-        given: Any = item if isinstance(item, tuple | list) else [item] if self._by_pile else [None]
-        piles = [int(pile) if hasattr(pile, "__index__") and type(pile) is not bool else None for pile in given]
-        if len(piles) > MOST_PILES or not _are_piles(piles):
-            raise self._error("no_position", line=self._line, position=position, answer=item)
-        return tuple(pile for pile in piles if pile is not None) or (0,)
-
-
 class PileRule(ByPile):
     """A file with `pile_moves(pile)`."""
 
-    def __init__(self, file: GameFile, misere: bool, error: Callable[..., Exception]) -> None:
-        super().__init__(misere, error)
-        self.game, self.octal_digits = file.name, file.octal_digits
-        self._file, self._rule = file, _Rule(file, error)
+    def __init__(self, code: LoadedFile, misere: bool) -> None:
+        super().__init__(misere, code.error)
+        self.game, self.octal_digits = code.file.name, code.file.octal_digits
+        self._code = code
 
     def to_data(self) -> tuple[object, ...]:
-        return ("file", tuple(self._file), self.misere)
+        return ("file", tuple(self._code.file), self.misere)
 
     def legal(self, position: Piles) -> tuple[Piles, ...]:
-        return tuple(sorted(dict.fromkeys(self.following(position))))
+        """The options are sorted, so the moves are nearly in order, and long ones need not be hashed."""
+        return tuple([move for move, _repeats in groupby(sorted(self.following(position)))])
 
-    def answers(self, pile: int) -> Sequence[int] | Sequence[Piles]:
+    def answers(self, pile: int) -> Answers:
         """As `options`, but not kept, and plain numbers if the rule gives only those."""
-        items = self._rule.items((pile,))
-        return items if _are_piles(items) else self._rule.positions((pile,), items)
+        return self._code.moves((pile,))
 
     def _find_options(self, pile: int) -> list[Piles]:
-        return list(dict.fromkeys((each,) if isinstance(each, int) else each for each in self.answers(pile)))
+        return sorted({(each,) if isinstance(each, int) else each for each in self.answers(pile)})
 
 
 class PositionRule(PilesTable):
     """A file with `moves(piles)`."""
 
-    def __init__(self, file: GameFile, misere: bool, error: Callable[..., Exception]) -> None:
-        super().__init__(misere, error)
-        self.game = file.name
-        self._file, self._rule = file, _Rule(file, error)
+    def __init__(self, code: LoadedFile, misere: bool) -> None:
+        super().__init__(misere, code.error)
+        self.game = code.file.name
+        self._code = code
 
     def to_data(self) -> tuple[object, ...]:
-        return ("file", tuple(self._file), self.misere)
+        return ("file", tuple(self._code.file), self.misere)
 
     def legal(self, position: Piles) -> tuple[Piles, ...]:
-        return tuple(sorted(dict.fromkeys(self._rule.positions(position, self._rule.items(position)))))
+        return tuple(sorted(dict.fromkeys(cast(Sequence[Piles], self._code.moves(position)))))
 
     def quick_legal(self, position: Piles) -> tuple[Piles, ...]:
-        try:
-            moves = sorted(map(tuple, islice(self._rule.call(position), MOST_LEGAL + 1)))
-            if len(moves) <= MOST_LEGAL and () not in moves[:1]:
-                return tuple(moves)
-        except (RecursionError, MemoryError):
-            raise  # the search has gone too far, which is no fault of the game
-        except Exception:
-            """`legal` says what is wrong."""
-        return self.legal(position)
+        return self._code.unchecked_moves(position) or self.legal(position)
 
 
-def run_game_file(file: GameFile, misere: bool, error: Callable[..., Exception] = _plain_error) -> PilesTable:
-    return (PileRule if file.by_pile else PositionRule)(file, misere, error)
+def table_of_file(code: LoadedFile, misere: bool) -> PilesTable:
+    return PileRule(code, misere) if code.file.by_pile else PositionRule(code, misere)
 
 
 def table_from_data(data: Any) -> MoveTable | PilesTable:
@@ -328,34 +252,6 @@ def table_from_data(data: Any) -> MoveTable | PilesTable:
     if kind == "side by side":
         table = SideBySide(MoveTable(*arguments[0]))
     else:
-        table = run_game_file(GameFile(*arguments[0]), arguments[1])
+        table = table_of_file(LoadedFile(GameFile(*arguments[0])), arguments[1])
     table.known = known
     return table
-
-
-def _are_piles(numbers: Sequence[Any]) -> bool:
-    """A search spends much of its time here. The sum shows a 2.0 that a 2 hides in the set."""
-    if isinstance(numbers, range):
-        numbers = [*numbers[:1], *numbers[-1:]]
-    try:
-        total, distinct = sum(numbers), set(numbers)
-    except TypeError:
-        return False
-    are_whole = {type(total), *map(type, distinct)} == {int}
-    return are_whole and min(distinct, default=0) >= 0 and (total <= LARGEST_PILE or max(distinct) <= LARGEST_PILE)
-
-
-def _line_of(failure: BaseException) -> int:
-    """The innermost line of the game's file; 0 if none of it ran."""
-    if isinstance(failure, SyntaxError) and failure.filename == _FILE_NAME:
-        return failure.lineno or 0
-    line, entry = 0, failure.__traceback__
-    while entry:
-        if entry.tb_frame.f_code.co_filename == _FILE_NAME:
-            line = entry.tb_lineno
-        entry = entry.tb_next
-    return line
-
-
-def _described(failure: BaseException) -> str:
-    return f"{type(failure).__name__}: {failure.msg if isinstance(failure, SyntaxError) else failure}"

@@ -13,6 +13,7 @@ _HOST = "arena.players.host"
 # Each after those that it imports.
 _MODULES = (
     "arena.game.positions",
+    "arena.game.game_file",
     "arena.game.piles",
     *(f"{_HOST}.{name}" for name in ("state", "chance", "imports", "faults", "entry", "replies", "main")),
 )

@@ -1,10 +1,15 @@
 """A teacher's own game, and the limits of all games with several piles."""
 
+import re
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 import arena
 from arena.config.lookup import find_rule_set
-from arena.game import depth_first
+from arena.game import guarded_file
+from arena.game.solving import depth_first
 
 from helpers import answer, write
 
@@ -36,6 +41,21 @@ def refusal(rules, starts=None):
         ("def moves(piles):\n    return [piles[::-1]]", "circle: 1+2 -> 2+1 -> 1+2"),
         ("def pile_moves(pile):\n    return [(pile, 0)]", "circle"),
         ("from itertools import count\ndef pile_moves(pile):\n    return count()", "limit of 10,000 moves"),
+        ("def pile_moves(pile):\n    return [int(input())]", "line 2: A game is one file"),
+        ("import arena.games.nim\ndef pile_moves(pile): ...", "line 1: A game is one file"),
+        ("def pile_moves(pile):\n    import helpers", "line 2: A game is one file"),
+        (
+            "from pathlib import Path\nTEXT = Path('mine.py').read_text()\ndef pile_moves(pile): ...",
+            "line 2: A game is one file",
+        ),
+        (
+            "import random\ndef pile_moves(pile):\n    return range(random.randint(0, pile), pile)",
+            "line 2: The game gave different moves for one position",
+        ),
+        (
+            "import random\nSTEP = random.randint(1, 2)\ndef pile_moves(pile):\n    return range(0, pile, STEP)",
+            "The game gave different moves for one position",
+        ),
     ],
 )
 def test_a_faulty_game_is_refused_with_its_line_or_its_circle(source, words):
@@ -43,6 +63,62 @@ def test_a_faulty_game_is_refused_with_its_line_or_its_circle(source, words):
     message = refusal("mine.py", "1+2")
     assert message.startswith("mine.py")
     assert words in message
+
+
+ENDLESS = "def pile_moves(pile):\n    while pile == 3:\n        pass\n    return range(pile)"
+
+
+def test_a_function_that_never_returns_is_stopped_in_any_thread(monkeypatch):
+    monkeypatch.setattr(guarded_file, "MOST_SECONDS", 0.5)
+    write({"mine.py": ENDLESS})
+    with ThreadPoolExecutor() as pool:
+        assert re.match("mine.py, line [23]: The game was still running", pool.submit(refusal, "mine.py", 5).result())
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux limits a game's memory")
+def test_a_function_that_grows_without_end_is_stopped(monkeypatch):
+    monkeypatch.setattr(guarded_file, "MOST_MEGABYTES", 50)
+    write({"mine.py": "from itertools import count\ndef pile_moves(pile):\n    return list(count())"})
+    assert refusal("mine.py", 5).startswith("mine.py, line 3: The game took over")
+
+
+def test_a_pile_that_grows_without_end_is_refused_with_the_line(monkeypatch):
+    monkeypatch.setattr(depth_first, "MOST_NODES", 100)
+    write({"mine.py": "def pile_moves(pile):\n    return [pile + 1]"})
+    assert refusal("mine.py", 5).startswith("mine.py, line 1: This game is too large to solve")
+
+
+def test_a_fault_that_only_a_worker_meets_is_an_error_and_no_loss():
+    write({"mine.py": "def pile_moves(pile):\n    return [pile - 1] if 1 / (pile - 2) else []"})
+    with pytest.raises(arena.ArenaError, match="line 2: The game failed at 2"):
+        arena.run({"rules": {"use": "mine.py", "starts": 9, "solve": False}, "bots": ["random", "greedy"]}, "out")
+
+
+def test_a_game_may_yield_one_list_that_it_goes_on_changing():
+    source = """
+def moves(piles):
+    for row in range(len(piles)):
+        board = list(piles)
+        while board[row]:
+            board[row] -= 1
+            yield board
+"""
+    write({"mine.py": source})
+    assert arena.solve("mine.py", "1..3 + 2 + 3").losing == [(1, 2, 3)]
+
+
+def test_a_game_may_import_a_library_and_shuffle_its_moves():
+    source = "import numpy, random, tomllib\ndef pile_moves(pile):\n    return random.sample(range(pile), pile)"
+    write({"mine.py": source})
+    assert arena.solve("mine.py", "1..3 + 3").losing == [(3, 3)]
+
+
+def test_whatever_a_game_prints_stays_out_of_standard_output(capfd):
+    write({"mine.py": "import os, pprint\npprint.pprint('one')\nos.write(1, b'two')\n" + TAKE_UP_TO})
+    arena.solve("mine.py", 3)
+    printed = capfd.readouterr()
+    assert not printed.out
+    assert "one" in printed.err
 
 
 def test_a_config_gives_a_game_its_params_and_its_ending():

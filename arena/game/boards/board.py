@@ -66,6 +66,9 @@ class Board(Protocol):
     def is_winning(self, codes: Ints, moves: Ints) -> Flags:
         """Does the move leave the opponent lost? It must be legal, and the game solved."""
 
+    def count_winning(self, codes: Ints) -> Ints:
+        """The number of winning moves. The game must be solved."""
+
     def first_winning(self, codes: Ints) -> Ints:
         """The smallest winning move, or 0 if none is known."""
 

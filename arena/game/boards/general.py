@@ -1,4 +1,4 @@
-"""The board for several piles.
+"""The board for any game whose moves are positions.
 
 It numbers positions as it meets them, and notes where each move led. So a small game soon runs from arrays alone, and
 a huge one still runs. A move's index is its place among the legal moves.
@@ -11,11 +11,13 @@ import numpy as np
 from arena.game.boards.arrays import Flags, Ints
 from arena.game.model import Game, Start
 from arena.game.piles import MOST_LEGAL, Piles, PilesTable
-from arena.game.solver import solved
+from arena.game.solving import solved
 
-_FULL_AT = 200_000  # positions
+# Positions differ widely in size, so these two count words of memory.
+_FULL_AT = 2_500_000  # in positions
+_KEPT_WORDS = 6_000_000  # in lists of legal moves
+_WORDS_BESIDE_THE_PILES = 8
 _MOST_CELLS = 4_000_000
-_KEPT_MOVES = 500_000
 _UNKNOWN = -1
 
 _NUMBERS = np.arange(MOST_LEGAL + 1)
@@ -45,11 +47,12 @@ class GeneralBoard:
         self._cells_used = MOST_LEGAL + 1
 
         self._legal: dict[int, tuple[Piles, ...]] = {}  # by code, for the positions met lately
-        self._kept_moves = 0
+        self._words_in_legal = 0
+        self._words_in_positions = 0
 
     @property
     def is_full(self) -> bool:
-        return len(self._positions) > _FULL_AT
+        return self._words_in_positions > _FULL_AT
 
     def encode(self, positions: Iterable[Piles]) -> Ints:
         codes = self._codes
@@ -106,6 +109,10 @@ class GeneralBoard:
         following = map(self._position_after, codes.tolist(), moves.tolist())
         return ~np.array(list(map(self._solution.wins, following)), bool)
 
+    def count_winning(self, codes: Ints) -> Ints:
+        assert self._solution
+        return np.array([len(self._solution.winning_moves(position)) for position in self.decode(codes)], np.int64)
+
     def first_winning(self, codes: Ints) -> Ints:
         for code in np.unique(codes[self._first_winning.take(codes) == _UNKNOWN]).tolist():
             winning = self._solution.winning_moves(self._positions[code]) if self._solution else ()
@@ -139,11 +146,13 @@ class GeneralBoard:
         self._counts[code], self._won[code], self._first_winning[code] = len(legal), won, _UNKNOWN
         self._rows[code] = self._new_row(code, 1 + len(legal))
 
-        if self._kept_moves > _KEPT_MOVES:
+        if self._words_in_legal > _KEPT_WORDS:
             self._legal.clear()
-            self._kept_moves = 0
+            self._words_in_legal = 0
         self._legal[code] = legal
-        self._kept_moves += 1 + len(legal)
+        words = len(position) + _WORDS_BESIDE_THE_PILES
+        self._words_in_legal += words * (1 + len(legal))
+        self._words_in_positions += words
         return code
 
     def _new_row(self, code: int, size: int) -> int:

@@ -5,14 +5,14 @@ Codes are 64-bit integers, unless a huge pile meets thousands of contexts. Then 
 """
 
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
 from arena.game.boards.arrays import TABLE_POSITIONS, Flags, Ints
 from arena.game.model import LARGEST_START, OnePileGame, Position, Start
 from arena.game.positions import OPENING, PilePosition
-from arena.game.solver import solved
+from arena.game.solving import solved
 
 _NEVER = LARGEST_START + 1  # a pile that no game has
 
@@ -95,14 +95,26 @@ class OnePileBoard:
     def is_winning(self, codes: Ints, moves: Ints) -> Flags:
         return ~self.won(self.after(codes, moves))
 
+    def count_winning(self, codes: Ints) -> Ints:
+        counts = np.zeros(len(codes), np.int64)
+        for winners, _moves in self._winning_moves(codes):
+            counts[winners] += 1
+        return counts
+
     def first_winning(self, codes: Ints) -> Ints:
-        found, counts = np.zeros(len(codes), np.int64), self.count_legal(codes)
-        for place in range(int(counts.max(initial=0)) if self.rules.solve else 0, 0, -1):
+        found = np.zeros(len(codes), np.int64)
+        for winners, moves in self._winning_moves(codes) if self.rules.solve else ():
+            found[winners] = moves
+        return found
+
+    def _winning_moves(self, codes: Ints) -> Iterator[tuple[Ints, Ints]]:
+        """From the last legal move to the first: the places in `codes` where it wins, and the move at each."""
+        counts = self.count_legal(codes)
+        for place in range(int(counts.max(initial=0)), 0, -1):
             some = np.flatnonzero(counts >= place)
             moves = self.nth_legal(codes[some], np.full(len(some), place))
-            wins = ~self.won(self.after(codes[some], moves))
-            found[some[wins]] = moves[wins]
-        return found
+            wins = self.is_winning(codes[some], moves)
+            yield some[wins], moves[wins]
 
     def order(self, codes: Ints) -> Ints:
         return codes.argsort()

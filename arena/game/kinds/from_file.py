@@ -11,11 +11,13 @@ from typing import Any
 from arena.errors import ArenaError
 from arena.game.bundled import GAMES, BundledGame, octal_in_words
 from arena.game.errors import game_error
+from arena.game.game_file import GameFile, LoadedFile
+from arena.game.guarded_file import GuardedFile
 from arena.game.kinds.subtraction_words import who_loses
 from arena.game.model import Game, Move, Position, Start
 from arena.game.notation import as_piles, without_empty_end
 from arena.game.picture import Picture
-from arena.game.piles import GameFile, Piles, PilesTable, run_game_file
+from arena.game.piles import Piles, PilesTable, table_of_file
 from arena.text.language import _, paragraph, translated
 from arena.text.wording import one_line
 
@@ -34,6 +36,7 @@ class GameCode:
     # A store keeps none of the rest.
     source: str = field(default="", repr=False)
     path: str = ""  # for messages
+    line: int = 0  # of the teacher's own function, for messages that have no better line
     octal_digits: int = 0
 
 
@@ -71,7 +74,8 @@ class FromFile(Game):
         if not code.source:
             raise ArenaError(_("A store does not hold the code of the game '{name}'. Use its config.", name=code.name))
         file = GameFile(code.name, code.source, code.by_pile, self.params, code.octal_digits)
-        return run_game_file(file, self.misere, partial(game_error, code.path))
+        error = partial(game_error, code.path, line=code.line)
+        return table_of_file(LoadedFile(file, error) if self.bundled else GuardedFile(file, error), self.misere)
 
     def __getstate__(self) -> dict[str, object]:
         """The table is made anew wherever it is needed."""
@@ -155,7 +159,8 @@ def game_of_file(
     about = one_line(ast.get_docstring(rules[-1]) or ast.get_docstring(module) or "")
     digest = "" if bundled else _digest(source)
     by_pile, params_json = rules[-1].name == "pile_moves", json.dumps(params, sort_keys=True)
-    return FromFile(GameCode(name, digest, about, by_pile, params_json, source, path, octal_digits))
+    line = 0 if bundled else rules[-1].lineno
+    return FromFile(GameCode(name, digest, about, by_pile, params_json, source, path, line, octal_digits))
 
 
 def _digest(source: str) -> str:

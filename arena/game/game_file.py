@@ -1,0 +1,142 @@
+"""Runs the Python file of a game, and checks the form of its answers.
+
+This file uses the standard library alone, because bots' hosts run a copy of it.
+"""
+
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from itertools import chain, islice
+from types import ModuleType
+from typing import Any, NamedTuple, TypeVar
+
+Piles = tuple[int, ...]
+Answers = Sequence[int] | Sequence[Piles]  # only `pile_moves` may answer with plain numbers
+MakeError = Callable[..., Exception]  # makes the exception for a code of `game.errors`, from its details
+
+MOST_LEGAL = 10_000  # moves from one position
+MOST_PILES = 100  # in a start, and in what a rule for the whole position returns
+LARGEST_PILE = 10**15
+
+_NAME = "<game>"  # of the module, and of the file in tracebacks
+
+_Result = TypeVar("_Result")
+
+
+class GameFile(NamedTuple):
+    name: str
+    source: str
+    by_pile: bool
+    params: dict[str, object]
+    octal_digits: int  # of an octal game, after the point: no move takes more counters than that
+
+
+class Refused(BaseException):
+    """Stops a game's code in spite of its `except Exception`. The code is one of `game.errors`."""
+
+    code = "refused"
+
+
+def plain_error(code: str, **details: object) -> Exception:
+    return ValueError(f"the game cannot go on: {code} {details}")
+
+
+class LoadedFile:
+    def __init__(self, file: GameFile, error: MakeError = plain_error) -> None:
+        self.file = file
+        self.error = error
+        sys.modules.setdefault(_NAME, ModuleType(_NAME))  # a dataclass looks its module up
+        names: dict[str, Any] = {"__name__": _NAME}
+        try:
+            self._run(exec, compile(file.source, _NAME, "exec", dont_inherit=True), names)
+        except (Exception, SystemExit, Refused) as failure:
+            raise self._error_for(failure, "unloadable") from None
+        function: Any = names.get("pile_moves" if file.by_pile else "moves")
+        self._moves = partial(function, **file.params) if file.params else function
+
+    def moves(self, position: Piles) -> Answers:
+        """The function's answers. A range stays a range, which makes large piles of Nim affordable."""
+        try:
+            answer, items = self._run(self._ask, position)
+        except (Exception, SystemExit, Refused) as failure:
+            raise self._error_for(failure, "raises", position=position) from None
+        if items is None:
+            raise self.error("no_list", position=position, answer=answer)
+        if len(items) > MOST_LEGAL:
+            raise self.error("many_moves", position=position)
+        if self._are_in_form(items):
+            return items
+        return [self._as_piles(position, item) for item in items]
+
+    def unchecked_moves(self, position: Piles) -> tuple[Piles, ...]:
+        """The moves of `moves(piles)`, ascending, for a bot's search. None at all if they need a closer look."""
+        try:
+            moves = sorted(map(tuple, islice(self._moves(position), MOST_LEGAL + 1)))
+            return tuple(moves) if len(moves) <= MOST_LEGAL and () not in moves[:1] else ()
+        except (RecursionError, MemoryError):
+            raise  # the search has gone too far, which is no fault of the game
+        except Exception:
+            return ()
+
+    def _run(self, function: Callable[..., _Result], *arguments: object) -> _Result:
+        """All of the game's code runs through here."""
+        return function(*arguments)
+
+    def _ask(self, position: Piles) -> tuple[object, Sequence[Any] | None]:
+        """The function's answer, and its items if it has any."""
+        answer = self._moves(position[0] if self.file.by_pile else position)
+        if isinstance(answer, range):
+            return answer, answer[: MOST_LEGAL + 1]
+        if not isinstance(answer, Iterable) or isinstance(answer, str | bytes):
+            return answer, None
+        # A generator may yield one list and go on changing it, so each item is copied as it comes.
+        return answer, [tuple(item) if isinstance(item, list) else item for item in islice(answer, MOST_LEGAL + 1)]
+
+    def _are_in_form(self, items: Sequence[Any]) -> bool:
+        """Check the usual answers without a Python call for each."""
+        if self.file.by_pile and _are_piles(items):
+            return True
+        are_tuples = set(map(type, items)) <= {tuple} and all(items) and max(map(len, items), default=0) <= MOST_PILES
+        return are_tuples and _are_piles(list(chain.from_iterable(items)))
+
+    def _as_piles(self, position: Piles, item: Any) -> Piles:
+        """An answer with no pile becomes one empty pile."""
+        given: Any = item if isinstance(item, tuple) else [item] if self.file.by_pile else [None]
+        piles = [int(pile) if hasattr(pile, "__index__") and type(pile) is not bool else None for pile in given]
+        if len(piles) > MOST_PILES or not _are_piles(piles):
+            raise self.error("no_position", position=position, answer=item)
+        return tuple(pile for pile in piles if pile is not None) or (0,)
+
+    def _error_for(self, failure: BaseException, code: str, **details: object) -> Exception:
+        if line := _line_of(failure):
+            details["line"] = line
+        if isinstance(failure, Refused):
+            return self.error(failure.code, **details)
+        if isinstance(failure, MemoryError):
+            return self.error("no_memory", **details)
+        text = failure.msg if isinstance(failure, SyntaxError) else failure
+        return self.error(code, error=f"{type(failure).__name__}: {text}", **details)
+
+
+def _are_piles(numbers: Sequence[Any]) -> bool:
+    """A set treats 2.0 as equal to 2, so check the type of the sum as well."""
+    if isinstance(numbers, range):
+        numbers = [*numbers[:1], *numbers[-1:]]
+    try:
+        total, distinct = sum(numbers), set(numbers)
+    except TypeError:
+        return False
+    are_whole = {type(total), *map(type, distinct)} == {int}
+    return are_whole and min(distinct, default=0) >= 0 and (total <= LARGEST_PILE or max(distinct) <= LARGEST_PILE)
+
+
+def _line_of(failure: BaseException) -> int:
+    """The innermost line of the game's file, or 0 if none of it ran."""
+    if isinstance(failure, SyntaxError) and failure.filename == _NAME:
+        return failure.lineno or 0
+    line, entry = 0, failure.__traceback__
+    while entry:
+        if entry.tb_frame.f_code.co_filename == _NAME:
+            line = entry.tb_lineno
+        entry = entry.tb_next
+    return line
