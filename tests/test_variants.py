@@ -12,7 +12,7 @@ import arena
 from arena.cli.strategies import play, review
 from arena.config.lookup import find_rule_set
 from arena.config.tournament import Limits
-from arena.game.rules import RuleSet
+from arena.game.model import RuleSet
 from arena.score.questions import parts_of, questions_of
 
 import plain_game

@@ -7,8 +7,8 @@ from decimal import Decimal
 from itertools import islice
 
 from arena.errors import ArenaError, advice_on_piles
+from arena.game.model import LARGEST_START, MOST_STARTS
 from arena.game.piles import MOST_PILES, Piles
-from arena.game.rules import LARGEST_START, MOST_STARTS
 from arena.text.language import _
 from arena.text.wording import one_line
 

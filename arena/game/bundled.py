@@ -1,7 +1,7 @@
 """The bundled games that have a file in `arena.games`: their starts, their words and their look."""
 
 from collections import defaultdict
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from arena.game.notation import amounts_in_words
 from arena.game.picture import Look
@@ -113,13 +113,3 @@ def octal_in_words(code: str) -> list[str]:
         if digit != "0":
             sentences.append(_(_OCTAL[digit], moves=amounts_in_words(amounts)))
     return sentences
-
-
-def family_of(rules: Any) -> str | None:  # TEMPORARY
-    return getattr(rules, "family", None)
-
-
-def bundled_rules(name: str) -> Any:  # TEMPORARY
-    from arena.game.presets import bundled_game
-
-    return bundled_game(name)

@@ -12,14 +12,6 @@ from arena.game.model import Game, RuleSet
 from arena.game.notation import as_piles, from_data, to_data
 
 
-def play_identity(rules: Game) -> tuple[object, ...]:  # TEMPORARY
-    return rules.identity()
-
-
-def settings_identity(rules: Game) -> str:  # TEMPORARY
-    return rules.settings_identity()
-
-
 def rule_set_to_data(rule_set: RuleSet) -> dict[str, Any]:
     """For JSON."""
     starts = tuple(map(to_data, rule_set.starts))

@@ -140,9 +140,6 @@ class Game(ABC):
         """The amounts that earlier moves forbid to the player to move. Empty unless moves are amounts."""
         return ()
 
-    def likeness(self, position: Position) -> Hashable:  # TEMPORARY
-        return self.future_key(position)
-
     def future_key(self, position: Position) -> Hashable:
         """A key that is equal only for positions from which the same move leads to the same position."""
         return position

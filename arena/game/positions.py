@@ -24,8 +24,6 @@ class PilePosition(NamedTuple):
     context: int = OPENING  # the number of all that the rules remember
 
 
-Position = PilePosition  # TEMPORARY
-
 _PILE, _CONTEXT = 0, 1  # the places of the fields, since callers may know a position only as a tuple
 
 

@@ -84,10 +84,6 @@ def review(rules: Game, start: Start, moves: Sequence[Move], known: Known | None
     return Review(rules, start, tuple(turns), positions[-1], winner)
 
 
-def move_meant(rules: Game, legal: Sequence[Move], typed: Move) -> Move:  # TEMPORARY
-    return rules.move_meant(legal, typed)
-
-
 def _legal_move(rules: Game, start: Start, position: Position, number: int, typed: Move) -> Move:
     legal = rules.legal(position)
     move = rules.move_meant(legal, typed)

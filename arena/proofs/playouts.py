@@ -132,6 +132,7 @@ def _note_failures(rules: Game, playouts: list[_Playout], shortest: dict[Start, 
 
 def _failure(rules: Game, playout: _Playout) -> Counterexample:
     game, root = playout.game, playout.root
+    line: list[Move]
     if is_lost(solved(rules), root.node):
         fault, line = "lost_start", list(root.moves)
     elif blunders := review(rules, game.start, game.moves).blunders:

@@ -4,7 +4,7 @@ from arena.config.cards import card_text, read_card
 from arena.config.document import parse_document
 from arena.config.lookup import find_rule_set
 from arena.errors import ArenaError
-from arena.game.positions import Position
+from arena.game.positions import PilePosition
 
 
 def card(text):
@@ -14,7 +14,7 @@ def card(text):
 def advice(row, *moves):
     """Under 1 to 9, with 26 left after the moves: a remainder of 6."""
     rules = find_rule_set("race-9").rules
-    position = Position(26 + sum(moves))
+    position = PilePosition(26 + sum(moves))
     for move in moves:
         position = rules.after(position, move)
     found = card(f"period: k + 1\nadvice:\n  - {row}").under(rules).advice(position)

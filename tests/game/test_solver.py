@@ -7,10 +7,10 @@ from hypothesis import given, settings
 
 import arena
 from arena.config.lookup import find_rule_set
-from arena.game.board import new_board
+from arena.game.boards.board import new_board
 from arena.game.generate import generate
-from arena.game.identity import play_identity, rule_set_from_data, rule_set_to_data
-from arena.game.positions import Position
+from arena.game.identity import rule_set_from_data, rule_set_to_data
+from arena.game.positions import PilePosition
 from arena.game.solving import solved
 
 import plain_game
@@ -20,7 +20,7 @@ SQUARES = {"moves": [n * n for n in range(1, 60)]}
 
 def reachable(rules, compiled, starts):
     """Every plain state that the starts lead to, with Arena's position after the same moves."""
-    found = {plain_game.State(start): Position(start) for start in starts}
+    found = {plain_game.State(start): PilePosition(start) for start in starts}
     unvisited = list(found)
     while unvisited:
         state = unvisited.pop()
@@ -74,7 +74,7 @@ def test_the_board_agrees_with_the_rules(rules, tabulated):
 
 def test_the_board_takes_huge_piles_with_many_contexts():
     rules = find_rule_set("thirty-one").rules
-    check_board(new_board(rules), [*rules.positions(10**15)[::997], Position(5)])
+    check_board(new_board(rules), [*rules.positions(10**15)[::997], PilePosition(5)])
 
 
 def check_board(board, positions):
@@ -104,10 +104,10 @@ def test_a_rule_set_is_stored_and_sent_whole(rules):
 
 
 def test_each_later_rule_changes_the_identity_and_no_default_does():
-    assert ascii(play_identity(find_rule_set("race-3").rules)) == "((1, 2, 3), False, False, (), False, False, False)"
+    assert ascii(find_rule_set("race-3").rules.identity()) == "((1, 2, 3), False, False, (), False, False, False)"
     changes = [{}, {"forbid": "own_repeat"}, {"forbid": "whole_pile"}, {"supply": 2}, {"supply": {1: 2}}, {"growth": 2}]
     changes += [{"overshoot": True}, {"moves": {"first": [1, 2], "second": [2, 3]}}]
-    assert len({play_identity(find_rule_set({"use": "race-3"} | change).rules) for change in changes}) == len(changes)
+    assert len({find_rule_set({"use": "race-3"} | change).rules.identity() for change in changes}) == len(changes)
 
 
 def test_thirty_one_has_dudeneys_openings():
@@ -153,7 +153,7 @@ def test_generated_rule_sets_follow_from_their_seed():
 
 
 def test_a_seed_gives_the_rule_sets_that_it_gave_in_version_1_0():
-    drawn = [play_identity(rules) for seed in range(4) for rules in generate(6, 12, seed)]
+    drawn = [rules.identity() for seed in range(4) for rules in generate(6, 12, seed)]
     assert hashlib.sha256(ascii(drawn).encode()).hexdigest()[:16] == "5ad2942d950b5a55"
 
 
@@ -167,7 +167,7 @@ def test_variants_draw_each_of_the_later_rules():
     ("largest", "seed", "variants"), [(6, 1, False), (12, 41, False), (30, 7, False), (12, 3, True)]
 )
 def test_generated_rule_sets_are_worth_playing(largest, seed, variants):
-    starts = [Position(start) for start in range(10**15 - 3000, 10**15)]
+    starts = [PilePosition(start) for start in range(10**15 - 3000, 10**15)]
     for rules in generate(10, largest, seed, variants):
         solution = solved(rules)
         assert 0.15 < sum(map(solution.wins, starts)) / len(starts) < 0.85

@@ -47,10 +47,6 @@ class FromFile(Game):
     solve: bool = True
     starts: tuple[Piles, ...] = field(default=(), hash=False, repr=False)  # there can be too many to hash often
 
-    one_pile = None  # TEMPORARY
-    game = property(lambda self: self.name)  # TEMPORARY
-    last = property(lambda self: lambda position: None)  # TEMPORARY
-
     @property
     def name(self) -> str:
         return self.code.name

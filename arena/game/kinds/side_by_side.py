@@ -22,11 +22,6 @@ class SideBySide(Game):
     solve: bool
     starts: tuple[Piles, ...] = field(default=(), hash=False, repr=False)  # there can be too many to hash often
 
-    game = code = None  # TEMPORARY
-    bundled = False  # TEMPORARY
-    one_pile = property(lambda self: self.each_pile)  # TEMPORARY
-    last = property(lambda self: self.lasts)  # TEMPORARY
-
     @property
     def pile_rules(self) -> OnePileGame:
         return self.each_pile

@@ -35,8 +35,6 @@ class Subtraction(OnePileGame):
     overshoot: bool = False
     solve: bool = True
 
-    game = None  # TEMPORARY
-
     @property
     def subtraction(self) -> OnePileGame:
         return self

@@ -12,7 +12,7 @@ from operator import xor
 from typing import Any
 
 from arena.game.piles import PileRule, Piles, first_alike
-from arena.game.positions import OPENING, MoveTable, Position
+from arena.game.positions import OPENING, MoveTable, PilePosition
 from arena.game.solving.depth_first import MOST_NODES, Circle, Expansion, TooLarge, settle
 from arena.game.solving.periods import Period, PeriodFinder, least_period, octal_period
 
@@ -81,7 +81,7 @@ class TableValues(GrundyValues):
         self.of_part(max(parts, default=0))
 
     def of_pile(self, pile: int) -> int:
-        return self.of_part(self._table.encode(Position(pile)))
+        return self.of_part(self._table.encode(PilePosition(pile)))
 
     def of_part(self, part: int) -> int:
         pile, context = self._table.decode(part)
@@ -112,14 +112,14 @@ class TableValues(GrundyValues):
 
     def _next_row(self) -> tuple[int, ...]:
         table, rows, pile = self._table, self._rows, len(self._rows)
-        room = table.room(Position(pile, OPENING + 1))
+        room = table.room(PilePosition(pile, OPENING + 1))
         # By context: the value after the move that leads to it, or -1 if that move does not fit.
         row_after: dict[int | None, tuple[int, ...]] = dict.fromkeys((None, *table.moves), (-1,) * len(self._columns))
         row_after.update({move: rows[max(0, pile - move)] for move in table.moves if move <= room})
         reached = [row_after[move][column] for move, column in zip(table.lasts, self._column_of, strict=True)]
         row = [least_missing(map(reached.__getitem__, table.following[context])) for context in self._columns]
         if table.bars_whole_pile:
-            row[0] = least_missing(reached[after.context] for _move, after in table.successors(Position(pile)))
+            row[0] = least_missing(reached[after.context] for _move, after in table.successors(PilePosition(pile)))
         return tuple(row)
 
 
@@ -127,7 +127,7 @@ class OnePileValues(TableValues):
     """The values of a game whose positions are a pile and a context. Raises `TooLarge`."""
 
     def of(self, position: tuple[int, ...]) -> int:
-        return self.of_part(self._table.encode(Position(*position)))
+        return self.of_part(self._table.encode(PilePosition(*position)))
 
 
 class RuleValues(GrundyValues):

@@ -1,8 +1,9 @@
 """Refuses starts that lie beyond the solver's reach."""
 
 from arena.errors import ArenaError
+from arena.game.bands import largest_pile
+from arena.game.model import RuleSet
 from arena.game.piles import ByPile
-from arena.game.rules import RuleSet
 from arena.game.solving import Solution, TableSolution, solved
 from arena.text.language import _
 
@@ -33,7 +34,7 @@ def solution_of(rule_set: RuleSet) -> Solution:
             _("'{name}' has 'solve: false', so Arena does not know who wins it. Remove that key.", name=rule_set.name)
         )
     solution = solved(rule_set.rules)
-    return solved_up_to(rule_set, max(rule_set.starts, default=0)) if solution.grid else solution
+    return solved_up_to(rule_set, max(map(largest_pile, rule_set.starts), default=0)) if solution.grid else solution
 
 
 def solved_up_to(rule_set: RuleSet, start: int) -> TableSolution:

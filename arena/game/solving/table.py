@@ -4,7 +4,7 @@ from functools import cached_property
 from itertools import chain, compress
 from typing import TYPE_CHECKING, NamedTuple
 
-from arena.game.positions import OPENING, MoveTable, Position
+from arena.game.positions import OPENING, MoveTable, PilePosition
 from arena.game.solving.periods import Period, PeriodFinder, earliest, least_period
 from arena.game.solving.solution import Solution
 
@@ -38,7 +38,7 @@ class TableSolution(Solution):
         return not self.row(pile)[context]
 
     def winning_moves(self, position: tuple[int, ...]) -> tuple[int, ...]:
-        successors = self._table.successors(Position(*position))
+        successors = self._table.successors(PilePosition(*position))
         return tuple(move for move, following in successors if not self.wins(following))
 
     def longest_game(self, position: tuple[int, ...]) -> int:
@@ -115,7 +115,7 @@ class _RowFiller:
 
     def next_row(self) -> bytes:
         table, pile = self._table, len(self._rows)
-        room = min(table.room(Position(pile, OPENING + 1)), table.moves[-1])
+        room = min(table.room(PilePosition(pile, OPENING + 1)), table.moves[-1])
         targets = self._targets_ahead.pop(pile, 0)
         if room > pile:
             targets |= self._overshooting_targets(pile)
@@ -124,7 +124,7 @@ class _RowFiller:
         if key not in self._row_by_targets:
             self._row_by_targets[key] = self._row(self._losing(targets, room))
         row = self._row_by_targets[key]
-        if table.room(Position(pile)) < room:
+        if table.room(PilePosition(pile)) < room:
             row = self._row(bytes([self._opening_loses(pile)]) + row.losing[1:])
 
         for move in row.winning_moves:
@@ -153,7 +153,7 @@ class _RowFiller:
 
     def _opening_loses(self, pile: int) -> bool:
         """By the plain definition, where the first move has less room than the others."""
-        successors = self._table.successors(Position(pile))
+        successors = self._table.successors(PilePosition(pile))
         if not successors:
             return not self._table.misere
         return not any(self._rows[following.pile].losing[following.context] for move, following in successors)

@@ -6,7 +6,7 @@ import pandas as pd
 
 from arena.entries.look_alikes import same_as
 from arena.entries.roster.students import Student
-from arena.game.rules import RuleSet
+from arena.game.model import RuleSet
 from arena.reports.aliases import public_names
 from arena.reports.words.scores import cause_in_words
 from arena.score.levels import level_scores, rule_sets_beyond

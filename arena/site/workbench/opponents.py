@@ -10,43 +10,43 @@ from arena.config.cards import read_card
 from arena.config.document import read_document
 from arena.config.lookup import bundled
 from arena.game.hosted import table_data
+from arena.game.model import Game, Move, Position
 from arena.game.piles import table_from_data
-from arena.game.piles_rules import PilesRules
-from arena.game.rules import AnyPosition, AnyRules, Move, Rules
 from arena.players.host import state
 from arena.text.language import N_
 
 # Gives the moves of which one is played, each as likely as the others.
-Chooser = Callable[[AnyPosition], tuple[Move, ...]]
+Chooser = Callable[[Position], tuple[Move, ...]]
 
 _MOST_MOVES_TO_LOOK_AHEAD = 50
 
 
-def _always(rules: AnyRules) -> bool:
+def _always(rules: Game) -> bool:
     return True
 
 
-def _is_solved(rules: AnyRules) -> bool:
+def _is_solved(rules: Game) -> bool:
     return rules.solve
 
 
-def _is_narrow(rules: AnyRules) -> bool:
-    starts = rules.starts if isinstance(rules, PilesRules) else ()
-    return all(len(rules.legal(rules.start(start))) <= _MOST_MOVES_TO_LOOK_AHEAD for start in starts)
+def _is_narrow(rules: Game) -> bool:
+    return all(len(rules.legal(rules.start(start))) <= _MOST_MOVES_TO_LOOK_AHEAD for start in rules.starts)
 
 
-def is_die_game(rules: AnyRules) -> bool:
-    return isinstance(rules, Rules) and rules.forbid_opposite and rules.moves == (1, 2, 3, 4, 5, 6)
+def is_die_game(rules: Game) -> bool:
+    game = rules.subtraction
+    return game is not None and game.forbid_opposite and game.moves == (1, 2, 3, 4, 5, 6)
 
 
-def _is_race(rules: AnyRules) -> bool:
-    return isinstance(rules, Rules) and not rules.forbid_opposite and rules.moves[-1] == len(rules.moves)
+def _is_race(rules: Game) -> bool:
+    game = rules.subtraction
+    return game is not None and not game.forbid_opposite and game.moves[-1] == len(game.moves)
 
 
 class Opponent(NamedTuple):
     title: str
     description: str
-    suits: Callable[[AnyRules], bool] = _always
+    suits: Callable[[Game], bool] = _always
     is_pure: bool = True
 
 
@@ -64,25 +64,25 @@ OPPONENTS = {
 }
 
 
-def offered(rules: AnyRules) -> list[str]:
+def offered(rules: Game) -> list[str]:
     return [name for name, opponent in OPPONENTS.items() if opponent.suits(rules)]
 
 
 @lru_cache(maxsize=64)
-def chooser(name: str, rules: AnyRules) -> Chooser:
+def chooser(name: str, rules: Game) -> Chooser:
     """`name` is a key of `OPPONENTS`."""
     is_pure = OPPONENTS[name].is_pure
     file = bundled("bots")[name]
     if file.suffix == ".yaml":
-        assert isinstance(rules, Rules)
-        strategy = read_card(read_document(file)).under(rules)
+        assert rules.subtraction
+        strategy = read_card(read_document(file)).under(rules.subtraction)
         return cache(lambda position: strategy.advice(position).moves)
 
     bot = importlib.import_module(f"arena.bots.{name}")
     table = table_from_data(table_data(rules, with_solution=True))  # so the bot does not solve the game again
     states = state.States(table, random.Random())
 
-    def choose(position: AnyPosition) -> tuple[Move, ...]:
+    def choose(position: Position) -> tuple[Move, ...]:
         answer = bot.choose(states.at(position))
         if isinstance(answer, int):
             return (answer,)
