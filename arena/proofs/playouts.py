@@ -11,7 +11,7 @@ from arena.game.bands import in_order
 from arena.game.boards.arrays import Flags, Ints
 from arena.game.boards.board import Board, board_of
 from arena.game.endings import Ending
-from arena.game.model import SEATS, Game, RuleSet, Seat, Start
+from arena.game.model import SEATS, Game, Move, RuleSet, Seat, Start
 from arena.game.review import review
 from arena.game.solving import solved
 from arena.players.answers import FAULT, Answers, Choice, ChoiceTable, Fault
