@@ -87,6 +87,10 @@ class Game(ABC):
     def table(self) -> MoveTable | PilesTable:
         """The moves, in a form that solvers and hosts can run."""
 
+    def __getstate__(self) -> dict[str, object]:
+        """A table can be megabytes, so it does not travel with each job."""
+        return {name: value for name, value in vars(self).items() if name != "table"}
+
     @abstractmethod
     def start(self, start: Start) -> Position: ...
 
@@ -228,19 +232,24 @@ class Game(ABC):
         """For JSON. A game's file is left out, so that whoever reads the data cannot run it."""
 
 
+@dataclass(frozen=True)
 class OnePileGame(Game):
     """What a game of amounts from one pile answers besides, for rows of cards, periods, forms and the protocol."""
 
     moves: tuple[int, ...]
-    forbid_repeat: bool
-    forbid_opposite: bool
-    forbid_own_repeat: bool
-    forbid_whole_pile: bool
-    only_after: tuple[tuple[int, tuple[int, ...]], ...]  # a last move, and the moves that may follow it
-    supply: Supply
-    growth: int | None
-    seat_moves: tuple[tuple[int, ...], ...]  # for the first seat and the second; `moves` is then their union
-    overshoot: bool
+    forbid_repeat: bool = False
+    forbid_opposite: bool = False
+    only_after: tuple[tuple[int, tuple[int, ...]], ...] = ()  # a last move, and the moves that may follow it
+    misere: bool = False
+    roll: bool = False
+    counts_up: bool = False
+    forbid_own_repeat: bool = False
+    forbid_whole_pile: bool = False
+    supply: Supply = ()
+    growth: int | None = None
+    seat_moves: tuple[tuple[int, ...], ...] = ()  # for the first seat and the second; `moves` is then their union
+    overshoot: bool = False
+    solve: bool = True
 
     @property
     @abstractmethod

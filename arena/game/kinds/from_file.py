@@ -73,10 +73,6 @@ class FromFile(Game):
         error = partial(game_error, code.path, line=code.line)
         return table_of_file(LoadedFile(file, error) if self.bundled else GuardedFile(file, error), self.misere)
 
-    def __getstate__(self) -> dict[str, object]:
-        """The table is made anew wherever it is needed."""
-        return {name: value for name, value in vars(self).items() if name != "table"}
-
     def start(self, start: Start) -> Position:
         return as_piles(start)
 

@@ -30,10 +30,6 @@ class SideBySide(Game):
     def table(self) -> tables.SideBySide:
         return tables.SideBySide(self.each_pile.table, partial(game_error, ""))
 
-    def __getstate__(self) -> dict[str, object]:
-        """The table is made anew wherever it is needed."""
-        return {name: value for name, value in vars(self).items() if name != "table"}
-
     def start(self, start: Start) -> Position:
         return self.table.start(as_piles(start))
 

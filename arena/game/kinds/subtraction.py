@@ -1,7 +1,6 @@
 """A game of one pile, whose moves are amounts."""
 
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal
 
@@ -11,30 +10,14 @@ from arena.game.model import Move, OnePileGame, Opening, Position, Seat, Start, 
 from arena.game.notation import named_moves
 from arena.game.picture import Faces, Picture
 from arena.game.piles import Piles
-from arena.game.positions import MoveTable, Supply
+from arena.game.positions import MoveTable
 from arena.text.language import _, paragraph
 
 _MOST_FACES = 50
 _RING_SIZES = range(3, 9)
 
 
-@dataclass(frozen=True)
 class Subtraction(OnePileGame):
-    moves: tuple[int, ...]
-    forbid_repeat: bool = False
-    forbid_opposite: bool = False
-    only_after: tuple[tuple[int, tuple[int, ...]], ...] = ()
-    misere: bool = False
-    roll: bool = False
-    counts_up: bool = False
-    forbid_own_repeat: bool = False
-    forbid_whole_pile: bool = False
-    supply: Supply = ()
-    growth: int | None = None
-    seat_moves: tuple[tuple[int, ...], ...] = ()
-    overshoot: bool = False
-    solve: bool = True
-
     @property
     def subtraction(self) -> OnePileGame:
         return self
@@ -50,10 +33,6 @@ class Subtraction(OnePileGame):
     @cached_property
     def table(self) -> MoveTable:
         return compile_table(self)
-
-    def __getstate__(self) -> dict[str, object]:
-        """The table can be megabytes, so it does not travel with each job."""
-        return {name: value for name, value in vars(self).items() if name != "table"}
 
     def check_size(self) -> None:
         """Raises `ArenaError` if these rules have too many contexts. With only the last move to remember, none do."""
