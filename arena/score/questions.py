@@ -108,7 +108,7 @@ def questions_of(part: Part) -> Questions:
     codes, guessing = visited[:0], np.zeros(0)
     for begin in range(0, len(visited), 2 * MOST_QUESTIONS):
         some = visited[begin : begin + 2 * MOST_QUESTIONS]
-        shares = _winning_shares(board, some)
+        shares = board.count_winning(some) / board.count_legal(some)
         matter = (shares > 0) & (shares < 1)
         codes = np.concatenate([codes, some[matter]])
         guessing = np.concatenate([guessing, shares[matter]])
@@ -136,14 +136,3 @@ def _random_play(board: Board, part: Part, rng: np.random.Generator) -> Iterator
             return
         yield positions
         positions = board.after(positions, board.nth_legal(positions, 1 + rng.integers(board.count_legal(positions))))
-
-
-def _winning_shares(board: Board, positions: Ints) -> NDArray[np.float64]:
-    """None of the positions may be the end of a game."""
-    counts = board.count_legal(positions)
-    winning = np.zeros(len(positions))
-    for place in range(1, int(counts.max()) + 1):
-        has_one = counts >= place
-        some = positions[has_one]
-        winning[has_one] += board.is_winning(some, board.nth_legal(some, np.full(len(some), place)))
-    return winning / counts
