@@ -1,7 +1,8 @@
-"""check and compare."""
+"""The commands `check` and `compare`."""
 
 import sys
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -22,15 +23,9 @@ _config = click.option("--config", metavar="CONFIG", help="[default: practice.ya
 @options.as_json
 @options.confine
 def check(
-    bot: str,
-    config: str | None,
-    workers: int | None,
-    gradescope: Path | None,
-    redraw: str | None,
-    as_json: bool,
-    confine: str | None,
+    bot: str, config: str | None, gradescope: Path | None, redraw: str | None, as_json: bool, **settings: Any
 ) -> None:
-    """Score a bot, and try it under the contest's limits.
+    """Score a bot, and try it in games under a config's limits.
 
     BOT is your bot's file, folder or zip. Exits with 1 if it would forfeit.
     """
@@ -41,7 +36,7 @@ def check(
         from arena.config.redrawing import redrawn
 
         found = practice_settings(config, None)
-        result = check_bot(bot, redrawn(found, redraw) if redraw else found, workers=workers, confine=confine)
+        result = check_bot(bot, redrawn(found, redraw) if redraw else found, **settings)
         if gradescope:
             replace_file(gradescope, result.gradescope())
     if as_json:

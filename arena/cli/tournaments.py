@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -23,27 +24,16 @@ from arena.text.language import _
 @click.option("--exact", is_flag=True, help="Compute exact chances; for pure bots and cards.")
 @click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster.")
 @options.confine
-def run(
-    config: str,
-    out: Path | None,
-    workers: int | None,
-    seed: int | None,
-    fresh: bool,
-    exact: bool,
-    scheduler: str | None,
-    confine: str | None,
-) -> None:
+def run(config: str, **settings: Any) -> None:
     """Play a round robin, and write its tables and its page.
 
     CONFIG is a YAML file, or papers, dice, race or contest.
     """
     options.start_fork_server()
     try:
-        results = arena.run(
-            config, out, workers=workers, seed=seed, fresh=fresh, exact=exact, scheduler=scheduler, confine=confine
-        )
+        results = arena.run(config, **settings)
     except KeyboardInterrupt:
-        if fresh:
+        if settings["fresh"]:
             tell(_("Interrupted. The finished matches are kept: run the command again without --fresh to go on."))
         else:
             tell(_("Interrupted. The finished matches are kept: run the command again to go on."))

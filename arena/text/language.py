@@ -48,7 +48,7 @@ class Text(str):
 
     @staticmethod
     def from_data(data: dict[str, Any]) -> "Text":
-        """In the language in force now."""
+        """The stored sentence, in the language in force now."""
         arguments = {
             name: Text.from_data(value) if isinstance(value, dict) else value
             for name, value in data["arguments"].items()
@@ -72,7 +72,7 @@ def retold(text: str) -> str:
 
 
 def paragraph(sentences: Iterable[str]) -> str:
-    """One after another. Chinese punctuation needs no space after it."""
+    """Join sentences. Chinese punctuation needs no space after it."""
     return _spaced(_OPTIONAL_SPACE.join(sentences))
 
 
@@ -82,7 +82,7 @@ def N_(template: str) -> str:
 
 
 def translated(text: str) -> str:
-    """As it stands in the catalogue, or else unchanged. Nothing is filled in, so it may hold any braces."""
+    """The text's translation, or else the text. Nothing is filled in, so it may hold any braces."""
     return _catalogue(language()).gettext(text) if text else text  # the empty text's entry is the catalogue's header
 
 
@@ -121,18 +121,15 @@ def _filled(template: str, plural_template: str | None, arguments: dict[str, Any
         # gettext takes whole numbers only, and an expected count such as 1.5 is a plural.
         number = 1 if arguments["count"] == 1 else 2
         wording = _catalogue(language()).ngettext(template, plural_template, number)
-    text = Text(_formatted(wording, arguments))
+    if language() == "en":
+        text = Text(_Formatter().vformat(wording, (), arguments))
+    else:
+        wording = _SPACE_BESIDE_PLACEHOLDER.sub(_OPTIONAL_SPACE, wording)
+        text = Text(_spaced(_Formatter().vformat(wording, (), arguments)))
     text.template = template
     text.plural_template = plural_template
     text.arguments = arguments
     return text
-
-
-def _formatted(template: str, arguments: dict[str, Any]) -> str:
-    if language() == "en":
-        return _Formatter().vformat(template, (), arguments)
-    text = _Formatter().vformat(_SPACE_BESIDE_PLACEHOLDER.sub(_OPTIONAL_SPACE, template), (), arguments)
-    return _spaced(text)
 
 
 def _spaced(text: str) -> str:

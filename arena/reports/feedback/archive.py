@@ -26,8 +26,7 @@ def feedback_zip(standings: Standings) -> tuple[bytes, list[str]]:
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
         for path, note in sorted(notes.items()):
-            # Earlier releases stored Moodle's paths without the last _, which it needs up to version 4.0.
-            archive.writestr(path.replace("_assignsubmission_file/", "_assignsubmission_file_/"), note)
+            archive.writestr(path, note)
     unplaced = [name for name, entrant in entrants.items() if not entrant.submission.feedback_paths]
     notice = _(
         "Only files uploaded to Canvas or Moodle can be answered in bulk. "

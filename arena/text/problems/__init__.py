@@ -6,7 +6,7 @@ Codes and the names of their arguments are stored, so they never change. Their s
 from dataclasses import dataclass
 from typing import Any
 
-from arena.text.language import N_, Text, _
+from arena.text.language import N_, Text, _, retold
 from arena.text.problems import entries, faults
 
 TEMPLATES = {"verbatim": N_("{text}")} | entries.TEMPLATES | faults.TEMPLATES
@@ -18,18 +18,14 @@ class Problem:
     arguments: tuple[tuple[str, object], ...] = ()
 
     def __str__(self) -> str:
-        arguments = {
-            name: Text.from_data(value.to_data()) if isinstance(value, Text) else value
-            for name, value in self.arguments
-        }
+        arguments = {name: retold(value) if isinstance(value, Text) else value for name, value in self.arguments}
         return str(_(TEMPLATES[self.code], **arguments))
 
     def argument(self, name: str) -> Any:
-        """Such as its `line`, which may belong to a problem or a sentence that it quotes. None if it has none."""
+        """An argument such as `line`, which may belong to a problem or a sentence that it quotes. None if it has none."""
         return _argument(self, name)
 
     def to_data(self) -> dict[str, Any]:
-        """For JSON."""
         return {"code": self.code, "arguments": {name: _to_data(value) for name, value in self.arguments}}
 
     @staticmethod
