@@ -1,6 +1,6 @@
 """A pool of child processes that do the site's computing, so that the server can time it, weigh it and stop it.
 
-A job starts in one of a few quick places. If it runs on, it moves to a slow place and a new child takes the quick one,
+A job starts in one of a few quick places. If it runs on, it moves to a slow place and frees the quick one,
 so quick jobs never wait for slow ones. The budget is of processor time, which a busy machine does not use up faster.
 """
 
@@ -48,21 +48,21 @@ class Children:
         """Each child imports `module` before it gets a job."""
         self._module = module
         self._budget = budget
-        self._turn = threading.Lock()  # callers queue here, so that a newcomer cannot take the child that one waits for
-        self._changed = threading.Condition()  # guards the rest
-        self._quick: set[_MeteredChild] = set()  # starting, idle or in a quick job
-        self._slow: set[_MeteredChild] = set()
+        self._turn = threading.Lock()  # callers queue here, so that a newcomer cannot take the place that one waits for
+        self._quick_places = threading.Semaphore(budget.quick_places)
+        self._slow_places = threading.Semaphore(budget.slow_places)
+        self._lock = threading.Lock()  # guards the rest
+        self._all: set[_MeteredChild] = set()
         self._idle: list[_MeteredChild] = []  # the next to be used comes last
 
     def start(self) -> None:
         """Have a child for each quick place. Without this they start when they are needed."""
         for _place in range(self._budget.quick_places):
-            self._fill_a_place()
+            self._give_back(self._new_child())
 
     def close(self) -> None:
-        with self._changed:
-            children = self._quick | self._slow
-            self._quick, self._slow, self._idle = set(), set(), []
+        with self._lock:
+            children, self._all, self._idle = self._all, set(), []
         for child in children:
             child.interrupt()
         for child in children:
@@ -72,26 +72,35 @@ class Children:
         self, job: Callable[[], Result], topic: Hashable = None, is_abandoned: Callable[[], bool] | None = None
     ) -> Result:
         """Do a job as `Child` does. A child that has had its topic is preferred, for what it has cached."""
-        child = self._take(topic)
-        try:
-            self._watch(child, job, is_abandoned)
-        except BaseException:
-            self._discard(child)
-            raise
-        try:
-            result = child.result()
-        except CutShort as error:
-            self._discard(child)
-            raise OverBudget(error.text) from None
-        except Exception:  # the job's own
-            self._give_back(child)
-            raise
-        self._give_back(child)
-        return cast(Result, result)
+        with contextlib.ExitStack() as place:
+            with self._turn:
+                place.enter_context(self._quick_places)
+            child = self._take(topic)
+            try:
+                self._watch(child, job, place, is_abandoned)
+            except BaseException:
+                self._discard(child)
+                raise
+            try:
+                return cast(Result, child.result())
+            except CutShort as error:
+                self._discard(child)
+                raise OverBudget(error.text) from None
+            finally:
+                self._give_back(child)
 
-    def _watch(self, child: _MeteredChild, job: Callable[[], object], is_abandoned: Callable[[], bool] | None) -> None:
-        """Return when the job is done, or raise why it must be stopped."""
-        budget = self._budget
+    def _watch(
+        self,
+        child: _MeteredChild,
+        job: Callable[[], object],
+        place: contextlib.ExitStack,
+        is_abandoned: Callable[[], bool] | None,
+    ) -> None:
+        """Return when the job is done, or raise why it must be stopped. Closing `place` frees the job's place."""
+        budget, is_quick = self._budget, True
+        child.begin(os.getpid)  # a new child answers once it has imported its module, which is not the job's time
+        with contextlib.suppress(CutShort):  # the job's result will tell of that
+            child.result()
         began, seconds_before = time.monotonic(), child.seconds()
         child.begin(job)
         while not child.is_done(_LOOK_SECONDS):
@@ -103,76 +112,44 @@ class Children:
                 raise budget.out_of_memory()
             if waited > budget.patience_seconds and is_abandoned and is_abandoned():
                 raise Busy
-            if seconds > budget.quick_seconds:
-                self._move_to_a_slow_place(child)
-
-    def _move_to_a_slow_place(self, child: _MeteredChild) -> None:
-        with self._changed:
-            if child not in self._quick:
-                return
-            if len(self._slow) >= self._budget.slow_places:
-                raise Busy
-            self._quick.remove(child)
-            self._slow.add(child)
-            self._fill_a_place()
+            if is_quick and seconds > budget.quick_seconds:
+                if not self._slow_places.acquire(blocking=False):
+                    raise Busy
+                place.close()
+                place.callback(self._slow_places.release)
+                is_quick = False
 
     def _take(self, topic: Hashable) -> _MeteredChild:
-        with self._turn, self._changed:
-            for child in [child for child in self._idle if not child.is_alive()]:
-                self._idle.remove(child)
-                self._discard(child)
-            if not self._idle:
-                self._fill_a_place()
-                self._changed.wait_for(lambda: self._idle)
-            with_topic = [child for child in self._idle if topic in child.topics]
-            child = with_topic[-1] if with_topic else self._idle[-1]
-            self._idle.remove(child)
+        with self._lock:
+            alive = [child for child in self._idle if child.is_alive()]
+            self._all -= set(self._idle) - set(alive)
+            preferred = [child for child in alive if topic in child.topics] or alive
+            child = preferred[-1] if preferred else None
+            self._idle = [other for other in alive if other is not child]
+        child = child or self._new_child()
         if topic not in child.topics:
             child.topics.append(topic)
+        return child
+
+    def _new_child(self) -> _MeteredChild:
+        child = _MeteredChild(self._module)
+        with self._lock:
+            self._all.add(child)
         return child
 
     def _give_back(self, child: _MeteredChild) -> None:
         if child.megabytes() > self._budget.megabytes / 2:  # its caches must not count against the next job
             self._discard(child)
-            return
-        with self._changed:
-            if child in self._slow:  # it is one too many now, but what it has worked out is likely to be wanted again
-                self._slow.remove(child)
-                self._quick.add(child)
+        with self._lock:
+            if child in self._all:
                 self._idle.append(child)
-                self._changed.notify()
-            else:
-                self._make_idle(child)
-
-    def _make_idle(self, child: _MeteredChild) -> None:
-        with self._changed:
-            if child not in self._quick:  # the pool was closed meanwhile
+            if len(self._idle) <= self._budget.quick_places:
                 return
-            self._idle.append(child)
-            if len(self._quick) > self._budget.quick_places:
-                spare = min(self._idle, key=lambda idle: idle.longest_job)
-                self._idle.remove(spare)
-                self._quick.remove(spare)
-                spare.stop()
-            self._changed.notify()
+            spare = min(self._idle, key=lambda idle: idle.longest_job)
+            self._idle.remove(spare)
+        self._discard(spare)
 
     def _discard(self, child: _MeteredChild) -> None:
+        with self._lock:
+            self._all.discard(child)
         child.stop()
-        with self._changed:
-            self._slow.discard(child)
-            if child in self._quick:
-                self._quick.remove(child)
-                self._fill_a_place()
-
-    def _fill_a_place(self) -> None:
-        with self._changed:
-            if len(self._quick) < self._budget.quick_places:
-                child = _MeteredChild(self._module)
-                self._quick.add(child)
-                threading.Thread(target=self._await_start, args=(child,), daemon=True).start()
-
-    def _await_start(self, child: _MeteredChild) -> None:
-        child.begin(os.getpid)  # it answers once it has imported its module
-        with contextlib.suppress(CutShort):  # its first job will tell of that
-            child.result()
-        self._make_idle(child)

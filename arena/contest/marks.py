@@ -25,8 +25,8 @@ class Marks:
     def of(self, version: Version, unless_stale: bool = False) -> Mark | None:
         """A stale mark is shown until it has been made again."""
         rows = self._database.rows(f"{_QUERY} WHERE digest = ? AND NOT (is_stale AND ?)", version.digest, unless_stale)
-        whole = self._without_damaged(rows)
-        return from_data(json.loads(whole[0]), Mark) if whole else None
+        details = self._details_if_whole(*rows[0]) if rows else None
+        return from_data(json.loads(details), Mark) if details else None
 
     def keep(self, version: Version, mark: Mark, settings: str) -> None:
         """Unless the settings changed while it was worked out, or the version was dropped."""
@@ -46,19 +46,16 @@ class Marks:
 
     def look_for_damage(self) -> None:
         for (digest,) in self._database.rows("SELECT digest FROM marks"):
-            self._without_damaged(self._database.rows(f"{_QUERY} WHERE digest = ?", digest))
+            self._details_if_whole(*self._database.rows(f"{_QUERY} WHERE digest = ?", digest)[0])
 
-    def _without_damaged(self, rows: list[tuple[str, float | None, bytes, int]]) -> list[bytes]:
-        """The details of the whole ones. The others are forgotten."""
-        whole = []
-        for digest, score, details, checksum in rows:
-            if checksum == _checksum(digest, score, details):
-                whole.append(details)
-                continue
-            self.damaged += 1
-            with self._database.transaction() as connection:
-                connection.execute("DELETE FROM marks WHERE digest = ?", [digest])
-        return whole
+    def _details_if_whole(self, digest: str, score: float | None, details: bytes, checksum: int) -> bytes | None:
+        """A damaged mark is forgotten."""
+        if checksum == _checksum(digest, score, details):
+            return details
+        self.damaged += 1
+        with self._database.transaction() as connection:
+            connection.execute("DELETE FROM marks WHERE digest = ?", [digest])
+        return None
 
 
 def insert_mark(connection: sqlite3.Connection, digest: str, mark: Mark, is_stale: bool = False) -> None:

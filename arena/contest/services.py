@@ -17,8 +17,7 @@ from arena.contest.finals import Finals
 from arena.contest.folder import Folder
 from arena.contest.ladder import Ladder
 from arena.contest.migrations import migrate
-from arena.contest.sessions import Sessions
-from arena.contest.sign_in_link import SignInLink
+from arena.contest.sessions import Sessions, SignInLink
 from arena.contest.starter_score import StarterScore
 from arena.contest.throttle import Throttle
 from arena.errors import ArenaError

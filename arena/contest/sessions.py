@@ -1,6 +1,8 @@
-"""A session lasts from a sign-in to its sign-out, or for a week. A copy of its cookie lasts no longer."""
+"""Who is signed in. A session lasts until its sign-out, or for a week, and a copy of its cookie lasts no longer."""
 
+import hmac
 import secrets
+import threading
 import time
 from contextlib import suppress
 from datetime import timedelta
@@ -35,6 +37,17 @@ class Sessions:
         with suppress(NotSaved), self._database.transaction(is_shown=False) as connection:
             connection.execute("DELETE FROM ended_sessions WHERE ended < ?", [_earliest_beginning()])
             connection.execute("INSERT OR REPLACE INTO ended_sessions VALUES (?, ?)", (session.id, time.time()))
+
+
+class SignInLink:
+    """The link that each start prints for the teacher. It works once, and is never written to the folder."""
+
+    def __init__(self) -> None:
+        self.key = secrets.token_hex(16)
+        self._unused = threading.Semaphore(1)
+
+    def use(self, key: str) -> bool:
+        return hmac.compare_digest(ascii(key), ascii(self.key)) and self._unused.acquire(blocking=False)
 
 
 def _earliest_beginning() -> float:
