@@ -7,6 +7,7 @@ from flask import Blueprint, Flask, Response, render_template, request
 from werkzeug.exceptions import HTTPException, default_exceptions
 
 from arena.errors import ArenaError
+from arena.game.notation import written
 from arena.reports import replays
 from arena.site import languages
 from arena.text.language import N_, _, language, paragraph, plural
@@ -26,7 +27,14 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
 }
 # On Windows these come from the registry, where programs leave wrong ones, and browsers then refuse the files.
-_STATIC_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+_MEDIA_TYPES = {
+    ".js": "text/javascript",
+    ".css": "text/css",
+    ".svg": "image/svg+xml",
+    ".xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    ".csv": "text/csv",
+    ".yaml": "application/yaml",
+}
 _ERRORS = {
     400: N_("The server could not use this request."),
     401: N_("Sign in to see this page."),
@@ -39,13 +47,14 @@ _ERRORS = {
 
 def base_app() -> Flask:
     """With no pages yet, and nothing to do their jobs."""
-    for suffix, media_type in _STATIC_TYPES.items():
+    for suffix, media_type in _MEDIA_TYPES.items():
         mimetypes.add_type(media_type, suffix)
     app = Flask(__name__)
     app.jinja_env.trim_blocks = True
     app.jinja_env.lstrip_blocks = True
     app.jinja_env.globals.update(_=_, N_=N_, plural=plural, paragraph=paragraph, language=language)
     app.jinja_env.globals.update(SHARED_STYLES=replays.STYLES, SHARED_SCRIPTS=replays.SCRIPTS)
+    app.jinja_env.filters["written"] = written
     shared_folder = str(resources.files("arena.reports") / "assets" / "shared")
     app.register_blueprint(Blueprint("shared", __name__, static_folder=shared_folder, static_url_path="/shared"))
     app.register_blueprint(languages.blueprint)

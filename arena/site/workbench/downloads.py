@@ -1,7 +1,6 @@
 """Step 6: the files that a visitor can take away."""
 
 from pathlib import PurePath
-from typing import NamedTuple
 
 from arena.config.starts import with_starts
 from arena.game.cards import Card
@@ -29,31 +28,13 @@ FILES = (
     *("family.svg", "family.xlsx", "family.csv"),
     *("tree.svg", "race.csv", "rules.yaml", "card.yaml", "winning.csv", "winning.yaml"),
 )
-MEDIA_TYPES = {
-    ".svg": "image/svg+xml",
-    ".xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
-    ".csv": "text/csv",
-    ".yaml": "application/yaml",
-}
 
 _USUAL_PILES = 100  # a grid goes no further than this, unless its period needs more
 _FEWEST_PILES = 20
 
 
-class Texts(NamedTuple):
-    rules: str
-    card: str
-    card_mistake: str
-
-
-def texts(setup: Setup, project: Project, choices: Fields) -> Texts:
-    """A mistake in the card does not keep the rest from being taken away."""
-    has_card = project.card_rows and setup.rules.subtraction
-    try:
-        card = card_yaml(read_typed_card(project, setup)) if has_card else ""
-    except FieldError as mistake:
-        return Texts(setup.rules_yaml, "", str(mistake))
-    return Texts(setup.rules_yaml, card, "")
+def card_file(setup: Setup, project: Project, choices: Fields) -> str:
+    return card_yaml(read_typed_card(project, setup))
 
 
 def download(setup: Setup, project: Project, choices: Fields) -> bytes:
@@ -79,7 +60,7 @@ def download(setup: Setup, project: Project, choices: Fields) -> bytes:
         case "winning":
             return card_yaml(_winning_card(setup)).encode()
         case _:
-            return card_yaml(read_typed_card(project, setup)).encode()
+            return card_file(setup, project, choices).encode()
 
 
 def _grid(setup: Setup) -> Grid:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from arena.game.model import MOST_MOVES, OnePileGame, RuleSet, Start
+from arena.game.model import MOST_MOVES, OnePileGame, RuleSet
 from arena.proofs import who_wins
 from arena.site.workbench.game_form import read_game
 from arena.site.workbench.project import FieldError, Fields, Project, blaming_controls
@@ -14,20 +14,14 @@ FAMILY_STARTS = tuple(range(1, 41))
 _MOST_IN_FAMILY = 40
 
 
-class Member(NamedTuple):
-    moves: str
-    period: int | None
-    losing: list[Start]
-
-
 class Family(NamedTuple):
     usual_sizes: str
-    members: list[Member]
+    members: list[who_wins.Solved]
 
 
 def solve_family(rules: OnePileGame, project: Project, choices: Fields) -> Family:
-    answers = [who_wins.solve(rule_set, FAMILY_STARTS) for rule_set in read_family(project, choices)]
-    return Family(_usual_sizes(rules), [Member(each.rules, each.period, each.losing) for each in answers])
+    members = [who_wins.solve(rule_set, FAMILY_STARTS) for rule_set in read_family(project, choices)]
+    return Family(_usual_sizes(rules), members)
 
 
 def _usual_sizes(rules: OnePileGame) -> str:

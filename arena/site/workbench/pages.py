@@ -28,7 +28,11 @@ _TOO_BIG = 422
 
 
 def ask(
-    step: str, job: jobs.Job, project: Project, choices: Fields, shown_here: Callable[[str], bool] = lambda field: False
+    step: str,
+    job: jobs.Job | None,
+    project: Project,
+    choices: Fields,
+    shown_here: Callable[[str], bool] = lambda field: False,
 ) -> jobs.Answer:
     """Ends the request with a refusal, unless there is a result, or a mistake in a control that is `shown_here`."""
 
@@ -47,8 +51,8 @@ def ask(
             heading = _("That is too big for the workbench")
             refuse(_TOO_BIG, heading, str(error), _("Change the game"), address(project, "make"))
         # The editor stays, so that what is too big can be changed.
-        summary = None if job in (jobs.nothing, jobs.opening_board) else ask(step, jobs.nothing, project, {}).summary
-        return jobs.Answer(summary, mistake=FieldError(str(error), field=""))
+        game = jobs.Answer() if job in (None, jobs.opening_board) else ask(step, None, project, {})
+        return game._replace(mistake=FieldError(str(error), field=""))
     mistake = answer.mistake
     if mistake and not shown_here(mistake.field):
         if is_card_control(mistake.field):
@@ -58,7 +62,7 @@ def ask(
     return answer
 
 
-def _in_a_child(job: jobs.Job, project: Project, choices: Fields) -> jobs.Answer:
+def _in_a_child(job: jobs.Job | None, project: Project, choices: Fields) -> jobs.Answer:
     children = current_app.extensions["children"]
     rules = tuple((name, value) for name, value in project.game.items() if name != "start")
     has_left = request.environ.get("waitress.client_disconnected")

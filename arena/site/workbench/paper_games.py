@@ -11,7 +11,7 @@ from arena.errors import ArenaError
 from arena.game.model import LARGEST_START, Game, Move
 from arena.game.notation import as_piles, written
 from arena.site.workbench.game_form import Setup
-from arena.site.workbench.project import Fields, Project, blaming_controls
+from arena.site.workbench.project import FieldError, Fields, Project
 from arena.site.workbench.typed_text import unreadable
 from arena.text.language import _
 
@@ -34,17 +34,13 @@ def read_moves(typed: str, rules: Game) -> list[Move]:
             advice = _("Type whole numbers with plus signs between them, such as 3+4+5.")
         raise unreadable(typed, "paper", advice) from None
     if len(moves) > MOST_PLAYED:
-        raise ArenaError(_("The workbench follows a game for up to {most:,} moves.", most=MOST_PLAYED))
+        raise FieldError(_("The workbench follows a game for up to {most:,} moves.", most=MOST_PLAYED), "paper")
     return moves
 
 
 def read_paper_game(setup: Setup, project: Project, choices: Fields) -> Reading:
-    with blaming_controls("paper"):
-        return _read(choices.get("paper", ""), setup.rules, choices.get("read", ""))
-
-
-def _read(typed: str, rules: Game, way: str) -> Reading:
-    """In a race people also note the totals. Unless a `way` is given, they are told by a number that is no move."""
+    """In a race people also note the totals. Unless `read` says which, totals are told by a number that is no move."""
+    rules, typed, way = setup.rules, choices.get("paper", ""), choices.get("read", "")
     largest = rules.subtraction.moves[-1] if rules.subtraction else LARGEST_START
     if rules.takes_amounts:
         typed = re.sub(r" - |(?<=\d)[-.](?=\d)|[+]", " ", tidy(typed))  # on paper these stand between amounts too
@@ -52,7 +48,7 @@ def _read(typed: str, rules: Game, way: str) -> Reading:
         typed = " ".join(typed)  # the digits were run together
     moves = read_moves(typed, rules)
     if not moves:
-        raise ArenaError(_("Type the moves of your game in this box first."))
+        raise FieldError(_("Type the moves of your game in this box first."), "paper")
     as_moves = _("Read as moves: {moves:and 40}.", moves=list(map(written, moves)))
     if not rules.counts_up:
         return Reading(moves, as_moves, None)

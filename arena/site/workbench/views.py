@@ -3,7 +3,6 @@
 import io
 from dataclasses import replace
 from functools import partial
-from pathlib import PurePath
 from typing import Any
 
 from flask import Blueprint, Response, abort, render_template, request, send_file
@@ -12,17 +11,15 @@ from flask.typing import ResponseReturnValue
 from arena.game.notation import written_moves
 from arena.reports.tables.text import percent
 from arena.site.workbench import card_step, jobs, play_step, race_step, solve_step, winning_step
-from arena.site.workbench.downloads import FILES, MEDIA_TYPES, download, texts
+from arena.site.workbench.downloads import FILES, card_file, download
 from arena.site.workbench.family import FAMILY_STARTS
 from arena.site.workbench.game_form import ALL_PRESETS, PILES_PRESETS, PRESETS, preset_fields
-from arena.site.workbench.jobs import Answer
-from arena.site.workbench.opponents import OPPONENTS
+from arena.site.workbench.opponents import OPPONENTS, is_die_game
 from arena.site.workbench.pages import STEPS, address, ask, step_page
 from arena.site.workbench.paper_games import Reading, read_paper_game
 from arena.site.workbench.project import (
     AFTER_ROW,
     SUPPLY_ROW,
-    FieldError,
     Fields,
     Project,
     edited,
@@ -70,46 +67,29 @@ def make() -> ResponseReturnValue:
 
 @blueprint.get("/play")
 def play() -> ResponseReturnValue:
+    """Shows the first game that is legal: one that was typed from paper, the one in progress, or a new one."""
     project = Project.read(request.args)
+    typed: Fields = {}
+    reading: Reading | None = None
+    mistake = None
+    games = [project.match | _choices("move", "hint"), {}]
     if "paper" in request.args:
-        return _paper_game(project)
-    answer = _played(project, _choices("move", "hint"))
-    if answer.mistake:  # the address holds no legal game, so its moves go into the box where they can be mended
-        typed = {"paper": project.match.get("played", "")} | _choices("from")
-        return _play_page(project.playing({}), _played(project.playing({})), typed, mistake=answer.mistake)
-    return _play_page(project, answer, {})
-
-
-def _paper_game(project: Project) -> ResponseReturnValue:
-    typed = _choices("paper", "read", "from")
-    answer = ask("play", read_paper_game, project, typed, shown_here=_is_paper_control)
-    reading = answer.result
+        typed = _choices("paper", "read", "from")
+        games[0]["from"] = ""  # that field now belongs to the game on paper
+        paper = ask("play", read_paper_game, project, typed, shown_here=_is_paper_control)
+        reading, mistake = paper.result, paper.mistake
     if reading:
-        on_paper = project.playing(
-            typed | {"against": play_step.FRIEND, "review": "on", "played": written_moves(reading.moves)}
-        )
-        answer = _played(on_paper)
+        games.insert(0, typed | {"against": play_step.FRIEND, "review": "on", "played": written_moves(reading.moves)})
+    for game in games:
+        choices = {name: value for name, value in game.items() if value}
+        answer = ask("play", play_step.play, project, choices, shown_here=_is_paper_control)
         if not answer.mistake:
-            return _play_page(on_paper, answer, typed, reading)
-    # The game that was in progress stays. The field `from` belongs to the one on paper.
-    project = project.playing(project.match | {"from": ""})
-    in_progress = _played(project)
-    if in_progress.mistake:
-        project = project.playing({})
-        in_progress = _played(project)
-    return _play_page(project, in_progress, typed, reading, answer.mistake)
-
-
-def _played(project: Project, choices: Fields | None = None) -> Answer:
-    return ask("play", play_step.play, project, project.match | (choices or {}), shown_here=_is_paper_control)
-
-
-def _play_page(
-    project: Project, answer: Answer, typed: Fields, reading: Reading | None = None, mistake: FieldError | None = None
-) -> ResponseReturnValue:
-    """Its address holds the opponent's reply too, so that a reload does not draw another."""
-    game = answer.result
-    project = project.playing(project.match | {"against": game.against, "seat": game.seat, "played": game.played})
+            break
+        mistake = mistake or answer.mistake
+        typed = typed or {"paper": game.get("played", "")} | _choices("from")  # so that the moves can be mended
+    # The address holds the opponent's reply too, so that a reload does not draw another.
+    shown = answer.result
+    project = project.playing(game | {"against": shown.against, "seat": shown.seat, "played": shown.played})
     return step_page("play", project, answer._replace(mistake=mistake), typed, OPPONENTS=OPPONENTS, reading=reading)
 
 
@@ -132,7 +112,7 @@ def write() -> ResponseReturnValue:
         return _without_cards("write", project)
     show = "winning" if edit == "suggest" else request.args.get("show", "")
     choices = {"show": show} if show in _SHOWN_OF_A_CARD else {}
-    answer = ask("write", _SHOWN_OF_A_CARD.get(show, jobs.nothing), project, choices, shown_here=is_card_control)
+    answer = ask("write", _SHOWN_OF_A_CARD.get(show), project, choices, shown_here=is_card_control)
     shortcut = ""
     if show == "winning" and answer.result and answer.result.fields and not project.card_rows:
         # The editor is empty, so the winning card can go into it.
@@ -146,7 +126,9 @@ def write() -> ResponseReturnValue:
     focus = {"add": f"is{row_count}", "add-totals": f"what{row_count}"}.get(edit)
     context: dict[str, Any] = {"row_count": row_count, "focus": focus, "shortcut": shortcut}
     without_card = partial(address, replace(project, card={}), "write")
-    return step_page("write", project, answer, choices, typed=typed, without_card=without_card, **context)
+    return step_page(
+        "write", project, answer, choices, is_die_game=is_die_game, typed=typed, without_card=without_card, **context
+    )
 
 
 @blueprint.get("/race")
@@ -154,14 +136,17 @@ def race() -> ResponseReturnValue:
     project, choices = Project.read(request.args), _choices("over")
     if project.has_piles:
         return _without_cards("race", project)
-    answer = ask("race", race_step.race if project.card_rows else jobs.nothing, project, choices)
+    answer = ask("race", race_step.race if project.card_rows else None, project, choices)
     return step_page("race", project, answer, choices, OPPONENTS=OPPONENTS, percent=percent)
 
 
 @blueprint.get("/keep")
 def keep() -> ResponseReturnValue:
     project = Project.read(request.args)
-    return step_page("keep", project, ask("keep", texts, project, {}))
+    # A mistake in the card does not keep the rest from being taken away.
+    job = card_file if project.card_rows and not project.has_piles else None
+    answer = ask("keep", job, project, {}, shown_here=is_card_control)
+    return step_page("keep", project, answer._replace(mistake=None), card_mistake=answer.mistake)
 
 
 @blueprint.get("/files/<name>")
@@ -169,8 +154,7 @@ def file(name: str) -> Response:
     if name not in FILES:
         abort(404)
     content = ask("keep", download, Project.read(request.args), _choices("family", "over") | {"file": name}).result
-    media_type = MEDIA_TYPES[PurePath(name).suffix]
-    return send_file(io.BytesIO(content), media_type, as_attachment=True, download_name=name)
+    return send_file(io.BytesIO(content), as_attachment=True, download_name=name)
 
 
 def _choices(*names: str) -> Fields:
@@ -191,4 +175,4 @@ def _preset_address(name: str, step: str, project: Project | None = None) -> str
 
 
 def _without_cards(step: str, project: Project) -> ResponseReturnValue:
-    return step_page(step, project, ask(step, jobs.nothing, project, {}), template="no_cards")
+    return step_page(step, project, ask(step, None, project, {}), template="no_cards")
