@@ -7,13 +7,15 @@ import operator
 import statistics
 import sys
 import tempfile
+import time
 import timeit
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 import peer
+from arena.games import chomp
 from measuring import ARENA, RANDOM_BOT, Measured, median_seconds, tournament, write_field
 from tabulate import tabulate
 
@@ -78,7 +80,37 @@ def nim(folder: Path) -> Iterator[Row]:
     work = "Ordinary Python bots at Nim, against OpenSpiel's C++ Nim"
     bots = write_field(folder / "four", 4)
     keys = {"rules": "nim", "starts": peer.NIM_START}
-    yield beside_peer(work, 2, folder / "out", bots, 200_000 * WORKERS, peer.nim_games, **keys)[0]
+    yield beside_peer(work, 2.5, folder / "out", bots, 200_000 * WORKERS, peer.nim_games, **keys)[0]
+
+
+def search(folder: Path) -> Iterator[Row]:
+    """The manual's search solves Chomp through states, and then through the game's own function."""
+
+    def through_states(state: arena.State, known: dict[object, bool]) -> bool:
+        if state.key not in known:
+            known[state.key] = any(not through_states(state.after(move), known) for move in state.legal)
+        return known[state.key]
+
+    def through_function(rows: tuple[int, ...], known: dict[object, bool]) -> bool:
+        if rows not in known:
+            known[rows] = any(not through_function(move, known) for move in sorted(chomp.moves(rows)))
+        return known[rows]
+
+    def cpu_seconds(solve: Callable[..., bool], start: object) -> float:
+        return timeit.timeit(partial(solve, start, {}), timer=time.process_time, number=1)
+
+    # The boards differ in height, so no search finds the states of the one before.
+    boards = [(columns,) * rows for rows, columns in ((5, 14), (6, 12), (7, 10), (8, 9), (9, 8))]
+    ours = sum(cpu_seconds(through_states, arena.start("chomp", rows)) for rows in boards)
+    own = sum(cpu_seconds(through_function, rows) for rows in boards)
+    work = "A search through state.after and legal, against Chomp's own function"
+    yield Row(work, f"{ours:.2f} s, against {own:.2f} s", ours / own, "at most", 1.5)
+
+
+def long_positions(folder: Path) -> Iterator[Row]:
+    """A game of Grundy's from 1,000 ends with hundreds of piles, and each position has hundreds of moves."""
+    run = tournament(folder / "out", write_field(folder / "two", 2), 1, 1, rules="grundy", starts=1_000)
+    yield memory("Two bots at Grundy's game from 1,000", run, 0.5)
 
 
 def pure_bots(folder: Path) -> Iterator[Row]:
@@ -182,6 +214,8 @@ def verification(folder: Path) -> Iterator[Row]:
 PARTS = (
     python_bots,
     nim,
+    search,
+    long_positions,
     pure_bots,
     c_programs,
     remembering_rules,

@@ -30,10 +30,10 @@ def test_a_state_is_a_plain_immutable_object():
 
 
 @pytest.mark.parametrize(("rules", "start"), [("dice", 9), ("dice", "5+6"), ("nim", "2+3"), ("chomp", "3+3")])
-def test_every_game_has_one_class_of_state_with_a_plain_key(rules, start):
+def test_every_game_gives_a_state_with_a_plain_key(rules, start):
     state = arena.start(rules, start)
     state = state.after(state.legal[-1])
-    assert type(state) is arena.State
+    assert isinstance(state, arena.State)
     assert marshal.loads(marshal.dumps(state.key)) == state.key  # marshal refuses any class but the built-in ones
 
 

@@ -13,7 +13,7 @@ import os
 import sys
 import time
 from _thread import _count as thread_count
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from types import ModuleType
 from typing import Any
 
@@ -152,32 +152,37 @@ class Host:
             choose = self._bots[copy].chooser(numbers[begin:end], all_games)
             for first in range(begin, end, _BYTE_VALUES):
                 self._count_from(first)
-                self._ask_each(choose, codes[first : min(first + _BYTE_VALUES, end)], answers)
+                self._ask_each(choose, self._states_of(codes[first : min(first + _BYTE_VALUES, end)]), answers)
         return answers
 
-    def _ask_each(self, choose: Callable[[State], Any], codes: list[int], answers: list[int]) -> None:
+    def _ask_each(self, choose: Callable[[State], Any], states: Iterable[State], answers: list[int]) -> None:
         """This is the hottest loop, so for the usual answers it calls nothing but the bot."""
-        states, amounts, progress, drawn = self._states.by_code, self._amounts, self._progress, self._chance.drawn
-        for progress[OFFSET], code in enumerate(codes):
-            try:
-                state = states[code]
-            except KeyError:
-                state = self._state_of(code)
+        amounts, progress, drawn = self._amounts, self._progress, self._chance.drawn
+        for progress[OFFSET], state in enumerate(states):
             try:
                 answer = choose(state)
-                if type(answer) is int and answer in amounts:
-                    answers.append(answer)
-                elif drawn.place < len(legal := state.legal) and legal[drawn.place] is answer:
-                    answers.append(drawn.place + 1)  # which spares looking for the move
+                if amounts:
+                    number = answer if type(answer) is int and answer in amounts else 0
                 else:
-                    answers.append(self._replies.number_of(answer, state))
+                    try:  # a move that was drawn at random need not be looked for
+                        number = drawn.place + 1 if state.legal[drawn.place] is answer else 0
+                    except IndexError:
+                        number = 0
+                answers.append(number or self._replies.number_of(answer, state))
             except BaseException as error:
                 answers.append(self._crash(error))
 
+    def _states_of(self, codes: list[int]) -> Iterable[State]:
+        try:
+            return list(map(self._states.by_code.__getitem__, codes))
+        except KeyError:
+            return map(self._state_of, codes)  # one at a time, since new states can be large
+
     def _state_of(self, code: int) -> State:
         states = self._states
-        state = states.by_code[code] = states.at(states.amounts.decode(code) if states.amounts else self._told[code])
-        return state
+        if code not in states.by_code:
+            states.by_code[code] = states.at(states.amounts.decode(code) if states.amounts else self._told[code])
+        return states.by_code[code]
 
     def _count_from(self, question: int) -> None:
         self._progress[OFFSET] = 0

@@ -1,16 +1,16 @@
 """What a Python bot is asked with."""
 
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from functools import cached_property
 from operator import index
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from arena.game.piles import Piles, PilesTable, SideBySide
 from arena.game.positions import MoveTable, Seat
 
 Position = tuple[int, ...]
 Route = tuple[Position, "Route | None"]  # a position, and the route to the one before it
-Value = TypeVar("Value")
 
 _KEPT_BYTES = 32_000_000
 _BYTES_OF_A_STATE = 500
@@ -31,40 +31,30 @@ class GameFailed(ValueError):
         self.route = tuple(reversed(positions))
 
 
-class _kept(Generic[Value]):
-    """As `functools.cached_property`, which takes a lock and makes every other attribute slower to read."""
-
-    def __init__(self, compute: Callable[[Any], Value]) -> None:
-        self._compute = compute
-        self._name = compute.__name__
-        self.__doc__ = compute.__doc__
-
-    def __get__(self, instance: object, owner: type | None = None) -> Value:
-        if instance is None:
-            return self  # type: ignore[return-value]
-        value = self._compute(instance)
-        _set(instance, self._name, value)
-        return value
-
-
 class _Immutable:
+    __slots__ = ()
+
     def __setattr__(self, name: str, value: object = None) -> None:
-        raise AttributeError(f"the {type(self).__name__.lower()} cannot be changed")
+        raise AttributeError("the state and its rules cannot be changed")
 
     __delattr__ = __setattr__
 
-    def __deepcopy__(self, memo: object) -> object:
+    def __deepcopy__(self, memo: object = None) -> object:
         return self
+
+    __copy__ = __deepcopy__
 
 
 class Rules(_Immutable):
     """What a bot sees as `state.rules`. Side by side, they are the rules of each pile."""
 
+    __slots__ = ("_contexts", "_states", "game", "misere", "moves", "table")
     game: str | None
     moves: tuple[int, ...]  # empty in a game that has a name
     misere: bool
     table: MoveTable | PilesTable  # for the bundled solver
     _states: "States"
+    _contexts: dict[int | None, int]  # by the last move, if the rules remember nothing else
 
     def __init__(self, states: "States") -> None:
         if not isinstance(states, States):
@@ -75,6 +65,8 @@ class Rules(_Immutable):
         _set(self, "misere", table.misere)
         _set(self, "table", table)
         _set(self, "_states", states)
+        lasts = table.one_pile.lasts if table.one_pile and table.one_pile.remembers_only_last else ()
+        _set(self, "_contexts", {last: context for context, last in enumerate(lasts)})
 
     def start(self, start: int | Sequence[int]) -> "State":
         """The state before the first move, from one pile or from several."""
@@ -86,45 +78,38 @@ class Rules(_Immutable):
 
     def legal(self, pile: int, last: int | None = None) -> tuple[int, ...]:
         """The legal moves in any position of one pile, if the rules remember nothing but the last move."""
-        table, contexts = self._contexts
-        context = contexts[last or None]
-        return table.allowed[context] if pile > self.moves[-1] else table.legal((pile, context))
-
-    @_kept
-    def _contexts(self) -> tuple[MoveTable, dict[int | None, int]]:
-        """The table of one pile, and its contexts by the last move."""
-        table = self.table.one_pile
-        if not table or not table.remembers_only_last:
+        table = self._states.one_pile
+        if not table or not self._contexts:
             reason = f"{self.game} has no amounts" if self.game else "these rules remember more than the last move"
             raise TypeError(f"{reason}, so rules.legal(pile, last) cannot be right: use state.after(move).legal")
-        return table, {last: context for context, last in enumerate(table.lasts)}
+        context = self._contexts[last or None]
+        return table.allowed[context] if pile > self.moves[-1] else table.legal((pile, context))
 
     def __repr__(self) -> str:
         shown = f"game={self.game!r}" if self.game else f"moves={self.moves}"
         return f"Rules({shown}, misere={self.misere})"
 
 
-class State(_Immutable):
-    """A position, as the player to move sees it. With several piles, a move is the piles that it leaves."""
+class _Fields:
+    """What a state holds. `States` fills these in, and then makes the object a `State`, which cannot be changed."""
 
-    rng: random.Random
+    __slots__ = ("_distinct", "_route", "_states", "key", "last", "legal", "pile", "piles", "rng", "rules")
+    pile: int  # None with several piles, but bots for one pile need not test for that
+    piles: Piles
+    last: int | None
+    legal: tuple[Any, ...]  # ascending
     key: tuple[Any, ...]  # the position as plain tuples and integers, to keep in a set, a dict or a file
+    rng: random.Random
+    rules: Rules
     _states: "States"
     _route: Route
-    _distinct: set[object]  # the legal moves, once they have been listed
+    _distinct: set[object]  # the legal moves again
 
-    @_kept
-    def legal(self) -> tuple[Any, ...]:
-        """The legal moves, ascending."""
-        states, position = self._states, self._route[0]
-        try:
-            moves = states.table.quick_legal(position)
-        except ValueError as error:
-            raise GameFailed(str(error), self._route) from error
-        states.size += len(moves) * (_BYTES_OF_A_MOVE + 8 * len(position))
-        distinct = set(moves)
-        _set(self, "_distinct", distinct)
-        return moves if len(distinct) == len(moves) else tuple(sorted(distinct))
+
+class State(_Immutable, _Fields):
+    """A position, as the player to move sees it. With several piles, a move is the piles that it leaves."""
+
+    __slots__ = ()
 
     def after(self, move: Any) -> "State":
         """The opponent's state after this move. Its `legal` is empty if the game is then over."""
@@ -142,26 +127,6 @@ class State(_Immutable):
     def position(self) -> Position:
         """The position as the bundled solver knows it."""
         return self._route[0]
-
-    @_kept
-    def rules(self) -> Rules:
-        return self._states.rules
-
-    @_kept
-    def pile(self) -> int:
-        """The counters left. It is None with several piles, but bots for one pile need not test for that."""
-        return self.position[0] if self._states.amounts else None  # type: ignore[return-value]
-
-    @_kept
-    def piles(self) -> Piles:
-        """The counters in each pile."""
-        return self._states.table.left(self.position)
-
-    @_kept
-    def last(self) -> int | None:
-        """The last move, in a game of one pile."""
-        table = self._states.amounts
-        return table.lasts[self.position[1]] if table else None
 
     @property
     def own_last(self) -> int | None:
@@ -196,6 +161,23 @@ class State(_Immutable):
         return f"State({shown}, legal={self.legal})"
 
 
+class _Unlisted(State):
+    """A state whose `legal` has not been read. The first reading lists the moves, and makes it a plain `State`.
+
+    Bots read `legal` at every move, and a property would take several times as long as a plain attribute does.
+    """
+
+    __slots__ = ()
+
+    @property
+    def legal(self) -> tuple[Any, ...]:  # type: ignore[override]
+        moves, distinct = self._states.list_moves(self._route)
+        _set(self, "__class__", State)
+        _set(self, "_distinct", distinct)
+        _set(self, "legal", moves)
+        return moves
+
+
 class States:
     """Makes the states of one table. A state cannot be changed, so one serves every game that reaches its position."""
 
@@ -203,44 +185,61 @@ class States:
         self.table = table
         self.rng = rng
         self.rules = rules or Rules(self)
+        self.one_pile = table.one_pile  # the game on each pile, unless the moves come from a file
         self.amounts = table.one_pile if table.one_pile is table else None  # the table, if its moves are amounts
-        self.is_side_by_side = bool(table.one_pile and not self.amounts)
+        self._is_by_pile = getattr(table, "by_pile", False)
         self.by_code: dict[int, State] = {}  # those that the host has been asked about
         self.by_position: dict[Position, State] = {}
-        self.size = 0  # of all those states, in bytes
+        self._moves: dict[object, object] = {}  # one object for equal moves, so that more fit the processor's caches
+        self._bytes = 0
 
     def at(self, position: Position) -> State:
         return self.by_position.get(position) or self.add(position)
 
     def add(self, position: Position, route_before: Route | None = None) -> State:
-        if self.size > _KEPT_BYTES:
-            self.by_code.clear()
-            self.by_position.clear()
-            self.size = 0
-        self.size += _BYTES_OF_A_STATE + 8 * len(position)
+        if self._bytes > _KEPT_BYTES:
+            for kept in (self.by_code, self.by_position, self._moves):
+                kept.clear()
+            self._bytes = 0
+        self._bytes += _BYTES_OF_A_STATE + 8 * len(position)
         position = tuple(map(int, position))  # a bot or a game's file may have given NumPy's integers
-        key = tuple(part.key for part in self.parts_of(position) or ()) if self.is_side_by_side else position
-        state = self.by_position[position] = State()
-        _set(state, "rng", self.rng)
-        _set(state, "key", key)
-        _set(state, "_states", self)
-        _set(state, "_route", (position, route_before if self.table.game else None))  # only a file can fail
-        return state
+        state: Any = _Fields()
+        state.rng, state.rules, state._states = self.rng, self.rules, self
+        state.key, state.piles, state.pile, state.last = position, self.table.left(position), None, None
+        state._route = (position, None if self.one_pile else route_before)  # only a game's file can fail
+        if self.amounts:
+            state.pile, state.last = position[0], self.amounts.lasts[position[1]]
+        elif self.one_pile:
+            state.key = tuple(tuple(self.one_pile.decode(code)) for code in position)
+        state.__class__ = _Unlisted
+        self.by_position[position] = state
+        return state  # type: ignore[no-any-return]
+
+    def list_moves(self, route: Route) -> tuple[tuple[Any, ...], set[object]]:
+        """The legal moves at the end of the route, in order and as a set."""
+        position = route[0]
+        try:
+            moves: tuple[Any, ...] = self.table.quick_legal(position)
+        except ValueError as error:
+            raise GameFailed(str(error), route) from error
+        self._bytes += len(moves) * (_BYTES_OF_A_MOVE + 8 * len(position))
+        if self._is_by_pile:
+            moves = tuple(map(self._moves.setdefault, moves, moves))
+        distinct = set(moves)
+        return moves if len(distinct) == len(moves) else tuple(sorted(distinct)), distinct
 
     def parts_of(self, position: Position) -> tuple[State, ...] | None:
-        table = self.table
         if self.amounts:
             return (self.at(position),)
-        if table.one_pile:
-            return tuple(self.of_one_pile.at(table.one_pile.decode(code)) for code in position)
-        return tuple(self.at((pile,)) for pile in position) if getattr(table, "by_pile", False) else None
+        if self.one_pile:
+            return tuple(self.of_one_pile.at(self.one_pile.decode(code)) for code in position)
+        return tuple(self.at((pile,)) for pile in position) if self._is_by_pile else None
 
-    @_kept
+    @cached_property
     def of_one_pile(self) -> "States":
-        one_pile = self.table.one_pile
-        return States(one_pile, self.rng, self.rules) if one_pile and self.is_side_by_side else self
+        return States(self.one_pile, self.rng, self.rules) if self.one_pile and not self.amounts else self
 
-    @_kept
+    @cached_property
     def of_several_piles(self) -> "States":
         """In a game of one pile, a bot may still ask for a start with several."""
         if not self.amounts:
