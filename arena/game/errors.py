@@ -43,21 +43,23 @@ _TEMPLATES = {
         "or {most_work:,} steps. Use smaller piles, or add 'solve: false' to play it unsolved."
     ),
 }
-_LIMITS = {
-    "most_seconds": MOST_SECONDS,
-    "most_megabytes": MOST_MEGABYTES,
-    "most_piles": MOST_PILES,
-    "most_legal": MOST_LEGAL,
-    "most_nodes": MOST_NODES,
-    "most_searched": MOST_SEARCHED_MOVES,
-    "most_work": MOST_WORK,
-}
 
 
 def game_error(file: str, code: str, line: int = 0, **details: Any) -> ArenaError:
-    arguments = {name: _SHOWN[name](value) for name, value in details.items()}
-    limits = {name: limit for name, limit in _LIMITS.items() if "{" + name in _TEMPLATES[code]}
-    problem = _(_TEMPLATES[code], **arguments, **limits)
+    problem = _(
+        _TEMPLATES[code],
+        position=written(details.get("position", ())),
+        positions=_circle(details.get("positions", [])),
+        answer=reprlib.repr(details.get("answer")),
+        error=one_line(details.get("error", ""))[:300],
+        most_seconds=MOST_SECONDS,
+        most_megabytes=MOST_MEGABYTES,
+        most_piles=MOST_PILES,
+        most_legal=MOST_LEGAL,
+        most_nodes=MOST_NODES,
+        most_searched=MOST_SEARCHED_MOVES,
+        most_work=MOST_WORK,
+    )
     place = _("{file}, line {line}", file=file, line=line) if line else file
     return ArenaError(_("{place}: {problem}", place=place, problem=problem) if place else problem)
 
@@ -67,11 +69,3 @@ def _circle(positions: list[tuple[int, ...]]) -> str:
     if len(steps) > _LONGEST_CIRCLE:
         steps[_LONGEST_CIRCLE - 3 : -2] = ["..."]
     return " -> ".join(steps)
-
-
-_SHOWN: dict[str, Any] = {
-    "position": written,
-    "positions": _circle,
-    "answer": reprlib.repr,
-    "error": lambda text: one_line(text)[:300],
-}

@@ -25,10 +25,23 @@ _Result = TypeVar("_Result")
 
 class GameFile(NamedTuple):
     name: str
-    source: str
-    by_pile: bool
-    params: dict[str, object]
-    octal_digits: int  # of an octal game, after the point: no move takes more counters than that
+    digest: str  # of the text. A bundled game has none, so that its seeds outlast a change to its file
+    about: str
+    by_pile: bool  # it has `pile_moves`, and not `moves`
+    params_json: str = "{}"
+    # A store keeps none of the rest.
+    source: str = ""
+    path: str = ""  # for messages
+    line: int = 0  # of the teacher's own function, for messages that have no better line
+    octal_digits: int = 0  # of an octal game, after the point: no move takes more counters than that
+
+    @property
+    def params(self) -> dict[str, object]:
+        if self.params_json == "{}":
+            return {}
+        import json  # only now, since it would slow the start of every host
+
+        return dict(json.loads(self.params_json))
 
 
 class Refused(BaseException):

@@ -50,10 +50,6 @@ class PilesTable(ABC):
         """The counters in each pile."""
         return position
 
-    def last(self, position: Piles) -> tuple[int | None, ...] | None:
-        """The last move in each pile, where piles remember it."""
-        return None
-
     def seat(self, position: Piles) -> Seat | None:
         """Whose turn it is, if each seat has its own moves."""
         return None
@@ -68,7 +64,7 @@ class PilesTable(ABC):
 
     def successors(self, position: Piles) -> list[tuple[Piles, Piles]]:
         """Each legal move, and where it leads."""
-        return [(move, move) for move in self.legal(position)]
+        return [(move, self.after(position, move)) for move in self.legal(position)]
 
     def essence(self, position: Piles) -> Piles:
         """One position for all those that are played alike."""
@@ -151,9 +147,6 @@ class SideBySide(ByPile):
     def left(self, position: Piles) -> Piles:
         return tuple([code >> self._bits for code in position])
 
-    def last(self, position: Piles) -> tuple[int | None, ...]:
-        return tuple(self.one_pile.lasts[self.one_pile.decode(code).context] for code in position)
-
     def legal(self, position: Piles) -> tuple[Piles, ...]:
         self.check_moves(position)
         piles, moves = self.left(position), []
@@ -168,9 +161,6 @@ class SideBySide(ByPile):
                 [parts] = [parts for parts in self.options(code) if parts[0] >> self._bits == pile]
                 return position[:place] + parts + position[place + 1 :]
         raise ValueError("a move must change a pile")
-
-    def successors(self, position: Piles) -> list[tuple[Piles, Piles]]:
-        return sorted((self.left(following), following) for following in self.following(position))
 
     def essence(self, position: Piles) -> Piles:
         self._alike = self._alike or first_alike(self.one_pile)
@@ -198,16 +188,18 @@ def first_alike(table: MoveTable) -> list[int]:
     ]
 
 
-class PileRule(ByPile):
-    """A file with `pile_moves(pile)`."""
-
+class _FileTable(PilesTable):
     def __init__(self, code: LoadedFile, misere: bool) -> None:
         super().__init__(misere, code.error)
         self.game, self.octal_digits = code.file.name, code.file.octal_digits
         self._code = code
 
     def to_data(self) -> tuple[object, ...]:
-        return ("file", tuple(self._code.file), self.misere)
+        return ("file", tuple(self._code.file._replace(path="")), self.misere)
+
+
+class PileRule(_FileTable, ByPile):
+    """A file with `pile_moves(pile)`."""
 
     def legal(self, position: Piles) -> tuple[Piles, ...]:
         """The options are sorted, so the moves are nearly in order, and long ones need not be hashed."""
@@ -221,16 +213,8 @@ class PileRule(ByPile):
         return sorted({(each,) if isinstance(each, int) else each for each in self.answers(pile)})
 
 
-class PositionRule(PilesTable):
+class PositionRule(_FileTable):
     """A file with `moves(piles)`."""
-
-    def __init__(self, code: LoadedFile, misere: bool) -> None:
-        super().__init__(misere, code.error)
-        self.game = code.file.name
-        self._code = code
-
-    def to_data(self) -> tuple[object, ...]:
-        return ("file", tuple(self._code.file), self.misere)
 
     def legal(self, position: Piles) -> tuple[Piles, ...]:
         return tuple(sorted(dict.fromkeys(cast(Sequence[Piles], self._code.moves(position)))))

@@ -25,24 +25,8 @@ _STORED = ("name", "digest", "about", "by_pile", "params_json")
 
 
 @dataclass(frozen=True)
-class GameCode:
-    """A game's file."""
-
-    name: str
-    digest: str  # of the text. A bundled game has none, so that its seeds outlast a change to its file
-    about: str
-    by_pile: bool  # it has `pile_moves`, and not `moves`
-    params_json: str = "{}"
-    # A store keeps none of the rest.
-    source: str = field(default="", repr=False)
-    path: str = ""  # for messages
-    line: int = 0  # of the teacher's own function, for messages that have no better line
-    octal_digits: int = 0
-
-
-@dataclass(frozen=True)
 class FromFile(Game):
-    code: GameCode
+    code: GameFile = field(repr=False)
     misere: bool = False
     solve: bool = True
     starts: tuple[Piles, ...] = field(default=(), hash=False, repr=False)  # there can be too many to hash often
@@ -62,16 +46,15 @@ class FromFile(Game):
 
     @property
     def params(self) -> dict[str, object]:
-        return dict(json.loads(self.code.params_json))
+        return self.code.params
 
     @cached_property
     def table(self) -> PilesTable:
         code = self.code
         if not code.source:
             raise ArenaError(_("A store does not hold the code of the game '{name}'. Use its config.", name=code.name))
-        file = GameFile(code.name, code.source, code.by_pile, self.params, code.octal_digits)
         error = partial(game_error, code.path, line=code.line)
-        return table_of_file(LoadedFile(file, error) if self.bundled else GuardedFile(file, error), self.misere)
+        return table_of_file(LoadedFile(code, error) if self.bundled else GuardedFile(code, error), self.misere)
 
     def start(self, start: Start) -> Position:
         return as_piles(start)
@@ -132,7 +115,7 @@ class FromFile(Game):
 
     @staticmethod
     def from_data(fields: dict[str, Any]) -> "FromFile":
-        return FromFile(GameCode(**fields["game"]), fields["misere"], fields["solve"])
+        return FromFile(GameFile(**fields["game"]), fields["misere"], fields["solve"])
 
 
 def game_of_file(
@@ -152,7 +135,7 @@ def game_of_file(
     digest = "" if bundled else _digest(source)
     by_pile, params_json = rules[-1].name == "pile_moves", json.dumps(params, sort_keys=True)
     line = 0 if bundled else rules[-1].lineno
-    return FromFile(GameCode(name, digest, about, by_pile, params_json, source, path, line, octal_digits))
+    return FromFile(GameFile(name, digest, about, by_pile, params_json, source, path, line, octal_digits))
 
 
 def _digest(source: str) -> str:

@@ -46,7 +46,10 @@ class SideBySide(Game):
         return self.table.left(position)
 
     def lasts(self, position: Position) -> tuple[int | None, ...]:
-        return self.table.last(position)
+        return tuple(map(self.each_pile.last, self._parts(position)))
+
+    def _parts(self, position: Position) -> list[Position]:
+        return [self.each_pile.table.decode(code) for code in position]
 
     def move_meant(self, legal: Sequence[Move], typed: Move) -> Move:
         return next((move for move in legal if without_empty_end(move) == without_empty_end(typed)), typed)
@@ -57,7 +60,7 @@ class SideBySide(Game):
         return paragraph([opening, counting_down.describe()])
 
     def memory_in_words(self, position: Position) -> tuple[str, ...]:
-        return tuple(subtraction_words.memory(self.each_pile, self.each_pile.table.decode(code)) for code in position)
+        return tuple(subtraction_words.memory(self.each_pile, part) for part in self._parts(position))
 
     def identity(self) -> tuple[object, ...]:
         return ("side by side", self.each_pile.identity())
