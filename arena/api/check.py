@@ -25,7 +25,7 @@ from arena.sandbox.workspace import cache_folder
 from arena.score.levels import points_of_levels
 from arena.score.questions import Part, parts_of
 from arena.store.records import BlockResult
-from arena.store.scores import PartScore, total_score
+from arena.store.scores import total_score
 from arena.tournament.schedule import Block
 from arena.tournament.score_jobs import Scores
 from arena.tournament.workers.kept import kept_workers
@@ -70,7 +70,7 @@ def check(
     plan = make_plan(found, [entry, *opponents], [], only=entry.name)
 
     parts = parts_of(found.rule_sets, found.seed, found.limits)
-    scores = Scores([plan.schedule.bots[entry.name]], parts, plan.schedule.settings, {}, _keep_nothing)
+    scores = Scores([plan.schedule.bots[entry.name]], parts, plan.schedule.settings, {}, keep=lambda key, part: None)
     with kept_workers(size, found.limits, plan.confinement, visitor=plan.schedule.bots[entry.name]) as pool:
         plan.score(scores, pool)
         seconds_left = _CHECK_SECONDS - (time.monotonic() - began)
@@ -89,10 +89,6 @@ def _opponents(config: Config, entry: Bot) -> list[Bot]:
     return others or [bot for bot in map(named_bot, _STAND_INS) if is_solved or not needs_solver(bot)]
 
 
-def _keep_nothing(key: bytes, part: PartScore) -> None:
-    """A check has no store."""
-
-
 def _play(plan: Plan, scores: Scores, workers: LocalWorkers, seconds: float) -> list[tuple[Block, BlockResult]]:
     """The blocks that count. Those of a bot that turns out not to be pure are played again, under other keys."""
     played: dict[bytes, tuple[Block, BlockResult]] = {}
@@ -101,10 +97,7 @@ def _play(plan: Plan, scores: Scores, workers: LocalWorkers, seconds: float) -> 
         for block, result in results:
             played[block.key] = block, result
 
-    def played_keys() -> set[bytes]:
-        return set(played)
-
-    counted = plan.play(scores, played_keys, keep, workers, seconds).keys
+    counted = plan.play(scores, lambda: set(played), keep, workers, seconds).keys
     return sorted((each for key, each in played.items() if key in counted), key=_in_order)
 
 

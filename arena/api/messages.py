@@ -3,7 +3,7 @@
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
 from typing import NamedTuple
 
@@ -39,7 +39,7 @@ def tell(message: str) -> None:
 
 @contextmanager
 def watched_by(watcher: Watcher) -> Iterator[None]:
-    """Meanwhile progress goes to it, and not to standard error."""
+    """Meanwhile progress goes to the watcher, and not to standard error."""
     token = _watcher.set(watcher)
     try:
         yield
@@ -50,9 +50,15 @@ def watched_by(watcher: Watcher) -> Iterator[None]:
 @contextmanager
 def progress(total: int, template: str) -> Iterator[Callable[[int], None]]:
     """Gives a function to call with how much more is done."""
-    if watcher := _watcher.get():  # or it would go on showing the work before, until some of this is done
-        watcher(Progress(template, 0, total))
-    with _display(total) as (show, interval):
+    display: AbstractContextManager[Watcher]
+    if watcher := _watcher.get():
+        watcher(Progress(template, 0, total))  # or it would go on showing the work before, until some of this is done
+        display, interval = nullcontext(watcher), _WATCHER_SECONDS
+    elif sys.stderr.isatty():
+        display, interval = _bar(total), _REFRESH_SECONDS
+    else:
+        display, interval = nullcontext(lambda now: tell(now.words)), _LINE_SECONDS
+    with display as show:
         done = 0
         shown = time.monotonic()
         first: tuple[float, int] | None = None  # the pace counts from here, as stored work has gone by in no time
@@ -67,18 +73,6 @@ def progress(total: int, template: str) -> Iterator[Callable[[int], None]]:
                 show(Progress(template, done, total, seconds_each * (total - done)))
 
         yield advance
-
-
-@contextmanager
-def _display(total: int) -> Iterator[tuple[Watcher, float]]:
-    """What shows the progress, and the seconds between two calls of it."""
-    if watcher := _watcher.get():
-        yield watcher, _WATCHER_SECONDS
-    elif sys.stderr.isatty():
-        with _bar(total) as show:
-            yield show, _REFRESH_SECONDS
-    else:
-        yield (lambda now: tell(now.words)), _LINE_SECONDS
 
 
 @contextmanager

@@ -1,15 +1,14 @@
 """What differs between the latest run and the one before, and what is still wrong."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 from arena.standings.shared_pairs import Move
 from arena.store.manifest import ScoreVerdict
-from arena.store.rates import Rate, has_moved
+from arena.store.rates import has_moved
 from arena.store.reader import Reader
-from arena.store.runs import ClaimId, PastRun
+from arena.store.runs import ClaimId, PastRun, Standing
 
 Kind = Literal[
     "new_bot",  # `now` is its `Place`
@@ -52,36 +51,28 @@ class Changes:
         return [change for change in self.items if change.kind in kinds]
 
 
-class _Standing(NamedTuple):
-    version: str
-    rank: int
-    score: float
-    wins: Rate
-    forfeits: Rate
-
-
 def changes(store: Reader) -> Changes:
     run = store.run(store.latest_run)
-    now = _standings(store, run)
+    now = run.standings
     before = None
     items: list[Change] = []
     if run.compared_with is not None:
         before = store.run(run.compared_with)
-        earlier = _standings(store, before)
+        earlier = before.standings
         items += [Change("changed_setting", setting) for setting in changed_settings(before, run)]
         items += _changed_verdicts(before, run, came_or_left=earlier.keys() ^ now.keys())
         sampled = bool(store.manifest.opponents)  # another seed then means other opponents
         same_schedule = before.settings == run.settings and not sampled
         exact = store.manifest.exact and not sampled
         items += _changed_bots(earlier, now, exact, same_schedule)
-        for bot, (was, is_now) in _recorded_moves(store, before, run).items():
+        for bot, (was, is_now) in _recorded_moves(store, before).items():
             if bot in earlier and bot in now:
                 items.append(Change("win_rate_rose" if is_now > was else "win_rate_fell", bot, was, is_now))
 
     with_new_forfeits = {change.subject for change in items if change.kind == "new_forfeits"}
     for bot, standing in now.items():
-        if standing.forfeits.times and bot not in with_new_forfeits:
-            items.append(Change("forfeits", bot, now=standing.forfeits.times))
+        if standing.forfeits and bot not in with_new_forfeits:
+            items.append(Change("forfeits", bot, now=standing.forfeits))
     for claim in store.manifest.all_claims:
         if not claim.as_expected:
             score = claim.score if isinstance(claim, ScoreVerdict) else None
@@ -93,27 +84,10 @@ def changed_settings(before: PastRun, run: PastRun) -> list[str]:
     return [name for name in before.settings | run.settings if before.settings.get(name) != run.settings.get(name)]
 
 
-def _standings(store: Reader, run: PastRun) -> dict[str, _Standing]:
-    columns = store.standing_columns(run.number)
-    rows = [dict(zip(columns, values, strict=True)) for values in zip(*columns.values(), strict=True)]
-    return {
-        row["bot"]: _Standing(
-            row["version"],
-            row["rank"],
-            math.nan if row["score"] is None else row["score"],
-            wins=Rate(row["wins"], row["games"], row["extra_variance"]),
-            forfeits=Rate(row["forfeits"], row["games"], row["extra_variance"]),
-        )
-        for row in rows
-    }
-
-
-def _recorded_moves(store: Reader, before: PastRun, run: PastRun) -> dict[str, Move]:
+def _recorded_moves(store: Reader, before: PastRun) -> dict[str, Move]:
     """Each run notes the moves since the one before it. Those of runs that were never reported are still news."""
-    moves: dict[str, Move] = {}
-    for number in range(before.number + 1, run.number + 1):
-        moves |= store.win_rate_moves(number)
-    return moves
+    runs = store.runs_since(before.number + 1)
+    return {bot: row.win_rate_move for run in runs for bot, row in run.standings.items() if row.win_rate_move}
 
 
 def _changed_verdicts(before: PastRun, run: PastRun, came_or_left: set[str]) -> Iterator[Change]:
@@ -125,7 +99,7 @@ def _changed_verdicts(before: PastRun, run: PastRun, came_or_left: set[str]) -> 
 
 
 def _changed_bots(
-    before: dict[str, _Standing], now: dict[str, _Standing], exact: bool, same_schedule: bool
+    before: dict[str, Standing], now: dict[str, Standing], exact: bool, same_schedule: bool
 ) -> Iterator[Change]:
     for bot in sorted(before.keys() - now.keys()):
         yield Change("removed_bot", bot)
@@ -134,30 +108,30 @@ def _changed_bots(
         if bot in before:
             yield from _changes_of(bot, before[bot], standing, exact, same_games, comparisons=len(now))
             continue
-        yield Change("new_bot", bot, now=Place(standing.rank, standing.wins.share))
-        if standing.forfeits.times:
-            yield Change("new_forfeits", bot, 0, standing.forfeits.times)
+        yield Change("new_bot", bot, now=Place(standing.rank, standing.rate(standing.wins).share))
+        if standing.forfeits:
+            yield Change("new_forfeits", bot, 0, standing.forfeits)
 
 
-def _versions(standings: dict[str, _Standing]) -> dict[str, str]:
+def _versions(standings: dict[str, Standing]) -> dict[str, str]:
     return {bot: standing.version for bot, standing in standings.items()}
 
 
 def _changes_of(
-    bot: str, before: _Standing, now: _Standing, exact: bool, same_games: bool, comparisons: int
+    bot: str, before: Standing, now: Standing, exact: bool, same_games: bool, comparisons: int
 ) -> Iterator[Change]:
     was_edited = before.version != now.version
     if was_edited:
         yield Change("changed_bot", bot, before.version, now.version)
     # The score of a bot that is the same moves only with the settings, or by the luck of another seed.
-    if was_edited and before.score != now.score and not math.isnan(before.score + now.score):
+    if was_edited and before.score is not None and now.score is not None and before.score != now.score:
         yield Change("score_rose" if now.score > before.score else "score_fell", bot, before.score, now.score)
 
-    has_begun = now.forfeits.times > 0 and before.forfeits.times == 0
-    has_grown = now.forfeits.share > before.forfeits.share
-    has_worsened = has_grown and has_moved(before.forfeits, now.forfeits, exact, comparisons)
+    has_begun = now.forfeits > 0 and before.forfeits == 0
+    was, is_now = before.rate(before.forfeits), now.rate(now.forfeits)
+    has_worsened = is_now.share > was.share and has_moved(was, is_now, exact, comparisons)
     # Other opponents or settings lead a bot to other positions, where it may always have failed.
     if (has_begun or has_worsened) and (was_edited or same_games):
-        yield Change("new_forfeits", bot, before.forfeits.times, now.forfeits.times)
-    if before.forfeits.times and not now.forfeits.times:
-        yield Change("no_more_forfeits", bot, before.forfeits.times, 0)
+        yield Change("new_forfeits", bot, before.forfeits, now.forfeits)
+    if before.forfeits and not now.forfeits:
+        yield Change("no_more_forfeits", bot, before.forfeits, 0)

@@ -19,7 +19,7 @@ from arena.standings.ratings import Floats, elo, interval
 from arena.store.rates import Rate, differs
 from arena.store.reader import Reader
 from arena.store.records import TOTALS, Forfeit
-from arena.store.runs import STANDING_COLUMNS, VERSION_DIGITS
+from arena.store.runs import VERSION_DIGITS, Standing
 from arena.store.scores import total_score
 
 
@@ -103,17 +103,12 @@ class Standings:
 
     def head_to_head(self, rules: str | None = None, bots: Sequence[str] | None = None) -> Floats:
         """Win rates by bot and opponent, among these bots or else all. They are blank where two did not meet."""
-        names = pd.Index(self.bots if bots is None else bots)
-        places = names.get_indexer(pd.Index(self.bots))
+        names = list(self.bots if bots is None else bots)
         matches = _under(rules, self.matches)
-        rows = places[_numbers(matches["bot"])]
-        columns = places[_numbers(matches["opponent"])]
-        wanted = (rows >= 0) & (columns >= 0)
-        cells = rows[wanted] * len(names) + columns[wanted]
-        wins = np.bincount(cells, matches["wins"].to_numpy()[wanted], len(names) ** 2)
-        games = np.bincount(cells, matches["games"].to_numpy()[wanted], len(names) ** 2)
-        with np.errstate(invalid="ignore"):
-            return np.divide(wins, games, dtype=np.float64).reshape(len(names), len(names))
+        among = matches[matches["bot"].isin(names) & matches["opponent"].isin(names)]
+        pairs = among.groupby(["bot", "opponent"], observed=True)[["wins", "games"]].sum()
+        rates = (pairs["wins"] / pairs["games"]).reindex(pd.MultiIndex.from_product([names, names]))
+        return rates.to_numpy(np.float64).reshape(len(names), len(names))
 
     @cached_property
     def wins_by_start(self) -> dict[str, Floats]:
@@ -171,20 +166,22 @@ class Standings:
                     own.forfeits[cause.kind] = (note.rules_name, replace(cause))
         return conduct
 
-    def history_columns(self, moves: Mapping[str, tuple[float, float]]) -> dict[str, list[object]]:
-        """What the history keeps of this run: a list for each of `STANDING_COLUMNS`."""
-        board = self.leaderboard
-        versions = {bot.name: bot.digest[:VERSION_DIGITS] for bot in self.manifest.bots}
-        settled_names = {bot.name: bot.name if bot.bundled else bot.submission.alias for bot in self.manifest.bots}
+    def history_columns(self, moves: Mapping[str, tuple[float, float]]) -> list[Standing]:
+        """What the history keeps of this run."""
+        listed = {bot.name: bot for bot in self.manifest.bots}
         variances = dict(zip(self.bots, self.extra_variance().tolist(), strict=True))
-        columns = {column: board[column].tolist() for column in STANDING_COLUMNS if column in board}
-        return columns | {
-            "version": [versions[bot] for bot in board["bot"]],
-            "score": [self.store.total_scores[bot] for bot in board["bot"]],
-            "extra_variance": [variances[bot] for bot in board["bot"]],
-            "settled_name": [settled_names[bot] for bot in board["bot"]],
-            "win_rate_move": [moves.get(bot) for bot in board["bot"]],
-        }
+        return [
+            Standing(
+                bot=name,
+                version=listed[name].digest[:VERSION_DIGITS],
+                **{column: row[column] for column in ("rank", "games", "wins", "forfeits")},
+                score=self.store.total_scores[name],
+                extra_variance=variances[name],
+                settled_name=name if listed[name].bundled else listed[name].submission.alias,
+                win_rate_move=moves.get(name),
+            )
+            for name, row in zip(self.leaderboard["bot"], self.leaderboard.to_dict("records"), strict=True)
+        ]
 
     def variance_of_wins(self, sides: pd.DataFrame) -> Floats:
         """Bots are loaded anew for each block. If either draws as it loads, at worst one coin decides the block."""

@@ -41,12 +41,12 @@ def series_digest(slice_digests: list[bytes]) -> str:
 
 
 def block_seed(slice_digest: bytes, one: Bot, other: Bot) -> bytes:
-    """It leaves out the bots' files, so that an edited bot meets the same luck."""
+    """The seed leaves out the bots' files, so that an edited bot meets the same luck."""
     return hashlib.sha256(slice_digest + ascii((one.name, other.name)).encode()).digest()
 
 
 def block_key(run_digest: bytes, seed: bytes, one: Bot, other: Bot, rule_set: str, further: str = "") -> bytes:
-    """It hashes all that decides the block's games. `further` is what the score found, and what shares its time."""
+    """Hash all that decides the block's games. `further` is what the score found, and what shares its time."""
     inputs = f"{one.digest} {other.digest} {rule_set}{further}".encode()
     return hashlib.sha256(run_digest + seed + inputs).digest()[:16]
 
@@ -102,13 +102,8 @@ def _own_limits(rule_set: RuleSet, limits: Limits) -> str:
 
 
 def _limit_fields(limits: Limits) -> dict[str, float | None]:
-    return {
-        "move_seconds": limits.move_seconds,
-        "load_seconds": limits.load_seconds,
-        "memory_mb": limits.memory_mb,
-        "moves": limits.moves,
-        "match_seconds": limits.match_seconds,
-    }
+    hashed = ("move_seconds", "load_seconds", "memory_mb", "moves", "match_seconds")
+    return {name: getattr(limits, name) for name in hashed}
 
 
 def _seed_for(block_seed: bytes, user: str) -> int:

@@ -25,7 +25,7 @@ from arena.store.records import (
     unpack_totals,
     unpack_wins,
 )
-from arena.store.runs import STANDING_COLUMNS, PastRun, unpack_verdicts
+from arena.store.runs import PastRun, Standing, unpack_verdicts
 from arena.store.schema import LatestRun, unpack_json
 from arena.store.scores import PartScore, total_score
 from arena.store.serialising import from_data
@@ -63,7 +63,7 @@ class Reader:
 
     @property
     def latest_run(self) -> int:
-        """Its number, or 0. The writer's own reader sees a run as soon as it is recorded."""
+        """The number of the latest run, or 0. The writer's own reader sees a run as soon as it is recorded."""
         return self._db.execute("SELECT max(id) FROM runs").fetchone()[0] or 0
 
     @cached_property
@@ -120,10 +120,7 @@ class Reader:
     def previous_scores(self) -> dict[str, float | None]:
         """The scores in the run that this one is compared with."""
         before = self.run(self.latest_run).compared_with if self.latest_run else None
-        if before is None:
-            return {}
-        columns = self.standing_columns(before)
-        return dict(zip(columns["bot"], columns["score"], strict=True))
+        return {bot: each.score for bot, each in self.run(before).standings.items()} if before else {}
 
     def first_seat_wins(self, rules_name: str) -> list[bool] | None:
         """For each of the rule set's starts, whether the first seat can force a win. None if it is not solved."""
@@ -179,47 +176,32 @@ class Reader:
             yield from record.games(self.rules[slice_.rules_name], slice_, pair)
 
     def run(self, number: int) -> PastRun:
-        query = "SELECT date, compared_with, settings, verdicts FROM runs WHERE id = ?"
-        date, compared_with, settings, verdicts = self._db.execute(query, [number]).fetchone()
-        return PastRun(number, date, compared_with, json.loads(settings), unpack_verdicts(verdicts))
+        query = "SELECT date, compared_with, settings, verdicts, standings FROM runs WHERE id = ?"
+        date, compared_with, settings, verdicts, packed = self._db.execute(query, [number]).fetchone()
+        standings = {row[0]: Standing(*row) for row in unpack_json(packed)}
+        return PastRun(number, date, compared_with, json.loads(settings), unpack_verdicts(verdicts), standings)
+
+    def runs_since(self, first: int) -> Iterator[PastRun]:
+        return map(self.run, range(first, self.latest_run + 1))
 
     def last_runs(self, count: int) -> list[PastRun]:
-        """The latest first."""
+        """The last few runs, the latest first."""
         return [self.run(number) for number in range(self.latest_run, 0, -1)[:count]]
 
     def standings_since(self, run: int = 1) -> pd.DataFrame:
-        """`run`, `date`, `win_rate` and `STANDING_COLUMNS`, for each run and bot."""
-        table: dict[str, list[Any]] = {column: [] for column in ("run", "date", *STANDING_COLUMNS)}
-        query = "SELECT id, date FROM runs WHERE id >= ? ORDER BY id"
-        for number, date in self._db.execute(query, [run]).fetchall():
-            columns = self.standing_columns(number)
-            count = len(columns["bot"])
-            columns |= {"run": [number] * count, "date": [date] * count}
-            for column, values in table.items():
-                values.extend(columns[column])
-        frame = pd.DataFrame(table).astype({"score": float})
+        """A row for each run and bot, with `run`, `date`, `win_rate` and the fields of `Standing`."""
+        rows = [(each.number, each.date, *row) for each in self.runs_since(run) for row in each.standings.values()]
+        frame = pd.DataFrame(rows, columns=["run", "date", *Standing._fields]).astype({"score": float})
         return frame.assign(win_rate=frame["wins"] / frame["games"])
 
     def settled_names(self) -> dict[str, str]:
-        """Each bot there has ever been, in the order in which they came, with the public name that it last had.
-
-        That is a bundled bot's own name, or the alias that a live contest gave. For any other bot it is empty.
-        """
-        names: dict[str, str] = {}
-        for run in range(1, self.latest_run + 1):
-            columns = self.standing_columns(run)
-            names.update(sorted(zip(columns["bot"], columns["settled_name"], strict=True)))
-        return names
-
-    def win_rate_moves(self, run: int) -> dict[str, tuple[float, float]]:
-        """The win rates that moved since the run just before, on the pairs that the two runs share."""
-        columns = self.standing_columns(run)
-        return {bot: tuple(move) for bot, move in zip(columns["bot"], columns["win_rate_move"], strict=True) if move}
+        """Each bot there has ever been, in the order in which they came, with the `settled_name` that it last had."""
+        return {bot: row.settled_name for run in self.runs_since(1) for bot, row in sorted(run.standings.items())}
 
     def former_bots(self) -> set[str]:
-        """Those that have left since reports were last written."""
+        """The bots that have left since reports were last written."""
         before = self.run(self.latest_run).compared_with
-        return set(self.standings_since(before or 1)["bot"]) - set(self.bots)
+        return {bot for run in self.runs_since(before or 1) for bot in run.standings} - set(self.bots)
 
     @cached_property
     def _slices(self) -> dict[int, Slice]:
@@ -241,11 +223,7 @@ class Reader:
         )
 
     def _column(self, column: str, blocks: NDArray[np.int64]) -> list[Any]:
-        """Its value for each of these blocks, in their order."""
+        """The column's value for each of these blocks, in their order."""
         ids = blocks.tolist()
         values = dict(self._db.execute(f"SELECT id, {column} FROM blocks WHERE id IN ({','.join(map(str, ids))})"))
         return [values[block] for block in ids]
-
-    def standing_columns(self, run: int) -> dict[str, list[Any]]:
-        (packed,) = self._db.execute("SELECT standings FROM runs WHERE id = ?", [run]).fetchone()
-        return dict(unpack_json(packed))

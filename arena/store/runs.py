@@ -6,13 +6,10 @@ from typing import NamedTuple
 from arena.game.model import Seat
 from arena.game.notation import spans_of
 from arena.store.manifest import ClaimVerdict, ScoreVerdict
+from arena.store.rates import Rate
 from arena.store.schema import pack_json, unpack_json
 
 VERSION_DIGITS = 12  # of a bot's digest
-STANDING_COLUMNS = (
-    *("bot", "version", "rank", "games", "wins", "forfeits", "score", "extra_variance"),
-    *("settled_name", "win_rate_move"),
-)
 
 
 class ClaimId(NamedTuple):
@@ -31,12 +28,31 @@ class ClaimId(NamedTuple):
         return ClaimId(claim.bot, claim.rule_set.name, tuple(spans_of(claim.rule_set.starts)), claim.seat)
 
 
+class Standing(NamedTuple):
+    """A bot's result in one run."""
+
+    bot: str
+    version: str
+    rank: int
+    games: float
+    wins: float
+    forfeits: float
+    score: float | None
+    extra_variance: float
+    settled_name: str  # a bundled bot's own name, or the alias that a live contest gave; otherwise empty
+    win_rate_move: tuple[float, float] | None  # since the run just before, on the pairs that the two runs share
+
+    def rate(self, times: float) -> Rate:
+        return Rate(times, self.games, self.extra_variance)
+
+
 class PastRun(NamedTuple):
     number: int
     date: str
     compared_with: int | None  # the latest earlier run whose reports were written
     settings: dict[str, str]  # a digest of each
     verdicts: dict[ClaimId, str]
+    standings: dict[str, Standing]  # by bot
 
 
 def pack_verdicts(verdicts: Mapping[ClaimId, str]) -> bytes:

@@ -46,13 +46,10 @@ class LatestRun:
         return LatestRun(salt, manifest, blocks, **data)
 
     def write(self, connection: sqlite3.Connection) -> None:
-        contents = {
-            "block_steps": np.diff(np.array(self.blocks, np.int64), prepend=0).tolist(),  # nearly all 1, so they pack
-            "scores": self.scores,
-            "first_reusable": self.first_reusable,
-            "runs": self.runs,
-            "last_reported": self.last_reported,
-        }
+        contents = {name: value for name, value in vars(self).items() if name not in ("salt", "manifest", "blocks")}
+        contents["block_steps"] = np.diff(
+            np.array(self.blocks, np.int64), prepend=0
+        ).tolist()  # nearly all 1: they pack
         connection.execute("DELETE FROM folder")
         insert(connection, "folder", 1, self.salt, self.manifest, pack_json(contents))
 

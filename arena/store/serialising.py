@@ -57,7 +57,6 @@ def _converter() -> "Converter":
     register(RuleSet, rule_set_to_data, rule_set_from_data)
     converter.register_structure_hook_func(cols.is_namedtuple, read_array)
     converter.register_structure_hook_func(lambda kind: kind in (Start, Start | None, Last), _with_tuples)
-    converter.register_structure_hook_func(lambda kind: kind == dict[str, Any], lambda data, _kind: dict(data))
     return converter
 
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from arena.store.manifest import Manifest
 from arena.store.records import TOTALS, BlockResult, Remarks, Slice, pack_starts, pack_totals
-from arena.store.runs import ClaimId, pack_verdicts
+from arena.store.runs import ClaimId, Standing, pack_verdicts
 from arena.store.schema import LatestRun, insert, pack_json, unpack_json
 from arena.store.scores import PartScore
 from arena.store.serialising import from_data, pack_notes, to_data
@@ -82,9 +82,8 @@ class Writer:
         self._drop_unpublished()
 
     def record_run(
-        self, settings: dict[str, str], verdicts: Mapping[ClaimId, str], standings: Mapping[str, Sequence[object]]
+        self, settings: dict[str, str], verdicts: Mapping[ClaimId, str], standings: Sequence[Standing]
     ) -> None:
-        """`standings` has a list for each of `STANDING_COLUMNS`."""
         latest = self._latest
         latest.runs += 1
         date = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")

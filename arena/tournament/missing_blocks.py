@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from arena.store.records import BlockResult
 from arena.text.problems import Problem
-from arena.tournament.dispatch import Dispatcher, log
+from arena.tournament.dispatch import log, run_jobs
 from arena.tournament.findings import Findings
 from arena.tournament.job_queue import JobQueue
 from arena.tournament.jobs import BlockJob, Played
@@ -60,7 +60,7 @@ def play_missing(
         queue.give_back([series for series in job.all_series if series[0].key not in played.results])
 
     log.info("%d bots, %d games, %d workers", len(schedule.bots), schedule.games, workers.size)
-    Dispatcher(workers, take, settle).run(seconds)
+    run_jobs(workers, take, settle, seconds)
     return so_far
 
 

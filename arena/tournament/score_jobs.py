@@ -3,7 +3,7 @@
 import contextlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from functools import partial
 
 from arena.entries.bot import Bot
 from arena.players.player_cache import PlayerCache
@@ -19,23 +19,15 @@ from arena.tournament.workers.interface import Workers
 _JOB_TASKS = 8
 
 
-class _Task(NamedTuple):
-    """The parts of a level, which share their time, or else a single part."""
-
-    bot: Bot
-    parts: list[Part]
-    keys: list[bytes]
-
-
 @dataclass(frozen=True)
 class ScoreJob:
-    tasks: list[_Task]
+    tasks: list[tuple[Bot, dict[bytes, Part]]]  # by key, the parts of a level, which share their time, or else one part
 
     def run(self, player_cache: PlayerCache) -> dict[bytes, PartScore]:
         results: dict[bytes, PartScore] = {}
         with contextlib.suppress(Halted):
-            for bot, parts, keys in self.tasks:
-                results.update(zip(keys, score_parts(player_cache, bot, parts), strict=True))
+            for bot, parts in self.tasks:
+                results.update(zip(parts, score_parts(player_cache, bot, list(parts.values())), strict=True))
         return results
 
 
@@ -57,7 +49,7 @@ class Scores:
         self.keys = {bot.name: [part.key(settings, bot) for part in parts] for bot in bots}
 
     def of(self, bot: str) -> list[PartScore]:
-        """Empty for a bot that is not being scored."""
+        """The bot's parts. There are none if it is not being scored."""
         return [self._results[key] for key in self.keys.get(bot, ())]
 
     def missing(self) -> int:
@@ -79,10 +71,10 @@ class Scores:
                 self._set(key, result)
             advance(len(results))
 
-        run_jobs(workers, self._jobs(workers.size), keep)
+        run_jobs(workers, partial(next, self._jobs(workers.size), None), keep)
 
     def note_falsely_pure(self, bot: str, reason: Problem) -> None:
-        """For a bot that passed the questions, and was caught in a game."""
+        """Record that a bot which passed the questions was caught in a game."""
         if self.keys.get(bot):
             first = self.keys[bot][0]
             self._set(first, replace(self._results[first], falsely_pure=reason))
@@ -91,23 +83,14 @@ class Scores:
         self._results[key] = result
         self._keep(key, result)
 
-    def _tasks_of(self, bot: Bot) -> list[_Task]:
-        tasks: list[_Task] = []
-        for key, part in zip(self.keys[bot.name], self._parts, strict=True):
-            if part.place == 0:
-                tasks.append(_Task(bot, [], []))
-            tasks[-1].parts.append(part)
-            tasks[-1].keys.append(key)
-        return tasks
-
     def _jobs(self, workers: int) -> Iterator[ScoreJob]:
-        tasks = {
-            task.keys[0]: task
-            for bot in self._bots
-            for task in self._tasks_of(bot)
-            if any(key not in self._results for key in task.keys)
-        }
-        waiting = list(tasks.values())
+        tasks: dict[bytes, tuple[Bot, dict[bytes, Part]]] = {}  # by their first key, which identical bots share
+        for bot in self._bots:
+            keys = self.keys[bot.name]
+            for number, part in enumerate(self._parts):
+                _bot, parts = tasks.setdefault(keys[number - part.place], (bot, {}))
+                parts[keys[number]] = part
+        waiting = [(bot, parts) for bot, parts in tasks.values() if not parts.keys() <= self._results.keys()]
         begin = 0
         while begin < len(waiting):
             # Jobs shrink towards the end, so that all workers finish together.

@@ -8,7 +8,6 @@ import arena
 from arena.api.setup import named_bot, settings
 from arena.errors import ArenaError
 from arena.game.review import review
-from arena.standings.ranks import deciding_columns, ranks
 from arena.store.scores import PartScore, total_score
 from arena.text.language import speaking
 
@@ -130,10 +129,3 @@ def test_a_bot_is_tried_at_a_duel_so_that_no_match_waits_for_one_that_only_hangs
     assert duel.faults[0].pile == (4, 4, 3)
     assert not parts(RACE, rules)[1].faults
     assert not parts(RACE, {"duel": DUEL})
-
-
-def test_later_columns_part_equal_ranks_and_blank_ones_are_passed_over():
-    assert ranks([50, 100, 100, 100, None], [9, 1, 2, 2, 9]) == [4, 3, 1, 1, 5]
-    assert deciding_columns(["score", "elo"], ["score"], is_sampled=False) == ["score"]
-    assert deciding_columns(["win_rate"], ["score"], is_sampled=False) == ["score"]
-    assert deciding_columns(["score"], ["win_rate", "elo"], is_sampled=True) == ["elo"]

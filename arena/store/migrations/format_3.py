@@ -2,15 +2,16 @@
 
 import json
 import sqlite3
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
 from arena.config.lookup import bundled
 from arena.game.notation import from_data, spans_of
-from arena.store.rates import Rate, has_moved
+from arena.store.rates import has_moved
 from arena.store.records import pack_starts
-from arena.store.runs import ClaimId, pack_verdicts
+from arena.store.runs import ClaimId, Standing, pack_verdicts
 from arena.store.schema import LatestRun, insert, pack_json, unpack_json
 
 Data = dict[str, Any]
@@ -28,15 +29,16 @@ def convert(db: sqlite3.Connection) -> None:
         insert(db, "slices", number, rules, pack_starts(_starts(starts)), games, round_)
     for number, key, part in _taken_out(db, "scores"):
         insert(db, "scores", number, key, pack_json(converted_part(unpack_json(part))))
-    before: Data | None = None
+    is_exact = bool(manifest.get("exact")) and not manifest.get("opponents")
+    before: dict[str, Standing] = {}
     for number, date, compared_with, settings, verdicts, packed in _taken_out(db, "runs"):
-        standings = unpack_json(packed)
-        standings.setdefault("settled_name", [bot if bot in bundled("bots") else "" for bot in standings["bot"]])
-        if "win_rate_move" not in standings:
-            is_exact = manifest["exact"] and not manifest.get("opponents")
-            standings["win_rate_move"] = _win_rate_moves(before or standings, standings, is_exact)
+        columns = unpack_json(packed)
+        standings = {row.bot: row for row in _standings(columns)}
+        if "win_rate_move" not in columns:
+            standings |= _with_moves(before, standings, is_exact)
         by_claim = dict(_verdict(*row) for row in unpack_json(verdicts))
-        insert(db, "runs", number, date, compared_with, settings, pack_verdicts(by_claim), pack_json(standings))
+        rows = pack_json(list(standings.values()))
+        insert(db, "runs", number, date, compared_with, settings, pack_verdicts(by_claim), rows)
         before = standings
 
 
@@ -83,19 +85,20 @@ def _verdict(
     return ClaimId(bot, rules, tuple(spans_of(starts)), seat, score_at_least), verdict
 
 
-def _win_rate_moves(before: Data, now: Data, is_exact: bool) -> list[tuple[float, float] | None]:
+def _standings(columns: Data) -> Iterator[Standing]:
+    for values in zip(*columns.values(), strict=True):
+        row: Data = {"win_rate_move": None} | dict(zip(columns, values, strict=True))
+        row.setdefault("settled_name", row["bot"] if row["bot"] in bundled("bots") else "")
+        yield Standing(**row)
+
+
+def _with_moves(
+    before: dict[str, Standing], now: dict[str, Standing], is_exact: bool
+) -> Iterator[tuple[str, Standing]]:
     """Only whole win rates were kept. Two of them are comparable if none of the bot's opponents has changed."""
-    versions = [set(zip(run["bot"], run["version"], strict=True)) for run in (before, now)]
+    versions = [{(row.bot, row.version) for row in run.values()} for run in (before, now)]
     changed = {bot for bot, _version in versions[0] ^ versions[1]}
-    old, new = _rates(before), _rates(now)
-    return [
-        (old[bot].share, rate.share)
-        if bot in old and changed <= {bot} and has_moved(old[bot], rate, is_exact, comparisons=len(new))
-        else None
-        for bot, rate in new.items()
-    ]
-
-
-def _rates(standings: Data) -> dict[str, Rate]:
-    rates = map(Rate, standings["wins"], standings["games"], standings["extra_variance"])
-    return dict(zip(standings["bot"], rates, strict=True))
+    for bot in before.keys() & now.keys():
+        was, is_now = (row.rate(row.wins) for row in (before[bot], now[bot]))
+        if changed <= {bot} and has_moved(was, is_now, is_exact, comparisons=len(now)):
+            yield bot, now[bot]._replace(win_rate_move=(was.share, is_now.share))

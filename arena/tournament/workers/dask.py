@@ -36,19 +36,19 @@ class DaskWorkers:
             raise
         self._run = dask_tasks.ClusterRun(secrets.token_hex(8), limits, confinement, VERSION)
         self._executor = self._client.get_executor(pure=False)
-        self._jobs: dict[Future[Any], Job[Any]] = {}  # in flight
+        self.in_flight: dict[Future[Any], Job[Any]] = {}
 
     def log_to(self, path: Path) -> None:
         self._log = log_file(path)
 
     def has_room(self) -> bool:
-        return len(self._jobs) < self.size * _JOBS_PER_WORKER
+        return len(self.in_flight) < self.size * _JOBS_PER_WORKER
 
     def submit(self, job: Job[Any]) -> None:
-        self._jobs[self._executor.submit(dask_tasks.perform, dask_tasks.Task(job, self._run))] = job
+        self.in_flight[self._executor.submit(dask_tasks.perform, dask_tasks.Task(job, self._run))] = job
 
     def collect(self, seconds: float) -> list[JobResult]:
-        done = wait(self._jobs, seconds, FIRST_COMPLETED).done
+        done = wait(self.in_flight, seconds, FIRST_COMPLETED).done
         if not done:
             self._await_workers()
         return [self._outcome(future) for future in done]
@@ -64,7 +64,7 @@ class DaskWorkers:
             self._disconnect()
 
     def _outcome(self, future: Future[Any]) -> JobResult:
-        job = self._jobs.pop(future)
+        job = self.in_flight.pop(future)
         try:
             result, records = future.result()
         except ArenaError as error:

@@ -30,6 +30,7 @@ class JobResult(NamedTuple):
 class Workers(Protocol):
     size: int
     guard_warning: str
+    in_flight: dict[Any, Job[Any]]  # the jobs that have been submitted and not collected
 
     def log_to(self, path: Path) -> None: ...
 

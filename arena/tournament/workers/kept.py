@@ -5,6 +5,8 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
+from itertools import repeat
 from multiprocessing.util import Finalize
 from pathlib import Path
 from typing import NamedTuple
@@ -33,13 +35,13 @@ _idle: dict[int, _Idle] = {}  # by process id, since a fork must leave its paren
 
 @contextmanager
 def kept_workers(size: int, limits: Limits, confinement: Confinement, visitor: Bot) -> Iterator[LocalWorkers]:
-    """Those of the call before, if new ones would be no different. They keep nothing of the `visitor`."""
+    """The workers of the call before, if new ones would be no different. They keep nothing of the `visitor`."""
     setting = (size, limits, confinement, Path.cwd(), dict(os.environ))
     workers = _take(setting) or LocalWorkers(size, limits, confinement)
     try:
         yield workers
         if not workers.is_halted:  # all are idle, so each gets one
-            run_jobs(workers, [_ForgetJob(visitor)] * size, lambda _job, _result: None)
+            run_jobs(workers, partial(next, repeat(_ForgetJob(visitor), size), None), lambda _job, _result: None)
     except BaseException:
         workers.close()
         raise
@@ -68,7 +70,7 @@ def close_kept_workers() -> None:
 
 
 def _take(setting: object) -> LocalWorkers | None:
-    """Any that were made for another setting are closed."""
+    """Take the idle workers. Any that were made for another setting are closed."""
     idle = _idle.pop(os.getpid(), None)
     if idle is None:
         return None

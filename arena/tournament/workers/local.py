@@ -56,33 +56,33 @@ class LocalWorkers:
         self._confinement = confinement
         self._log_path = Path(os.devnull)
         self._workers: list[_Worker] = []
-        self._jobs: dict[Pipe, Job[Any]] = {}  # in flight, by their worker's pipe
+        self.in_flight: dict[Pipe, Job[Any]] = {}  # by their worker's pipe
 
     def log_to(self, path: Path) -> None:
         self._log_path = path
 
     def has_room(self) -> bool:
-        return len(self._jobs) < self.size
+        return len(self.in_flight) < self.size
 
     def submit(self, job: Job[Any]) -> None:
         if not self._workers:
             self._start()
-        pipe = next(worker.pipe for worker in self._workers if worker.pipe not in self._jobs)
-        self._jobs[pipe] = job
+        pipe = next(worker.pipe for worker in self._workers if worker.pipe not in self.in_flight)
+        self.in_flight[pipe] = job
         with contextlib.suppress(OSError):  # `collect` will find that the worker is gone
             pipe.send(job)
 
     def collect(self, seconds: float) -> list[JobResult]:
         outcomes = []
-        ready: list[Pipe] = connection.wait(self._jobs, seconds)
+        ready: list[Pipe] = connection.wait(self.in_flight, seconds)
         for pipe in ready:
             try:
                 result, error = pipe.recv()
             except (EOFError, OSError):
-                outcomes += [JobResult(job, error=WorkerLost()) for job in self._jobs.values()]
+                outcomes += [JobResult(job, error=WorkerLost()) for job in self.in_flight.values()]
                 self.close()
                 break
-            outcomes.append(JobResult(self._jobs.pop(pipe), result, error))
+            outcomes.append(JobResult(self.in_flight.pop(pipe), result, error))
         return outcomes
 
     def halt(self) -> None:
@@ -112,7 +112,7 @@ class LocalWorkers:
             if not was_killed:  # its reader would otherwise notice only after 0.2 s, and hold up the exit
                 self._log.queue.put(logging.makeLogRecord({"levelname": "INFO", "msg": "the workers have ended"}))
         self._workers = []
-        self._jobs = {}
+        self.in_flight = {}
         self.is_halted = False
 
     def _start(self) -> None:
