@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from arena.game.model import SEATS, OnePileGame, RuleSet
-from arena.game.positions import PilePosition, Seat
+from arena.game.positions import Seat
 from arena.game.solving.reach import solved_up_to
 
 # For the player to move. `depends` on more than its column tells, and `none` is no start.
@@ -32,11 +32,11 @@ def columns_of(rules: OnePileGame) -> dict[Column, list[int]]:
 
 
 def cells_of(rule_set: RuleSet, piles: tuple[int, ...]) -> list[list[Cell]]:
-    """A row for each pile."""
+    """The cells of each pile. The first is that of the start, before any move."""
     solution = solved_up_to(rule_set, piles[-1])
     columns = columns_of(rule_set.one_pile).values()
     distinct_rows = {solution.row(pile) for pile in piles}
-    cells = {row: [_cell(row, contexts) for contexts in columns] for row in distinct_rows}
+    cells = {row: [cell_of({not row[each] for each in contexts}) for contexts in columns] for row in distinct_rows}
     return [cells[solution.row(pile)] for pile in piles]
 
 
@@ -45,11 +45,6 @@ def cell_of(wins: Set[bool]) -> Cell:
     if len(wins) == 1:
         return "won" if True in wins else "lost"
     return "depends" if wins else "none"
-
-
-def start_cells(rule_set: RuleSet, starts: tuple[int, ...]) -> list[Cell]:
-    solution = solved_up_to(rule_set, starts[-1])
-    return ["won" if solution.wins(PilePosition(start)) else "lost" for start in starts]
 
 
 def _columns(rules: OnePileGame, with_own_last: bool) -> dict[Column, list[int]]:
@@ -63,7 +58,3 @@ def _columns(rules: OnePileGame, with_own_last: bool) -> dict[Column, list[int]]
         return SEATS.index(column.seat or "first"), column.last or 0, column.own_last or 0
 
     return {column: contexts[column] for column in sorted(contexts, key=order)}
-
-
-def _cell(losing: bytes, contexts: list[int]) -> Cell:
-    return cell_of({not losing[context] for context in contexts})

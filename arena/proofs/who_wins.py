@@ -9,7 +9,6 @@ from arena.game.model import Game, Move, OnePileGame, Position, RuleSet, Seat, S
 from arena.game.notation import to_data, written
 from arena.game.positions import OPENING
 from arena.game.solving import Period, Solution, solved
-from arena.game.solving.depth_first import TooLarge
 from arena.game.solving.reach import solution_of
 
 if TYPE_CHECKING:
@@ -40,7 +39,7 @@ class Solved:
             return None
         try:
             return {start: grundy.of(self.rule_set.rules.start(start)) for start in self.winning_moves}
-        except TooLarge:
+        except OverflowError:
             return None
 
     @property

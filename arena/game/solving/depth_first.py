@@ -16,18 +16,15 @@ class Expansion(NamedTuple, Generic[Node]):
     work: int
 
 
-class TooLarge(Exception):
-    pass
-
-
-class Circle(Exception):
-    """The game can go round in a circle. The argument lists the nodes, with the first again at the end."""
-
-
 def settle(
-    roots: Iterable[Node], known: dict[Node, int], expand: Callable[[Node], Expansion[Node]], most_work: int
+    roots: Iterable[Node],
+    known: dict[Node, int],
+    expand: Callable[[Node], Expansion[Node]],
+    error: Callable[..., Exception],
+    limit: tuple[int, str],
 ) -> None:
     """Enter in `known` all that can be reached from the roots. Games can be long, so this does not recurse."""
+    most_work, code_of_refusal = limit
     path: dict[Node, Expansion[Node]] = {}
     unknown: list[Iterator[Node]] = [filterfalse(known.__contains__, roots)]  # of the roots, then along the path
     nodes = work = waiting = 0
@@ -42,10 +39,10 @@ def settle(
             waiting -= len(expansion.needs)
         elif node in path:
             way = list(path)
-            raise Circle([*way[way.index(node) :], node])
+            raise error("circle", positions=[*way[way.index(node) :], node])
         else:
             expansion = path[node] = expand(node)
             unknown.append(filterfalse(known.__contains__, expansion.needs))
             nodes, work, waiting = nodes + 1, work + expansion.work, waiting + len(expansion.needs)
             if nodes > MOST_NODES or work > most_work or waiting > _MOST_WAITING:
-                raise TooLarge
+                raise error(code_of_refusal)

@@ -13,12 +13,13 @@ from typing import Any
 
 from arena.game.piles import PileRule, Piles, first_alike
 from arena.game.positions import OPENING, MoveTable, PilePosition
-from arena.game.solving.depth_first import MOST_NODES, Circle, Expansion, TooLarge, settle
+from arena.game.solving.depth_first import MOST_NODES, Expansion, settle
 from arena.game.solving.periods import Period, PeriodFinder, least_period, octal_period
 
 MOST_WORK = 60_000_000  # in steps: about one for each move that is looked at
 OCTAL_PILES = 2_048  # how far an octal game's period is sought, at least
 
+_LIMIT = (MOST_WORK, "many_values")
 _SEEKING_WORK = 12_000_000  # for a period that no start needs
 # A move takes one step if it is given in a range, and these if it is given in a list.
 _NUMBER_WORK = 8
@@ -57,8 +58,8 @@ class GrundyValues(ABC):
 class TableValues(GrundyValues):
     """The values under a rule set of `moves`, filled in from small piles upwards."""
 
-    def __init__(self, table: MoveTable, known: Any = None, too_large: Callable[[], Exception] = TooLarge) -> None:
-        self._too_large = too_large
+    def __init__(self, table: MoveTable, known: Any = None, error: Callable[[str], Exception] = OverflowError) -> None:
+        self._error = error
         self._table = table
         alike = first_alike(table)
         self._columns = sorted(set(alike))  # one context for all that are alike
@@ -90,7 +91,7 @@ class TableValues(GrundyValues):
             if self._period:
                 pile = self._period.first_like(pile)
             elif pile >= len(self._rows):
-                raise self._too_large()
+                raise self._error("many_values")
         return self._rows[pile][self._column_of[context]]
 
     def longest_game(self, part: int) -> int:
@@ -124,7 +125,7 @@ class TableValues(GrundyValues):
 
 
 class OnePileValues(TableValues):
-    """The values of a game whose positions are a pile and a context. Raises `TooLarge`."""
+    """The values of a game whose positions are a pile and a context. Raises `OverflowError`."""
 
     def of(self, position: tuple[int, ...]) -> int:
         return self.of_part(self._table.encode(PilePosition(*position)))
@@ -146,7 +147,7 @@ class RuleValues(GrundyValues):
         ascending = sorted(set(piles))
         self._seek_period(min(ascending[-1], OCTAL_PILES) if ascending else 0)
         if not self._period:
-            self._settle(ascending, self._values, self._expand_value)
+            settle(ascending, self._values, self._expand_value, self._table.error, _LIMIT)
 
     def of_part(self, part: int) -> int:
         if part not in self._values:
@@ -159,7 +160,7 @@ class RuleValues(GrundyValues):
     def longest_game(self, part: int) -> int:
         if self._table.octal_digits:
             return 2 * part - 1 if part else 0  # each move takes a counter or makes one more pile
-        self._settle([part], self._lengths, self._expand_length)
+        settle([part], self._lengths, self._expand_length, self._table.error, _LIMIT)
         return self._lengths[part]
 
     @property
@@ -187,20 +188,12 @@ class RuleValues(GrundyValues):
             least, most = 0 if right >= since else periods, periods if left >= since else 0
             yield from ((left + each * length, right + (periods - each) * length) for each in range(least, most + 1))
 
-    def _settle(self, piles: list[int], known: dict[int, int], expand: Callable[[int], Expansion[int]]) -> None:
-        try:
-            settle(piles, known, expand, MOST_WORK)
-        except TooLarge:
-            raise self._table.error("many_values") from None
-        except Circle as circle:
-            raise self._table.error("circle", positions=[(pile,) for pile in circle.args[0]]) from None
-
     def _seek_period(self, piles: int) -> None:
         while self._table.octal_digits and not self._period and self.sought_to < piles:
             self.sought_to = min(piles, 2 * self.sought_to + 64)
             values = []
             for pile in range(self.sought_to):
-                self._settle([pile], self._values, self._expand_value)
+                settle([pile], self._values, self._expand_value, self._table.error, _LIMIT)
                 values.append(self._values[pile])
             self._period = octal_period(values, self._table.octal_digits)
 

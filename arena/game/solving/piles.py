@@ -1,13 +1,13 @@
 """Who wins a game whose positions are tuples: by Grundy values where they apply, and otherwise by a search."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial, reduce
+from functools import reduce
 from itertools import chain
 from operator import xor
 from typing import Any, cast
 
 from arena.game.piles import MOST_LEGAL, ByPile, PileRule, Piles, PilesTable
-from arena.game.solving.depth_first import Circle, Expansion, TooLarge, settle
+from arena.game.solving.depth_first import Expansion, settle
 from arena.game.solving.grundy import RuleValues, TableValues
 from arena.game.solving.solution import Solution
 
@@ -21,7 +21,7 @@ class GrundySolution(Solution):
         self._table = table
         self._values: TableValues | RuleValues
         if table.one_pile:
-            self._values = TableValues(table.one_pile, table.known, partial(table.error, "many_values"))
+            self._values = TableValues(table.one_pile, table.known, table.error)
         else:
             self._values = RuleValues(cast(PileRule, table), table.known)
 
@@ -73,12 +73,8 @@ class SearchSolution(Solution):
         return self._known
 
     def prepare(self, positions: Sequence[Piles]) -> None:
-        try:
-            settle(map(self._table.essence, positions), self._known, self._expand, MOST_SEARCHED_MOVES)
-        except TooLarge:
-            raise self._table.error("many_positions") from None
-        except Circle as circle:
-            raise self._table.error("circle", positions=circle.args[0]) from None
+        limit = (MOST_SEARCHED_MOVES, "many_positions")
+        settle(map(self._table.essence, positions), self._known, self._expand, self._table.error, limit)
 
     def wins(self, position: Piles) -> bool:
         return self._entry(position) % 2 == 1

@@ -19,7 +19,7 @@ class Bar(NamedTuple):
 
 
 def bars_svg(title: str, bars: Sequence[Bar]) -> str:
-    """Empty if there are none."""
+    """The chart is an empty text if there are no bars."""
     if not bars:
         return ""
     left = text_width(bar.label for bar in bars) + 2 * _GAP

@@ -99,7 +99,7 @@ def _draw_link(group: Element, link: Link, tail: Spot, waypoints: list[Spot], he
 
 
 def _curve(start: Spot, x: float, y: float) -> str:
-    """It leaves and arrives pointing down."""
+    """The curve leaves and arrives pointing down."""
     middle = (_bottom(start) + y) / 2
     return f"C{_points((start.x, middle), (x, middle), (x, y))}"
 

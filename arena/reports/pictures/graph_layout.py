@@ -121,7 +121,7 @@ def _spread(layer: list[Spot]) -> None:
 
 
 def _place_down(layers: list[list[Spot]]) -> float:
-    """Gives the height."""
+    """Set each spot's `y`, and return the height of the whole graph."""
     top = 0.0
     for layer in layers:
         height = max(spot.size.height for spot in layer)

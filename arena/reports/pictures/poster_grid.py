@@ -7,8 +7,9 @@ from arena.config.starts import with_starts
 from arena.errors import ArenaError
 from arena.game.model import SEATS, RuleSet, Start
 from arena.game.notation import as_piles
-from arena.game.solving import TableSolution, solved
-from arena.proofs.grid import Cell, Column, cell_of, cells_of, columns_of, start_cells
+from arena.game.solving import Period, solved
+from arena.game.solving.periods import earliest
+from arena.proofs.grid import Cell, Column, cell_of, cells_of, columns_of
 from arena.proofs.who_wins import DEFAULT_STARTS, solve
 from arena.reports.words.games import seat_names
 from arena.reports.words.solutions import key_totals_in_words, pattern_in_words
@@ -52,7 +53,7 @@ def cell_word(cell: Cell) -> str:
 
 
 def grid_of(rule_set: RuleSet, starts: Sequence[Start] | None = None, goal: int | None = None) -> Grid:
-    """Piles by last moves. With the `goal` of a race, a pile is a distance to it, and has its total beside it."""
+    """Piles run down, and last moves across. With the `goal` of a race, each pile has its total beside it."""
     rules = rule_set.rules.subtraction
     if not rules:
         return _grid_of_starts(rule_set)
@@ -79,11 +80,11 @@ def grid_of(rule_set: RuleSet, starts: Sequence[Start] | None = None, goal: int 
     elif rules.counts_up:
         heading += [_("The pile is how far there is still to go."), key_totals_in_words(rules, piles[-1])]
 
-    period, since = solution.period, _rows_repeat_from(solution)
     marks = []
     note_titles = [_("total (race to {goal:,})", goal=goal)] if goal else []
     notes: list[list[int | str]] = [[goal - pile if pile <= goal else ""] if goal else [] for pile in piles]
-    if period:
+    if solution.period:
+        period, since = earliest(solution.row, Period(solution.period, max(solution.settled, 1)), lowest=1)
         heading.append(_repetition(period, since, is_race=bool(goal)))
         note_titles.append(_("remainder (period {period})", period=period))
         for pile, row in zip(piles, notes, strict=True):
@@ -152,7 +153,7 @@ def family_grid(rule_sets: Sequence[RuleSet], starts: Sequence[Start] | None = N
         row_title=_("rules"),
         labels=[rule_set.name for rule_set in rule_sets],
         columns=piles,
-        cells=[start_cells(rule_set, piles) for rule_set in rule_sets],
+        cells=[[row[0] for row in cells_of(rule_set, piles)] for rule_set in rule_sets],
         note_titles=[_("period"), _("from")],
         notes=notes,
         marks=marks,
@@ -192,13 +193,6 @@ def check_size(cells: int) -> None:
                 most=MOST_CELLS,
             )
         )
-
-
-def _rows_repeat_from(solution: TableSolution) -> int:
-    pile = max(solution.settled, 1)
-    while solution.period and pile > 1 and solution.row(pile - 1) == solution.row(pile - 1 + solution.period):
-        pile -= 1
-    return pile
 
 
 def _first_period(numbers: Sequence[int], since: int, period: int) -> list[range]:

@@ -44,7 +44,7 @@ def text_width(lines: Iterable[str]) -> float:
 
 
 def wrapped(text: str, width: float) -> list[str]:
-    """Lines that fit. Chinese has no spaces, and may break after any character."""
+    """Break a text into lines that fit. Chinese has no spaces, and may break after any character."""
     lines = [""]
     for word in re.findall(r"[!-~]+ ?|.", one_line(text)):
         if lines[-1] and text_width([lines[-1] + word]) > width:
