@@ -5,8 +5,10 @@ library alone, because bots' hosts run a copy of it.
 """
 
 from abc import ABC, abstractmethod
+from bisect import bisect_right
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import accumulate, groupby
+from operator import lt
 from typing import Any, cast
 
 from arena.game.game_file import LARGEST_PILE as LARGEST_PILE
@@ -17,6 +19,7 @@ from arena.game.game_file import Piles as Piles
 from arena.game.positions import OPENING, MoveTable, Seat
 
 _KEPT_OPTIONS = 200_000
+_MANY_PILES = 10
 
 
 class PilesTable(ABC):
@@ -41,6 +44,10 @@ class PilesTable(ABC):
 
     def quick_legal(self, position: Piles) -> tuple[Piles, ...]:
         """As `legal`, for a bot's search. A move may come twice, and the checks are left to the referee."""
+        return self.legal(position)
+
+    def lazy_legal(self, position: Piles) -> Sequence[Piles]:
+        """As `legal`, for a caller that reads only a few of the moves."""
         return self.legal(position)
 
     def start(self, piles: Piles) -> Piles:
@@ -205,12 +212,40 @@ class PileRule(_FileTable, ByPile):
         """The options are sorted, so the moves are nearly in order, and long ones need not be hashed."""
         return tuple([move for move, _repeats in groupby(sorted(self.following(position)))])
 
+    def lazy_legal(self, position: Piles) -> Sequence[Piles]:
+        if len(position) < _MANY_PILES or not all(map(self._keeps_order, set(position))):
+            return self.legal(position)
+        self.check_moves(position)
+        return cast(Sequence[Piles], _MovesInOrder(position, list(map(self.options, position))))
+
+    def _keeps_order(self, pile: int) -> bool:
+        """If each option begins with a smaller pile, and no two with the same, moves ascend by place and option."""
+        firsts = [parts[0] for parts in self.options(pile)]
+        return all(map(lt, firsts, [*firsts[1:], pile]))
+
     def answers(self, pile: int) -> Answers:
         """As `options`, but not kept, and plain numbers if the rule gives only those."""
         return self._code.moves((pile,))
 
     def _find_options(self, pile: int) -> list[Piles]:
         return sorted({(each,) if isinstance(each, int) else each for each in self.answers(pile)})
+
+
+class _MovesInOrder:
+    """Makes a move only when it is read. A splitting game can have hundreds of moves, each with hundreds of piles."""
+
+    def __init__(self, position: Piles, options: list[list[Piles]]) -> None:
+        self._position = position
+        self._options = options
+        self._moves_before = list(accumulate(map(len, options), initial=0))  # by place
+
+    def __len__(self) -> int:
+        return self._moves_before[-1]
+
+    def __getitem__(self, number: int) -> Piles:
+        place = bisect_right(self._moves_before, number) - 1
+        parts = self._options[place][number - self._moves_before[place]]
+        return self._position[:place] + parts + self._position[place + 1 :]
 
 
 class PositionRule(_FileTable):

@@ -10,6 +10,7 @@ import pytest
 from hypothesis import assume, given, settings
 
 import arena
+from arena.config.lookup import find_rule_set
 from arena.game.notation import written
 
 import plain_game
@@ -142,3 +143,9 @@ def test_a_period_of_values_reaches_huge_piles():
 @pytest.mark.parametrize("keys", [{"ending": "misere"}, {"forbid": ["own_repeat"]}])
 def test_no_values_are_given_where_their_sum_would_mislead(keys):
     assert not {"values", "value_period"} & arena.solve({"moves": "1..3"} | keys, 5).to_dict().keys()
+
+
+@pytest.mark.parametrize("name", ["grundy", "nim", "kayles", "lasker", "dawson"])
+def test_moves_that_are_made_only_when_read_are_the_legal_moves(name):
+    table, position = find_rule_set(name).rules.table, (7, 1, 2, 9, 9, 0, 3, 2, 1, 12, 5, 1)
+    assert tuple(table.lazy_legal(position)) == table.legal(position)

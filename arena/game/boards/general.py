@@ -4,6 +4,7 @@ It numbers positions as it meets them, and notes where each move led. So a small
 a huge one still runs. A move's index is its place among the legal moves.
 """
 
+from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -46,7 +47,7 @@ class GeneralBoard:
         self._cells: Ints = np.full(MOST_LEGAL + 1, _UNKNOWN)
         self._cells_used = MOST_LEGAL + 1
 
-        self._legal: dict[int, tuple[Piles, ...]] = {}  # by code, for the positions met lately
+        self._legal: dict[Piles, Sequence[Piles]] = {}  # for the positions met lately
         self._words_in_legal = 0
         self._words_in_positions = 0
 
@@ -115,8 +116,9 @@ class GeneralBoard:
 
     def first_winning(self, codes: Ints) -> Ints:
         for code in np.unique(codes[self._first_winning.take(codes) == _UNKNOWN]).tolist():
-            winning = self._solution.winning_moves(self._positions[code]) if self._solution else ()
-            self._first_winning[code] = self._legal_at(code).index(winning[0]) + 1 if winning else 0
+            position = self._positions[code]
+            winning = self._solution.winning_moves(position) if self._solution else ()
+            self._first_winning[code] = bisect_right(self._legal_at(position), winning[0]) if winning else 0
         return self._first_winning.take(codes)
 
     def _follow(self, codes: Ints, moves: Ints) -> Ints:
@@ -128,13 +130,20 @@ class GeneralBoard:
 
     def _position_after(self, code: int, move: int) -> Piles:
         position = self._positions[code]
-        return self._table.after(position, self._legal_at(code)[move - 1]) if move else position
+        return self._table.after(position, self._legal_at(position)[move - 1]) if move else position
 
-    def _legal_at(self, code: int) -> tuple[Piles, ...]:
-        return self._legal[code] if code in self._legal else self._table.legal(self._positions[code])
+    def _legal_at(self, position: Piles) -> Sequence[Piles]:
+        if self._words_in_legal > _KEPT_WORDS:
+            self._legal.clear()
+            self._words_in_legal = 0
+        legal = self._legal.get(position)
+        if legal is None:
+            legal = self._legal[position] = self._table.lazy_legal(position)
+            self._words_in_legal += (len(position) + _WORDS_BESIDE_THE_PILES) * (1 + len(legal))
+        return legal
 
     def _add(self, position: Piles) -> int:
-        legal = self._table.legal(position)
+        legal = self._legal_at(position)
         won = self._solution.wins(position) if self._solution else self.rules.misere and not legal
         code = self._codes[position] = len(self._positions)
         self._positions.append(position)
@@ -145,14 +154,7 @@ class GeneralBoard:
             self._won = np.resize(self._won, len(self._counts))
         self._counts[code], self._won[code], self._first_winning[code] = len(legal), won, _UNKNOWN
         self._rows[code] = self._new_row(code, 1 + len(legal))
-
-        if self._words_in_legal > _KEPT_WORDS:
-            self._legal.clear()
-            self._words_in_legal = 0
-        self._legal[code] = legal
-        words = len(position) + _WORDS_BESIDE_THE_PILES
-        self._words_in_legal += words * (1 + len(legal))
-        self._words_in_positions += words
+        self._words_in_positions += len(position) + _WORDS_BESIDE_THE_PILES
         return code
 
     def _new_row(self, code: int, size: int) -> int:
