@@ -27,7 +27,7 @@ def game_files_of(rule_sets: Iterable[RuleSet]) -> list[Path]:
 
 
 def _source(path: Path) -> str:
-    """Without a byte order mark and with plain line ends, so that it has the same keys on any system."""
+    """Read the text with no byte order mark and plain line ends, so that a game has the same keys on any system."""
     try:
         with path.open("rb") as file:
             content = file.read(LARGEST_FILE + 1)

@@ -18,7 +18,7 @@ _FULL_WIDTH_SIGNS = (
 
 
 def typing_advice(text: str) -> str | None:
-    """Only for text that is refused anyway, since a name or a note may hold any of these signs."""
+    """Name a slip in text that is refused anyway. Do not ask about other text: a name may hold any of these signs."""
     if found := _FULL_WIDTH_COLON.match(text):
         return _("'{key}' is followed by a full-width colon. Type a plain colon and a space.", key=found[1])
     if found := _CRAMPED_COLON.match(text):

@@ -29,7 +29,7 @@ def bundled(kind: str) -> dict[str, Path]:
 
 
 def name_or_path(source: object) -> str:
-    """An argument from Python, which may be of any type."""
+    """Check an argument from Python, which may be of any type."""
     text = os.fspath(source) if isinstance(source, os.PathLike) else source
     if not isinstance(text, str) or "\0" in text:
         raise ArenaError(_("Expected a name or a path, and got {value}.", value=reprlib.repr(source)))
@@ -85,7 +85,7 @@ def find_rule_sets(source: Source) -> list[RuleSet]:
 
 
 def find_rule_sets_from(source: Source, starts: object) -> list[RuleSet]:
-    """With these starts, or if they are None, with their own. Only a rule set of one pile may be left with none."""
+    """Find rule sets and give them these starts, unless those are None. Only a game of amounts may have no starts."""
     rule_sets = [with_some_starts(with_starts(rule_set, starts)) for rule_set in find_rule_sets(source)]
     is_like_piles = isinstance(starts, tuple) and len(starts) > 1 and all(type(start) is int for start in starts)
     if is_like_piles and not rule_sets[0].rules.takes_amounts:
@@ -104,7 +104,7 @@ def _read_rules_file(file: str) -> list[RuleSet]:
 
 
 def _rule_sets_of_config(config: str, name: str) -> list[RuleSet]:
-    """The one with this name, or else the family whose members are called NAME-1, NAME-2 and so on."""
+    """Find the rule set with this name, or else the family whose members are called NAME-1, NAME-2 and so on."""
     rule_sets = by_name(find_config(config).rule_sets)
     if name in rule_sets:
         return [rule_sets[name]]

@@ -46,7 +46,7 @@ def parse_start(text: str) -> int:
 
 
 def parse_piles(text: str) -> Piles:
-    """One position, such as `3+4+5`."""
+    """Read one position, such as `3+4+5`."""
     _refuse_listed_piles(text)
     return tuple(parse_integer(pile, 0, LARGEST_START) for pile in split_piles(text))
 
@@ -61,7 +61,7 @@ def split_items(text: str) -> list[str]:
 
 
 def split_piles(text: str) -> list[str]:
-    """At each plus sign between numbers. The one in `1e+3` is not between two."""
+    """Split the text at each plus sign between two numbers, and so not at the one in `1e+3`."""
     piles = re.split(r"(?<=[\d_]) ?\+ ?(?=\d)", tidy(text), maxsplit=MOST_PILES)
     if len(piles) > MOST_PILES:
         raise ArenaError(_("This is past the limit of {most} piles.", most=MOST_PILES))

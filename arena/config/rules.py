@@ -48,7 +48,7 @@ def changed_rules(rules: Subtraction, fields: dict[str, Node]) -> Subtraction:
 
 
 def changed_game(rules: FromFile, fields: dict[str, Node]) -> FromFile:
-    """As `changed_rules`, for a game whose moves come from its file."""
+    """Apply the keys to a game whose moves come from its file, and refuse those that would change its moves."""
     for key in RULE_KEYS:
         if key in fields and key != "ending":
             fields[key].fail(_("The moves of '{name}' are fixed, so this key does not apply.", name=rules.name))

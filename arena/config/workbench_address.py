@@ -24,7 +24,7 @@ def workbench_query(rule_set: RuleSet, start: Start | None = None) -> str | None
 
 
 def game_fields(rule_set: RuleSet, start: Start | None = None) -> dict[str, str]:
-    """With no start given, the rule set's last. Empty for a game of the teacher's own file."""
+    """The start defaults to the rule set's last one. A game of the teacher's own file has no fields."""
     rules = rule_set.rules
     if start is None:
         start = rule_set.starts[-1] if rule_set.starts else _USUAL_START

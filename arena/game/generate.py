@@ -29,7 +29,7 @@ def generate(
     awkward_period: bool = False,
     several_piles: bool = False,
 ) -> list[Subtraction]:
-    """Distinct rule sets. A larger count keeps the earlier ones. With `variants`, each has a rule more, or two.
+    """Draw distinct rule sets. A larger count keeps the earlier ones. `variants` adds one or two rules to each.
 
     The other two flags only pass over some draws, so they do not change what a seed draws.
     """

@@ -15,7 +15,7 @@ SOLVER_FILES = {
 
 
 def table_data(rules: Game, with_solution: bool = False) -> Any:
-    """For `marshal` and `piles.table_from_data`. One pile is solved so fast that its solution is never sent."""
+    """Make the data that `piles.table_from_data` reads. One pile is solved so fast that its solution is never sent."""
     table = rules.table
     if rules.takes_amounts:
         return ("one pile", table.to_data()), None

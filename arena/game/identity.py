@@ -13,7 +13,6 @@ from arena.game.notation import as_piles, from_data, to_data
 
 
 def rule_set_to_data(rule_set: RuleSet) -> dict[str, Any]:
-    """For JSON."""
     starts = tuple(map(to_data, rule_set.starts))
     data: dict[str, Any] = {"name": rule_set.name, "rules": rule_set.rules.to_data(), "starts": starts}
     if rule_set.games is not None:

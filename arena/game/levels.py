@@ -28,7 +28,7 @@ class Level:
 
 
 def _in_the_language(wordings: Wordings) -> str:
-    """Failing that, the first. The catalogue knows the texts of Arena's own templates."""
+    """Pick the text in the language in force, or else the first. The catalogue translates Arena's own templates."""
     if not wordings:
         return ""
     return dict(wordings).get(language()) or translated(wordings[0][1])

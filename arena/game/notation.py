@@ -21,7 +21,7 @@ def written_moves(moves: Iterable[int | Piles]) -> str:
 
 
 def to_data(value: int | Piles) -> int | str:
-    """For JSON and tables. A tuple is text even if it has one pile, so that `from_data` gives it back."""
+    """Write a value for JSON and tables. A tuple is text even with one pile, so that `from_data` gives it back."""
     return written(value) if isinstance(value, tuple) else value
 
 
@@ -56,7 +56,7 @@ def spans_of(values: Sequence[int | Piles]) -> list[str]:
 
 
 def _as_range(piles: list[int]) -> str:
-    """Empty unless they are evenly spaced."""
+    """Write evenly spaced piles as a range. Other piles give an empty text."""
     if len(piles) == 1:
         return str(piles[0])
     step = piles[1] - piles[0]
@@ -66,7 +66,7 @@ def _as_range(piles: list[int]) -> str:
 
 
 def named_moves(moves: Sequence[int | Piles]) -> list[str]:
-    """For a sentence's list: moves one by one, but many amounts as ranges in words."""
+    """Name the moves one by one, for a list in a sentence. Many amounts are named as ranges."""
     amounts = [move for move in moves if isinstance(move, int)]
     return amounts_in_words(amounts) if len(amounts) > _MOST_NAMED else list(map(written, moves))
 

@@ -23,7 +23,7 @@ _MANY_PILES = 10
 
 
 class PilesTable(ABC):
-    """What `MoveTable` is to one pile."""
+    """The moves of a game with several piles, as `MoveTable` holds those of one pile."""
 
     game: str | None = None
     one_pile: MoveTable | None = None  # the game on each pile, side by side
@@ -36,18 +36,18 @@ class PilesTable(ABC):
 
     @abstractmethod
     def to_data(self) -> tuple[object, ...]:
-        """For `marshal` and `table_from_data`."""
+        """Return plain data, which `marshal` can send and `table_from_data` can read."""
 
     @abstractmethod
     def legal(self, position: Piles) -> tuple[Piles, ...]:
-        """Ascending, and each once."""
+        """List the legal moves in ascending order, each once."""
 
     def quick_legal(self, position: Piles) -> tuple[Piles, ...]:
-        """As `legal`, for a bot's search. A move may come twice, and the checks are left to the referee."""
+        """List the legal moves for a bot's search. A move may come twice, and the checks are left to the referee."""
         return self.legal(position)
 
     def lazy_legal(self, position: Piles) -> Sequence[Piles]:
-        """As `legal`, for a caller that reads only a few of the moves."""
+        """List the legal moves for a caller that reads only a few of them."""
         return self.legal(position)
 
     def start(self, piles: Piles) -> Piles:
@@ -122,7 +122,7 @@ class ByPile(PilesTable):
         return tuple(sorted(filter(self.options, position)))
 
     def essences_after(self, essence: Piles) -> list[Piles]:
-        """Ascending. Equal piles are tried once."""
+        """List the essence after each move, in ascending order. Equal piles are tried once."""
         self.check_moves(essence)
         found = set()
         for pile in set(essence):
@@ -224,7 +224,7 @@ class PileRule(_FileTable, ByPile):
         return all(map(lt, firsts, [*firsts[1:], pile]))
 
     def answers(self, pile: int) -> Answers:
-        """As `options`, but not kept, and plain numbers if the rule gives only those."""
+        """Ask the file what a pile can become. Unlike `options`, the answers are not kept, and may be plain numbers."""
         return self._code.moves((pile,))
 
     def _find_options(self, pile: int) -> list[Piles]:
@@ -263,7 +263,7 @@ def table_of_file(code: LoadedFile, misere: bool) -> PilesTable:
 
 
 def table_from_data(data: Any) -> MoveTable | PilesTable:
-    """From `hosted.table_data`."""
+    """Rebuild a table from what `hosted.table_data` made."""
     (kind, *arguments), known = data
     if kind == "one pile":
         return MoveTable(*arguments[0])

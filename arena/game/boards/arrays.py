@@ -10,7 +10,7 @@ TABLE_POSITIONS = 1 << 19  # codes below this may index a dense table
 
 
 def distinct_in_order(codes: Ints) -> tuple[Ints, Ints]:
-    """Each code once, in the order in which they first come; and for each of `codes`, its place among those."""
+    """Return the distinct codes in order of first appearance, and the place of each of `codes` among them."""
     are_dense = codes.max() < 8 * len(codes)  # such codes can index a table, which spares sorting them
     labels = codes.astype(np.int64, copy=False) if are_dense else np.unique(codes, return_inverse=True)[1]
     first_places = np.full(labels.max() + 1, len(codes))  # by label

@@ -34,7 +34,7 @@ class Board(Protocol):
         """The places that would sort these positions."""
 
     def distinct(self, codes: Ints) -> Ints:
-        """Each position once, ascending."""
+        """Sort the positions, and drop repeats."""
 
     def prepare(self, starts: Sequence[Start]) -> None:
         """Make games from these starts faster."""
@@ -78,7 +78,7 @@ def board_of(rules: Game) -> Board:
 
 
 def board_with_room(rules: Game) -> Board:
-    """As `board_of`, for a caller that holds no codes: a board that is full is replaced."""
+    """Return the game's board, or a new one if that is full. The caller must hold no codes of the old board."""
     holder = _holder(rules)
     if holder[0].is_full:
         holder[0] = new_board(rules)

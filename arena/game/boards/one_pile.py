@@ -161,7 +161,7 @@ class OnePileBoard:
         self._least_playable: Ints = self._least_pile.min(axis=1)
 
     def _least_piles(self, context: int) -> Ints:
-        """By move: the least pile that has room for it."""
+        """Find, for each move, the least pile that has room for it."""
         rooms = [self._table.room(PilePosition(pile, context)) for pile in range(self.rules.moves[-1] + 2)]
         return np.array([bisect_left(rooms, move) for move in self.moves.tolist()])
 
