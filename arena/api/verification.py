@@ -1,6 +1,9 @@
 """`arena.verify`."""
 
+import time
 from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from arena.api.messages import tell
@@ -8,19 +11,23 @@ from arena.api.setup import BotSource, encoding_beside, named_bot, players_for, 
 from arena.api.solution import Starts
 from arena.config.document import node_of
 from arena.config.lookup import Source, find_rule_sets_from
+from arena.config.starts import endless_starts, first_few, wider_starts
 from arena.config.tournament import BotLine, Claim, Config, ScoreClaim
 from arena.entries.bot import Bot
 from arena.entries.lineup import Lineup, gather
 from arena.entries.lookup import is_at_hand
 from arena.errors import ArenaError
 from arena.game.model import SEATS
-from arena.players.player_cache import Unloadable
-from arena.proofs.bot_verification import check_claim, queries_for
+from arena.players.player_cache import PlayerCache, Unloadable
+from arena.proofs.bot_verification import checked_claim, queries_for
+from arena.proofs.bot_verification import verify as verify_bot
 from arena.proofs.claims import claimed_bots, score_claims, verify_claims
 from arena.proofs.verification import Verification, starts_for
 from arena.reports.pictures.tree import strategy_tree
 from arena.store.manifest import ScoreVerdict
 from arena.text.language import _
+
+_LONGEST_ROUND = 5.0  # seconds, after which a slow bot is asked about no larger starts
 
 
 class NotebookVerification(Verification):
@@ -61,11 +68,25 @@ def verify(
         return NotebookVerdicts(_verify_config(found))
     player, claim = _claim(bot, rules, starts, seat)
     with players_for(found, [player]) as (player_cache, ready):
-        return NotebookVerdicts(verify_claims([claim], ready, player_cache))
+        verdicts = [verify_bot(ready[0], claim, each, player_cache, endless_starts(starts)) for each in claim.rule_sets]
+        return NotebookVerdicts(_widened(each, ready[0], claim, player_cache) for each in verdicts)
+
+
+def _widened(found: Verification, bot: Bot, claim: Claim, player_cache: PlayerCache) -> Verification:
+    """A rule that is nearly right holds at a game's usual starts. So if none were given, go on to larger ones."""
+    if claim.gives_starts or found.verdict != "holds":
+        return found
+    with suppress(ArenaError):  # the search is past a limit
+        for wider in wider_starts(found.rule_set):
+            began = time.monotonic()
+            found = replace(verify_bot(bot, claim, wider, player_cache), widened=True)
+            if found.verdict != "holds" or time.monotonic() - began > _LONGEST_ROUND:
+                break
+    return found
 
 
 def draw_tree(bot: str, rules: str, starts: str | None, seat: str | None, confine: str | None) -> str:
-    """As SVG."""
+    """Draw the strategy from one start, as SVG."""
     player, claim = _claim(bot, rules, starts, seat)
     drawn_starts = starts_for(player.card, claim.starts_of(claim.rule_sets[0])) or ()
     if len(claim.rule_sets) > 1 or len(drawn_starts) != 1:
@@ -85,16 +106,16 @@ def _claim(bot: BotSource | None, rules: Source | None, starts: Starts | None, s
     if bot is None or rules is None:
         raise ArenaError(_("Name a bot and its rules, as in 'arena verify nines --rules dice', or else a config."))
     player = named_bot(bot, encoding_beside(rules))
+    every = endless_starts(starts)
     claim = Claim(
         BotLine(node_of(bot, "bot")),
-        tuple(find_rule_sets_from(rules, starts)),
+        tuple(find_rule_sets_from(rules, first_few(every) if every else starts)),
         gives_starts=starts is not None,
         seat=None if seat is None else node_of(seat, "seat").word(SEATS),
     )
     if player.problem:
         raise ArenaError(str(player.problem))
-    check_claim(player, claim)
-    return player, claim
+    return player, checked_claim(player, claim)
 
 
 def _verify_config(config: Config) -> list[Verification | ScoreVerdict]:

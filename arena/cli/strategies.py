@@ -1,6 +1,7 @@
-"""solve, verify, review and play."""
+"""The commands solve, verify, review and play."""
 
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -24,15 +25,23 @@ if TYPE_CHECKING:
 @options.as_json
 @click.option("--card", metavar="FILE", type=PATH, help="Write a winning strategy as a card.")
 @click.option("--out", metavar="FILE", type=PATH, help="Write the grid of won and lost: .csv, .xlsx or .svg.")
-def solve(rules: str, starts: str | None, as_json: bool, card: Path | None, out: Path | None) -> None:
-    """Say who wins, with which moves, and the proven period."""
+@click.option("--lost", metavar="CONDITION", help="Test that exactly these starts are lost. Exits with 1 if not.")
+def solve(rules: str, starts: str | None, as_json: bool, card: Path | None, out: Path | None, lost: str | None) -> None:
+    """Say who wins, with which moves, and the proven period.
+
+    \b
+    Examples:
+      arena solve dice --starts 1..30
+      arena solve nim --starts 3+4+5
+      arena solve race-2..9 --lost "pile % (k + 1) = 0"
+    """
+    from arena.api.solution import solve_each
     from arena.config.lookup import find_rule_sets_from, only_member
-    from arena.proofs import who_wins
 
     rule_sets = find_rule_sets_from(rules, starts)
     if card:
         only_member(rule_sets, rules)
-    answers = [who_wins.solve(rule_set) for rule_set in rule_sets]
+    answers = solve_each(rule_sets, lost, gives_starts=starts is not None)
     # Both are made before either is written, so that a refusal leaves nothing behind.
     files = []
     if out:
@@ -52,6 +61,7 @@ def solve(rules: str, starts: str | None, as_json: bool, card: Path | None, out:
         show(family_in_words(answers) if len(answers) > 1 else solution_in_words(answers[0]))
     for file in files:
         tell(file.notice)
+    sys.exit(1 if any(each.conjecture and each.conjecture.verdict == "refuted" for each in answers) else 0)
 
 
 class _File(NamedTuple):
@@ -68,9 +78,9 @@ def _poster_file(path: Path, rule_sets: "list[RuleSet]") -> _File:
 
 def _card_file(path: Path, rule_set: "RuleSet", typed_rules: str) -> _File:
     from arena.config.cards import card_text
-    from arena.proofs.winning_card import winning_card
+    from arena.proofs.winning_card import shortest_card
 
-    card = winning_card(rule_set)
+    card = shortest_card(rule_set)
     notice = plural(
         "Wrote {file}, with {count:,} row. Prove it: arena verify {file} --rules {rules}",
         "Wrote {file}, with {count:,} rows. Prove it: arena verify {file} --rules {rules}",
@@ -88,6 +98,7 @@ def _card_file(path: Path, rule_set: "RuleSet", typed_rules: str) -> _File:
 @click.option("--seat", metavar="first|second", help="Claim that this seat wins.")
 @options.as_json
 @click.option("--tree", metavar="FILE.svg", type=PATH, help="Draw the strategy from one start.")
+@click.option("--proof", metavar="FILE.md", type=PATH, help="Write out the proof of a card that is proved.")
 @click.option("--config", metavar="CONFIG", help="Check a config's claims.")
 @click.option("--junit", metavar="FILE", type=PATH, help="Also write JUnit XML.")
 @options.confine
@@ -98,18 +109,27 @@ def verify(
     seat: str | None,
     as_json: bool,
     tree: Path | None,
+    proof: Path | None,
     config: str | None,
     junit: Path | None,
     confine: str | None,
 ) -> None:
     """Does this strategy lose to any opponent? Exits with 1 if so.
 
-    BOT is a bundled bot, a card or a bot's file.
+    BOT is a bundled bot, a card or a bot's file. Starts may have no end, as in '4.. by 4'.
+
+    \b
+    Examples:
+      arena verify nines --rules dice
+      arena verify greedy --rules nim --starts 3+4+5
+      arena verify key_numbers_card --rules race-3 --proof proof.md
     """
     from arena.api.verification import draw_tree
     from arena.reports.tables.junit import junit_xml
     from arena.reports.words import verdicts
 
+    if proof and (config or proof.suffix.lower() != ".md"):
+        raise ArenaError(_("A proof needs a card, --rules and a .md file: CARD --rules dice --proof proof.md"))
     if tree:
         if config or not bot or not rules or tree.suffix.lower() != ".svg":
             raise ArenaError(
@@ -129,7 +149,19 @@ def verify(
         show(verdicts.verdicts_table(found))
     else:
         show(verdicts.verdict_in_words(found[0]))
-    sys.exit(0 if all(each.as_expected for each in found) else 1)
+    as_expected = all(each.as_expected for each in found)
+    if proof and as_expected:
+        replace_file(proof, _proofs(found) + "\n")
+        tell(_("Wrote {file}.", file=proof))
+    sys.exit(0 if as_expected else 1)
+
+
+def _proofs(verdicts: Iterable[object]) -> str:
+    from arena.proofs.verification import Verification
+    from arena.reports.tables.text import as_markdown
+    from arena.reports.words.proofs import proof_blocks
+
+    return as_markdown(block for each in verdicts if isinstance(each, Verification) for block in proof_blocks(each))
 
 
 @click.command(epilog=RULES_HELP)
@@ -138,7 +170,13 @@ def verify(
 @options.start
 @options.as_json
 def review(rules: str, moves: tuple[str, ...], start: str, as_json: bool) -> None:
-    """Mark the blunders of a game played on paper."""
+    """Mark the blunders of a game played on paper. With several piles, a move is the piles that it leaves.
+
+    \b
+    Examples:
+      arena review dice --start 20 6 4 5 3 2
+      arena review nim --start 3+4+5 1+4+5 1+4+0
+    """
     reviewed = arena.review(rules, start, moves)
     if as_json:
         show_json(reviewed.to_dict())
@@ -153,7 +191,13 @@ def review(rules: str, moves: tuple[str, ...], start: str, as_json: bool) -> Non
 @click.option("--seat", metavar="first|second", default="first", show_default=True, help="Your seat.")
 @options.confine
 def play(rules: str, start: str, against: str, seat: str, confine: str | None) -> None:
-    """Play against a bot, with hints on request."""
+    """Play against a bot, with hints on request.
+
+    \b
+    Examples:
+      arena play race-3 --start 20 --against noisy
+      arena play nim --start 3+4+5
+    """
     from arena.cli.play import play_at_terminal
 
     play_at_terminal(rules, start, against, seat, confine)

@@ -6,8 +6,10 @@ from dataclasses import replace
 
 from arena.config.document import Node
 from arena.config.numbers import is_span, tidy
-from arena.game.cards import LARGEST_CARD_PERIOD, LARGEST_CARD_PILE, MOST_CARD_ROWS, MOVE_NAMES, RULE_NAMES, Card, Row
-from arena.game.formulas import Formula, Term, parse_formula
+from arena.game.cards import MOVE_NAMES, RULE_NAMES, Card, Row
+from arena.game.cards.formulas import Formula, Term
+from arena.game.cards.parsing import CONDITION_NAMES, parse_condition, parse_formula
+from arena.game.cards.strategy import LARGEST_CARD_PERIOD, LARGEST_CARD_PILE, MOST_CARD_ROWS
 from arena.game.model import LARGEST_MOVE, MOST_MOVES, SEATS
 from arena.text.language import _
 
@@ -15,6 +17,7 @@ _WHERE_KEYS = ("pile", "total", "remainder")
 _PLAY_KEYS = ("take", "leave", "reach")
 _ROW_KEYS = (*_WHERE_KEYS, "last", "own_last", "seat", *_PLAY_KEYS)
 _NO_MOVE_YET = ("none", "null", "~")
+_LONGEST_CONDITIONS = 1_000  # in all: each is tried on every legal move, and a card has no time limit
 _MOST_NUMBERS = 5_000_000  # in a whole card, with its ranges written out
 
 
@@ -23,11 +26,14 @@ def read_card(node: Node) -> Card:
     period = _period(fields["period"]) if "period" in fields else None
     goal = fields["goal"].integer(1, LARGEST_CARD_PILE) if "goal" in fields else None
     rows = []
-    places = numbers = 0
+    places = numbers = conditions = 0
     for item in fields["advice"].items():
         row = _read_row(item, period, goal)
         rows.append(row)
         places += len(row.pile + row.total + row.remainder) or 1
+        conditions += sum(len(condition.text) for condition in row.conditions)
+        if conditions > _LONGEST_CONDITIONS:
+            item.fail(_("The card's conditions are past the limit of {most:,} characters.", most=_LONGEST_CONDITIONS))
         numbers += sum(len(getattr(row, key)) for key in _ROW_KEYS)
         if places > MOST_CARD_ROWS:
             item.fail(_("The card is past the limit of {most:,} rows. Use 'remainder' rows.", most=MOST_CARD_ROWS))
@@ -49,6 +55,7 @@ def card_text(card: Card, heading: str) -> str:
 
 def _list_text(values: Iterable[object]) -> str:
     texts = ["none" if value is None else str(value) for value in values]
+    texts = [f'"{text}"' if "," in text else text for text in texts]
     return texts[0] if len(texts) == 1 else "[" + ", ".join(texts) + "]"
 
 
@@ -68,7 +75,7 @@ def _read_row(node: Node, period: Term | None, goal: int | None) -> Row:
         node.fail(_("The key 'take' is missing. Add it, or 'leave' or 'reach'."))
     return Row(
         take=_takes(fields["take"], period) if "take" in fields else (),
-        leave=_remainders(fields["leave"], period) if "leave" in fields else (),
+        leave=_leaves(fields["leave"], period, goal) if "leave" in fields else (),
         reach=_totals(fields["reach"], goal) if "reach" in fields else (),
         pile=_numbers(fields["pile"], LARGEST_CARD_PILE) if "pile" in fields else (),
         total=_totals(fields["total"], goal) if "total" in fields else (),
@@ -85,6 +92,28 @@ def _takes(node: Node, period: Term | None) -> tuple[Term, ...]:
     if period is None and any(isinstance(term, Formula) and "remainder" in term.names for term in takes):
         node.fail(_needs_period())
     return takes
+
+
+def is_condition(text: str) -> bool:
+    """Does the text of a `leave` hold a condition? Remainders compare nothing, and their only name is k."""
+    typed = tidy(text)
+    return bool(re.search("[=<>≠≤≥≦≧]", typed) or set(re.findall(r"[^\W\d_]+", typed)) - {"k", "mod", "to", "by", "e"})
+
+
+def _leaves(node: Node, period: Term | None, goal: int | None) -> tuple[Term, ...]:
+    """YAML cuts a list at every comma, even in `max(a, b)`, so conditions are joined and cut again."""
+    text = ", ".join(item.text() for item in node.items())
+    if not is_condition(text):
+        return _remainders(node, period)
+    conditions = [""]
+    for part in tidy(text).rstrip(".。").split(","):
+        if conditions[-1].count("(") > conditions[-1].count(")"):
+            conditions[-1] += "," + part
+        else:
+            conditions.append(part.strip())
+    names = (*CONDITION_NAMES, "total") if goal else CONDITION_NAMES
+    with node.blamed():
+        return tuple(parse_condition(condition, names) for condition in conditions if condition)
 
 
 def _remainders(node: Node, period: Term | None) -> tuple[Term, ...]:

@@ -293,9 +293,15 @@ class _Composer:
         while not isinstance(event := next(self._events), yaml.MappingEndEvent):
             name = self._node(event, "", depth + 1)
             key = name.text()
-            if key in entries:
+            node = self._node(next(self._events), key, depth + 1, name.line)
+            before = next(reversed(entries.values()), node)
+            if node.value == "" and isinstance(before.value, str) and before.value.count("(") > before.value.count(")"):
+                # In {leave: max(a, b) = 3}, YAML ends the value at the comma, and takes the rest for a key.
+                entries[before.key] = replace(before, value=f"{before.value}, {key}")
+            elif key in entries:
                 name.fail(_("The key '{key}' is on line {line} too. Keep one.", key=key, line=entries[key].line))
-            entries[key] = self._node(next(self._events), key, depth + 1, name.line)
+            else:
+                entries[key] = node
         merged: dict[str, Node] = {}
         if "<<" in entries:
             for base in reversed(entries.pop("<<").items()):

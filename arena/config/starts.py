@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import replace
 from itertools import islice, product
 from typing import NamedTuple
@@ -29,9 +29,12 @@ from arena.game.kinds.subtraction import Subtraction
 from arena.game.model import LARGEST_START, MOST_STARTS, Game, Move, RuleSet
 from arena.game.notation import written
 from arena.game.piles import Piles
+from arena.game.solving import solved
 from arena.text.language import _
 
 _SMALL_PILES = "1..20"
+_MOST_WIDENED_MOVES = 400_000
+_LARGEST_STEP = 5_000
 _BETWEEN_MOVES = r"->|[,;>/\[\]\u2192\u3002]"
 
 
@@ -84,6 +87,42 @@ def with_some_starts(rule_set: RuleSet) -> RuleSet:
     if not rules.code.by_pile:
         raise ArenaError(_("'{name}' has no starts. Give some, such as 3+4+5.", name=rule_set.name))
     return with_starts(rule_set, _SMALL_PILES)
+
+
+def endless_starts(given: object) -> range | None:
+    """Read starts with no end, such as `4.. by 4`. None for any others."""
+    parts = re.fullmatch(r"([^.,+]+?) ?\.\.\.?(?: ?by ?(.+))?", tidy(given)) if isinstance(given, str) else None
+    if not parts:
+        return None
+    first, step = (parse_integer(number, 1, _LARGEST_STEP) for number in (parts[1], parts[2] or "1"))
+    return range(first, LARGEST_START + 1, step)
+
+
+def first_few(endless: range) -> range:
+    """Those of the starts that stand for all, where no proof can be made."""
+    return endless[: max(10, 200 // endless.step)]
+
+
+def wider_starts(rule_set: RuleSet) -> Iterator[RuleSet]:
+    """If a game has only its usual starts: all starts with ever larger piles, as far as a few seconds can solve.
+
+    The size is judged by the number of moves, so that the same starts are checked on every machine.
+    """
+    rules = rule_set.rules
+    if not (isinstance(rules, FromFile) and rules.solve):
+        return
+    usual = GAMES[rules.family].starts if rules.family else _SMALL_PILES
+    if with_starts(rule_set, usual).starts != rule_set.starts:
+        return
+    count, largest = len(rules.starts[-1]), max(map(max, rules.starts))
+    with suppress(ArenaError):  # past a limit of the starts or of the solver
+        while True:
+            largest += max(1, largest // 2)
+            wider = with_starts(rule_set, " + ".join([f"1..{largest}"] * count))
+            if len(wider.starts) * len(rules.legal(rules.start(wider.starts[-1]))) > _MOST_WIDENED_MOVES:
+                return
+            solved(wider.rules)
+            yield wider
 
 
 def parse_move(rules: Game, text: str) -> Move:

@@ -2,9 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import dataclass
-from string import ascii_lowercase
-from typing import Literal, NamedTuple, TypeAlias
+from dataclasses import dataclass, replace
+from typing import Any, Literal, NamedTuple, Self, TypeAlias, cast
 
 from arena.errors import ArenaError
 from arena.game.levels import Level
@@ -80,6 +79,10 @@ class Game(ABC):
         """Does every game start from a single pile?"""
         return bool(self.starts) and all(len(start) == 1 for start in self.starts)
 
+    def changed(self, **fields: object) -> Self:
+        """A copy with some rules changed, such as `solve=False`. Every kind of game is a dataclass."""
+        return cast(Self, replace(cast(Any, self), **fields))
+
     # Moves
 
     @property
@@ -118,6 +121,11 @@ class Game(ABC):
         """Bots' answers travel as numbers: an amount is its own number, and other moves count from 1 in `legal`."""
         return self.legal(position).index(move) + 1
 
+    def numbers_of(self, position: Position, moves: Iterable[Move]) -> tuple[int, ...]:
+        """The `number_of` each move, with the legal moves listed only once."""
+        numbers = {} if self.takes_amounts else {move: number for number, move in enumerate(self.legal(position), 1)}
+        return tuple(move if isinstance(move, int) else numbers[move] for move in moves)
+
     def numbered_moves(self, position: Position, numbers: Iterable[int]) -> tuple[Move, ...]:
         """The reverse of `number_of`."""
         legal = self.legal(position)
@@ -147,11 +155,6 @@ class Game(ABC):
     def future_key(self, position: Position) -> Hashable:
         """A key that is equal only for positions from which the same move leads to the same position."""
         return position
-
-    def card_numbers(self, position: Position) -> dict[str, int | Piles | None]:
-        """The numbers that a card may name: `piles`, and `a`, `b` and so on for each of them."""
-        piles = self.piles(position)
-        return {"piles": piles, **dict(zip(ascii_lowercase, piles, strict=False))}
 
     # Notation and words
 

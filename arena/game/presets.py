@@ -30,11 +30,12 @@ _SINGLE_GAMES = {
     "pentagon": _FAMILIES["no-repeat"]((1, 2, 3, 4, 5)),
     "thirty-one": Subtraction(_FACES, supply=tuple((move, 4) for move in _FACES), counts_up=True),
 }
-_FAMILY_NAME = re.compile(rf"({'|'.join(_FAMILIES)})-?(\d{{1,20}})(?:(?:-?\.\.+-?|-)(\d{{1,20}}))?")
+_STEP = r"(?:-?by-?([1-9]\d{0,20}))?"
+_FAMILY_NAME = re.compile(rf"({'|'.join(_FAMILIES)})-?(\d{{1,20}})(?:(?:-?\.\.+-?|-)(\d{{1,20}}){_STEP})?")
 
 
 def presets(name: str) -> list[RuleSet]:
-    """The rule sets of a preset or a family such as `no-repeat-1..40`; none if the name is neither."""
+    """The rule sets of a preset or a family such as `no-repeat-5..45 by 4`; none if the name is neither."""
     name = re.sub(r"[\s_]+", "-", unicodedata.normalize("NFKC", name).strip().lower())
     if name in _SINGLE_GAMES:
         return [RuleSet(name, _SINGLE_GAMES[name])]
@@ -43,8 +44,8 @@ def presets(name: str) -> list[RuleSet]:
     parts = _FAMILY_NAME.fullmatch(name)
     if not parts:
         return []
-    family, first_size, last_size = parts.groups()
-    sizes = range(int(first_size), int(last_size or first_size) + 1)
+    family, first_size, last_size, step = parts.groups()
+    sizes = range(int(first_size), int(last_size or first_size) + 1, int(step or 1))
     if not sizes or sizes[0] < 1 or sizes[-1] > MOST_MOVES:
         raise ArenaError(
             _(

@@ -20,20 +20,16 @@ class CardPlayer(Player):
         self._card = card
 
     def begin(self, board: Board, seed: int) -> None:
-        game = board.rules.subtraction
         try:
-            self._strategy = self._card.under(game) if game else None
+            self._strategy = self._card.as_entry(board.rules)
         except ArenaError as error:
             raise FaultError(Fault(Ending.CRASH, problem("unfit_card", reason=error.text))) from None
         super().begin(board, seed)
 
     def answer(self, positions: Ints, games: Ints, all_games: bool) -> Answers:
-        """A card speaks of one pile, so it has no advice for several."""
-        if self._strategy:
-            advice = map(self._strategy.advice, self.board.decode(positions))
-            choices = [Choice(each.moves, each.advised) for each in advice]
-        else:
-            counts = self.board.count_legal(positions).tolist()
-            choices = [Choice(tuple(range(1, count + 1)), advised=False) for count in counts]
+        rules, choices = self.board.rules, []
+        for position in self.board.decode(positions):
+            advice = self._strategy.advice(position)
+            choices.append(Choice(rules.numbers_of(position, advice.moves), advice.advised))
         table = ChoiceTable(self.board)
         return Answers(np.array(list(map(table.number, choices)), np.int64), table)

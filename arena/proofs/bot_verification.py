@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from arena.config.tournament import Claim, Verdict
 from arena.entries.bot import Bot
+from arena.game.bands import largest_pile
 from arena.game.boards.board import board_with_room
 from arena.game.model import Game, RuleSet, Seat, Start
 from arena.players.answers import Fault
@@ -13,21 +14,41 @@ from arena.proofs.nodes import roots
 from arena.proofs.playouts import play_out
 from arena.proofs.queries import PlayerQueries
 from arena.proofs.search import Search
-from arena.proofs.verification import Starts, Verification, check_reach, default_starts, verify_card
+from arena.proofs.verification import Starts, Verification, default_starts, verify_card, within_reach
+
+_LARGEST_UNCAPPED_START = 200
 
 
-def check_claim(bot: Bot, claim: Claim) -> None:
+def checked_claim(bot: Bot, claim: Claim) -> Claim:
     """Refuse now what could not be judged later."""
-    for rule_set in claim.rule_sets:
-        check_reach(bot.card, rule_set, claim.starts_of(rule_set), claim.seat)
+    rule_sets = [within_reach(bot.card, each, claim.starts_of(each), claim.seat) for each in claim.rule_sets]
+    return replace(claim, rule_sets=tuple(rule_sets))
 
 
-def verify(bot: Bot, claim: Claim, rule_set: RuleSet, player_cache: PlayerCache) -> Verification:
-    if bot.card and rule_set.rules.subtraction:
-        found = verify_card(bot.card, rule_set, claim.starts_of(rule_set), claim.seat, bot.name)
-    else:
-        found = _verify_player(bot, rule_set, claim.starts_of(rule_set), claim.seat, player_cache)
-    return replace(found, card=bot.card, bundled=bot.bundled, claim=claim)
+def verify(
+    bot: Bot, claim: Claim, rule_set: RuleSet, player_cache: PlayerCache, every: range | None = None
+) -> Verification:
+    def judged(rule_set: RuleSet, starts: Starts | None, every: range | None = None) -> Verification:
+        if not bot.card:
+            return _verify_player(bot, rule_set, starts, claim.seat, player_cache)
+        if every and rule_set.rules.subtraction:
+            return verify_card(bot.card, rule_set, None, claim.seat, bot.name, every)
+        return verify_card(bot.card, rule_set, starts, claim.seat, bot.name)
+
+    found = judged(rule_set, claim.starts_of(rule_set), every)
+    uncapped = _without_cap(rule_set, found.failures[0].start) if found.failures else None
+    cap_is_cause = uncapped is not None and not judged(uncapped, uncapped.starts).failures
+    return replace(found, bundled=bot.bundled, claim=claim, cap_is_cause=cap_is_cause)
+
+
+def _without_cap(rule_set: RuleSet, start: Start) -> RuleSet | None:
+    """Books give Fibonacci Nim no largest move. None unless these rules have one that could matter at this start."""
+    rules, pile = rule_set.rules.subtraction, largest_pile(start)
+    if not (rules and rules.growth and rules.table.remembers_only_last):
+        return None
+    if not len(rules.moves) == rules.moves[-1] < pile <= _LARGEST_UNCAPPED_START:
+        return None
+    return RuleSet(rule_set.name, rules.changed(moves=tuple(range(1, pile + 1))), (start,))
 
 
 def _verify_player(
@@ -65,7 +86,7 @@ def _verify_player(
 
 
 def queries_for(bot: Bot, rules: Game, player_cache: PlayerCache) -> PlayerQueries | None:
-    """None for a bot with memory. Raises `Unloadable`."""
+    """A bot with memory cannot be asked about single positions, and gets None. Raises `Unloadable`."""
     player = player_cache.enter(bot, board_with_room(rules), seed=0, memoise=False)
     return None if player.remembers else PlayerQueries(player)
 

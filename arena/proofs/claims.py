@@ -12,7 +12,7 @@ from arena.game.model import Game
 from arena.game.notation import from_data, to_data
 from arena.game.review import Known, Review, review
 from arena.players.player_cache import PlayerCache
-from arena.proofs.bot_verification import check_claim, verify
+from arena.proofs.bot_verification import checked_claim, verify
 from arena.proofs.counterexamples import Counterexample
 from arena.proofs.verification import Verification
 from arena.score.marking import score_parts
@@ -36,15 +36,14 @@ def claimed_bots(config: Config, entrants: Sequence[Bot]) -> tuple[list[Claim | 
                 under_one = replace(claim, rule_sets=(rule_set,))
                 judged = _broken_if_unfit(bot, rule_set.rules) if is_glob(claim.bot, config) else bot
                 with claim.bot.node.blamed():
-                    check_claim(judged, under_one)
-                pairs.append((under_one, judged))
+                    pairs.append((checked_claim(judged, under_one), judged))
     return [claim for claim, _bot in pairs], [bot for _claim, bot in pairs]
 
 
 def verify_claims(
     claims: Sequence[Claim | ScoreClaim], bots: Sequence[Bot], player_cache: PlayerCache
 ) -> list[Verification]:
-    """Those about strategies."""
+    """Judge the claims that are about strategies."""
     return [
         verify(bot, claim, rule_set, player_cache)
         for claim, bot in zip(claims, bots, strict=True)
@@ -60,7 +59,7 @@ def score_claims(
     config: Config,
     known: Mapping[str, list[PartScore]],
 ) -> list[ScoreVerdict]:
-    """Those about scores. `known` are the results at hand, by a bot's digest. Other bots are scored here."""
+    """Judge the claims that are about scores. A bot is scored here unless `known` has results under its digest."""
     results = dict(known)
     verdicts = []
     for claim, bot in zip(claims, bots, strict=True):
@@ -76,10 +75,11 @@ def score_claims(
 
 def claim_verdict(found: Verification) -> ClaimVerdict:
     shortest = found.shortest
+    claimed = found.claim and found.claim.starts_of(found.rule_set)  # the first few, if they have no end
     return ClaimVerdict(
         bot=found.bot,
         bundled=found.bundled,
-        rule_set=replace(found.rule_set, starts=found.starts or ()),
+        rule_set=replace(found.rule_set, starts=found.starts or claimed or ()),
         seat=found.seat,
         expect=found.expected,
         note=found.note,
@@ -110,10 +110,10 @@ def _example(rules: Game, failure: Counterexample) -> dict[str, object]:
 
 
 def _broken_if_unfit(bot: Bot, rules: Game) -> Bot:
-    """One card among a glob's many is then refuted, and does not stop the run."""
-    if bot.card and rules.subtraction:
+    """Turn a card that does not fit the game into a broken bot, so that one file of a glob cannot stop the run."""
+    if bot.card:
         try:
-            bot.card.under(rules.subtraction)
+            bot.card.under(rules)
         except ArenaError as error:
             return broken(bot.name, problem("unfit_card", reason=error.text))
     return bot

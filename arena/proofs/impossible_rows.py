@@ -19,7 +19,10 @@ class ImpossibleRow(NamedTuple):
 
 
 def impossible_rows(strategy: Strategy) -> list[ImpossibleRow]:
-    moves, contexts = set(strategy.rules.moves), _unlike_contexts(strategy.rules)
+    """Only a game of amounts from one pile has few enough kinds of position to tell."""
+    if not strategy.rules.subtraction:
+        return []
+    moves, contexts = set(strategy.one_pile.moves), _unlike_contexts(strategy.one_pile)
     found = []
     for index, row in enumerate(strategy.card.rows[:_MOST_ROWS]):
         for terms in (row.last, row.own_last, row.take):
@@ -28,7 +31,7 @@ def impossible_rows(strategy: Strategy) -> list[ImpossibleRow]:
                 found.append(ImpossibleRow(index + 1, not_moves))
                 break
         else:
-            if not _may_be_used(strategy, index, contexts):
+            if not (row.conditions or _may_be_used(strategy, index, contexts)):
                 found.append(ImpossibleRow(index + 1, ()))
     return found
 
@@ -37,7 +40,7 @@ def _may_be_used(strategy: Strategy, index: int, contexts: list[int]) -> bool:
     piles: Sequence[int] = strategy.named_piles(index)
     if not piles:
         # Every larger pile looks to the card like one of these.
-        piles = range(strategy.largest_named_pile + strategy.rules.moves[-1] + strategy.period, 0, -1)
+        piles = range(strategy.largest_named_pile + strategy.one_pile.moves[-1] + strategy.period, 0, -1)
     if len(piles) > _MOST_TRIES:
         return True
     positions = (
@@ -49,7 +52,7 @@ def _may_be_used(strategy: Strategy, index: int, contexts: list[int]) -> bool:
 
 
 def _unlike_contexts(rules: OnePileGame) -> list[int]:
-    """One for all those that a card cannot tell apart."""
+    """List one context for each group of contexts that a card cannot tell apart."""
     table = rules.table
     firsts: dict[object, int] = {}
     for position in rules.positions(0):

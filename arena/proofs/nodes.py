@@ -2,9 +2,8 @@
 
 from typing import NamedTuple
 
-from arena.game.model import Game, Move, Position, Seat, Start
-from arena.game.solving import Solution
-from arena.proofs.who_wins import best_play_winner
+from arena.game.model import Game, Move, Position, Seat, Start, other_seat
+from arena.game.solving import Solution, solved
 
 
 class Node(NamedTuple):
@@ -18,6 +17,10 @@ class Root(NamedTuple):
     seat: Seat  # the strategy's
     moves: tuple[int, ...]  # the roll, if there was one
     node: Node
+
+
+def best_play_winner(rules: Game, position: Position, mover: Seat) -> Seat:
+    return mover if solved(rules).wins(position) else other_seat(mover)
 
 
 def roots(rules: Game, start: Start, seat: Seat | None) -> list[Root]:

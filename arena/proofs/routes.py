@@ -1,8 +1,10 @@
 """The shortest ways through the part of a game that a search has explored."""
 
 from collections.abc import Iterable
+from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
+from arena.game.errors import game_error
 from arena.game.model import Game, Move
 from arena.game.solving import solved
 from arena.proofs.nodes import Node, after
@@ -25,11 +27,10 @@ class Routes:
         self._rules = rules
         self._routes = {goal: Route(0, 0, goal, None) for goal in goals}
         self._written: dict[Node, tuple[list[Move], int]] = {}  # a list of moves, and where the node's route begins
-        if self._routes:
-            longest_game = solved(rules).longest_game  # every move lowers it, so a node's children come before it
-            for node in sorted(graph, key=lambda node: longest_game(node.position)):
+        if self._routes or not rules.solve:
+            for node in _children_first(rules, graph):
                 if node not in self._routes:
-                    self._extend_to(node, graph[node])
+                    self._extend_to(node, graph.get(node, ()))
 
     def __contains__(self, node: Node) -> bool:
         return node in self._routes
@@ -56,3 +57,16 @@ class Routes:
                 best = Route(rest.length + 1, move, rest.goal, rest.before_goal or node)
         if best:
             self._routes[node] = best
+
+
+def _children_first(rules: Game, graph: Graph) -> list[Node]:
+    """A solver has already refused a game that can go round in a circle. For an unsolved game, that is done here."""
+    if rules.solve:
+        longest_game = solved(rules).longest_game  # every move lowers it
+        return sorted(graph, key=lambda node: longest_game(node.position))
+    children = {node: [after(rules, node, move) for move in moves] for node, moves in graph.items()}
+    try:
+        return list(TopologicalSorter(children).static_order())
+    except CycleError as circle:
+        positions = [rules.piles(node.position) for node in reversed(circle.args[1])]
+        raise game_error(rules.name or "", "circle", positions=positions) from None

@@ -1,7 +1,8 @@
 """Looks for a way to beat a strategy. It visits each position once, however many lines of play lead there.
 
 A *slip* is a node at which the strategy forfeits, or has just come to stand lost. The search first finds the shortest
-way to a slip from each start, and then plays each such game on to its end.
+way to a slip from each start, and then plays each such game on to its end. In a game that is not solved, the strategy
+stands lost only once the game is over.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -26,7 +27,7 @@ _SHORTEST_ENDING_BELOW = 10_000  # from a larger pile, a lost game is played on 
 class Search:
     def __init__(self, rules: Game, queries: Queries) -> None:
         self.rules = rules
-        self._solution = solved(rules)
+        self._solution = solved(rules) if rules.solve else None
         self._queries = queries
         self._answers: dict[Position, Answer] = {}
         self._moves_seen = 0
@@ -69,10 +70,12 @@ class Search:
             followed.clear()
 
     def is_lost(self, node: Node) -> bool:
-        return is_lost(self._solution, node)
+        if self._solution:
+            return is_lost(self._solution, node)
+        return node.own_turn != self.rules.misere and not self.rules.legal(node.position)
 
     def answer_at(self, node: Node) -> Answer | None:
-        """None if it is the opponent's turn, or the game is over."""
+        """The strategy has no answer if it is the opponent's turn, or the game is over."""
         return self._answers.get(node.position) if node.own_turn else None
 
     def fault_at(self, node: Node) -> Fault | None:
@@ -108,7 +111,7 @@ class Search:
 
     def _moves_once_lost(self, node: Node) -> tuple[Move, ...]:
         answer = self.answer_at(node)
-        if not node.own_turn:
+        if self._solution and not node.own_turn:
             moves = self._solution.winning_moves(node.position)
         elif isinstance(answer, Choice):
             moves = answer.moves
@@ -137,6 +140,8 @@ class Search:
             fault = forfeit.kind.word
         elif to_slip.before_goal is None:
             fault = "lost_start"
+        elif not self._solution:
+            fault = "loses"
         else:
             answer = self.answer_at(to_slip.before_goal)
             fault = "blunder" if isinstance(answer, Choice) and answer.advised else "no_advice"
@@ -145,7 +150,7 @@ class Search:
             line = [*root.moves, *slips.moves(root.node)]
             return Moves(line, line + endings.moves(slip))
 
-        row = self._queries.row_at(to_slip.before_goal.position) if to_slip.before_goal else None
+        row = self._queries.row_at(to_slip.before_goal.position) if to_slip.before_goal and self._solution else None
         length = len(root.moves) + to_slip.length + to_end.length
         return Counterexample(start, root.seat, fault, length, write_out, forfeit.problem if forfeit else None, row)
 

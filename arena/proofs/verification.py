@@ -7,8 +7,8 @@ from arena.errors import ArenaError
 from arena.game.bands import largest_pile
 from arena.game.cards import Card, Strategy
 from arena.game.model import OnePileGame, RuleSet, Seat, Start
-from arena.game.solving.reach import require_solving
-from arena.proofs.card_proof import Walk, prove
+from arena.game.solving.reach import check_solvable, require_solving
+from arena.proofs.card_proof import EVERY_START, Walk, prove, prove_by_ring
 from arena.proofs.counterexamples import Counterexample, Counterexamples
 from arena.proofs.queries import CardQueries
 from arena.proofs.search import MOST_POSITIONS, Search
@@ -30,7 +30,7 @@ class Verification:
     checked: int
     failures: list[Counterexample] = field(repr=False)
     rule_set: RuleSet = field(repr=False)
-    starts: Starts | None = field(repr=False)  # those asked for; None for 1 to `checked`, or all if it is proved
+    starts: Starts | None = field(repr=False)  # those asked for; None for the first `checked` of `every`
     seat: Seat | None = field(repr=False)
     card: Card | None = field(default=None, repr=False)
     totals_goal: int | None = field(default=None, repr=False)  # a race that the card wins if its numbers are totals
@@ -38,6 +38,9 @@ class Verification:
     falsely_pure: Problem | None = field(default=None, repr=False)
     bundled: bool = field(default=False, repr=False)
     claim: Claim | None = field(default=None, repr=False)
+    every: range = field(default=EVERY_START, repr=False)  # what "every start" means, if `starts` is None
+    widened: bool = field(default=False, repr=False)  # no starts were given, so these are as many as time allowed
+    cap_is_cause: bool = field(default=False, repr=False)  # with no largest move, it wins its first failing start
 
     @property
     def expected(self) -> Verdict | None:
@@ -58,7 +61,7 @@ class Verification:
         return min(self.failures, key=lambda failure: failure.length, default=None)
 
     def to_dict(self) -> dict[str, object]:
-        """As `arena verify --json` prints it."""
+        """Return what `arena verify --json` prints."""
         answer: dict[str, object] = {
             "bot": self.bot,
             "rules": self.rules,
@@ -70,23 +73,34 @@ class Verification:
             answer["falsely_pure"] = str(self.falsely_pure)
         if self.totals_goal:
             answer["right_as_totals_to"] = self.totals_goal
+        if self.cap_is_cause:
+            answer["cap_is_cause"] = True
         return answer
 
 
 def verify_card(
-    card: Card, rule_set: RuleSet, starts: Starts | None = None, seat: Seat | None = None, name: str = "card"
+    card: Card,
+    rule_set: RuleSet,
+    starts: Starts | None = None,
+    seat: Seat | None = None,
+    name: str = "card",
+    every: range | None = None,
 ) -> Verification:
-    """With no starts, a card is judged at its goal if it has one, and else for every start."""
-    check_reach(card, rule_set, starts, seat)
-    rules = rule_set.one_pile
-    strategy = card.under(rules)
-    starts = starts_for(card, starts)
-    verdict, findings = _judge_at(strategy, starts, seat) if starts else _judge_everywhere(strategy, seat)
+    """With no starts, a card for one pile is judged at its goal if it has one, and else for every start."""
+    rule_set = within_reach(card, rule_set, starts, seat)
+    rules, strategy = rule_set.rules.subtraction, card.under(rule_set.rules)
+    starts = starts if every else starts_for(card, starts)
+    if rules and not starts:
+        verdict, findings = _judge_everywhere(strategy, seat, every or EVERY_START)
+    else:
+        starts = starts or rule_set.starts
+        verdict, findings = _judge_at(strategy, starts, seat)
     failing = [largest_pile(failure.start) for failure in findings.failures]
-    goal = goal_that_fits(card, rules, failing, seat) if failing else None
-    return Verification(
-        name, rule_set.name, verdict, findings.checked, findings.failures, rule_set, starts, seat, card, goal
+    goal = goal_that_fits(card, rules, failing, seat) if rules and failing else None
+    found = Verification(
+        name, rule_set.name, verdict, findings.checked, findings.failures, rule_set, starts, seat, card
     )
+    return replace(found, totals_goal=goal, every=every or EVERY_START)
 
 
 def starts_for(card: Card | None, given: Starts | None) -> Starts | None:
@@ -96,19 +110,28 @@ def starts_for(card: Card | None, given: Starts | None) -> Starts | None:
 
 
 def default_starts(rules: OnePileGame) -> Starts:
-    """Fewer under rules with so many contexts that a search of them all could pass its limit."""
+    """The starts 1 to 200, or fewer if the rules have so many contexts that a search could pass its limit."""
     largest = min(LARGEST_DEFAULT_START, MOST_POSITIONS // len(rules.table.allowed))
     return tuple(range(1, largest + 1))
 
 
-def check_reach(card: Card | None, rule_set: RuleSet, starts: Starts | None, seat: Seat | None) -> None:
+def within_reach(card: Card | None, rule_set: RuleSet, starts: Starts | None, seat: Seat | None) -> RuleSet:
+    """Refuse what cannot be judged. With a seat given, a game that cannot be solved comes back as an unsolved one."""
     rules = rule_set.rules
-    strategy = card.under(rules.subtraction) if card and rules.subtraction else None
+    strategy = card.under(rules) if card else None
     starts = starts_for(card, starts) or ()
-    require_solving(replace(rule_set, starts=starts))
+    try:
+        require_solving(replace(rule_set, starts=starts))
+    except ArenaError:
+        if rules.subtraction or not seat:
+            raise
+        rule_set = replace(rule_set, rules=rules.changed(solve=False))
+        check_solvable(rule_set)
     # In a game with a file, even a huge pile may be gone in a few moves.
     largest = 0 if rules.name else max(map(largest_pile, starts), default=0)
-    if largest > LARGEST_SEARCHED_START and not (strategy and prove(strategy, seat).complete):
+    if largest > LARGEST_SEARCHED_START and not (
+        strategy and rules.subtraction and prove_by_ring(strategy, seat).complete
+    ):
         raise ArenaError(
             _(
                 "The start {start:,} is past the limit of {most:,} for a search. "
@@ -117,24 +140,27 @@ def check_reach(card: Card | None, rule_set: RuleSet, starts: Starts | None, sea
                 most=LARGEST_SEARCHED_START,
             )
         )
+    return rule_set
 
 
-def _judge_everywhere(strategy: Strategy, seat: Seat | None) -> tuple[Verdict, Counterexamples]:
-    proof = prove(strategy, seat)
+def _judge_everywhere(strategy: Strategy, seat: Seat | None, every: range) -> tuple[Verdict, Counterexamples]:
+    proof = prove(strategy, seat, every)
+    count = len(range(every.start, proof.checked + 1, every.step))
     if not proof.failed:
-        return "proved" if proof.complete else "holds", Counterexamples([], proof.checked)
-    starts = default_starts(strategy.rules)
+        return "proved" if proof.complete else "holds", Counterexamples([], count)
+    starts = [start for start in default_starts(strategy.one_pile) if start in every]
     search = Search(strategy.rules, CardQueries(strategy))
     if proof.checked in starts:
         return "refuted", search.findings(starts, seat)
-    return "refuted", Counterexamples(search.findings([proof.checked], seat).failures, proof.checked)
+    return "refuted", Counterexamples(search.findings([proof.checked], seat).failures, count)
 
 
 def _judge_at(strategy: Strategy, starts: Starts, seat: Seat | None) -> tuple[Verdict, Counterexamples]:
     """The walk is quick, but only the search can tell how a game is lost."""
-    is_proved = largest_pile(starts[-1]) > LARGEST_SEARCHED_START  # or `check_reach` would have refused
-    walk = Walk(strategy)
-    if is_proved or all(not walk.is_full and walk.wins(start, seat) for start in starts):
-        return "holds", Counterexamples([], len(starts))
+    if strategy.rules.subtraction:
+        is_proved = largest_pile(starts[-1]) > LARGEST_SEARCHED_START  # or `within_reach` would have refused
+        walk = Walk(strategy)
+        if is_proved or all(not walk.is_full and walk.wins(start, seat) for start in starts):
+            return "holds", Counterexamples([], len(starts))
     findings = Search(strategy.rules, CardQueries(strategy)).findings(starts, seat)
     return "refuted" if findings.failures else "holds", findings

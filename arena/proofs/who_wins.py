@@ -5,11 +5,14 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from arena.game.model import Game, Move, OnePileGame, Position, RuleSet, Seat, Start, other_seat
+from arena.game.model import Game, Move, OnePileGame, RuleSet, Start
 from arena.game.notation import to_data, written
 from arena.game.positions import OPENING
 from arena.game.solving import Period, Solution, solved
 from arena.game.solving.reach import solution_of
+from arena.proofs.conjectures import Conjecture
+from arena.proofs.nodes import best_play_winner as best_play_winner
+from arena.proofs.patterns import observed_pattern, proved_pattern
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -26,10 +29,16 @@ class Solved:
     winning_moves: dict[Start, list[Move]]
     chances: dict[Start, float] | None  # under `opening: roll`, that the roll leaves the first seat standing to win
     rule_set: RuleSet = field(repr=False, compare=False)
+    conjecture: Conjecture | None = field(default=None, repr=False)
 
     @property
     def solution(self) -> Solution:
         return solved(self.rule_set.rules)
+
+    @property
+    def observed(self) -> Period | None:
+        """A period of win and loss that holds as far as the solver looked, but is not proved."""
+        return None if self.period else observed_pattern(self.rule_set.rules)
 
     @cached_property
     def values(self) -> dict[Start, int] | None:
@@ -70,7 +79,7 @@ class Solved:
         return table.assign(chance=list(self.chances.values())) if self.chances else table
 
     def to_dict(self) -> dict[str, object]:
-        """As `arena solve --json` prints it."""
+        """Return what `arena solve --json` prints."""
         moves = {written(start): list(map(to_data, moves)) for start, moves in self.winning_moves.items()}
         losing = list(map(to_data, self.losing))
         answer = {"period": self.period, "from": self.since, "losing": losing, "winning_moves": moves}
@@ -81,6 +90,10 @@ class Solved:
             further["values"] = {written(start): value for start, value in self.values.items()}
         if self.value_period:
             further |= {"value_period": self.value_period, "value_from": self.value_from}
+        if observed := self.observed:
+            further |= {"observed_period": observed.length, "observed_from": observed.since}
+        if self.conjecture:
+            further["conjecture"] = self.conjecture.to_dict()
         return answer | further
 
 
@@ -88,7 +101,7 @@ def solve(rule_set: RuleSet, starts: tuple[int, ...] | None = None) -> Solved:
     """`starts` are for one pile, in place of the rule set's own."""
     rule_set = replace(rule_set, starts=starts or rule_set.starts or DEFAULT_STARTS)
     rules, solution = rule_set.rules, solution_of(rule_set)
-    period, since = solution.pattern or (None, None)
+    period, since = proved_pattern(rules) or (None, None)
     return Solved(
         rule_set.name,
         period,
@@ -98,10 +111,6 @@ def solve(rule_set: RuleSet, starts: tuple[int, ...] | None = None) -> Solved:
         chances={start: _chance_for_first(rules, start) for start in rule_set.starts} if rules.roll else None,
         rule_set=rule_set,
     )
-
-
-def best_play_winner(rules: Game, position: Position, mover: Seat) -> Seat:
-    return mover if solved(rules).wins(position) else other_seat(mover)
 
 
 def key_totals(rules: OnePileGame, goal: int) -> Iterator[int]:

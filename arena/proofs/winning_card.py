@@ -11,13 +11,17 @@ from functools import cache
 from typing import NamedTuple
 
 from arena.errors import ArenaError
-from arena.game.cards import MOST_CARD_ROWS, Card, Row, Strategy
+from arena.game.cards import Card, Row, Strategy
+from arena.game.cards.strategy import MOST_CARD_ROWS
 from arena.game.model import OnePileGame, RuleSet
 from arena.game.positions import OPENING, PilePosition
-from arena.game.solving import solved
-from arena.proofs.card_proof import Successors, Walk, regular_block
+from arena.game.solving import Period, solved
+from arena.proofs.card_proof import Successors, Walk, prove_by_ring, ring_of
 from arena.proofs.nodes import Node, after, is_lost
+from arena.proofs.patterns import key_number_cards, lost_remainders, proved_pattern
 from arena.text.language import _
+
+_MOST_ROWS_TO_SHORTEN = 100  # each costs a proof
 
 
 class _Case(NamedTuple):
@@ -32,11 +36,41 @@ class _Case(NamedTuple):
 _Split = dict[Row, list[_Case]]
 
 
+def shortest_card(rule_set: RuleSet) -> Card:
+    """The card with the fewest rows that can be proved, of those that leave lost starts or spell out the table."""
+    rules = rule_set.one_pile
+    pattern = proved_pattern(rules)
+    for card in key_number_cards(rules, pattern) if pattern else ():
+        if _is_proved(card, rules):
+            return _without_needless_rows(card, rules)
+    table = winning_card(rule_set)
+    if not pattern or len(table.rows) > _MOST_ROWS_TO_SHORTEN:
+        return table
+    lost = lost_remainders(rules, Period(solved(rules).period or 1, pattern.since))
+    place = sum(bool(row.pile) for row in table.rows)  # the rows for single piles stay in front
+    mixed = replace(table, rows=(*table.rows[:place], Row(leave=tuple(lost)), *table.rows[place:]))
+    if not (lost and _is_proved(mixed, rules)):
+        return table
+    return min(table, _without_needless_rows(mixed, rules), key=lambda card: len(card.rows))
+
+
+def _is_proved(card: Card, rules: OnePileGame) -> bool:
+    return prove_by_ring(card.under(rules)).complete
+
+
+def _without_needless_rows(card: Card, rules: OnePileGame) -> Card:
+    for place in reversed(range(len(card.rows))):
+        shorter = replace(card, rows=card.rows[:place] + card.rows[place + 1 :])
+        if _is_proved(shorter, rules):
+            card = shorter
+    return card
+
+
 def winning_card(rule_set: RuleSet) -> Card:
     rules = rule_set.one_pile
     solution = solved(rules)
-    block = regular_block(Card(1, ()).under(rules))
-    if block is None or solution.period is None:
+    ring = ring_of(Card(1, ()).under(rules), Period(solution.period or 1, solution.settled))
+    if ring is None or solution.period is None:
         raise ArenaError(
             _(
                 "'{name}' shows no period within the limit of {most:,} piles, so no card can be proved.",
@@ -44,7 +78,7 @@ def winning_card(rule_set: RuleSet) -> Card:
                 most=solution.most_rows,
             )
         )
-    writer = _RowWriter(rule_set)
+    block, writer = ring.block, _RowWriter(rule_set)
     if rules.supply:
         for pile in range(1, block.start):
             writer.rows_for(pile)  # if this is to be refused, then before the long walk through every supply
@@ -62,7 +96,7 @@ def winning_card(rule_set: RuleSet) -> Card:
 
 def _rows_for_small_piles(repeating: Strategy, block: range, writer: "_RowWriter") -> list[Row]:
     """Works downwards, since a row decides which smaller piles can be reached."""
-    rules = repeating.rules
+    rules = repeating.one_pile
     regular = Walk(repeating, block, floor=block.start)
     regular.through_starts(block[-1], None)
     regular.round_the_ring(None)

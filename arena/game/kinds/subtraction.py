@@ -78,10 +78,6 @@ class Subtraction(OnePileGame):
         pile, context = position
         return pile, self.table.following[context]
 
-    def card_numbers(self, position: Position) -> dict[str, int | Piles | None]:
-        own = {"pile": self.left(position), "last": self.last(position), "k": self.moves[-1]}
-        return super().card_numbers(position) | own
-
     @property
     def verb(self) -> Verb:
         return "adds" if self.counts_up else "takes"

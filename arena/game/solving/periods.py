@@ -59,6 +59,15 @@ def least_period(entry_at: Callable[[int], int], period: Period, lowest: int = 0
     return earliest(entry_at, Period(length, since), lowest)
 
 
+def observed_period(entries: bytes, lowest: int) -> Period | None:
+    """The least period with which the later half of the entries repeats at least four times. This proves nothing."""
+    half = len(entries) // 2
+    length = entries.find(entries[half : half + half // 2], half + 1) - half
+    if not 0 < length <= half // 4 or entries[half:-length] != entries[half + length :]:
+        return None
+    return earliest(entries.__getitem__, Period(length, half), lowest)
+
+
 def octal_period(values: list[int], digits: int) -> Period | None:
     """Prove a period of an octal game's Grundy values, by the theorem of Guy and Smith.
 

@@ -152,7 +152,7 @@ class _RowFiller:
         return bytes([group not in winning_groups for group in self._group_of])
 
     def _opening_loses(self, pile: int) -> bool:
-        """By the plain definition, where the first move has less room than the others."""
+        """Judge the opening by the plain definition, since the first move has less room than the others."""
         successors = self._table.successors(PilePosition(pile))
         if not successors:
             return not self._table.misere

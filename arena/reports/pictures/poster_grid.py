@@ -10,6 +10,7 @@ from arena.game.notation import as_piles
 from arena.game.solving import Period, solved
 from arena.game.solving.periods import earliest
 from arena.proofs.grid import Cell, Column, cell_of, cells_of, columns_of
+from arena.proofs.patterns import proved_pattern
 from arena.proofs.who_wins import DEFAULT_STARTS, solve
 from arena.reports.words.games import seat_names
 from arena.reports.words.solutions import key_totals_in_words, pattern_in_words
@@ -140,7 +141,7 @@ def family_grid(rule_sets: Sequence[RuleSet], starts: Sequence[Start] | None = N
     notes: list[list[int | str]] = []
     marks = []
     for number, rule_set in enumerate(rule_sets):
-        pattern = solved(rule_set.one_pile).pattern
+        pattern = proved_pattern(rule_set.one_pile)
         notes.append([pattern.length, pattern.since] if pattern else ["", ""])
         if pattern:
             row = range(number, number + 1)

@@ -31,11 +31,15 @@ def why_no_advice(strategy: Strategy, position: Position) -> str:
 
 
 def _stopped(strategy: Strategy, index: int, position: Position) -> str:
-    move = strategy.wish_of_row(index, position)
+    if conditions := strategy.card.rows[index].conditions:
+        return _("Row {number}: no legal move leaves {conditions:or}.", number=index + 1, conditions=conditions)
+    move, rules = strategy.wish_of_row(index, position), strategy.rules.subtraction
     if move is None:
         return _("Row {number} names no move that could be played here.", number=index + 1)
-    card, pile = strategy.card, strategy.rules.left(position) - move
-    words = {"number": index + 1, "move": move, "obstacle": _obstacle(strategy.rules, position, move)}
+    if not rules:
+        return _("Row {number} would take {move}, which no legal move does.", number=index + 1, move=move)
+    card, pile = strategy.card, rules.left(position) - move
+    words = {"number": index + 1, "move": move, "obstacle": _obstacle(rules, position, move)}
     if card.goal and card.rows[index].reach:
         return _("Row {number}: reaching {total:,} needs the move {move}, {obstacle}.", total=card.goal - pile, **words)
     if card.rows[index].leave:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import islice
+from itertools import islice, pairwise
 
 from arena.errors import ArenaError
 from arena.game.bands import largest_pile
@@ -12,13 +12,17 @@ from arena.game.piles import Piles
 from arena.game.presets import presets
 from arena.game.solving import solved
 from arena.game.solving.grundy import GrundyValues
+from arena.proofs.conjectures import Conjecture
+from arena.proofs.patterns import lost_remainders, proved_pattern
 from arena.proofs.who_wins import Solved, key_totals
 from arena.reports.tables.text import Block, Table, as_plain, percent, table
 from arena.reports.words.games import figure, seat_names
 from arena.text.language import N_, _, listed, paragraph, plural
+from arena.text.wording import runs
 
 _MOST_KEY_TOTALS = 30
 _MOST_IN_A_ROW = 10  # numbers in a cell of a family's table
+_MOST_GAPS = 6
 _MOST_VALUES = 36
 _MOST_MOVES = 6  # positions in a row of the table
 
@@ -27,6 +31,16 @@ _MOVES_TITLES = {
     "takes": N_("Winning first moves (amount to take)"),
     "adds": N_("Winning first moves (amount to add)"),
     "leaves": N_("Winning first moves (what to leave)"),
+}
+_CONJECTURE_IS_PROVED = N_("The conjecture is proved for all N: a start is lost exactly if {condition}.")
+_CONJECTURE_HOLDS = N_(
+    "The conjecture holds for the starts checked ({starts}): each is lost exactly if {condition}. "
+    "Other starts were not checked."
+)
+# By whether the counter-example is lost.
+_COUNTEREXAMPLES = {
+    True: N_("The conjecture is refuted. The first counter-example is {start}: it is lost, but fails {condition}."),
+    False: N_("The conjecture is refuted. The first counter-example is {start}: it meets {condition}, but is won."),
 }
 # By which starts are lost, and whether that holds from the start 1 on.
 _PATTERNS = {
@@ -49,13 +63,15 @@ _PATTERNS = {
 def solution_in_words(answer: Solved) -> str:
     """The conclusion, then the table of starts, and then the reason where no grid gives it."""
     rules, solution = answer.rule_set.rules, answer.solution
+    heading = _("{name}: {rules}", name=answer.rules, rules=rules.describe())
+    if answer.conjecture:
+        return "\n\n".join([heading, conjecture_in_words(answer.conjecture), "\n".join(_conclusion(answer))]).strip()
     blocks: list[Block] = [_starts_table(answer)]
     if solution.grundy and not solution.grid:
         won = [start for start, moves in answer.winning_moves.items() if moves]
         # The start with the most different piles has the most to add up.
         explained = max(reversed(won or answer.losing), key=lambda start: len(set(as_piles(start)) - {0}))
         blocks += [*_first_values(answer, solution.grundy), *explanation(rules, rules.start(explained))]
-    heading = _("{name}: {rules}", name=answer.rules, rules=rules.describe())
     return "\n\n".join(filter(None, [heading, "\n".join(_conclusion(answer)), as_plain(blocks)]))
 
 
@@ -65,44 +81,80 @@ def _conclusion(answer: Solved) -> Iterator[str]:
         yield pattern_in_words(answer)
     if len(starts) > 1 and answer.losing:
         losing = list(map(written, answer.losing))
-        yield _("Losing starts among {starts:and 4}: {losing:and 30}.", starts=spans_of(starts), losing=losing)
+        yield _("Losing starts among {starts}: {losing:and 30}.", starts=starts_in_words(starts, 4), losing=losing)
     elif len(starts) > 1:
-        yield _("Losing starts among {starts:and 4}: none.", starts=spans_of(starts))
+        yield _("Losing starts among {starts}: none.", starts=starts_in_words(starts, 4))
     if rules.counts_up:
         yield key_totals_in_words(answer.rule_set.one_pile, largest_pile(starts[-1]))
     if solution.grundy and not solution.grid:
         yield from value_period_in_words(solution.grundy)
 
 
+def conjecture_in_words(found: Conjecture) -> str:
+    if found.counterexample is None:
+        template = _CONJECTURE_IS_PROVED if found.verdict == "proved" else _CONJECTURE_HOLDS
+        return _(template, condition=found.condition, starts=starts_in_words(found.starts, 4))
+    return _(_COUNTEREXAMPLES[found.is_lost], condition=found.condition, start=figure(found.counterexample))
+
+
+def starts_in_words(starts: Sequence[Start], most: int = 12) -> str:
+    """Starts as ranges. If those are too many, the rest is counted in starts, and not in ranges."""
+    texts = spans_of(starts)
+    if len(texts) > most:
+        piles = [piles[0] for piles in map(as_piles, starts) if len(piles) == 1]
+        shown = sum(map(len, runs(piles)[:most])) if len(piles) == len(starts) else most
+        texts[most:] = [_("{count:,} more", count=len(starts) - shown)]
+    return listed(texts, most=most + 1)
+
+
 def family_in_words(answers: Sequence[Solved]) -> str:
     """Races to one goal show their key totals too. With several piles, the period is that of the Grundy values."""
-    rule_sets = [answer.rule_set for answer in answers]
+    goal, *other_goals = {start for answer in answers for start in answer.winning_moves}
     have_grids = all(answer.solution.grid for answer in answers)
-    headers = [_("Rules"), _("Period") if have_grids else _("Period of values"), _("From"), _("Losing starts")]
+    share_a_goal = not other_goals and all(answer.rule_set.rules.counts_up for answer in answers)
     rows = []
     for answer in answers:
+        row: dict[str, object] = {_("Rules"): answer.rules}
+        if answer.conjecture:
+            row[_("Conjecture")] = _conjecture_cell(answer.conjecture)
         period, since = (answer.period, answer.since) if have_grids else (answer.value_period, answer.value_from)
-        rows.append([answer.rules, period or _("none found"), since if period else "-", _first_few(answer.losing)])
-    goal, *other_goals = {start for answer in answers for start in answer.winning_moves}
-    if other_goals or not all(rule_set.rules.counts_up for rule_set in rule_sets):
-        return table(headers, rows, "lrrl")
-    for row, rule_set in zip(rows, rule_sets, strict=True):
-        row.append(_first_few(key_totals(rule_set.one_pile, largest_pile(goal))))
-    return table([*headers, _("Key totals")], rows, "lrrll")
+        observed = answer.observed
+        unproved = _("{period} (observed)", period=observed.length) if observed else _("none found")
+        row[_("Period") if have_grids else _("Period of values")] = period or unproved
+        row[_("From")] = observed.since if observed else since if period else "-"
+        row[_("Losing starts")] = _first_few(answer.losing)
+        if have_grids:
+            row[_("Gaps between lost starts")] = _gaps(answer.rule_set.one_pile)
+        if share_a_goal:
+            row[_("Key totals")] = _first_few(key_totals(answer.rule_set.one_pile, largest_pile(goal)))
+        rows.append(row)
+    align = ("l" * (1 + bool(answers[0].conjecture)) + "rr").ljust(len(rows[0]), "l")
+    return table(list(rows[0]), [list(row.values()) for row in rows], align)
+
+
+def _conjecture_cell(found: Conjecture) -> str:
+    if found.counterexample is not None:
+        return _("refuted at {start}", start=figure(found.counterexample))
+    return _("proved for all N") if found.verdict == "proved" else _("holds for the starts checked")
+
+
+def _gaps(rules: OnePileGame) -> str:
+    """The first gaps, whatever the starts: a large member of a family has few lost ones among those."""
+    solution = solved(rules)
+    lost = (start for start in range(1, solution.most_rows + 1) if not solution.wins(rules.start(start)))
+    return _first_few((later - earlier for earlier, later in pairwise(lost)), _MOST_GAPS)
 
 
 def pattern_in_words(answer: Solved) -> str:
     """Two lines: which starts are lost, and the period."""
     rules = answer.rule_set.one_pile
-    solution = solved(rules)
-    period, since = answer.period, answer.since
-    if period is None or since is None:
+    most, found = solved(rules).most_rows, proved_pattern(rules) or answer.observed
+    if not found:
         return _(
             "No period was found within the limit of {most:,} piles, so nothing is claimed about larger starts.",
-            most=solution.most_rows,
+            most=most,
         )
-    cycle = range(since, since + period)
-    remainders = sorted(start % period for start in cycle if not solution.wins(rules.start(start)))
+    (period, since), remainders = found, lost_remainders(rules, found)
     if not remainders:
         lost = "none"
     elif len(remainders) == period:
@@ -112,6 +164,9 @@ def pattern_in_words(answer: Solved) -> str:
     pattern: str = _(_PATTERNS[lost, since == 1], since=since, period=period, remainders=remainders)
     if rules.roll:
         pattern += " " + _("A start counts as lost only if it is lost whatever the roll.")
+    if answer.observed:
+        observed = N_("That is only observed, up to the start {most:,}. The period {period:,} is not proved.")
+        return f"{pattern}\n{_(observed, most=most, period=period)}"
     repeats = plural(
         "Win and loss repeat every {count:,} start: the period is {count:,}. This is proved for all N.",
         "Win and loss repeat every {count:,} starts: the period is {count:,}. This is proved for all N.",

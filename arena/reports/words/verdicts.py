@@ -1,11 +1,13 @@
 """Verdicts in words."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
+from arena.game.bands import largest_pile
 from arena.game.model import SEATS, Seat, Start
 from arena.game.notation import spans_of
 from arena.game.review import review
+from arena.proofs.card_proof import EVERY_START
 from arena.proofs.counterexamples import Counterexample
 from arena.proofs.impossible_rows import impossible_rows
 from arena.proofs.totals_hint import rows_that_add_totals
@@ -13,8 +15,9 @@ from arena.proofs.verification import Verification
 from arena.reports.tables.text import points, table
 from arena.reports.words.cards import impossible_in_words, why_no_advice
 from arena.reports.words.games import better_moves, figure, moves_table, outcome, seat_names
+from arena.reports.words.solutions import starts_in_words
 from arena.store.manifest import ScoreVerdict
-from arena.text.language import N_, _, paragraph, plural
+from arena.text.language import N_, _, paragraph, plural, translated
 from arena.text.wording import one_line
 
 AnyVerdict = Verification | ScoreVerdict
@@ -29,13 +32,14 @@ _VERDICTS = {
     "refuted": N_("refuted"),
 }
 _FAULTS = {
-    "blunder": N_("{starts:and}: it allows a losing move."),
-    "no_advice": N_("{starts:and}: it gives no advice where it matters."),
-    "lost_start": N_("{starts:and}: that seat cannot win against best play."),
-    "illegal": N_("{starts:and}: it gives an illegal answer."),
-    "crash": N_("{starts:and}: it crashes."),
-    "timeout": N_("{starts:and}: it takes too long."),
-    "memory": N_("{starts:and}: it runs out of memory."),
+    "blunder": N_("{starts}: it allows a losing move."),
+    "no_advice": N_("{starts}: it gives no advice where it matters."),
+    "lost_start": N_("{starts}: that seat cannot win against best play."),
+    "loses": N_("{starts}: it can be beaten."),
+    "illegal": N_("{starts}: it gives an illegal answer."),
+    "crash": N_("{starts}: it crashes."),
+    "timeout": N_("{starts}: it takes too long."),
+    "memory": N_("{starts}: it runs out of memory."),
 }
 _SEATS: dict[Seat | None, str] = {
     None: N_("the seat that can win"),
@@ -83,11 +87,13 @@ def score_found(found: ScoreVerdict) -> str:
 def title_of(found: AnyVerdict) -> str:
     if isinstance(found, ScoreVerdict):
         return score_claim_title(found.bot, found.rules, found.score_at_least)
+    if found.every != EVERY_START:
+        return title_of_spans(found.bot, found.rules, [f"{found.every.start}.. by {found.every.step}"], found.seat)
     return claim_title(found.bot, found.rules, found.starts, found.seat)
 
 
 def verdict_in_words(found: AnyVerdict) -> str:
-    """For a terminal."""
+    """The whole verdict as text for a terminal, with the story of the shortest loss."""
     if isinstance(found, ScoreVerdict):
         verdict = verdict_name(found.verdict)
         return _("{claim}: {verdict}. {found}", claim=title_of(found), verdict=verdict, found=score_found(found))
@@ -101,17 +107,20 @@ def verdict_in_words(found: AnyVerdict) -> str:
 def meaning(found: Verification) -> str:
     """What the verdict says, and what it does not."""
     seat = _(_SEATS[found.seat])
+    if found.verdict == "proved" and found.every != EVERY_START:
+        template = N_("Playing in {seat}, it beats every opponent from the starts {starts} and so on, however large.")
+        return _(template, seat=seat, starts=", ".join(map(str, found.every[:3])))
     if found.verdict == "proved":
         return _("Playing in {seat}, it beats every opponent from every start, however large.", seat=seat)
     if found.verdict == "holds":
         return plural(
-            "Playing in {seat}, it beats every opponent from the one start checked ({starts:and}). "
+            "Playing in {seat}, it beats every opponent from the one start checked ({starts}). "
             "Other starts were not checked.",
-            "Playing in {seat}, it beats every opponent from the {count:,} starts checked ({starts:and}). "
+            "Playing in {seat}, it beats every opponent from the {count:,} starts checked ({starts}). "
             "Other starts were not checked.",
             count=found.checked,
             seat=seat,
-            starts=spans_of(found.starts) if found.starts else [f"1..{found.checked}"],
+            starts=starts_in_words(found.starts or found.every[: found.checked]),
         )
     if found.verdict == "no_fault_found":
         return plural(
@@ -147,8 +156,8 @@ def slip_in_words(found: Verification, failure: Counterexample) -> str:
         rules.position_in_words(failure.start, turn.before),
         _(_SLIPS[failure.fault], bot=found.bot, move=rules.moves_in_words([turn.move])),
     ]
-    if found.card and rules.subtraction and failure.fault == "no_advice":
-        sentences.append(why_no_advice(found.card.under(rules.subtraction), turn.before))
+    if found.card and failure.fault == "no_advice":
+        sentences.append(why_no_advice(found.card.under(rules), turn.before))
     return paragraph([*sentences, better_moves(turn)])
 
 
@@ -159,19 +168,33 @@ def hints(found: Verification) -> list[str]:
             _(
                 "Hint: if its numbers are running totals, this card wins the race to {goal}. But 'pile', 'remainder' "
                 "and 'leave' count how far there is still to go. To speak of totals, put 'goal: {goal}' at the top, "
-                "and use 'total' and 'reach' in the rows.",
+                "and use 'total' and 'reach' in the rows, or a condition such as 'leave: total % 4 = 0'.",
                 goal=found.totals_goal,
             )
         )
-    if found.card and not found.rule_set.rules.subtraction:
-        sentences.append(_("Cards are for games of one pile, so this one gives no advice here."))
+    if found.cap_is_cause:
+        sentences.append(
+            _(
+                "The cap is the cause: here no move is larger than {most:,}. Without that cap, it wins from {start:,}.",
+                most=found.rule_set.one_pile.moves[-1],
+                start=found.failures[0].start,
+            )
+        )
+    if found.widened and not found.failures:
+        largest = max(map(largest_pile, found.rule_set.starts))
+        sentences.append(
+            _(
+                "No starts were given, so it was checked as far as a few seconds allow: piles up to {most:,}.",
+                most=largest,
+            )
+        )
     if found.falsely_pure:
         sentences.append(_("{bot} {problem}.", bot=found.bot, problem=found.falsely_pure))
     return sentences
 
 
 def verdicts_table(verdicts: Sequence[AnyVerdict]) -> str:
-    """For one bot under a family of rule sets."""
+    """A table of one bot's verdicts, with a row for each member of a family."""
     rows = []
     for found in _of_strategies(verdicts):
         checked = _("all") if found.verdict == "proved" else found.checked
@@ -181,14 +204,13 @@ def verdicts_table(verdicts: Sequence[AnyVerdict]) -> str:
 
 
 def claims_in_words(verdicts: Sequence[AnyVerdict]) -> str:
-    """A table for each kind of claim, then the story of each verdict that was not expected."""
+    """Each note and a table of its claims, then the story of each verdict that was not expected."""
     tables = []
-    if strategies := _of_strategies(verdicts):
-        rows = [(title_of(each), verdict_name(each.verdict), _check(each), _first_failure(each)) for each in strategies]
-        tables.append(table([_("Claim"), _("Verdict"), _("As expected"), _("First failing start")], rows, "llll"))
-    if scores := [each for each in verdicts if isinstance(each, ScoreVerdict)]:
-        score_rows = [(title_of(each), verdict_name(each.verdict), points(each.score)) for each in scores]
-        tables.append(table([_("Claim"), _("Verdict"), _("Score")], score_rows, "llr"))
+    by_note: dict[str, list[AnyVerdict]] = defaultdict(list)
+    for found in verdicts:
+        by_note[translated(found.note) if found.note else ""].append(found)
+    for note, own in sorted(by_note.items(), key=lambda item: bool(item[0])):
+        tables.append("\n\n".join(filter(None, [note, *_claims_tables(own)])))
     expected = [found for found in verdicts if found.as_expected]
     surprises = [verdict_in_words(found) for found in verdicts if not found.as_expected]
     total = plural(
@@ -200,8 +222,17 @@ def claims_in_words(verdicts: Sequence[AnyVerdict]) -> str:
     return "\n\n".join([*tables, *_distinct_hints(expected), *surprises, total])
 
 
+def _claims_tables(verdicts: Sequence[AnyVerdict]) -> Iterator[str]:
+    if strategies := _of_strategies(verdicts):
+        rows = [(title_of(each), verdict_name(each.verdict), _check(each), _first_failure(each)) for each in strategies]
+        yield table([_("Claim"), _("Verdict"), _("As expected"), _("First failing start")], rows, "llll")
+    if scores := [each for each in verdicts if isinstance(each, ScoreVerdict)]:
+        score_rows = [(title_of(each), verdict_name(each.verdict), points(each.score)) for each in scores]
+        yield table([_("Claim"), _("Verdict"), _("Score")], score_rows, "llr")
+
+
 def _odd_rows(found: Verification) -> str:
-    """Not for a family of rule sets, where a card may well have rows for some members alone."""
+    """Name the rows that can never happen. A family gets no such note, since a row may serve only some members."""
     rules = found.rule_set.rules.subtraction
     if not (found.card and rules):
         return ""
@@ -275,5 +306,5 @@ def _other_failures(found: Verification, told: Counterexample) -> str:
     for failure in found.failures:
         if failure is not told:
             starts_by_fault[failure.fault].append(failure.start)
-    lines = ["  " + _(_FAULTS[fault], starts=spans_of(starts)) for fault, starts in starts_by_fault.items()]
+    lines = ["  " + _(_FAULTS[fault], starts=starts_in_words(starts)) for fault, starts in starts_by_fault.items()]
     return "\n".join([_("The other starts that it can lose:"), *lines]) if lines else ""

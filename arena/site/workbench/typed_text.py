@@ -11,7 +11,8 @@ from arena.config.document import Node
 from arena.config.numbers import is_span, parse_integer, parse_span, split_piles, tidy
 from arena.config.starts import with_plus_signs
 from arena.errors import ArenaError
-from arena.game.formulas import parse_formula, value_of
+from arena.game.cards.formulas import value_of
+from arena.game.cards.parsing import parse_formula
 from arena.game.model import LARGEST_START
 from arena.game.piles import Piles
 from arena.site.workbench.project import FieldError, blaming_controls, node
