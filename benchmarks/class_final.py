@@ -1,4 +1,4 @@
-"""The final of `arena init`, with a class of 30 that has slow and broken entries.
+"""A final without levels, with a class of 30 that has slow and broken entries.
 
 python benchmarks/class_final.py
 """
@@ -13,7 +13,7 @@ from measuring import ARENA, RANDOM_BOT, measure
 
 from arena.tournament.workers.local import usable_cores
 
-EXAMPLES = Path(__file__).parents[1] / "configs" / "contest"
+EXAMPLES = Path(__file__).parents[1] / "tests" / "contest"
 SEARCH = """
 known = {}
 
@@ -70,7 +70,7 @@ def write_contest(folder: Path) -> Path:
         for number in range(1, count + 1):
             (folder / "entries" / f"{kind}_{number}.py").write_text(f"# Entry {number}\n{source}")
     final = folder / "final.yaml"
-    final.write_text(re.sub(r"seed: \d+", "seed: 1", final.read_text()))  # `arena init` draws secret ones
+    final.write_text(re.sub(r"seed: \d+", "seed: 1", (EXAMPLES / "without_levels" / "final.yaml").read_text()))
     return final
 
 

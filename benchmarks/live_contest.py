@@ -1,4 +1,4 @@
-"""Times `arena serve` on loopback, with the contest of `arena init`: python benchmarks/live_contest.py
+"""Times `arena serve` on loopback, with a contest without levels: python benchmarks/live_contest.py
 
 First one pupil submits while 30 entries are on the ladder. Then 100 pupils submit within a minute, all watching it.
 Then six upload an endless loop, and a seventh a sound bot. The teacher starts the final of a large class.
@@ -11,6 +11,7 @@ import http.client
 import io
 import json
 import re
+import shutil
 import statistics
 import subprocess
 import tempfile
@@ -19,13 +20,13 @@ import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from importlib import resources
 from pathlib import Path
 
 from measuring import ARENA
 from werkzeug.datastructures import FileStorage
 from werkzeug.test import encode_multipart
 
+EXAMPLES = Path(__file__).parents[1] / "tests" / "contest"
 ON_THE_LADDER = 30
 SUBMITTING_SECONDS = 60
 PATIENCE_SECONDS = 300
@@ -104,11 +105,13 @@ def _token_in(page: str) -> str:
 
 
 @contextmanager
-def contest(pupils: int, template: str = "contest") -> Iterator[tuple[Path, int, list[str]]]:
-    """Its folder, its port and the pupils' codes."""
+def contest(pupils: int, template: str | None = None) -> Iterator[tuple[Path, int, list[str]]]:
+    """Its folder, its port and the pupils' codes. With no template, it is a contest without levels."""
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary, "cup")
-        subprocess.run([*ARENA, "init", str(folder), "--template", template], check=True, capture_output=True)
+        subprocess.run([*ARENA, "init", str(folder), "--template", template or "full"], check=True, capture_output=True)
+        if not template:
+            shutil.copytree(EXAMPLES / "without_levels", folder, dirs_exist_ok=True)
         (folder / "roster.csv").write_text("id,name\n" + "".join(f"s{each},Pupil {each}\n" for each in range(pupils)))
         with subprocess.Popen(
             [*ARENA, "serve", str(folder), "--port", "0"], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
@@ -129,8 +132,7 @@ def codes_in(folder: Path) -> dict[str, str]:
 
 def entry_source(folder: Path, number: int) -> str:
     """In turn the starter, a table builder and a period finder. No two are equal, so each is marked."""
-    bundled = Path(str(resources.files("arena.configs"))) / "contest"
-    paths = [folder / "starters" / "starter.py", bundled / "table_builder.py", bundled / "period_finder.py"]
+    paths = [folder / "starters" / "starter.py", EXAMPLES / "table_builder.py", EXAMPLES / "period_finder.py"]
     return f"{paths[number % len(paths)].read_text()}# Entry {number}\n"
 
 

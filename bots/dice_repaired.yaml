@@ -1,4 +1,4 @@
-# A strategy for the die game that wins every start that can be won.
+# For the die game: wins every start that can be won.
 # Divide the pile by 9, find the row of the remainder, and play its first legal move.
 period: 9
 advice:

@@ -1,5 +1,6 @@
-"""The race paper's strategy for the game without repeats: go to the next key number, or else half way there.
+"""For the race without repeats: the race paper's halving rule.
 
+It goes to the next key number, or else half way there.
 Write k + 1 as an odd number doubled r times. The paper puts the key numbers k + 1 apart for even r, which is right,
 and k + 2 apart for odd r, which is not. This bot keeps both, as the paper states them.
 """

@@ -1,4 +1,4 @@
-"""The race paper's first strategy: always leave a multiple of k + 1."""
+"""For the plain race: the race paper's key numbers, k + 1 apart."""
 
 from arena import State
 

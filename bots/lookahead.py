@@ -1,4 +1,7 @@
-"""Looks `depth` moves ahead, its own and the opponent's together."""
+"""Looks a few moves ahead, four by default.
+
+`depth` counts its own moves and the opponent's together.
+"""
 
 from arena import State
 

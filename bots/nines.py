@@ -1,4 +1,4 @@
-"""The die report's closing rule: always leave a multiple of 9, or 4 more than one."""
+"""For the die game: the die report's rule, leave 9p or 9p + 4."""
 
 from arena import State
 

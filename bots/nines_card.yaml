@@ -1,4 +1,4 @@
-# The die report's rule, as it states it: "always leave 9p or 9p + 4". It can lose.
+# For the die game: the die report's rule, leave 9p or 9p + 4, as a card. It can lose.
 period: 9
 advice:
   - {leave: [0, 4]}

@@ -11,7 +11,7 @@ from helpers import GREEDY, REPOSITORY, activated, command, needs, needs_guards,
 WORKFLOW = ".github/workflows/nightly.yml"
 
 
-@pytest.fixture(params=["this repository", "contest", "nightly"])
+@pytest.fixture(params=["this repository", "full", "nightly"])
 def workflow(request):
     if request.param == "this repository":
         return REPOSITORY / WORKFLOW
@@ -83,7 +83,7 @@ def test_two_nights_from_the_cached_store_alone(workflow):
 
 @needs_guards
 def test_an_unexpected_verdict_fails_the_job_after_the_page_is_ready():
-    command("init", ".")
+    command("init", ".", "--template", "beginners")
     with Path("practice.yaml").open("a") as config:
         config.write("claims: [{bot: nines, rules: dice}]")
     assert night(Path(WORKFLOW)) == "Check the claims"

@@ -14,6 +14,7 @@ from babel.messages.pofile import read_po, write_po
 from arena import cli
 from arena.cli.init import nightly_files
 from arena.cli.languages import reword_help
+from arena.cli.listing import bundled_descriptions
 from arena.contest.new_folder import TEMPLATES, template_files
 from arena.contest.starter_words import reword_file
 from arena.text.language import CATALOGUES
@@ -49,6 +50,9 @@ def templates() -> dict[Template, str]:
         for level in yaml.safe_load(template_files()[name]).values():
             found.setdefault(level["title"], name)
             found.setdefault(level["hint"], name)
+    for kind in ("bots", "configs"):
+        for text in bundled_descriptions(kind).values():
+            found.setdefault(text, kind)
     for path in sorted(CONFIGS.glob("*.yaml")):
         for claim in yaml.safe_load(path.read_bytes()).get("claims", ()):
             if "note" in claim:

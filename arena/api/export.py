@@ -35,6 +35,10 @@ def exported(store: Reader, folder: Path, what: str, out: Path | None) -> Iterab
         table = exports.history(store)
     elif what == "changes":
         table = changes_table(changes(store))
+    elif what == "leaderboard":
+        table = Standings(store).leaderboard
+    elif what == "winrates":
+        table = Standings(store).winrates
     else:
         table = grades(Standings(store))
     if suffix == ".xlsx":

@@ -9,7 +9,7 @@ import sys
 import click
 
 from arena.api.messages import tell
-from arena.cli import check, entries, init, serve, strategies, tournaments
+from arena.cli import check, entries, init, listing, serve, strategies, tournaments
 from arena.cli.languages import command_language, translate_commands
 from arena.errors import ArenaError
 from arena.text.language import _, speaking
@@ -21,6 +21,7 @@ _COMMANDS = [
     tournaments.run,
     tournaments.export,
     tournaments.report,
+    listing.list_bundled,
     strategies.solve,
     strategies.verify,
     strategies.review,

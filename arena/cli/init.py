@@ -8,6 +8,7 @@ from arena.api.messages import tell
 from arena.cli.options import PATH
 from arena.files import replace_file
 from arena.text.language import LANGUAGES, _, language, speaking, translated
+from arena.text.wording import as_argument
 
 _NIGHTLY_EXAMPLE = "bots/example.py"
 
@@ -16,12 +17,11 @@ _NIGHTLY_EXAMPLE = "bots/example.py"
 @click.argument("folder", metavar="DIR", type=PATH)
 @click.option(
     "--template",
-    type=click.Choice(["full", "beginners", "contest", "nightly"], case_sensitive=False),
+    type=click.Choice(["full", "beginners", "nightly"], case_sensitive=False),
     metavar="NAME",
-    default="contest",
+    default="full",
     show_default=True,
-    help="full: six levels and a duel. beginners: five easy levels. contest: one puzzle with no levels. "
-    "nightly: a nightly report for a folder of bots.",
+    help="full: six levels and a duel. beginners: five easy levels. nightly: a nightly report for a folder of bots.",
 )
 @click.option(
     "--lang",
@@ -55,7 +55,13 @@ def pack(folder: Path) -> None:
         replace_file(folder / "gradescope.zip", autograder)
         tell(_("Wrote {file}. Upload it to Gradescope, and keep it secret.", file=folder / "gradescope.zip"))
     else:
-        tell(_("For Gradescope, first put Arena's wheel into {folder}: see setup.sh.", folder=folder / "gradescope"))
+        tell(
+            _(
+                "For Gradescope, and for pupils to install Arena from the zip, put Arena's wheel into {folder} and "
+                "pack again. Make the wheel in a clone of Arena: pip wheel --no-deps .",
+                folder=folder / "gradescope",
+            )
+        )
 
 
 def _init_contest(folder: Path, template: str, lang: str) -> None:
@@ -64,9 +70,10 @@ def _init_contest(folder: Path, template: str, lang: str) -> None:
     with speaking(lang):
         files = contest_files(template)
     write_folder(folder, files)
-    tell(_("Made a contest in {folder}. Try it: arena run {config}", folder=folder, config=folder / "practice.yaml"))
+    config = as_argument(folder / "practice.yaml")
+    tell(_("Made a contest in {folder}. Try it: arena run {config}", folder=folder, config=config))
     tell(_("Hand out handout.md, practice.yaml and starters/. Keep final.yaml secret, and keep a copy of it."))
-    tell(_("Or let pupils enter from a browser: arena serve {folder} --host 0.0.0.0", folder=folder))
+    tell(_("Or let pupils enter from a browser: arena serve {folder} --host 0.0.0.0", folder=as_argument(folder)))
 
 
 def _init_nightly(folder: Path, lang: str) -> None:
@@ -80,7 +87,7 @@ def _init_nightly(folder: Path, lang: str) -> None:
     if any(not is_clutter(path.name) for path in (folder / "bots").glob("*")):
         del files[_NIGHTLY_EXAMPLE]
     write_folder(folder, files)
-    config = folder / "nightly.yaml"
+    config = as_argument(folder / "nightly.yaml")
     tell(
         _(
             "Made a nightly report for the bots in {bots}. Try it: arena run {config}",

@@ -13,6 +13,9 @@ from arena.cli import options
 from arena.cli.options import PATH, show
 from arena.files import replacing
 from arena.text.language import _
+from arena.text.wording import as_argument
+
+_EXPORTS = ("leaderboard", "winrates", "results", "games", "history", "grades", "changes", "feedback")
 
 
 @click.command()
@@ -27,7 +30,17 @@ from arena.text.language import _
 def run(config: str, **settings: Any) -> None:
     """Play a round robin, and write its tables and its page.
 
-    CONFIG is a YAML file, or papers, dice, race or contest.
+    CONFIG is a YAML file, or a bundled config: papers, dice or race. For example:
+
+    \b
+      arena run papers
+      arena run cup.yaml --workers 4
+
+    A config names its bots and its games. A game may be bundled, as Nim is, or a game's Python file:
+
+    \b
+      rules: {nim: {use: nim, starts: 3+4+5}}
+      bots: [random, greedy, perfect]
     """
     options.start_fork_server()
     try:
@@ -41,13 +54,13 @@ def run(config: str, **settings: Any) -> None:
     show(f"{results}\n")
     _tell_place(results.folder)
     tell(_("played {played} matches, reused {reused}", played=results.played, reused=results.reused))
+    if not results.claims["as_expected"].all():
+        tell(_("To see why a claim is not as expected: arena verify --config {config}", config=as_argument(config)))
 
 
 @click.command()
 @click.argument("folder", metavar="DIR", type=PATH)
-@click.argument(
-    "what", type=click.Choice(["results", "games", "history", "grades", "changes", "feedback"], case_sensitive=False)
-)
+@click.argument("what", type=click.Choice(_EXPORTS, case_sensitive=False))
 @click.option("--out", metavar="FILE", type=PATH, help="Write here. A .xlsx name gives a workbook.")
 @click.option("--into", metavar="SHEET", type=PATH, help="Fill the grades into this CSV from Canvas or Moodle.")
 @click.option("--column", metavar="NAME", help="The column of SHEET to fill.")
@@ -55,7 +68,7 @@ def run(config: str, **settings: Any) -> None:
 def export(
     folder: Path, what: str, out: Path | None, into: Path | None, column: str | None, points: float | None
 ) -> None:
-    """Print the results, games, history, grades or changes, or zip the feedback.
+    """Print one table of a finished run, or zip its feedback.
 
     Games come as JSON Lines, and tables as CSV. Changes come as text, and only if something changed or is wrong.
     """
@@ -99,10 +112,13 @@ def report(folder: Path) -> None:
 
 def _tell_place(folder: Path) -> None:
     shown = folder.relative_to(Path.cwd()) if folder.is_relative_to(Path.cwd()) else folder
-    tell(
-        _(
-            "The tables and the feedback are in {folder}. Open {page} for the page.",
-            folder=shown,
-            page=shown / "report.html",
-        )
-    )
+    files = {
+        "report.html": _("the page: open it in a browser"),
+        "leaderboard.md": _("the leaderboard, also as leaderboard.csv"),
+        "winrates.md": _("each bot's win rate against each other, also as winrates.csv"),
+        "starts.csv": _("win rates by start and seat"),
+        "changes.md": _("what changed since the run before"),
+        "feedback/": _("a note for each bot"),
+    }
+    tell(_("Wrote these files in {folder}:", folder=shown))
+    tell("\n".join(f"  {name:16}{about}" for name, about in files.items()))

@@ -11,14 +11,36 @@ from arena.contest.folder import Folder
 from arena.errors import ArenaError
 from arena.text.language import _
 
-_AUTOGRADER = ("setup.sh", "run_autograder", "takeaway_arena-*.whl")
+_WHEEL = "takeaway_arena-*.whl"
+_AUTOGRADER = ("setup.sh", "run_autograder", _WHEEL)
 
 
 def practice_pack(folder: Folder, practice: Config) -> bytes:
     """All that a pupil needs to run `arena check`."""
     files = {materials.HANDOUT: materials.handout_text(folder, practice).encode()}
     files |= {f"starters/{name}": text.encode() for name, text in materials.starters(folder).items()}
+    wheel = max((folder.root / "gradescope").glob(_WHEEL), key=lambda path: path.stat().st_mtime, default=None)
+    if wheel:
+        files[wheel.name] = _read(wheel)
+    files["README.txt"] = _how_to_install(wheel).encode()
     return _zipped(files | _config_files(folder, practice))
+
+
+def _how_to_install(wheel: Path | None) -> str:
+    """Arena is in no package index, so pip is always given a file or a folder."""
+    if wheel:
+        where = _("To install Arena, unpack this zip, open a terminal in its folder, and type:")
+    else:
+        where = _("To install Arena, get its folder from your teacher, open a terminal in that folder, and type:")
+    paragraphs = [
+        _("Arena needs Python 3.11 or later."),
+        where,
+        f"    python -m pip install {wheel.name if wheel else '.'}",
+        _("Then, in the folder that holds practice.yaml, try a starter:"),
+        "    python -m arena check starters/starter.py",
+        _("The rules of the contest are in handout.md."),
+    ]
+    return "\n\n".join(paragraphs) + "\n"
 
 
 def autograder_pack(folder: Folder, practice: Config) -> bytes | None:

@@ -1,6 +1,9 @@
 """Small helpers for showing text and numbers."""
 
+import os
 import re
+import shlex
+import subprocess
 from collections.abc import Iterable
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
@@ -15,8 +18,12 @@ def one_line(text: str) -> str:
     return " ".join(printable(text).split())
 
 
-def counted(number: float, noun: str, plural: str = "") -> str:
-    return f"{number:,.0f} {noun if number == 1 else plural or noun + 's'}"
+def as_argument(value: object) -> str:
+    """A path or a name for a command that a message suggests, in quotes if a shell needs them."""
+    text = str(value)
+    if re.fullmatch(r"[\w@%+=:,./-]+", text):
+        return text
+    return subprocess.list2cmdline([text]) if os.name == "nt" else shlex.quote(text)
 
 
 def spans(numbers: Iterable[int]) -> list[str]:

@@ -1,17 +1,22 @@
 import os
+import shutil
 import subprocess
 from pathlib import Path
 
+import pytest
 import yaml
 
 import arena
 
-from helpers import command, needs, needs_guards, write
+from helpers import REPOSITORY, command, needs, needs_guards, write
 
 
 @needs_guards
-def test_a_new_contest_runs_as_it_is_with_no_compiler(tmp_path):
+@pytest.mark.parametrize("has_levels", [True, False])
+def test_a_contest_runs_as_it_is_with_no_compiler(tmp_path, has_levels):
     command("init", "contest")
+    if not has_levels:  # as version 1 made it by default
+        shutil.copytree(REPOSITORY / "tests/contest/without_levels", "contest", dirs_exist_ok=True)
     for name in ("practice", "final"):
         command("run", f"contest/{name}.yaml", env=os.environ | {"PATH": str(tmp_path)})
         board = arena.load(f"leaderboards/{name}").leaderboard
@@ -29,7 +34,7 @@ def test_each_final_has_its_own_secret_which_git_ignores():
     for name in ("one", "other"):
         command("init", name)
     one, other = (yaml.safe_load(Path(name, "final.yaml").read_text()) for name in ("one", "other"))
-    assert one["rules"]["surprise"]["seed"] not in (other["rules"]["surprise"]["seed"], one["seed"])
+    assert one["rules"]["small"]["seed"] not in (other["rules"]["small"]["seed"], one["seed"])
     assert (one["confine"], one["limits"]) == (
         "required",
         yaml.safe_load(Path("one/practice.yaml").read_text())["limits"],

@@ -72,7 +72,7 @@ def test_each_question_can_be_reached_and_has_a_winning_and_a_losing_move(writte
         (DIE_GAME_ONLY, 15, 30),
         (SEARCHES.replace("HUGE", "return state.rng.choice(state.legal)"), 45, 55),
         (SEARCHES.replace("HUGE", "__import__('os')._exit(1)"), 45, 55),
-        ((REPOSITORY / "configs/contest/period_finder.py").read_text("utf-8"), 100, 100),
+        ((REPOSITORY / "tests/contest/period_finder.py").read_text("utf-8"), 100, 100),
     ],
     ids=["prints", "starter", "die game only", "guesses on huge piles", "dies on huge piles", "period finder"],
 )

@@ -1,13 +1,13 @@
 # The final. Keep this file secret until it is over, and keep a copy: git ignores it.
 name: final
-seed: SEED                  # the page shows this one
+seed: 652941957                  # the page shows this one
 
 rules:
   dice: dice
   surprise:
     generate: 8
     largest_move: 12
-    seed: SECRET_SEED       # whoever knows this one knows the rule sets
+    seed: 852203936209725957692151440684       # whoever knows this one knows the rule sets
 
 starts: [20..49, 999_999_999_999_991..1_000_000_000_000_000]
 games: 1
@@ -29,3 +29,4 @@ limits:                     # the same as in practice.yaml, so that `arena check
 confine: required           # refuse to run on a machine that lacks a guard
 rank_by: score              # from 0 for guessing to 100 for perfect play, whoever else takes part
 aliases: true
+language: en

@@ -27,3 +27,4 @@ limits:
 
 rank_by: score              # from 0 for guessing to 100 for perfect play, whoever else takes part
 aliases: true               # the page can be published: each entrant's feedback tells their alias
+language: en
