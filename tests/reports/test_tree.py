@@ -29,14 +29,22 @@ def drawn(card, rules, start, **options):
 
 def test_the_race_papers_own_tree():
     parts = drawn("key_numbers_card", "race-3", 8)
-    assert parts["node"] == [str(total) for total in range(9)]
-    assert parts["edge"] == [*"123321"] * 2
+    assert sorted(parts["node"]) == [*"012345678"]
+    assert sorted(parts["edge"]) == sorted("123321" * 2)
     assert parts["red"] == []
 
 
 def test_equal_positions_are_one_box_and_the_slip_is_red():
     assert drawn("dice_repaired", "dice", 18)["node"].count("0") == 1
-    assert {"2 6 wins", "4 not 2 lost"} <= set(drawn("nines_card", "dice", 9)["red"])
+    assert {"2 6 wins", "4 lost"} <= set(drawn("nines_card", "dice", 9)["red"])
+
+
+@pytest.mark.parametrize(("k", "start", "widest"), [(19, 65, 1_200), (47, 200, 5_500)])
+def test_a_key_number_is_one_box_whatever_move_reached_it(k, start, widest):
+    card = read_card(read_document(bundled("bots")["halving_card"]))
+    assert int(ElementTree.fromstring(card_tree(card, find_rule_set(f"no-repeat-{k}"), start)).get("width")) < widest
+    totals = [box.split()[0] for box in drawn("halving_card", f"no-repeat-{k}", start)["node"]]
+    assert [totals.count(str(key)) for key in range(start, 0, -k - 1)] == [1] * (start // (k + 1) + 1)
 
 
 def test_positions_with_other_supplies_stay_apart():
