@@ -1,4 +1,4 @@
-# For the die game: wins every start that can be won.
+# For the die game: wins whenever that can be done.
 # Divide the pile by 9, find the row of the remainder, and play its first legal move.
 period: 9
 advice:

@@ -1,4 +1,4 @@
-# For the die game: the replies in the die report's induction step.
+# For the die game: the report's induction step.
 period: 9
 advice:
   - {pile: 2, last: 2, take: 1}

@@ -1,4 +1,4 @@
-"""For the race without repeats: the race paper's halving rule.
+"""For the race without repeats: the halving rule.
 
 It goes to the next key number, or else half way there.
 Write k + 1 as an odd number doubled r times. The paper puts the key numbers k + 1 apart for even r, which is right,

@@ -1,4 +1,4 @@
-"""For the plain race: the race paper's key numbers, k + 1 apart."""
+"""For the plain race: key numbers k + 1 apart."""
 
 from arena import State
 

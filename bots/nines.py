@@ -1,4 +1,4 @@
-"""For the die game: the die report's rule, leave 9p or 9p + 4."""
+"""For the die game: leave 9p or 9p + 4."""
 
 from arena import State
 

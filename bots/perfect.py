@@ -1,4 +1,4 @@
-"""Plays any winning move, and any legal move once the game is lost."""
+"""Plays a winning move whenever there is one."""
 
 from arena import Rules, State
 from arena.game.solving import solved

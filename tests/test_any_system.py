@@ -34,7 +34,7 @@ def rows(path):
 
 def test_papers_gives_the_committed_tables_and_warns_at_most_once():
     done = command("run", "papers", "--out", "out", "--workers", 2)
-    assert "all as expected" in done.stdout
+    assert "The config expects these verdicts." in done.stdout
     assert done.stderr.count("nothing stops a bot") == bool(missing_guards())
     for name in ("leaderboard.md", "winrates.md"):
         assert Path("out", name).read_bytes() == (REPOSITORY / "leaderboards" / "papers" / name).read_bytes()
@@ -49,7 +49,7 @@ def test_from_a_new_contest_to_its_grades(own_temp):
     write_config(["class.zip", "entries"], "我的 比賽/small.yaml", games=1)
     options = {"cwd": "我的 比賽", "env": environment}
 
-    assert "ready to hand in" in command("check", "starters/starter.py", "--config", "dice", **options).stdout
+    assert "forfeits no game" in command("check", "starters/starter.py", "--config", "dice", **options).stdout
     command("run", "small.yaml", "--out", "../out", "--workers", 1, **options)
     assert list(temp.glob("arena-*")) == []
 

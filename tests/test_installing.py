@@ -36,7 +36,7 @@ def test_installed_from_a_git_url_it_works_in_any_folder(tmp_path):
     shutil.rmtree("source")
     assert [path.name for path in set(libraries.iterdir()) - before if path.suffix != ".dist-info"] == ["arena"]
 
-    assert "Claims: 51 checked, all as expected." in shell("arena run papers")
+    assert "The config expects these verdicts." in shell("arena run papers")
     assert "ready to hand in" in shell("arena init contest; cd contest; arena check starters/starter.py")
     assert "9 的倍數" in shell("arena solve dice", ARENA_LANG="zh-TW")
     assert "用法" in shell("arena --help", ARENA_LANG="zh-TW")

@@ -6,7 +6,7 @@ import pytest
 
 import arena
 from arena.config.lookup import find_rule_set
-from arena.game.positions import Position
+from arena.game.positions import PilePosition
 from arena.game.solving import solved
 
 from helpers import REPOSITORY, answer, command, config, row, run, write
@@ -19,7 +19,7 @@ def doublings(number):
 def losing_starts(rules_name, last):
     """As `arena.solve` gives them, but without the winning moves, which take most of its time."""
     solution = solved(find_rule_set(rules_name).rules)
-    return [start for start in range(1, last + 1) if not solution.wins(Position(start))]
+    return [start for start in range(1, last + 1) if not solution.wins(PilePosition(start))]
 
 
 def verdict(*arguments):
@@ -209,13 +209,23 @@ def test_the_committed_tables_are_what_papers_gives():
     for name in ("leaderboard.md", "winrates.md"):
         assert (results.folder / name).read_text() == (REPOSITORY / "leaderboards" / "papers" / name).read_text()
     assert row(results, "perfect")[["rank", "conversion", "accuracy"]].tolist() == [1, 1, 1]
-    assert "all as expected" in str(results)
+    verdicts = dict(line.split(maxsplit=1)[::-1] for line in str(results).splitlines() if "Race paper, c" in line)
+    assert list(verdicts.values()) == ["holds", "holds", "holds", "refuted"]
+    assert str(results).endswith("11 statements (refuted: 4, holds: 6, proved: 1). The config expects these verdicts.")
     games = results.results.groupby("rules")["games"].sum()
     assert games["dice"] == games.drop("dice").sum()
 
 
 def test_memorising_cannot_win_the_contest():
-    board = arena.run("contest").leaderboard
+    examples = [str(REPOSITORY / "tests" / "contest" / name) for name in ("table_builder.py", "period_finder.py")]
+    board = run(
+        ["random", {"use": "dice_repaired", "name": "dice_only"}, *examples],
+        rules={"dice": "dice", "surprise": {"generate": 8, "largest_move": 12, "seed": 41}},
+        starts=["20..59", "999_999_999_999_981..1_000_000_000_000_000"],
+        limits={"moves": 200, "match_seconds": 30},
+        games=2,
+        seed=1,
+    ).leaderboard
     assert list(board["bot"]) == ["period_finder", "table_builder", "dice_only", "random"]
     assert (board["win_rate_low"].to_numpy()[:-1] > board["win_rate_high"].to_numpy()[1:]).all()
     assert (board["conversion"][0], board["forfeits"].sum()) == (1, 0)

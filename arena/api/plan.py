@@ -10,6 +10,7 @@ from arena.api.messages import progress, tell
 from arena.api.setup import confinement_for, ready_to_play, solvable_rule_sets
 from arena.config.tournament import Config
 from arena.entries.bot import Bot
+from arena.entries.descriptions import description
 from arena.entries.roster.students import Student
 from arena.errors import ArenaError
 from arena.game.boards.board import board_of
@@ -80,7 +81,7 @@ class Plan:
             confinement=self._confinement_word(),
             limits=config.limits,
             rule_sets=config.rule_sets,
-            bots=tuple(ListedBot(bot.name, bot.digest, bot.bundled, bot.submission) for bot in bots),
+            bots=tuple(map(_listed, bots)),
             claims=tuple(claims),
             score_claims=tuple(score_claims),
             roster=roster,
@@ -158,3 +159,8 @@ def _refuse_impure(names: list[str]) -> None:
                 bots=names,
             )
         )
+
+
+def _listed(bot: Bot) -> ListedBot:
+    about = description(bot.main, bot.files.get(bot.main, b""))
+    return ListedBot(bot.name, bot.digest, bot.bundled, bot.submission, about)

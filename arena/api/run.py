@@ -29,6 +29,7 @@ from arena.store.runs import ClaimId
 from arena.store.scores import PartScore
 from arena.store.writer import Writer
 from arena.text.language import _
+from arena.text.wording import as_argument
 from arena.tournament.dispatch import log, run_log
 from arena.tournament.missing_blocks import PlayedBlocks
 from arena.tournament.schedule import Block
@@ -122,7 +123,12 @@ def _config_and_folder(
     folder = Path(out) if out is not None else Path("leaderboards") / file_name(found.name)
     note_attempt(folder)
     if found.claims and not found.bots:
-        found.node.fail(_("This config holds claims and no bots. Check it with 'arena verify --config'."))
+        if not isinstance(config, str | os.PathLike):
+            found.node.fail(_("This config holds claims and no bots. Check it with arena.verify(config=...)."))
+        advice = _(
+            "This config holds claims and no bots. Check it: arena verify --config {config}", config=as_argument(config)
+        )
+        found.node.fail(advice)
     found.playable_rule_sets()
     if seed is not None:
         found = replace(found, seed=whole_number(seed, "seed"))

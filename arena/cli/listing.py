@@ -32,9 +32,8 @@ def list_bundled() -> None:
     from arena.config.lookup import find_rule_set
     from arena.contest.new_folder import TEMPLATES
     from arena.game.presets import PRESET_FORMS
-    from arena.reports.words.rules import describe
 
-    games = {form: _(_GAMES[form]) if form in _GAMES else describe(find_rule_set(form).rules) for form in PRESET_FORMS}
+    games = {form: _(_GAMES[form]) if form in _GAMES else find_rule_set(form).rules.describe() for form in PRESET_FORMS}
     templates = {name: _(about) for name, about in TEMPLATES.items()}
     sections = {
         _("Games, as in: arena solve dice"): games,

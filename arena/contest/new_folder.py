@@ -18,12 +18,11 @@ from arena.files import replace_file
 from arena.game.notation import written
 from arena.text.language import N_, _, language, translated
 
-# Those with levels, each with a line about it. Their levels are in templates/levels/.
+# The templates of a contest, each with a line about it. Their levels are in templates/levels/.
 TEMPLATES = {
     "full": N_("Three weeks of a first-year course: from a race to secret games side by side, and a duel."),
     "beginners": N_("For strategy cards, or a first few lines of Python."),
 }
-WITHOUT_LEVELS = "contest"
 SECRET_SEED_BITS = 100
 
 # Packaging tools leave out hidden files, so these are kept under plain names.
@@ -39,10 +38,8 @@ def contest_files(template: str) -> dict[str, str]:
     bundled = {name: reword_file(name, text, translated) for name, text in template_files().items()}
     files = {name: text for name, text in bundled.items() if not name.startswith("levels/")}
     for name in ("practice.yaml", "final.yaml"):
-        if template != WITHOUT_LEVELS:
-            levels = textwrap.indent(bundled[f"levels/{template}.yaml"], "  ")
-            files[name] = bundled[f"levels/{name}"].replace("LEVELS\n", levels)
-        files[name] += f"language: {language()}\n"
+        levels = textwrap.indent(bundled[f"levels/{template}.yaml"], "  ")
+        files[name] = bundled[f"levels/{name}"].replace("LEVELS\n", levels) + f"language: {language()}\n"
     files["practice.yaml"] = _drawn(files["practice.yaml"], random.Random(_PRACTICE_SEED), seed_bits=10)
     for name in ("final.yaml", "gradescope/run_autograder"):
         files[name] = _drawn(files[name], secrets.SystemRandom(), seed_bits=SECRET_SEED_BITS)

@@ -15,5 +15,5 @@ def description(file_name: str, content: bytes) -> str:
     """Empty if the file has none. The file is not parsed, so a broken bot has its description too."""
     pattern = _FIRST_LINES.get("." + file_name.rpartition(".")[2])
     found = pattern and pattern.match(content[:2_000].decode("utf-8-sig", "replace"))
-    line = one_line(found["line"]) if found else ""
+    line = one_line(found["line"].strip()) if found else ""
     return line if len(line) <= _LONGEST else line[: _LONGEST - 1] + "\N{HORIZONTAL ELLIPSIS}"

@@ -16,6 +16,7 @@ from arena.standings.changes import changes
 from arena.standings.examples import examples
 from arena.standings.tables import Standings
 from arena.text.language import language, plural, speaking
+from arena.text.wording import as_argument
 
 
 def write_reports(standings: Standings, folder: Path) -> None:
@@ -33,9 +34,12 @@ def write_reports(standings: Standings, folder: Path) -> None:
     if failures:
         raise ArenaError(
             plural(
-                "{cause}\nThe games are stored, and the other reports are up to date. 'arena report' writes this one.",
-                "{cause}\nThe games are stored, but {count:,} reports are out of date. 'arena report' writes them.",
+                "{cause}\nThe games are stored, and the other reports are up to date. "
+                "To write this one: arena report {folder}",
+                "{cause}\nThe games are stored, but {count:,} reports are out of date. "
+                "To write them: arena report {folder}",
                 count=len(failures),
+                folder=as_argument(folder),
                 cause=failures[0].text,
             )
         )

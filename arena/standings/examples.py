@@ -1,6 +1,6 @@
 """Picks a few games of each bot that are worth looking at."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -62,14 +62,19 @@ def examples(store: Reader) -> dict[str, list[Example]]:
 
 
 def games_to_replay(
-    store: Reader, rankings: Mapping[str, Sequence[str]], bots: int, losses: int
+    store: Reader, rankings: Mapping[str, Sequence[str]], bots: int, losses: int, rules: Collection[str]
 ) -> dict[str, list[Pick]]:
-    """For the first `bots`: up to `losses` losses of any kind but a forfeit, and a win. Each scope has a ranking."""
+    """For the first `bots`: up to `losses` losses of any kind but a forfeit, and a win, under these `rules`.
+
+    Each scope has a ranking.
+    """
     ranking = rankings[ALL_RULE_SETS]
     found: dict[str, list[Pick]] = {bot: [] for bot in ranking[:bots]}
     if store.manifest.exact:
         return found
-    sides = store.sides[store.sides["bot"].isin(found)]
+    sides = store.sides[store.sides["bot"].isin(found) & store.sides["rules"].isin(rules)]
+    if sides.empty:
+        return found
     beaten = sides[sides["games"] > sides["wins"] + sides["forfeits"]]
     for (bot, block), scopes in _losses_to_the_strongest(beaten, rankings, losses).items():
         games = _shortest(store, bot, block, "thrown away") or _shortest(store, bot, block, "lost")

@@ -15,6 +15,7 @@ class ListedBot:
     digest: str
     bundled: bool
     submission: Submission
+    description: str = ""
 
 
 @dataclass(frozen=True)

@@ -74,7 +74,7 @@ def test_a_remainder_earns_little_on_huge_piles(practice):
 
 def test_no_published_bot_can_pass_65(practice):
     """Levels are marked until even full marks on the others would not do, and the searchers get little time."""
-    installed = [*(REPOSITORY / "bots").glob("[a-z]*.py"), *(REPOSITORY / "configs").glob("*/*.py")]
+    installed = [*(REPOSITORY / "bots").glob("[a-z]*.py"), REPOSITORY / "tests" / "contest" / "period_finder.py"]
     sources = {path.name: path.read_text() for path in installed}
     sources |= {name: text for (_page, name), text in printed_bots().items() if name.endswith(".py")}
     for name, source in sources.items():
@@ -162,7 +162,13 @@ def test_a_levels_own_game_is_packed_and_the_finals_is_not(cup):
         *("setup.sh", "run_autograder", "takeaway_arena-1-py3-none-any.whl", "practice.yaml", "games/halves.py")
     }
     names = {name for name in for_pupils.namelist() if not name.startswith("starters/")}
-    assert names == {"handout.md", "practice.yaml", "games/halves.py"}
+    assert names == {
+        "README.txt",
+        "handout.md",
+        "practice.yaml",
+        "games/halves.py",
+        "takeaway_arena-1-py3-none-any.whl",
+    }
     for_pupils.extractall("pupil")
     assert find_config("pupil/practice.yaml").rule_sets[0].rules.name == "halves"
     assert "Halves (20 points)" in Path("pupil/handout.md").read_text()

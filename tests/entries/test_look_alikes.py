@@ -96,10 +96,10 @@ def test_nor_is_the_teachers_own_starter_or_no_bot_at_all():
 
 
 def test_a_copy_of_one_of_arenas_own_bots_is_a_lead():
-    finder = (REPOSITORY / "configs" / "contest" / "period_finder.py").read_text().replace("losing", "lost")
+    finder = (REPOSITORY / "bots" / "lookahead.py").read_text().replace("known", "seen")
     files = {"ann.py": finder, "bob.py": printed_bots()["docs/bots.md", "searcher.py"], "cat.py": GREEDY}
     assert look_alikes(list(read_download(files).values()), Path()) == {
-        "ann": ["configs/contest/period_finder.py"],
+        "ann": ["bots/lookahead.py"],
         "bob": ["docs/bots.md: searcher.py"],
         "cat": [],
     }

@@ -33,7 +33,7 @@ def test_a_low_score_is_told_every_night_until_it_is_mended():
     results = arena.load("out")
     score = row(results, "mine")["score"]
     assert results.claims[["bot", "score_at_least", "score"]].to_numpy().tolist() == [["mine", 90, score]]
-    assert "1 NOT as expected" in str(results)
+    assert "NOT as expected: 1." in str(results)
     for report in ("changes.md", "report.html"):
         assert f"mine scores at least 90 (refuted: it scores {score:.1f})" in Path("out", report).read_text("utf-8")
 

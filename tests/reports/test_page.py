@@ -113,10 +113,10 @@ def test_every_figure_is_that_of_the_markdown(visit):
     bots = [{"use": "noisy", "name": f"bot{n}", "params": {"slip": n / 6}} for n in range(6)]
     results = run(bots, rules=["dice", "race-3"], starts="21..40")
     page = visit(address(results))
-    boards = markdown_tables(results.folder / "leaderboard.md")
+    _by_rule_set, *boards = markdown_tables(results.folder / "leaderboard.md")
     heads = markdown_tables(results.folder / "winrates.md")
     for scope, board, head in zip(("All rule sets", "dice", "race-3"), boards, heads, strict=True):
-        page.get_by_label("Rule set").select_option(scope)
+        page.locator("#rules").select_option(scope)
         for bot, row in table_of(page, "#board").items():
             assert row == {title: board[bot][title] for title in row}
         for opponent in set(board) - {"bot3"}:
@@ -127,22 +127,22 @@ def test_every_figure_is_that_of_the_markdown(visit):
 def test_controls_and_numbers_agree_after_leaving_and_coming_back(visit, report):
     page = visit(address(report))
     overall = table_of(page, "#board")
-    page.get_by_label("Rule set").select_option("pentagon")
+    page.locator("#rules").select_option("pentagon")
     page.get_by_label("Find a bot").fill("n")
     chosen = table_of(page, "#board")
     page.goto("about:blank")
     page.go_back()
-    expect(page.get_by_label("Rule set")).to_have_value("pentagon")
+    expect(page.locator("#rules")).to_have_value("pentagon")
     expect(page.get_by_label("Find a bot")).to_have_value("n")
     assert table_of(page, "#board") == chosen
     page.go_back()
-    expect(page.get_by_label("Rule set")).to_have_value("All rule sets")
+    expect(page.locator("#rules")).to_have_value("All rule sets")
     assert table_of(page, "#board") == overall != chosen
 
 
 def test_every_view_survives_a_reload_and_back_closes_the_dialog(visit, report):
     page = visit(address(report))
-    page.get_by_label("Rule set").select_option("pentagon")
+    page.locator("#rules").select_option("pentagon")
     page.get_by_role("button", name="Steals").click()
     open_bot(page, HOSTILE[2])
     page.locator("#game").select_option(index=1)
@@ -225,7 +225,8 @@ def test_a_class_page_in_chinese(visit):
 def test_the_chosen_rule_set_applies_throughout(visit, report):
     page = visit(address(report, "#rules=pentagon"))
     board = table_of(page, "#board")
-    assert page.locator(".heat tbody th").all_inner_texts() == [f"{n}. {bot}" for n, bot in enumerate(board, 1)]
+    labels = [re.sub(r"[a-z]\. ", ". ", label, count=1) for label in page.locator(".heat tbody th").all_inner_texts()]
+    assert labels == [f"{row['Rank']}. {bot}" for bot, row in board.items()]
     expect(page.locator("#starts h2")).to_contain_text("pentagon")
     expect(page.locator("#claim-list")).not_to_contain_text("nines")
     open_bot(page, "nines")
@@ -262,6 +263,7 @@ def test_a_loss_to_each_opponent_replays_or_the_reason_is_given(visit, report):
 
 def test_a_counter_example_is_replayed_by_keyboard(visit, report):
     page = visit(address(report))
+    page.locator("#claim-list summary").press("Enter")
     page.get_by_role("button", name="Watch it lose").first.press("Enter")
     for _ in range(2):
         page.keyboard.press("ArrowRight")

@@ -8,7 +8,7 @@ import arena
 from arena.api.setup import named_bot, settings
 from arena.config.lookup import find_rule_set
 from arena.config.tournament import Limits
-from arena.game.rules import RuleSet
+from arena.game.model import RuleSet
 from arena.score.questions import MOST_QUESTIONS, parts_of, questions_of
 from arena.store.scores import total_score
 

@@ -56,7 +56,8 @@ function spacedLabels(places, count, room, label) {
 const shortened = (text, most) => (text.length <= most ? text : `…${text.slice(2 - most)}`);
 
 function drawStarts() {
-  const ruleSet = DATA.ruleSets.find((each) => each.name === view.rules) ?? DATA.ruleSets[0];
+  const drawable = DATA.ruleSets.filter((each) => !each.isSecret);
+  const ruleSet = drawable.find((each) => each.name === view.rules) ?? drawable[0];
   const { starts } = ruleSet;
   const found = foundBot(view);
   const isOneBot = found !== null && ruleSet.botsByStart !== null;

@@ -92,6 +92,7 @@ function botRecord(bot) {
   const forfeits = forfeitsIn(scope).get(bot);
   const parts = [
     make("p", {}, make("span", { class: "badge scope" }, scope.title)),
+    DATA.descriptions[bot] ? note(DATA.descriptions[bot]) : null,
     make("dl", { class: "figures" }, figures),
     DATA.levels.length ? levelTable(bot) : null,
   ];
@@ -149,6 +150,7 @@ function whichGames(bot, games) {
   if (games.some((game) => game.lost)) return WORDS.someLosses;
   if (lost === 0) return WORDS.noLosses;
   if (lost === board.forfeits[bot]) return WORDS.onlyForfeits;
+  if (DATA.ruleSets.every((each) => each.isSecret || !inScope(scopeOf(view), each.name))) return WORDS.secretGames;
   if (bot >= DATA.games.length) return fill(WORDS.leadersOnly, { count: DATA.games.length });
   return WORDS.noLossKept;
 }

@@ -14,15 +14,23 @@ function pairInWords(bot, opponent, rate) {
   return fill(rate === undefined ? WORDS.notMet : WORDS.wonAgainst, values);
 }
 
+// Bots that share a rank are told apart by letters: 4, 5a, 5b, 7.
+function rankLabels(bots) {
+  const ranks = bots.map((bot) => scopeOf(view).board.rank[bot]);
+  const isShared = (rank) => ranks.indexOf(rank) !== ranks.lastIndexOf(rank);
+  return ranks.map((rank, at) => rank + (isShared(rank) ? "abcdefghijklmnopqrst"[at - ranks.indexOf(rank)] : ""));
+}
+
 function heatTable(bots, rates, found) {
+  const labels = rankLabels(bots);
   const cell = (row, opponent) => {
     const rate = rates[row].get(opponent);
     if (rate === undefined) return make("td");
     return make("td", { style: `background:rgb(${heatColour(rate)})`, title: pairInWords(bots[row], opponent, rate) }, percent(rate));
   };
-  const headings = bots.map((bot, at) => make("th", { scope: "col", title: NAMES[bot], class: bot === found ? "found" : null }, String(at + 1)));
+  const headings = bots.map((bot, at) => make("th", { scope: "col", title: NAMES[bot], class: bot === found ? "found" : null }, labels[at]));
   const rows = bots.map((bot, at) => {
-    const heading = make("th", { scope: "row", class: "name" }, `${at + 1}. ${NAMES[bot]}`);
+    const heading = make("th", { scope: "row", class: "name" }, `${labels[at]}. ${NAMES[bot]}`);
     return make("tr", { class: bot === found ? "found" : null }, heading, bots.map((opponent) => cell(at, opponent)));
   });
   const table = make("table", { class: "heat" }, make("thead", {}, make("tr", {}, make("td"), headings)), make("tbody", {}, rows));
@@ -74,7 +82,7 @@ function heatPicture(bots, rates, found) {
     const label = make("span", { class: foundAt < count / 2 ? "below" : "above" }, NAMES[found]);
     frame.append(make("div", { class: "found-row", style: `top:${share(foundAt)};height:${share(1)}` }, label));
   }
-  const edge = (at) => make("p", { class: "edge" }, `${at + 1}. ${NAMES[bots[at]]}`);
+  const edge = (at) => make("p", { class: "edge" }, `${scopeOf(view).board.rank[bots[at]]}. ${NAMES[bots[at]]}`);
   return make("div", {}, edge(0), frame, edge(count - 1), readout);
 }
 

@@ -56,11 +56,9 @@ function showSection() {
 
 startControls();
 startLeaderboard();
-if (DATA.ruleSets.length) {
-  watch(["rules"], drawForfeits);
-  watch(["rules", "find"], drawHeatMap);
-  watch(["rules", "find"], drawStarts);
-}
+if (byId("forfeits")) watch(["rules"], drawForfeits);
+if (byId("heads")) watch(["rules", "find"], drawHeatMap);
+if (byId("starts")) watch(["rules", "find"], drawStarts);
 if (DATA.claims.length) watch(["rules"], drawClaims);
 if (DATA.trend) watch(["rules", "find"], drawTrend);
 startDialog();

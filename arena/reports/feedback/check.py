@@ -5,6 +5,7 @@ import math
 from collections import defaultdict
 from dataclasses import replace
 from functools import cached_property
+from pathlib import PurePath
 from random import Random
 from statistics import fmean
 from typing import Any
@@ -137,6 +138,8 @@ class CheckResult:
     def _verdict(self) -> str:
         if self.would_forfeit and self._feedback.levels:
             return _("This bot FAILS at a level that it has reached. Mend that next.")
+        if not self._is_for_a_contest:
+            return _("This bot would FORFEIT games.") if self.would_forfeit else _("This bot forfeits no game.")
         if self.would_forfeit:
             return _("This bot would FORFEIT games in the contest.")
         if self._feedback.impurity:
@@ -144,6 +147,12 @@ class CheckResult:
         if self._totals["forfeits"] or any(part.faults for part in self._parts):
             return _("This bot is ready to hand in. It fails at later levels, but keeps all that it earns before them.")
         return _("This bot is ready to hand in.")
+
+    @property
+    def _is_for_a_contest(self) -> bool:
+        config = self._config
+        is_practice = PurePath(config.node.file).stem == "practice"
+        return is_practice or config.aliases or bool(config.roster or self._feedback.levels)
 
     def _rates(self) -> dict[str, float]:
         def share(some: str, whole: str) -> float:
@@ -172,11 +181,10 @@ class CheckResult:
         lines += [
             (_("Forfeits"), amount(self._totals["forfeits"])),
             (_("Longest match"), self._match_time(longest[0], seconds[longest])),
-            (
-                _("Whole contest"),
-                _("about {seconds:,.0f} s in a class of {size}", seconds=each * (_CLASS_SIZE - 1), size=_CLASS_SIZE),
-            ),
         ]
+        if self._is_for_a_contest:
+            whole = _("about {seconds:,.0f} s in a class of {size}", seconds=each * (_CLASS_SIZE - 1), size=_CLASS_SIZE)
+            lines.append((_("Whole contest"), whole))
         if games < self._planned_games:
             title = _("{games:,} of {planned:,} games, cut short for time", games=games, planned=self._planned_games)
         else:

@@ -11,17 +11,18 @@ from jinja2.bccache import Bucket
 
 from arena.errors import ArenaError
 from arena.files import replace_file
-from arena.game.notation import spans_of
 from arena.reports import replays
 from arena.reports.grades.table import absent_students
 from arena.reports.page.figures import Figures
 from arena.reports.page.forfeits import forfeit_data
 from arena.reports.page.games import game_data
 from arena.reports.page.words import script_words
+from arena.reports.tables.by_rule_set import by_rule_set, descriptions
 from arena.reports.tables.changes import basis_of_win_rates, sections
 from arena.reports.tables.columns import any_solved, meaning, title
 from arena.reports.tables.levels import entries_by_level
-from arena.reports.words.levels import level_rules
+from arena.reports.words.levels import is_secret, level_rules, rule_set_in_words
+from arena.reports.words.statements import statements, tally
 from arena.sandbox.workspace import cache_folder
 from arena.score.levels import level_scores
 from arena.standings.changes import changes
@@ -30,6 +31,7 @@ from arena.standings.tables import Standings
 from arena.text.language import _, language, listed, plural
 from arena.version import VERSION
 
+_MOST_RULE_SETS_ACROSS = 12
 _STYLES = ("vendor/uPlot.min.css", *(f"shared/{name}" for name in replays.STYLES), "page.css")
 _SCRIPTS = (
     "vendor/uPlot.iife.min.js",
@@ -50,10 +52,12 @@ def page(standings: Standings, names: Mapping[str, str]) -> str:
     """In the language in force. `names` are the public ones."""
     manifest = standings.manifest
     figures = Figures(standings, names)
+    about = descriptions(standings)
     data = {
         "words": script_words(),
         "exact": manifest.exact,
         "names": [names[bot] for bot in figures.bots],
+        "descriptions": [about.get(bot, "") for bot in figures.bots],
         "columns": [{"key": key, "title": title(key), "kind": COLUMNS[key].kind} for key in figures.columns],
         "scopes": figures.scopes(),
         "ruleSets": figures.by_start(),
@@ -69,6 +73,9 @@ def page(standings: Standings, names: Mapping[str, str]) -> str:
         has_matches=bool(standings.played),
         levels=level_scores((), manifest.rule_sets),
         entries_by_level=entries_by_level(standings.store),
+        by_rule_set=by_rule_set(standings, figures.bots, _MOST_RULE_SETS_ACROSS, names),
+        has_starts=not all(map(is_secret, standings.played.values())),
+        tally=tally(statements(manifest, names)),
         is_solved=any_solved(manifest.rule_sets),
         run=found.run,
         run_before=found.before,
@@ -108,8 +115,8 @@ def _template() -> jinja2.Template:
     )
     environment.undefined = jinja2.StrictUndefined
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
-    environment.globals.update(_=_, plural=plural, listed=listed, spans=spans_of, meaning=meaning)
-    environment.globals.update(level_rules=level_rules)
+    environment.globals.update(_=_, plural=plural, listed=listed, meaning=meaning)
+    environment.globals.update(level_rules=level_rules, rule_set_in_words=rule_set_in_words)
     return environment.get_template("page.html")
 
 

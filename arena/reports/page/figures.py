@@ -15,6 +15,7 @@ from arena.reports.tables.changes import setting_name
 from arena.reports.tables.columns import columns_for
 from arena.reports.tables.rankings import ranking_notes
 from arena.reports.tables.text import percent
+from arena.reports.words.levels import is_secret
 from arena.score.levels import level_scores
 from arena.standings.changes import changed_settings
 from arena.standings.columns import COLUMNS, Kind, fields_of
@@ -71,10 +72,14 @@ class Figures:
         return scopes
 
     def by_start(self) -> list[dict[str, Any]]:
+        """A secret rule set has only its name, since the starts that are lost would give it away."""
         rule_sets = self._standings.played.values()
         cells = 2 * len(self.bots) * sum(min(len(each.starts), _MOST_STARTS) for each in rule_sets)
-        found = []
+        found: list[dict[str, Any]] = []
         for rule_set in rule_sets:
+            if is_secret(rule_set):
+                found.append({"name": rule_set.name, "isSecret": True})
+                continue
             starts = rule_set.starts[:_MOST_STARTS]
             wins = self._standings.store.first_seat_wins(rule_set.name)
             rates = self._standings.rates_by_start[rule_set.name][:, :, :_MOST_STARTS]

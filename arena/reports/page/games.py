@@ -6,14 +6,17 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any
 
+from arena.game.model import RuleSet
 from arena.proofs.claims import example_review
 from arena.reports.replays import Replay, replay_data
 from arena.reports.words.games import outcome
-from arena.reports.words.verdicts import claim_title, score_claim_title, score_found, verdict_name
+from arena.reports.words.levels import is_secret
+from arena.reports.words.statements import AnyClaim, statements, title_of_claim
+from arena.reports.words.verdicts import score_found, verdict_name
 from arena.standings.examples import ALL_RULE_SETS, games_to_replay
 from arena.standings.tables import Standings
 from arena.store.manifest import ClaimVerdict, ScoreVerdict
-from arena.text.language import N_, _, translated
+from arena.text.language import N_, _
 
 _MOST_GAMES = 1_500
 _MOST_LOSSES = 24  # for one bot and rule set
@@ -38,6 +41,8 @@ def game_data(standings: Standings, bots: Sequence[str], names: Mapping[str, str
 
     places = {bot: place for place, bot in enumerate(bots)}
     losses = min(max(_MOST_GAMES // len(bots) - 1, 2), _MOST_LOSSES * len(store.rules))
+    public = [name for name, rule_set in standings.rule_sets.items() if not is_secret(rule_set)]
+    picked = games_to_replay(store, _rankings(standings, bots), _MOST_GAMES // (losses + 1), losses, public)
     games = [
         [
             {"rules": example.game.rules_name, "scopes": scopes}
@@ -45,19 +50,16 @@ def game_data(standings: Standings, bots: Sequence[str], names: Mapping[str, str
             | listed(example.game.rules_name, Replay.of(example.game, example.review, names, example.seat))
             for example, scopes in picks
         ]
-        for picks in games_to_replay(store, _rankings(standings, bots), _MOST_GAMES // (losses + 1), losses).values()
+        for picks in picked.values()
     ]
     claims = []
-    for claim in store.manifest.claims:
-        bot = names[claim.bot]
-        game = None
-        if claim.example:
-            title = _("How {bot} loses at {rules}", bot=bot, rules=claim.rule_set.name)
-            game = {"title": title, **listed(claim.rule_set.name, _counter_example(claim, claim.example, bot))}
-        claims.append(_claim(claim, bot) | {"game": game})
-    claims += [_score_claim(claim, names[claim.bot], standings) for claim in store.manifest.score_claims]
-    if store.manifest.aliases:  # a glob's bots come in the order of their real names, which would give them away
-        claims.sort(key=lambda claim: (claim["note"], claim["title"]))
+    for statement in statements(store.manifest, names):
+        for claim in statement.claims:
+            bot, game = names[claim.bot], None
+            if isinstance(claim, ClaimVerdict) and claim.example and not is_secret(claim.rule_set):
+                title = _("How {bot} loses at {rules}", bot=bot, rules=claim.rule_set.name)
+                game = {"title": title, **listed(claim.rule_set.name, _counter_example(claim, claim.example, bot))}
+            claims.append(_claim(claim, bot, standings) | {"statement": statement.text, "game": game})
     return {"games": games, "claims": claims, "replays": replay_data(replays), "texts": list(rules_in_words)}
 
 
@@ -86,34 +88,28 @@ def _counter_example(claim: ClaimVerdict, example: Mapping[str, Any], bot: str) 
     return Replay(game, players, len(example["line"]), " ".join(sentences))
 
 
-def _claim(claim: ClaimVerdict, bot: str) -> dict[str, Any]:
-    if claim.as_expected:
-        surprise = ""
-    elif claim.expect:
-        surprise = _("Expected: {verdict}.", verdict=verdict_name(claim.expect))
-    else:
-        surprise = _("Expected: no refutation.")
-    return _verdict(claim, bot) | {
-        "ruleSets": [claim.rule_set.name],
-        "title": claim_title(bot, claim.rule_set.name, claim.rule_set.starts, claim.seat),
-        "surprise": surprise,
-    }
-
-
-def _score_claim(claim: ScoreVerdict, bot: str, standings: Standings) -> dict[str, Any]:
-    """A claim of the whole score is about every rule set."""
-    rule_sets = standings.manifest.rule_sets
-    return _verdict(claim, bot) | {
-        "ruleSets": [each.name for each in rule_sets if claim.rules in ("", each.name, each.level and each.level.name)],
-        "title": score_claim_title(bot, claim.rules, claim.score_at_least),
-        "surprise": "" if claim.as_expected else score_found(claim),
-        "game": None,
-    }
-
-
-def _verdict(claim: ClaimVerdict | ScoreVerdict, bot: str) -> dict[str, Any]:
+def _claim(claim: AnyClaim, bot: str, standings: Standings) -> dict[str, Any]:
     return {
-        "note": translated(claim.note) if bot == claim.bot else "",  # a note on an entry may well name its author
+        "ruleSets": [name for name, rule_set in standings.rule_sets.items() if _is_about(claim, rule_set)],
+        "title": title_of_claim(claim, bot),
         "verdict": claim.verdict,
         "verdictTitle": verdict_name(claim.verdict),
+        "surprise": "" if claim.as_expected else _surprise(claim),
     }
+
+
+def _is_about(claim: AnyClaim, rule_set: RuleSet) -> bool:
+    """A claim may know the same rules by another name. Matching a secret rule set that way would give it away."""
+    if isinstance(claim, ScoreVerdict):
+        return claim.rules in ("", rule_set.name, rule_set.level and rule_set.level.name)
+    if is_secret(rule_set) or is_secret(claim.rule_set):
+        return claim.rule_set.name == rule_set.name
+    return claim.rule_set.rules.identity() == rule_set.rules.identity()
+
+
+def _surprise(claim: AnyClaim) -> str:
+    if isinstance(claim, ScoreVerdict):
+        return score_found(claim)
+    return (
+        _("Expected: {verdict}.", verdict=verdict_name(claim.expect)) if claim.expect else _("Expected: no refutation.")
+    )

@@ -35,6 +35,7 @@ _TEMPLATES = {
     "beat": N_("Beat {opponent} at {rules}, from {start}"),
     "someLosses": N_("The page keeps short losses to the strongest opponents that beat this bot, but no forfeits."),
     "noGamesExact": N_("There is no game to replay: this run worked out exact chances, and played none."),
+    "secretGames": N_("The page keeps no games of secret rule sets or starts."),
     "noLosses": N_("There is no loss to replay: this bot won every game."),
     "onlyForfeits": N_("There is no loss to replay: every game that this bot lost was a forfeit."),
     "leadersOnly": N_("To stay small, the page keeps games of the first {count} bots only. See the bot's feedback."),

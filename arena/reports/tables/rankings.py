@@ -1,11 +1,12 @@
 """The leaderboard and the win rates, for a terminal and as Markdown."""
 
 from collections.abc import Iterator, Sequence
+from string import ascii_lowercase
 
 import pandas as pd
 
-from arena.game.notation import spans_of
-from arena.reports.tables.columns import cell, cell_of, columns_for, meaning, title
+from arena.reports.tables.by_rule_set import by_rule_set, descriptions
+from arena.reports.tables.columns import cell_of, columns_for, meaning, title
 from arena.reports.tables.levels import entries_by_level
 from arena.reports.tables.text import (
     Block,
@@ -15,17 +16,19 @@ from arena.reports.tables.text import (
     Verbatim,
     amount,
     as_markdown,
-    as_plain,
     percent,
-    table,
 )
+from arena.reports.words.levels import rule_set_in_words
 from arena.reports.words.scores import cause_in_words
+from arena.reports.words.statements import claim_blocks, statement_blocks
 from arena.standings.tables import Conduct, Standings
-from arena.text.language import N_, _, listed, plural
+from arena.text.language import N_, _, plural
 
 SHOWN_BOTS = 50
-_SHOWN_RULE_SETS = 20
-_SHOWN_LEADERS = 3
+_TERMINAL_RULE_SETS = 8
+_MARKDOWN_RULE_SETS = 20
+_TERMINAL_STATEMENTS = 20
+_TERMINAL_MATRIX_BOTS = 8
 _MATRIX_BOTS = 20
 _NAMED_COLUMNS = 12
 
@@ -39,37 +42,44 @@ _MERITS = {"score": N_("the score"), "win_rate": N_("the win rate"), "elo": N_("
 
 def summary(standings: Standings) -> list[Block]:
     """What the terminal shows after a run."""
-    levels = entries_by_level(standings.store)
-    notes = [
-        "\n".join(ranking_notes(standings)),
-        as_plain([levels]) if levels else _leaders(standings),
-        _forfeits(standings),
-        _claims(standings),
-    ]
-    columns = columns_for(standings.manifest.rule_sets, "terminal")
-    return [
-        _scope(standings),
-        *_leaderboard(standings.leaderboard, columns),
-        Verbatim("\n\n".join(filter(None, notes))),
-    ]
+    board, manifest = standings.leaderboard, standings.manifest
+    columns = columns_for(manifest.rule_sets, "terminal")
+    if "elo" not in standings.ranked_by(board):
+        columns = [column for column in columns if column != "elo"]
+    blocks: list[Block] = [_scope(standings), *_by_rule_set(standings, _TERMINAL_RULE_SETS)]
+    blocks += [*_leaderboard(board, columns), Verbatim("\n".join(ranking_notes(standings)))]
+    if levels := entries_by_level(standings.store):
+        blocks.append(levels)
+    elif standings.played and len(standings.bots) <= _TERMINAL_MATRIX_BOTS:
+        blocks += [_("How often the row's bot beat the column's."), _matrix(standings, None)]
+    if forfeits := _forfeits(standings):
+        blocks.append(Verbatim(forfeits))
+    if manifest.all_claims:
+        blocks += statement_blocks(manifest, _TERMINAL_STATEMENTS)
+    return blocks
 
 
 def leaderboard_markdown(standings: Standings) -> str:
-    board = standings.leaderboard
-    columns = columns_for(standings.manifest.rule_sets)
-    blocks: list[Block] = [
-        Heading(_("Leaderboard: {name}", name=standings.manifest.name), level=1),
-        _scope(standings),
-        *_leaderboard(board, columns, most=len(board)),
-        " ".join(ranking_notes(standings)),
-        Legend({title(column): meaning(column) for column in columns if meaning(column)}),
-    ]
+    board, manifest = standings.leaderboard, standings.manifest
+    columns = columns_for(manifest.rule_sets)
+    blocks: list[Block] = [Heading(_("Leaderboard: {name}", name=manifest.name), level=1), _scope(standings)]
+    if manifest.all_claims:
+        blocks += [Heading(_("Claims")), *statement_blocks(manifest)]
+    if first_table := _by_rule_set(standings, _MARKDOWN_RULE_SETS):
+        blocks += [Heading(_("By rule set")), *first_table]
+    if manifest.all_claims or first_table:
+        blocks.append(Heading(_("Overall")))
+    blocks += [*_leaderboard(board, columns, most=len(board)), " ".join(ranking_notes(standings))]
+    blocks.append(Legend({title(column): meaning(column) for column in columns if meaning(column)}))
+    if not first_table and (about := descriptions(standings)):
+        blocks += [Heading(_("The bots")), Legend(about)]
     if levels := entries_by_level(standings.store):
         blocks += [Heading(_("The levels")), levels]
     for name, rule_set in standings.rule_sets.items():
-        starts = _("Starts: {starts:and}.", starts=spans_of(rule_set.starts))
-        blocks += [Heading(name), f"{rule_set.rules.describe()} {starts}"]
+        blocks += [Heading(name), rule_set_in_words(rule_set)]
         blocks += _leaderboard(standings.leaderboards[name], columns_for([rule_set]))
+    if manifest.all_claims:
+        blocks += [Heading(_("The claims, one by one")), *claim_blocks(manifest)]
     return as_markdown(blocks) + "\n"
 
 
@@ -153,25 +163,8 @@ def _leaderboard(board: pd.DataFrame, columns: Sequence[str], most: int = SHOWN_
         yield _("These are the first {shown} of {count:,} bots.", shown=most, count=len(board))
 
 
-def _leaders(standings: Standings) -> str:
-    if len(standings.rule_sets) == 1:
-        return ""
-    rows = []
-    for name, board in list(standings.leaderboards.items())[:_SHOWN_RULE_SETS]:
-        column = standings.ranked_by(board)[0]
-        leaders = [
-            _("{bot} ({value})", bot=row["bot"], value=cell(column, row[column]))
-            for row in board.head(_SHOWN_LEADERS).to_dict("records")
-        ]
-        last_shown_rank = board["rank"].head(_SHOWN_LEADERS).max()
-        tied = int((board["rank"] <= last_shown_rank).sum()) - len(leaders)
-        if tied:
-            leaders.append(_("{count:,} more tied", count=tied))
-        rows.append((name, listed(leaders)))
-    text = table([_("Rule set"), _("Leaders")], rows, "ll")
-    if len(standings.rule_sets) > _SHOWN_RULE_SETS:
-        text += "\n\n" + _("leaderboard.md has all {count:,} rule sets.", count=len(standings.rule_sets))
-    return text
+def _by_rule_set(standings: Standings, most_rule_sets: int) -> list[Block]:
+    return list(by_rule_set(standings, standings.leaderboard["bot"].tolist(), most_rule_sets) or ())
 
 
 def _forfeits(standings: Standings) -> str:
@@ -198,26 +191,20 @@ def _forfeits_of(bot: str, conduct: Conduct) -> str:
     return _("{bot} ({kinds}): {cause}", bot=bot, kinds=_(", ").join(kinds), cause=first_cause)
 
 
-def _claims(standings: Standings) -> str:
-    claims = standings.manifest.all_claims
-    if not claims:
-        return ""
-    unexpected = sum(not claim.as_expected for claim in claims)
-    if not unexpected:
-        return _("Claims: {count} checked, all as expected.", count=len(claims))
-    return _(
-        "Claims: {count} checked, {unexpected} NOT as expected: see 'arena verify --config'.",
-        count=len(claims),
-        unexpected=unexpected,
-    )
-
-
 def _matrix(standings: Standings, rules: str | None) -> Table:
-    bots = standings.leaderboard["bot"].head(_MATRIX_BOTS).tolist()
-    headers = labels = bots
+    shown = standings.leaderboard.head(_MATRIX_BOTS)
+    headers = labels = bots = shown["bot"].tolist()
     if len(bots) > _NAMED_COLUMNS:
-        headers = [str(number) for number in range(1, len(bots) + 1)]
-        labels = [f"{number}. {bot}" for number, bot in enumerate(bots, 1)]
+        headers = _rank_labels(shown["rank"].tolist())
+        labels = [f"{label}. {bot}" for label, bot in zip(headers, bots, strict=True)]
     rates = standings.head_to_head(rules, bots).tolist()
     rows = [[label, *map(percent, row)] for label, row in zip(labels, rates, strict=True)]
     return Table([title("bot"), *headers], rows, "l" + "r" * len(bots))
+
+
+def _rank_labels(ranks: list[int]) -> list[str]:
+    """Bots that share a rank are told apart by letters: 4, 5a, 5b, 7."""
+    return [
+        f"{rank}{ascii_lowercase[place - ranks.index(rank)] if ranks.count(rank) > 1 else ''}"
+        for place, rank in enumerate(ranks)
+    ]

@@ -1,10 +1,23 @@
 """Sentences on a level: its rules, what a bot has earned there, and what to do about it."""
 
 from arena.game.bands import largest_pile
+from arena.game.model import RuleSet
+from arena.game.notation import spans_of
 from arena.reports.tables.text import points
 from arena.reports.words.scores import advice, miss_in_words
 from arena.score.levels import PASSED, LevelScore
 from arena.text.language import _, paragraph, plural
+
+
+def is_secret(rule_set: RuleSet) -> bool:
+    """Output that may be published holds nothing from which such a rule set could be worked out."""
+    return bool(rule_set.level and rule_set.level.is_secret)
+
+
+def rule_set_in_words(rule_set: RuleSet) -> str:
+    """Its rules and its starts, as far as they may be published."""
+    rules = _("Its rules are secret.") if is_secret(rule_set) else rule_set.rules.describe()
+    return paragraph([rules, _("Starts: {starts:and}.", starts=spans_of(rule_set.starts))])
 
 
 def level_rules(level: LevelScore) -> str:
