@@ -1,5 +1,6 @@
 """A person against a bot, at the terminal."""
 
+import re
 from contextlib import suppress
 
 from arena.api.setup import encoding_beside, named_bot, settings
@@ -16,6 +17,7 @@ from arena.game.review import Review, review
 from arena.game.solving.reach import check_solvable
 from arena.game.sparring import Chooser, advance, with_move
 from arena.players.player_cache import Unloadable
+from arena.reports.pictures.squares import board_as_text, changes, move_name, rows_at
 from arena.reports.words.games import hint, review_in_words
 from arena.text.language import _, listed
 
@@ -34,8 +36,10 @@ def play_at_terminal(rules_name: str, start_text: str, against: str, seat_text: 
     try:
         with opponent(bot, settings(None, confine), rules) as chooser:
             show(rules.describe())
-            show(rules.how_to_type() + "\n")
-            game = _play(review(rules, start, []), chooser, seat, names)
+            game = review(rules, start, [])
+            on_squares = _("Type the squares that your move changes, or 'hint' or 'quit'.")
+            show((on_squares if rows_at(game, game.end) else rules.how_to_type()) + "\n")
+            game = _play(game, chooser, seat, names)
     except Unloadable as unloadable:
         raise ArenaError(_("{bot} {problem}", bot=bot.name, problem=str(unloadable.fault.problem))) from None
     show("\n" + review_in_words(game, list(names.values()), reader=seat))
@@ -50,7 +54,9 @@ def _play(game: Review, chooser: Chooser, seat: Seat, names: dict[Seat, str]) ->
             if turn.rolled:
                 show(_("The roll for {player} is {move}.", player=names[turn.seat], move=turn.move))
             else:
-                show(_("{bot} plays {move}.", bot=names[turn.seat], move=written(turn.move)))
+                show(_("{bot} plays {move}.", bot=names[turn.seat], move=move_name(game, turn.before, turn.move)))
+        if board := _board(game):
+            show(board)
         if forfeit:
             show(_("You win, because {bot} forfeits: {problem}", bot=names[other_seat(seat)], problem=forfeit))
         if forfeit or game.winner:
@@ -61,21 +67,28 @@ def _play(game: Review, chooser: Chooser, seat: Seat, names: dict[Seat, str]) ->
         game = with_move(game, move)
 
 
+def _board(game: Review) -> str:
+    """The last position, as far as the prompt does not tell it."""
+    rules, picture = game.rules, game.rules.picture(game.start, game.end)
+    if picture.rows:
+        last = changes(game, game.turns[-1].before, game.turns[-1].move) if game.turns else []
+        return f"\n{board_as_text(picture.rows, last)}\n"
+    if rules.takes_amounts:
+        return rules.memory_in_words(game.end)[0] if picture.faces and picture.faces.supply else ""
+    notes = enumerate(picture.notes, 1)
+    return "\n".join(_("Pile {number}. {memory}", number=number, memory=note) for number, note in notes if note)
+
+
 def _ask_person(game: Review) -> Move | None:
     rules, position = game.rules, game.end
     legal = rules.legal(position)
-    picture = rules.picture(game.start, position)
-    if picture.faces and picture.faces.supply:
-        show(*rules.memory_in_words(position))
-    for number, note in enumerate(() if rules.takes_amounts else picture.notes, 1):
-        if note:
-            show(_("Pile {number}. {memory}", number=number, memory=note))
-    choices = spans_of(legal)
+    has_squares = bool(rows_at(game, position))
+    choices = [move_name(game, position, move) for move in legal] if has_squares else spans_of(legal)
     if len(listed(choices)) <= _LONGEST_CHOICES:
         question = _("Your move ({moves:or}):", moves=choices)
     else:
-        question = _("Your move, such as {move}:", move=written(legal[-1]))
-    prompt = f"{rules.position_in_words(game.start, position)} {question} "
+        question = _("Your move, such as {move}:", move=move_name(game, position, legal[-1]))
+    prompt = f"{question} " if has_squares else f"{rules.position_in_words(game.start, position)} {question} "
     while True:
         try:
             typed = tidy(input(prompt))
@@ -87,8 +100,26 @@ def _ask_person(game: Review) -> Move | None:
         if typed in _HINT:
             show(hint(game).sentence)
             continue
-        with suppress(ArenaError):
-            move: Move = rules.move_meant(legal, parse_move(rules, typed))
-            if move in legal:
-                return move
-        show(_("That is not a legal move. Type {moves:or}, or 'hint', or 'quit'.", moves=choices))
+        meant = _moves_meant(game, typed)
+        if len(meant) == 1:
+            return meant[0]
+        if meant:
+            # Two moves may change the very same squares, and then only their piles tell them apart.
+            names = [move_name(game, position, move) for move in meant]
+            distinct = names if len(set(names)) == len(names) else list(map(written, meant))
+            show(_("Several moves fit that. Type {moves:or}.", moves=distinct))
+        else:
+            show(_("That is not a legal move. Type {moves:or}, or 'hint', or 'quit'.", moves=choices))
+
+
+def _moves_meant(game: Review, typed: str) -> list[Move]:
+    """The legal moves that the text may stand for. Some of a move's squares are enough, if no other move has them."""
+    rules, legal = game.rules, game.rules.legal(game.end)
+    if squares := set(re.findall(r"[a-z]+\d+", typed)):
+        changed = {move: {change.square for change in changes(game, game.end, move)} for move in legal}
+        exactly = [move for move in legal if changed[move] == squares]
+        return exactly or [move for move in legal if changed[move] > squares]
+    with suppress(ArenaError):
+        if (move := rules.move_meant(legal, parse_move(rules, typed))) in legal:
+            return [move]
+    return []

@@ -5,15 +5,16 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from arena.game.endings import Ending
 from arena.game.model import SEATS, Game, Move, Position, Seat
-from arena.game.notation import named_moves, to_data
+from arena.game.notation import to_data
 from arena.game.picture import Picture
 from arena.game.review import Review, Turn
-from arena.reports.words.games import SHOWN_WINNING, lost_from_the_start, outcome, window
+from arena.reports.pictures.squares import changes, move_name, rows_at
+from arena.reports.words.games import lost_from_the_start, missed_moves, outcome, window
 from arena.store import records
 from arena.text.language import N_, _, paragraph, translated
 
 STYLES = ("look.css", "board.css")  # in assets/shared, in the order in which a page needs them
-SCRIPTS = ("elements.js", "board.js", "piles.js", "replay.js")
+SCRIPTS = ("elements.js", "board.js", "piles.js", "grid.js", "replay.js")
 
 Item = TypeVar("Item", bound=Hashable)
 
@@ -92,6 +93,7 @@ class _Shared:
         positions = [turns[0].before, *(turn.after for turn in turns)] if turns else [game.end]
         piles = list(map(rules.piles, positions))
         least = min(min(each, default=0) for each in piles)  # taken off the piles, which may have 15 digits
+        has_squares = bool(rows_at(game, game.end))
         marked = [(step, turn) for step, turn in enumerate(turns, 1) if turn.blunder and replay.marks_blunders]
         return {
             "rules": self.rules.number(rules),
@@ -101,12 +103,16 @@ class _Shared:
             "winner": SEATS.index(game.winner) if game.winner else None,
             "skipped": turns[0].number - 1 if turns else 0,
             "length": len(game.turns),
-            "moves": [to_data(turn.move) for turn in turns],
+            "moves": [move_name(game, turn.before, turn.move) if has_squares else to_data(turn.move) for turn in turns],
             "least": least,
             "piles": [[pile - least for pile in each] for each in piles],
             "pictures": self._pictures(game, positions),
             "offered": replay.offered,
-            "blunders": {step: self.texts.number(_blunder_in_words(turn)) for step, turn in marked},
+            "offeredSquares": [
+                {"name": move_name(game, game.end, move), "changes": changes(game, game.end, move)}
+                for move in (replay.offered if has_squares else ())
+            ],
+            "blunders": {step: self.texts.number(_blunder_in_words(game, turn)) for step, turn in marked},
             "end": self.texts.number(replay.last_words),
         }
 
@@ -119,8 +125,8 @@ class _Shared:
         return [self._drawn[rules, position] for position in positions]
 
 
-def _blunder_in_words(turn: Turn) -> str:
-    return _("That is a blunder: {moves:or} would have won.", moves=named_moves(turn.winning)[:SHOWN_WINNING])
+def _blunder_in_words(game: Review, turn: Turn) -> str:
+    return _("That is a blunder: {moves:or} would have won.", moves=missed_moves(game, turn))
 
 
 def _words() -> dict[str, str]:
@@ -135,6 +141,8 @@ def _words() -> dict[str, str]:
         "adds": N_("Move {number}: {player} added {move}."),
         "rolls": N_("Move {number}: {player} rolled {move}."),
         "leaves": N_("Move {number}: {player} left {move}."),
+        "plays": N_("Move {number}: {player} played {move}."),
+        "pressSquares": N_("Press the squares that your move changes, or choose from the list."),
         "leave": N_("What do you leave?"),
         "goesOn": N_("The game goes on to move {number}."),
         "take": N_("Take {move}"),

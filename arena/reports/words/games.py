@@ -7,15 +7,16 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from arena.game.model import SEATS, Move, Seat, Start, other_seat, seat_after
-from arena.game.notation import as_piles, spans_of, written
+from arena.game.notation import as_piles, named_moves, written
 from arena.game.review import Review, Turn
 from arena.game.solving import solved
-from arena.reports.tables.text import Block, Table, as_plain
+from arena.reports.pictures.squares import board_as_text, move_name, rows_at
+from arena.reports.tables.text import Block, Table, Verbatim, as_plain
 from arena.text.language import N_, _, paragraph, plural
 from arena.text.wording import spans
 
 SHOWN_MOVES = 60
-SHOWN_WINNING = 4  # of the moves that a blunder missed
+_SHOWN_WINNING = 4  # of the moves that a blunder missed
 
 _VERBS = {"takes": N_("Takes"), "adds": N_("Adds"), "leaves": N_("Leaves")}
 
@@ -37,7 +38,7 @@ def hint(game: Review) -> Hint:
         return Hint(_("There is no hint, since this game is not solved."), ())
     winning = solved(game.rules).winning_moves(game.end)
     if winning:
-        return Hint(_("You can force a win by {moves}.", moves=game.rules.moves_in_words(winning)), winning)
+        return Hint(_("You can force a win by {moves}.", moves=_playing(game, winning)), winning)
     return Hint(_("No move wins against best play. Play on, and hope for a blunder!"), ())
 
 
@@ -55,8 +56,15 @@ def last_moves(lasts: Sequence[int | None]) -> str:
     return "/".join(str(last or "-") for last in lasts)
 
 
+def missed_moves(game: Review, turn: Turn) -> list[str]:
+    """The first few of the moves that would have won."""
+    if rows_at(game, turn.before):
+        return [move_name(game, turn.before, move) for move in turn.winning[:_SHOWN_WINNING]]
+    return named_moves(turn.winning)[:_SHOWN_WINNING]
+
+
 def better_moves(turn: Turn) -> str:
-    return _("Playing {moves:or} would have won.", moves=spans_of(turn.winning)[:SHOWN_WINNING])
+    return _("Playing {moves:or} would have won.", moves=named_moves(turn.winning)[:_SHOWN_WINNING])
 
 
 def window(turns: Sequence[Turn], focus: int) -> Sequence[Turn]:
@@ -76,11 +84,13 @@ def moves_blocks(game: Review, names: Sequence[str], focus: int | None) -> list[
         return [_("No move is made.")]
     filled = [column for column in _columns(game, names, shown) if any(column.cells)]
     titles, aligns, cells = zip(*filled, strict=True)
-    table = Table(titles, zip(*cells, strict=True), "".join(aligns))
+    blocks: list[Block] = [Table(titles, zip(*cells, strict=True), "".join(aligns))]
+    if rows := rows_at(game, shown[0].before):
+        blocks.insert(0, Verbatim(board_as_text(rows)))
     if len(shown) == len(game.turns):
-        return [table]
+        return blocks
     low, high = shown[0].number, shown[-1].number
-    return [table, _("These are moves {low:,} to {high:,} of {count:,}.", low=low, high=high, count=len(game.turns))]
+    return [*blocks, _("These are moves {low:,} to {high:,} of {count:,}.", low=low, high=high, count=len(game.turns))]
 
 
 def outcome(game: Review, names: Sequence[str], reader: Seat | None = None) -> str:
@@ -111,7 +121,7 @@ def lost_from_the_start(game: Review) -> str:
     else:
         verdict = _("The {seat} player was lost from the start.", seat=seat)
     traps = [turn.after for turn in game.turns if turn.seat == game.winner]
-    if not traps:
+    if not traps or rows_at(game, game.end):
         return verdict
     if rules.counts_up:
         reason = _(
@@ -149,7 +159,10 @@ def _columns(game: Review, names: Sequence[str], shown: Sequence[Turn]) -> Itera
     yield _Column(_("Move"), "r", [turn.number for turn in shown])
     yield _Column(_("Player"), "l", [names[SEATS.index(turn.seat)] for turn in shown])
     yield _Column(_("Barred"), "l", [", ".join(spans(rules.barred(turn.before))) for turn in shown])
-    yield _Column(_(_VERBS[rules.verb]), "r" if rules.takes_amounts else "l", [written(turn.move) for turn in shown])
+    title = _("Squares") if rows_at(game, game.end) else _(_VERBS[rules.verb])
+    yield _Column(
+        title, "r" if rules.takes_amounts else "l", [move_name(game, turn.before, turn.move) for turn in shown]
+    )
     if rules.verb == "adds":  # the last move may pass the goal
         totals = [rules.total(game.start, turn.before) + sum(as_piles(turn.move)) for turn in shown]
         yield _Column(_("Total"), "r", list(map(figure, totals)))
@@ -157,22 +170,31 @@ def _columns(game: Review, names: Sequence[str], shown: Sequence[Turn]) -> Itera
         yield _Column(_("Left"), "r", [figure(rules.left(turn.after)) for turn in shown])
     else:
         yield _Column(_("Each pile's last move"), "l", [last_moves(rules.lasts(turn.after)) for turn in shown])
-    yield _Column(_("Note"), "l", [_note(turn) for turn in shown])
+    yield _Column(_("Note"), "l", [_note(game, turn) for turn in shown])
 
 
-def _note(turn: Turn) -> str:
+def _note(game: Review, turn: Turn) -> str:
     if turn.blunder:
-        return _("blunder: {moves:or} would have won", moves=spans_of(turn.winning)[:SHOWN_WINNING])
+        return _("blunder: {moves:or} would have won", moves=missed_moves(game, turn))
     return _("rolled") if turn.rolled else ""
+
+
+def _playing(game: Review, moves: Sequence[Move]) -> str:
+    """A phrase for moves from the game's last position, such as "taking 4" or "playing b2-b3"."""
+    if rows_at(game, game.end):
+        return _("playing {moves:or 4}", moves=[move_name(game, game.end, move) for move in moves])
+    return game.rules.moves_in_words(moves)
 
 
 def _prospects(game: Review, mover: str, other: str) -> str:
     if game.awaits_roll:
         return _("The game is not over: the first move is still to be rolled.")
     rules = game.rules
-    sentences = [_("The game is not over."), rules.position_in_words(game.start, game.end)]
+    sentences = [_("The game is not over.")]
+    if not rows_at(game, game.end):
+        sentences.append(rules.position_in_words(game.start, game.end))
     if rules.solve and (winning := solved(rules).winning_moves(game.end)):
-        sentences.append(_("Now {name} can force a win by {moves}.", name=mover, moves=rules.moves_in_words(winning)))
+        sentences.append(_("Now {name} can force a win by {moves}.", name=mover, moves=_playing(game, winning)))
     elif rules.solve:
         sentences.append(_("Now {name} can force a win.", name=other))
     return paragraph(sentences)

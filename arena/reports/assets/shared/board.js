@@ -21,6 +21,7 @@ function gameOf(data, index) {
     rules: data.rules[game.rules],
     players: game.players.map((at) => data.texts[at]),
     end: data.texts[game.end],
+    hasSquares: data.pictures[game.pictures[0]].rows.length > 0,
     pileAt: (step) => piles[step][0],
     pictureAt: (step) => data.pictures[game.pictures[step]],
     blunderAt: (step) => data.texts[game.blunders[step]] ?? null,
@@ -32,6 +33,7 @@ function gameOf(data, index) {
 function drawBoard(game, step, { field = null, starred = [] } = {}) {
   const pile = game.pileAt(step);
   const players = (count) => make("div", { class: "players" }, drawPlayer(game, step, 0), make("div", { class: "count" }, count), drawPlayer(game, step, 1));
+  if (game.hasSquares) return make("div", { class: "board" }, players(null), drawGrid(game, step, field, starred));
   if (game.rules.verb === "leaves") return make("div", { class: "board" }, players(null), drawPiles(game, step, field, starred));
   return make(
     "div",

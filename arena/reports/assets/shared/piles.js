@@ -27,26 +27,34 @@ function drawPiles(game, step, field, starred) {
   draw(Math.max(step - 1, 0), piles);
   if (!field || !game.offered.length) return make("div", { class: "several" }, picture);
 
-  const stars = new Set(starred.map(writtenPiles));
-  const options = game.offered.map(writtenPiles).map((move) => make("option", { value: move }, (stars.has(move) ? "★ " : "") + move));
-  const shown = () => game.offered[list.selectedIndex - 1];
-  const list = make("select", { name: field, required: "", "aria-label": game.words.leave, onchange: () => show(shown()) }, make("option", { value: "" }, game.words.leave), options);
-
-  function show(move) {
-    list.value = move ? writtenPiles(move) : "";
-    if (move) draw(step, move);
-    else draw(Math.max(step - 1, 0), piles);
-  }
-
+  const showChoice = (at) => (at < 0 ? draw(Math.max(step - 1, 0), piles) : draw(step, game.offered[at]));
+  const chooser = moveChooser(game, field, starred, (at) => writtenPiles(game.offered[at]), showChoice);
   picture.classList.add("offering");
   picture.addEventListener("click", ({ target }) => {
     const place = target.closest("[data-counter]")?.dataset;
-    show(place && look.pressed(game, step, shown(), Number(place.row), Number(place.counter)));
+    const move = place && look.pressed(game, step, game.offered[chooser.chosen()], Number(place.row), Number(place.counter));
+    chooser.choose(game.offered.indexOf(move));
   });
-  if (starred.length) show(starred[0]);
-  const controls = make("div", { class: "row" }, list, make("button", { class: "primary" }, game.words.move));
   const howToMove = look === LOOKS[game.pictureAt(0).look] ? make("small", {}, game.rules.howToMove) : null;
-  return make("div", { class: "several" }, picture, howToMove, controls);
+  return make("div", { class: "several" }, picture, howToMove, chooser.controls);
+}
+
+// The list of offered moves, and the button that submits one. A move is its place in `game.offered`, or -1 for none.
+function moveChooser(game, field, starred, nameOf, onChoice) {
+  const values = game.offered.map(writtenPiles);
+  const stars = starred.map(writtenPiles);
+  const options = values.map((value, at) => make("option", { value }, (stars.includes(value) ? "★ " : "") + nameOf(at)));
+  const prompt = game.offeredSquares.length ? game.words.yourMove : game.words.leave;
+  const chosen = () => list.selectedIndex - 1;
+  const list = make("select", { name: field, required: "", "aria-label": prompt, onchange: () => onChoice(chosen()) }, make("option", { value: "" }, prompt), options);
+
+  function choose(at) {
+    list.selectedIndex = at + 1;
+    onChoice(at);
+  }
+
+  if (stars.length) choose(values.indexOf(stars[0]));
+  return { chosen, choose, controls: make("div", { class: "row" }, list, make("button", { class: "primary" }, game.words.move)) };
 }
 
 // Rows of counters

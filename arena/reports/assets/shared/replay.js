@@ -21,7 +21,7 @@ function tellStep(game, step) {
   } else if (step === 0) {
     sentences.push(fill(words.skipped, { number }));
   } else {
-    let template = words[game.rules.verb];
+    let template = game.hasSquares ? words.plays : words[game.rules.verb];
     if (number === 1 && game.rules.roll) template = words.rolls;
     sentences.push(fill(template, { number, player: players[game.moverAt(step - 1)], move: game.moves[step - 1] }));
   }

@@ -1,0 +1,71 @@
+"""A game's own picture as squares: their names, the squares that a move changes, and the board as text.
+
+Columns have letters and rows have numbers, so the top left square is a1. A space in a picture is no square.
+"""
+
+from collections.abc import Collection, Sequence
+from itertools import zip_longest
+from string import ascii_lowercase
+from typing import NamedTuple
+
+from wcwidth import wcswidth
+
+from arena.game.model import Move, Position
+from arena.game.notation import written
+from arena.game.review import Review
+from arena.text.wording import printable
+
+
+class Change(NamedTuple):
+    row: int
+    column: int
+    character: str  # what the square shows after the move
+
+    @property
+    def square(self) -> str:
+        return f"{column_name(self.column)}{self.row + 1}"
+
+
+def column_name(column: int) -> str:
+    """The names run from a to z, and go on with aa."""
+    rounds, letter = divmod(column, len(ascii_lowercase))
+    return (column_name(rounds - 1) if rounds else "") + ascii_lowercase[letter]
+
+
+def rows_at(game: Review, position: Position) -> tuple[str, ...]:
+    """Empty unless the game has its own picture."""
+    return () if game.rules.takes_amounts else game.rules.picture(game.start, position).rows
+
+
+def changes(game: Review, position: Position, move: Move) -> list[Change]:
+    """Empty without a picture. A store has pictures only of its own positions."""
+    before = rows_at(game, position)
+    after = rows_at(game, game.rules.after(position, move)) if before else ()
+    return [
+        Change(row, column, new)
+        for row, (old_row, new_row) in enumerate(zip_longest(before, after, fillvalue="") if after else ())
+        for column, (old, new) in enumerate(zip_longest(old_row, new_row, fillvalue=" "))
+        if old != new
+    ]
+
+
+def move_name(game: Review, position: Position, move: Move) -> str:
+    """The squares that the move changes, such as `b2-b3`. Without any, the move as it is typed."""
+    return "-".join(change.square for change in changes(game, position, move)) or written(move)
+
+
+def board_as_text(rows: Sequence[str], marked: Collection[Change] = ()) -> str:
+    """The `marked` squares stand in brackets."""
+    places = {(change.row, change.column) for change in marked}
+    columns = range(max(map(len, rows)))
+    width = max([len(column_name(columns[-1])) if columns else 1, *map(wcswidth, "".join(rows))])
+
+    def cell(text: str, is_marked: bool = False) -> str:
+        padded = text + " " * (width - wcswidth(text))
+        return f"[{padded}]" if is_marked else f" {padded} "
+
+    lines = ["   " + "".join(cell(column_name(column)) for column in columns)]
+    for row, characters in enumerate(rows):
+        cells = (cell(printable(each), (row, column) in places) for column, each in enumerate(characters))
+        lines.append(f"{row + 1:2} {''.join(cells)}")
+    return "\n".join(line.rstrip() for line in lines)
