@@ -1,4 +1,4 @@
-"""entries."""
+"""The command `entries`."""
 
 import click
 

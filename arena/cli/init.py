@@ -1,4 +1,4 @@
-"""init and pack."""
+"""The commands `init` and `pack`."""
 
 from pathlib import Path
 

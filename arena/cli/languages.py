@@ -29,7 +29,7 @@ def command_language() -> str:
 
 
 def _system_languages() -> list[str]:
-    """The most wanted first."""
+    """The system's languages, the most wanted first."""
     for variable in _LOCALE_VARIABLES:
         if value := os.environ.get(variable):
             return value.split(":")
@@ -41,7 +41,7 @@ def _system_languages() -> list[str]:
 
 
 def translate_commands(group: click.Group) -> None:
-    """Into the language in force, for the rest of this process."""
+    """Put the help into the language in force, for the rest of this process."""
     if language() == "en":
         return
     reword_help(group, translated)

@@ -1,4 +1,4 @@
-"""list."""
+"""The command `list`."""
 
 import click
 

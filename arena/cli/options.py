@@ -26,7 +26,7 @@ def show_json(value: object) -> None:
 
 
 def start_fork_server() -> None:
-    """Before the slow imports, so that another core does it meanwhile."""
+    """Call this before the slow imports, so that another core starts the server meanwhile."""
     from arena.sandbox.spawn import fork_server
 
     fork_server()

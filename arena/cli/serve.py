@@ -1,4 +1,4 @@
-"""serve."""
+"""The command `serve`."""
 
 from contextlib import ExitStack
 from pathlib import Path

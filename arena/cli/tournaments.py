@@ -1,4 +1,4 @@
-"""run, export and report."""
+"""The commands `run`, `export` and `report`."""
 
 import sys
 from collections.abc import Iterable

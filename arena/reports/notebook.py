@@ -35,7 +35,7 @@ _MOST_DRAWN_STARTS = 2_000
 
 
 def as_html(blocks: Iterable[Block], *pictures: str) -> str:
-    """The pictures are markup already."""
+    """The blocks are escaped, but the pictures must be markup already."""
     from markdown_it import MarkdownIt
 
     text = MarkdownIt("js-default").disable("linkify").render(as_markdown(blocks))
@@ -103,7 +103,7 @@ def verdict_html(found: AnyVerdict) -> str:
 
 
 def verdicts_html(verdicts: Sequence[AnyVerdict]) -> str:
-    """A table, and then the first few surprises."""
+    """A table of the verdicts, and then the first few that were not expected."""
     rows = [
         (title_of(found), verdict_name(found.verdict), found.checked if isinstance(found, Verification) else "")
         for found in verdicts
@@ -114,7 +114,7 @@ def verdicts_html(verdicts: Sequence[AnyVerdict]) -> str:
 
 
 def _grid_svg(answers: Sequence[Solved]) -> str:
-    """Empty where `arena solve --out` would refuse, or where the picture would swell the notebook."""
+    """The grid is left out where `arena solve --out` would refuse, or where it would swell the notebook."""
     if sum(len(answer.winning_moves) for answer in answers) <= _MOST_DRAWN_STARTS:
         with suppress(ArenaError):
             return poster_bytes([answer.rule_set for answer in answers], None, ".svg").decode()

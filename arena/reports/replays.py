@@ -130,7 +130,7 @@ def _blunder_in_words(game: Review, turn: Turn) -> str:
 
 
 def _words() -> dict[str, str]:
-    """The scripts fill in the names in braces."""
+    """The words of the board. Its scripts fill in the names in braces."""
     templates = {
         "pile": N_("Pile: {pile}"),
         "total": N_("Total: {total} of {goal}"),

@@ -60,14 +60,14 @@ class CheckResult:
 
     @property
     def loads(self) -> bool:
-        """At the levels that it has reached."""
+        """Does the bot load at the levels that it has reached?"""
         codes = [cause.problem.code for _rules, cause in self._conduct.forfeits.values()]
         codes += [fault.problem.code for part in self._feedback.reached_parts for fault in part.faults]
         return "not_loaded" not in codes
 
     @property
     def would_forfeit(self) -> bool:
-        """In the games that were played, at a question, or in a match that there was no time for.
+        """Would the bot forfeit in a game, at a question, or in a match that there was no time for?
 
         Levels that it has not reached do not count.
         """
@@ -80,7 +80,7 @@ class CheckResult:
         return as_plain(feedback_blocks(feedback, filter(None, on_its_games)))
 
     def to_data(self) -> dict[str, Any]:
-        """For JSON."""
+        """The answer of `arena check --json`."""
         return {
             "bot": self._bot,
             "score": self.score,
@@ -126,7 +126,7 @@ class CheckResult:
         return json.dumps(results, indent=2) + "\n"
 
     def _level_tests(self) -> list[dict[str, object]]:
-        """Their points are scaled, so that they add up to 100 as the score does."""
+        """The levels' points are scaled, so that they add up to 100 as the score does."""
         scored = [each for each in self._feedback.levels if each.score is not None]
         scale = 100 / (sum(each.level.points for each in scored) or 1)
         return [
@@ -199,7 +199,7 @@ class CheckResult:
 
     @cached_property
     def _pace_warning(self) -> str:
-        """For a bot that keeps to `move_seconds`, but not to what `match_seconds` leaves for each move."""
+        """A warning for a bot that keeps to `move_seconds`, but not to what `match_seconds` leaves for a move."""
         reached = {name: rule_set for name, rule_set in self._matched.items() if name not in self._beyond}
         paces = [
             (allowed / self._moves_in_a_match(rule_set), allowed)
@@ -221,7 +221,7 @@ class CheckResult:
         )
 
     def _moves_in_a_match(self, rule_set: RuleSet) -> float:
-        """One bot's, roughly: it makes half of the moves, in each of two seats."""
+        """Estimate one bot's moves in a match: it makes half of the moves, in each of two seats."""
         rng = Random(0)
         sample = rng.choices(rule_set.starts, k=_SAMPLED_STARTS)
         most_moves = self._limits(rule_set).moves
@@ -232,7 +232,7 @@ class CheckResult:
         return rule_set.limits or self._config.limits
 
     def _gather_conduct(self) -> Conduct:
-        """At the levels that it has reached."""
+        """The bot's forfeits and output at the levels that it has reached."""
         conduct = Conduct()
         for (block, _result), side in zip(self._played, self._sides, strict=True):
             if block.slice.rules_name in self._beyond:
@@ -246,7 +246,7 @@ class CheckResult:
         return conduct
 
     def _lost_games(self) -> list[Example]:
-        """The first of each level, or without levels, the first of all."""
+        """The first game that the bot threw away at each level, or the first of all if there are no levels."""
         found: dict[Level | None, Example] = {}
         for block, result in self._played:
             rule_set = self._matched[block.slice.rules_name]
@@ -259,7 +259,7 @@ class CheckResult:
 
 
 def _test(name: str, score: float, most: float, has_passed: bool) -> dict[str, object]:
-    """For Gradescope."""
+    """One of the tests in Gradescope's results."""
     status = "passed" if has_passed else "failed"
     return {
         "name": name,
@@ -271,7 +271,7 @@ def _test(name: str, score: float, most: float, has_passed: bool) -> dict[str, o
 
 
 def _usual_length(rules: Game, start: Start, rng: Random) -> int:
-    """That of one random game, or the bound if it goes on and on."""
+    """The length of one random game, or the game's bound if that one goes on and on."""
     position = rules.start(start)
     for length in range(_SAMPLED_MOVES):
         legal = rules.legal(position)

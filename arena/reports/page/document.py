@@ -49,7 +49,7 @@ _SCRIPTS = (
 
 
 def page(standings: Standings, names: Mapping[str, str]) -> str:
-    """In the language in force. `names` are the public ones."""
+    """The page in the language in force. `names` gives each bot's public name."""
     manifest = standings.manifest
     figures = Figures(standings, names)
     about = descriptions(standings)

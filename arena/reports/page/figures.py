@@ -110,7 +110,7 @@ class Figures:
         ]
 
     def trend(self) -> dict[str, Any] | None:
-        """Of the score if that decides the rank, and else of the win rate. None at the first run."""
+        """The trend of the score if that decides the rank, and else of the win rate. None at the first run."""
         store = self._standings.store
         runs = store.last_runs(min(max(2, _MOST_TREND_POINTS // len(self.bots)), _MOST_TREND_RUNS))[::-1]
         if len(runs) < 2:
@@ -191,6 +191,6 @@ def _tenths(rates: Floats) -> NDArray[np.int64]:
 
 
 def _packed(numbers: NDArray[np.integer]) -> dict[str, Any]:
-    """For `unpack` in common.js."""
+    """Whole numbers in the form that `unpack` in common.js reads."""
     width = 2 if numbers.max(initial=0) < 2**16 else 4
     return {"width": width, "base64": base64.b64encode(numbers.astype(f"<u{width}").tobytes()).decode()}

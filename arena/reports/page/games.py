@@ -64,7 +64,7 @@ def game_data(standings: Standings, bots: Sequence[str], names: Mapping[str, str
 
 
 def _rankings(standings: Standings, bots: Sequence[str]) -> dict[str, Sequence[str]]:
-    """By scope, as the page orders them."""
+    """The order of the bots in each scope of the page."""
     rankings = {ALL_RULE_SETS: bots}
     for name, board in standings.leaderboards.items():
         ranks = dict(zip(board["bot"], board["rank"], strict=True))
@@ -73,7 +73,7 @@ def _rankings(standings: Standings, bots: Sequence[str]) -> dict[str, Sequence[s
 
 
 def _game_id(rules_name: str, replay: Replay) -> str:
-    """For links. It is made from the game itself, so on a later night's page it names the same game or none."""
+    """A game's id in links is made from its moves, so on a later night's page it names the same game or none."""
     game = replay.game
     moves = [turn.move for turn in game.turns]
     return hashlib.sha256(json.dumps([rules_name, replay.players, game.start, moves]).encode()).hexdigest()[:8]

@@ -62,7 +62,7 @@ def table(headers: Sequence[str], rows: Iterable[Sequence[object]], align: str) 
 
 @lru_cache(maxsize=4096)  # the same cells come back in every bot's feedback
 def escaped(text: str) -> str:
-    """For Markdown."""
+    """Escape the characters that Markdown would read as markup."""
     return _MARKUP.sub(lambda found: "\\" + found[0], one_line(text)).translate(_ENTITIES)
 
 
@@ -126,7 +126,7 @@ def _plain_table(block: Table) -> str:
 
 
 def _markdown_table(block: Table) -> str:
-    """As tabulate's `pipe` format, which would take most of the time of a large field's feedback."""
+    """This gives tabulate's `pipe` format, but tabulate would take most of the time of a large field's feedback."""
     rows = [[escaped(str(cell)) for cell in row] for row in (block.headers, *block.rows)]
     columns = []
     for (header, *cells), side in zip(zip(*rows, strict=True), block.align, strict=True):

@@ -21,7 +21,7 @@ def rule_set_in_words(rule_set: RuleSet) -> str:
 
 
 def level_rules(level: LevelScore) -> str:
-    """Of secret rule sets, only their number and their kind."""
+    """A level's rules in words. Of secret rule sets it tells only their number and their kind."""
     first, count = level.rule_sets[0], len(level.rule_sets)
     if level.level.is_secret:
         sentences = [
