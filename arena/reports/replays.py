@@ -1,7 +1,7 @@
 """Games as data for the board's scripts, which know no rule of the game and hold no words."""
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from arena.game.endings import Ending
 from arena.game.model import SEATS, Game, Move, Position, Seat
@@ -15,8 +15,6 @@ from arena.text.language import N_, _, paragraph, translated
 
 STYLES = ("look.css", "board.css")  # in assets/shared, in the order in which a page needs them
 SCRIPTS = ("elements.js", "board.js", "piles.js", "grid.js", "replay.js")
-
-Item = TypeVar("Item", bound=Hashable)
 
 
 class Replay(NamedTuple):
@@ -50,16 +48,6 @@ class Replay(NamedTuple):
         return paragraph(filter(None, [ending, reason]))
 
 
-class _Numbered(Generic[Item]):
-    """Things that many games share. Each is sent once, and the games give its number."""
-
-    def __init__(self) -> None:
-        self.items: dict[Item, int] = {}
-
-    def number(self, item: Item) -> int:
-        return self.items.setdefault(item, len(self.items))
-
-
 def replay_data(replays: Iterable[Replay]) -> dict[str, Any]:
     """The data for `replay(data, index)` and `liveBoard(data)` in assets/shared/replay.js."""
     shared = _Shared()
@@ -67,24 +55,24 @@ def replay_data(replays: Iterable[Replay]) -> dict[str, Any]:
     return {
         "games": games,
         "rules": [
-            {"verb": rules.verb, "roll": rules.roll, "howToMove": rules.how_to_press()} for rules in shared.rules.items
+            {"verb": rules.verb, "roll": rules.roll, "howToMove": rules.how_to_press()} for rules in shared.rules
         ],
         "pictures": [
             {"look": each.look, "notes": each.notes, "faces": each.faces and each.faces._asdict(), "rows": each.rows}
-            for each in shared.pictures.items
+            for each in shared.pictures
         ],
-        "texts": list(shared.texts.items),
+        "texts": list(shared.texts),
         "words": _words(),
     }
 
 
 class _Shared:
-    """What the games of one page have in common."""
+    """What the games of one page have in common. Each such thing is sent once, and the games give its number."""
 
     def __init__(self) -> None:
-        self.rules = _Numbered[Game]()
-        self.pictures = _Numbered[Picture]()  # without their piles and goal, so that many positions share one
-        self.texts = _Numbered[str]()
+        self.rules: dict[Game, int] = {}
+        self.pictures: dict[Picture, int] = {}  # without their piles and goal, so that many positions share one
+        self.texts: dict[str, int] = {}
         self._drawn: dict[tuple[int, Position], int] = {}  # a report's games meet the same positions again and again
 
     def game(self, replay: Replay) -> dict[str, Any]:
@@ -96,10 +84,10 @@ class _Shared:
         has_squares = bool(rows_at(game, game.end))
         marked = [(step, turn) for step, turn in enumerate(turns, 1) if turn.blunder and replay.marks_blunders]
         return {
-            "rules": self.rules.number(rules),
+            "rules": _number(self.rules, rules),
             "start": to_data(game.start),
             "goal": rules.picture(game.start, game.end).goal,
-            "players": [self.texts.number(player) for player in replay.players],
+            "players": [_number(self.texts, player) for player in replay.players],
             "winner": SEATS.index(game.winner) if game.winner else None,
             "skipped": turns[0].number - 1 if turns else 0,
             "length": len(game.turns),
@@ -112,21 +100,25 @@ class _Shared:
                 {"name": move_name(game, game.end, move), "changes": changes(game, game.end, move)}
                 for move in (replay.offered if has_squares else ())
             ],
-            "blunders": {step: self.texts.number(_blunder_in_words(game, turn)) for step, turn in marked},
-            "end": self.texts.number(replay.last_words),
+            "blunders": {step: _number(self.texts, _blunder_in_words(game, turn)) for step, turn in marked},
+            "end": _number(self.texts, replay.last_words),
         }
 
     def _pictures(self, game: Review, positions: list[Position]) -> list[int]:
-        rules = self.rules.number(game.rules)
+        rules = _number(self.rules, game.rules)
         for position in positions:
             if (rules, position) not in self._drawn:
                 picture = game.rules.picture(game.start, position)
-                self._drawn[rules, position] = self.pictures.number(picture._replace(piles=(), goal=None))
+                self._drawn[rules, position] = _number(self.pictures, picture._replace(piles=(), goal=None))
         return [self._drawn[rules, position] for position in positions]
 
 
 def _blunder_in_words(game: Review, turn: Turn) -> str:
     return _("That is a blunder: {moves:or} would have won.", moves=missed_moves(game, turn))
+
+
+def _number(numbers: dict[Any, int], item: Hashable) -> int:
+    return numbers.setdefault(item, len(numbers))
 
 
 def _words() -> dict[str, str]:
