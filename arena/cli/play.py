@@ -1,15 +1,12 @@
 """A person against a bot, at the terminal."""
 
-import re
-from contextlib import suppress
-
 from arena.api.setup import encoding_beside, named_bot, settings
 from arena.api.sparring import opponent
 from arena.cli.options import show
 from arena.config.document import node_of
 from arena.config.lookup import find_rule_set
 from arena.config.numbers import tidy
-from arena.config.starts import parse_move, with_start
+from arena.config.starts import with_start
 from arena.errors import ArenaError
 from arena.game.model import SEATS, Move, Seat, other_seat
 from arena.game.notation import spans_of, written
@@ -17,7 +14,7 @@ from arena.game.review import Review, review
 from arena.game.solving.reach import check_solvable
 from arena.game.sparring import Chooser, advance, with_move
 from arena.players.player_cache import Unloadable
-from arena.reports.pictures.squares import board_as_text, changes, move_name, rows_at
+from arena.reports.pictures.squares import board_as_text, changes, move_name, moves_meant, rows_at
 from arena.reports.words.games import hint, review_in_words
 from arena.text.language import _, listed
 
@@ -100,7 +97,7 @@ def _ask_person(game: Review) -> Move | None:
         if typed in _HINT:
             show(hint(game).sentence)
             continue
-        meant = _moves_meant(game, typed)
+        meant = moves_meant(game, typed)
         if len(meant) == 1:
             return meant[0]
         if meant:
@@ -110,16 +107,3 @@ def _ask_person(game: Review) -> Move | None:
             show(_("Several moves fit that. Type {moves:or}.", moves=distinct))
         else:
             show(_("That is not a legal move. Type {moves:or}, or 'hint', or 'quit'.", moves=choices))
-
-
-def _moves_meant(game: Review, typed: str) -> list[Move]:
-    """The legal moves that the text may stand for. Some of a move's squares are enough, if no other move has them."""
-    rules, legal = game.rules, game.rules.legal(game.end)
-    if squares := set(re.findall(r"[a-z]+\d+", typed)):
-        changed = {move: {change.square for change in changes(game, game.end, move)} for move in legal}
-        exactly = [move for move in legal if changed[move] == squares]
-        return exactly or [move for move in legal if changed[move] > squares]
-    with suppress(ArenaError):
-        if (move := rules.move_meant(legal, parse_move(rules, typed))) in legal:
-            return [move]
-    return []

@@ -3,13 +3,18 @@
 Columns have letters and rows have numbers, so the top left square is a1. A space in a picture is no square.
 """
 
+import re
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from itertools import zip_longest
 from string import ascii_lowercase
 from typing import NamedTuple
 
 from wcwidth import wcswidth
 
+from arena.config.numbers import tidy
+from arena.config.starts import parse_move
+from arena.errors import ArenaError
 from arena.game.model import Move, Position
 from arena.game.notation import written
 from arena.game.review import Review
@@ -69,3 +74,16 @@ def board_as_text(rows: Sequence[str], marked: Collection[Change] = ()) -> str:
         cells = (cell(printable(each), (row, column) in places) for column, each in enumerate(characters))
         lines.append(f"{row + 1:2} {''.join(cells)}")
     return "\n".join(line.rstrip() for line in lines)
+
+
+def moves_meant(game: Review, typed: str) -> list[Move]:
+    """The legal moves that the text may stand for. Some of a move's squares are enough, if no other move has them."""
+    rules, legal = game.rules, game.rules.legal(game.end)
+    if squares := set(re.findall(r"[a-z]+\d+", tidy(typed))):
+        changed = {move: {change.square for change in changes(game, game.end, move)} for move in legal}
+        exactly = [move for move in legal if changed[move] == squares]
+        return exactly or [move for move in legal if changed[move] > squares]
+    with suppress(ArenaError):
+        if (move := rules.move_meant(legal, parse_move(rules, typed))) in legal:
+            return [move]
+    return []

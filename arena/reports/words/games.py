@@ -38,7 +38,7 @@ def hint(game: Review) -> Hint:
         return Hint(_("There is no hint, since this game is not solved."), ())
     winning = solved(game.rules).winning_moves(game.end)
     if winning:
-        return Hint(_("You can force a win by {moves}.", moves=_playing(game, winning)), winning)
+        return Hint(_("You can force a win by {moves}.", moves=playing(game, winning)), winning)
     return Hint(_("No move wins against best play. Play on, and hope for a blunder!"), ())
 
 
@@ -179,7 +179,7 @@ def _note(game: Review, turn: Turn) -> str:
     return _("rolled") if turn.rolled else ""
 
 
-def _playing(game: Review, moves: Sequence[Move]) -> str:
+def playing(game: Review, moves: Sequence[Move]) -> str:
     """A phrase for moves from the game's last position, such as "taking 4" or "playing b2-b3"."""
     if rows_at(game, game.end):
         return _("playing {moves:or 4}", moves=[move_name(game, game.end, move) for move in moves])
@@ -194,7 +194,7 @@ def _prospects(game: Review, mover: str, other: str) -> str:
     if not rows_at(game, game.end):
         sentences.append(rules.position_in_words(game.start, game.end))
     if rules.solve and (winning := solved(rules).winning_moves(game.end)):
-        sentences.append(_("Now {name} can force a win by {moves}.", name=mover, moves=_playing(game, winning)))
+        sentences.append(_("Now {name} can force a win by {moves}.", name=mover, moves=playing(game, winning)))
     elif rules.solve:
         sentences.append(_("Now {name} can force a win.", name=other))
     return paragraph(sentences)

@@ -54,7 +54,7 @@ function drawSquares(game, step, shown) {
 // Presses narrow down the moves: the one on show changes every pressed square, and as few others as it can.
 // Pressing the same square again goes through the other moves that fit.
 function drawGrid(game, step, field, starred) {
-  const picture = make("div", { class: "grid" }, drawSquares(game, step, null));
+  const picture = make("div", { class: "own-picture" }, drawSquares(game, step, null));
   if (!field || !game.offered.length) return make("div", { class: "several" }, picture);
 
   const moves = game.offered.map((piles, at) => ({ piles, ...game.offeredSquares[at] }));
