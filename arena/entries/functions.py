@@ -7,7 +7,6 @@ import functools
 import io
 import linecache
 import os
-import random
 import re
 import sys
 from collections.abc import Iterator
@@ -43,6 +42,8 @@ else:
 _IMPORTS = compiled_script(b"import dataclasses, logging, pickle, platform, uuid", "imports.py")
 _STATES_MODULE = "arena.players.host.state"
 _CACHED_FUNCTION = type(functools.cache(len))
+# `from random import choice` gives a method of one of these. It must draw from the host's, which the seed decides.
+_GLOBAL_GENERATORS = (("random", "_inst"), ("numpy.random.mtrand", "_rand"))
 
 
 def function_bot(name: str, function: object) -> Bot:
@@ -72,7 +73,7 @@ def function_bot(name: str, function: object) -> Bot:
 
 
 class _Reduced:
-    """Is pickled as this recipe says."""
+    """An object that is pickled as its recipe says."""
 
     def __init__(self, recipe: Any) -> None:
         self._recipe = recipe
@@ -89,7 +90,7 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         self._copies: dict[str, tuple[str, dict[int, str]]] = {}  # by source file: its copy's path, and lines by number
 
     def sources(self) -> dict[str, bytes]:
-        """For tracebacks. Only the lines of the pickled code are there, each at its own number."""
+        """Source files for tracebacks. Each has only the lines of the pickled code, at their own numbers."""
         return {
             path: "".join(lines.get(number, "\n") for number in range(1, max(lines) + 1)).encode(errors="replace")
             for path, lines in self._copies.values()
@@ -105,8 +106,11 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
                 value.__wrapped__,
                 value.cache_parameters(),
             )
-        if value is vars(random)["_inst"]:  # behind `from random import choice`. The host seeds its own
-            return getattr, (random, "_inst")
+        if kind is functools.cached_property:  # it holds a lock
+            return kind, (value.func,), {"attrname": value.attrname}
+        for module, name in _GLOBAL_GENERATORS:
+            if module in sys.modules and value is getattr(sys.modules[module], name):
+                return getattr, (sys.modules[module], name)
         if kind.__module__ == _STATES_MODULE:
             raise ArenaError(_("A bot cannot bring a State or Rules with it. Keep state.key in its tables instead."))
         if isinstance(value, type):

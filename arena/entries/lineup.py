@@ -109,7 +109,7 @@ def _find_all(
     """The bots whose names are settled, the other entries, and the folders that they all came from."""
     named: dict[str, Bot] = {}
     entries: dict[tuple[Path, str], Found] = {}
-    known_origins = set()
+    known_names = set()
     places = set()
     size = 0
     for line in lines:
@@ -118,10 +118,12 @@ def _find_all(
             nobodys = [found.bot for found in of_line if not found.bot.submission.students]
             advise(line, [bot for bot in nobodys if not exclusions.covers(bot)], config.folder, reading.notify)
         for found in of_line:
-            if found.origin in known_origins:
+            # A folder or a glob may hold a known bot that another line has too.
+            name = found.bot.name.casefold()
+            if (found.is_known or name in known_names) and name in named and named[name].digest == found.bot.digest:
                 continue
             if found.is_known:
-                known_origins.add(found.origin)
+                known_names.add(name)
             bot = replace(found.bot, name=_tidy(found.bot.name))
             origin = found.origin.resolve()
             places.add(origin.parent)

@@ -49,7 +49,21 @@ def find_bots(line: BotLine, folder: Path, reading: Reading) -> list[Found]:
             entries = _matches(line.use, folder, reading)
         else:
             raise _not_found(line.use, folder)
-        return [replace(found, bot=_with_params(found.bot, line)) for found in entries]
+        return [replace(found, bot=_with_params(found.bot, line)) for found in map(_known_if_bundled, entries)]
+
+
+def _known_if_bundled(found: Found) -> Found:
+    path = (found.origin.parent / found.bot.submission.file).absolute()
+    return Found(_bundled_bot(path), path, is_known=True) if _is_bundled_file(path) else found
+
+
+def _is_bundled_file(path: Path) -> bool:
+    """Is this the file of a bundled bot, as installed or in a clone of Arena? A pupil's copy of one is not."""
+    installed = bundled("bots").get(path.stem) if os.path.isfile(path) else None  # noqa: PTH113
+    if installed is None:
+        return False
+    is_in_a_clone = path.parent.name == "bots" and (path.parent.parent / "arena" / "version.py").is_file()
+    return installed.samefile(path) or (is_in_a_clone and installed.read_bytes() == path.read_bytes())
 
 
 def find_bot(line: BotLine, folder: Path, encoding: str | None = None) -> Bot:
@@ -98,9 +112,7 @@ def _single(use: str, folder: Path, encoding: str | None) -> Bot:
     if not _is_bot_file(path):
         _check_is_container(path)
         return _packed_entry(path, encoding)
-    if (known := bundled("bots").get(path.resolve().stem)) and known.samefile(path):
-        return _bundled_bot(path)
-    return _lone_file(path, encoding)
+    return _bundled_bot(path) if _is_bundled_file(path.resolve()) else _lone_file(path, encoding)
 
 
 def _bundled_bot(path: Path) -> Bot:

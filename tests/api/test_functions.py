@@ -159,6 +159,30 @@ def test_a_script_gives_the_same_key_each_time_and_brings_its_own_modules():
     assert first == second and first.endswith(" helper\n")
 
 
+def test_the_seed_decides_the_draws_of_a_function_imported_from_numpy():
+    def draws(state, pick=np.random.choice):
+        return pick(state.legal)
+
+    def games(seed):
+        np.random.seed()
+        return run([draws, "greedy"], seed=seed, games=20).games["moves"].tolist()
+
+    assert games(1) == games(1) != games(2)
+
+
+def test_a_class_may_have_a_cached_property():
+    class Lazy:
+        @functools.cached_property
+        def pick(self):
+            return max
+
+        def choose(self, state):
+            return self.pick(state.legal)
+
+    results = run([Lazy, "greedy"])
+    assert (problem(results, "Lazy"), row(results, "Lazy")["score"]) == ("", row(results, "greedy")["score"])
+
+
 def test_verify_and_compare_take_them():
     [found] = arena.verify(of_table(solved_table()), "dice", "20..30")
     assert (found.bot, found.verdict) == ("looks_up", "holds")

@@ -1,4 +1,5 @@
 import io
+import shutil
 import stat
 import zipfile
 from dataclasses import replace
@@ -10,7 +11,7 @@ import yaml
 import arena
 from arena.entries.roster.students import Student
 
-from helpers import GREEDY, RANDOM, posix_only, write, zipped
+from helpers import GREEDY, RANDOM, REPOSITORY, posix_only, write, zipped
 from reading_entries import USES_HELPER, read
 
 
@@ -222,3 +223,12 @@ def test_a_damaged_download_is_the_teachers_error():
     write({"download.zip": zipped({"ann.py": GREEDY})[:-10]})
     with pytest.raises(arena.ArenaError, match=r"download\.zip is damaged"):
         read("download.zip")
+
+
+@pytest.mark.parametrize("lines", [["clone/bots"], ["perfect", "clone/bots/*.py", "noisy"], [str(REPOSITORY / "bots")]])
+def test_the_bots_of_a_clone_are_the_bundled_ones_and_a_pupils_copy_is_not(lines):
+    shutil.copytree(REPOSITORY / "bots", "clone/bots")
+    write({"clone/arena/version.py": "", "class/perfect.py": (REPOSITORY / "bots" / "perfect.py").read_bytes()})
+    bots = read(*lines)
+    assert all(bot.bundled for bot in bots.values())
+    assert bots["perfect"].digest == read("perfect")["perfect"].digest != read("class")["perfect"].digest

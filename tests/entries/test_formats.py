@@ -53,6 +53,37 @@ def test_what_beginners_save_plays(path, files):
     assert plays_as_greedy(path)
 
 
+USES_PICK = "def choose(state):\n    return pick(state.legal)\n"
+COLAB = "!pip install x\n# Commented out IPython magic to ensure Python compatibility.\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.ipynb", notebook("%time pick = max\nfiles = !ls\nmax?\n!pip install a \\\n  b", USES_PICK)),
+        ("a.ipynb", notebook("if True:\n    pick = %time max\n%timeit pick = min", USES_PICK)),
+        ("a.ipynb", notebook("%%time\nn = 2\npick = [min, max][5\n%n]", "%%timeit\npick = min", USES_PICK)),
+        ("a.py", "get_ipython().system('ls')\nget_ipython().run_line_magic('time', 'pick = max')\n" + USES_PICK),
+        ("a.py", "get_ipython().run_cell_magic('time', '', '!ls\\npick = max\\n')\r\n" + USES_PICK),
+        ("a.py", COLAB + "# %matplotlib inline\n# %time pick = max\n" + USES_PICK),
+        ("a.py", COLAB + "# %%time\n# if True:\n#     pick = max\n# \n\n# a comment\n" + USES_PICK),
+    ],
+)
+def test_a_notebooks_magics_keep_their_python_also_once_exported(name, content):
+    write({name: content})
+    bot = named_bot(name)
+    names = {}
+    exec(bot.files[bot.main], names)
+    assert names["pick"] is max
+    assert name == "a.ipynb" or bot.files[bot.main].count(b"\n") == content.count("\n")
+
+
+def test_ordinary_python_that_looks_like_a_magic_is_left_alone():
+    source = f'text = """\r\n%s\r\n!bang\r\nwhy?\r\n"""\r\n{GREEDY}'.encode()
+    write({"a.py": source})
+    assert named_bot("a.py").files == {"a.py": source}
+
+
 def test_an_entry_that_played_keeps_its_main_file_and_its_files():
     fallback = "try:\n    from .helper import pick\nexcept ImportError:\n    from helper import pick\nchoose = pick\n"
     files = {"play.py": fallback, "helper.py": PICK, "bot.ipynb": notebook(GREEDY), "bot.py.txt": GREEDY}

@@ -197,6 +197,21 @@ def test_moodle_worksheet_in_another_language_with_a_team(moodle):
     assert notices == ["No entry, so left as before: Cat Wu (參與者13).", "Filled in 3 marks."]
 
 
+@pytest.mark.parametrize(("kind", "mark"), [("Percentage", "-"), ("Prozent", "50.00 %")])
+def test_moodles_percentages_are_refused_and_its_points_are_preferred(seats, kind, mark):
+    sheet = f"First name,Last name,ID number,Assignment: Bots ({kind})\nAnn,Lee,1,{mark}\n".encode()
+    with pytest.raises(arena.ArenaError, match="display type Real"):
+        filled(seats, sheet, "Bots")
+    with pytest.raises(arena.ArenaError, match="display type Real"):
+        read_gradebook(sheet, "sheet.csv").check_has_grade_columns()
+    both = read_gradebook(sheet.replace(b")\n", b"),Assignment: Bots (Real)\n"), "sheet.csv")
+    assert (
+        [each.title for each in both.grade_columns()]
+        == [both.title(both.column("Bots"))]
+        == ["Assignment: Bots (Real)"]
+    )
+
+
 def test_a_german_worksheet(moodle):
     sheet = "ID,Vollständiger Name,Bewertung\nTeilnehmer/in11,王小明,{}\n"
     assert filled(moodle, sheet.format("").encode(), "Bewertung")[0].decode() == sheet.format("100.00")

@@ -1,12 +1,12 @@
 """Turns files as beginners save them into plain UTF-8 source: notebooks, `bot.py.txt` and old encodings."""
 
 import codecs
-import json
 import re
 from pathlib import PurePosixPath
 
 from arena.entries.source.archives import Refused
 from arena.entries.source.languages import BOT_SUFFIXES, CARD, CPP, PYTHON, SOURCE_SUFFIXES, C, language_of
+from arena.entries.source.notebooks import exported_code, notebook_code
 from arena.entries.source.scanning import as_text, is_utf8, suffix_of, tokens
 from arena.text.problems import Problem, problem
 
@@ -17,8 +17,6 @@ _PYTHON_NAMES_OTHER_ENCODING = re.compile(
 _STRAY_BYTE = re.compile("[\udc80-\udcff]")
 # In Big5, 功 ends with the byte of a backslash, which makes C join the next line to a comment.
 _SWALLOWS_CODE = re.compile(rb"[\x80-\xff]\\[ \t]*\r?\n[ \t]*(?!//)\S")
-_MAGICS_THAT_HOLD_PYTHON = ("%%writefile", "%%file", "%%time", "%%capture")
-_NOTEBOOK_COMMAND = re.compile(r"^([ \t]*)(?:%[a-z]|![a-z./]).*", re.MULTILINE)
 
 
 def source_path(path: PurePosixPath) -> PurePosixPath:
@@ -41,7 +39,19 @@ def is_source(path: PurePosixPath) -> bool:
 def as_source(path: PurePosixPath, content: bytes, encoding: str | None) -> bytes:
     """What belongs in the file called `source_path(path)`."""
     if suffix_of(path) == ".ipynb":
-        return _notebook_code(path, content)
+        try:
+            return notebook_code(content).encode()
+        except (ValueError, LookupError, TypeError, RecursionError):
+            raise Refused(problem("bad_notebook", path=path.name)) from None
+    content = _in_utf8(path, content, encoding)
+    if suffix_of(source_path(path)) != ".py" or not is_utf8(content):
+        return content
+    text = as_text(content)
+    code = exported_code(text)
+    return content if code == text else code.encode(errors="replace")
+
+
+def _in_utf8(path: PurePosixPath, content: bytes, encoding: str | None) -> bytes:
     if not encoding or not is_source(path) or _names_its_encoding(suffix_of(source_path(path)), content):
         return content
     try:
@@ -69,20 +79,3 @@ def encoding_problem(path: PurePosixPath, source: bytes) -> Problem | None:
 
 def _names_its_encoding(suffix: str, source: bytes) -> bool:
     return source.startswith(_UTF16_MARKS) or (suffix == ".py" and bool(_PYTHON_NAMES_OTHER_ENCODING.match(source)))
-
-
-def _notebook_code(path: PurePosixPath, content: bytes) -> bytes:
-    try:
-        cells = ["".join(cell["source"]) for cell in json.loads(content)["cells"] if cell["cell_type"] == "code"]
-        return "".join(map(_cell_code, cells)).encode()
-    except (ValueError, LookupError, TypeError, RecursionError):
-        raise Refused(problem("bad_notebook", path=path.name)) from None
-
-
-def _cell_code(cell: str) -> str:
-    """Without the lines that only a notebook understands, such as `!pip install` and `%matplotlib`."""
-    if cell.lstrip().startswith(_MAGICS_THAT_HOLD_PYTHON):
-        cell = cell.lstrip().partition("\n")[2]
-    elif cell.lstrip().startswith("%%"):
-        return ""
-    return _NOTEBOOK_COMMAND.sub(r"\1pass", cell) + "\n"

@@ -82,8 +82,9 @@ class Gradebook(ABC):
     def id_columns(self, target: int) -> list[int]:
         """Where a roster's ids may stand, in a sheet whose column `target` is for grades."""
 
-    @abstractmethod
-    def points(self, column: int) -> float | None: ...
+    def points(self, column: int) -> float | None:
+        """What the column is out of, if the sheet says so."""
+        return None
 
     @abstractmethod
     def _is_student(self, row: Row) -> bool: ...
@@ -93,6 +94,9 @@ class Gradebook(ABC):
 
     def _is_read_only(self, column: int) -> bool:
         return False
+
+    def _holds_points(self, column: int) -> bool:
+        return True
 
     def rows_by_download(self, student: Student, submission: Submission) -> list[int] | None:
         """The rows that the site's own numbers give, or None if the entry has no number that this sheet knows."""
@@ -106,11 +110,13 @@ class Gradebook(ABC):
         return [
             GradeColumn(self.title(column), self.points(column))
             for column, title in enumerate(self.titles)
-            if title and not self._says_who(column) and not self._is_read_only(column)
+            if title and not self._says_who(column) and not self._is_read_only(column) and self._holds_points(column)
         ]
 
     def check_has_grade_columns(self) -> None:
         if not self.grade_columns():
+            for column in range(len(self.titles)):
+                self._check_holds_points(column)
             raise ArenaError(
                 _(
                     "{file} has no column for grades. Make the assignment on the course site, "
@@ -129,6 +135,7 @@ class Gradebook(ABC):
         found: list[int] = []
         for titles in (self.titles, without_brackets, without_kind):
             found = found or [column for column, title in enumerate(titles) if title and title == folded(name)]
+        found = list(filter(self._holds_points, found)) or found[:1]
         if len(found) > 1:
             choices = [self.sheet.header[column] for column in found]
             raise ArenaError(_("{file} has the columns {names:and}. Name one in full.", file=self.file, names=choices))
@@ -144,7 +151,18 @@ class Gradebook(ABC):
             raise ArenaError(
                 _("The column '{name}' is read only, so the site would ignore it. Name the assignment's.", name=name)
             )
+        self._check_holds_points(found[0])
         return found[0]
+
+    def _check_holds_points(self, column: int) -> None:
+        if not self._holds_points(column):
+            raise ArenaError(
+                _(
+                    "The column '{name}' does not hold points, and Moodle imports nothing else. "
+                    "Export the gradebook again, with the grade display type Real.",
+                    name=self.title(column),
+                )
+            )
 
     def fill(self, number: int, column: int, value: float) -> None:
         row = self.students[number]
@@ -287,8 +305,10 @@ class _MoodleGradebook(Gradebook):
     def id_columns(self, target: int) -> list[int]:
         return [at for at in range(len(self.titles)) if self._says_who(at) and self._tells_students_apart(at)]
 
-    def points(self, column: int) -> float | None:
-        return 100 if self.titles[column].endswith("(percentage)") else None
+    def _holds_points(self, column: int) -> bool:
+        """Where its title is in another language, a column of percentages is known by its cells."""
+        has_percentages = any(cell(row, column).endswith("%") for row in self.students.values())
+        return not has_percentages and not self.titles[column].endswith(("(percentage)", "(百分比)", "(letter)"))
 
     def _is_student(self, row: Row) -> bool:
         return sum(map(bool, _folded(row))) > 1
