@@ -6,8 +6,9 @@ from dataclasses import replace
 
 from arena.config.document import Node
 from arena.config.numbers import tidy
+from arena.errors import ArenaError
 from arena.game.levels import Level, Wordings
-from arena.game.limits import Limits
+from arena.game.limits import Limits, most_moves_in_a_game
 from arena.game.model import RuleSet
 from arena.text.language import LANGUAGES, _, language_tag
 from arena.text.wording import one_line
@@ -26,8 +27,27 @@ def with_level(members: Sequence[RuleSet], name: str, fields: dict[str, Node], l
     if games == 0:
         check_scored(members, fields["games"])
     own_limits = read_limits(fields["limits"], limits) if "limits" in fields else None
+    for member in members:
+        _check_can_end(member, own_limits or limits)
     level = _read_level(members, name, fields)
     return [replace(member, games=games, limits=own_limits, level=level) for member in members]
+
+
+def _check_can_end(rule_set: RuleSet, limits: Limits) -> None:
+    """An unsolved game that is always cut short would be decided by the seats alone."""
+    rules = rule_set.rules
+    if rules.solve or not rules.pile_rules:
+        return
+    most = most_moves_in_a_game(limits.moves, is_solved=False)
+    if any(sum(start) > most * rules.pile_rules.moves[-1] for start in rules.starts):
+        raise ArenaError(
+            _(
+                "Games of '{name}' would be past the limit of {most:,} moves, and with 'solve: false' nobody can say "
+                "who wins them. Use smaller starts, or raise limits.moves.",
+                name=rule_set.name,
+                most=most,
+            )
+        )
 
 
 def check_scored(rule_sets: Sequence[RuleSet], games: Node) -> None:

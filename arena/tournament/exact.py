@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from arena.game.boards.board import Board
 from arena.game.endings import Ending
+from arena.game.limits import most_moves_in_a_game
 from arena.game.model import Game, Position, Start
 from arena.game.solving import solved
 from arena.players.answers import Choice, Fault
@@ -19,7 +20,7 @@ from arena.players.player import Player
 from arena.store.records import BlockResult, SideTotals, Slice, pack_wins
 from arena.text.language import _
 from arena.tournament.odds import expectations
-from arena.tournament.referee import add_forfeits, cannot_adjudicate
+from arena.tournament.referee import add_forfeits, goes_in_a_circle
 from arena.tournament.waves import waves
 
 MOST_POSITIONS = 2_000_000
@@ -78,7 +79,7 @@ class _Tree:
     def __init__(self, rules: Game, rules_name: str, most_moves: int) -> None:
         self._rules = rules
         self._rules_name = rules_name
-        self._most_moves = most_moves
+        self._most_moves = most_moves_in_a_game(most_moves, rules.solve)
         self._solution = solved(rules) if rules.solve else None
         self._answers: dict[_Node, Choice | Fault | None] = {}  # None where the game is over
 
@@ -90,8 +91,11 @@ class _Tree:
         ]
 
     def winner_under_perfect_play(self, node: _Node) -> int:
-        """In a game that is not solved, this is asked only where no move is left."""
-        mover_wins = self._solution.wins(node.position) if self._solution else self._rules.misere
+        """In a game that is not solved, this is asked only at its end. If it was cut short, the mover loses."""
+        if self._solution:
+            mover_wins = self._solution.wins(node.position)
+        else:
+            mover_wins = self._rules.misere and not self._rules.legal(node.position)
         return node.mover if mover_wins else 1 - node.mover
 
     def explore(self, roots: list[_Node], players: Sequence[Player], checkpoint: Callable[[], None]) -> None:
@@ -106,8 +110,9 @@ class _Tree:
             self._answers |= dict.fromkeys(sorted(wave))
             unfinished = sorted(node for node in wave if self._rules.legal(node.position))
             going_on = [node for node in unfinished if node.moves_left]
-            if len(going_on) < len(unfinished) and not self._solution:
-                raise cannot_adjudicate(self._rules_name, self._most_moves)
+            is_cut_short = len(going_on) < len(unfinished) and not self._solution
+            if is_cut_short and len({node.position for node in self._answers}) < self._most_moves:
+                raise goes_in_a_circle(self._rules_name)
             for side, player in enumerate(players):
                 asked = [node for node in going_on if node.mover == side]
                 if asked:

@@ -12,6 +12,7 @@ from arena.errors import ArenaError
 from arena.game.boards.arrays import Flags, Ints, distinct_in_order
 from arena.game.boards.board import Board
 from arena.game.endings import Ending
+from arena.game.limits import most_moves_in_a_game
 from arena.game.model import Game, Position
 from arena.players.answers import FAULT, Answers, ChoiceTable, Fault
 from arena.store.records import BlockResult, Forfeit, SideTotals, Slice, pack_outcomes, pack_wins, place_of
@@ -55,7 +56,7 @@ class Referee:
     def __init__(self, board: Board, slice_: Slice, most_moves: int, *rngs: np.random.Generator) -> None:
         self._board = board
         self._slice = slice_
-        self._most_moves = most_moves
+        self._most_moves = most_moves_in_a_game(most_moves, board.rules.solve)
         self._rngs = rngs
         self._stored_as = stored_as(board.rules)
         count = slice_.size * len(rngs)
@@ -145,7 +146,7 @@ class Referee:
         if step + 1 >= self._most_moves:
             cut_short = ~over & (step + self._moves_ahead[games] >= self._most_moves)
             if cut_short.any() and not self._board.rules.solve:
-                raise cannot_adjudicate(self._slice.rules_name, self._most_moves)
+                self._check_for_a_circle(games[cut_short][0])  # otherwise the player to move loses
             self._endings[games[cut_short]] = Ending.ADJUDICATED
             over = over | cut_short
         self._chances[mover] += self._count_by_block(won & ~over, games)
@@ -157,6 +158,13 @@ class Referee:
         self._last_steps[ended_games] = step
         rest = (~over).nonzero()[0]
         return games.take(rest), positions.take(rest)
+
+    def _check_for_a_circle(self, game: int) -> None:
+        """In a game that is not solved, the note on each move is the position that it leaves."""
+        notes = [of_step[each.games == game] for each in self._stretches for of_step in each.notes]
+        positions = np.concatenate(notes)
+        if len(np.unique(positions)) < len(positions):
+            raise goes_in_a_circle(self._slice.rules_name)
 
     def _grouped(self, games: Ints, positions: Ints) -> tuple[Ints, Ints]:
         """Games in the same position side by side, in the order in which the positions first come.
@@ -259,14 +267,9 @@ class Referee:
                 totals.kept = int(self._kept[side, block])
 
 
-def cannot_adjudicate(rules_name: str, most_moves: int) -> ArenaError:
+def goes_in_a_circle(rules_name: str) -> ArenaError:
     return ArenaError(
-        _(
-            "A game of '{name}' has reached the limit of {most:,} moves, and with 'solve: false' nobody can say who "
-            "wins it. Raise limits.moves or use smaller starts, and check that the game cannot go round in a circle.",
-            name=rules_name,
-            most=most_moves,
-        )
+        _("A game of '{name}' has gone round in a circle. Change its moves, so that every game ends.", name=rules_name)
     )
 
 

@@ -163,3 +163,36 @@ def test_a_game_that_is_not_solved_refuses_the_solver_and_the_limit_of_moves():
         run(["random", "perfect"], rules=rules)
     with pytest.raises(arena.ArenaError, match=r"Raise limits\.moves"):
         run(["random", "lookahead"], rules=rules, limits={"moves": 1})
+
+
+NIBBLES = "pure = True\ndef choose(state):\n    return max(state.legal, key=sum)\n"
+
+
+def nibbled(rules, starts, exact=False):
+    write({"one.py": NIBBLES, "two.py": NIBBLES})
+    keys = config(["one.py", "two.py"], rules=rules | {"solve": False}, starts=starts, limits={"moves": 5})
+    return arena.run(keys, "out", workers=1, exact=exact)
+
+
+@pytest.mark.parametrize("exact", [False, True])
+def test_an_unsolved_game_is_played_to_its_end_whatever_the_limit_on_moves(exact):
+    results = nibbled({"use": "chomp"}, "5+5", exact)
+    assert results.leaderboard["win_rate"].tolist() == [0.5, 0.5]
+    assert exact or {(len(game.moves), game.ending) for game in results.games.itertuples()} == {(9, "no_move")}
+
+
+def test_an_unsolved_game_that_outlasts_every_limit_is_lost_by_the_player_to_move():
+    games = nibbled({"moves": [1, 2], "ending": "misere"}, "10001+1").games
+    assert {(len(game.moves), game.ending, game.winner) for game in games.itertuples()} == {
+        (10_000, "adjudicated", "second")
+    }
+
+
+def test_an_unsolved_game_that_cannot_end_is_an_error_of_the_config():
+    with pytest.raises(arena.ArenaError, match="past the limit of 10,000 moves"):
+        nibbled({"moves": [1, 2]}, "30000+1")
+    write({"swap.py": "def moves(piles):\n    return [piles[::-1]]"})
+    with pytest.raises(arena.ArenaError, match="round in a circle"):
+        nibbled({"use": "swap.py"}, "1+2", exact=True)
+    with pytest.raises(arena.ArenaError, match="round in a circle"):
+        nibbled({"use": "swap.py"}, "1+2")
