@@ -7,13 +7,15 @@ import numpy as np
 
 from arena.game.boards.arrays import Ints
 from arena.game.boards.board import Board
-from arena.game.model import SEATS, Game, OnePileGame, Position
+from arena.game.model import SEATS, Game, OnePileGame, Position, Seat
 from arena.game.notation import as_piles
 from arena.game.positions import OPENING, MoveTable
 from arena.game.presets import take_one
 
 WANTS_WHOLE_POSITION = b"arena: whole position"
 PLAYS_SEVERAL_PILES = b"arena: several piles"
+WANTS_SEAT_AND_TIME = b"arena: seat and time"
+REQUESTS = (WANTS_WHOLE_POSITION, PLAYS_SEVERAL_PILES, WANTS_SEAT_AND_TIME)
 
 _KEPT_BYTES = 16_000_000
 _BYTES_BESIDE_A_LINE = 130
@@ -42,7 +44,7 @@ def trial_questions(rules: OnePileGame) -> list[bytes]:
     opening_moves = rules.table.allowed[OPENING]
     margin = 1 if rules.forbid_whole_pile else 0
     piles = (opening_moves[-1] + margin, opening_moves[0] + margin)
-    return [_about_one_pile(rules.table, rules.start(pile), whole_position=False) for pile in piles]
+    return [_line(*_about_one_pile(rules.table, rules.start(pile), whole_position=False)) for pile in piles]
 
 
 def further_rules(rules: OnePileGame) -> bytes:
@@ -60,12 +62,18 @@ def several_piles_follow(rules: Game) -> bytes:
 class Questions(dict[int, bytes]):
     """The line for each position, by its code."""
 
-    def __init__(self, board: Board, whole_position: bool) -> None:
+    def __init__(self, board: Board, requests: frozenset[bytes]) -> None:
         self._board = board
-        self._whole_position = whole_position
+        self._whole_position = WANTS_WHOLE_POSITION in requests
+        self._seat_and_time = WANTS_SEAT_AND_TIME in requests
         self._bytes = 0
 
-    def lines(self, codes: Ints) -> bytes:
+    def lines(self, codes: Ints, seconds: float) -> bytes:
+        """The questions about these positions, each of which may take so many seconds."""
+        lines = self._joined(codes)
+        return lines.replace(b"\n", b" %d\n" % int(1000 * seconds)) if self._seat_and_time else lines
+
+    def _joined(self, codes: Ints) -> bytes:
         if len(codes) < _MANY_QUESTIONS:
             return b"".join([self[code] for code in codes.tolist()])
         distinct, which = np.unique(codes, return_inverse=True)  # many games are in the same position
@@ -77,39 +85,44 @@ class Questions(dict[int, bytes]):
             self.clear()
             self._bytes = 0
         rules = self._board.rules
+        [position] = self._board.decode(np.array([code], np.int64 if code < 2**63 else object))
         if game := rules.subtraction:
-            line = _about_one_pile(game.table, game.table.decode(code), self._whole_position)
+            numbers = _about_one_pile(game.table, position, self._whole_position)
         else:
-            [position] = self._board.decode(np.array([code]))
-            line = _about_several_piles(rules, position, self._whole_position)
-        self[code] = line
+            numbers = _about_several_piles(rules, position, self._whole_position)
+        if self._seat_and_time:
+            numbers.append(_seat_number(rules.seat(position)))
+        line = self[code] = _line(*numbers)
         self._bytes += len(line) + _BYTES_BESIDE_A_LINE
         return line
 
 
 @lru_cache(maxsize=4)
-def questions_of(board: Board, whole_position: bool) -> Questions:
-    return Questions(board, whole_position)
+def questions_of(board: Board, requests: frozenset[bytes]) -> Questions:
+    return Questions(board, requests)
 
 
-def _about_one_pile(table: MoveTable, position: Position, whole_position: bool) -> bytes:
+def _about_one_pile(table: MoveTable, position: Position, whole_position: bool) -> list[int]:
     legal = table.legal(position)
     pile, context = position
     numbers = [pile, table.lasts[context] or 0, len(legal), *legal]
     if whole_position:
-        seat = table.seat(position)
-        numbers += [table.own_last(position) or 0, SEATS.index(seat) + 1 if seat else 0, *_supply(table, position)]
-    return _line(*numbers)
+        numbers += [table.own_last(position) or 0, _seat_number(table.seat(position)), *_supply(table, position)]
+    return numbers
 
 
-def _about_several_piles(rules: Game, position: Position, whole_position: bool) -> bytes:
+def _about_several_piles(rules: Game, position: Position, whole_position: bool) -> list[int]:
     piles, legal = rules.piles(position), list(map(as_piles, rules.legal(position)))
     lasts = [last or 0 for last in rules.lasts(position) or [None] * len(piles)]
     numbers = [len(piles), *piles, *lasts, len(legal), *chain.from_iterable((len(move), *move) for move in legal)]
     if whole_position and rules.pile_rules:
         table = rules.pile_rules.table
         numbers += chain.from_iterable(_supply(table, table.decode(code)) for code in position)
-    return _line(*numbers)
+    return numbers
+
+
+def _seat_number(seat: Seat | None) -> int:
+    return SEATS.index(seat) + 1 if seat else 0
 
 
 def _supply(table: MoveTable, position: Position) -> list[int]:

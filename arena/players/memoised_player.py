@@ -32,7 +32,7 @@ class _Memo:
         self._large: dict[int, int] = {}
 
     def choices(self, codes: Ints) -> Ints:
-        """`UNASKED` where there is none."""
+        """The kept answer for each position, or `UNASKED`."""
         try:
             return self._small.take(codes)  # failing is cheaper than looking for the largest code first
         except (IndexError, TypeError):
@@ -149,10 +149,12 @@ class MemoisedPlayer(Player):
             answers = Answers.unasked(self.board, len(codes))
             answers.fail([0], failure.fault._replace(gave_up=True))
             return answers
-        self._source.seconds_left = self.seconds_left
+        self._source.seconds_left, self._source.questions_left = self.seconds_left, self.questions_left
+        self._source.seconds_charged = 0.0
         began = time.monotonic()
         answers = self._source.answer(codes, codes, all_games=True)
         self.seconds_left = self._source.seconds_left
+        self.seconds_charged += self._source.seconds_charged
         self._check(codes, answers, (time.monotonic() - began) / len(codes))
         return answers
 

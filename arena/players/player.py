@@ -22,11 +22,14 @@ class Player(ABC):
     remembers = False
     drew_at_load = False  # from a global random generator
     seconds_left = math.inf  # of the match
+    seconds_charged = 0.0  # for its answers in this block
+    questions_left = 0  # among which `seconds_left` is shared, if their number is known
     load_seconds = 0.0  # what its latest load took
 
     def begin(self, board: Board, seed: int) -> None:
         """Start a block of games. Raises `FaultError` if the bot cannot be loaded."""
         self.board = board
+        self.seconds_charged, self.questions_left = 0.0, 0
         self._fatal_cases: tuple[set[int], set[int]] = set(), set()  # by seat
         self._given_up: dict[int, Fault] = {}  # by seat
 
@@ -53,7 +56,7 @@ class Player(ABC):
         return answers
 
     def choices(self, positions: Sequence[Position], games: Ints | None = None) -> list[Choice | Fault]:
-        """As `ask`, but with positions and moves as the rules give them. By default each position is a game."""
+        """Answer with the game's own positions and moves, and not codes. By default each position is a game."""
         codes = self.board.encode(positions)
         answers = self.ask(codes, codes if games is None else games).each()
         rules = self.board.rules
@@ -61,14 +64,14 @@ class Player(ABC):
 
     @abstractmethod
     def answer(self, positions: Ints, games: Ints, all_games: bool) -> Answers:
-        """As `ask`, but the questions after a fault that is fatal, or gives up, may stay `UNASKED`."""
+        """Answer the questions. Those after a fault that is fatal, or gives up, may stay `UNASKED`."""
 
     def end(self) -> str:
         """Finish the block, and return what the bot printed."""
         return ""
 
     def end_together(self) -> str | None:
-        """As `end`, for each of several blocks. None if they might have gone otherwise alone."""
+        """Finish several blocks, and return what the bot printed. None if they might have gone otherwise alone."""
         output = self.end()
         return None if any(self._fatal_cases) else output
 

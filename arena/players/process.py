@@ -26,6 +26,7 @@ from arena.text.problems import problem
 
 _TICK = 0.02
 _TICKS_PER_FOLDER_CHECK = 10
+_GRACE_SECONDS = 0.05  # for all the steps of a task together, so that a pause to collect garbage costs no game
 _LAST_WORDS_SECONDS = 0.5
 _LARGEST_KEPT_MB = 64  # a worker keeps dozens of processes
 
@@ -92,16 +93,21 @@ class BotProcess:
         self._progress = progress
         self._step = -1
         self._step_began = 0.0
+        self._grace = _GRACE_SECONDS
+        self._excess = 0.0  # by which the step at hand was past its time when it was last seen
         self._next_tick = time.monotonic() + self._tick
+        self._has_waited = False
 
     def listen(self) -> bytes:
         """The next output. Raises `FaultError` if the bot dies or passes a limit."""
         while True:
-            received = self.pipes.receive(max(0.0, self._next_tick - time.monotonic()))
+            if time.monotonic() >= self._next_tick:
+                self._check_limits()
+            timeout = max(0.0, self._next_tick - time.monotonic())
+            received = self.pipes.receive(timeout)
             if received is None:
                 self._fail_with_exit_status()
-            if time.monotonic() >= self._next_tick:
-                self._check_limits(waited=not received)
+            self._has_waited = timeout > 0 and not received
             if received:
                 return received
 
@@ -122,26 +128,38 @@ class BotProcess:
         self.pipes.close()
         remove(self._private)
 
-    def _check_limits(self, waited: bool) -> None:
+    def _check_limits(self) -> None:
         if self._sandbox.halt.is_set():
             raise Halted
         limits = self._sandbox.limits
-        if waited:
+        if self._has_waited:
             self.meter.waited(self._tick)
-        seconds, step = self.meter.seconds(), self._progress()
         if self.meter.megabytes() > limits.memory_mb:
             self._fail(Ending.MEMORY, "memory", megabytes=limits.memory_mb)
         if self.meter.threads() > MOST_THREADS:
             self._fail(Ending.MEMORY, "threads", most=MOST_THREADS)
         if next(self._ticks) % _TICKS_PER_FOLDER_CHECK == 0 and self.meter.scratch_is_full(self.folder):
             self._fail(Ending.MEMORY, "scratch", megabytes=LARGEST_SCRATCH_MB, files=MOST_SCRATCH_FILES)
+        self._check_time()
+
+    def _check_time(self) -> None:
+        """On a busy machine, the bot can take many steps between any two lines here.
+
+        So a step's time begins at a reading after the step was first seen. The step is late only if it is still at hand
+        after a late reading, and after the output that had come by then has been read.
+        """
+        step = self._progress()
+        seconds = self.meter.seconds()
         if seconds > self.deadline:
-            raise FaultError(out_of_match_time(limits))
+            raise FaultError(out_of_match_time(self._sandbox.limits))
         if step > self._step:
             self._step, self._step_began = step, seconds
-        elif seconds - self._step_began > self._allowed:
+            if self._excess <= self._grace:  # a larger one was never confirmed, and may hold later steps' time
+                self._grace -= self._excess
+        elif self._excess > self._grace:
             self._fail(Ending.TIMEOUT, self._overrun, seconds=self._allowed)
-        self._next_tick = time.monotonic() + self._tick
+        self._excess = max(0.0, seconds - self._step_began - self._allowed)
+        self._next_tick = time.monotonic() + (0 if self._excess > self._grace else self._tick)
 
     def _fail_with_exit_status(self) -> NoReturn:
         with contextlib.suppress(subprocess.TimeoutExpired):

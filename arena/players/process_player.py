@@ -14,6 +14,9 @@ from arena.players.player import Player
 from arena.players.process import BotProcess, SandboxSettings, out_of_match_time
 from arena.sandbox.pipes import Log
 
+_MOVES_TO_COME = 30  # a guess for each game, at any stage of it
+_QUESTIONS_MARGIN = 1.5
+
 
 class Interrupted(Exception):
     """The process was lost at the question with this number."""
@@ -54,7 +57,7 @@ class ProcessPlayer(Player):
             self.close()
             if interruption.fault.kind == Ending.TIMEOUT and not interruption.fault.gave_up:
                 # A hang has its own price. On the match's clock, the order of the seats would decide who pays it.
-                self.seconds_left += self._sandbox.limits.move_seconds
+                self._charge(-self._sandbox.limits.move_seconds)
             return self._up_to(interruption, positions, games)
 
     def end(self) -> str:
@@ -81,18 +84,26 @@ class ProcessPlayer(Player):
         """Get a new process to where the lost one was, and return the answers to the questions before the fatal one."""
 
     def _timed(self, positions: Ints, games: Ints, all_games: bool) -> Answers:
-        if self.seconds_left == math.inf:
-            return self._answer(positions, games, all_games)
         if self.seconds_left <= 0:
             raise Interrupted(out_of_match_time(self._sandbox.limits), 0)
         process = self._process
         assert process
-        process.deadline = process.meter.seconds() + self.seconds_left
+        began = process.meter.seconds()
+        process.deadline = began + self.seconds_left
         try:
             return self._answer(positions, games, all_games)
         finally:
-            self.seconds_left = process.deadline - process.meter.seconds()
+            self._charge(process.meter.seconds() - began)
             process.deadline = math.inf
+
+    def _charge(self, seconds: float) -> None:
+        self.seconds_left -= seconds
+        self.seconds_charged += seconds
+
+    def _seconds_each(self, questions: int) -> float:
+        """What the bot is told that it may spend on each of these. Under a shared time, some is always left over."""
+        to_come = self.questions_left * _QUESTIONS_MARGIN or questions * _MOVES_TO_COME
+        return max(0.0, min(self._sandbox.limits.move_seconds, self.seconds_left / max(1, to_come)))
 
     def _up_to(self, interruption: Interrupted, positions: Ints, games: Ints) -> Answers:
         """The answers up to the fault. If the bot cannot go on from there, it gives up at the first question."""

@@ -63,14 +63,13 @@ class ProgramPlayer(ProcessPlayer):
     def _send_rest_of_rules(self) -> None:
         """Send the further lines that the program has asked for."""
         assert self._process
-        whole_position = line_protocol.WANTS_WHOLE_POSITION in self._requests
-        if whole_position:
+        if line_protocol.WANTS_WHOLE_POSITION in self._requests:
             self._process.pipes.send(line_protocol.further_rules(self._opening_rules))
         if not self.board.rules.takes_amounts:
             if line_protocol.PLAYS_SEVERAL_PILES not in self._requests:
                 raise FaultError(Fault(Ending.CRASH, problem("only_one_pile")))
             self._process.pipes.send(line_protocol.several_piles_follow(self.board.rules))
-        self._questions = line_protocol.questions_of(self.board, whole_position)  # type: ignore[arg-type]
+        self._questions = line_protocol.questions_of(self.board, frozenset(self._requests))  # type: ignore[arg-type]
 
     def _start(self, trial: bytes) -> None:
         process = self._launch()
@@ -112,7 +111,7 @@ class ProgramPlayer(ProcessPlayer):
 
     def _answer(self, positions: Ints, games: Ints, all_games: bool) -> Answers:
         assert self._process
-        questions = self._questions.lines(positions)
+        questions = self._questions.lines(positions, self._seconds_each(len(positions)))
         self._process.expect(self._sandbox.limits.move_seconds, "slow_move", lambda: len(self._moves))
         try:
             self._exchange(questions, len(positions))
@@ -149,7 +148,7 @@ class ProgramPlayer(ProcessPlayer):
                 self._moves.append(move)
             elif _INTEGER.fullmatch(line):
                 self._moves.append(int(line) if 0 < int(line) < 2**62 else _NOT_A_MOVE)
-            elif line.strip() in (line_protocol.WANTS_WHOLE_POSITION, line_protocol.PLAYS_SEVERAL_PILES):
+            elif line.strip() in line_protocol.REQUESTS:
                 self._requests.add(line.strip())
             else:
                 self._log.add(line + b"\n")

@@ -51,7 +51,8 @@ class PythonPlayer(ProcessPlayer):
     def ask_request(self, positions: Ints, games: Ints, all_games: bool, copies: list[tuple[int, int]]) -> Request:
         """`copies` says which copy answers how many of the questions, in their order."""
         codes = positions.tolist() if positions.dtype == object else positions.tobytes()
-        return Request(("ask", codes, games.tobytes() if self.remembers else b"", all_games, copies), positions)
+        numbers = games.tobytes() if self.remembers else b""
+        return Request(("ask", codes, numbers, all_games, copies, self._seconds_each(len(positions))), positions)
 
     def exchange(self, request: Request, size: int) -> Reply:
         """The reply has `size` numbers. Raises `Interrupted`."""

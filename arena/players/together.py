@@ -1,7 +1,6 @@
 """Asks the bots of several blocks that are played together, with one message to a bot for all its opponents."""
 
 import math
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
@@ -31,7 +30,8 @@ class Copies:
         """The source must just have loaded the copies."""
         self.source = source
         self.board = source.board
-        self.seconds_left = seconds_left
+        self.seconds_left = source.seconds_left = seconds_left
+        self.seconds_charged = 0.0
         self._process = source.host.process
         self._began = self._process.meter.seconds()
         self._process.deadline = self._began + min(_MOST_SECONDS, seconds_left * _MOST_OF_MATCH_TIME)
@@ -52,7 +52,8 @@ class Copies:
         seconds = self._process.meter.seconds()
         was_quick = seconds <= self._process.deadline
         self._process.deadline = math.inf
-        self.seconds_left -= seconds - self._began
+        self.seconds_charged = seconds - self._began
+        self.seconds_left -= self.seconds_charged
         # What it printed, or wrote to a file, cannot be told apart by block.
         printed = self.source.end()
         if was_quick and not printed and self.source.is_loaded() and self.source.copies_are_apart:
@@ -102,7 +103,6 @@ class JointSide:
         # Blocks are ranked so that those of one bot are neighbours, and those with a host come first.
         ranked = [block for blocks in self._blocks_of.values() for block in blocks]
         self._ranks = np.argsort(ranked).astype(np.uint16)  # NumPy sorts 16-bit keys in linear time
-        self._seconds = dict.fromkeys(self._blocks_of, 0.0)
 
     def ask(self, positions: Ints, games: Ints, games_a_seat: int) -> Answers:
         blocks = games // (2 * games_a_seat)
@@ -116,14 +116,11 @@ class JointSide:
         answers.fill(order[: len(from_hosts.choices)], from_hosts)
         for bot, (span, _copies) in batches.items():
             if isinstance(bot, Player):
-                began = time.perf_counter()
-                own = bot.ask(positions[span], games[span], games_a_seat)
-                self._seconds[bot] += time.perf_counter() - began
-                answers.fill(order[span], own)
+                answers.fill(order[span], bot.ask(positions[span], games[span], games_a_seat))
         return answers
 
     def seconds_a_block(self, bot: JointPlayer) -> float:
-        return self._seconds[bot] / len(self._blocks_of[bot])
+        return bot.seconds_charged / len(self._blocks_of[bot])
 
     def _batches(self, sizes_by_block: list[int]) -> Iterator[tuple[JointPlayer, _Batch]]:
         begin = 0
@@ -140,11 +137,7 @@ class JointSide:
             (bot, bot.source.ask_request(positions[span], games[span], True, copies), span.stop - span.start)
             for bot, (span, copies) in batches.items()
         ]
-        replies = []
-        for bot, request, size in requests:
-            began = time.perf_counter()
-            replies.append(bot.exchange(request, size))
-            self._seconds[bot] += time.perf_counter() - began
+        replies = [bot.exchange(request, size) for bot, request, size in requests]
 
         numbers = unpacked(b"".join(reply.packed_numbers for reply in replies))
         answers = Answers.of_moves(self._board, positions[: len(numbers)], numbers)

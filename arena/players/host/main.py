@@ -138,9 +138,10 @@ class Host:
         return []
 
     def ask(
-        self, positions: bytes | list[int], games: bytes, all_games: bool, copies: list[tuple[int, int]]
+        self, positions: bytes | list[int], games: bytes, all_games: bool, copies: list[tuple[int, int]], seconds: float
     ) -> Sequence[int]:
         """For each position, the number of a move or of an extra. `copies` says which copy answers how many."""
+        self._states.seconds = seconds
         # Codes past 64 bits come as a list.
         codes = positions if isinstance(positions, list) else memoryview(positions).cast("q").tolist()
         numbers = memoryview(games).cast("q")

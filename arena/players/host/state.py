@@ -124,6 +124,11 @@ class State(_Immutable, _Fields):
         return states.by_position.get(position) or states.add(position, route)
 
     @property
+    def seconds(self) -> float:
+        """The time that the bot may spend on this answer."""
+        return self.rules._states.seconds
+
+    @property
     def position(self) -> Position:
         """The position as the bundled solver knows it."""
         return self._route[0]
@@ -180,6 +185,8 @@ class _Unlisted(State):
 
 class States:
     """Makes the states of one table. A state cannot be changed, so one serves every game that reaches its position."""
+
+    seconds = 1.0  # outside a run, the default limit for a move
 
     def __init__(self, table: MoveTable | PilesTable, rng: random.Random, rules: Rules | None = None) -> None:
         self.table = table
