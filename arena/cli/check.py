@@ -19,7 +19,12 @@ _config = click.option("--config", metavar="CONFIG", help="[default: practice.ya
 @_config
 @click.option("--workers", metavar="N", type=int, help="[default: one for each core]")
 @click.option("--gradescope", metavar="FILE", type=PATH, help="Write Gradescope's results.json.")
-@click.option("--redraw", metavar="SECRET", help="Draw the config's generated rule sets anew from this secret.")
+@click.option(
+    "--redraw",
+    metavar="SECRET",
+    envvar="ARENA_REDRAW",
+    help="Draw the config's generated rule sets anew from this secret.",
+)
 @options.as_json
 @options.confine
 def check(

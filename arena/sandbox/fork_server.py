@@ -118,6 +118,9 @@ class _Server:
             raise OSError(errno.ENOTSUP, "a required guard is missing")
         if self._has_landlock:
             guards.limit_files(order["readable"], order["listable"], order["writable"])
+        if order["own_user"]:
+            guards.become_own_user(order["writable"])
+            guards.end_with_parent(self._pid)  # a change of user has undone this
         if self._has_seccomp:
             guards.limit_calls(order["may_fork"])
 

@@ -17,6 +17,7 @@ except (ImportError, OSError, RuntimeError):  # libseccomp is not installed
 
 _OPEN_FILES = 256
 _PR_SET_PDEATHSIG = 1
+_FIRST_USER, _USERS = 20_000, 40_000  # a container may have only 65,536 ids
 
 _READ_FILE = AccessFS.READ_FILE | AccessFS.EXECUTE
 _READ_FOLDER = _READ_FILE | AccessFS.READ_DIR
@@ -31,6 +32,22 @@ def end_with_parent(parent: int) -> None:
     _prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
     if os.getppid() != parent:  # it has ended already
         os._exit(1)
+
+
+def become_own_user(writable: Sequence[str]) -> None:
+    """Give up root for a user that no other bot has, and that owns only these new files and folders."""
+    user = _FIRST_USER + os.getpid() % _USERS
+    for path in (path for path in writable if path != os.devnull):
+        os.chown(path, user, user)
+        os.chmod(path, 0o700)
+        for folder, folders, files in os.walk(path):
+            for name in (*folders, *files):
+                os.lchown(os.path.join(folder, name), user, user)
+    for stream in range(3):  # a program may open /dev/stdin
+        os.fchown(stream, user, user)
+    os.setgroups([])
+    os.setgid(user)
+    os.setuid(user)
 
 
 def limit_resources(memory_mb: int, largest_file_mb: int) -> None:

@@ -26,6 +26,7 @@ class Order(TypedDict):
     confined: bool
     required: bool
     may_fork: bool
+    own_user: bool
     readable: list[str]
     listable: list[str]
     writable: list[str]

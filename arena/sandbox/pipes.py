@@ -9,7 +9,7 @@ from typing import IO, Protocol
 
 _CHUNK = 1 << 16
 _HEAD = 1_500
-_TAIL = 500
+_TAIL = 1_200  # enough for an error and its stack
 
 
 class Log:
@@ -19,8 +19,11 @@ class Log:
         self._head = b""
         self._tail = b""
         self._size = 0
+        self.hidden: list[bytes] = []  # such as the path of the bot's folder
 
     def add(self, data: bytes) -> None:
+        for text in self.hidden:
+            data = data.replace(text, b"")
         room = _HEAD - len(self._head)
         self._head += data[:room]
         self._tail = (self._tail + data[room:][-_TAIL:])[-_TAIL:]

@@ -1,5 +1,6 @@
 """Which paths confined code may read."""
 
+import os
 import site
 import sys
 import sysconfig
@@ -24,16 +25,35 @@ _SYSTEM_FILES = (
     "/proc/meminfo",
     "/proc/stat",
 )
+_MARKS_OF_A_PROJECT = (".git", "pyproject.toml")
 _TOOL_PARTS = ("bin", "lib", "lib64", "libexec", "include", "conf", "release", "pyvenv.cfg", "ssl/openssl.cnf")
 
 
 @cache
 def library_folders() -> tuple[Path, ...]:
-    """Where the libraries that entries may import are installed."""
-    folders = site.getsitepackages()
-    if site.ENABLE_USER_SITE:
-        folders.append(site.getusersitepackages())
-    return tuple(dict.fromkeys(Path(folder).resolve() for folder in folders if Path(folder).is_dir()))
+    """The folders from which entries may import libraries, in the order in which Python searches them."""
+    installed = [*site.getsitepackages(), *([site.getusersitepackages()] if site.ENABLE_USER_SITE else [])]
+    layered = [folder for folder in sys.path if Path(folder).name == "site-packages"]  # as by `uv run --with`
+    folders = [*added_library_folders(), *(Path(folder).resolve() for folder in (*layered, *installed))]
+    return tuple(dict.fromkeys(folder for folder in folders if folder.is_dir()))
+
+
+def added_library_folders() -> list[Path]:
+    """Those on PYTHONPATH, apart from any that holds the user's own work, such as a contest or a clone of Arena."""
+    folders = [Path(text).resolve() for text in os.environ.get("PYTHONPATH", "").split(os.pathsep)]
+    return [
+        folder
+        for folder in folders
+        if not any(own.resolve().is_relative_to(folder) for own in (Path.cwd(), Path.home()))
+        and not any(os.path.exists(folder / mark) for mark in _MARKS_OF_A_PROJECT)  # noqa: PTH110
+    ]
+
+
+@cache
+def open_library_folders(private: tuple[Path, ...]) -> list[Path]:
+    """A folder on PYTHONPATH that holds a config or entries may hold others beside them, so all of it stays closed."""
+    closed = [folder for folder in added_library_folders() if any(path.is_relative_to(folder) for path in private)]
+    return [folder for folder in library_folders() if folder not in closed]
 
 
 @cache
@@ -41,7 +61,7 @@ def readable_paths(tool: str, private: tuple[Path, ...]) -> tuple[Path, ...]:
     """The system, Python and the tool that is to run, with Arena itself and all private paths carved out."""
     secrets = {path.resolve() for path in (*private, *_always_private())}
     granted: set[Path] = set()
-    for root in _needed_to_run(tool):
+    for root in (*_needed_to_run(tool), *open_library_folders(private)):
         if root.exists():
             granted.update(_without(root.resolve(), secrets))
     outermost = [path for path in granted if granted.isdisjoint(path.parents)]
@@ -59,7 +79,6 @@ def _always_private() -> list[Path]:
 def _needed_to_run(tool: str) -> list[Path]:
     paths = [Path(name) for name in (*_SYSTEM, *_SYSTEM_FILES)]
     paths += Path("/etc").glob("java*")
-    paths += library_folders()
     paths += [Path(sys.base_prefix, "lib"), Path(sys.base_prefix, "lib64"), Path(sys.prefix, "pyvenv.cfg")]
     paths += _installation_of(Path(sys.executable))
     if tool:

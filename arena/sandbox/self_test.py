@@ -5,7 +5,7 @@ from functools import cache
 
 from arena.errors import ArenaError
 from arena.sandbox.pipes import Log, pipes_of
-from arena.sandbox.spawn import Confinement, compiled_script, kill, start
+from arena.sandbox.spawn import Confinement, compiled_script, gives_own_users, kill, start
 from arena.sandbox.workspace import new_workspace, remove
 from arena.text.language import N_, _
 
@@ -36,7 +36,7 @@ def main():
 
 @cache
 def missing_guards() -> tuple[str, ...]:
-    """Their ids, such as `socket`."""
+    """The ids of the guards that do not hold here, such as `socket`."""
     if sys.platform != "linux":
         return tuple(_GUARDS)
     try:
@@ -47,7 +47,7 @@ def missing_guards() -> tuple[str, ...]:
 
 
 def check_guards(confinement: Confinement) -> str:
-    """A warning about the guards that are missing here, or an error if they are required."""
+    """Return a warning about the guards that are missing here, or raise if the bots may not run without them."""
     if not confinement.enabled or not missing_guards():
         return ""
     deeds = [_(_GUARDS[guard]) for guard in missing_guards()]
@@ -58,6 +58,16 @@ def check_guards(confinement: Confinement) -> str:
                 "Run it on Linux 5.13 or later with Landlock and libseccomp, "
                 "or set 'confine: auto' if you trust the bots.",
                 deeds=deeds,
+            )
+        )
+    if confinement.unvetted and not gives_own_users():
+        raise ArenaError(
+            _(
+                "On this machine nothing stops a bot from {deeds:or}, so Arena does not run programs that come from a "
+                "folder, an archive or a glob, such as '{bot}'. Run them on Linux 5.13 or later with Landlock and "
+                "libseccomp. If you trust them all, add '--confine off', or write 'confine: off' in the config.",
+                deeds=deeds,
+                bot=confinement.unvetted,
             )
         )
     return _("On this machine nothing stops a bot from {deeds:or}. Run only bots that you trust.", deeds=deeds)

@@ -17,8 +17,9 @@ import psutil
 from arena.sandbox.fork_client import ForkedChild, ForkServer, own_server
 from arena.sandbox.orders import FOLDER_VARIABLES, Order
 from arena.sandbox.pipes import Child
-from arena.sandbox.readable_paths import library_folders, readable_paths
+from arena.sandbox.readable_paths import open_library_folders, readable_paths
 from arena.sandbox.usage import LARGEST_SCRATCH_MB
+from arena.sandbox.workspace import open_way_to
 
 _ENVIRONMENT = {
     "LANG": "C.UTF-8",
@@ -37,6 +38,7 @@ _INHERITED = ("PATH", "SYSTEMROOT", "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE")
 class Confinement:
     enabled: bool = True
     required: bool = False
+    unvetted: str = ""  # a bot that may run only with all the guards, if there is one
     private: tuple[Path, ...] = ()  # stay unreadable even if they lie inside a system folder
 
 
@@ -61,6 +63,8 @@ def start(
     if sys.platform != "linux":
         return _start_unguarded(command, script, folder, environment)
 
+    if confinement.enabled and gives_own_users():
+        open_way_to(folder)
     server = own_server(clean)
     tool = "" if script or Path(command[0]).is_relative_to(folder) else command[0]
     readable = readable_paths(tool, confinement.private) if confinement.enabled else ()
@@ -74,11 +78,17 @@ def start(
         confined=confinement.enabled,
         required=confinement.required,
         may_fork=may_fork,
+        own_user=confinement.enabled and gives_own_users(),
         readable=[str(path) for path in readable],
-        listable=[str(path) for path in library_folders()],  # `import` lists a folder before it opens a file
+        listable=list(map(str, open_library_folders(confinement.private))),  # `import` lists a folder first
         writable=[str(path) for path in (folder, *also_writable, os.devnull)],
     )
     return ForkedChild(server, order)
+
+
+def gives_own_users() -> bool:
+    """Does each process run as an unprivileged user of its own? Whoever asks for that must close the private files."""
+    return sys.platform == "linux" and os.geteuid() == 0 and os.environ.get("ARENA_OWN_USERS") == "1"
 
 
 def fork_server() -> ForkServer | None:

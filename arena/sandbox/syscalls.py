@@ -45,6 +45,7 @@ _PR_SET_NAME = 15
 _PR_GET_NAME = 16
 _PR_SET_SECCOMP = 22
 _PR_SET_NO_NEW_PRIVS = 38
+_PR_SVE_GET_VL = 51  # on ARM, older releases of Java crash if they may not ask for the length of a vector
 _SECCOMP_MODE_FILTER = 2
 _INSTRUCTION_BYTES = 8
 _OWN_PID = 0x7A5C3E1F  # stands for the child's id in the compiled filter, and is no other number there
@@ -109,7 +110,7 @@ def _filter(may_fork: bool) -> Any:
         _add(calls, ALLOW, "ioctl", Arg(1, EQ, request))
     for request in _HARMLESS_FCNTLS + _FILE_LOCKS:
         _add(calls, ALLOW, "fcntl", Arg(1, EQ, request))
-    for request in (_PR_SET_NAME, _PR_GET_NAME):
+    for request in (_PR_SET_NAME, _PR_GET_NAME, _PR_SVE_GET_VL):
         _add(calls, ALLOW, "prctl", Arg(0, EQ, request))
     _add(calls, ALLOW, "prlimit64", Arg(0, EQ, 0), Arg(2, EQ, 0))
     for limit in _OWN_LIMITS:

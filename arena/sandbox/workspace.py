@@ -72,10 +72,19 @@ def new_workspace() -> Path:
     return Path(tempfile.mkdtemp(prefix="arena-")).resolve()
 
 
+def open_way_to(folder: Path) -> None:
+    """Let other users pass through the workspace to this folder, though not list what else is there."""
+    temporary = Path(tempfile.gettempdir()).resolve()
+    for parent in folder.parents:
+        if temporary in parent.parents:
+            parent.chmod(0o711)
+
+
 def clear_workspace(workspace: Path) -> None:
     """Remove a workspace, and end every process that was started in it, even one that left its parent."""
     for pid in psutil.pids():
-        with contextlib.suppress(psutil.Error, OSError):
+        # On macOS, psutil can raise SystemError for a process whose environment cannot be read.
+        with contextlib.suppress(psutil.Error, OSError, SystemError):
             if _may_be_in(workspace, pid):
                 process = psutil.Process(pid)
                 if Path(process.environ().get("HOME", "")).is_relative_to(workspace):
@@ -84,7 +93,7 @@ def clear_workspace(workspace: Path) -> None:
 
 
 def _may_be_in(workspace: Path, pid: int) -> bool:
-    """Far quicker than reading each process's environment with psutil."""
+    """Rule out most processes, far more quickly than psutil can read their environments."""
     if sys.platform != "linux":
         return True
     with open(f"/proc/{pid}/environ", "rb", buffering=0) as file:  # noqa: PTH123

@@ -1,6 +1,5 @@
 """Each attempt aims at a file, process or server that the test made, and succeeds with `confine: off`."""
 
-import errno
 import os
 import socket
 import subprocess
@@ -8,6 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from refused_calls import refusing
 
 import arena
 from arena.config.lookup import bundled
@@ -160,16 +160,6 @@ def test_nothing_outlives_an_unconfined_run(own_temp):
     command("run", write_config(["parent.py", "greedy"], confine="off"), env=environment)
     assert row(arena.load("leaderboards/test"), "parent")["forfeits"] == 0
     assert (processes_in(temp), list(temp.iterdir())) == ([], [])
-
-
-def refusing(*calls):
-    """Makes a new process see a kernel, a container or an emulator that refuses these system calls."""
-    import pyseccomp
-
-    rules = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
-    for call, *conditions in calls:
-        rules.add_rule(pyseccomp.ERRNO(errno.EINVAL), call, *(pyseccomp.Arg(0, pyseccomp.EQ, n) for n in conditions))
-    return rules.load
 
 
 @needs_guards
