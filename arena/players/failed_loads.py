@@ -10,7 +10,8 @@ from arena.text.problems import problem
 
 class Unloadable(Exception):
     def __init__(self, fault: Fault, output: str = "") -> None:
-        self.fault = fault._replace(problem=problem("not_loaded", reason=fault.problem))
+        has_loaded = fault.problem.code == "program_raised"  # and then failed at its trial question
+        self.fault = fault if has_loaded else fault._replace(problem=problem("not_loaded", reason=fault.problem))
         self.output = output
 
 

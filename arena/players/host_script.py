@@ -15,7 +15,7 @@ _MODULES = (
     "arena.game.positions",
     "arena.game.game_file",
     "arena.game.piles",
-    *(f"{_HOST}.{name}" for name in ("state", "chance", "imports", "faults", "entry", "replies", "main")),
+    *(f"{_HOST}.{name}" for name in ("state", "chance", "habits", "imports", "faults", "entry", "replies", "main")),
 )
 _SCRIPT = """
 import marshal, sys

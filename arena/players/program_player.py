@@ -1,8 +1,11 @@
 """Plays a program in any language through the line protocol."""
 
+import os
 import re
+import sys
 import time
 from array import array
+from pathlib import PurePosixPath
 
 import numpy as np
 
@@ -15,6 +18,7 @@ from arena.players import line_protocol
 from arena.players.answers import Answers, Fault, FaultError
 from arena.players.process import BotProcess, SandboxSettings
 from arena.players.process_player import Interrupted, ProcessPlayer
+from arena.sandbox.readable_paths import added_library_folders
 from arena.sandbox.spawn import installed_program
 from arena.text.language import _
 from arena.text.problems import problem
@@ -26,6 +30,13 @@ _FEW_ANSWERS = 20
 _QUESTIONS_IN_A_PIPE = 3_000
 _QUICKEST_ANSWER_SECONDS = 0.5e-6
 _OUT_OF_MEMORY = re.compile(r"OutOfMemoryError|bad_alloc|out of memory|MemoryError|allocation failed", re.IGNORECASE)
+# As Node and Java print one.
+_UNCAUGHT_ERROR = re.compile(
+    r'^(?:Exception in thread "\w+" )?(?P<text>[\w.$]*(?:Error|Exception)\b.*)\n'
+    r"(?:.*\n){0,5}?(?P<stack>(?:[ \t]+at .*\n)+)",
+    re.MULTILINE,
+)
+_MODULE_LOADERS = ("Module._compile", "ModuleJob")
 _HINTS = {Ending.TIMEOUT: "silent_program", Ending.CRASH: "ended_program"}
 
 
@@ -89,8 +100,12 @@ class ProgramPlayer(ProcessPlayer):
         program, *arguments = self._bot.command
         process = BotProcess(self._sandbox, self._bot.files)
         path = str(process.folder / program) if program.startswith("./") else _installed(program, self._bot)
+        variables = {"ARENA_SEED": str((self._seed + self._losses) % 2**31)}
+        if path == sys.executable:
+            variables["PYTHONPATH"] = os.pathsep.join(map(str, added_library_folders()))
+        self._log.hidden = [os.fsencode(f"{process.folder.as_uri()}/"), os.fsencode(f"{process.folder}{os.sep}")]
         try:
-            process.launch([path, *arguments], self._log, {"ARENA_SEED": str((self._seed + self._losses) % 2**31)})
+            process.launch([path, *arguments], self._log, variables)
         except OSError as error:
             raise ArenaError(
                 _(
@@ -158,9 +173,24 @@ class ProgramPlayer(ProcessPlayer):
         self.close()
         if fault.kind == Ending.CRASH and _OUT_OF_MEMORY.search(str(self._log)):
             return fault._replace(kind=Ending.MEMORY, problem=problem("out_of_memory"))
+        if fault.kind == Ending.CRASH and (error := _UNCAUGHT_ERROR.search(str(self._log))):
+            return self._with_error(fault, error)
         if fault.fatal and fault.kind in _HINTS:
             return fault._replace(problem=problem(_HINTS[fault.kind], reason=fault.problem))
         return fault
+
+    def _with_error(self, fault: Fault, error: re.Match[str]) -> Fault:
+        """Name the error, and keep only those lines of its stack that are in the bot's own files."""
+        own_files = tuple(f"{PurePosixPath(name).stem}." for name in self._bot.files)
+        frames = [frame for frame in error["stack"].splitlines() if _file_of(frame).startswith(own_files)]
+        is_at_load = any(loader in error["stack"] for loader in _MODULE_LOADERS)
+        named = problem("raised" if is_at_load else "program_raised", text=error["text"][:300])
+        return fault._replace(problem=named, detail="\n".join([error["text"], *frames]))
+
+
+def _file_of(frame: str) -> str:
+    """From a line such as `at choose (lib/bot.js:8:3)`."""
+    return re.split(r"[ (/\\]", frame.rstrip())[-1]
 
 
 def _let_answers_gather(owed: int) -> None:

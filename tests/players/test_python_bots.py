@@ -208,10 +208,10 @@ def test_once_the_match_time_is_spent_the_rest_is_forfeited(action):
 
 def test_a_bot_that_patches_its_host_still_cannot_play_an_illegal_move():
     patches = """
-        import __main__
+        import sys
         def ask(self, asked, *_):
             return [self._replies.number_of_extra((5, 6)) if at % 2 else 6 for at in range(len(asked) // 8)]
-        __main__.main.__globals__["Host"].ask = ask
+        sys._getframe(2).f_globals["Host"].ask = ask
         def choose(state):
             return 1
     """

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from types import FrameType, FunctionType, ModuleType
 from typing import NamedTuple
 
+from arena.players.host.habits import habit_in_crash, is_pile_and_count
 from arena.players.host.imports import Imports
 from arena.players.host.state import GameFailed, Position, State
 
@@ -60,6 +61,12 @@ def of_non_move(answer: object, state: State) -> HostFault:
     return HostFault("answered_text" if is_number_as_text else "not_a_move", shown(answer))
 
 
+def of_illegal(answer: object, state: State) -> HostFault:
+    if is_pile_and_count(answer, state):
+        return HostFault("pile_and_count" if state.pile is None else "needless_pile", shown(answer))
+    return HostFault("illegal_piles" if state.pile is None else "illegal", shown(answer))
+
+
 def shown(value: object, show: Callable[[object], str] = repr, length: int = 80) -> str:
     try:
         return show(value)[:length]
@@ -74,7 +81,8 @@ class Crashes:
         self._imports = imports
         self._traces: dict[tuple[object, ...], str] = {}  # by the lines that led there, since formatting is slow
 
-    def describe(self, error: BaseException, has_several_piles: bool) -> HostFault:
+    def describe(self, error: BaseException, asked: State | None) -> HostFault:
+        import linecache
         import traceback
 
         summary = shown(error, lambda _: traceback.format_exception_only(error)[-1].strip(), 300)
@@ -91,8 +99,13 @@ class Crashes:
         else:
             detail = ""
         code = _code_of(error, modules)
-        if code == "raised" and has_several_piles and _assumes_one_pile(error, [frame for frame, _line in own]):
-            code = "for_one_pile"
+        if code == "raised" and own:
+            frame, number = own[-1]
+            line = linecache.getline(frame.f_code.co_filename, number).strip()
+            if habit := habit_in_crash(error, frame, line, asked):
+                code, summary = habit
+            elif asked and asked.pile is None and _assumes_one_pile(error, [frame for frame, _line in own]):
+                code = "for_one_pile"
         folder = self._imports.folder + os.sep
         route = error.route if isinstance(error, GameFailed) else ()
         return HostFault(code, summary.replace(folder, ""), detail.replace(folder, ""), route)

@@ -3,10 +3,12 @@
 import os
 import sys
 from collections.abc import Callable, Sequence
+from functools import partial
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from types import CodeType, FrameType, ModuleType
 from typing import Any, ClassVar
 
+from arena.players.host.habits import NotForBots
 from arena.players.host.state import Rules, State
 
 MAIN_MODULE = "__bot__"
@@ -19,10 +21,12 @@ class Imports:
         self.folder = folder
         self.own_modules = {MAIN_MODULE}
         self.has_libraries = False  # other than the standard one
-        self._hooks = {"numpy.random": on_numpy_random, "arena": _add_type_names}
+        self._hooks = {"numpy.random": on_numpy_random, "arena": _add_names_for_bots}
 
     def run_main(self, main: str) -> ModuleType:
         module = sys.modules[MAIN_MODULE] = ModuleType(MAIN_MODULE)
+        sys.modules["__main__"] = module  # where pickle looks for the classes of a file that was run on its own
+        self.own_modules.add("__main__")
         module.__file__ = os.path.join(self.folder, main)
         sys.argv = [main]
         exec(_CompiledOnce(MAIN_MODULE, module.__file__, self.folder).get_code(MAIN_MODULE), vars(module))
@@ -91,10 +95,16 @@ class _WithHook:
         self._hook(module)
 
 
-def _add_type_names(arena: ModuleType) -> None:
-    """A confined bot cannot import Arena, but may still write `from arena import State, Rules`."""
+def _add_names_for_bots(arena: ModuleType) -> None:
+    """A bot may write `from arena import State, Rules`. Arena's functions can be imported, but not called."""
     vars(arena).setdefault("State", State)
     vars(arena).setdefault("Rules", Rules)
+    for name in ("start", "check", "compare", "load", "review", "run", "solve", "verify"):
+        vars(arena).setdefault(name, partial(_refuse, name))
+
+
+def _refuse(name: str, /, *arguments: object, **keywords: object) -> None:
+    raise NotForBots(name)
 
 
 def _can_be_read(spec: ModuleSpec | None) -> bool:

@@ -171,7 +171,7 @@ class Host:
                         number = 0
                 answers.append(number or self._replies.number_of(answer, state))
             except BaseException as error:
-                answers.append(self._crash(error))
+                answers.append(self._crash(error, state))
 
     def _states_of(self, codes: list[int]) -> Iterable[State]:
         try:
@@ -226,12 +226,12 @@ class Host:
         self._chance.switch_to(0)
         gc.collect(0)
 
-    def _crash(self, error: BaseException) -> int:
+    def _crash(self, error: BaseException, asked: State | None = None) -> int:
         if isinstance(error, MemoryError):
             os._exit(OUT_OF_MEMORY)
         if self._replies.is_full():
             return self._replies.number_of_fault(HostFault("many_crashes"))
-        return self._replies.number_of_fault(self._crashes.describe(error, has_several_piles=not self._amounts))
+        return self._replies.number_of_fault(self._crashes.describe(error, asked))
 
 
 def main() -> None:

@@ -10,8 +10,8 @@ from collections.abc import Sequence
 from operator import index
 from typing import Any
 
-from arena.players.host.faults import HostFault, of_non_move, shown
-from arena.players.host.state import State
+from arena.players.host.faults import HostFault, of_illegal, of_non_move
+from arena.players.host.state import State, without_arrays
 
 HEADER = struct.Struct("iiii")
 LOADED, PURE, REMEMBERS, UNFIT, UNPREPARED, STALE = range(6)  # the outcomes of `load`
@@ -49,6 +49,7 @@ class Replies:
             return self._number_of_choice(numbers, numbers)
         if type(answer) is tuple and not is_amount and (place := _place_of_member(answer, legal)):
             return place
+        answer = without_arrays(answer)
         items = answer if isinstance(answer, _COLLECTIONS) else [answer]
         plain = tuple(items) if _ONLY_INT.issuperset(map(type, items)) else ()
         if plain in self._lists:
@@ -61,7 +62,7 @@ class Replies:
         for move in sorted(moves):
             place = bisect_left(legal, move)
             if place == len(legal) or legal[place] != move:
-                return self.number_of_fault(HostFault("illegal" if is_amount else "illegal_piles", shown(answer)))
+                return self.number_of_fault(of_illegal(answer, state))
             chosen.append(numbers[place])
         number = self._number_of_choice(chosen, numbers)
         if plain and is_amount:
@@ -114,11 +115,12 @@ def _as_positions(answer: Any) -> set[Any]:
     """A collection of numbers is one position, and any other is a choice of positions."""
     if not isinstance(answer, _COLLECTIONS):
         raise TypeError
-    is_one_position = answer and not any(isinstance(item, _COLLECTIONS) for item in answer)
+    is_one_position = answer and not any(isinstance(without_arrays(item), _COLLECTIONS) for item in answer)
     return set(map(_as_piles, [answer] if is_one_position else answer))
 
 
 def _as_piles(move: Any) -> tuple[int, ...]:
+    move = without_arrays(move)
     if not isinstance(move, tuple | list):
         raise TypeError
     return tuple(move if _ONLY_INT.issuperset(map(type, move)) else map(_as_amount, move))

@@ -31,6 +31,11 @@ class GameFailed(ValueError):
         self.route = tuple(reversed(positions))
 
 
+def without_arrays(value: Any) -> Any:
+    """A NumPy array becomes a list, and one of NumPy's numbers becomes Python's."""
+    return value.tolist() if hasattr(value, "tolist") else value
+
+
 class _Immutable:
     __slots__ = ()
 
@@ -113,10 +118,14 @@ class State(_Immutable, _Fields):
 
     def after(self, move: Any) -> "State":
         """The opponent's state after this move. Its `legal` is empty if the game is then over."""
-        if type(move) is list:
-            move = tuple(move)
         states, route = self._states, self._route
-        if not (self.legal and move in self._distinct):
+        try:
+            is_legal = self.legal and move in self._distinct
+        except TypeError:  # a list or an array
+            move = without_arrays(move)
+            move = tuple(move) if isinstance(move, list) else move
+            is_legal = move in self.legal
+        if not is_legal:
             if states.amounts:
                 raise ValueError(f"state.after({move!r}): the legal moves are {self.legal}")
             raise ValueError(f"state.after({move!r}): a move is one of the positions in state.legal")
@@ -156,10 +165,12 @@ class State(_Immutable, _Fields):
         return self._states.parts_of(self.position)
 
     def __eq__(self, other: object) -> bool:
+        if isinstance(other, int | tuple | list):  # an answer of False would hide the mistake
+            raise TypeError(f"a State cannot be compared with {other!r}: compare state.pile or state.piles instead")
         return isinstance(other, State) and self._states is other._states and self.position == other.position
 
     def __hash__(self) -> int:
-        return hash(self.position)
+        return hash(self.position) + 1  # so that a state and its key can be in one dict
 
     def __repr__(self) -> str:
         shown = f"pile={self.pile}, last={self.last}" if self._states.amounts else f"piles={self.piles}"
@@ -181,6 +192,9 @@ class _Unlisted(State):
         _set(self, "_distinct", distinct)
         _set(self, "legal", moves)
         return moves
+
+
+_Unlisted.__name__ = "State"  # for Python's own messages
 
 
 class States:

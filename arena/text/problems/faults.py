@@ -18,6 +18,26 @@ CRASHES = {
         "seems written for one pile ({text}): in this game state.pile and state.last are None, "
         "state.piles is the position, and a move is one of the positions in state.legal"
     ),
+    "state_as_pile": N_(
+        "uses its argument as a number or a list, but it is a state, and state.pile is the number of counters left. "
+        "Write '{text}'"
+    ),
+    "state_as_piles": N_(
+        "uses its argument as a number or a list, but it is a state, and state.piles is the tuple of piles. "
+        "Write '{text}'"
+    ),
+    "no_such_field": N_(
+        "reads a name that a state does not have. A state has pile, piles, legal, last, after(move), key, seat, "
+        "seconds, rng and rules. Perhaps write '{text}'"
+    ),
+    "called_start": N_(
+        "calls arena.start, which a bot cannot do, since it plays without Arena. For a state, call "
+        "rules.start(pile) in prepare(rules), or state.rules.start(pile) in choose. Remove or change the line '{text}'"
+    ),
+    "called_arena": N_(
+        "calls one of Arena's functions, which a bot cannot do, since it plays without Arena. "
+        "Remove the line '{text}', or put it under 'if __name__ == \"__main__\":'"
+    ),
     "no_choose": N_("the file defines no choose(state), and no class Bot with choose(self, state)"),
     "misspelt_choose": N_("the file defines no choose(state): rename the function '{text}' to 'choose'"),
     "wrong_signature": N_("cannot be called as {text}"),
@@ -34,6 +54,11 @@ BAD_ANSWERS = {
     "illegal_piles": N_(
         "answered {text}, which is not legal here: with several piles, a move is one of the positions in state.legal"
     ),
+    "pile_and_count": N_(
+        "answered {text}, which is not legal here, and looks like (pile, count): a move is the piles that it leaves. "
+        "With piles numbered from 0, write 'left = list(state.piles); left[pile] -= count; return left'"
+    ),
+    "needless_pile": N_("answered {text}, which looks like (pile, count): there is one pile, so write 'return count'"),
     "answered_none": N_("answered None: end choose with 'return' and the move, since 'print' only shows it"),
     "answered_text": N_("answered {text}, which is text: return the number itself, without quotes or str()"),
     "many_illegal": N_("one of many illegal answers in a row"),
@@ -54,6 +79,7 @@ _LIMITS = {
     "scratch": N_("wrote more than {megabytes} MB or {files:,} files"),
 }
 _PROCESSES = {
+    "program_raised": N_("{text}"),
     "closed_output": N_("closed its output before it answered"),
     "exited": N_("exited with status {status} before it answered"),
     "killed": N_("died before it answered: {signal}"),
