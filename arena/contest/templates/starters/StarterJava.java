@@ -38,12 +38,15 @@ public class StarterJava {
             long[] lasts = readNumbers(piles.length);
             long[][] legal = new long[readInt()][];
             for (int i = 0; i < legal.length; i++) legal[i] = readNumbers(readInt());
+            // The seat is 1 or 2, or 0 if both have the same moves. The answer may take this many milliseconds.
+            int seat = readInt(), milliseconds = readInt();
             System.out.println(1); // the place of the position to leave, counted from 1
         }
     }
 
     public static void main(String[] args) throws IOException {
         System.out.println("arena: several piles");
+        System.out.println("arena: seat and time");
 
         int moves = readInt();
         boolean misere = readInt() == 1;
@@ -53,6 +56,7 @@ public class StarterJava {
         for (long pile; (pile = Long.parseLong(readWord())) != -1; ) {
             int last = readInt();
             long[] legal = readNumbers(readInt());
+            words = new StringTokenizer(""); // skips the seat and the time
             System.out.println(legal[legal.length - 1]);
         }
         playSeveralPiles(); // -1 says that this game has several piles

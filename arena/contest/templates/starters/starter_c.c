@@ -5,7 +5,7 @@
 void play_several_piles(void) {
     static long long piles[10000], lasts[10000], left[10000];
     char game[256]; /* such as nim, or - for the rules above on each pile */
-    int size, count;
+    int size, count, seat, milliseconds;
 
     if (scanf("%255s", game) != 1) return;
     while (scanf("%d", &size) == 1) {
@@ -15,6 +15,8 @@ void play_several_piles(void) {
         for (int place = 1; place <= count && scanf("%d", &size) == 1; place++) {
             for (int i = 0; i < size && scanf("%lld", &left[i]) == 1; i++) {}
         }
+        /* The seat is 1 or 2, or 0 if both have the same moves. The answer may take this many milliseconds. */
+        if (scanf("%d %d", &seat, &milliseconds) != 2) return;
         printf("%d\n", 1); /* the place of the position to leave, counted from 1 */
         fflush(stdout);
     }
@@ -25,6 +27,7 @@ int main(void) {
     long long pile; /* piles go up to 10^15 */
 
     printf("arena: several piles\n");
+    printf("arena: seat and time\n");
 
     /* The rules: for the opening (last = 0) and for each last move, the moves that may follow. */
     if (scanf("%d %d", &moves, &misere) != 2) return 1;
@@ -38,6 +41,7 @@ int main(void) {
         int legal[1000];
         if (scanf("%d %d", &last, &count) != 2) return 1;
         for (int i = 0; i < count && scanf("%d", &legal[i]) == 1; i++) {}
+        if (scanf("%*[^\n]") == EOF) return 1; /* skips the seat and the time */
         printf("%d\n", legal[count - 1]);
         fflush(stdout); /* without this, the referee never sees the answer */
     }

@@ -27,6 +27,9 @@ void play_several_piles() {
         Numbers lasts = read_numbers(size);
         std::vector<Numbers> legal(read_number());
         for (Numbers &position : legal) position = read_numbers(read_number());
+        // The seat is 1 or 2, or 0 if both have the same moves. The answer may take this many milliseconds.
+        int seat, milliseconds;
+        std::cin >> seat >> milliseconds;
         std::cout << 1 << std::endl;  // the place of the position to leave, counted from 1
     }
 }
@@ -34,6 +37,7 @@ void play_several_piles() {
 int main() {
     std::ios::sync_with_stdio(false);
     std::cout << "arena: several piles" << std::endl;
+    std::cout << "arena: seat and time" << std::endl;
 
     int moves, misere, last;
     std::map<int, Numbers> allowed;  // by last move; 0 stands for the opening
@@ -46,6 +50,7 @@ int main() {
     for (long long pile; std::cin >> pile && pile != -1;) {
         std::cin >> last;
         Numbers legal = read_numbers(read_number());
+        std::cin.ignore(100, '\n');  // skips the seat and the time
         std::cout << legal.back() << std::endl;  // endl flushes, so that the referee sees the answer
     }
     play_several_piles();  // -1 says that this game has several piles

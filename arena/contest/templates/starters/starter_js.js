@@ -8,7 +8,8 @@ function choose(pile, last, legal) {
   return legal[legal.length - 1];
 }
 
-function chooseAmongPiles(piles, lasts, legal) {
+// The seat is 1 or 2, or 0 if both have the same moves. The answer may take this many milliseconds.
+function chooseAmongPiles(piles, lasts, legal, seat, milliseconds) {
   return 1; // the place of the position to leave, counted from 1
 }
 
@@ -20,10 +21,11 @@ function answerAboutPiles(numbers) {
   const piles = several(next(), next);
   const lasts = several(piles.length, next);
   const legal = several(next(), () => several(next(), next));
-  return chooseAmongPiles(piles, lasts, legal);
+  return chooseAmongPiles(piles, lasts, legal, next(), next());
 }
 
 console.log("arena: several piles");
+console.log("arena: seat and time");
 
 lines.on("line", (line) => {
   const words = line.trim().split(/\s+/);
@@ -35,7 +37,7 @@ lines.on("line", (line) => {
   } else if (numbers[0] === -1) {
     game = words[1]; // -1 says that this game has several piles
   } else if (game === null) {
-    console.log(String(choose(numbers[0], numbers[1], numbers.slice(3))));
+    console.log(String(choose(numbers[0], numbers[1], numbers.slice(3, 3 + numbers[2]))));
   } else {
     console.log(String(answerAboutPiles(numbers)));
   }
