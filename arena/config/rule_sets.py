@@ -8,7 +8,8 @@ from arena.config.document import Node, tidy_key
 from arena.config.game_files import is_game_file, read_game_file
 from arena.config.levels import LEVEL_KEYS, with_level
 from arena.config.rules import RULE_KEYS, changed_game, changed_rules, written_rules
-from arena.config.starts import TypedStart, played_from, read_starts
+from arena.config.starts import LARGEST_SEED as LARGEST_SEED
+from arena.config.starts import TypedStart, ask_about_piles, played_from, read_starts
 from arena.errors import suggest
 from arena.game.generate import generate
 from arena.game.kinds.from_file import FromFile
@@ -19,7 +20,6 @@ from arena.game.presets import MOST_RULE_SETS, PRESET_FORMS, presets
 from arena.text.language import _
 from arena.text.wording import one_line
 
-LARGEST_SEED = 10**38
 RULE_SET_KEYS = ("use", "params", *RULE_KEYS, "solve", "starts", *LEVEL_KEYS)
 
 _DRAWING_KEYS = ("generate", "largest_move", "seed", "variants", "awkward_period")
@@ -87,6 +87,7 @@ def _read(
     else:
         rule_sets = _from_presets(use, fields, name, file_stem)
     for rule_set in rule_sets:
+        ask_about_piles(rule_set.rules, starts)
         if isinstance(rule_set.rules, Subtraction):
             with node.blamed():
                 rule_set.rules.check_size()

@@ -32,7 +32,11 @@ from arena.game.piles import Piles
 from arena.game.solving import solved
 from arena.text.language import _
 
+LARGEST_SEED = 10**38
+
 _SMALL_PILES = "1..20"
+_MOST_DRAWN = 1_000
+_LONGEST_DOUBTFUL_LIST = 12
 _MOST_WIDENED_MOVES = 400_000
 _LARGEST_STEP = 5_000
 _BETWEEN_MOVES = r"->|[,;>/\[\]\u2192\u3002]"
@@ -43,6 +47,7 @@ class TypedStart(NamedTuple):
 
     piles: tuple[range, ...]
     node: Node | None = None
+    draw: tuple[int, int] | None = None  # in place of `piles`: how many starts the game's file draws, and the seed
 
     def blamed(self) -> AbstractContextManager[None]:
         return self.node.blamed() if self.node else nullcontext()
@@ -53,6 +58,11 @@ def read_starts(node: Node) -> list[TypedStart]:
     for item in node.items():
         if isinstance(item.value, list):
             item.fail(advice_on_piles())
+        if isinstance(item.value, dict):
+            fields = item.fields(("draw", "seed"), required=["draw"])
+            seed = fields["seed"].integer(-LARGEST_SEED, LARGEST_SEED) if "seed" in fields else 0
+            typed.append(TypedStart((), item, (fields["draw"].integer(1, _MOST_DRAWN), seed)))
+            continue
         text = item.numbers_text()
         with item.blamed():
             typed += _parse(text, item)
@@ -69,14 +79,36 @@ def typed_starts(given: object) -> list[TypedStart]:
 
 def with_starts(rule_set: RuleSet, given: object) -> RuleSet:
     """None keeps the starts that it has."""
-    return rule_set if given is None else played_from(rule_set, typed_starts(given))
+    if given is None:
+        return rule_set
+    typed = typed_starts(given)
+    if isinstance(given, str):
+        ask_about_piles(rule_set.rules, typed)
+    return played_from(rule_set, typed)
+
+
+def ask_about_piles(rules: Game, typed: Sequence[TypedStart]) -> None:
+    """Refuse `1,3,5,7` for a game such as Nim, where it would be four games that are over at once."""
+    is_doubtful = isinstance(rules, FromFile) and rules.bundled and rules.bundled.needs_piles
+    are_numbers = all(len(start.piles) == 1 and size_of(start.piles[0]) == 1 for start in typed)
+    if is_doubtful and are_numbers and 1 < len(typed) <= _LONGEST_DOUBTFUL_LIST:
+        piles = tuple(start.piles[0].start for start in typed)
+        with typed[0].blamed():
+            raise ArenaError(
+                _(
+                    "Did you mean one start with several piles? Then write {piles}. "
+                    "For games of one pile each, write a range, or add an empty pile, as in {first}+0.",
+                    piles=written(piles),
+                    first=piles[0],
+                )
+            )
 
 
 def with_start(rule_set: RuleSet, text: str) -> RuleSet:
     """For a single game."""
     is_one_pile = len(split_piles(text)) == 1 and isinstance(_on_one_pile(rule_set.rules), Subtraction)
     piles = (parse_start(text),) if is_one_pile else parse_piles(text)
-    return played_from(rule_set, [TypedStart(tuple(range(pile, pile + 1) for pile in piles))])
+    return played_from(rule_set, [_just(piles)])
 
 
 def with_some_starts(rule_set: RuleSet) -> RuleSet:
@@ -149,6 +181,7 @@ def played_from(rule_set: RuleSet, typed: Sequence[TypedStart]) -> RuleSet:
     family = rules.family if isinstance(rules, FromFile) else None
     if not typed:
         return with_starts(rule_set, GAMES[family].starts) if family and not rule_set.starts else rule_set
+    typed = [start for item in typed for start in (_drawn(rules, item, *item.draw) if item.draw else [item])]
     if isinstance(rules, Subtraction):
         several = next((start for start in typed if len(start.piles) > 1), None)
         if several is None:
@@ -158,6 +191,17 @@ def played_from(rule_set: RuleSet, typed: Sequence[TypedStart]) -> RuleSet:
     assert isinstance(rules, FromFile | SideBySide)
     starts = _positions(typed, family)
     return replace(rule_set, rules=replace(rules, starts=starts), starts=starts)
+
+
+def _drawn(rules: Game, typed: TypedStart, count: int, seed: int) -> list[TypedStart]:
+    with typed.blamed():
+        if not isinstance(rules, FromFile):
+            raise ArenaError(_("Only a game whose file has 'def start(rng)' can draw its starts. List the starts."))
+        return [_just(piles, typed.node) for piles in rules.drawn_starts(count, seed)]
+
+
+def _just(piles: Piles, node: Node | None = None) -> TypedStart:
+    return TypedStart(tuple(range(pile, pile + 1) for pile in piles), node)
 
 
 def _on_one_pile(rules: Game) -> Game:

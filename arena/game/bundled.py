@@ -14,6 +14,7 @@ class BundledGame(NamedTuple):
     on_one_pile: str = ""  # in place of `rules`, if every start is a single pile
     parameter: str = ""  # what follows the name, as in `moore-K`
     piles: int | None = None  # how many it has, if not any number
+    needs_piles: bool = False  # from a single pile it is over at once, so a list of numbers is probably one start
     descending: bool = False  # no pile is larger than the one before
     octal_digits: int = 0
     look: Look = "piles"
@@ -27,6 +28,7 @@ GAMES = {
         "1..3 + 1..4 + 1..5",
         N_("Take any number of counters from one pile."),
         on_one_pile=N_("Take any number of counters."),
+        needs_piles=True,
         how_to_press=N_("Press a counter to take it, with all those after it."),
     ),
     "wythoff": BundledGame(
@@ -39,6 +41,7 @@ GAMES = {
         "1..3 + 1..3 + 1..3 + 1..3",
         N_("Take any number of counters from each of the piles that you choose: at least 1, and at most {most}."),
         parameter="-K",
+        needs_piles=True,
         how_to_press=_PRESS_SEVERAL_PILES,
     ),
     "euclid": BundledGame(
@@ -52,6 +55,7 @@ GAMES = {
             "The numbers are the rows of a chocolate bar, the longest at the top. Eat a square, and all that lie below "
             "it and to its right. The top left square is poisoned, and cannot be eaten."
         ),
+        needs_piles=True,
         descending=True,
         look="chocolate",
         how_to_press=N_("Press the square where you bite."),
@@ -62,6 +66,15 @@ GAMES = {
             "The piles lie on a staircase, the first on the lowest step. Move any number of counters from one step "
             "to the step below. From the lowest, they leave the game."
         ),
+        needs_piles=True,
+    ),
+    "domineering": BundledGame(
+        "15+15+15+15",
+        N_(
+            "Lay a domino on two free squares: the first player's lie in a column, and the second player's in a row. "
+            "A pile is a row, whose binary digits mark its free squares, with the lowest digit on the left."
+        ),
+        how_to_press=N_("Press the squares where you lay your domino."),
     ),
     "kayles": BundledGame(
         "1..20",

@@ -4,7 +4,7 @@ import reprlib
 from typing import Any
 
 from arena.errors import ArenaError
-from arena.game.game_file import MOST_LEGAL, MOST_PILES
+from arena.game.game_file import LARGEST_PICTURE, MOST_LEGAL, MOST_PILES
 from arena.game.guarded_file import MOST_MEGABYTES, MOST_SECONDS
 from arena.game.notation import written
 from arena.game.solving.depth_first import MOST_NODES
@@ -19,6 +19,7 @@ _TEMPLATES = {
     "unloadable": N_("The game cannot be loaded: {error}"),
     "no_rule": N_("A game's file needs 'def pile_moves(pile)' or 'def moves(piles)'."),
     "two_rules": N_("This file has both 'pile_moves' and 'moves'. Keep one, and rename the other."),
+    "seat_by_pile": N_("Only 'def moves(piles, seat)' can give each seat its own moves. Write that instead."),
     "raises": N_("The game failed at {position}: {error}"),
     "too_slow": N_("The game was still running here after {most_seconds} s. Look for a loop that never ends."),
     "no_memory": N_("The game took over {most_megabytes:,} MB here. Look for a loop that never ends."),
@@ -32,6 +33,15 @@ _TEMPLATES = {
         "At {position} the game gave the move {answer}. A move is what it leaves: "
         "up to {most_piles} piles, such as (1, 4, 5). Each is a whole number, at least 0 and at most 10^15."
     ),
+    "no_picture": N_(
+        "The picture of {position} failed: {error}. 'picture' returns rows of characters, such as ['..#', '#..']."
+    ),
+    "picture_size": N_("The picture of {position} must have 1 to {largest_picture} rows and columns."),
+    "draws_no_start": N_("This game draws no starts, since its file has no 'def start(rng)'. List the starts."),
+    "start_raises": N_("The game failed to draw a start: {error}"),
+    "no_start": N_("'start' returned {answer}. Return up to {most_piles} piles, such as (3, 4, 5)."),
+    "start_by_chance": N_("One seed gave different starts. In 'start', use only the 'rng' that it is given."),
+    "few_starts": N_("'start' gave too few different starts. Draw fewer."),
     "circle": N_("This game can go round in a circle: {positions}. Every game must come to an end."),
     "many_moves": N_("The position {position} is past the limit of {most_legal:,} moves. Use smaller piles."),
     "many_positions": N_(
@@ -54,6 +64,7 @@ def game_error(file: str, code: str, line: int = 0, **details: Any) -> ArenaErro
         error=one_line(details.get("error", ""))[:300],
         most_seconds=MOST_SECONDS,
         most_megabytes=MOST_MEGABYTES,
+        largest_picture=LARGEST_PICTURE,
         most_piles=MOST_PILES,
         most_legal=MOST_LEGAL,
         most_nodes=MOST_NODES,

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from itertools import chain, islice
-from types import ModuleType
+from types import FunctionType, ModuleType
 from typing import Any, NamedTuple, TypeVar
 
 Piles = tuple[int, ...]
@@ -15,6 +15,7 @@ Answers = Sequence[int] | Sequence[Piles]  # only `pile_moves` may answer with p
 MakeError = Callable[..., Exception]  # makes the exception for a code of `game.errors`, from its details
 
 MOST_LEGAL = 10_000  # moves from one position
+LARGEST_PICTURE = 100  # rows, and characters in a row
 MOST_PILES = 100  # in a start, and in what a rule for the whole position returns
 LARGEST_PILE = 10**15
 
@@ -29,6 +30,8 @@ class GameFile(NamedTuple):
     about: str
     by_pile: bool  # it has `pile_moves`, and not `moves`
     params_json: str = "{}"
+    has_seats: bool = False  # `moves` takes the seat too
+    has_picture: bool = False
     # A store keeps none of the rest.
     source: str = ""
     path: str = ""  # for messages
@@ -64,13 +67,14 @@ class LoadedFile:
             self._run(exec, compile(file.source, _NAME, "exec", dont_inherit=True), names)
         except (Exception, SystemExit, Refused) as failure:
             raise self._error_for(failure, "unloadable") from None
-        function: Any = names.get("pile_moves" if file.by_pile else "moves")
-        self._moves = partial(function, **file.params) if file.params else function
+        self._moves = _with_params(names, "pile_moves" if file.by_pile else "moves", file.params)
+        self._picture = _with_params(names, "picture", file.params)
+        self._start = _with_params(names, "start", file.params)
 
-    def moves(self, position: Piles) -> Answers:
+    def moves(self, position: Piles, seat: str | None = None) -> Answers:
         """The function's answers. A range stays a range, which makes large piles of Nim affordable."""
         try:
-            answer, items = self._run(self._ask, position)
+            answer, items = self._run(self._ask, position, seat)
         except (Exception, SystemExit, Refused) as failure:
             raise self._error_for(failure, "raises", position=position) from None
         if items is None:
@@ -81,23 +85,53 @@ class LoadedFile:
             return items
         return [self._as_piles(position, item) for item in items]
 
-    def unchecked_moves(self, position: Piles) -> tuple[Piles, ...]:
+    def unchecked_moves(self, position: Piles, seat: str | None = None) -> tuple[Piles, ...]:
         """The moves of `moves(piles)`, ascending, for a bot's search. None at all if they need a closer look."""
         try:
-            moves = sorted(map(tuple, islice(self._moves(position), MOST_LEGAL + 1)))
+            answer = self._moves(position, seat) if seat else self._moves(position)
+            moves = sorted(map(tuple, islice(answer, MOST_LEGAL + 1)))
             return tuple(moves) if len(moves) <= MOST_LEGAL and () not in moves[:1] else ()
         except (RecursionError, MemoryError):
             raise  # the search has gone too far, which is no fault of the game
         except Exception:
             return ()
 
+    def picture(self, piles: Piles) -> tuple[str, ...]:
+        """A row may be a string or a list of characters, and the rows may be the lines of one string."""
+
+        def rows() -> tuple[str, ...]:
+            answer = self._picture(piles)
+            lines = answer.splitlines() if isinstance(answer, str) else answer
+            return tuple("".join(line) for line in islice(lines, LARGEST_PICTURE + 1))
+
+        try:
+            picture = self._run(rows)
+        except (Exception, SystemExit, Refused) as failure:
+            raise self._error_for(failure, "no_picture", position=piles) from None
+        if not any(picture) or max(len(picture), *map(len, picture)) > LARGEST_PICTURE:
+            raise self.error("picture_size", position=piles)
+        return picture
+
+    def start(self, rng: object) -> Piles:
+        if not self._start:
+            raise self.error("draws_no_start", line=0)
+        try:
+            answer = self._run(self._start, rng)
+        except (Exception, SystemExit, Refused) as failure:
+            raise self._error_for(failure, "start_raises") from None
+        piles = tuple(answer) if isinstance(answer, list | tuple) else (answer,)
+        if not 0 < len(piles) <= MOST_PILES or not _are_piles(piles):
+            raise self.error("no_start", line=0, answer=answer)
+        return piles
+
     def _run(self, function: Callable[..., _Result], *arguments: object) -> _Result:
         """All of the game's code runs through here."""
         return function(*arguments)
 
-    def _ask(self, position: Piles) -> tuple[object, Sequence[Any] | None]:
+    def _ask(self, position: Piles, seat: str | None) -> tuple[object, Sequence[Any] | None]:
         """The function's answer, and its items if it has any."""
-        answer = self._moves(position[0] if self.file.by_pile else position)
+        argument = position[0] if self.file.by_pile else position
+        answer = self._moves(argument, seat) if seat else self._moves(argument)
         if isinstance(answer, range):
             return answer, answer[: MOST_LEGAL + 1]
         if not isinstance(answer, Iterable) or isinstance(answer, str | bytes):
@@ -129,6 +163,20 @@ class LoadedFile:
             return self.error("no_memory", **details)
         text = failure.msg if isinstance(failure, SyntaxError) else failure
         return self.error(code, error=f"{type(failure).__name__}: {text}", **details)
+
+
+def _with_params(names: dict[str, Any], name: str, params: dict[str, object]) -> Any:
+    """`picture` and `start` get the params that they name. The rule for moves gets all that those two do not keep."""
+
+    def named_by(name: str) -> set[str]:
+        code = names[name].__code__ if isinstance(names.get(name), FunctionType) else None
+        return set(code.co_varnames[1 : code.co_argcount + code.co_kwonlyargcount]) if code else set()
+
+    wanted = named_by(name)
+    if name not in ("picture", "start"):
+        wanted |= params.keys() - named_by("picture") - named_by("start")
+    own = {key: value for key, value in params.items() if key in wanted}
+    return partial(names[name], **own) if own else names.get(name)
 
 
 def _are_piles(numbers: Sequence[Any]) -> bool:

@@ -70,23 +70,23 @@ class GuardedFile(_LimitedFile):
         self._seconds_left = _SECONDS_FOR_COPIES
         self._questions = 0
 
-    def moves(self, position: Piles) -> Answers:
-        answers = super().moves(position)
+    def moves(self, position: Piles, seat: str | None = None) -> Answers:
+        answers = super().moves(position, seat)
         self._questions += 1
         if self._seconds_left > 0:
             began = time.thread_time()
-            self._compare(position, answers, self._copies)
+            self._compare(position, seat, answers, self._copies)
             self._seconds_left -= time.thread_time() - began
         elif self._questions % _SAMPLE == 0:
-            self._compare(position, answers, [self._copies[self._questions // _SAMPLE % len(self._copies)]])
+            self._compare(position, seat, answers, [self._copies[self._questions // _SAMPLE % len(self._copies)]])
         return answers
 
-    def unchecked_moves(self, position: Piles) -> tuple[Piles, ...]:
+    def unchecked_moves(self, position: Piles, seat: str | None = None) -> tuple[Piles, ...]:
         return ()
 
-    def _compare(self, position: Piles, answers: Answers, copies: list[LoadedFile]) -> None:
+    def _compare(self, position: Piles, seat: str | None, answers: Answers, copies: list[LoadedFile]) -> None:
         with redirect_stderr(io.StringIO()):  # what the game prints has been shown once
-            repeats = [copy.moves(position) for copy in copies]
+            repeats = [copy.moves(position, seat) for copy in copies]
         if any(repeat != answers and set(repeat) != set(answers) for repeat in repeats):
             raise self.error("chance", position=position)
 

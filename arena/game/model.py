@@ -1,7 +1,7 @@
 """What every game answers, so that no caller needs to know its kind. The kinds are in `kinds`."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple, Self, TypeAlias, cast
 
@@ -211,6 +211,18 @@ class Game(ABC):
     def how_to_press(self) -> str:
         """How a move is chosen on a drawn board."""
         return _("Press a counter, or choose from the list.")
+
+    @property
+    def has_picture(self) -> bool:
+        """Does the game's file draw its board? The piles then stand for squares, and mean little to a person."""
+        return False
+
+    def drawn_rows(self, position: Position) -> tuple[str, ...]:
+        """The file's own picture, if it has one. A stored game has only those that `with_pictures` gave it."""
+        return ()
+
+    def with_pictures(self, pictures: Mapping[Position, tuple[str, ...]]) -> "Game":
+        return self
 
     def picture(self, start: Start, position: Position) -> Picture:
         return Picture("piles", self.piles(position), self.memory_in_words(position))

@@ -16,7 +16,7 @@ from arena.game.game_file import MOST_LEGAL as MOST_LEGAL
 from arena.game.game_file import MOST_PILES as MOST_PILES
 from arena.game.game_file import Answers, GameFile, LoadedFile, MakeError, plain_error
 from arena.game.game_file import Piles as Piles
-from arena.game.positions import OPENING, MoveTable, Seat
+from arena.game.positions import OPENING, SEATS, MoveTable, Seat
 
 _KEPT_OPTIONS = 200_000
 _MANY_PILES = 10
@@ -258,7 +258,41 @@ class PositionRule(_FileTable):
         return self._code.unchecked_moves(position) or self.legal(position)
 
 
+class SeatRule(_FileTable):
+    """A file with `moves(piles, seat)`. A position is the piles and then the seat, which is 0 for the first."""
+
+    def __init__(self, code: LoadedFile, misere: bool) -> None:
+        super().__init__(code, misere)
+        self.error = self._error_without_seats
+
+    def _error_without_seats(self, code: str, positions: Sequence[Piles] = ()) -> Exception:
+        return self._code.error(code, positions=list(map(self.left, positions)))
+
+    def start(self, piles: Piles) -> Piles:
+        return (*piles, 0)
+
+    def left(self, position: Piles) -> Piles:
+        return position[:-1]
+
+    def seat(self, position: Piles) -> Seat:
+        return SEATS[position[-1]]
+
+    def after(self, position: Piles, move: Piles) -> Piles:
+        return (*move, 1 - position[-1])
+
+    def following(self, position: Piles) -> list[Piles]:
+        return [self.after(position, move) for move in self.legal(position)]
+
+    def legal(self, position: Piles) -> tuple[Piles, ...]:
+        return tuple(sorted(set(cast(Sequence[Piles], self._code.moves(self.left(position), self.seat(position))))))
+
+    def quick_legal(self, position: Piles) -> tuple[Piles, ...]:
+        return self._code.unchecked_moves(self.left(position), self.seat(position)) or self.legal(position)
+
+
 def table_of_file(code: LoadedFile, misere: bool) -> PilesTable:
+    if code.file.has_seats:
+        return SeatRule(code, misere)
     return PileRule(code, misere) if code.file.by_pile else PositionRule(code, misere)
 
 

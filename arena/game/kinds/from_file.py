@@ -3,9 +3,10 @@
 import ast
 import hashlib
 import json
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from functools import cached_property, partial
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache, partial
+from random import Random
 from typing import Any
 
 from arena.errors import ArenaError
@@ -14,14 +15,15 @@ from arena.game.errors import game_error
 from arena.game.game_file import GameFile, LoadedFile
 from arena.game.guarded_file import GuardedFile
 from arena.game.kinds.subtraction_words import who_loses
-from arena.game.model import Game, Move, Position, Start
+from arena.game.model import SEATS, Game, Move, Position, Seat, Start
 from arena.game.notation import as_piles, without_empty_end
 from arena.game.picture import Picture
 from arena.game.piles import Piles, PilesTable, table_of_file
 from arena.text.language import _, paragraph, translated
 from arena.text.wording import one_line
 
-_STORED = ("name", "digest", "about", "by_pile", "params_json")
+_TRIES_FOR_A_START = 20
+_STORED = ("name", "digest", "about", "by_pile", "params_json", "has_seats", "has_picture")
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,7 @@ class FromFile(Game):
     misere: bool = False
     solve: bool = True
     starts: tuple[Piles, ...] = field(default=(), hash=False, repr=False)  # there can be too many to hash often
+    pictures: Mapping[Position, tuple[str, ...]] = field(default_factory=dict, compare=False, repr=False)  # if stored
 
     @property
     def name(self) -> str:
@@ -50,26 +53,31 @@ class FromFile(Game):
 
     @cached_property
     def table(self) -> PilesTable:
-        code = self.code
-        if not code.source:
-            raise ArenaError(_("A store does not hold the code of the game '{name}'. Use its config.", name=code.name))
-        error = partial(game_error, code.path, line=code.line)
-        return table_of_file(LoadedFile(code, error) if self.bundled else GuardedFile(code, error), self.misere)
+        return table_of_file(_loaded(self.code), self.misere)
+
+    # The seat comes after the piles, as in `piles.SeatRule`. A stored game needs these four, but has no table.
 
     def start(self, start: Start) -> Position:
-        return as_piles(start)
+        return (*as_piles(start), 0) if self.code.has_seats else as_piles(start)
+
+    def after(self, position: Position, move: Move) -> Position:
+        return (*as_piles(move), 1 - position[-1]) if self.code.has_seats else as_piles(move)
+
+    def piles(self, position: Position) -> Piles:
+        return position[:-1] if self.code.has_seats else position
+
+    def seat(self, position: Position) -> Seat | None:
+        return SEATS[position[-1]] if self.code.has_seats else None
 
     def legal(self, position: Position) -> tuple[Piles, ...]:
         return self.table.legal(position)
 
-    def after(self, position: Position, move: Move) -> Position:
-        return as_piles(move)
-
     def longest_game(self, start: Start) -> int:
         return sum(as_piles(start))
 
-    def piles(self, position: Position) -> Piles:
-        return position
+    def drawn_starts(self, count: int, seed: int) -> list[Piles]:
+        """Distinct starts from the file's `start(rng)`. A larger count keeps the earlier ones."""
+        return _drawn_starts(self.code, count, seed)
 
     def move_meant(self, legal: Sequence[Move], typed: Move) -> Move:
         """Where each pile is a game of its own, the order of the piles means nothing either."""
@@ -97,9 +105,25 @@ class FromFile(Game):
 
     def how_to_press(self) -> str:
         bundled = self.bundled
-        return translated(bundled.how_to_press) if bundled and bundled.how_to_press else super().how_to_press()
+        if bundled and bundled.how_to_press:
+            return translated(bundled.how_to_press)
+        return _("Press the squares that your move changes.") if self.has_picture else super().how_to_press()
+
+    @property
+    def has_picture(self) -> bool:
+        return self.code.has_picture
+
+    def drawn_rows(self, position: Position) -> tuple[str, ...]:
+        if self.has_picture and self.code.source:
+            return _loaded(self.code).picture(self.piles(position))
+        return self.pictures.get(position, ())
+
+    def with_pictures(self, pictures: Mapping[Position, tuple[str, ...]]) -> Game:
+        return replace(self, pictures=pictures) if self.has_picture and not self.code.source else self
 
     def picture(self, start: Start, position: Position) -> Picture:
+        if rows := self.drawn_rows(position):
+            return Picture("grid", self.piles(position), rows=rows)
         return Picture(self.bundled.look if self.bundled else "piles", self.piles(position))
 
     def identity(self) -> tuple[object, ...]:
@@ -121,21 +145,57 @@ class FromFile(Game):
 def game_of_file(
     name: str, source: str, params: dict[str, object], path: str, bundled: bool = False, octal_digits: int = 0
 ) -> FromFile:
-    """The file is only read here. It runs when a move is first asked for, so merely reading a config runs nothing."""
+    """The file is only read here. It runs when a move, a picture or a drawn start is first asked for."""
     try:
         module = ast.parse(source)
     except SyntaxError as error:
         raise game_error(path, "unloadable", error.lineno or 0, error=f"{type(error).__name__}: {error.msg}") from None
     except (ValueError, RecursionError, MemoryError) as error:
         raise game_error(path, "unloadable", error=repr(error)) from None
-    rules = [node for node in module.body if isinstance(node, ast.FunctionDef) and node.name in ("pile_moves", "moves")]
-    if len({rule.name for rule in rules}) != 1:
+    functions = {node.name: node for node in module.body if isinstance(node, ast.FunctionDef)}
+    rules = [functions[name] for name in ("pile_moves", "moves") if name in functions]
+    if len(rules) != 1:
         raise game_error(path, "two_rules" if rules else "no_rule")
-    about = one_line(ast.get_docstring(rules[-1]) or ast.get_docstring(module) or "")
-    digest = "" if bundled else _digest(source)
-    by_pile, params_json = rules[-1].name == "pile_moves", json.dumps(params, sort_keys=True)
-    line = 0 if bundled else rules[-1].lineno
-    return FromFile(GameFile(name, digest, about, by_pile, params_json, source, path, line, octal_digits))
+    [rule] = rules
+    by_pile = rule.name == "pile_moves"
+    has_seats = [argument.arg for argument in rule.args.args[1:2]] == ["seat"] and "seat" not in params
+    if by_pile and has_seats:
+        raise game_error(path, "seat_by_pile", rule.lineno)
+    code = GameFile(
+        name,
+        digest="" if bundled else _digest(source),
+        about=one_line(ast.get_docstring(rule) or ast.get_docstring(module) or ""),
+        by_pile=by_pile,
+        params_json=json.dumps(params, sort_keys=True),
+        has_seats=has_seats,
+        has_picture="picture" in functions,
+        source=source,
+        path=path,
+        line=0 if bundled else rule.lineno,
+        octal_digits=octal_digits,
+    )
+    return FromFile(code)
+
+
+@lru_cache(maxsize=64)
+def _loaded(code: GameFile) -> LoadedFile:
+    if not code.source:
+        raise ArenaError(_("A store does not hold the code of the game '{name}'. Use its config.", name=code.name))
+    error = partial(game_error, code.path, line=code.line)
+    return GuardedFile(code, error) if code.digest else LoadedFile(code, error)
+
+
+@lru_cache(maxsize=64)
+def _drawn_starts(code: GameFile, count: int, seed: int) -> list[Piles]:
+    file, starts = _loaded(code), dict[Piles, None]()
+    for attempt in range(_TRIES_FOR_A_START * count):
+        start, again = (file.start(Random(f"start {seed} {attempt}")) for _twice in range(2))
+        if start != again:
+            raise file.error("start_by_chance", line=0)
+        starts[start] = None
+        if len(starts) == count:
+            return list(starts)
+    raise file.error("few_starts", line=0)
 
 
 def _digest(source: str) -> str:

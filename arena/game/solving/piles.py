@@ -95,7 +95,7 @@ class SearchSolution(Solution):
 
     def _expand(self, position: Piles) -> Expansion[Piles]:
         table: Any = self._table
-        following = table.essences_after(position) if table.by_pile else table.legal(position)
+        following = table.essences_after(position) if table.by_pile else table.following(position)
 
         def entry() -> int:
             entries = set(map(self._known.__getitem__, following))

@@ -14,6 +14,8 @@ def check_solvable(rule_set: RuleSet) -> None:
     if isinstance(rules.table, ByPile):
         for start in rule_set.starts:
             rules.table.check_moves(rules.start(start))
+    for start in rule_set.starts[:1]:
+        rules.drawn_rows(rules.start(start))
     if rules.solve:
         solution_of(rule_set)
     else:
