@@ -76,7 +76,12 @@ class Site:
         assert not self.services.finals.failure
 
     def entrant(self, name):
-        return self.contest.entrants.at_address(name)
+        """By an id or a team. One who is on the class list comes first."""
+        namesakes = [each for each in self.contest.entrants.all().values() if each.name == name]
+        return max(namesakes, key=lambda each: each.is_listed)
+
+    def page_of(self, name):
+        return f"/teacher/entries/{self.entrant(name).key}"
 
     def grades(self, query=""):
         """By id."""

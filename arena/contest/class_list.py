@@ -1,14 +1,15 @@
 """The pupils, as `roster.csv` lists them."""
 
 import hashlib
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from arena.config.tournament import Config
 from arena.contest.codes import TEACHER_ID
 from arena.entries.lineup import LONGEST_NAME
 from arena.entries.roster import class_list as roster
+from arena.entries.roster.sheets import folded
 from arena.entries.roster.students import Student
 from arena.entries.source.archives import is_clutter
 from arena.errors import ArenaError
@@ -27,11 +28,6 @@ class Pupil:
     key: int = NO_KEY  # stays the same when all of the above change
     entrant: int = NO_KEY  # the key of their team, or of their own entrant
 
-    @property
-    def entrant_name(self) -> str:
-        """That of their folder in `entries/`, and of their bot in a run."""
-        return file_name(self.team or self.id)
-
 
 class ClassList:
     def __init__(self, pupils: Sequence[Pupil] = ()) -> None:
@@ -49,12 +45,35 @@ class ClassList:
         return hashlib.sha256(ascii(rows).encode()).hexdigest()
 
 
+def by_entrant_name(pupils: Sequence[Pupil]) -> dict[str, list[Pupil]]:
+    """Those who share an entry, by the name of its bot: the team or the id. An id that a team has too gains a name."""
+    teams = {pupil.team.casefold() for pupil in pupils}
+    members = defaultdict(list)
+    for pupil in pupils:
+        own_name = f"{pupil.id} {pupil.name}"[:LONGEST_NAME].strip() if pupil.id.casefold() in teams else pupil.id
+        members[pupil.team or own_name].append(pupil)
+    return dict(members)
+
+
+def entrant_titles(members_of: Mapping[str, list[Pupil]]) -> dict[str, str]:
+    """What the teacher sees of each: the team or the name, with the members or the id if that would not say who."""
+    plain = {name: members[0].team or members[0].name for name, members in members_of.items()}
+    uses = Counter(map(folded, plain.values()))
+    titles = {}
+    for name, members in members_of.items():
+        title = plain[name]
+        who = ", ".join(pupil.name if pupil.team else pupil.id for pupil in members)
+        says_who = uses[folded(title)] == 1 and (any(map(str.isalpha, title)) or who == title)
+        titles[name] = title if says_who else f"{title} ({who})"
+    return titles
+
+
 def read_class_list(content: bytes, source: str, config: Config) -> list[Pupil]:
     return pupils_of(roster.parse_roster(content, source, config.encoding), config)
 
 
 def pupils_of(students: Sequence[Student], config: Config) -> list[Pupil]:
-    """With no keys."""
+    """The pupils have no keys yet."""
     pupils = [Pupil(student.id, student.name, student.team) for student in students]
     if len(pupils) > MOST_PUPILS:
         raise ArenaError(_("The class list is past the limit of {most:,} pupils.", most=MOST_PUPILS))
@@ -70,20 +89,20 @@ def _check_entrants(pupils: list[Pupil], config: Config) -> None:
     """Each must be able to have a folder in `entries/`, and a name in a tournament, of its own."""
     other_bots = {(line.name or line.use).casefold() for line in config.bots}
     first_with: dict[str, Pupil] = {}
-    for pupil in pupils:
-        typed = pupil.team or pupil.id
-        if pupil.id.casefold() == TEACHER_ID:
-            raise ArenaError(_("The id 'teacher' is for the teacher's own code. Give this pupil another id."))
-        if len(pupil.entrant_name) > LONGEST_NAME:
-            raise ArenaError(_("'{name}' is too long for an id or a team. Shorten it.", name=typed))
-        if is_clutter(pupil.entrant_name) or pupil.entrant_name.casefold() in other_bots:
-            raise ArenaError(_("'{name}' has another meaning here, and cannot be an id or a team.", name=typed))
-        first = first_with.setdefault(pupil.entrant_name.casefold(), pupil)
-        if first is not pupil and not (pupil.team and pupil.team == first.team):
-            raise ArenaError(
-                _(
-                    "'{one}' and '{other}' would share an entry, but are not one team. Change one of them.",
-                    one=first.team or first.id,
-                    other=typed,
+    for name, members in by_entrant_name(pupils).items():
+        if len(name) > LONGEST_NAME:
+            raise ArenaError(_("'{name}' is too long for an id or a team. Shorten it.", name=name))
+        if is_clutter(file_name(name)) or name.casefold() in other_bots:
+            raise ArenaError(_("'{name}' has another meaning here, and cannot be an id or a team.", name=name))
+        for pupil in members:
+            if pupil.id.casefold() == TEACHER_ID:
+                raise ArenaError(_("The id 'teacher' is for the teacher's own code. Give this pupil another id."))
+            first = first_with.setdefault(name.casefold(), pupil)
+            if first is not pupil and not (pupil.team and pupil.team == first.team):
+                raise ArenaError(
+                    _(
+                        "'{one}' and '{other}' would share an entry, but are not one team. Change one of them.",
+                        one=first.name,
+                        other=pupil.name,
+                    )
                 )
-            )

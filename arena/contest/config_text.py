@@ -79,12 +79,13 @@ def with_new_seeds(text: str, file: str, draw: Callable[[], int]) -> str:
 
 
 def _secret_seeds(node: yaml.Node | None) -> list[yaml.Node]:
-    """Those from which rule sets are generated."""
+    """The seeds from which rule sets are generated, or starts are drawn."""
     if isinstance(node, yaml.SequenceNode):
         return [seed for item in node.value for seed in _secret_seeds(item)]
     if not isinstance(node, yaml.MappingNode):
         return []
-    if isinstance(_value_of(node, "generate"), yaml.ScalarNode) and (seed := _value_of(node, "seed")):
+    is_secret = any(isinstance(_value_of(node, key), yaml.ScalarNode) for key in ("generate", "draw"))
+    if is_secret and (seed := _value_of(node, "seed")):
         return [seed]
     return [seed for _key, item in node.value for seed in _secret_seeds(item)]
 

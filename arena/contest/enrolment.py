@@ -9,7 +9,7 @@ from arena.contest.codes import TEACHER, Codes
 from arena.contest.database import Database
 from arena.contest.entrants import Entrants
 from arena.contest.folder import Folder
-from arena.contest.identities import ClassChanges
+from arena.contest.identities import ClassChanges, Rulings
 from arena.contest.practice import Practice
 from arena.contest.versions import Versions
 from arena.files import replace_file
@@ -35,11 +35,12 @@ class Enrolment:
             self.database.set(leavers=[pupil.key for pupil in self.unexplained_leavers() + changes.removed])
         self._enrol(changes)
 
-    def changes_by(self, pupils: Sequence[Pupil]) -> ClassChanges:
+    def changes_by(self, pupils: Sequence[Pupil], rulings: Rulings | None = None) -> ClassChanges:
         """What `save` would change. A pupil who has a key is that pupil, whatever else has changed."""
         as_saved = read_class_list(roster_bytes(pupils), self.folder.roster.name, self.practice.config)
         rows = [replace(row, key=pupil.key) for row, pupil in zip(as_saved, pupils, strict=False)]
-        return self.entrants.changes_by(rows if len(rows) == len(pupils) else as_saved, self.versions.counts().keys())
+        with_versions = self.versions.counts().keys()
+        return self.entrants.changes_by(rows if len(rows) == len(pupils) else as_saved, with_versions, rulings)
 
     def save(self, pupils: Sequence[Pupil]) -> ClassChanges:
         changes = self.changes_by(pupils)

@@ -5,9 +5,9 @@ from collections.abc import Sequence, Set
 from dataclasses import astuple
 from typing import Any, Literal
 
-from arena.contest.class_list import ClassList, Pupil
+from arena.contest.class_list import Pupil, by_entrant_name, entrant_titles
 from arena.contest.database import Database
-from arena.contest.identities import ClassChanges, Entrant, Known, identify
+from arena.contest.identities import ClassChanges, Entrant, Known, Rulings, identify
 from arena.reports.aliases import aliases_of
 
 _QUERY = "SELECT key, name, title, alias, is_team, members, is_listed, chosen, extension, excluded FROM entrants"
@@ -26,14 +26,8 @@ class Entrants:
         [row] = self._database.rows(f"{_QUERY} WHERE key = ?", key)
         return _entrant(*row)
 
-    def at_address(self, address: str) -> Entrant | None:
-        entrants = list(self.all().values())
-        found = [each for each in entrants if each.address == address]
-        found += [each for each in reversed(entrants) if each.name == address]
-        return found[0] if found else None
-
     def pupil(self, key: int) -> Pupil | None:
-        """As they were last listed."""
+        """The pupil as they were last listed."""
         rows = self._database.rows(f"{_PUPILS} WHERE key = ?", key)
         return Pupil(*rows[0]) if rows else None
 
@@ -41,18 +35,23 @@ class Entrants:
         with self._database.transaction() as connection:
             connection.execute(f"UPDATE entrants SET {column} = ? WHERE key = ?", (value, key))
 
-    def changes_by(self, rows: Sequence[Pupil], with_versions: Set[int]) -> ClassChanges:
+    def changes_by(
+        self, rows: Sequence[Pupil], with_versions: Set[int], rulings: Rulings | None = None
+    ) -> ClassChanges:
         """What this class list would change."""
         listed = [Pupil(*row) for row in self._database.rows(f"{_PUPILS} WHERE is_listed")]
         former = [Pupil(*row) for row in self._database.rows(f"{_PUPILS} WHERE NOT is_listed")]
-        return identify(rows, Known(listed, former, list(self.all().values()), with_versions))
+        return identify(rows, Known(listed, former, list(self.all().values()), with_versions), rulings or {})
 
     def enrol(self, changes: ClassChanges) -> None:
-        if not (changes.added or changes.changed or changes.removed):
-            return
         known = self.all()
-        members = ClassList(changes.pupils).members
-        new_names = {key: pupils[0].entrant_name for key, pupils in members.items() if key not in known}
+        members = by_entrant_name(changes.pupils)
+        titles = entrant_titles(members)
+        labels = {pupils[0].entrant: (name, titles[name]) for name, pupils in members.items()}
+        old_labels = {key: (entrant.name, entrant.title) for key, entrant in known.items() if entrant.is_listed}
+        if not (changes.added or changes.changed or changes.removed) and labels == old_labels:
+            return
+        new_names = {key: name for key, (name, _title) in labels.items() if key not in known}
         aliases = aliases_of(self._salt, sorted(new_names.values()), [entrant.alias for entrant in known.values()])
         with self._database.transaction() as connection:
             connection.execute("UPDATE pupils SET is_listed = 0")
@@ -63,11 +62,11 @@ class Entrants:
             connection.execute("UPDATE entrants SET is_listed = 0")
             for key, name in new_names.items():
                 connection.execute("INSERT INTO entrants (key, alias) VALUES (?, ?)", (key, aliases[name]))
-            for key, pupils in members.items():
+            for pupils in members.values():
                 first, keys = pupils[0], json.dumps([pupil.key for pupil in pupils])
                 connection.execute(
                     "UPDATE entrants SET name = ?, title = ?, is_team = ?, members = ?, is_listed = 1 WHERE key = ?",
-                    (first.entrant_name, first.team or first.name, bool(first.team), keys, key),
+                    (*labels[first.entrant], bool(first.team), keys, first.entrant),
                 )
 
 

@@ -14,7 +14,7 @@ from arena.contest.marking import Upload
 from arena.contest.versions import Version, Versions, digest_of
 from arena.entries.register import Register, read_register, register_path
 from arena.errors import ArenaError
-from arena.files import replace_file
+from arena.files import file_name, replace_file
 from arena.text.language import _
 
 
@@ -23,10 +23,10 @@ class EntryFiles:
         """`names` are those under which an earlier server may have written."""
         self._folder = folder
         self._versions = versions
-        self._written: dict[str, str] = dict.fromkeys(names, "")  # the digest of what lies there, if it is known
+        self._written: dict[str, str] = dict.fromkeys(map(file_name, names), "")  # by folder: its digest, if known
         with suppress(ArenaError):
             if earlier := read_register(folder.entries):
-                self._written |= dict.fromkeys(earlier.owners, "")
+                self._written |= dict.fromkeys(map(file_name, earlier.owners), "")
         self._register: Register | None = None
         self._stamps: object = None
         self.faults: list[str] = []
@@ -44,6 +44,7 @@ class EntryFiles:
         """The register as it was written. What fails stops no other entry, and is tried again the next time."""
         if self.were_touched():
             self._forget()
+        entries = {file_name(name): version for name, version in entries.items()}
         faults: list[str] = []
         outdated = [name for name in self._written if name not in entries]
         outdated += [name for name, version in entries.items() if self._written.get(name) != version.digest]

@@ -1,13 +1,13 @@
 """Tells who is who in a new class list, so that a corrected id, name or team loses nothing."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence, Set
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from itertools import count
 from typing import NamedTuple
 
-from arena.contest.class_list import NO_KEY, Pupil
-from arena.entries.roster.matching import RosterIndex, id_key, name_words
+from arena.contest.class_list import NO_KEY, Pupil, by_entrant_name
+from arena.entries.roster.matching import RosterIndex, id_key, is_corrected_name, name_words
 from arena.entries.roster.students import Student
 
 
@@ -16,8 +16,8 @@ class Entrant:
     """A team, or a pupil who has none."""
 
     key: int
-    name: str  # of its folder in `entries/`, and of its bot in a run
-    title: str  # the team's name, or the pupil's
+    name: str  # of its bot in a run. Its folder in `entries/` is the `file_name` of this
+    title: str  # the team's name or the pupil's, with what tells it from the others
     alias: str
     is_team: bool
     members: frozenset[int]  # when it was last on the class list
@@ -25,11 +25,6 @@ class Entrant:
     chosen: int | None  # None while the latest version is the entry
     extension: float | None  # its own deadline
     excluded: bool
-
-    @property
-    def address(self) -> str:
-        """Its name in the teacher's addresses. Once it has left, another may take the plain name."""
-        return self.name if self.is_listed else f"{self.name}~{self.key}"
 
 
 class Known(NamedTuple):
@@ -45,11 +40,17 @@ class ClassChanges(NamedTuple):
     changed: list[tuple[Pupil, Pupil]]  # before and after
     removed: list[Pupil]
     left_behind: list[Entrant]  # these have versions, and are nobody's any more
+    renamed: list[tuple[Pupil, Pupil]]  # a pupil, and the row that has their id with another name. It may be a newcomer
 
 
-def identify(rows: Sequence[Pupil], known: Known) -> ClassChanges:
+# By a pupil's key and the other name that a row gives to their id: does the teacher say that the row is that pupil?
+Rulings = Mapping[tuple[int, str], bool]
+
+
+def identify(rows: Sequence[Pupil], known: Known, rulings: Rulings) -> ClassChanges:
     """A row that has a key is that pupil."""
-    pupils = _with_entrants(_with_keys(rows, known), known)
+    with_keys, renamed = _with_keys(rows, known, rulings)
+    pupils = _with_entrants(with_keys, known)
     before = {pupil.key: pupil for pupil in known.listed}
     keys = {pupil.key for pupil in pupils}
     entrants = {pupil.entrant for pupil in pupils}
@@ -63,34 +64,42 @@ def identify(rows: Sequence[Pupil], known: Known) -> ClassChanges:
             for entrant in known.entrants
             if entrant.is_listed and entrant.key in known.with_versions and entrant.key not in entrants
         ],
+        renamed=[(before[key], pupils[place]) for place, key in sorted(renamed.items())],
     )
 
 
-def _with_keys(rows: Sequence[Pupil], known: Known) -> list[Pupil]:
-    """The name counts before the id, since a class that is numbered again hands its ids on to others.
+def _with_keys(rows: Sequence[Pupil], known: Known, rulings: Rulings) -> tuple[list[Pupil], dict[int, int]]:
+    """The rows with their keys; and by its place, each row that has a listed pupil's id under another name.
 
-    So does a school, once a pupil has left. Their id alone is enough only if no name is known.
+    The name counts before the id, since a class hands its ids on when it is numbered again or a pupil leaves.
     """
     names = _plain_names(rows, [*known.listed, *known.former])
-    nameless = [pupil for pupil in known.former if pupil.name == pupil.id]
-    tests: list[tuple[Sequence[Pupil], Callable[[Pupil], Hashable]]] = [
-        (known.listed, lambda pupil: (pupil.id, names[pupil.name])),
-        (known.former, lambda pupil: (pupil.id, names[pupil.name])),
-        (known.listed, lambda pupil: (id_key(pupil.id), names[pupil.name])),
-        (known.listed, lambda pupil: names[pupil.name]),
-        (known.listed, lambda pupil: pupil.id),
-        (known.listed, lambda pupil: id_key(pupil.id)),
-        (known.former, lambda pupil: (id_key(pupil.id), names[pupil.name])),
-        (nameless, lambda pupil: pupil.id),
-    ]
     keys = {place: row.key for place, row in enumerate(rows) if row.key != NO_KEY}
-    for candidates, trait in tests:
+
+    def matches(candidates: Sequence[Pupil], trait: Callable[[Pupil], Hashable]) -> dict[int, int]:
         taken = set(keys.values())
         new = _unique((trait(row), place) for place, row in enumerate(rows) if place not in keys)
         old = _unique((trait(pupil), pupil.key) for pupil in candidates if pupil.key not in taken)
-        keys |= {place: old[value] for value, place in new.items() if value in old}
+        return {place: old[value] for value, place in new.items() if value in old}
+
+    keys |= matches(known.listed, lambda pupil: (pupil.id, names[pupil.name]))
+    keys |= matches(known.former, lambda pupil: (pupil.id, names[pupil.name]))
+    keys |= matches(known.listed, lambda pupil: (id_key(pupil.id), names[pupil.name]))
+    keys |= matches(known.listed, lambda pupil: names[pupil.name])
+    keys |= matches(known.former, lambda pupil: (id_key(pupil.id), names[pupil.name]))
+    renamed = matches(known.listed, lambda pupil: id_key(pupil.id)) | matches(known.listed, lambda pupil: pupil.id)
+    listed = {pupil.key: pupil for pupil in known.listed}
+    for place, key in renamed.items():
+        if rulings.get((key, rows[place].name), _seems_the_same(listed[key], rows[place])):
+            keys[place] = key
+    keys |= matches([pupil for pupil in known.former if pupil.name == pupil.id], lambda pupil: pupil.id)
     unused = count(1 + max((pupil.key for pupil in (*known.listed, *known.former)), default=NO_KEY))
-    return [replace(row, key=keys.get(place) or next(unused)) for place, row in enumerate(rows)]
+    return [replace(row, key=keys.get(place) or next(unused)) for place, row in enumerate(rows)], renamed
+
+
+def _seems_the_same(old: Pupil, new: Pupil) -> bool:
+    """In a list without names, the id stands for the name."""
+    return old.name == old.id or new.name == new.id or is_corrected_name(old.name, new.name)
 
 
 def _plain_names(rows: Sequence[Pupil], known: Sequence[Pupil]) -> dict[str, str]:
@@ -104,7 +113,7 @@ def _plain_names(rows: Sequence[Pupil], known: Sequence[Pupil]) -> dict[str, str
 
 
 def _unique(pairs: Iterable[tuple[Hashable, int]]) -> dict[Hashable, int]:
-    """Those values that only one has."""
+    """The values that only one holder has, each with its holder."""
     holders = defaultdict(list)
     for value, holder in pairs:
         holders[value].append(holder)
@@ -120,9 +129,7 @@ class _Group(NamedTuple):
 
 
 def _with_entrants(pupils: list[Pupil], known: Known) -> list[Pupil]:
-    members = defaultdict(list)
-    for pupil in pupils:
-        members[pupil.entrant_name].append(pupil)
+    members = by_entrant_name(pupils)
     groups = [_Group(name, bool(some[0].team), frozenset(each.key for each in some)) for name, some in members.items()]
 
     # Those with versions choose first, so a team whose name is corrected row by row ends up with its work.
@@ -134,7 +141,8 @@ def _with_entrants(pupils: list[Pupil], known: Known) -> list[Pupil]:
             _pair_up(groups, entrants, is_same, keys)
     unused = count(1 + max((entrant.key for entrant in known.entrants), default=NO_KEY))
     keys |= {group.name: next(unused) for group in groups if group.name not in keys}
-    return [replace(pupil, entrant=keys[pupil.entrant_name]) for pupil in pupils]
+    entrant_of = {member: keys[group.name] for group in groups for member in group.members}
+    return [replace(pupil, entrant=entrant_of[pupil.key]) for pupil in pupils]
 
 
 def _pair_up(

@@ -4,6 +4,7 @@ import hashlib
 import re
 import secrets
 from collections.abc import Collection, Mapping
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
@@ -20,7 +21,7 @@ from arena.contest.materials import HANDOUT
 from arena.contest.new_folder import SECRET_SEED_BITS, TEMPLATES, contest_files
 from arena.contest.sources import Source, differences
 from arena.errors import ArenaError
-from arena.files import replace_file
+from arena.files import replacing
 from arena.game.levels import Level
 from arena.game.model import RuleSet
 from arena.score.levels import LevelScore, points_of_levels
@@ -30,6 +31,7 @@ from arena.text.language import _, language, speaking
 PRACTICE, FINAL = "practice.yaml", "final.yaml"
 
 _ROSTER_LINE = re.compile(r"^roster: roster\.csv$", re.MULTILINE)  # the site adds it
+_secret_seed = partial(secrets.randbits, SECRET_SEED_BITS)
 
 
 class ChangedMeanwhile(ArenaError):
@@ -46,7 +48,7 @@ class Configs:
 
     @staticmethod
     def of_template(template: str) -> "Configs":
-        """In the language in force, and with new seeds for the final."""
+        """The template's files in the language in force, with new seeds for the final."""
         files = contest_files(template)
         return Configs({name: files[name] for name in (PRACTICE, FINAL)})
 
@@ -64,7 +66,7 @@ class Configs:
         return Configs({name: with_language(text, tag) for name, text in self.texts.items()})
 
     def with_new_secrets(self) -> "Configs":
-        final = with_new_seeds(self.texts[FINAL], FINAL, partial(secrets.randbits, SECRET_SEED_BITS))
+        final = with_new_seeds(self.texts[FINAL], FINAL, _secret_seed)
         return Configs(self.texts | {FINAL: final})
 
     def check(self, root: Path, new_levels: Collection[str]) -> None:
@@ -90,14 +92,15 @@ class Configs:
 
 
 class Offer(NamedTuple):
-    """A row of the page: a level of the contest, or one of its template that it lacks."""
+    """A row of the page: a level of the contest, one that was unticked, or one of its template that it lacks."""
 
     level: LevelScore
     is_in_use: bool
+    lines: Mapping[str, str] | None = None  # of a level that was unticked, by file
 
 
 def template_of(practice: Config) -> str | None:
-    """The one that has most of the contest's levels. Two templates may use one name, but with other starts."""
+    """The template that has most of the contest's levels. Two templates may use one name, but with other starts."""
     own = {(rule_set.level.name, rule_set.starts) for rule_set in practice.rule_sets if rule_set.level}
 
     def shared_levels(template: str) -> int:
@@ -121,9 +124,17 @@ def template_levels(template: str) -> list[LevelScore]:
     return _levels(configs, configs.config(PRACTICE, Path()))
 
 
-def offers(configs: Configs, practice: Config) -> list[Offer]:
-    """In the contest's order. What it lacks stands where its template has it."""
+def offers(contest: Contest, configs: Configs) -> list[Offer]:
+    """The levels in the contest's order. One that it lacks stands where it stood, or where its template has it."""
+    practice = contest.practice
     rows = [Offer(level, is_in_use=True) for level in _levels(configs, practice)]
+    text = configs.split(PRACTICE)
+    for name, (place, lines) in sorted(_unticked(contest).items(), key=lambda item: item[1][0]):
+        with suppress(ArenaError):  # its game's file may be gone
+            if name not in text.levels:
+                with_it = Configs({PRACTICE: str(text.with_level(name, lines[PRACTICE], next_ones=[]))})
+                level = _levels(with_it, with_it.config(PRACTICE, contest.folder.root))[-1]
+                rows.insert(place, Offer(level, is_in_use=False, lines=lines))
     template = template_of(practice)
     place = 0
     for level in template_levels(template) if template else ():
@@ -136,11 +147,31 @@ def offers(configs: Configs, practice: Config) -> list[Offer]:
     return rows
 
 
+def keep_unticked(contest: Contest, configs: Configs, rows: list[Offer], ticked: Collection[str]) -> None:
+    """Store the lines of the levels that are about to go, so that they can be ticked again."""
+    unticked = _unticked(contest)
+    levels_in = {file: configs.split(file).levels for file in configs.texts}
+    for place, row in enumerate(rows):
+        name = row.level.level.name
+        if row.is_in_use and name not in ticked:
+            unticked[name] = place, {file: levels[name] for file, levels in levels_in.items() if name in levels}
+    contest.database.set(unticked_levels=unticked)
+
+
+def forget_unticked(contest: Contest) -> None:
+    contest.database.set(unticked_levels={})
+
+
+def _unticked(contest: Contest) -> dict[str, tuple[int, dict[str, str]]]:
+    """By a level's name: its place on the page, and its lines in each file."""
+    return contest.database.setting("unticked_levels") or {}
+
+
 def with_levels(
-    configs: Configs, practice: Config, ticked: Mapping[str, float | None], added: Mapping[str, str]
+    configs: Configs, practice: Config, rows: list[Offer], ticked: Mapping[str, float | None], added: Mapping[str, str]
 ) -> Configs:
     """`ticked` has the points of the offers that are wanted, and `added` the lines of new levels."""
-    rows, template = offers(configs, practice), template_of(practice)
+    template = template_of(practice)
     source = Configs.of_template(template) if template else configs
     names = [row.level.level.name for row in rows]
     texts = {}
@@ -154,7 +185,11 @@ def with_levels(
                 text = text.without(name) if row.is_in_use else text
                 continue
             if not row.is_in_use and name not in text.levels:
-                text = text.with_level(name, source.split(file).levels[name], names[place + 1 :])
+                if row.lines is None:
+                    text = text.with_level(name, source.split(file).levels[name], names[place + 1 :])
+                elif file in row.lines:
+                    lines = with_new_seeds(row.lines[file], file, _secret_seed) if file == FINAL else row.lines[file]
+                    text = text.with_level(name, lines, names[place + 1 :])
             points = ticked[name]
             if points is not None and points != row.level.level.points:
                 text = text.with_points(name, points)
@@ -182,9 +217,7 @@ def save_configs(contest: Contest, configs: Configs, old_digest: str, is_all_are
     folder = contest.folder
     with contest.lock:
         old = unchanged_configs(contest, old_digest)
-        for name in (FINAL, PRACTICE):
-            if configs.texts[name] != old.texts[name]:
-                _replace_keeping_a_copy(folder, name, configs.texts[name])
+        _replace_keeping_copies(folder, {name: text for name, text in configs.texts.items() if text != old.texts[name]})
         if is_all_arenas:
             note_as_untouched(contest, configs)
         if contest.class_list.pupils:
@@ -202,7 +235,7 @@ def save_handout(contest: Contest, text: str, old_digest: str) -> None:
         with speaking(contest.practice.language or language()):
             new = filled_in(text, contest.practice)
         if new != old:
-            _replace_keeping_a_copy(contest.folder, HANDOUT, new)
+            _replace_keeping_copies(contest.folder, {HANDOUT: new})
 
 
 def _check_unchanged(digest: str, expected: str) -> None:
@@ -212,15 +245,20 @@ def _check_unchanged(digest: str, expected: str) -> None:
         )
 
 
-def _replace_keeping_a_copy(folder: Folder, name: str, text: str) -> None:
-    path = folder.root / name
-    if path.is_file():
-        folder.keep_copy(path)
-    replace_file(path, text)
+def _replace_keeping_copies(folder: Folder, texts: Mapping[str, str]) -> None:
+    """No file is replaced until all are written, so a full disk changes none."""
+    with ExitStack() as drafts:
+        for name, text in texts.items():
+            path = folder.root / name
+            if path.is_file():
+                folder.keep_copy(path)
+            draft = drafts.enter_context(replacing(path))
+            draft.write(text.encode())
+            draft.flush()
 
 
 def text_of(path: Path) -> str:
-    """Empty for a file that is missing."""
+    """A missing file has no text."""
     return path.read_text("utf-8-sig", errors="replace") if path.is_file() else ""
 
 

@@ -190,7 +190,7 @@ def _known_and_others(use: str, folder: Path, known: KnownEntries, reading: Read
     """Whatever else lies among the known entries is read as in any folder."""
     name_pattern = next(filter(glob.has_magic, _path(use, Path()).parts), None)
     found = [
-        Found(bot, known.folder / bot.name, is_known=True)
+        Found(bot, known.folder / file_name(bot.name), is_known=True)
         for bot in known.owned_bots()
         if fnmatchcase(bot.name, name_pattern or "*")
     ]

@@ -15,6 +15,7 @@ from arena.entries.roster.matching import RosterIndex
 from arena.entries.roster.students import Student
 from arena.entries.source.archives import files_in
 from arena.errors import ArenaError
+from arena.files import file_name
 from arena.text.language import _
 
 
@@ -27,7 +28,7 @@ class Owners:
 @dataclass(frozen=True)
 class Register:
     students: tuple[Student, ...]  # the whole class
-    owners: dict[str, Owners]  # by the name of a bot, which is also its folder's
+    owners: dict[str, Owners]  # by the name of a bot, whose `file_name` is its folder's
     ignored: tuple[str, ...] = ()  # files and folders that are nobody's entry
 
     def to_json(self) -> str:
@@ -35,7 +36,7 @@ class Register:
 
     def others_in(self, folder: Path) -> frozenset[str]:
         names = {path.name for path in folder.iterdir()} if folder.is_dir() else set()
-        return frozenset(names - self.owners.keys() - set(self.ignored))
+        return frozenset(names - set(map(file_name, self.owners)) - set(self.ignored))
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,7 @@ def register_path(folder: Path) -> Path:
 
 
 def read_register(folder: Path) -> Register | None:
-    """None if the folder has none."""
+    """Returns None if the folder has no register."""
     path = register_path(folder)
     if not os.path.isfile(path):  # noqa: PTH113 (unlike `Path.is_file`, it never raises)
         return None
@@ -80,8 +81,9 @@ def read_known_entries(folder: Path, encoding: str | None, notify: Callable[[str
         return None
     bots = {}
     for name in register.owners:
-        if (folder / name).is_dir():
-            files = [file.moved(name, *file.parts) for file in files_in(folder / name, encoding)]
+        place = folder / file_name(name)
+        if place.is_dir():
+            files = [file.moved(place.name, *file.parts) for file in files_in(place, encoding)]
             bots[name] = entry(name, files, encoding)
     if missing := [name for name in register.owners if name not in bots]:
         notify(

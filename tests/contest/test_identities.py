@@ -48,9 +48,10 @@ def pupils():
         ("Owlz", "Owls", "ABCDEFG"),
         ("Owlz", "OWLZ", "ABCDEFG"),
         ("0071", "71", "ABCDEFG"),
-        ("0071 Amy", "71 艾美", "ABCDEFG"),
+        ("0071 Amy", "71 艾美", "-BCDEFG"),
+        ("0071 Amy", "71 Ami", "ABCDEFG"),
         ("0071", "1071", "ABCDEFG"),
-        ("Amy", "Aimee", "ABCDEFG"),
+        ("Amy", "Zoe", "-BCDEFG"),
         ("0071 Amy; 2 Ben", "2 Amy; 0071 Ben", "ABCDEFG"),
         ("0071 Amy", "0071 Amy Solo", "ABCDEFG"),
         ("Owlz; 4 Dev Owlz; 5 Eve Owlz", "Owls; 4 Dev Owls; 5 Eve Cats", "ABCD-FG"),
@@ -79,8 +80,27 @@ def test_a_new_team_of_an_old_name_is_another_entrant(pupils):
     saved = pupils.save(FIRST.replace("6 Fay Cats; 7 Gus Cats", "8 Hal Cats"))
     [left] = pupils.changes.left_behind
     assert [pupil.name for pupil in pupils.changes.removed] == ["Fay", "Gus"]
-    assert pupils.entrants.at_address("Cats").key == saved["Hal"].entrant != left.key
-    assert pupils.entrants.at_address(pupils.entrants.get(left.key).address).alias == left.alias
+    assert saved["Hal"].entrant != left.key
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "is_same"),
+    [
+        *(("王小明", new, True) for new in ("王小名", "汪小明", "小名 王", "王明", "13")),
+        *(("王小明", new, False) for new in ("王大同", "林志豪", "陳小華")),
+        *(("Ann Lee", new, True) for new in ("Anne Lee", "Lee, Anne", "Ann Marie Lee", "Ánn Lée")),
+        *(("Ann Lee", new, False) for new in ("Dan Lee", "Bob Lee", "Ann Ng", "Lee")),
+        ("王明", "王華", False),
+        ("Al Richardson", "Bo Richardson", False),
+        ("Jhon Smyth", "John Smith", True),
+        ("Amy Wu", "Amy Yu", True),
+    ],
+)
+def test_an_id_with_a_mostly_different_name_is_another_pupil_unless_the_teacher_says_so(pupils, old, new, is_same):
+    [before] = pupils.save_rows([Pupil("13", old)]).values()
+    for rulings, expected in (({}, is_same), ({(before.key, new): not is_same}, not is_same)):
+        [(_before, after)] = pupils.entrants.changes_by([Pupil("13", new)], {before.entrant}, rulings).renamed
+        assert (after.key == before.key, after.entrant == before.entrant) == (expected, expected)
 
 
 def test_a_row_with_a_key_is_that_pupil_whatever_else_changed(pupils):

@@ -1,9 +1,11 @@
 """Finds the students of the roster that an entry belongs to, and enters each team once."""
 
 import re
-from collections import defaultdict
+import unicodedata
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from arena.entries.bot import Bot
@@ -35,6 +37,30 @@ def names_overlap(one: str, other: str) -> bool:
     """Could these be one person's names?"""
     words, other_words = name_words(one), name_words(other)
     return any(word in "".join(other_words) for word in words) or any(word in "".join(words) for word in other_words)
+
+
+def is_corrected_name(old: str, new: str) -> bool:
+    """Is this one person's name, spelt anew? A shared surname is not enough.
+
+    It is if one character differs, if each word is nearly the same, or if a word was added to two or more.
+    """
+    old, new = (re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", name))[:200] for name in (old, new))
+    fewer, more = sorted((name_words(old), name_words(new)), key=len)
+    if len(fewer) == len(more) and all(map(_is_respelt, fewer, more)):
+        return True
+    if len(fewer) > 1 and Counter(fewer) <= Counter(more):
+        return True
+    return any(_is_respelt("".join(fewer), key, most_edits=1) for key in name_keys(" ".join(more)))
+
+
+def _is_respelt(old: str, new: str, most_edits: int = 0) -> bool:
+    """By default one character in four may differ, or two may have changed places."""
+    length = max(len(old), len(new))
+    changes = SequenceMatcher(None, old, new).get_opcodes()
+    edits = sum(max(i2 - i1, j2 - j1) for tag, i1, i2, j1, j2 in changes if tag != "equal")
+    if edits == 2 and sorted(old) == sorted(new):
+        edits = 1
+    return 2 * edits < length and edits <= (most_edits or max(1, length // 4))
 
 
 class Called(NamedTuple):

@@ -1,5 +1,6 @@
 """The teacher's pages for the class list. Each form names the list that it was made from, by its `digest`."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -10,7 +11,7 @@ from werkzeug import Response
 from werkzeug.exceptions import BadRequest, NotFound, RequestEntityTooLarge
 
 from arena.contest.class_list import ClassList, Pupil, pupils_of, roster_bytes
-from arena.contest.identities import ClassChanges
+from arena.contest.identities import ClassChanges, Rulings
 from arena.entries.roster.class_list import Roster, understand_roster
 from arena.entries.roster.columns import Role, name_students
 from arena.entries.roster.sheets import is_workbook
@@ -56,11 +57,11 @@ def preview() -> ResponseReturnValue:
     try:
         if not errors:
             pupils = pupils_of(roster.students, contest.practice)
-            changes = contest.enrolment.changes_by(pupils)
+            changes = contest.enrolment.changes_by(pupils, _rulings())
             shown = ClassList(changes.pupils).digest
         refuse_if_outdated()
         if changes and request.form.get("shown") == shown:
-            return _save_list(pupils)
+            return _save_list(changes.pupils)
     except ArenaError as error:
         errors, status = (error.text, *errors), _status(error)
     if roster.errors and not name_students([column.role for column in roster.columns]):
@@ -121,8 +122,13 @@ def _sent_list() -> TableFile:
     return sent_table("file") or TableFile(_("The pasted list"), request.form.get("pasted", "").encode())
 
 
+def _rulings() -> Rulings:
+    fields = (re.fullmatch("same-([0-9]{1,9})-(.*)", field) for field in request.form)
+    return {(int(field[1]), field[2]): request.form[field[0]] == "yes" for field in fields if field}
+
+
 def _understood(table: TableFile) -> Roster:
-    """As the menus over the columns say, once they have been shown."""
+    """Read the table as the menus over the columns say, once they have been shown."""
     try:
         roles = [Role(value) for value in request.form.getlist("role")]
     except ValueError:
@@ -146,7 +152,7 @@ def _typed(pupil: Pupil) -> Pupil:
 
 
 def _list_with(pupil: Pupil) -> list[Pupil]:
-    """In their own place, or at the end if they are new."""
+    """The list with this pupil in their own place, or at the end if they are new."""
     if not pupil.id or not pupil.name:
         raise ArenaError(_("A pupil needs an id and a name."))
     if contest.class_list.pupils.get(pupil.id, pupil).key != pupil.key:

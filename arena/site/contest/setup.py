@@ -1,8 +1,10 @@
 """The teacher's pages that set a contest up, and its backup."""
 
 import tempfile
+import threading
+from collections.abc import Callable
 from datetime import date
-from functools import partial
+from functools import partial, wraps
 
 from flask import flash, redirect, render_template, request, send_file, url_for
 from flask.typing import ResponseReturnValue
@@ -27,6 +29,28 @@ from arena.text.wording import one_line
 
 blueprint = open_to("setup", "teacher", url_prefix="/teacher/setup")
 
+_saving = threading.Lock()
+
+
+def _saves_once(view: Callable[[], ResponseReturnValue]) -> Callable[[], ResponseReturnValue]:
+    """A double click sends a form twice. The second waits for the first, and gets the same answer."""
+
+    def form_and_files() -> str:
+        fields = [field for field in request.form.items(multi=True) if field[0] != "csrf_token"]
+        return setup.digest_of(ascii(fields), Configs.read(contest.folder).digest)
+
+    @wraps(view)
+    def once() -> ResponseReturnValue:
+        with _saving:
+            if contest.database.setting("saved_form") == form_and_files():
+                return _saved()
+            answer = view()
+            if isinstance(answer, Response):  # the others are pages that refuse or ask
+                contest.database.set(saved_form=form_and_files())
+            return answer
+
+    return once
+
 
 @blueprint.get("/")
 def show() -> str:
@@ -35,6 +59,7 @@ def show() -> str:
 
 
 @blueprint.post("/template")
+@_saves_once
 def use_template() -> ResponseReturnValue:
     template = request.form["template"]
     if template not in TEMPLATES:
@@ -48,23 +73,26 @@ def use_template() -> ResponseReturnValue:
 
 
 @blueprint.post("/levels")
+@_saves_once
 def set_levels() -> ResponseReturnValue:
     try:
         old = _unchanged_configs()
-        rows = setup.offers(old, contest.practice)
+        rows = setup.offers(contest, old)
         wanted = [row for row in rows if row.level.level.name in request.form.getlist("level")]
         ticked = {row.level.level.name: _points_of(row) for row in wanted}
         added = _added_level(old, rows)
         if not ticked and not added:
             raise ArenaError(_("Tick at least one level."))
-        new = setup.with_levels(old, contest.practice, ticked, added)
+        new = setup.with_levels(old, contest.practice, rows, ticked, added)
         in_a_child(partial(new.check, contest.folder.root, list(added)))
+        setup.keep_unticked(contest, old, rows, ticked)
         return _save_or_ask(old, new, is_whole=False)
     except ArenaError as error:
         return _refusal(error)
 
 
 @blueprint.post("/language")
+@_saves_once
 def set_language() -> ResponseReturnValue:
     tag = request.form["language"]
     if tag not in LANGUAGES:
@@ -74,8 +102,7 @@ def set_language() -> ResponseReturnValue:
         setup.save_configs(contest, old.in_language(tag), old.digest, setup.are_untouched(contest, old))
     except ArenaError as error:
         return _refusal(error)
-    flash(_("The language is saved."), "good")
-    return redirect(url_for(".show"))
+    return _saved()
 
 
 @blueprint.get("/backup.zip")
@@ -104,7 +131,14 @@ def _save_or_ask(old: Configs, new: Configs, is_whole: bool) -> ResponseReturnVa
         shown = differences if loses_lines else []
         return render_template("contest/setup_confirm.html", differences=shown, loses_levels=loses_levels)
     setup.save_configs(contest, new, old.digest, is_all_arenas=is_whole or is_untouched)
-    flash(_("The levels are saved."), "good")
+    if is_whole:
+        setup.forget_unticked(contest)
+    return _saved()
+
+
+def _saved() -> Response:
+    is_language = request.endpoint == "setup.set_language"
+    flash(_("The language is saved.") if is_language else _("The levels are saved."), "good")
     return redirect(url_for(".show"))
 
 
@@ -154,7 +188,7 @@ def _refusal(error: ArenaError) -> tuple[str, int]:
 def _page(refusal: str = "", keeps_form: bool = False) -> str:
     configs = Configs.read(contest.folder)
     try:
-        rows, obstacle = setup.offers(configs, contest.practice), ""
+        rows, obstacle = setup.offers(contest, configs), ""
     except ArenaError as error:
         rows, obstacle = [], error.text
     with speaking("en"):  # its comments are translated, and it need not be marked once in each language

@@ -89,9 +89,9 @@ def look_alikes() -> str:
     return render_template("contest/look_alikes.html", groups=groups, entries=entries)
 
 
-@blueprint.get("/entrants/<name>")
-def entrant(name: str) -> str:
-    found = _find_entrant(name)
+@blueprint.get("/entries/<int:key>")
+def entrant(key: int) -> str:
+    found = _find_entrant(key)
     return render_template(
         "contest/entrant.html",
         entrant=found,
@@ -100,44 +100,44 @@ def entrant(name: str) -> str:
     )
 
 
-@blueprint.get("/entrants/<name>/versions/<int:number>")
-def version(name: str, number: int) -> str:
-    return version_pages.version_page(_find_entrant(name).key, number)
+@blueprint.get("/entries/<int:key>/versions/<int:number>")
+def version(key: int, number: int) -> str:
+    return version_pages.version_page(_find_entrant(key).key, number)
 
 
-@blueprint.get("/entrants/<name>/versions/<int:number>/file")
-def version_file(name: str, number: int) -> Response:
-    return version_pages.version_file(_find_entrant(name).key, number)
+@blueprint.get("/entries/<int:key>/versions/<int:number>/file")
+def version_file(key: int, number: int) -> Response:
+    return version_pages.version_file(_find_entrant(key).key, number)
 
 
-@blueprint.post("/entrants/<name>/versions")
-def hand_in(name: str) -> Response:
+@blueprint.post("/entries/<int:key>/versions")
+def hand_in(key: int) -> Response:
     upload = request.files.get("file")
     content = upload.read() if upload else b""
     if len(content) > LARGEST_UPLOAD_MB * 2**20:
         raise too_large()
-    number = contest.hand_in(_find_entrant(name).key, TEACHER, (upload and upload.filename) or "", content)
-    return redirect(url_for(".version", name=name, number=number))
+    number = contest.hand_in(_find_entrant(key).key, TEACHER, (upload and upload.filename) or "", content)
+    return redirect(url_for(".version", key=key, number=number))
 
 
-@blueprint.post("/entrants/<name>/extension")
-def extend(name: str) -> Response:
+@blueprint.post("/entries/<int:key>/extension")
+def extend(key: int) -> Response:
     extension = _typed_moment()
-    contest.entrants.change(_find_entrant(name).key, "extension", extension)
+    contest.entrants.change(_find_entrant(key).key, "extension", extension)
     flash(_("There is no extension now.") if extension is None else _("The extension is set."), "good")
-    return redirect(url_for(".entrant", name=name))
+    return redirect(url_for(".entrant", key=key))
 
 
-@blueprint.post("/entrants/<name>/exclusion")
-def exclude(name: str) -> Response:
-    contest.exclude(_find_entrant(name).key, request.form["excluded"] == "yes")
-    return redirect(url_for(".entrant", name=name))
+@blueprint.post("/entries/<int:key>/exclusion")
+def exclude(key: int) -> Response:
+    contest.exclude(_find_entrant(key).key, request.form["excluded"] == "yes")
+    return redirect(url_for(".entrant", key=key))
 
 
-def _find_entrant(name: str) -> Entrant:
-    found = contest.entrants.at_address(name)
+def _find_entrant(key: int) -> Entrant:
+    found = contest.entrants.all().get(key)
     if found is None:
-        raise NotFound(_("Nobody has this name now. Find them on the overview."))
+        raise NotFound(_("There is no such entry. Find it on the overview."))
     return found
 
 

@@ -26,7 +26,7 @@ def test_a_folder_of_site_format_1_opens_whole():
         assert "out of date" not in teacher.text("/teacher/final/")
         assert "Feedback for Owls" in site.visitor("1003").text("/final")
         assert "# 草稿" in site.visitor("1003").text("/write")
-        assert "Dev Rao" in teacher.text("/teacher/entrants/Owls")
+        assert "Dev Rao" in teacher.text(site.page_of("Owls"))
         assert [site.upload(person, PERFECT).status_code for person in ("1003", "1006")] == [403, 201]
 
         roster = (folder / "roster.csv").read_text("utf-8-sig").replace("Owls", "Hawks") + "1005,Eve Gone,\n"

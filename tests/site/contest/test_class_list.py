@@ -7,7 +7,8 @@ import re
 import pytest
 from openpyxl import Workbook
 
-from contest_site import ROSTER, codes_in, make_folder, open_site
+from contest_site import PERFECT, ROSTER, codes_in, make_folder, open_site
+from helpers import answer
 
 CLASS_PAGE = "/teacher/class/"
 PREVIEW = "/teacher/class/preview"
@@ -109,7 +110,7 @@ def test_an_outdated_tab_is_refused(site, teacher):
     tab = fields_of(teacher.post(PREVIEW, pasted=pasted).text) | {"pasted": pasted, "confirmed": "yes"}
     teacher.post(f"{CLASS_PAGE}add", id="1005", name="Eve")
     before, codes, cara = listed(site), codes_in(site.folder), row_of(site, "1003")
-    for address in (PREVIEW, cara, f"{cara}/team", f"{cara}/removal", f"{CLASS_PAGE}new-code"):
+    for address in (PREVIEW, cara, f"{cara}/team", f"{cara}/removal"):
         response = teacher.post(address, **tab, id="1003", name="Cara", team="Cats")
         assert (response.status_code, "nothing was saved" in response.text) == (409, True), address
     assert (listed(site), codes_in(site.folder)) == (before, codes)
@@ -121,7 +122,7 @@ def test_corrections_keep_versions_alias_extension_and_codes(site, teacher):
         state = [(each.alias, each.extension, len(site.contest.versions.of(each.key))) for each in entrants]
         return state, list(codes_in(site.folder).values())
 
-    teacher.post("/teacher/entrants/Owls/extension", moment="2199-01-01T08:00")
+    teacher.post(site.page_of("Owls") + "/extension", moment="2199-01-01T08:00")
     before = kept()
     assert teacher.post(row_of(site, "1001"), id="0071", name="Aimee Woo").status_code == 302
     assert teacher.post(row_of(site, "1003") + "/team", team="Night Owls").status_code == 302
@@ -130,6 +131,46 @@ def test_corrections_keep_versions_alias_extension_and_codes(site, teacher):
     assert "0 added, 3 changed, 0 removed" in previewed_and_saved(teacher, pasted)
     assert kept() == before
     teacher.post(row_of(site, "71"), id="1001", name="Amy Wu")
+
+
+def test_a_newcomer_in_a_leavers_seat_gets_nothing_of_theirs_unless_the_teacher_switches(site, teacher):
+    old_code, pasted = codes_in(site.folder)["1001"], ROSTER.replace("Amy Wu", "Zoe Wu")
+    page = teacher.post(PREVIEW, pasted=pasted).text
+    [field] = re.findall(r'name="(same-[^"]+)" value="no" checked', page)
+    teacher.post(PREVIEW, **fields_of(page), pasted=pasted, **{field: "no"})
+    site.contest.follow_folder()
+    assert (site.api("1001", "entries").json, site.api(old_code, "entries").status_code) == ([], 401)
+
+    teacher.save_class(pasted=ROSTER)
+    teacher.save_class(pasted=pasted.replace("Zoe", "Eve"), **{field.replace("Zoe", "Eve"): "yes"})
+    site.contest.follow_folder()
+    assert codes_in(site.folder)["1001"] == old_code and len(site.api("1001", "entries").json) == 1
+    teacher.post(row_of(site, "1001"), id="1001", name="Amy Wu")
+
+
+def test_a_page_that_was_open_while_the_class_was_renumbered_still_means_its_pupil(site, teacher):
+    page = teacher.text(site.page_of("1001"))
+    teacher.save_class(pasted=ROSTER.replace("1001", "x").replace("1002", "1001").replace("x", "1002"))
+    assert "Amy Wu" in teacher.text(re.search(r'href="([^"]*slips\?[^"]*)"', page)[1])
+    exclusion = re.search(r'action="([^"]*/exclusion)"', page)[1]
+    teacher.post(exclusion, excluded="yes")
+    assert [each.title for each in site.contest.entrants.all().values() if each.excluded] == ["Amy Wu"]
+    teacher.post(exclusion, excluded="no")
+
+
+def test_everybody_is_told_apart_under_the_name_that_was_typed():
+    roster = "id,name,team\n1,王小明,\n2,王小明,\n3,Ann,1\n4,Bob,1\n5,Cat,../貓頭鷹/A?\n"
+    with open_site(make_folder(roster)) as site:
+        for pupil in "1235":
+            site.upload(pupil, PERFECT)
+        site.run_final()
+        titles = ["王小明 (1)", "王小明 (2)", "1 (Ann, Bob)", "../貓頭鷹/A?"]
+        assert all(title in site.visitor("teacher").text("/teacher/") for title in titles)
+        bots = {"1": "1 王小明", "2": "2", "3": "1", "4": "1", "5": "../貓頭鷹/A?"}
+        assert {pupil: row["bot"] for pupil, row in site.grades().items()} == bots
+        assert not list(site.folder.rglob("貓頭鷹"))
+    rows = answer("entries", site.folder / "final.yaml")
+    assert {row["bot"] for row in rows if row["id"] and not row["problem"]} == set(bots.values())
 
 
 def test_removing_or_moving_a_pupil_asks_first(site, teacher):
@@ -148,9 +189,10 @@ def test_removing_or_moving_a_pupil_asks_first(site, teacher):
 @pytest.mark.parametrize("person", ["1002", "teacher"])
 def test_replacing_a_code_asks_first_and_shows_the_new_one(site, teacher, person):
     old = codes_in(site.folder)[person]
-    assert "Replace it?" in teacher.text(f"{CLASS_PAGE}code/replace?id={person}")
+    query = "" if person == "teacher" else f"?pupil={site.contest.class_list.pupils[person].key}"
+    assert "Replace it?" in teacher.text(f"{CLASS_PAGE}code/replace{query}")
     assert codes_in(site.folder)[person] == old
-    page = teacher.text(teacher.post(f"{CLASS_PAGE}new-code", id=person).location)
+    page = teacher.text(teacher.post(f"{CLASS_PAGE}new-code{query}").location)
     assert codes_in(site.folder)[person] in page and old not in page
 
 
@@ -160,4 +202,4 @@ def test_slips_offer_a_reachable_address_and_remember_the_typed_one(site, teache
     site.app.config["ADDRESSES"] = ["http://127.0.0.1:8000/", "http://school.example:8000/"]
     assert teacher.text(slips).count(">http://school.example:8000/<") == 4
     teacher.post(slips, address="arena.example")
-    assert site.visitor("teacher").text(f"{slips}?id=1002").count(">arena.example<") == 1
+    assert site.visitor("teacher").text(f"{slips}?pupil=2").count(">arena.example<") == 1

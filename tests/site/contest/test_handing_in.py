@@ -69,7 +69,7 @@ def test_the_deadline_locks_uploads_and_the_choice_but_for_an_extension(site):
     assert amy.post("/choose", version=1).status_code == 403
 
     soon = time.strftime("%Y-%m-%dT%H:%M", time.localtime(time.time() + 600))
-    teacher.post("/teacher/entrants/1001/extension", moment=soon)
+    teacher.post(site.page_of("1001") + "/extension", moment=soon)
     assert site.upload("1001", GREEDY).json == {"version": 2}
     assert site.upload("1002", GREEDY).status_code == 403
     assert teacher.post("/teacher/deadline", moment="next Friday").status_code == 400
@@ -98,7 +98,7 @@ def test_the_ladder_is_played_and_can_be_frozen_or_hidden_and_an_entry_excluded(
     teacher.post("/teacher/ladder", visibility="shown")
     assert [score for _rank, score in scores()] == [100, 0]
 
-    teacher.post("/teacher/entrants/Owls/exclusion", excluded="yes")
+    teacher.post(site.page_of("Owls") + "/exclusion", excluded="yes")
     assert [score for _rank, score in scores()] == [0]
     assert list(entries_in(site)) == ["1001/bot.py"]
 

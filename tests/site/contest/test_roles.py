@@ -21,11 +21,10 @@ FORMS = {
     "/draft": {"file_name": "starter.py", "source": "# draft"},
     "/submit": {"file_name": "bot.py", "source": BENS_BOT},
     "/teacher/ladder": {"visibility": "shown"},
-    "/teacher/entrants/<name>/exclusion": {"excluded": "no"},
+    "/teacher/entries/<int:key>/exclusion": {"excluded": "no"},
     "/teacher/class/preview": {"pasted": ROSTER},
     "/teacher/class/pupils/<int:key>": {"id": "1001", "name": f"Amy Wu {MARKUP}"},
     "/teacher/class/add": {"id": "1005", "name": "Eve"},
-    "/teacher/class/new-code": {"id": "1004"},
     "/teacher/setup/template": {"template": "full"},
     "/teacher/setup/language": {"language": "en"},
     "/teacher/setup/handout": {"text": MARKUP, "preview": "yes"},
@@ -57,8 +56,7 @@ def routes(site, method):
     for rule in site.app.url_map.iter_rules():
         view = site.app.view_functions[rule.endpoint]
         if view.__module__.startswith("arena.site.contest") and method in rule.methods:
-            name = "starter.py" if "starters" in rule.rule else "1001"
-            address = re.sub(r"<int:\w+>", "1", rule.rule.replace("<name>", name))
+            address = re.sub(r"<int:\w+>", "1", rule.rule.replace("<name>", "starter.py"))
             found[rule.rule] = re.sub("<any.*>", "csv", address)
     return found
 
@@ -108,7 +106,7 @@ def test_a_pupil_sees_nothing_of_a_rival_or_of_the_final_until_it_is_revealed(si
     assert [secret for secret in rivals + finals if secret in seen] == []
 
     teacher = site.visitor("teacher")
-    assert "amys_output &lt;img" in teacher.text("/teacher/entrants/1001/versions/1")
+    assert "amys_output &lt;img" in teacher.text(site.page_of("1001") + "/versions/1")
     teacher.post("/teacher/final/reveal", revealed="yes")
     seen = all_that_ben_gets()
     teacher.post("/teacher/final/reveal", revealed="no")

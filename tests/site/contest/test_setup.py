@@ -10,6 +10,8 @@ import pytest
 import yaml
 
 from arena.contest.new_folder import contest_files
+from arena.errors import ArenaError
+from arena.files import replacing
 
 from contest_site import ROSTER, codes_in, open_site
 from helpers import command, write
@@ -75,6 +77,35 @@ def test_a_level_comes_from_a_preset_or_an_address_and_its_words_stay_text(site)
         "own-game-2": {"title": "My game", "use": "chomp", "solve": False, "starts": "9+9+9", "games": 1},
     }
     assert site.contest.practice.rule_sets[-1].name == "own-game-2"
+
+
+def test_any_level_that_was_unticked_can_be_ticked_again(site):
+    send(site, "levels", preset="nim", points="5", title="Mine", hint="Pair them.")
+    before = [levels_in(site, name) for name in ("practice.yaml", "final.yaml")]
+    for ticked in (BEGINNERS, ["nim"], [*BEGINNERS, "nim"]):
+        assert send(site, "levels", level=ticked).status_code == 302
+        assert list(levels_in(site, "final.yaml")) == ticked
+    assert [levels_in(site, name) for name in ("practice.yaml", "final.yaml")] == before
+
+
+def test_a_form_that_is_sent_twice_is_saved_once(site):
+    form = form_on(site) | {"preset": "nim", "points": "5"}
+    teacher = site.visitor("teacher")
+    assert [teacher.post(f"{SETUP}levels", **form).status_code for _click in range(2)] == [302, 302]
+    assert list(levels_in(site, "practice.yaml")) == [*BEGINNERS, "nim"]
+    send(site, "levels", level=BEGINNERS[1:])
+    assert teacher.post(f"{SETUP}levels", **form).status_code == 409
+
+
+def test_a_save_that_cannot_write_one_config_changes_neither(site, monkeypatch):
+    def no_room_for_the_final(path):
+        if path.name == "final.yaml":
+            raise ArenaError("No space left on device.")
+        return replacing(path)
+
+    monkeypatch.setattr("arena.contest.setup.replacing", no_room_for_the_final)
+    assert "No space left" in send(site, "levels", level=["race"]).text
+    assert [list(levels_in(site, name)) for name in ("practice.yaml", "final.yaml")] == [BEGINNERS] * 2
 
 
 @pytest.mark.parametrize(

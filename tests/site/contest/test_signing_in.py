@@ -107,8 +107,8 @@ def test_a_throttle_lets_go_as_time_passes():
 def test_a_replaced_code_or_a_removed_pupil_is_signed_out(site):
     before = codes_in(site.folder)
     teacher, amy, ben = map(site.visitor, ("teacher", "1001", "1002"))
-    for person in ("1001", "teacher"):
-        teacher.post("/teacher/class/new-code", id=person)
+    for person, query in (("1001", f"?pupil={site.contest.class_list.pupils['1001'].key}"), ("teacher", "")):
+        teacher.post(f"/teacher/class/new-code{query}")
         assert site.api(before[person], "ladder").status_code == 401
         assert site.api(person, "ladder").status_code == 200
     assert [visitor.get("/ladder").status_code for visitor in (teacher, amy, ben)] == [200, 302, 200]
@@ -127,12 +127,11 @@ def test_a_class_list_is_pasted_or_uploaded_and_a_bad_one_changes_nothing(site):
     assert "8,'=SUM(A1)," in (site.folder / "codes.csv").read_text("utf-8-sig")
     teacher.save_class(file=(io.BytesIO("Name;ID\nZoë;a/b\n".encode("utf-16")), "class.csv"))
     assert list(codes_in(site.folder)) == ["teacher", "a/b"]
-    assert "Zoë" in teacher.text("/teacher/entrants/a%252Fb")
+    assert "Zoë" in teacher.text(site.page_of("a/b"))
 
     refusals = {
         "id,name\n1,A\n1,B": "two students",
         "id,name\nTeacher,A": "own code",
-        "id,name,team\n1,A,\n2,B,1": "not one team",
         "id,name,team\n1,A,greedy": "another meaning",
         f"id,name\n{'x' * 99},A": "too long",
         "Amy\nBen": "Use the menus",
