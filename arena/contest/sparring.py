@@ -11,10 +11,14 @@ from arena.game.review import review
 from arena.game.solving.reach import check_solvable
 from arena.game.sparring import advance
 from arena.players.player_cache import Unloadable
+from arena.reports.feedback.positions import starts_leading_to
 from arena.reports.replays import Replay, replay_data
 from arena.reports.words.games import Hint, hint, outcome
+from arena.store.records import place_of
 from arena.text.language import _
 from arena.text.problems import Problem
+
+_MOST_SEARCHED = 20_000  # positions
 
 
 class Sparring(NamedTuple):
@@ -30,6 +34,22 @@ class Progress(NamedTuple):
     is_over: bool
     forfeit: Problem | None
     hint: Hint | None
+
+
+def way_to(rule_set: RuleSet, pile: int, last: int | None) -> tuple[int, list[Move]]:
+    """A start and moves that come to this position of one pile. Failing that, a game that starts at the pile."""
+    game = rule_set.one_pile
+    seen: set[Position] = set()
+    for start in starts_leading_to(rule_set, pile, last):
+        ways: list[tuple[Position, list[Move]]] = [(each.position, [*each.moves]) for each in game.openings(start)]
+        while ways and len(seen) < _MOST_SEARCHED:
+            position, moves = ways.pop()
+            if place_of(game, position) == (pile, last):
+                return start, moves
+            if position not in seen and game.left(position) > pile:
+                seen.add(position)
+                ways += [(game.after(position, move), [*moves, move]) for move in game.legal(position)]
+    return pile, []
 
 
 def play_on(upload: Upload, bot_name: str, config: Config, sparring: Sparring) -> Progress:

@@ -22,6 +22,7 @@ class Miss(NamedTuple):
     last: Last
     answer: tuple[Move, ...]  # empty after a fault
     winning: tuple[Move, ...]
+    is_guess: bool = False  # no row of its card matched
 
 
 class FaultCount(NamedTuple):

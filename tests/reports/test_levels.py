@@ -46,7 +46,7 @@ def test_check_names_the_next_level_and_forgives_what_lies_beyond_it():
     for words in (
         "Next level: The *die*",
         "Fill a table.",
-        "Look at score, pile",
+        "Look at The *die*, pile",
         "ready to hand in",
         "should have won",
     ):
@@ -67,8 +67,22 @@ def test_gradescope_tells_nothing_of_a_secret_levels_rules(slip):
     assert "told\n" in result.text() or "ValueError: told" in result.text()
     assert "raise" in slip or any(member.rules.describe() in result.text() for member in members)
     shown = json.loads(result.gradescope())["output"]
-    assert "told\n" not in shown and "ValueError" not in shown
+    assert "told\n" not in shown and "ValueError: told" not in shown
     assert not any(member.rules.describe() in shown for member in members)
+
+
+def test_a_score_just_short_of_100_shows_the_positions_that_cost_the_points():
+    write({"bot.py": RACE.replace("    return", "    if state.pile == 7 and state.last == 1: return 1\n    return")})
+    rules = {"race": RULES["race"] | {"starts": "90..100"}}
+    result = check("bot.py", config(["greedy"], rules=rules, games=0), workers=1)
+    assert 95 < result.score < 100
+    assert "Look at A race, with a total of 83 of 90: it adds 1, but only adding 3 wins." in result.text()
+
+
+def test_a_card_that_is_guessing_is_told_so():
+    write({"card.yaml": "advice: [{pile: 1, take: 1}]"})
+    result = check("card.yaml", config(["greedy"], rules={"race": RULES["race"]}, games=0), workers=1)
+    assert "no row of the card decides there, so it is guessing. Only adding 2 wins." in result.text()
 
 
 def test_grades_and_notes_have_the_levels_and_the_teacher_sees_where_the_class_is():

@@ -6,11 +6,11 @@ from functools import cached_property
 from typing import NamedTuple
 
 from arena.game.model import RuleSet
+from arena.reports.feedback.positions import WrongPosition, misses_that_teach, place_in, title_of, wrong_position
 from arena.reports.replays import Replay
 from arena.reports.tables.columns import any_solved
 from arena.reports.tables.text import amount
-from arena.reports.words.levels import hint_of, what_to_do
-from arena.reports.words.scores import advice, cause_in_words, why_no_score
+from arena.reports.words.scores import advice, why_no_score
 from arena.score.levels import LevelScore, level_scores, next_level, rule_sets_beyond
 from arena.standings.examples import Example
 from arena.standings.tables import Conduct
@@ -20,10 +20,22 @@ from arena.text.language import _, paragraph
 from arena.text.problems import Problem, entries
 from arena.text.wording import one_line, printable
 
+_POSITIONS_SHOWN = 3  # where a few mistakes are all that is left
+
 
 class FaultInWords(NamedTuple):
     sentence: str
     detail: str  # a traceback, or a compiler's output
+
+
+class AtLevel(NamedTuple):
+    """What there is to say of one level, whether or not the bot has reached it."""
+
+    hint: str
+    faults: list[FaultInWords]
+    lack_of_time: str
+    wrong: list[WrongPosition]
+    output: str
 
 
 @dataclass(frozen=True)
@@ -65,14 +77,44 @@ class Feedback:
     def reached_parts(self) -> list[PartScore]:
         return [part for part in self.parts if part.rules_name not in self.beyond]
 
-    @property
-    def hint(self) -> str:
-        return hint_of(self.next_level) if self.next_level else ""
+    def at(self, level: LevelScore) -> AtLevel:
+        parts = level.parts
+        by_kind = {fault.kind: (part.rules_name, fault) for part in reversed(parts) for fault in part.faults}
+        faults = [
+            FaultInWords(_("It fails: {cause}.", cause=cause), detail)
+            for cause, detail in (self._cause(*case) for case in reversed(by_kind.values()))
+        ]
+        lack_of_time = ""
+        if any(part.unanswered and not part.faults for part in parts):
+            lack_of_time = _("It used up this level's time before it had answered everything: make it faster.")
+        hint = level.level.hint or (advice(parts) if level.score is not None and not level.is_passed else "")
+        wrong = self._wrong_positions(parts, _POSITIONS_SHOWN if level.is_passed else 1)
+        return AtLevel(hint, faults, lack_of_time, wrong, printable(self._output_in(parts)))
+
+    @cached_property
+    def to_mend(self) -> list[AtLevel]:
+        """The next level. With no scored one to go to, the levels at which points are still lost."""
+        levels = [self.next_level] if self.next_level else []
+        if all(level.is_duel for level in levels):
+            levels = [level for level in self.levels if level.score is not None and level.score < 100]
+        return list(map(self.at, levels))
 
     @property
-    def what_to_do(self) -> list[str]:
-        """At the next level."""
-        return what_to_do(self.next_level, self.keeps_secrets) if self.next_level else []
+    def hint(self) -> str:
+        return self.at(self.next_level).hint if self.next_level else ""
+
+    @property
+    def lack_of_time(self) -> str:
+        return next((level.lack_of_time for level in self.to_mend if level.lack_of_time), "")
+
+    @property
+    def wrong_positions(self) -> list[WrongPosition]:
+        if not self.levels:
+            return self._wrong_positions(self.parts, 1)
+        return [position for level in self.to_mend for position in level.wrong]
+
+    def title_of(self, rules_name: str) -> str:
+        return title_of(self._by_name[rules_name], self.rule_sets) if rules_name in self._by_name else rules_name
 
     @property
     def grid(self) -> dict[str, dict[int, PartScore]]:
@@ -110,6 +152,8 @@ class Feedback:
             return ""
         if not self.levels:
             return advice(self.parts)
+        if self.next_level is None and self.to_mend:
+            return _("It has passed every level, but a few positions still cost points.")
         if self.next_level is None:
             return _("It has passed every level.")
         return paragraph(filter(None, [_("Next level: {title}.", title=self.next_level.level.title), self.hint]))
@@ -122,19 +166,16 @@ class Feedback:
     @property
     def output(self) -> str:
         """What it printed where it faulted says the most. Of the levels that it has passed, nothing else matters."""
-        parts = sorted(self.reached_parts, key=lambda part: not part.faults)
+        parts = self.reached_parts
         if self.next_level:
             parts = [part for part in parts if part.faults or part in self.next_level.parts]
-        in_questions = next(
-            (part.output for part in parts if part.output and part.rules_name not in self._withheld), ""
-        )
         is_at_a_scored_level = self.next_level and not self.next_level.is_duel
         in_games = "" if is_at_a_scored_level or self._withheld else self.conduct.output
-        return printable(in_games or in_questions)
+        return printable(in_games or self._output_in(parts))
 
     @cached_property
     def lost_games(self) -> list[Example]:
-        """Those of the next level, if there are levels. Each should have been won."""
+        """Games that it should have won. If there are levels, they are the next level's."""
         rules_of = {rule_set.name: rule_set.rules for rule_set in self.rule_sets}
         if self.next_level:
             rules_of = {rule_set.name: rule_set.rules for rule_set in self.next_level.rule_sets}
@@ -154,7 +195,7 @@ class Feedback:
 
     @cached_property
     def _grid_parts(self) -> list[PartScore]:
-        """With levels, only the next one's, and only if it has several."""
+        """With levels, the grid shows only the next level's parts, and only if it has several."""
         if not self.levels:
             return [part for part in self.parts if part.questions]
         parts = [part for part in self.next_level.parts if part.questions] if self.next_level else []
@@ -165,21 +206,51 @@ class Feedback:
         """The rule sets under which the bot's own words are not shown, since it could tell their rules."""
         return {each.name for each in self.rule_sets if self.keeps_secrets and each.level and each.level.is_secret}
 
-    def _in_words(self, rules_name: str, case: Forfeit | FaultCount, is_first: bool) -> FaultInWords:
-        is_withheld = rules_name in self._withheld and _has_run(case.problem)
+    @cached_property
+    def _by_name(self) -> dict[str, RuleSet]:
+        return {rule_set.name: rule_set for rule_set in self.rule_sets}
+
+    def _output_in(self, parts: Sequence[PartScore]) -> str:
+        shown = [part for part in parts if part.output and part.rules_name not in self._withheld]
+        return min(shown, key=lambda part: not part.faults).output if shown else ""
+
+    def _wrong_positions(self, parts: Sequence[PartScore], most: int) -> list[WrongPosition]:
+        found: list[WrongPosition] = []
+        for part, miss in misses_that_teach([part for part in parts if part.rules_name in self._by_name])[:most]:
+            rule_set = self._by_name[part.rules_name]
+            level = rule_set.level
+            are_known = not level or (not level.is_secret and sum(each.level == level for each in self.rule_sets) == 1)
+            were_told = any(earlier.rule_set is rule_set for earlier in found)
+            tells_rules = not (are_known or were_told or rule_set.name in self._withheld)
+            found.append(wrong_position(rule_set, self.title_of(rule_set.name), part, miss, tells_rules))
+        return found
+
+    def _cause(self, rules_name: str, case: Forfeit | FaultCount) -> tuple[str, str]:
+        """The fault with its place, and its traceback or its compiler's output."""
+        is_withheld = self._is_withheld(rules_name, case)
         problem = _without_texts(case.problem) if is_withheld else case.problem
-        cause = cause_in_words(rules_name, FaultCount(case.kind, 0, problem, "", case.pile, case.last))
+        place = rules_name
+        if rules_name in self._by_name:
+            place = place_in(self._by_name[rules_name], self.title_of(rules_name), case.pile, case.last)
+        cause = _("{problem} ({place})", problem=one_line(str(problem)), place=place)
         detail = "" if is_withheld else printable(case.detail).rstrip()
+        # A traceback ends with the error, which the cause has just told.
+        rest, _newline, last_line = detail.rpartition("\n")
+        return cause, rest if one_line(last_line) in cause else detail
+
+    def _is_withheld(self, rules_name: str, case: Forfeit | FaultCount) -> bool:
+        return rules_name in self._withheld and _has_run(case.problem)
+
+    def _in_words(self, rules_name: str, case: Forfeit | FaultCount, is_first: bool) -> FaultInWords:
+        cause, detail = self._cause(rules_name, case)
         sentences = [
             _("Mend this first: {cause}.", cause=cause) if is_first else _("Mend this too: {cause}.", cause=cause)
         ]
         if isinstance(case, Forfeit):
             sentences.append(_("Games lost to '{kind}': {count}.", kind=case.kind, count=amount(case.games)))
-        if is_withheld:
+        if self._is_withheld(rules_name, case):
             sentences.append(_("This level's rules are secret, so the bot's own words are not shown."))
-        # A traceback ends with the error, which the sentence has just told.
-        rest, _newline, last_line = detail.rpartition("\n")
-        return FaultInWords(paragraph(sentences), rest if one_line(last_line) in cause else detail)
+        return FaultInWords(paragraph(sentences), detail)
 
 
 def _has_run(problem: Problem) -> bool:

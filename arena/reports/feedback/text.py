@@ -37,18 +37,24 @@ def feedback_blocks(feedback: Feedback, on_its_games: Iterable[Block]) -> Iterat
             yield Verbatim(fault.detail)
     if feedback.grid:
         yield from _grid(feedback)
-    advice = [feedback.hint, *feedback.what_to_do] if feedback.next_level else [feedback.advice]
-    yield from filter(None, [*advice, feedback.impurity])
+    advice = feedback.hint if feedback.next_level else feedback.advice
+    wrong = [position.sentence for position in feedback.wrong_positions]
+    yield from filter(None, [advice, feedback.lack_of_time, *wrong, feedback.impurity])
     yield from on_its_games
     if feedback.output:
         yield Heading(_("What your bot printed, in part"))
         yield Verbatim(feedback.output)
     for example in list(filter(_can_be_followed, feedback.lost_games)) or feedback.lost_games[:1]:
-        yield from _lost_game(example, feedback.replay(example))
+        yield from _lost_game(example, feedback.replay(example), feedback.title_of(example.game.rules_name))
     if others := [each for each in feedback.levels if each is not feedback.next_level]:
         yield Heading(_("The other levels") if feedback.next_level else _("The levels"))
+        told = {feedback.first_problem}
         for each in others:
             yield _("{title}: {rules}", title=each.level.title, rules=level_rules(each))
+            problems = {fault.problem for part in each.parts for fault in part.faults}
+            if problems - told:
+                yield from (fault.sentence for fault in feedback.at(each).faults)
+            told |= problems
 
 
 def _levels_table(feedback: Feedback) -> Table:
@@ -62,11 +68,11 @@ def _levels_table(feedback: Feedback) -> Table:
 
 
 def _grid(feedback: Feedback) -> Iterator[Block]:
-    """Of many rule sets, only the weakest."""
+    """Where there are many rule sets, only the weakest are shown."""
     grid, bands = feedback.grid, feedback.bands
     weakest = sorted(grid, key=lambda name: fmean(part.score or 0 for part in grid[name].values()))[:_GRID_ROWS]
     rows = [
-        [name, *(points(parts[band].score if band in parts else None) for band in bands)]
+        [feedback.title_of(name), *(points(parts[band].score if band in parts else None) for band in bands)]
         for name, parts in grid.items()
         if name in weakest
     ]
@@ -75,11 +81,11 @@ def _grid(feedback: Feedback) -> Iterator[Block]:
         yield _("These are the weakest {shown} of {count:,} rule sets.", shown=len(rows), count=len(grid))
 
 
-def _lost_game(example: Example, replay: Replay) -> Iterator[Block]:
+def _lost_game(example: Example, replay: Replay, title: str) -> Iterator[Block]:
     game = example.game
     rules = replay.game.rules
     blunder = replay.game.turns[replay.focus - 1]
-    yield Heading(_("A game it should have won: {rules} from {start}", rules=game.rules_name, start=figure(game.start)))
+    yield Heading(_("A game it should have won: {rules} from {start}", rules=title, start=figure(game.start)))
     yield rules.describe()
     played = _("At move {number:,} your bot plays {move}.", number=blunder.number, move=written(blunder.move))
     yield paragraph([rules.position_in_words(game.start, blunder.before), played, better_moves(blunder)])

@@ -1,11 +1,10 @@
-"""Sentences on a level: its rules, what a bot has earned there, and what to do about it."""
+"""Sentences on a level: its rules, and what a bot has earned there."""
 
 from arena.game.bands import largest_pile
 from arena.game.model import RuleSet
 from arena.game.notation import spans_of
 from arena.reports.tables.text import points
-from arena.reports.words.scores import advice, miss_in_words
-from arena.score.levels import PASSED, LevelScore
+from arena.score.levels import LevelScore
 from arena.text.language import _, paragraph, plural
 
 
@@ -51,28 +50,3 @@ def earned_in_words(level: LevelScore) -> str:
     if level.earned is None:
         return "-"
     return _("{earned} of {points:g}", earned=points(level.earned), points=level.level.points)
-
-
-def what_to_do(level: LevelScore, keeps_secrets: bool = False) -> list[str]:
-    """Besides the hint: whether it ran out of time, and a position that it got wrong."""
-    found = []
-    if any(part.unanswered and not part.faults for part in level.parts):
-        found.append(_("It used up this level's time before it had answered everything: make it faster."))
-    missed = [(part, miss) for part in level.parts for miss in part.misses if miss.answer]
-    if not missed:
-        return found
-    # Small piles teach the most, unless it has passed those.
-    part, miss = min(missed, key=lambda each: ((each[0].score or 0) >= PASSED, each[0].band, each[0].score or 0))
-    sentences = [miss_in_words(part.rules_name, miss)]
-    is_told = len(level.rule_sets) == 1 and not level.level.is_secret
-    if not (is_told or (keeps_secrets and level.level.is_secret)):
-        [rules] = [rule_set.rules for rule_set in level.rule_sets if rule_set.name == part.rules_name]
-        sentences.append(_("Its rules: {rules}", rules=rules.describe()))
-    return [*found, paragraph(sentences)]
-
-
-def hint_of(level: LevelScore) -> str:
-    """The teacher's, or else Arena's own advice."""
-    if level.level.hint or level.score is None:
-        return level.level.hint
-    return advice(level.parts, with_a_position=False)

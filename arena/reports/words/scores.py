@@ -5,11 +5,11 @@ from statistics import fmean
 from typing import Any
 
 from arena.game.model import Start
-from arena.game.notation import spans_of, written
+from arena.game.notation import written
 from arena.reports.tables.text import points
 from arena.reports.words.games import last_moves
 from arena.store.records import Forfeit
-from arena.store.scores import SMALL, FaultCount, Miss, PartScore
+from arena.store.scores import SMALL, FaultCount, PartScore
 from arena.text.language import N_, _
 from arena.text.wording import one_line
 
@@ -36,8 +36,8 @@ def band_title(band: int) -> str:
     return _(_BAND_TITLES[band])
 
 
-def advice(parts: Sequence[PartScore], with_a_position: bool = True) -> str:
-    """One sentence on what costs the most. Empty if that is a fault, which is told by itself."""
+def advice(parts: Sequence[PartScore]) -> str:
+    """One sentence on what costs the most. Empty if a fault or a wrong position, told elsewhere, says it all."""
     parts = [part for part in parts if part.questions]
     wrong = sum(part.questions - part.right for part in parts)
     if wrong < 1e-6:
@@ -70,18 +70,8 @@ def advice(parts: Sequence[PartScore], with_a_position: bool = True) -> str:
             guessed=guessed,
         )
     weakest = min((part for part in small + larger if part.misses or part.unanswered), key=lambda part: part.score or 0)
-    if not weakest.misses:
-        return _("It runs out of time at {rules}: make it faster there.", rules=weakest.rules_name)
-    return miss_in_words(weakest.rules_name, weakest.misses[0]) if with_a_position else ""
-
-
-def miss_in_words(rules: str, miss: Miss) -> str:
-    where = place_in_words(rules, miss.pile, miss.last)
-    return _(
-        "Look at {place}: it plays {answer:or}, but only {winning:or} wins.",
-        place=where,
-        answer=spans_of(miss.answer),
-        winning=spans_of(miss.winning),
+    return (
+        "" if weakest.misses else _("It runs out of time at {rules}: make it faster there.", rules=weakest.rules_name)
     )
 
 

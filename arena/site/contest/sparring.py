@@ -9,11 +9,11 @@ from werkzeug.exceptions import BadRequest
 
 from arena.config.numbers import parse_piles
 from arena.config.starts import parse_moves, with_start
-from arena.contest.sparring import Sparring, play_on
+from arena.contest.sparring import Sparring, play_on, way_to
 from arena.contest.versions import Version
 from arena.errors import ArenaError
 from arena.game.bands import band_of
-from arena.game.model import Game, Move, RuleSet, Seat
+from arena.game.model import Game, Move, RuleSet, Seat, seat_after
 from arena.game.notation import as_piles, written, written_moves
 from arena.score.levels import level_scores, next_level
 from arena.site.contest.access import contest, current_pupil, in_a_child, open_to
@@ -32,6 +32,8 @@ blueprint = open_to("playing", "pupil")
 def play(number: int) -> ResponseReturnValue:
     pupil = current_pupil()
     version = find_version(pupil.entrant, number)
+    if pile := request.args.get("pile", type=int):
+        return _from_a_position(version, pile)
     config = contest.practice
     rule_set = _from_its_start(_chosen_rule_set(version))
     start = written(rule_set.starts[0])
@@ -48,6 +50,15 @@ def play(number: int) -> ResponseReturnValue:
     return render_template(
         "contest/play.html", version=version, rule_set=rule_set, start=start, seat=seat, since=since, step=step
     )
+
+
+def _from_a_position(version: Version, pile: int) -> ResponseReturnValue:
+    """The game in which the bot is to move at this pile, so that the pupil sees what it does there."""
+    rule_set = _chosen_rule_set(version)
+    start, moves = in_a_child(partial(way_to, rule_set, pile, request.args.get("last", type=int)))
+    game: dict[str, Any] = {"rules": rule_set.name, "start": start, "moves": ",".join(map(written, moves))}
+    seat = seat_after(len(moves) + 1)
+    return redirect(url_for(".play", number=version.number, **game, seat=seat, since=len(moves), _anchor="game"))
 
 
 def _chosen_rule_set(version: Version) -> RuleSet:

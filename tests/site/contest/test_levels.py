@@ -1,6 +1,8 @@
 """The live contest under a config with levels, several piles, no matches but a duel's."""
 
+import html
 import re
+from urllib.parse import parse_qs, urlsplit
 
 import pytest
 import yaml
@@ -37,14 +39,25 @@ def site(tmp_path_factory):
 
 def test_a_pupil_sees_the_next_level_and_is_not_stuck_for_failing_beyond_it(site):
     amy, ben = site.visitor("1001").text("/versions/1"), site.visitor("1002").text("/write")
-    assert "Next level: Nim" in amy and "Think in binary." in amy and "Look at nim, position" in amy
+    assert "Next level: Nim" in amy and "Think in binary." in amy and "Look at Nim, position" in amy
     assert "60.0 of 60" in amy and "A game that it should have won" in amy
     assert "Next level: A &lt;b&gt;race" in ben and "Think in fours." in ben and "Mend this" not in ben
+    assert "Think in binary." in ben and "seems written for one pile" in ben, "each level opens to its own"
     assert site.marked("1002")[0]["problem"] is None
     assert "one pile" in site.marked("1003")[1]["problem"]
     overview = site.visitor("teacher").text("/teacher/")
     assert "Where the class is" in overview and "Nim: seems written for one pile" in overview
     assert len(re.findall('badge bad">Stuck', overview)) == 1
+
+
+def test_a_wrong_position_of_a_race_is_told_by_its_total_and_can_be_played(site):
+    ben = site.visitor("1002")
+    page = html.unescape(ben.text("/versions/1"))
+    total, goal = map(int, re.search(r"Look at A <b>race, with a total of (\d+) of (\d+): it adds 1,", page).groups())
+    address = ben.get(re.search(r'href="([^"]+)">Play from there', page)[1]).location
+    game = parse_qs(urlsplit(ben.get(address).location).query)
+    *earlier, bots_move = map(int, game["moves"][0].split(","))
+    assert (game["start"], sum(earlier), bots_move) == ([str(goal)], total, 1)
 
 
 def test_the_duel_parts_equal_scores_on_the_ladder_and_in_the_final(site):
