@@ -115,14 +115,19 @@ def test_nothing_typed_is_lost(site, editor_of):
 @needs_browser
 def test_on_a_phone_the_whole_text_is_sent_and_all_is_in_view(site, editor_of):
     ben = editor_of("1002", width=PHONE, is_phone=True)
+    ben.set_viewport_size({"width": PHONE, "height": 450})  # the keyboard takes the rest
     assert ben.evaluate("getComputedStyle(editor.getInputField()).fontSize") == "16px"
     replace_text(ben, "def choose(state):\n    return max(state.)")
     ben.keyboard.press("ArrowLeft")
     composing = {"text": "legal", "selectionStart": 5, "selectionEnd": 5}
     ben.context.new_cdp_session(ben).send("Input.imeSetComposition", composing)
-    ben.get_by_role("button", name="Submit").tap()
+    submit = ben.get_by_role("button", name="Submit")
+    submit.evaluate("button => button.scrollIntoView()")  # the word is now out of sight
+    box = submit.bounding_box()
+    ben.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
     expect(ben.locator("#result .score")).to_be_in_viewport(ratio=1)
     assert site.visitor("1002").get("/versions/1/file").text == GREEDY.rstrip()
+    ben.set_viewport_size({"width": PHONE, "height": 800})
 
     replace_text(ben, "def choose(state)\uff1a  # \u597d\uff0c\n\xa0   return '\uff0c'\n")
     marked = "spans => spans.filter(span => getComputedStyle(span).outlineStyle != 'none').map(span => span.innerText)"

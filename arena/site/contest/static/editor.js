@@ -38,4 +38,10 @@ editor.addOverlay({
   },
 });
 
+// Leaving the editor ends a word that is being composed, and the browser then scrolls to it. That would take a button
+// from under the finger, so the editor is left only once the click has landed.
+const leavesEditor = (event) => editor.hasFocus() && event.target.closest("a, button");
+document.addEventListener("mousedown", (event) => leavesEditor(event) && event.preventDefault());
+document.addEventListener("click", (event) => leavesEditor(event) && editor.getInputField().blur(), { capture: true });
+
 document.getElementById("start-again").addEventListener("click", () => editor.setValue(editorForm.dataset.starter));
