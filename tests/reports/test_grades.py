@@ -212,6 +212,11 @@ def test_moodles_percentages_are_refused_and_its_points_are_preferred(seats, kin
     )
 
 
+def test_canvas_gives_its_points_in_any_language():
+    book = read_gradebook("學生,ID,Bots,Total\n,,Manual Posting,\n  滿分,,20,(唯讀)\nAnn,1,,\n".encode(), "sheet.csv")
+    assert [(each.title, each.points) for each in book.grade_columns()] == [("Bots", 20)]
+
+
 def test_a_german_worksheet(moodle):
     sheet = "ID,Vollständiger Name,Bewertung\nTeilnehmer/in11,王小明,{}\n"
     assert filled(moodle, sheet.format("").encode(), "Bewertung")[0].decode() == sheet.format("100.00")

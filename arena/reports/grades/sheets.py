@@ -186,7 +186,9 @@ class _CanvasGradebook(Gradebook):
         self._id_column = _folded(sheet.header).index("id")
         super().__init__(sheet, file)
         self._by_canvas_id = self.index(lambda row: [id_key(cell(row, self._id_column))])
-        self._points_row = next((row for _number, row in sheet.body() if folded(cell(row, 0)) == "points possible"), [])
+        # `Points Possible` may be in another language. It is the first row that has a title and no id.
+        titled = (row for _number, row in sheet.body() if cell(row, 0) and not self._is_student(row))
+        self._points_row = next(titled, [])
 
     @staticmethod
     def header_row(rows: Rows) -> int | None:
@@ -199,7 +201,7 @@ class _CanvasGradebook(Gradebook):
         return [self.titles.index(title) for title in _CANVAS_IDS if title in self.titles]
 
     def points(self, column: int) -> float | None:
-        return _points(cell(self._points_row, column))
+        return _points(folded(cell(self._points_row, column)))
 
     def rows_by_download(self, student: Student, submission: Submission) -> list[int] | None:
         if submission.site != CANVAS:
