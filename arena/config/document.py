@@ -95,7 +95,7 @@ class Node:
         return [self] if self.value != "" else []
 
     def words(self) -> list["Node"]:
-        """As `items`, for names that hold no comma, so that any kind of comma separates them."""
+        """Split the items at any kind of comma as well. This suits names, which hold no comma."""
         found = []
         for item in self.items():
             if isinstance(item.value, str):

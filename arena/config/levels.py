@@ -51,7 +51,7 @@ def _check_can_end(rule_set: RuleSet, limits: Limits) -> None:
 
 
 def check_scored(rule_sets: Sequence[RuleSet], games: Node) -> None:
-    """For those that have no matches."""
+    """Refuse an unsolved rule set among these, which have no matches and so need a score."""
     for rule_set in rule_sets:
         if not rule_set.rules.solve:
             games.fail(
@@ -113,7 +113,7 @@ def _read_points(node: Node) -> float:
 
 
 def _read_wordings(node: Node, longest: int) -> Wordings:
-    """One text, or a mapping from languages to texts."""
+    """Read one text, or a mapping from languages to texts."""
     if isinstance(node.value, dict):
         by_language = {read_language(replace(text, value=tag)): text for tag, text in node.value.items()}
     else:

@@ -70,7 +70,7 @@ def read_starts(node: Node) -> list[TypedStart]:
 
 
 def typed_starts(given: object) -> list[TypedStart]:
-    """From the command line or from Python."""
+    """Read starts that come from the command line or from Python."""
     typed = [start for text in as_texts(given) for start in _parse(text)]
     if not typed:
         raise ArenaError(_("No starts were given. Give a number or a range, such as 1..100."))
@@ -78,7 +78,7 @@ def typed_starts(given: object) -> list[TypedStart]:
 
 
 def with_starts(rule_set: RuleSet, given: object) -> RuleSet:
-    """None keeps the starts that it has."""
+    """Give the rule set these starts. With None, it keeps its own."""
     if given is None:
         return rule_set
     typed = typed_starts(given)
@@ -105,14 +105,14 @@ def ask_about_piles(rules: Game, typed: Sequence[TypedStart]) -> None:
 
 
 def with_start(rule_set: RuleSet, text: str) -> RuleSet:
-    """For a single game."""
+    """Give the rule set one start, for a single game."""
     is_one_pile = len(split_piles(text)) == 1 and isinstance(_on_one_pile(rule_set.rules), Subtraction)
     piles = (parse_start(text),) if is_one_pile else parse_piles(text)
     return played_from(rule_set, [_just(piles)])
 
 
 def with_some_starts(rule_set: RuleSet) -> RuleSet:
-    """For a command that may be given no starts. A rule for one pile is then tried on small piles."""
+    """If a file with `pile_moves` has no starts, give it small piles. A file with `moves` must have been given some."""
     rules = rule_set.rules
     if rule_set.starts or not isinstance(rules, FromFile):
         return rule_set
@@ -176,7 +176,7 @@ def with_plus_signs(text: str) -> str:
 
 
 def played_from(rule_set: RuleSet, typed: Sequence[TypedStart]) -> RuleSet:
-    """With no starts it keeps its own, and a bundled game that has none gets its usual ones."""
+    """Give the rule set the typed starts. With none, it keeps its own, or a bundled game gets its usual ones."""
     rules = _on_one_pile(rule_set.rules)
     family = rules.family if isinstance(rules, FromFile) else None
     if not typed:

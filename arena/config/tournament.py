@@ -59,7 +59,7 @@ class Claim:
     note: str = ""
 
     def starts_of(self, rule_set: RuleSet) -> tuple[Start, ...] | None:
-        """None if the claim is about every start, as only one about a single pile can be."""
+        """Return None if the claim is about every start. Only a claim about amounts from one pile can be."""
         return rule_set.starts if self.gives_starts or not rule_set.rules.takes_amounts else None
 
 
@@ -173,7 +173,7 @@ def _read_rank_by(node: Node) -> tuple[RankColumn, ...]:
 
 
 def _without_matches(rule_sets: list[RuleSet], games: Node) -> list[RuleSet]:
-    """But for those that have `games` of their own."""
+    """Apply the config's `games: 0` to the rule sets that have no `games` of their own."""
     check_scored([rule_set for rule_set in rule_sets if rule_set.games is None], games)
     return [replace(rule_set, games=rule_set.games or 0) for rule_set in rule_sets]
 
@@ -223,7 +223,7 @@ def _read_claims(node: Node, folder: Path, declared: list[RuleSet]) -> Sequence[
 
 
 def _read_score_claims(fields: dict[str, Node], declared: list[RuleSet], note: str) -> list[ScoreClaim]:
-    """One for the whole score, or one for each name under `rules`."""
+    """Read one claim about the whole score, or one for each name under `rules`."""
     for key in ("starts", "seat", "expect"):
         if key in fields:
             fields[key].fail(_("A claim with 'score_at_least' does not take this key. Make two claims of it."))

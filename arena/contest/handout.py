@@ -17,6 +17,7 @@ from arena.reports.tables.text import escaped
 from arena.reports.words.levels import level_rules
 from arena.score.levels import LevelScore, level_scores
 from arena.text.language import _, paragraph, plural
+from arena.text.wording import printable
 
 _PART = re.compile(
     r"<!-- from practice\.yaml: (?P<name>games|limits|trying)(?: (?P<digest>\w+))? -->(?P<text>.*?)<!-- end -->",
@@ -96,10 +97,13 @@ def _about(level: LevelScore, workbench: str) -> Iterator[str]:
     elif others:
         yield _listed(level.rule_sets, workbench)
     else:
-        sentences = [level_rules(level)]
-        if isinstance(first.starts[0], tuple):
-            sentences.append(_("A game may start from {start}.", start=written(first.starts[0])))
+        sentences, start = [level_rules(level)], first.starts[0]
+        board = first.rules.drawn_rows(first.rules.start(start))
+        if isinstance(start, tuple):
+            sentences.append(_("A game may start from {start}.", start=written(start)))
         yield paragraph([*map(escaped, sentences), *_link(first, workbench)])
+        if board:
+            yield "\n".join(f"    {printable(row)}" for row in board)
 
 
 def _listed(rule_sets: Sequence[RuleSet], workbench: str) -> str:
@@ -110,13 +114,14 @@ def _listed(rule_sets: Sequence[RuleSet], workbench: str) -> str:
 
 
 def _link(rule_set: RuleSet, workbench: str) -> Iterator[str]:
-    if rule_set.starts and (query := workbench_query(rule_set, _playable(rule_set.starts[0]))):
+    if rule_set.starts and (query := workbench_query(rule_set, _playable(rule_set))):
         yield f"[{_('Play it')}]({workbench}play?{query})"
 
 
-def _playable(start: Start) -> Start:
+def _playable(rule_set: RuleSet) -> Start:
     """Nobody could finish a game from a huge start."""
-    if band_of(start) == 0:
+    start = rule_set.starts[0]
+    if band_of(start) == 0 or rule_set.rules.has_picture:
         return start
     return tuple(min(pile, _PLAYABLE_PILE) for pile in start) if isinstance(start, tuple) else _PLAYABLE_PILE
 

@@ -15,7 +15,6 @@ from arena.contest.handout import filled_in
 from arena.contest.starter_words import reword_file
 from arena.errors import ArenaError
 from arena.files import replace_file
-from arena.game.notation import written
 from arena.text.language import N_, _, language, translated
 
 # The templates of a contest, each with a line about it. Their levels are in templates/levels/.
@@ -28,9 +27,6 @@ SECRET_SEED_BITS = 100
 # Packaging tools leave out hidden files, so these are kept under plain names.
 _HIDDEN = {"gitignore": ".gitignore", "nightly.yml": ".github/workflows/nightly.yml"}
 _PRACTICE_SEED = 1
-_DUEL_STARTS = 8
-_DUEL_ROWS = 10
-_DUEL_ROW_LENGTHS = range(6, 17)
 
 
 def contest_files(template: str) -> dict[str, str]:
@@ -78,11 +74,4 @@ def write_folder(folder: Path, files: dict[str, str]) -> None:
 
 def _drawn(text: str, rng: random.Random, seed_bits: int) -> str:
     text = re.sub(r"\bSECRET_SEED\b", lambda _found: str(rng.getrandbits(seed_bits)), text)
-    text = re.sub(r"\bSEED\b", lambda _found: str(rng.getrandbits(30)), text)
-    return re.sub(" DUEL_STARTS", lambda _found: "".join(f"\n      - {start}" for start in _duel_starts(rng)), text)
-
-
-def _duel_starts(rng: random.Random) -> list[str]:
-    """Bars of Chomp, far too large to solve."""
-    bars = [sorted(rng.choices(_DUEL_ROW_LENGTHS, k=_DUEL_ROWS), reverse=True) for _start in range(_DUEL_STARTS)]
-    return [written(tuple(rows)) for rows in bars]
+    return re.sub(r"\bSEED\b", lambda _found: str(rng.getrandbits(30)), text)

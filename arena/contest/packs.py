@@ -9,6 +9,7 @@ from arena.config.tournament import Config
 from arena.contest import materials
 from arena.contest.folder import Folder
 from arena.errors import ArenaError
+from arena.game.levels import without_retracted
 from arena.text.language import _
 
 _WHEEL = "takeaway_arena-*.whl"
@@ -52,7 +53,8 @@ def autograder_pack(folder: Folder, practice: Config) -> bytes | None:
 
 
 def _config_files(folder: Folder, practice: Config) -> dict[str, bytes]:
-    files = {folder.practice.name: _read(folder.practice)}
+    config = _read(folder.practice).decode(errors="surrogateescape")
+    files = {folder.practice.name: without_retracted(config).encode(errors="surrogateescape")}
     for path in game_files_of(practice.rule_sets):
         if not path.is_relative_to(folder.root):
             raise ArenaError(

@@ -115,7 +115,7 @@ class Game(ABC):
 
     @abstractmethod
     def longest_game(self, start: Start) -> int:
-        """For sizing blocks and samples. Under a game's file it is only an estimate: the solution has a true bound."""
+        """Bound the number of moves, to size blocks and samples. For a game's file this is only an estimate."""
 
     def number_of(self, position: Position, move: Move) -> int:
         """Bots' answers travel as numbers: an amount is its own number, and other moves count from 1 in `legal`."""
@@ -198,7 +198,7 @@ class Game(ABC):
         return _("The position is {piles}.", piles=written(piles))
 
     def memory_in_words(self, position: Position) -> tuple[str, ...]:
-        """For each pile, sentences on its last move, what is barred and its supply. Empty if there is none of that."""
+        """Describe each pile's last move, barred moves and supply. A game with a file has none of these."""
         return ()
 
     def moves_in_words(self, moves: Sequence[Move]) -> str:
@@ -244,7 +244,7 @@ class Game(ABC):
 
     @abstractmethod
     def to_data(self) -> dict[str, object]:
-        """For JSON. A game's file is left out, so that whoever reads the data cannot run it."""
+        """Describe the game for JSON. A game's file is left out, so that whoever reads the data cannot run it."""
 
 
 @dataclass(frozen=True)

@@ -108,7 +108,7 @@ def test_the_final_and_the_autograder_have_the_same_levels_with_other_secrets(fi
     for same in zip(*(level_scores((), config.rule_sets) for config in configs), strict=True):
         assert len({(each.level, len(each.rule_sets), each.rule_sets[0].limits) for each in same}) == 1
         games = {tuple(member.rules for member in each.rule_sets) for each in same}
-        assert len(games) == (3 if same[0].level.is_secret else 2 if same[0].is_duel else 1)
+        assert len(games) == (3 if same[0].level.is_secret or same[0].is_duel else 1)
         assert len(same[0].rule_sets) == (4 if same[0].level.is_secret else 1)
     assert configs[1].limits == practice.limits
 

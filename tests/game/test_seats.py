@@ -135,3 +135,9 @@ def test_a_list_of_numbers_at_nim_is_asked_about(starts):
     with pytest.raises(arena.ArenaError, match=r"Then write 1\+3\+5\+7"):
         find_config({"rules": {"use": "nim", "starts": starts}})
     assert len(find_config({"rules": {"use": "kayles", "starts": starts}}).rule_sets[0].starts) == 4
+
+
+@pytest.mark.parametrize("claim", ["Nobody can solve this in the time. ", "沒有人能在時限內解開它。"])
+def test_an_old_contests_hint_no_longer_says_that_chomp_cannot_be_solved(claim):
+    config = find_config({"rules": {"duel": {"use": "chomp", "solve": False, "hint": f"{claim}Look ahead."}}})
+    assert config.rule_sets[0].level.hint == "Look ahead."

@@ -6,7 +6,7 @@ rules:
 LEVELS
 
 games: 0                    # a level has no matches, unless it has games of its own
-opponents: 10               # each bot meets about this many others
+opponents: 8                # each bot meets about this many others
 
 bots:
   - random
@@ -19,7 +19,6 @@ limits:                     # the same as in practice.yaml, so that `arena check
   move_seconds: 0.5
   load_seconds: 3
   level_seconds: 5          # for all the questions of one level, loading included
-  match_seconds: 4          # a bot's time for all its games against one opponent under one rule set
   memory_mb: 512
   moves: 200                # then the solver says who stands to win
 

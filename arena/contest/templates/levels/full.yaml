@@ -41,9 +41,11 @@ sums:
   hint: Won or lost is too little to know of one pile. Which pile of Nim does each of state.parts behave like?
 duel:
   title: The duel
-  use: chomp
-  solve: false              # too large to solve: it earns no points, and orders equal scores
-  starts: DUEL_STARTS
+  use: domineering
+  solve: false              # it earns no points, and orders equal scores
+  starts:
+    draw: 2                 # each adds 10 s to a match, if both bots use all their time
+    seed: SECRET_SEED
   games: 1
-  limits: {moves: 1000}
-  hint: Nobody can solve this in the time. The earlier your bot knows who is winning, the more games it wins.
+  limits: {move_seconds: 0.1}
+  hint: Count the dominoes that each player can still lay, and those that the other cannot spoil. Then look ahead.
