@@ -86,7 +86,7 @@ def roster_bytes(pupils: Sequence[Pupil]) -> bytes:
 
 
 def _check_entrants(pupils: list[Pupil], config: Config) -> None:
-    """Each must be able to have a folder in `entries/`, and a name in a tournament, of its own."""
+    """Each entrant needs a folder in `entries/`, and a name in a tournament, of its own."""
     other_bots = {(line.name or line.use).casefold() for line in config.bots}
     first_with: dict[str, Pupil] = {}
     for name, members in by_entrant_name(pupils).items():

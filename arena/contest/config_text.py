@@ -30,7 +30,7 @@ class ConfigText:
         return replace(self, levels={other: lines for other, lines in self.levels.items() if other != name})
 
     def with_level(self, name: str, lines: str, next_ones: list[str]) -> "ConfigText":
-        """It goes before the first of `next_ones` that is there, or else last."""
+        """Add a level before the first of `next_ones` that is there, or else last."""
         lines = textwrap.indent(textwrap.dedent(lines), self.indent)
         levels = list(self.without(name).levels.items())
         place = next((at for at, (other, _lines) in enumerate(levels) if other in next_ones), len(levels))

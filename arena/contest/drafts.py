@@ -32,7 +32,7 @@ class Drafts:
         return [name for (name,) in self._database.rows(query, pupil)]
 
     def of(self, pupil: int, file_name: str, most: int = MOST_DRAFTS) -> list[Draft]:
-        """The latest first."""
+        """A pupil's drafts, the latest first."""
         query = f"SELECT source, saved, coalesce(sitting, '') {_OF_THE_FILE} {_LATEST_FIRST} LIMIT ?3"
         return [Draft(*row) for row in self._database.rows(query, pupil, file_name, most)]
 

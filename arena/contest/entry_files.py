@@ -65,7 +65,7 @@ class EntryFiles:
         return register
 
     def copy_of(self, version: Version) -> Upload | None:
-        """From `entries/` or a kept final, if one of them has it whole."""
+        """An undamaged copy of a version, from `entries/` or a kept final."""
         for entries in (self._folder.entries, *self._folder.data.glob("finals/*/entries")):
             for place in _listing(entries):
                 with suppress(OSError):

@@ -23,7 +23,7 @@ _MARKDOWN.add_render_rule("table_close", lambda *_: "</table></div>")
 
 
 def handout(folder: Folder, practice: Config, workbench: str) -> Markup:
-    """For the site, whose workbench has that address."""
+    """The handout as HTML, for a site whose workbench has that address."""
     return rendered(without_marks(handout_text(folder, practice, workbench)))
 
 
@@ -34,7 +34,7 @@ def handout_text(folder: Folder, practice: Config, site_workbench: str | None = 
 
 
 def starters(folder: Folder) -> dict[str, str]:
-    """By file name. The folder's own, so that a teacher can change them or take a language away."""
+    """The starters by file name. The folder's own come first, so a teacher can change them or drop a language."""
     found = _starter_paths(folder.root) or _starter_paths(_BUNDLED)
     return {path.name: _reworded(path.name, _read(path), language()) for path in found}
 

@@ -67,7 +67,7 @@ def faulty_line(name: str, parts: Iterable[PartScore]) -> int | None:
 
 
 def text_of(content: bytes, encoding: str | None) -> str | None:
-    """None if it is too long to show, or is not text."""
+    """A file's text, or None if the file is too long to show or is not text."""
     if len(content) > _LARGEST_FILE or b"\0" in content:
         return None
     try:

@@ -76,7 +76,7 @@ def same_as(group_of: Mapping[str, str]) -> dict[str, list[str]]:
 
 
 def _first_alike(fingerprints: list[Fingerprint]) -> dict[Fingerprint, Fingerprint]:
-    """Each joins the earliest that it resembles and that began a group, or else begins a group itself."""
+    """Group fingerprints. Each joins the earliest group whose first member it resembles, or begins a new one."""
     places = {each: place for place, each in enumerate(dict.fromkeys(fingerprints))}
     uses = Counter(statement for each in places for statement in each.statements)
     firsts_with: dict[object, list[Fingerprint]] = defaultdict(list)
@@ -109,7 +109,7 @@ def _fingerprint_at(path: Path, languages: set[Language]) -> Fingerprint:
 
 
 def fingerprint(bot: Bot) -> Fingerprint:
-    """It covers the sources that the bot uses, and the data files that they name."""
+    """A fingerprint covers the sources that the bot uses, and the data files that they name."""
     if bot.card:
         card = replace(bot.card, rows=tuple(replace(row, line=0) for row in bot.card.rows))
         return Fingerprint(frozenset([zlib.crc32(ascii(card).encode())]))

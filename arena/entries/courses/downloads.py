@@ -42,7 +42,7 @@ class SiteFile:
 
     @property
     def own(self) -> ListedFile:
-        """Under the path that the student gave it."""
+        """The file, under the path that the student gave it."""
         return self.listed.moved(*self.own_path.split("/"))
 
 
@@ -54,7 +54,7 @@ class Download:
 
 
 def as_download(files: list[ListedFile], roster: RosterIndex) -> Download | None:
-    """None unless most names follow a course site's pattern. A single one may do so by chance."""
+    """The files are a download only if most names follow a course site's pattern. One may do so by chance."""
     on_roster = {name for name in set(map(_entry_name, files)) if roster.has_exactly(name)}
     site_files = _likeliest_readings([file for file in files if _entry_name(file) not in on_roster])
     sites = {file.site for file in site_files}
@@ -109,7 +109,7 @@ def _entry_name(file: ListedFile) -> str:
 
 
 def _is_ordinary_folder(file: SiteFile) -> bool:
-    """Such as `owls_7_1_a`. Canvas gives no folders, and one that a teacher unpacked has the file's long number."""
+    """A folder such as `owls_7_1_a` is not from Canvas, whose files' numbers are longer."""
     return file.site.fits_by_chance and len(file.listed.parts) > 1 and len(file.upload) < _SHORTEST_USUAL_ID
 
 
@@ -201,7 +201,7 @@ def _entry(files: list[SiteFile], known: tuple[Student, ...] | None, reading: Re
 
 
 def _passes_over_later_code(bot: Bot, own: list[ListedFile]) -> bool:
-    """As when `better.py` came last, but misspells `choose`."""
+    """Was the last upload code that does not play? That happens when `better.py` misspells `choose`."""
     last = max(own, key=lambda file: file.upload)
     is_main = (last.handed_in_as or last.path.name) == bot.submission.file
     is_used = any(last.path.stem.encode() in content for content in bot.files.values())

@@ -40,7 +40,7 @@ class Site:
 
 
 def upload_order(text: str) -> tuple[int, ...]:
-    """For a number, or for a date such as `2024-09-24-21-26-00` or `Sep 24, 2024 926 PM`."""
+    """A sort key for an upload's number, or for a date such as `2024-09-24-21-26-00` or `Sep 24, 2024 926 PM`."""
     numbers = [int(digits) for digits in re.findall(r"\d{1,20}", text)]
     month = next((number for number, name in enumerate(_MONTHS) if name in text.lower()), None)
     clock = re.search(r"(\d{1,2})\D?(\d\d)(?:\s?[AP]M)?$", text, re.IGNORECASE)

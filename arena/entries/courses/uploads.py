@@ -32,7 +32,7 @@ def holds_a_bot(file: ListedFile) -> bool:
 
 
 def is_past_limits(files: list[ListedFile]) -> bool:
-    """Too much to look into before the entry is read, which will refuse it."""
+    """Are there too many sources to look into? Reading the entry will then refuse it."""
     sources = [file for file in files if is_source(file.path)]
     return len(sources) > MOST_ENTRY_FILES or sum(file.size for file in sources) > LARGEST_ENTRY_MB * 2**20
 

@@ -68,7 +68,7 @@ def parse_roster(content: bytes, file: str, encoding: str | None = None) -> tupl
 
 
 def roster_bytes(students: Iterable[Student]) -> bytes:
-    """As CSV whose cells stay text in a spreadsheet, and read back the same."""
+    """Write the list as CSV whose cells stay text in a spreadsheet, and read back the same."""
     rows = [[as_cell(text) for text in (student.id, student.name, student.team)] for student in students]
     is_ascii = all(text.isascii() for row in rows for text in row)
     return Sheet([["id", "name", "team"], *rows], encoding="utf-8" if is_ascii else "utf-8-sig").to_bytes()
@@ -81,7 +81,7 @@ def understand_roster(
     roles: Sequence[Role] | None = None,
     has_header: bool | None = None,
 ) -> Roster:
-    """From CSV, an .xlsx workbook, or cells pasted out of a spreadsheet. `file` is its name in messages.
+    """Read CSV, an .xlsx workbook, or cells pasted out of a spreadsheet. `file` is its name in messages.
 
     `roles` and `has_header` overrule what the first row seems to say. Only a file that holds no table raises an error.
     """
@@ -111,7 +111,7 @@ def understand_roster(
 
 
 def full_name(first: str, last: str) -> str:
-    """Ann Lee, but 林志豪."""
+    """Chinese, Japanese and Korean names have the family name first and no space: Ann Lee, but 林志豪."""
     return last + first if _FAMILY_NAME_FIRST.fullmatch(last + first) else f"{first} {last}".strip()
 
 

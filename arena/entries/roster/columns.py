@@ -70,10 +70,10 @@ def find_table(content: bytes, file: str, encoding: str | None) -> tuple[Sheet, 
             if name_students([role_of(text) for text in row]):
                 return table
             tables.append(table)
-    return max(tables, key=lambda table: _likeness_to_a_header(table[0].header), default=(Sheet([[]]), ""))
+    return max(tables, key=lambda table: _header_rank(table[0].header), default=(Sheet([[]]), ""))
 
 
-def _likeness_to_a_header(row: list[str]) -> tuple[int, bool]:
+def _header_rank(row: list[str]) -> tuple[int, bool]:
     filled = [text for text in row if text.strip()]
     return min(len(filled), 2), any(map(role_of, filled))
 

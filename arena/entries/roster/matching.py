@@ -96,7 +96,7 @@ class RosterIndex:
         return [student for student in found if folded(student.name) == folded(name)] or found
 
     def in_team(self, team: str) -> list[Student]:
-        """Canvas writes `Team 1` as `team1`."""
+        """The members of a team, whose name may lack its spaces: Canvas writes `Team 1` as `team1`."""
         spellings = {folded(team)} & self._by_team.keys() or self._team_spellings.get("".join(name_words(team)), set())
         return self._by_team[next(iter(spellings))] if len(spellings) == 1 else []
 

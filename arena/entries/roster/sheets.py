@@ -100,7 +100,7 @@ def as_cell(text: str) -> str:
 
 
 def folded(text: str) -> str:
-    """For comparing words as people type them: in any case and width, and with any spacing."""
+    """Fold case, width and spacing, so that words can be compared as people type them."""
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 

@@ -79,7 +79,7 @@ def file_in_folder(path: Path, encoding: str | None = None) -> ListedFile:
 
 
 def files_in(path: Path, encoding: str | None = None) -> list[ListedFile]:
-    """Of a folder or a zip archive."""
+    """List the files of a folder or a zip archive."""
     files = []
     for file in _in_folder(path, (), encoding) if path.is_dir() else in_zip(path, path.name, encoding):
         files.append(file)

@@ -29,7 +29,7 @@ def notebook_code(content: bytes) -> str:
 
 
 def exported_code(source: str) -> str:
-    """Each line keeps its number, and ordinary Python stays as it is."""
+    """Replace the magics of an exported notebook. Each line keeps its number, and ordinary Python is unchanged."""
     if _COLABS_NOTE in source:
         source = _COLABS_CELL.sub(lambda cell: re.sub("^# ?", "", cell[0], flags=re.MULTILINE), source)
         source = _COLABS_LINE.sub("", source)

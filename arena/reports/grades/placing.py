@@ -109,7 +109,7 @@ class _Rows:
         return [int(row.id) for row in self._by_name.with_name(student.name)]
 
     def _may_hold_ids_of(self, named: list[tuple[Student, int]], column: int) -> bool:
-        """Not if most of those whom their names find have other ids there, as under a site's own numbering."""
+        """A column does not hold the roster's ids if most students who are found by name have other ids there."""
         agreements = []
         for student, number in named:
             if text := cell(self._book.students[number], column):

@@ -70,7 +70,7 @@ class Gradebook(ABC):
     @staticmethod
     @abstractmethod
     def header_row(rows: Rows) -> int | None:
-        """None if the rows are not a sheet of this kind."""
+        """The header's place, or None if the rows are not a sheet of this kind."""
 
     @abstractmethod
     def name(self, number: int) -> str: ...
@@ -129,7 +129,7 @@ class Gradebook(ABC):
         return cell(self.sheet.header, column)
 
     def column(self, name: str) -> int:
-        """By its title, which may lack what the site adds: `Bots` for `Bots (77)` or `Assignment: Bots (Real)`."""
+        """Find a column by its title, or by `Bots` for `Bots (77)` and `Assignment: Bots (Real)`."""
         without_brackets = [_BRACKETS.sub("", title) for title in self.titles]
         without_kind = [title.partition(":")[2].strip() for title in without_brackets]
         found: list[int] = []
@@ -223,7 +223,7 @@ class _CanvasGradebook(Gradebook):
         return column <= self._id_column or self.titles[column] in _CANVAS_FIXED
 
     def _is_read_only(self, column: int) -> bool:
-        """In place of its points it has `(read only)`, in the teacher's language."""
+        """A computed column has `(read only)` in place of its points, in the teacher's language."""
         return folded(cell(self._points_row, column)).startswith("(")
 
 
@@ -289,7 +289,7 @@ class _MoodleGradebook(Gradebook):
 
     @staticmethod
     def header_row(rows: Rows) -> int | None:
-        """Where its titles are in another language, it is known by that time."""
+        """In another language, the sheet is known by the time of the download in its last column."""
         for number, row in enumerate(rows[:MOST_TITLE_ROWS]):
             if {Role.FIRST_NAME, Role.LAST_NAME} <= set(map(role_of, row)):
                 return number

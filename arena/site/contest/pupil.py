@@ -164,7 +164,7 @@ def _file_in_editor() -> str:
 
 
 def _as_text(version: Version) -> str | None:
-    """None unless the editor can open it."""
+    """The upload's text, if the editor can open it."""
     if not materials.starter_like(contest.folder, version.file_name):
         return None
     with suppress(ArenaError):  # a damaged version says so on its own page

@@ -169,7 +169,7 @@ def _remark(feedback: Feedback) -> str:
 
 
 def _typed_moment() -> float | None:
-    """In the browser's time zone if it gave one, and else in the server's."""
+    """The form's date and time, in the browser's time zone if it gave one, and else in the server's."""
     typed = request.form.get("moment", "").strip()
     if not typed or "clear" in request.form:
         return None

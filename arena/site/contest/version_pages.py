@@ -115,7 +115,7 @@ def version_file(entrant: int, number: int) -> Response:
 
 
 def download(content: bytes, name: str) -> Response:
-    """Never shown by the browser, whatever it holds."""
+    """Send a file that the browser saves and never shows, whatever it holds."""
     return send_file(io.BytesIO(content), "application/octet-stream", as_attachment=True, download_name=name)
 
 
