@@ -26,14 +26,14 @@ def prepare(rules):
     work_for(2.5)
 
 def choose(state):
-    work_for(0.4)
+    work_for(0.8 * state.seconds)
     return state.rng.choice(state.legal)
 """
 DUELLIST = f"""{LADDER_BOT}{WORKS_FOR}
 prepare_a_level = prepare
 
 def prepare(rules):
-    if rules.game == "chomp":
+    if rules.game == "domineering":
         work_for(2)
     prepare_a_level(rules)
 """

@@ -33,6 +33,7 @@ _SAMPLE = 8  # after that, one copy is asked about every eighth position
 
 _Result = TypeVar("_Result")
 
+_turn = threading.RLock()  # streams and limits belong to the whole process, so threads take turns to change them
 _calls: dict[int, object] = {}  # a token for the game's call that is running, by thread
 
 
@@ -47,7 +48,7 @@ class _NeedsFile(Refused):
 class _LimitedFile(LoadedFile):
     def _run(self, function: Callable[..., _Result], *arguments: object) -> _Result:
         _start_watchdog(os.getpid())
-        with _output_to_stderr(), _limited_memory():
+        with _turn, _output_to_stderr(), _limited_memory():
             try:
                 _calls[threading.get_ident()] = object()
                 return function(*arguments)
@@ -65,7 +66,7 @@ class GuardedFile(_LimitedFile):
         deadline = time.thread_time() + _SECONDS_FOR_COPIES
         self._copies: list[LoadedFile] = []
         while not self._copies or (len(self._copies) < _COPIES and time.thread_time() < deadline):
-            with redirect_stderr(io.StringIO()):
+            with _turn, redirect_stderr(io.StringIO()):
                 self._copies.append(_LimitedFile(file, error))
         self._seconds_left = _SECONDS_FOR_COPIES
         self._questions = 0
@@ -85,7 +86,7 @@ class GuardedFile(_LimitedFile):
         return ()
 
     def _compare(self, position: Piles, seat: str | None, answers: Answers, copies: list[LoadedFile]) -> None:
-        with redirect_stderr(io.StringIO()):  # what the game prints has been shown once
+        with _turn, redirect_stderr(io.StringIO()):  # what the game prints has been shown once
             repeats = [copy.moves(position, seat) for copy in copies]
         if any(repeat != answers and set(repeat) != set(answers) for repeat in repeats):
             raise self.error("chance", position=position)
@@ -94,14 +95,15 @@ class GuardedFile(_LimitedFile):
 @contextmanager
 def _output_to_stderr() -> Iterator[None]:
     """Standard output is kept for Arena's own data."""
-    sys.stdout.flush()
+    stream = sys.__stdout__ or io.StringIO()  # a notebook's own stream is slow to flush
+    stream.flush()
     kept = os.dup(1)
     os.dup2(2, 1)
     try:
         with redirect_stdout(sys.stderr):
             yield
     finally:
-        sys.stdout.flush()
+        stream.flush()
         os.dup2(kept, 1)
         os.close(kept)
 

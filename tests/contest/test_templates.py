@@ -99,8 +99,8 @@ def test_no_published_bot_can_pass_65(practice):
     ],
 )
 def test_each_starter_plays_each_kind_of_level_legally(practice, name):
-    parts = score_bot(named_bot(STARTERS / name), only(practice, "huge-1", "nim", "sums-1"))
-    assert [(part.faults, part.unanswered) for part in parts] == [((), 0)] * 3
+    parts = score_bot(named_bot(STARTERS / name), only(practice, "huge-1", "nim", "sums-1", "duel"))
+    assert [(part.faults, part.unanswered) for part in parts] == [((), 0)] * 4
 
 
 def test_the_final_and_the_autograder_have_the_same_levels_with_other_secrets(files, practice):
