@@ -14,6 +14,7 @@ from arena.cli.options import PATH, RULES_HELP, show, show_json
 from arena.errors import ArenaError
 from arena.files import replace_file
 from arena.text.language import _, plural
+from arena.text.wording import as_argument
 
 if TYPE_CHECKING:
     from arena.game.model import RuleSet
@@ -85,8 +86,8 @@ def _card_file(path: Path, rule_set: "RuleSet", typed_rules: str) -> _File:
         "Wrote {file}, with {count:,} row. Prove it: arena verify {file} --rules {rules}",
         "Wrote {file}, with {count:,} rows. Prove it: arena verify {file} --rules {rules}",
         count=len(card.rows),
-        file=path,
-        rules=typed_rules,
+        file=as_argument(path),
+        rules=as_argument(typed_rules),
     )
     return _File(path, card_text(card, _("Wins every start of {name} that can be won.", name=rule_set.name)), notice)
 

@@ -9,6 +9,7 @@ from arena.game.boards.board import board_with_room
 from arena.game.model import Game, RuleSet, Seat, Start
 from arena.players.answers import Fault
 from arena.players.player_cache import PlayerCache, Unloadable
+from arena.players.python_player import needs_solver
 from arena.proofs.counterexamples import Counterexample, Counterexamples, known_failure
 from arena.proofs.nodes import roots
 from arena.proofs.playouts import play_out
@@ -21,7 +22,8 @@ _LARGEST_UNCAPPED_START = 200
 
 def checked_claim(bot: Bot, claim: Claim) -> Claim:
     """Refuse now what could not be judged later."""
-    rule_sets = [within_reach(bot.card, each, claim.starts_of(each), claim.seat) for each in claim.rule_sets]
+    seat = None if needs_solver(bot) else claim.seat  # such a bot cannot be followed through an unsolved game
+    rule_sets = [within_reach(bot.card, each, claim.starts_of(each), seat) for each in claim.rule_sets]
     return replace(claim, rule_sets=tuple(rule_sets))
 
 

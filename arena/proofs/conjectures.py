@@ -32,7 +32,9 @@ class Conjecture(NamedTuple):
 
 def judge_conjecture(condition: Condition, rule_set: RuleSet, gives_starts: bool) -> Conjecture:
     """Unless starts were given, it is judged for every start, or else as far as a few seconds allow."""
-    check_names(condition.names, rule_set.rules, _("The conjecture"))
+    # It speaks only of starts, so `pile` has a value even if a move can split the pile.
+    names = condition.names - {"pile"} if rule_set.rules.from_one_pile else condition.names
+    check_names(names, rule_set.rules, _("The conjecture"))
     rules = rule_set.rules.subtraction
     if gives_starts:
         return _judge(condition, rule_set, rule_set.starts)

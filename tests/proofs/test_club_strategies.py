@@ -60,6 +60,8 @@ def test_with_a_seat_a_game_that_is_too_large_is_followed(monkeypatch):
     assert arena.verify(card(SQUARE), "chomp", "+".join(["9"] * 9), "first")[0].verdict == "holds"
     with pytest.raises(arena.ArenaError, match="too large"):
         arena.verify(card(SQUARE), "chomp", "+".join(["9"] * 9))
+    with pytest.raises(arena.ArenaError, match="too large"):
+        arena.verify("perfect", "chomp", "+".join(["9"] * 9), "first")
 
 
 def test_a_game_that_never_ends_does_not_count_as_won():
@@ -90,7 +92,7 @@ def test_take_removes_that_many_counters_in_any_game():
         ("{leave: pile % 4 = 0}", "nim", "several piles"),
         ("{leave: pile % 4 = 0}", "kayles", "several piles"),
         ("{leave: a = c}", "wythoff", "pile number 3"),
-        ("{leave: a = b}", "dice", "pile number 2"),
+        ("{leave: a = b}", "dice", "only one pile"),
         ("{take: k}", "nim", "no largest move"),
         ("{seat: first, take: 1}", "nim", "the same moves"),
     ],
@@ -113,3 +115,12 @@ def test_one_entry_can_have_rows_for_a_race_and_for_nim():
     write({"both.yaml": "period: k + 1\nadvice: [{leave: 0}, {leave: xor(piles) = 0}]"})
     rules = {"nim": {"use": "nim", "starts": "1..4 + 3..5 + 6"}, "race": {"use": "race-3", "starts": "20..30"}}
     assert row(run(["both.yaml", "random"], rules=rules, starts=None), "both").score == 100
+
+
+def test_a_card_can_have_a_row_for_each_seat_of_a_games_file():
+    game = (
+        "def moves(piles, seat):\n    return [(piles[0] - n,) for n in (1, 2, 3)[seat == 'second' :] if n <= piles[0]]"
+    )
+    for seat, verdict in [("first", "refuted"), ("second", "holds")]:
+        write({"uneven.py": game, "card.yaml": f"advice: [{{seat: {seat}, take: 1}}, {{take: 3}}]"})
+        assert arena.verify("card.yaml", "uneven.py", "3")[0].verdict == verdict

@@ -81,6 +81,7 @@ def test_a_conjecture_says_how_far_it_holds():
     assert "proved for all N" in command("solve", "race-3", "--lost", "pile % (k + 1) = 0").stdout
     assert "(1..40)" in command("solve", "race-3", "--starts", "1..40", "--lost", "pile % 4 == 0").stdout
     assert arena.solve("nim", lost="xor(piles) = 0").conjecture.verdict == "holds"
+    assert arena.solve("kayles", "0..30", lost="pile = 0").conjecture.verdict == "holds"
     assert "several piles" in command("solve", "nim", "--lost", "pile = 0", status=2).stderr
 
 

@@ -106,6 +106,8 @@ def _why_missing(name: str, rules: Game) -> str:
     if name in ("pile", "total", "remainder") and _most_piles(rules) > 1:
         return _("the game can have several piles. Name them a, b, c and so on, or write sum(piles)")
     if PLACES.get(name) and PLACES[name] >= _most_piles(rules):
+        if _most_piles(rules) == 1:
+            return _("there is only one pile, which is called 'pile'")
         return _("that is pile number {number}, and these starts have fewer piles", number=PLACES[name] + 1)
     if name == "last" and not rules.subtraction:
         return _("its positions do not tell how much the last move took")
