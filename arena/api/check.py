@@ -39,7 +39,7 @@ _MOST_GAME_SECONDS = 25
 
 
 class Checked(CheckResult):
-    """It also has each key of its JSON as an attribute."""
+    """The result of a check. Each key of `to_dict()` is also an attribute."""
 
     def to_dict(self) -> dict[str, Any]:
         return self.to_data()
@@ -59,7 +59,14 @@ class Checked(CheckResult):
 def check(
     bot: BotSource, config: Source | Config | None = None, *, workers: int | None = None, confine: str | None = None
 ) -> Checked:
-    """Score a bot, and try it against the config's own. That is by default practice.yaml if it is here, else dice."""
+    """Score a bot, and play it against the config's own bots.
+
+    Args:
+        bot: A bundled bot's name, a path, a function or a class.
+        config: A config's path, name or dict. By default it is practice.yaml if that is here, and otherwise `dice`.
+        workers: How many processes play. By default there is one for each core.
+        confine: "auto", "required" or "off", in place of the config's setting.
+    """
     began = time.monotonic()
     found = practice_settings(config, confine)
     size = worker_count(workers)
@@ -69,7 +76,7 @@ def check(
         entry = replace(entry, name=f"my {entry.name}")
     plan = make_plan(found, [entry, *opponents], [], only=entry.name)
 
-    parts = parts_of(found.rule_sets, found.seed, found.limits)
+    parts = parts_of(found.rule_sets, found.seed, found.limits, whole_games=True)
     scores = Scores([plan.schedule.bots[entry.name]], parts, plan.schedule.settings, {}, keep=lambda key, part: None)
     with kept_workers(size, found.limits, plan.confinement, visitor=plan.schedule.bots[entry.name]) as pool:
         plan.score(scores, pool)

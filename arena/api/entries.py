@@ -36,7 +36,7 @@ def entry_rows(path: str, encoding: str | None = None) -> list[EntryRow]:
     look_alikes = same_as({bot.name: bot.submission.likeness for bot in bots})
     rows = []
     for bot in bots:
-        students = bot.submission.students or (() if bot.bundled else (Student(bot.name),))
+        students = bot.submission.students or (() if bot.bundled or not bot.submission.ranked else (Student(bot.name),))
         rows.append(
             EntryRow(
                 bot=bot.name,

@@ -38,7 +38,12 @@ class Reviewed:
 
 
 def start(rules: Source, start: Typed) -> State:
-    """The state before the first move, as a bot would see it."""
+    """Give the state before the first move, as a bot would see it.
+
+    Args:
+        rules: A preset such as "dice", a game's file, a YAML file, CONFIG:NAME, or a dict of rules.
+        start: A pile, or several piles as "3+4+5" or (3, 4, 5).
+    """
     rule_set = with_start(find_rule_set(rules), _as_text(start))
     found = rule_set.rules
     from_any_start = replace(found, starts=()) if is_dataclass(found) and found.starts else found
@@ -46,7 +51,13 @@ def start(rules: Source, start: Typed) -> State:
 
 
 def review(rules: Source, start: Typed, moves: str | Iterable[Typed]) -> Reviewed:
-    """The `winner` of one game, and the numbers of the moves that were `blunders`."""
+    """Give the `winner` of one game, and the numbers of the moves that were `blunders`.
+
+    Args:
+        rules: A preset such as "dice", a game's file, a YAML file, CONFIG:NAME, or a dict of rules.
+        start: A pile, or several piles as "3+4+5" or (3, 4, 5).
+        moves: The amounts taken or, with several piles, the piles that each move left. Text is split at spaces.
+    """
     rule_set = with_start(find_rule_set(rules), _as_text(start))
     check_solvable(rule_set)
     is_listed = isinstance(moves, Iterable) and not isinstance(moves, str)

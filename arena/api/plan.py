@@ -66,9 +66,7 @@ class Plan:
                 findings[name] = replace(findings[name], falsely_pure=True)
                 scores.note_falsely_pure(name, reason)
 
-    def manifest(
-        self, claims: Sequence[ClaimVerdict], score_claims: Sequence[ScoreVerdict], roster: tuple[Student, ...]
-    ) -> Manifest:
+    def manifest(self, roster: tuple[Student, ...], claims: Sequence[ClaimVerdict | ScoreVerdict] = ()) -> Manifest:
         config, bots = self.config, self.schedule.bots.values()
         exact = self.schedule.settings.exact
         return Manifest(
@@ -82,12 +80,13 @@ class Plan:
             limits=config.limits,
             rule_sets=config.rule_sets,
             bots=tuple(map(_listed, bots)),
-            claims=tuple(claims),
-            score_claims=tuple(score_claims),
+            claims=tuple(claim for claim in claims if isinstance(claim, ClaimVerdict)),
+            score_claims=tuple(claim for claim in claims if isinstance(claim, ScoreVerdict)),
             roster=roster,
             rank_by=config.rank_by,
             language=config.language,
             opponents=_sampled_opponents(config, len(bots)),
+            playoff=self.schedule.finalists,
             won_starts={
                 rule_set.name: won_starts(rule_set)
                 for rule_set in config.rule_sets

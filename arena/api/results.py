@@ -1,9 +1,9 @@
 """`arena.load`, and what `arena.run` returns."""
 
 import os
-import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 
 import pandas as pd
@@ -24,41 +24,57 @@ from arena.text.language import _
 
 
 class Results:
-    """A results folder's latest run. Its properties are read on demand."""
+    """The tables of one run, as pandas DataFrames.
+
+    `results`, `games` and `moves` are read from the folder when they are first used. A folder keeps only its latest
+    run's games, so they raise `ArenaError` if another run has replaced this one by then.
+
+    Attributes:
+        leaderboard: A row for each bot, the best first, with its rank, win rate, Elo rating, forfeits and score.
+        winrates: A row for each rule set, bot and opponent, with the bot's games, wins and win rate.
+        starts: A row for each rule set, start and bot, with the bot's games, wins and win rate.
+        scores: A row for each bot, rule set and size of pile, with that part of the bot's score.
+        grades: A row for each student, with their bot's score and rank, and what is wrong with it.
+        changes: A row for each difference from the run before, and for each problem that remains.
+        claims: A row for each of the config's claims, with its verdict and whether that was expected.
+        history: A row for each bot in this run and in the folder's earlier runs, with its rank, win rate and score.
+        folder: The results folder.
+        played: How many matches this run played.
+        reused: How many matches it took from earlier runs.
+    """
 
     def __init__(self, folder: Path, standings: Standings, played: int = 0, reused: int = 0) -> None:
         self.folder = folder.resolve()
         self.played = played
         self.reused = reused
-        self.leaderboard = standings.leaderboard
-        self.winrates = standings.winrates
-        self.starts = standings.starts
-        self.grades = grades(standings)
-        self.changes = changes_table(changes(standings.store))
-        self.claims = exports.claims(standings.store)
-        self.scores = exports.scores(standings.store)
+        self.leaderboard: pd.DataFrame = standings.leaderboard
+        self.winrates: pd.DataFrame = standings.winrates
+        self.starts: pd.DataFrame = standings.starts
+        self.grades: pd.DataFrame = grades(standings)
+        self.changes: pd.DataFrame = changes_table(changes(standings.store))
+        self.claims: pd.DataFrame = exports.claims(standings.store)
+        self.scores: pd.DataFrame = exports.scores(standings.store)
+        self.history: pd.DataFrame = exports.history(standings.store)
         self._summary = summary(standings)
-        self._run = standings.store.latest_run
+        self._identity = standings.store.identity
 
-    @property
+    @cached_property
     def results(self) -> pd.DataFrame:
-        with self._reading() as store:
+        """A row for each rule set, start, first bot and second bot, with their games and the first bot's wins."""
+        with self._own_run() as store:
             return pd.concat(exports.results(store), ignore_index=True)
 
-    @property
+    @cached_property
     def games(self) -> pd.DataFrame:
-        with self._reading() as store:
+        """A row for each game, with its rule set, start, bots, moves, winning seat and ending."""
+        with self._own_run() as store:
             return pd.DataFrame(map(exports.game_fields, store.games()))
 
-    @property
+    @cached_property
     def moves(self) -> pd.DataFrame:
-        with self._reading() as store:
+        """A row for each move. `winning` says if the mover stood to win, and `blunder` if the move lost that win."""
+        with self._own_run() as store:
             return moves_table(store)
-
-    @property
-    def history(self) -> pd.DataFrame:
-        with reading(self.folder) as store:
-            return exports.history(store)
 
     def __repr__(self) -> str:
         return as_plain(self._summary)
@@ -69,20 +85,25 @@ class Results:
         return results_html(self._summary, self.leaderboard)
 
     @contextmanager
-    def _reading(self) -> Iterator[Reader]:
+    def _own_run(self) -> Iterator[Reader]:
         with reading(self.folder) as store:
-            if store.latest_run != self._run:
-                message = _(
-                    "{folder} holds a later run by now, and this table is of that one. "
-                    "To keep the games of each run, give each its own folder.",
-                    folder=self.folder,
+            if store.identity != self._identity:
+                raise ArenaError(
+                    _(
+                        "Another run has replaced this one's games in {folder}. "
+                        "Read the table before the next run, or give each run its own folder.",
+                        folder=self.folder,
+                    )
                 )
-                warnings.warn(str(message), stacklevel=4)  # past `contextmanager` and the property
             yield store
 
 
 def load(folder: str | os.PathLike[str]) -> Results:
-    """The latest finished run in a results folder."""
+    """Read the latest finished run of a results folder.
+
+    Args:
+        folder: The folder that `run` wrote.
+    """
     if not isinstance(folder, str | os.PathLike):
         raise ArenaError(_("Give the path of a results folder, not {type}.", type=type(folder).__name__))
     with reading(Path(folder)) as store:

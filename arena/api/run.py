@@ -3,7 +3,7 @@
 import os
 import sqlite3
 from collections.abc import Mapping, Sequence
-from contextlib import closing
+from contextlib import closing, nullcontext
 from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
@@ -19,13 +19,15 @@ from arena.errors import ArenaError
 from arena.files import file_name
 from arena.players.player_cache import open_player_cache
 from arena.proofs.claims import claim_verdict, claimed_bots, score_claims, verify_claims
+from arena.proofs.missing_bots import without_missing_bots
 from arena.score.questions import parts_of
-from arena.store.attempts import forget_attempt, note_attempt
+from arena.store.attempts import attempt, forget_attempt
 from arena.store.database import connect, has_store, locked
 from arena.store.identity import settings_digests
 from arena.store.manifest import Manifest
 from arena.store.records import BlockResult
 from arena.store.runs import ClaimId
+from arena.store.schema import LatestRun
 from arena.store.scores import PartScore
 from arena.store.writer import Writer
 from arena.text.language import _
@@ -56,15 +58,32 @@ def run(
     scheduler: str | None = None,
     confine: str | None = None,
 ) -> "Results":
-    """Score the bots, play the matches that the results folder lacks, check the claims, and write the reports."""
-    found, folder = _config_and_folder(config, out, seed, confine)
-    size = worker_count(workers)
-    if scheduler is not None and (workers is not None or not isinstance(scheduler, str)):
-        raise ArenaError(_("Give a scheduler as its address, and no workers with it, since it has its own."))
-    if fresh and has_store(folder):  # before anything slow, so that it holds however early the run is interrupted
-        with locked(folder), connect(folder, create=True) as connection:
-            Writer(connection).start_afresh()
-    return run_lineup(found, lineup_of(found, tell), folder, size, exact=bool(exact), scheduler=scheduler)
+    """Score the bots, play the matches that the results folder lacks, check the claims, and write the reports.
+
+    Args:
+        config: A config's path, the name of a bundled one such as "papers", or a dict with the same keys.
+        out: The results folder. By default it is leaderboards/NAME.
+        workers: How many processes play. By default there is one for each core.
+        seed: A seed in place of the config's.
+        fresh: Play every match again, even those that the folder holds.
+        exact: Compute exact chances in place of playing. Every bot must be pure, or a card.
+        scheduler: The address of a Dask scheduler, whose workers then play.
+        confine: "auto", "required" or "off", in place of the config's setting.
+    """
+    if out is not None and not isinstance(out, str | os.PathLike):
+        raise ArenaError(_("'out' must be the path of a folder, not {value}.", value=repr(out)))
+    with nullcontext() if out is None else attempt(Path(out)):  # reading the config may be what fails
+        found = settings(config, confine)
+    folder = Path("leaderboards", file_name(found.name)) if out is None else Path(out)
+    with attempt(folder):
+        found = _playable(found, config, seed)
+        size = worker_count(workers)
+        if scheduler is not None and (workers is not None or not isinstance(scheduler, str)):
+            raise ArenaError(_("Give a scheduler as its address, and no workers with it, since it has its own."))
+        if fresh and has_store(folder):  # before anything slow, so that it holds however early the run is interrupted
+            with locked(folder), connect(folder, create=True) as connection:
+                Writer(connection).start_afresh()
+        return run_lineup(found, lineup_of(found, tell), folder, size, exact=bool(exact), scheduler=scheduler)
 
 
 def run_lineup(
@@ -85,6 +104,7 @@ def run_lineup(
     limits. Only the parts that they lack are scored. Aliases are made from the `salt`, which the store then keeps.
     A `scores_folder` appears before the first match, with a store of the scores alone.
     """
+    config, unchecked = without_missing_bots(config, lineup.bots)
     claims, claimed = claimed_bots(config, lineup.bots)
     plan = make_plan(config, lineup.bots, [folder, *lineup.places], exact)
     limits, confinement = config.limits, plan.confinement
@@ -101,27 +121,23 @@ def run_lineup(
         with run_log(folder / LOG, pool), closing(pool):
             scores = _score(plan, pool, writer, known_scores or {})
             if scores_folder and any(scores.keys.values()):
-                _store_scores_alone(scores_folder, scores, plan.manifest((), (), lineup.roster), salt)
+                _store_scores_alone(scores_folder, scores, plan.manifest(lineup.roster), salt)
             played = _play(plan, pool, writer, scores)
+            if config.playoff and plan.schedule.matches:
+                so_far = writer.run_of(played.keys, plan.manifest(lineup.roster), scores.keys)
+                plan.schedule.add_playoff(_leaders(connection, so_far, config.playoff))
+                playoff = _play(plan, pool, writer, scores)
+                played = replace(playoff, matches=played.matches | playoff.matches)
         with open_player_cache(limits, confinement) as player_cache:
             verdicts = list(map(claim_verdict, verify_claims(claims, claimed, player_cache)))
             by_digest = {bot.digest: scores.of(name) for name, bot in plan.schedule.bots.items()}
             score_verdicts = score_claims(claims, claimed, player_cache, config, by_digest)
-        manifest = plan.manifest(verdicts, score_verdicts, lineup.roster)
+        manifest = plan.manifest(lineup.roster, [*verdicts, *score_verdicts, *unchecked])
         standings = _record(connection, writer, manifest, played, scores)
         return _report(standings, writer, folder, len(played.matches), plan.schedule.matches)
 
 
-def _config_and_folder(
-    config: Source | Config, out: str | os.PathLike[str] | None, seed: int | None, confine: str | None
-) -> tuple[Config, Path]:
-    if out is not None:
-        if not isinstance(out, str | os.PathLike):
-            raise ArenaError(_("'out' must be the path of a folder, not {value}.", value=repr(out)))
-        note_attempt(Path(out))  # before the config is read, which may be what fails
-    found = settings(config, confine)
-    folder = Path(out) if out is not None else Path("leaderboards") / file_name(found.name)
-    note_attempt(folder)
+def _playable(found: Config, config: Source | Config, seed: int | None) -> Config:
     if found.claims and not found.bots:
         if not isinstance(config, str | os.PathLike):
             found.node.fail(_("This config holds claims and no bots. Check it with arena.verify(config=...)."))
@@ -130,9 +146,7 @@ def _config_and_folder(
         )
         found.node.fail(advice)
     found.playable_rule_sets()
-    if seed is not None:
-        found = replace(found, seed=whole_number(seed, "seed"))
-    return found, folder
+    return found if seed is None else replace(found, seed=whole_number(seed, "seed"))
 
 
 def _score(plan: Plan, workers: Workers, writer: Writer, known: Mapping[str, Sequence[PartScore]]) -> Scores:
@@ -179,6 +193,13 @@ def _play(plan: Plan, workers: Workers, writer: Writer, scores: Scores) -> Playe
     played = plan.play(scores, writer.stored_keys, keep, workers)
     log.info("played %d matches, reused %d", len(played.matches), plan.schedule.matches - len(played.matches))
     return played
+
+
+def _leaders(connection: sqlite3.Connection, so_far: LatestRun, count: int) -> list[str]:
+    from arena.standings.tables import Standings
+    from arena.store.reader import Reader
+
+    return Standings(Reader(connection, so_far)).leaders(count)
 
 
 def _record(

@@ -1,7 +1,8 @@
 """`arena.solve`."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from typing import Any
 
 from arena.config.lookup import Source, find_rule_sets_from
 from arena.config.numbers import tidy
@@ -14,6 +15,10 @@ Starts = int | str | Iterable[int | str]
 
 
 class Solved(who_wins.Solved):
+    def __iter__(self) -> Iterator["Solved"]:
+        """One loop then serves a single rule set and a family alike."""
+        yield self
+
     def _repr_html_(self) -> str:
         from arena.reports.notebook import solution_html
 
@@ -27,10 +32,14 @@ class SolvedFamily(list[Solved]):
         return family_html(self)
 
 
-def solve(rules: Source, starts: Starts | None = None, *, lost: str | None = None) -> Solved | list[Solved]:
-    """Who wins each start, with which moves, and the proven period. A family gives a list.
+# Whether the rules are a family shows only at run time. With `Any`, a type checker accepts the usual case.
+def solve(rules: Source, starts: Starts | None = None, *, lost: str | None = None) -> Solved | Any:
+    """Say who wins each start, with which moves, and the proven period. A family of rule sets gives a list.
 
-    `lost` is a conjecture: a condition that exactly the lost starts meet.
+    Args:
+        rules: A preset such as "dice", a game's file, a YAML file, CONFIG:NAME, or a dict of rules.
+        starts: A start, text such as "1..20" or "3+4+5", or a list of those. By default they are the rule set's.
+        lost: A conjecture to test: a condition that exactly the lost starts meet, such as "xor(piles) = 0".
     """
     answers = solve_each(find_rule_sets_from(rules, starts), lost, gives_starts=starts is not None)
     return SolvedFamily(answers) if len(answers) > 1 else answers[0]

@@ -1,10 +1,11 @@
 """`arena.verify`."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import overload
 
 from arena.api.messages import tell
 from arena.api.setup import BotSource, encoding_beside, named_bot, players_for, settings, solvable_rule_sets
@@ -49,6 +50,20 @@ class NotebookVerdicts(list[Verification | ScoreVerdict]):
         return verdicts_html(self)
 
 
+@overload
+def verify(
+    bot: BotSource, rules: Source, starts: Starts | None = None, seat: str | None = None, *, confine: str | None = None
+) -> list[Verification]: ...
+@overload
+def verify(
+    bot: BotSource | None = None,
+    rules: Source | None = None,
+    starts: Starts | None = None,
+    seat: str | None = None,
+    *,
+    config: Source | None,
+    confine: str | None = None,
+) -> list[Verification | ScoreVerdict]: ...
 def verify(
     bot: BotSource | None = None,
     rules: Source | None = None,
@@ -57,8 +72,17 @@ def verify(
     *,
     config: Source | None = None,
     confine: str | None = None,
-) -> list[Verification | ScoreVerdict]:
-    """One verdict for each rule set, or with `config` alone, for each claim, bot and rule set."""
+) -> Sequence[Verification | ScoreVerdict]:
+    """Check whether a strategy can lose. There is one verdict for each rule set, or for each of a config's claims.
+
+    Args:
+        bot: A bundled bot's name, a path, a function or a class.
+        rules: A preset such as "dice", a game's file, a YAML file, CONFIG:NAME, or a dict of rules.
+        starts: A start, text such as "1..20" or "3+4+5", or a list of those. By default as many as can be checked.
+        seat: "first" or "second". By default the bot takes the seat that can win.
+        config: A config's path, name or dict, whose claims are checked. Give it without the arguments above.
+        confine: "auto", "required" or "off", in place of the config's setting.
+    """
     found = settings(config, confine)
     if config is not None:
         if any(given is not None for given in (bot, rules, starts, seat)):

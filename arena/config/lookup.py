@@ -6,6 +6,7 @@ import warnings
 from functools import cache
 from importlib import resources
 from pathlib import Path
+from typing import Any
 
 from arena.config.document import node_of, read_document
 from arena.config.game_files import is_game_file, read_game_file
@@ -18,7 +19,7 @@ from arena.game.model import RuleSet
 from arena.game.presets import PRESET_FORMS, presets
 from arena.text.language import _
 
-Source = str | os.PathLike[str] | dict[str, object]
+Source = str | os.PathLike[str] | dict[str, Any]
 
 
 @cache

@@ -28,9 +28,10 @@ RankColumn = Literal["score", "win_rate", "elo"]
 RANK_COLUMNS: tuple[RankColumn, ...] = get_args(RankColumn)
 
 _MOST_OPPONENTS = 20_000
+_LARGEST_PLAYOFF = 100
 _KEYS = (
-    *("name", "seed", "rules", "starts", "games", "opponents", "bots", "exclude", "roster", "encoding"),
-    *("limits", "confine", "rank_by", "aliases", "language", "claims"),
+    *("name", "seed", "rules", "starts", "games", "opponents", "playoff", "bots", "exclude", "roster"),
+    *("encoding", "limits", "confine", "rank_by", "aliases", "language", "claims"),
 )
 # Files are made by Windows, whose versions of these encodings have more characters.
 _WINDOWS_ENCODINGS = {"big5": "cp950", "gb2312": "gbk", "shift_jis": "cp932", "euc_kr": "cp949"}
@@ -47,6 +48,7 @@ class BotLine:
     command: tuple[str, ...] = ()
     files: tuple[str, ...] = ()
     function: object = None  # in place of `use`
+    ranked: bool = True
 
 
 @dataclass(frozen=True)
@@ -88,6 +90,7 @@ class Config:
     claims: tuple[Claim | ScoreClaim, ...] = ()
     rank_by: tuple[RankColumn, ...] = ("win_rate",)
     opponents: int | None = None  # None for the whole round robin
+    playoff: int | None = None  # so many of the best bots all meet, and those games order them
     roster: Path | None = None
     encoding: str | None = None  # of names and sources that are not UTF-8, as Python calls it
     language: str | None = None
@@ -135,6 +138,7 @@ def read_config(node: Node, folder: Path, stem: str) -> Config:
         claims=tuple(claim for item in items("claims") for claim in _read_claims(item, folder, rule_sets)),
         rank_by=_read_rank_by(fields["rank_by"]) if "rank_by" in fields else usual_rank_by,
         opponents=fields["opponents"].integer(2, _MOST_OPPONENTS) if "opponents" in fields else None,
+        playoff=fields["playoff"].integer(2, _LARGEST_PLAYOFF) if "playoff" in fields else None,
         roster=folder / fields["roster"].text().replace("\\", "/") if "roster" in fields else None,
         encoding=read_encoding(fields["encoding"]) if "encoding" in fields else None,
         language=read_language(fields["language"]) if "language" in fields else None,
@@ -144,7 +148,11 @@ def read_config(node: Node, folder: Path, stem: str) -> Config:
 def read_bot_line(node: Node) -> BotLine:
     if not isinstance(node.value, dict):
         return _line_that_uses(node, node, "", {})
-    fields = node.fields(("use", "name", "params", "command", "files"))
+    fields = node.fields(("use", "name", "params", "command", "files", "ranked"))
+    return replace(_line_of(node, fields), ranked=fields["ranked"].flag() if "ranked" in fields else True)
+
+
+def _line_of(node: Node, fields: dict[str, Node]) -> BotLine:
     name = one_line(fields["name"].text()) if "name" in fields else ""
     if ("use" in fields) == ("command" in fields):
         node.fail(_("Give either 'use', with a bundled bot or a path, or 'command'."))

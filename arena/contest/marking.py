@@ -87,7 +87,7 @@ def why_programs_cannot_run(config: Config) -> str | None:
 def mark_further(upload: Upload, config: Config, settings: str, so_far: Unfinished | None) -> Mark | Unfinished:
     """One step of a marking. Raises `ArenaError` for a fault of the machine."""
     bot, config = runnable(upload, config)
-    parts = parts_of(solvable_rule_sets(config), config.seed, config.limits)
+    parts = parts_of(solvable_rule_sets(config), config.seed, config.limits, whole_games=True)
     with players_for(config, [bot]) as (player_cache, [compiled]):
         if so_far is None:
             so_far = _first_step(player_cache, compiled, parts, Unfinished(settings))

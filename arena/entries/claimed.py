@@ -20,14 +20,20 @@ def is_glob(line: BotLine, config: Config) -> bool:
     return glob.has_magic(line.use) and not is_at_hand(line, config.folder)
 
 
+def is_missing(line: BotLine, config: Config, entrants: Sequence[Bot]) -> bool:
+    """Does the line name no entrant, no bundled bot and no file?"""
+    if not line.use or is_at_hand(line, config.folder) or any(bot.name == line.use for bot in entrants):
+        return False
+    return not (is_glob(line, config) and _matching(line, config, entrants))
+
+
 def bots_meant_by(line: BotLine, config: Config, entrants: Sequence[Bot]) -> list[Bot]:
     """A name or a glob means the entrants that are so called. If there is none, it is a bundled bot or a path."""
     found = [bot for bot in entrants if bot.name == line.use]
     if not found and is_glob(line, config):
         if line.name:
             line.node.fail(_("A glob may match several bots, so it takes no 'name'. Remove that."))
-        found = [bot for bot in entrants if fnmatchcase(bot.name.casefold(), line.use.casefold())]
-        found = found or _by_path(line, config, entrants)
+        found = _matching(line, config, entrants)
         if not found:
             line.node.fail(
                 _("'{pattern}' matches no bot's name, and no bot's path from the config's folder.", pattern=line.use)
@@ -38,6 +44,11 @@ def bots_meant_by(line: BotLine, config: Config, entrants: Sequence[Bot]) -> lis
     if bot.problem:
         line.node.fail(str(bot.problem))
     return [bot]
+
+
+def _matching(line: BotLine, config: Config, entrants: Sequence[Bot]) -> list[Bot]:
+    by_name = [bot for bot in entrants if fnmatchcase(bot.name.casefold(), line.use.casefold())]
+    return by_name or _by_path(line, config, entrants)
 
 
 def _by_path(line: BotLine, config: Config, entrants: Sequence[Bot]) -> list[Bot]:

@@ -109,6 +109,7 @@ def _find_all(
     """The bots whose names are settled, the other entries, and the folders that they all came from."""
     named: dict[str, Bot] = {}
     entries: dict[tuple[Path, str], Found] = {}
+    unranked = set()  # as folders and names, since a folder of entries may hold them too
     known_names = set()
     places = set()
     size = 0
@@ -126,9 +127,12 @@ def _find_all(
                 known_names.add(name)
             bot = replace(found.bot, name=_tidy(found.bot.name))
             origin = found.origin.resolve()
+            if not line.ranked:
+                bot = replace(bot, submission=replace(bot.submission, ranked=False, students=(), alias=""))
+                unranked.add((origin.parent, origin.stem))
             places.add(origin.parent)
             size += sum(map(len, bot.files.values()))
-            if not (line.name or line.command or bot.bundled or found.is_known):
+            if line.ranked and not (line.name or line.command or bot.bundled or found.is_known):
                 entries[origin, bot.digest] = Found(bot, origin, found.bot.name)
             elif named.setdefault(bot.name.casefold(), bot) is not bot:
                 line.node.fail(
@@ -145,7 +149,8 @@ def _find_all(
                     size=LARGEST_TOTAL_MB,
                 )
             )
-    return list(named.values()), list(entries.values()), places
+    ranked = [found for found in entries.values() if (found.origin.parent, found.first_name) not in unranked]
+    return list(named.values()), ranked, places
 
 
 def _tidy(name: str) -> str:
@@ -165,7 +170,7 @@ def _matched(entries: list[Found], reading: Reading) -> list[Found]:
 
 def _with_owner(bot: Bot, roster: RosterIndex) -> Bot:
     """A bot that the config names keeps that name. It is a student's only if the name says so exactly."""
-    if bot.bundled or bot.submission.alias or not roster.has_exactly(bot.name):
+    if bot.bundled or bot.submission.alias or not bot.submission.ranked or not roster.has_exactly(bot.name):
         return bot
     owned = matched([bot], roster, lambda notice: None)[0] or bot
     return replace(owned, name=bot.name)

@@ -1,6 +1,6 @@
 """Grades the moves of one game."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
@@ -50,12 +50,22 @@ class Known(NamedTuple):
     # For each position, the last one too, some of its winning moves: at least one, if it has any.
     winning: Sequence[tuple[Move, ...]]
     over: bool  # no move was left at the end
+    # If the game's file draws its board: the rows of those positions, and of the ones that those moves lead to.
+    pictures: Sequence[tuple[Position, tuple[str, ...]]] = ()
 
     @staticmethod
     def at(rules: Game, positions: Sequence[Position]) -> "Known":
         solution = solved(rules) if rules.solve else None
         winning = [_winning_moves(solution, position) if solution else () for position in positions]
-        return Known(winning, over=not rules.legal(positions[-1]))
+        drawn = with_following(rules, positions, winning) if rules.has_picture else ()
+        return Known(winning, not rules.legal(positions[-1]), [(each, rules.drawn_rows(each)) for each in drawn])
+
+
+def with_following(rules: Game, positions: Sequence[Position], moves: Sequence[tuple[Move, ...]]) -> Iterator[Position]:
+    """Each position, followed by those that its moves lead to."""
+    for position, own_moves in zip(positions, moves, strict=True):
+        yield position
+        yield from (rules.after(position, move) for move in own_moves)
 
 
 @lru_cache(maxsize=4_096)  # a report's games meet the same positions again and again
@@ -72,6 +82,7 @@ def review(rules: Game, start: Start, moves: Sequence[Move], known: Known | None
         positions.append(rules.after(positions[-1], move))
     if known is None:
         known = Known.at(rules, positions)
+    rules = rules.with_pictures(dict(known.pictures))
     winner = rules.winner_when_stuck(seat_after(len(moves))) if known.over else None
 
     turns = []

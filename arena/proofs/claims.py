@@ -97,7 +97,8 @@ def example_review(verdict: ClaimVerdict) -> Review:
     assert example
     known = None
     if "winning" in example:
-        known = Known([tuple(map(from_data, moves)) for moves in example["winning"]], example["over"])
+        pictures = [(tuple(position), tuple(rows)) for position, rows in example.get("pictures", ())]
+        known = Known([tuple(map(from_data, moves)) for moves in example["winning"]], example["over"], pictures)
     return review(verdict.rule_set.rules, from_data(example["start"]), list(map(from_data, example["game"])), known)
 
 
@@ -106,7 +107,7 @@ def _example(rules: Game, failure: Counterexample) -> dict[str, object]:
         return failure.to_dict()
     known = Known.at(rules, list(accumulate(failure.game, rules.after, initial=rules.start(failure.start))))
     winning = [list(map(to_data, moves[:_KEPT_WINNING_MOVES])) for moves in known.winning]
-    return failure.to_dict() | {"winning": winning, "over": known.over}
+    return failure.to_dict() | {"winning": winning, "over": known.over, "pictures": known.pictures}
 
 
 def _broken_if_unfit(bot: Bot, rules: Game) -> Bot:

@@ -23,10 +23,10 @@ def public_names(store: Reader) -> dict[str, str]:
     names = [*known, *sorted({claim.bot for claim in manifest.all_claims} - known.keys())]
     if not manifest.aliases:
         return {name: name for name in names}
-    is_bundled = {claim.bot: claim.bundled for claim in manifest.all_claims}
-    is_bundled |= {entrant.name: entrant.bundled for entrant in manifest.bots}
-    settled = {name: public for name, public in known.items() if public and name not in is_bundled}
-    settled |= {name: name for name in names if is_bundled.get(name)}
+    keeps_name = {claim.bot: claim.bundled for claim in manifest.all_claims}
+    keeps_name |= {bot.name: not bot.is_entrant for bot in manifest.bots}
+    settled = {name: public for name, public in known.items() if public and name not in keeps_name}
+    settled |= {name: name for name in names if keeps_name.get(name)}
     settled |= {bot.name: bot.submission.alias for bot in manifest.bots if bot.submission.alias}
     return settled | aliases_of(store.salt, [name for name in names if name not in settled], settled.values())
 

@@ -29,6 +29,7 @@ _LOOKS = (8, 16, 32, 64, 128, 256, 512)
 MOST_ROUNDS = _LOOKS[-1]
 _RISK = 0.01
 _SAME_POINTS = 0.5  # bots with chance are the same, once the difference is surely below this
+_SAME_WIN_RATE = 0.05  # two bots play equally well, once each surely wins within this of half their games
 _CLEAR_CHANGE = 0.5  # in how often a bot with chance is right in one position
 
 
@@ -37,6 +38,15 @@ class ChangedPosition(NamedTuple):
     pile: Start  # as `place_of` gives them
     last: Last
     winning: tuple[Move, ...]
+
+
+class HeadToHead(NamedTuple):
+    """The games that the new bot played against the old one."""
+
+    wins: int
+    losses: int
+    verdict: Verdict
+    problems: dict[str, Problem]  # the first fault of "old" and of "new", if any
 
 
 @dataclass(frozen=True)
@@ -48,6 +58,7 @@ class Comparison:
     mended: list[ChangedPosition]  # the smallest piles first
     broken: list[ChangedPosition]
     problems: dict[str, Problem]  # the first fault of "old" and of "new", if any
+    games: HeadToHead | None = None  # played if the scores are equal, and then they decide the verdict
 
 
 class _Rounds:
@@ -119,6 +130,20 @@ def verdict_of(differences: Sequence[float]) -> Verdict:
     if abs(mean) > margin:
         return "better" if mean > 0 else "worse"
     return "same" if abs(mean) + margin < _SAME_POINTS else "undecided"
+
+
+def verdict_of_pairs(won: int, split: int, lost: int) -> Verdict:
+    """From the pairs of games that the new bot won twice, once and never. It may be asked after every pair.
+
+    It compares how likely the decisive pairs are under an unknown bias and under a fair coin. For equal bots, that
+    ratio ever reaches 1 / risk with a chance of at most the risk (Ville's inequality).
+    """
+    decisive, pairs = won + lost, won + split + lost
+    log_ratio = decisive * math.log(2) - math.log((decisive + 1) * math.comb(decisive, won))
+    if log_ratio >= -math.log(_RISK):
+        return "better" if won > lost else "worse"
+    lead_at_most = abs(won - lost) + 3 * math.sqrt(decisive + 2)  # three standard errors, and never none
+    return "same" if lead_at_most < 2 * _SAME_WIN_RATE * pairs else "undecided"
 
 
 def _t_beyond(chance: float, freedom: int) -> float:

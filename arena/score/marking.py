@@ -18,7 +18,7 @@ from arena.game.solving import solved
 from arena.players.answers import UNASKED, Choice, Fault, NotPure, with_moves
 from arena.players.player import FATAL_FAULTS, Player
 from arena.players.player_cache import PlayerCache, Unloadable
-from arena.score.lost_games import lost_game
+from arena.score.lost_games import fault_in_whole_games, lost_game
 from arena.score.questions import Part, part_seconds, questions_of
 from arena.store.identity import answer_seed
 from arena.store.records import place_of
@@ -128,7 +128,7 @@ def mark(
 
 
 def _tried_at_a_duel(player_cache: PlayerCache, bot: Bot, part: Part) -> PartScore:
-    """There are no marks. But its author learns of a fault, and no match waits for a bot that only hangs."""
+    """A duel earns no marks. But the author learns of a fault, and no match waits for a bot that only hangs."""
     blank = PartScore(part.name, part.band, questions=0, right=0, guessing=0)
     board = board_with_room(part.rules)
     positions = _some_openings(part)
@@ -138,12 +138,12 @@ def _tried_at_a_duel(player_cache: PlayerCache, bot: Bot, part: Part) -> PartSco
     except Unloadable as failure:
         return _not_loaded(blank, failure)
     answers = _answers(player, positions)
-    return replace(
-        blank,
-        faults=_fault_counts(board, board.encode(positions), answers),
-        output=player.end(),
-        always_fatal=bool(answers) and all(map(_is_fatal, answers)),
-    )
+    always_fatal = bool(answers) and all(map(_is_fatal, answers))
+    is_sound_so_far = all(isinstance(answer, Choice) for answer in answers)
+    if part.plays_whole_games and is_sound_so_far and (late := fault_in_whole_games(player, part, len(positions))):
+        positions, answers = [late.position], [late.fault]
+    faults = _fault_counts(board, board.encode(positions), answers)
+    return replace(blank, faults=faults, output=player.end(), always_fatal=always_fatal)
 
 
 def _not_loaded(blank: PartScore, failure: Unloadable) -> PartScore:
@@ -231,7 +231,8 @@ def _smallest_misses(board: Board, codes: Ints, answers: list[Answer], shares: N
     for position, number in zip(board.decode(codes[wrong]), wrong.tolist(), strict=True):
         answer = with_moves(answers[number], rules, position)
         moves = answer.moves if isinstance(answer, Choice) else ()
-        misses.append(Miss(*place_of(rules, position), moves, solved(rules).winning_moves(position)))
+        is_guess = isinstance(answer, Choice) and not answer.advised
+        misses.append(Miss(*place_of(rules, position), moves, solved(rules).winning_moves(position), is_guess=is_guess))
     return tuple(misses)
 
 

@@ -43,6 +43,7 @@ class Part:
     is_first: bool = False  # the bot is also tried for a style that it draws at each load
     level_seeds: tuple[int, ...] = ()  # in a level, those of all its parts, which share its time in this order
     place: int = 0  # among those
+    plays_whole_games: bool = False  # at a duel, for an author who will see none of its matches
 
     def key(self, settings: RunSettings, bot: Bot) -> bytes:
         further: list[object] = []
@@ -60,17 +61,17 @@ class Questions(NamedTuple):
     guessing: NDArray[np.float64]  # for each, the share of the legal moves that win
 
 
-def parts_of(rule_sets: Sequence[RuleSet], seed: int, limits: Limits) -> list[Part]:
+def parts_of(rule_sets: Sequence[RuleSet], seed: int, limits: Limits, whole_games: bool = False) -> list[Part]:
     """`limits` are for the rule sets that have none of their own.
 
-    One that is not solved has no questions. It has parts only as a duel among levels, to try a bot at its starts.
+    A duel has no questions. Among levels its parts try a bot at its starts, and with `whole_games` they play games out.
     """
     parts: list[Part] = []
-    asked = [each for each in rule_sets if each.rules.solve or has_levels(rule_sets)]
+    asked = [each for each in rule_sets if each.rules.solve or whole_games or has_levels(rule_sets)]
     for level, members in itertools.groupby(asked, lambda each: each.level):
         own = [part for member in members for part in _bands_of(member, seed, limits)]
         parts += _sharing_time(own) if level else own
-    return [replace(part, is_first=number == 0) for number, part in enumerate(parts)]
+    return [replace(part, is_first=number == 0, plays_whole_games=whole_games) for number, part in enumerate(parts)]
 
 
 def _bands_of(rule_set: RuleSet, seed: int, limits: Limits) -> Iterator[Part]:

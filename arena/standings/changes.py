@@ -8,6 +8,7 @@ from arena.standings.shared_pairs import Move
 from arena.store.manifest import ScoreVerdict
 from arena.store.rates import has_moved
 from arena.store.reader import Reader
+from arena.store.records import Forfeit
 from arena.store.runs import ClaimId, PastRun, Standing
 
 Kind = Literal[
@@ -29,7 +30,7 @@ PROBLEMS: tuple[Kind, ...] = ("forfeits", "unexpected_verdict")  # reported in e
 
 
 class Place(NamedTuple):
-    rank: int
+    rank: int | None
     win_rate: float
 
 
@@ -39,6 +40,7 @@ class Change(NamedTuple):
     before: Any = None
     now: Any = None
     score: float | None = None  # that refuted a claim
+    cause: tuple[str, Forfeit] | None = None  # of the first forfeit, with its rule set
 
 
 @dataclass(frozen=True)
@@ -73,6 +75,9 @@ def changes(store: Reader) -> Changes:
     for bot, standing in now.items():
         if standing.forfeits and bot not in with_new_forfeits:
             items.append(Change("forfeits", bot, now=standing.forfeits))
+    for number, change in enumerate(items):
+        if change.kind in ("new_forfeits", "forfeits"):
+            items[number] = change._replace(cause=store.first_forfeits.get(str(change.subject)))
     for claim in store.manifest.all_claims:
         if not claim.as_expected:
             score = claim.score if isinstance(claim, ScoreVerdict) else None

@@ -8,7 +8,7 @@ import pandas as pd
 from arena.text.language import N_
 
 Kind = Literal["text", "whole", "count", "rate", "points", "interval"]
-Needs = Literal["nothing", "a solved game", "matches", "solved matches"]
+Needs = Literal["nothing", "a solved game", "matches", "solved matches", "a playoff"]
 Place = Literal["terminal", "page", "feedback"]  # leaderboard.csv and leaderboard.md have every column
 
 _EVERYWHERE: tuple[Place, ...] = ("terminal", "page", "feedback")
@@ -32,6 +32,13 @@ def _share(part: "pd.Series[float]", whole: "pd.Series[float]") -> "pd.Series[fl
 COLUMNS = {
     "rank": Column(N_("Rank"), "whole", "nothing", _EVERYWHERE),
     "bot": Column(N_("Bot"), "text", "nothing", ("terminal", "page")),
+    "playoff": Column(
+        N_("Playoff"),
+        "rate",
+        "a playoff",
+        ("terminal", "page"),
+        N_("Its win rate against the other bots of the playoff, who all met each other."),
+    ),
     "games": Column(N_("Games"), "count", "matches", ("page", "feedback")),
     "wins": Column(N_("Wins"), "count", "matches", ()),
     "win_rate": Column(

@@ -65,6 +65,18 @@ def elo(count: int, one: NDArray[np.int64], other: NDArray[np.int64], wins: Floa
     return ELO_MEAN + ELO_SCALE * strength
 
 
+def rate_error(wins: Floats, games: Floats) -> Floats:
+    """The standard error of a win rate. One more win and loss keep it above 0 for a bot that always wins."""
+    rate = (wins + 1) / (games + 2)
+    error: Floats = np.sqrt(rate * (1 - rate) / np.maximum(games, 1))
+    return error
+
+
+def expected_share(rating: Floats, opponent: Floats) -> Floats:
+    share: Floats = (1 + np.tanh((rating - opponent) / ELO_SCALE / 2)) / 2
+    return share
+
+
 def _solve(matrix_times: Callable[[Floats], Floats], diagonal: Floats, target: Floats) -> Floats:
     """The x for which `matrix_times(x)` is `target`, by conjugate gradients, scaled by the matrix's diagonal."""
     solution = np.zeros(len(target))

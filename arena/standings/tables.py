@@ -1,11 +1,11 @@
 """The tables of a run, all derived from its stored totals."""
 
-import itertools
 import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,9 +14,9 @@ from numpy.typing import NDArray
 from arena.config.tournament import RANK_COLUMNS, RankColumn
 from arena.game import notation
 from arena.standings.columns import worked_out
-from arena.standings.ranks import Ranking, ranking
-from arena.standings.ratings import Floats, elo, interval
-from arena.store.rates import Rate, differs
+from arena.standings.ranks import Ranking, rank_bots
+from arena.standings.ratings import ELO_SCALE, PENALTY, Floats, elo, expected_share, interval, rate_error
+from arena.store.identity import ring_place
 from arena.store.reader import Reader
 from arena.store.records import TOTALS, Forfeit
 from arena.store.runs import VERSION_DIGITS, Standing
@@ -40,6 +40,8 @@ class Standings:
         self.bots = store.bots
         self.rule_sets = {rule_set.name: rule_set for rule_set in self.manifest.rule_sets}
         self.played = {name: rule_set for name, rule_set in self.rule_sets.items() if rule_set.has_matches}
+        self._totals: dict[str | None, pd.DataFrame] = {}
+        self._merits: dict[str | None, list[dict[Any, Any]]] = {}
 
     @cached_property
     def matches(self) -> pd.DataFrame:
@@ -52,7 +54,7 @@ class Standings:
 
     @cached_property
     def leaderboards(self) -> dict[str, pd.DataFrame]:
-        """One for each rule set."""
+        """A leaderboard for each rule set."""
         if len(self.rule_sets) == 1:
             return dict.fromkeys(self.rule_sets, self.leaderboard)
         return {name: self._leaderboard(name) for name in self.rule_sets}
@@ -62,24 +64,35 @@ class Standings:
 
     def ranked_by(self, board: pd.DataFrame) -> list[RankColumn]:
         """The columns that decide the ranks of one of the leaderboards."""
-        return self._ranking(board).by
+        return rank_bots(board.to_dict("records"), self.manifest.rank_by, bool(self.manifest.opponents)).by
+
+    def merits(self, rules: str | None = None) -> list[dict[Any, Any]]:
+        """For each of `bots`, all that `rank_bots` needs to know."""
+        if rules not in self._merits:
+            table = self.totals(rules)
+            rows = worked_out(table)[["bot", *RANK_COLUMNS]].assign(playoff=table["playoff"]).to_dict("records")
+            errors = self._errors(rules, table).to_dict("records")
+            self._merits[rules] = [
+                row | {"ranked": bot.submission.ranked, "errors": own}
+                for row, bot, own in zip(rows, self.manifest.bots, errors, strict=True)
+            ]
+        return self._merits[rules]
+
+    def ranking(self, rules: str | None = None) -> Ranking:
+        """Its ranks are in the order of `bots`."""
+        return rank_bots(self.merits(rules), self.manifest.rank_by, is_sampled=bool(self.manifest.opponents))
+
+    def has_playoff(self, rules: str | None = None) -> bool:
+        """A playoff orders the whole leaderboard, and not that of one rule set among several."""
+        return bool(self.manifest.playoff) and (rules is None or len(self.rule_sets) == 1)
+
+    def leaders(self, count: int) -> list[str]:
+        """The best ranked bots. The seed, and not the alphabet, chooses among equal ones."""
+        ranks = {bot: rank for bot, rank in zip(self.bots, self.ranking().ranks, strict=True) if rank}
+        return sorted(ranks, key=lambda bot: (ranks[bot], ring_place(self.manifest.seed, -1, bot)))[:count]
 
     def close_ranks(self, rules: str | None = None) -> list[range]:
-        """The stretches of a ranking by win rate in which each bot is within luck of the next."""
-        board = self.leaderboard_of(rules)
-        if self.manifest.exact or self.ranked_by(board)[0] != "win_rate":
-            return []
-        variance = dict(zip(self.bots, self.extra_variance(rules), strict=True))
-        rows = board[["rank", "bot", "wins", "games"]].to_numpy(object).tolist()
-        rates = [(rank, Rate(wins, games, variance[bot])) for rank, bot, wins, games in rows]
-        stretches: list[range] = []
-        for (rank, rate), (next_rank, next_rate) in itertools.pairwise(rates):
-            if rank == next_rank or differs(rate, next_rate, shared=1 / (len(self.bots) - 1)):
-                continue
-            goes_on = bool(stretches) and rank in stretches[-1]
-            first = stretches.pop().start if goes_on else rank
-            stretches.append(range(first, next_rank + 1))
-        return stretches
+        return self.ranking(rules).close_stretches()
 
     @cached_property
     def draws_at_load(self) -> NDArray[np.bool_]:
@@ -118,7 +131,7 @@ class Standings:
         for batch in self.store.first_wins():
             table = wins[batch.rules_name]
             starts = places[batch.rules_name][batch.starts[0]] + np.arange(len(batch.starts))
-            by_seat = ((batch.pairs, batch.wins), (batch.pairs[:, ::-1], batch.games - batch.wins))
+            by_seat = ((batch.pairs, batch.wins), (batch.pairs[:, ::-1], batch.games[:, None, None] - batch.wins))
             for seat, (bots, won) in enumerate(by_seat):
                 # `add.at` is quick only in one dimension.
                 cells = (bots[:, :, None] * 2 + seat) * table.shape[2] + starts
@@ -177,7 +190,7 @@ class Standings:
                 **{column: row[column] for column in ("rank", "games", "wins", "forfeits")},
                 score=self.store.total_scores[name],
                 extra_variance=variances[name],
-                settled_name=name if listed[name].bundled else listed[name].submission.alias,
+                settled_name=listed[name].submission.alias if listed[name].is_entrant else name,
                 win_rate_move=moves.get(name),
             )
             for name, row in zip(self.leaderboard["bot"], self.leaderboard.to_dict("records"), strict=True)
@@ -194,14 +207,21 @@ class Standings:
         return np.divide(np.bincount(bots, self.variance_of_wins(sides)), games**2, dtype=np.float64)
 
     def _games_per_start(self, rules: str) -> Floats:
-        """For each bot, in both seats together."""
+        """The games that each bot played from one start, in both seats together."""
         matches = _under(rules, self.matches)
         games = np.bincount(_numbers(matches["bot"]), matches["games"].to_numpy(), len(self.bots))
         return np.round(games / len(self.rule_sets[rules].starts)).astype(np.float64)
 
     def totals(self, rules: str | None) -> pd.DataFrame:
         """A row for each bot, from which the columns of a leaderboard are worked out."""
+        if rules not in self._totals:
+            self._totals[rules] = self._added_up(rules)
+        return self._totals[rules]
+
+    def _added_up(self, rules: str | None) -> pd.DataFrame:
         matches = _under(rules, self.matches)
+        finalists = self.manifest.playoff if self.has_playoff(rules) else ()
+        playoff = _totals_by_bot(matches[matches["bot"].isin(finalists) & matches["opponent"].isin(finalists)])
         totals = _totals_by_bot(matches)
         unsolved = [name for name, rule_set in self.rule_sets.items() if not rule_set.rules.solve]
         solved = _totals_by_bot(matches[~matches["rules"].isin(unsolved)]) if unsolved else totals
@@ -213,6 +233,8 @@ class Standings:
             bot=self.bots,
             solved_games=solved["games"],
             solved_wins=solved["wins"],
+            playoff=(playoff["wins"] / playoff["games"]).round(12),
+            playoff_games=playoff["games"],
             win_rate_low=low,
             win_rate_high=high,
             elo=math.nan if matches.empty else self._ratings(matches).round(1),
@@ -221,12 +243,43 @@ class Standings:
 
     def _leaderboard(self, rules: str | None) -> pd.DataFrame:
         board = worked_out(self.totals(rules))
-        board.insert(0, "rank", np.array(self._ranking(board).ranks, np.int64))
+        ranks = pd.Series(self.ranking(rules).ranks, dtype="Int64")
+        board.insert(0, "rank", ranks if ranks.hasnans else ranks.astype(np.int64))
+        if not self.manifest.playoff:
+            del board["playoff"]
         return self._with_whole_counts(board.sort_values("rank", kind="stable", ignore_index=True))
 
-    def _ranking(self, board: pd.DataFrame) -> Ranking:
-        rows = board[list(RANK_COLUMNS)].to_dict("records")
-        return ranking(rows, self.manifest.rank_by, is_sampled=bool(self.manifest.opponents))
+    def _errors(self, rules: str | None, totals: pd.DataFrame) -> pd.DataFrame:
+        """By bot, the standard errors of the results that can decide its rank."""
+        matches = _under(rules, self.matches)
+        if matches.empty:
+            return pd.DataFrame({"win_rate": np.zeros(len(self.bots))})
+        has_luck = not self.manifest.exact
+        games, playoff_games = totals["games"].to_numpy(), totals["playoff_games"].to_numpy()
+        of_games = has_luck * rate_error(totals["wins"].to_numpy(), games)
+        of_playoff = has_luck * rate_error(totals["playoff"].fillna(0).to_numpy() * playoff_games, playoff_games)
+        loading = self._variance_from_loading(_under(rules, self.store.sides))
+        playoff_loading = loading * games / np.maximum(playoff_games, 1)
+        # Luck counts twice in the games that two neighbours played against each other.
+        return pd.DataFrame(
+            {
+                "win_rate": np.sqrt((of_games**2 + self.extra_variance(rules)) * _one_more(len(self.bots))),
+                "playoff": np.sqrt((of_playoff**2 + playoff_loading) * _one_more(len(self.manifest.playoff))),
+                "elo": self._rating_errors(matches, totals["elo"].to_numpy(), loading * games**2),
+            }
+        )
+
+    def _rating_errors(self, matches: pd.DataFrame, ratings: Floats, loading: Floats) -> Floats:
+        """The spread of a bot's wins, divided by the wins that one more point of rating would bring it."""
+        bots, games = _numbers(matches["bot"]), matches["games"].to_numpy()
+        expected = expected_share(ratings[bots], ratings[_numbers(matches["opponent"])])
+        slope = np.bincount(bots, games * expected * (1 - expected)) + 2 * PENALTY
+        variance = (not self.manifest.exact) * slope + loading
+        if self.manifest.opponents:  # other opponents might have suited it better or worse
+            variance = np.maximum(variance, np.bincount(bots, (matches["wins"].to_numpy() - games * expected) ** 2))
+        field = min(len(self.bots), self.manifest.opponents or len(self.bots))
+        errors: Floats = ELO_SCALE * np.sqrt(variance * _one_more(field)) / slope
+        return errors
 
     def _score(self, bot: str, rules: str | None) -> float | None:
         if rules is None:
@@ -234,12 +287,14 @@ class Standings:
         return total_score(part for part in self.store.scores.get(bot, ()) if part.rules_name == rules)
 
     def _ratings(self, matches: pd.DataFrame) -> Floats:
-        one = _numbers(matches["bot"])
-        other = _numbers(matches["opponent"])
+        """Games that neither bot could play have no winner, and say nothing about the two."""
+        one, other = _numbers(matches["bot"]), _numbers(matches["opponent"])
+        pairs = matches["wins"].groupby(
+            [matches["rules"], np.minimum(one, other), np.maximum(one, other)], observed=True
+        )
+        wins, decided = matches["wins"].to_numpy(), pairs.transform("sum").to_numpy()
         once = one < other
-        wins = matches["wins"].to_numpy()
-        games = matches["games"].to_numpy()
-        return elo(len(self.bots), one[once], other[once], wins[once], games[once])
+        return elo(len(self.bots), one[once], other[once], wins[once], decided[once])
 
     def _with_rate(self, table: pd.DataFrame) -> pd.DataFrame:
         names = {column: str for column in ("rules", "bot", "opponent") if column in table}
@@ -259,6 +314,11 @@ def _variance_from_opponents(matches: pd.DataFrame) -> Floats:
     return np.asarray(spread.clip(lower=spread.mean()) / rates.size(), np.float64)
 
 
+def _one_more(bots: int) -> float:
+    """The factor by which a variance grows, if one of a bot's opponents in a field of this size counts twice."""
+    return 1 + 1 / max(1, bots - 1)
+
+
 def _totals_by_bot(matches: pd.DataFrame) -> pd.DataFrame:
     return matches.groupby("bot", observed=False)[list(TOTALS)].sum().reset_index(drop=True)
 
@@ -268,5 +328,5 @@ def _under(rules: str | None, table: pd.DataFrame) -> pd.DataFrame:
 
 
 def _numbers(bots: pd.Series) -> NDArray[np.int64]:
-    """Their places in `Standings.bots`."""
+    """The places of these bots in `Standings.bots`."""
     return np.asarray(bots.cat.codes, np.int64)

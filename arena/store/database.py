@@ -6,7 +6,7 @@ import shutil
 import sqlite3
 import tempfile
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, closing, contextmanager
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -19,11 +19,13 @@ from arena.text.language import _
 STORE = "arena.db"
 
 _PAGE_BYTES = 16384
+_WAIT_SECONDS = 60
+_SCRATCH_KB = 200_000
 _JOURNALS = ("-wal", "-journal")  # the endings of the files in which SQLite keeps changes on their way to the store
 
 
 class UnreadableStore(ArenaError):
-    """It is damaged, or this version cannot tell that it is whole."""
+    """The store is damaged, or this version cannot tell that it is whole."""
 
 
 @contextmanager
@@ -63,10 +65,11 @@ def unfinished() -> ArenaError:
 
 @contextmanager
 def _for_writing(path: Path) -> Iterator[sqlite3.Connection]:
-    with _opened(path) as connection:
+    with closing(sqlite3.connect(path, timeout=_WAIT_SECONDS)) as connection:
         if _format_of(connection, path) is None:
             _create(connection)
-        _make_current(connection, path)
+        _check_pages(connection, path)
+        _make_current(connection)
         # With a write-ahead log, readers and the writer never wait for each other.
         connection.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
         yield connection
@@ -74,23 +77,41 @@ def _for_writing(path: Path) -> Iterator[sqlite3.Connection]:
 
 @contextmanager
 def _for_reading(path: Path) -> Iterator[sqlite3.Connection]:
-    """A store that must be migrated, or that is not ours to write beside, is read from a copy and stays as it is."""
-    if os.access(path, os.W_OK) and os.access(path.parent, os.W_OK):
-        with _opened(path) as connection:
-            connection.execute("BEGIN")
-            if _format_of(connection, path) == FORMAT:
-                _make_current(connection, path)
-                yield connection
-                return
-    with _copied(path) as copy, _opened(copy) as connection:
-        if _format_of(connection, path) is None:
+    """A store is never changed by reading. One that is not ours to write beside is read from a copy."""
+    with ExitStack() as stack:
+        is_ours = os.access(path, os.W_OK) and os.access(path.parent, os.W_OK)
+        file = path if is_ours else stack.enter_context(_copied(path))
+        connection = stack.enter_context(closing(_view_of(file)))
+        version = _format_of(connection, path)
+        if version is None:
             raise unfinished()
-        _make_current(connection, copy)
+        _check_pages(connection, file)
+        if version != FORMAT:
+            original, connection = connection, stack.enter_context(closing(_scratch_database()))
+            original.backup(connection)
+            original.close()
+        _make_current(connection)
         yield connection
 
 
-def _opened(path: Path) -> closing[sqlite3.Connection]:
-    return closing(sqlite3.connect(path, timeout=60))
+def _view_of(path: Path) -> sqlite3.Connection:
+    """Sharing a store takes a small file beside it. On a full disk, the reader keeps the store to itself instead."""
+    connection = sqlite3.connect(path, timeout=_WAIT_SECONDS)
+    try:
+        connection.execute("PRAGMA user_version")
+    except sqlite3.DatabaseError:
+        connection.close()
+        connection = sqlite3.connect(path, timeout=_WAIT_SECONDS)
+        connection.execute("PRAGMA locking_mode = EXCLUSIVE")
+    connection.execute("BEGIN")
+    return connection
+
+
+def _scratch_database() -> sqlite3.Connection:
+    """It stays in memory, and spills into a temporary file only if it is huge."""
+    connection = sqlite3.connect("")
+    connection.executescript(f"PRAGMA cache_size = -{_SCRATCH_KB}; PRAGMA journal_mode = MEMORY")
+    return connection
 
 
 @contextmanager
@@ -145,13 +166,17 @@ def _format_of(connection: sqlite3.Connection, path: Path) -> int | None:
     return version
 
 
-def _make_current(connection: sqlite3.Connection, path: Path) -> None:
-    """Raise `Damaged`, or leave a whole store in today's format."""
+def _check_pages(connection: sqlite3.Connection, path: Path) -> None:
     with _failures_as_damage():
         # SQLite takes the missing end of a last page for zeros.
         is_cut = path.stat().st_size % _pragma(connection, "page_size") and not _journals(path)
         if is_cut or _pragma(connection, "integrity_check(1)") != "ok":
             raise Damaged
+
+
+def _make_current(connection: sqlite3.Connection) -> None:
+    """Raise `Damaged`, or leave a whole store in today's format."""
+    with _failures_as_damage():
         version = _pragma(connection, "user_version")
         if version == FORMAT:
             check_rows(connection)
@@ -160,7 +185,7 @@ def _make_current(connection: sqlite3.Connection, path: Path) -> None:
 
 
 def _journals(path: Path) -> dict[str, Path]:
-    """Those that hold something, by their endings."""
+    """The journal files that hold something, by their endings."""
     journals = {ending: Path(f"{path.resolve()}{ending}") for ending in _JOURNALS}
     return {ending: journal for ending, journal in journals.items() if journal.exists() and journal.stat().st_size}
 

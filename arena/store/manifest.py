@@ -8,6 +8,8 @@ from arena.entries.roster.students import Student, Submission
 from arena.game.model import RuleSet, Seat
 from arena.game.solving import solved
 
+BOT_MISSING = "bot_missing"  # in place of a verdict, for a claim that could not be checked
+
 
 @dataclass(frozen=True)
 class ListedBot:
@@ -16,6 +18,11 @@ class ListedBot:
     bundled: bool
     submission: Submission
     description: str = ""
+
+    @property
+    def is_entrant(self) -> bool:
+        """An entrant gets a grade, and an alias if there are any. Other bots are only opponents."""
+        return self.submission.ranked and not self.bundled
 
 
 @dataclass(frozen=True)
@@ -28,11 +35,11 @@ class ClaimVerdict:
     seat: Seat | None
     expect: str | None
     note: str
-    verdict: str
-    as_expected: bool
-    checked: int
-    failing: int
-    example: dict[str, Any] | None  # the shortest failure
+    verdict: str = BOT_MISSING
+    as_expected: bool = False
+    checked: int = 0
+    failing: int = 0
+    example: dict[str, Any] | None = None  # the shortest failure
 
 
 @dataclass(frozen=True)
@@ -45,6 +52,7 @@ class ScoreVerdict:
     score: float | None  # None if the starts gave no question to ask
     bundled: bool = field(default=False, repr=False)
     note: str = field(default="", repr=False)
+    is_missing: bool = field(default=False, repr=False)
 
     expect: ClassVar[Verdict] = "holds"
 
@@ -53,7 +61,9 @@ class ScoreVerdict:
         return self.score is not None and self.score >= self.score_at_least
 
     @property
-    def verdict(self) -> Verdict:
+    def verdict(self) -> str:
+        if self.is_missing:
+            return BOT_MISSING
         return "holds" if self.as_expected else "refuted"
 
     def to_dict(self) -> dict[str, object]:
@@ -77,6 +87,7 @@ class Manifest:
     rank_by: tuple[RankColumn, ...] = ("win_rate",)
     language: str | None = None
     opponents: int | None = None  # about how many each bot met, if pairs were sampled
+    playoff: tuple[str, ...] = ()  # the bots that reached it
     roster: tuple[Student, ...] = ()
     # By rule set, for each start: can the first seat force a win? One pile is left out, since a reader can solve it.
     won_starts: dict[str, list[bool]] = field(default_factory=dict)

@@ -19,14 +19,11 @@ class Rate(NamedTuple):
         return self.times / self.games if self.games else math.nan
 
 
-def differs(one: Rate, other: Rate, comparisons: int = 1, shared: float = 0) -> bool:
-    """Do two rates differ by more than chance? Over all comparisons together, a false alarm has a chance of 1%.
-
-    `shared` is the share of their games that two bots played against each other, where luck counts twice.
-    """
+def differs(one: Rate, other: Rate, comparisons: int = 1) -> bool:
+    """Do two rates differ by more than chance? Over all comparisons together, a false alarm has a chance of 1%."""
     pooled = (one.times + other.times) / (one.games + other.games)
     variance = pooled * (1 - pooled) * (1 / one.games + 1 / other.games) + one.extra_variance + other.extra_variance
-    error = math.sqrt(max(0, variance) * (1 + shared))
+    error = math.sqrt(max(0, variance))
     return abs(one.share - other.share) > error * NormalDist().inv_cdf(1 - 0.005 / comparisons)
 
 

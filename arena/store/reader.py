@@ -38,7 +38,7 @@ _BLOCKS_AT_ONCE = 10_000
 class FirstWins(NamedTuple):
     rules_name: str
     starts: tuple[Start, ...]
-    games: int  # for each pair, start and seat
+    games: NDArray[np.int64]  # by pair, for each start and seat. Games that neither bot could play are left out
     pairs: NDArray[np.int64]  # as numbers of `bots`
     wins: NDArray[np.float64]  # of the first seat: by pair, by who of the two has it, and by start
 
@@ -51,9 +51,10 @@ class Note(NamedTuple):
 
 
 class Reader:
-    def __init__(self, connection: sqlite3.Connection) -> None:
+    def __init__(self, connection: sqlite3.Connection, run: LatestRun | None = None) -> None:
+        """`run` is one that has not been published yet."""
         self._db = connection
-        self._latest = LatestRun.read(connection)
+        self._latest = run or LatestRun.read(connection)
         if self._latest.manifest is None:
             raise unfinished()
         self.salt = self._latest.salt
@@ -65,6 +66,12 @@ class Reader:
     def latest_run(self) -> int:
         """The number of the latest run, or 0. The writer's own reader sees a run as soon as it is recorded."""
         return self._db.execute("SELECT max(id) FROM runs").fetchone()[0] or 0
+
+    @property
+    def identity(self) -> tuple[object, ...]:
+        """It differs between any two runs, even in a folder that was emptied or restored meanwhile."""
+        dates = [run.date for run in self.last_runs(1)]
+        return self.salt, self.latest_run, dates, self._latest.manifest
 
     @cached_property
     def blocks(self) -> pd.DataFrame:
@@ -138,12 +145,13 @@ class Reader:
         ids = self.blocks.index.to_numpy()
         pairs = self.blocks[["one", "other"]].to_numpy()
         for (rules, starts), numbers in rounds.items():
-            games = sum(self._slices[number].games for number in numbers)
             size = min(_BLOCKS_AT_ONCE, max(1, _WINS_AT_ONCE // len(starts)))
             for at in range(0, len(rows_of_slice[numbers[0]]), size):
                 batches = [rows_of_slice[number][at : at + size] for number in numbers]
                 wins = np.zeros((len(batches[0]), 2, len(starts)))
-                for rows in batches:
+                games = np.zeros(len(wins), np.int64)
+                for number, rows in zip(numbers, batches, strict=True):
+                    games += self._slices[number].games * self._is_contested[rows]
                     packed = b"".join(self._column("first_wins", ids[rows]))
                     wins += unpack_wins(packed, self.manifest.exact).reshape(wins.shape)
                 yield FirstWins(rules, starts, games, pairs[batches[0]], wins)
@@ -160,6 +168,15 @@ class Reader:
                     if remarks.causes or remarks.output:
                         yield Note(self.bots[bot], rule_names[rules], *remarks)
 
+    @cached_property
+    def first_forfeits(self) -> dict[str, tuple[str, Forfeit]]:
+        """For each bot that forfeited, the rule set and the cause of the first case."""
+        found: dict[str, tuple[str, Forfeit]] = {}
+        for note in self.notes():
+            if note.causes:
+                found.setdefault(note.bot, (note.rules_name, note.causes[0]))
+        return found
+
     def record(self, block: int) -> tuple[Record, Slice, tuple[str, str]]:
         query = "SELECT record, slice, one, other FROM games JOIN blocks USING (id) WHERE id = ?"
         packed, number, one, other = self._db.execute(query, [int(block)]).fetchone()
@@ -169,7 +186,7 @@ class Reader:
     def records(self) -> Iterator[tuple[Record, Slice, tuple[str, str]]]:
         if self.manifest.exact:
             raise ArenaError(_("This run used --exact, so it holds chances and no games. Export 'results' instead."))
-        return map(self.record, self.blocks.index)
+        return map(self.record, self.blocks.index[self._is_contested])
 
     def games(self) -> Iterator[PlayedGame]:
         for record, slice_, pair in self.records():
@@ -202,6 +219,11 @@ class Reader:
         """The bots that have left since reports were last written."""
         before = self.run(self.latest_run).compared_with
         return {bot for run in self.runs_since(before or 1) for bot in run.standings} - set(self.bots)
+
+    @cached_property
+    def _is_contested(self) -> NDArray[np.bool_]:
+        """By block: could either bot play? If not, both forfeited every game."""
+        return np.asarray(self.sides["wins"].to_numpy().reshape(-1, 2).any(axis=1), bool)
 
     @cached_property
     def _slices(self) -> dict[int, Slice]:

@@ -84,6 +84,11 @@ class BlockResult:
     first_wins: bytes  # by who moves first, then by start
     record: bytes  # empty if the block was computed exactly
 
+    @property
+    def is_contested(self) -> bool:
+        """False if neither bot could play. Both then forfeit every game, and nobody wins."""
+        return any(side.wins for side in self.sides)
+
 
 class Remarks(NamedTuple):
     """A bot's forfeits in a block, and what it printed."""

@@ -33,13 +33,13 @@ class Standing(NamedTuple):
 
     bot: str
     version: str
-    rank: int
+    rank: int | None
     games: float
     wins: float
     forfeits: float
     score: float | None
     extra_variance: float
-    settled_name: str  # a bundled bot's own name, or the alias that a live contest gave; otherwise empty
+    settled_name: str  # its own name if it is no entrant, or else any alias that a live contest gave it
     win_rate_move: tuple[float, float] | None  # since the run just before, on the pairs that the two runs share
 
     def rate(self, times: float) -> Rate:

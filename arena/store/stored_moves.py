@@ -4,6 +4,7 @@ import json
 import zlib
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -14,7 +15,7 @@ from arena.game.boards.arrays import Flags, Ints, distinct_in_order
 from arena.game.boards.board import Board, board_of
 from arena.game.model import Game, Move, Start
 from arena.game.notation import written
-from arena.game.review import Known
+from arena.game.review import Known, with_following
 
 Notes = NDArray[np.unsignedinteger[Any]]  # one for each move, game after game
 Shown = tuple[NDArray[Any], Ints, NDArray[Any]]  # the first three arrays of `Graded`
@@ -28,6 +29,7 @@ class Graded(NamedTuple):
     positions: NDArray[Any]  # before the move
     lasts: Ints  # the amount taken just before, or 0
     moves: NDArray[Any]
+    winning: Flags  # the mover could force a win
     gives_win_away: Flags
 
 
@@ -66,8 +68,9 @@ class StoredMoves(ABC):
         by_step = np.split(made_before.argsort(kind="stable"), np.bincount(made_before).cumsum()[:-1])
         for places in by_step[1:]:
             codes[places] = self._after(codes[places - 1], places - 1)
-        gives_win_away = self._won(codes) & self._won(self._after(codes, np.arange(len(codes))))
-        return Graded(*self._shown(codes, starts, start_numbers, made_before), gives_win_away)
+        winning = self._won(codes)
+        gives_win_away = winning & self._won(self._after(codes, np.arange(len(codes))))
+        return Graded(*self._shown(codes, starts, start_numbers, made_before), winning, gives_win_away)
 
 
 class Amounts(StoredMoves):
@@ -120,7 +123,8 @@ class Positions(StoredMoves):
     """A move is noted as the position that it leads to. Whoever reads them needs neither the game's code nor a solver.
 
     They are packed as a table of the block's positions, and a row's number for each start and then for each move. A row
-    is the piles, 1 if the player to move wins, and a list with one winning move, if there is any.
+    is the piles, 1 if the player to move wins, and a list with one winning move, if there is any. If the game's file
+    draws its board, the pictures of the position and of the one after that move follow.
     """
 
     @staticmethod
@@ -140,16 +144,23 @@ class Positions(StoredMoves):
         super().__init__(packed, rules, count)
         end = 4 + int.from_bytes(packed[:4], "little")
         table = json.loads(zlib.decompress(packed[4:end]))
-        self._piles = [tuple(piles) for piles, _won, _winning in table]
-        self._is_won = np.array([won for _piles, won, _winning in table], bool)
-        self._winning = [tuple(map(tuple, winning)) for _piles, _won, winning in table]
+        self._piles = [tuple(row[0]) for row in table]
+        self._is_won = np.array([row[1] for row in table], bool)
+        self._winning = [tuple(map(tuple, row[2])) for row in table]
+        self._pictures = [row[3:] for row in table]
         row_numbers = np.frombuffer(packed, _index_type(len(table)), offset=end)
         self._rows_of_starts, self._rows_of_moves = np.split(row_numbers, [len(row_numbers) - count])
 
     def of_game(self, start_number: int, span: slice, over: bool) -> tuple[list[Move], Known | None]:
-        rows = self._rows_of_moves[span].tolist()
-        winning = [self._winning[row] for row in (self._rows_of_starts[start_number], *rows)]
-        return [self._piles[row] for row in rows], Known(winning, over)
+        rows = [self._rows_of_starts[start_number], *self._rows_of_moves[span].tolist()]
+        start, *moves = (self._piles[row] for row in rows)
+        known = Known([self._winning[row] for row in rows], over)
+        if self._rules.has_picture:
+            positions = list(accumulate(moves, self._rules.after, initial=self._rules.start(start)))
+            pictures = (tuple(picture) for row in rows for picture in self._pictures[row])
+            drawn = zip(with_following(self._rules, positions, known.winning), pictures, strict=True)
+            known = known._replace(pictures=list(drawn))
+        return list(moves), known
 
     def _starts(self, starts: Sequence[Start]) -> Ints:
         return self._rows_of_starts.astype(np.int64)
@@ -175,10 +186,14 @@ def _index_type(count: int) -> str:
 
 
 def _rows(board: Board, codes: Ints) -> list[bytes]:
-    def piles(codes: Ints) -> list[list[int]]:
-        return [list(board.rules.piles(position)) for position in board.decode(codes)]
-
-    moves = board.first_winning(codes)
-    following = board.after(codes, moves)
-    columns = zip(piles(codes), board.won(codes).tolist(), moves.tolist(), piles(following), strict=True)
-    return [f"[{before},{won:d},[{after if move else ''}]]".encode() for before, won, move, after in columns]
+    rules, moves = board.rules, board.first_winning(codes)
+    following = board.decode(board.after(codes, moves))
+    rows = []
+    for before, won, move, after in zip(
+        board.decode(codes), board.won(codes).tolist(), moves.tolist(), following, strict=True
+    ):
+        row: list[object] = [rules.piles(before), int(won), [rules.piles(after)] if move else []]
+        if rules.has_picture:
+            row += map(rules.drawn_rows, [before, after] if move else [before])
+        rows.append(json.dumps(row).encode())
+    return rows

@@ -5,6 +5,7 @@ import sqlite3
 import time
 from collections.abc import Iterable, Mapping, Sequence
 from collections.abc import Set as AbstractSet
+from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
 
@@ -40,7 +41,7 @@ class Writer:
         self.commit()
 
     def use_salt(self, salt: bytes) -> None:
-        """Aliases are made from it."""
+        """Keep the secret from which aliases are made."""
         self._latest.salt = salt
         self._latest.write(self._db)
 
@@ -66,18 +67,24 @@ class Writer:
             self._db.commit()
             self._committed = time.monotonic()
 
-    def publish(
-        self,
-        block_keys: AbstractSet[bytes],
-        manifest: Manifest,
-        score_keys: Mapping[str, Sequence[bytes]] | None = None,
-    ) -> None:
-        """Make these the latest run, and drop all else. `record_run` completes the transaction."""
+    def run_of(
+        self, block_keys: AbstractSet[bytes], manifest: Manifest, score_keys: Mapping[str, Sequence[bytes]]
+    ) -> LatestRun:
+        """The run that these blocks and scores make up."""
         block_ids = {key: block for key, block in self._reusable("blocks", "id") if key in block_keys}
         score_ids = dict(self._reusable("scores", "id"))
-        self._latest.blocks = sorted(block_ids.values())
-        self._latest.scores = {bot: [score_ids[key] for key in keys] for bot, keys in (score_keys or {}).items()}
-        self._latest.manifest = json.dumps(to_data(manifest))
+        return replace(
+            self._latest,
+            blocks=sorted(block_ids.values()),
+            scores={bot: [score_ids[key] for key in keys] for bot, keys in score_keys.items()},
+            manifest=json.dumps(to_data(manifest)),
+        )
+
+    def publish(
+        self, block_keys: AbstractSet[bytes], manifest: Manifest, score_keys: Mapping[str, Sequence[bytes]]
+    ) -> None:
+        """Make these the latest run, and drop all else. `record_run` completes the transaction."""
+        self._latest = self.run_of(block_keys, manifest, score_keys)
         self._latest.write(self._db)
         self._drop_unpublished()
 

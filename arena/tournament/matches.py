@@ -11,7 +11,7 @@ import numpy as np
 from arena.entries.bot import Bot
 from arena.game.bands import band_of
 from arena.game.boards.board import Board
-from arena.players.answers import NotPure
+from arena.players.answers import Fault, NotPure
 from arena.players.player import Player
 from arena.players.player_cache import KEPT_PLAYERS, PlayerCache, Unloadable
 from arena.players.process import Halted
@@ -28,7 +28,7 @@ _MOST_GAMES_TOGETHER = 60_000
 
 @dataclass(frozen=True)
 class Matches:
-    """Of one rule set."""
+    """Plays the matches of one rule set."""
 
     player_cache: PlayerCache
     board: Board
@@ -37,7 +37,7 @@ class Matches:
     exact: bool
 
     def play_alone(self, series: Series) -> dict[bytes, BlockResult]:
-        """Results by key. There are none if a bot turns out not to be pure."""
+        """The results, by key. There are none if a bot turns out not to be pure."""
         if self.player_cache.sandbox.limits.match_seconds:
             for name in series[0].pair:
                 self.player_cache.forget_answers(self.bots[name])
@@ -85,9 +85,7 @@ class Matches:
             load_seconds[side] = time.perf_counter() - began
 
         if any(faults):
-            referee = self._referee([block])
-            referee.walk_over(faults)
-            result = referee.result()
+            result = self._walk_over(block, faults)
             if self.exact:
                 result = BlockResult(result.sides, pack_wins(unpack_wins(result.first_wins, exact=False)), b"")
         elif self.exact:
@@ -105,6 +103,13 @@ class Matches:
             totals.output = output
             totals.seconds += seconds
         return result
+
+    def _walk_over(self, block: Block, faults: Sequence[Fault | None]) -> BlockResult:
+        """If neither bot can play, each loses every game, and neither wins any."""
+        lost = [self._referee([block]).walk_over(side, fault) for side, fault in enumerate(faults) if fault]
+        if len(lost) == 1:
+            return lost[0]
+        return BlockResult((lost[0].sides[0], lost[1].sides[1]), bytes(len(lost[0].first_wins)), lost[0].record)
 
     def _play_blocks(self, blocks: list[Block], seconds_left: dict[str, float]) -> dict[bytes, BlockResult]:
         """A bot's time for all these blocks is charged to each of its matches, and must be a small part of one."""

@@ -4,7 +4,7 @@ Pairs come in tiles: many pairs among no more bots than a worker keeps.
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
+from itertools import combinations, islice
 from typing import NamedTuple
 
 from arena.players.player_cache import KEPT_PLAYERS
@@ -23,7 +23,7 @@ class Pairing(NamedTuple):
 
 
 def round_robin(names: Sequence[str]) -> Pairing:
-    """Of sorted names. A group of bots stays loaded while all the later ones pass by, a few at a time.
+    """The names must be sorted. A group of bots stays loaded while all the later ones pass by, a few at a time.
 
     The last to pass are the next to stay, so they need no new start.
     """
@@ -62,6 +62,21 @@ def _meet_ahead(order: Sequence[str], place: int, count: int, met: set[Pair]) ->
     pairs = list(islice((pair for pair in upcoming if pair not in met), count))
     met.update(pairs)
     return pairs
+
+
+def with_playoff(pairing: Pairing, finalists: Sequence[str]) -> Pairing:
+    """The same pairs, and then those of the finalists who have not met. Their names must be sorted."""
+    unmet = set(combinations(finalists, 2))
+    for tile in pairing.tiles():
+        unmet.difference_update(tile)
+
+    def tiles() -> Iterator[list[Pair]]:
+        yield from pairing.tiles()
+        for tile in round_robin(finalists).tiles():
+            if remaining := [pair for pair in tile if pair in unmet]:
+                yield remaining
+
+    return Pairing(pairing.size + len(unmet), tiles)
 
 
 def with_one_bot(bot: str, names: Sequence[str]) -> Pairing:

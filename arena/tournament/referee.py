@@ -98,15 +98,13 @@ class Referee:
             else:
                 break
 
-    def walk_over(self, faults: Sequence[Fault | None]) -> None:
-        """End a single block's games unplayed, because a bot cannot play. If neither can, the first seat forfeits."""
+    def walk_over(self, side: int, fault: Fault) -> BlockResult:
+        """End a single block's games unplayed, because this side cannot play."""
         self._rolls.fill(0)
         self._moves_ahead.fill(0)
-        for side, fault in enumerate(faults):
-            if fault:
-                games = np.flatnonzero(self._openers == side) if all(faults) else np.arange(self._slice.size)
-                self._forfeit(side, games, fault, None)
-                self._chances[side] += np.count_nonzero(self._favoured[games] == side)
+        self._forfeit(side, np.arange(self._slice.size), fault, None)
+        self._chances[side] += np.count_nonzero(self._favoured == side)
+        return self.result()
 
     def result(self) -> BlockResult:
         [only] = self.results()

@@ -13,7 +13,7 @@ from arena.store.identity import RunSettings, block_key, block_seed, series_dige
 from arena.store.records import Slice
 from arena.text.language import _
 from arena.tournament.findings import Findings
-from arena.tournament.pairings import Pair, Pairing
+from arena.tournament.pairings import Pair, Pairing, with_playoff
 
 MOST_BLOCKS = 5_000_000
 
@@ -50,10 +50,22 @@ class Schedule:
         self.limits = {rule_set.name: rule_set.limits or settings.limits for rule_set in rule_sets}
         self.rules: dict[str, Game] = {rule_set.name: rule_set.rules for rule_set in rule_sets}
         self.settings = settings
+        self.finalists: tuple[str, ...] = ()
         self._pairing = pairing
         self._slices = self._cut_all(rule_sets, games)
-        self.matches = pairing.size * len(rule_sets)
-        self.games = pairing.size * sum(slice_.size for slices in self._slices.values() for slice_ in slices)
+
+    @property
+    def matches(self) -> int:
+        return self._pairing.size * len(self.rules)
+
+    @property
+    def games(self) -> int:
+        return self._pairing.size * sum(slice_.size for slices in self._slices.values() for slice_ in slices)
+
+    def add_playoff(self, finalists: Sequence[str]) -> None:
+        if len(finalists) > 1:
+            self.finalists = tuple(sorted(finalists))
+            self._pairing = with_playoff(self._pairing, self.finalists)
 
     def tiles(self, findings: Mapping[str, Findings]) -> Iterator[list[Series]]:
         """All the blocks. The series of a tile have the same slices, and differ only in their pairs."""

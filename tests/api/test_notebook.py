@@ -123,14 +123,6 @@ def test_the_example_notebook_trains_a_learner_in_a_real_kernel():
     assert (shown.count("text/html"), shown.count("image/png")) == (4, 1)
 
 
-def test_results_keep_their_scores_and_warn_of_a_later_run():
-    first, _later = (run(bots) for bots in (["greedy", "random"], ["greedy", "perfect"]))
-    assert set(first.scores["bot"]) == {"greedy", "random"}
-    with pytest.warns(UserWarning, match="holds a later run") as caught:
-        assert set(first.moves["bot"]) == {"greedy", "perfect"}
-    assert caught[0].filename == __file__
-
-
 def test_a_tuple_of_starts_that_looks_like_a_position_is_warned_of():
     with pytest.warns(UserWarning, match="several starts"):
         assert list(arena.solve("nim", (1, 2, 3)).winning_moves) == [(1,), (2,), (3,)]

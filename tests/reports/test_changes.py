@@ -69,7 +69,10 @@ def test_forfeits_removals_and_settings():
     write({"flaky.py": GREEDY})
     night([*FIELD, "flaky.py"])
     write({"flaky.py": "def choose(state):\n    return 7 if state.pile == 30 else max(state.legal)"})
-    assert night([*FIELD, "flaky.py"])["New forfeits"] == "flaky (60, was 0)"
+    assert (
+        night([*FIELD, "flaky.py"])["New forfeits"]
+        == "flaky (60, was 0): answered 7, which is not legal here (dice, pile 30)"
+    )
     removed = night(games=10)
     assert (removed["Removed bots"], removed["Changed settings"]) == ("flaky", "games")
 
@@ -115,9 +118,46 @@ def test_more_opponents_are_no_new_forfeits():
 def test_a_run_that_never_started_is_told():
     write({"broken.yaml": "bots: [random"})
     command("run", "broken.yaml", "--out", "out", status=2)
-    assert "has not finished" in mail()
+    assert "has failed" in mail()
+    assert "broken.yaml" in mail()
     night()
     assert mail() == ""
+
+
+def test_a_failed_night_does_not_repeat_the_changes_of_the_night_before():
+    night([*FIELD, "greedy"])
+    assert "New bots" in mail()
+    with pytest.raises(arena.ArenaError):
+        night([*FIELD, "gone.py"])
+    assert "gone.py" in mail()
+    assert "New bots" not in mail()
+
+
+def test_a_forfeit_is_told_with_its_cause_line_and_rule_set():
+    write({"bob.py": "def choose(state):\n    pile = state.pile\n    return pile / 0\n"})
+    night([*FIELD, "bob.py"])
+    cause = "ZeroDivisionError: division by zero (line 3; dice, pile"
+    assert cause in mail()
+    assert cause in Path("out/report.html").read_text("utf-8")
+    night([*FIELD, "bob.py"], aliases=True)
+    assert cause in mail()
+    page = Path("out/report.html").read_text("utf-8")
+    assert "It crashed in play (line 3; dice)" in page
+    assert "ZeroDivisionError" not in page
+
+
+def test_deleting_a_claimed_bot_stops_nothing():
+    write({"bots/bob.py": "def choose(state):\n    return 9", "bots/ann.py": "def choose(state):\n    return 1"})
+    claims = [
+        {"bot": "bots/bob.py", "rules": "dice", "starts": 9, "expect": "refuted"},
+        {"bot": "bob", "score_at_least": 0},
+        {"bot": "bots/b*", "score_at_least": 0},
+    ]
+    assert run(["bots", "random"], claims=claims).claims["as_expected"].all()
+    Path("bots/bob.py").unlink()
+    results = run(["bots", "random"], claims=claims)
+    assert results.claims[["verdict", "as_expected"]].to_numpy().tolist() == [["bot_missing", False]] * 3
+    assert "bob at dice, starts 9 (not checked: the bot is missing)" in mail()
 
 
 def test_a_night_without_any_run_is_told(monkeypatch):

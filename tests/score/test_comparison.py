@@ -42,9 +42,10 @@ def test_a_broken_version_is_worse_and_its_fault_is_named():
     assert "SyntaxError" in command("compare", "perfect", "new.py", status=1).stdout
 
 
-def test_without_questions_nothing_is_decided():
+def test_without_questions_the_games_decide():
     found = arena.compare("perfect", "random", config([], rules="race-1"))
-    assert (found.old, found.new, found.verdict) == (None, None, "undecided")
+    assert (found.old, found.new, found.verdict) == (None, None, "same")
+    assert found.games.wins == found.games.losses > 0
 
 
 @pytest.mark.parametrize("looks", [(2,), (8, 16, 32, 64)])

@@ -1,6 +1,5 @@
 import os
 import random
-import resource
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -11,7 +10,7 @@ import arena
 from arena.api.results import reading
 from arena.store.writer import Writer
 
-from helpers import command, config, run, tables, write, write_config
+from helpers import command, config, posix_only, run, tables, write, write_config
 
 
 def test_a_store_from_a_newer_version_is_left_alone():
@@ -32,7 +31,10 @@ def test_another_file_under_the_stores_name_is_left_alone():
     assert Path("out/arena.db").read_text() == "my notes " * 100
 
 
+@posix_only
 def test_a_full_disk_loses_nothing():
+    import resource
+
     before, files = run(["random", "greedy"]).games, tables("out")
     file = write_config(["random", "greedy"], games=20_000)
 
@@ -145,6 +147,7 @@ def test_load_refuses_what_is_no_folder(folder):
         arena.load(folder)
 
 
+@posix_only
 def test_a_loop_of_links_is_refused():
     Path("loop").symlink_to("loop")
     run(["random", "greedy"])

@@ -26,3 +26,4 @@ class Submission:
     feedback_paths: tuple[str, ...] = ()  # where that site's bulk upload wants its note
     likeness: str = ""  # the label of its group of look-alikes
     alias: str = ""  # if a live contest has given it one
+    ranked: bool = True  # false for a mere opponent, which plays under its own name, with no place and no grade

@@ -102,7 +102,9 @@ function drawStarts() {
 function drawTrend() {
   const { runs, dates, changed, movers, unit } = DATA.trend;
   const valuesOf = (bot) => unpackTenths(DATA.trend.values, bot * runs.length, (bot + 1) * runs.length);
-  const bots = [...new Set([...movers, foundBot(view) ?? movers[0]])];
+  const bots = [...new Set([...movers, foundBot(view)])].filter((bot) => bot !== null);
+  byId("trend-chart").hidden = byId("trend-table").hidden = bots.length === 0;
+  if (bots.length === 0) return;
   const places = runs.map((_, at) => at);
   const runInWords = (at) => {
     const run = fill(WORDS.runOf, { number: runs[at], date: dates[at] });

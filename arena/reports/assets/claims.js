@@ -1,4 +1,4 @@
-const VERDICT_LOOKS = { refuted: ["✗", "bad"], no_fault_found: ["?", "warn"], holds: ["✓", "good"], proved: ["✓", "good"] };
+const VERDICT_LOOKS = { refuted: ["✗", "bad"], bot_missing: ["?", "bad"], no_fault_found: ["?", "warn"], holds: ["✓", "good"], proved: ["✓", "good"] };
 const WEAKEST_FIRST = Object.keys(VERDICT_LOOKS);
 const MOST_STATEMENTS_AT_A_GLANCE = 15;
 

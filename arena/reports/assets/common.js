@@ -29,7 +29,8 @@ const amount = (number) => (Number.isInteger(number) ? WHOLE : HUNDREDTHS).forma
 // A scope is one rule set, or all of them together.
 function scopeOf(view) {
   const scope = DATA.scopes.find((each) => each.name === view.rules) ?? DATA.scopes[0];
-  scope.order ??= NAMES.map((_, bot) => bot).sort((one, other) => scope.board.rank[one] - scope.board.rank[other]);
+  const place = (bot) => scope.board.rank[bot] ?? NAMES.length + 1;
+  scope.order ??= NAMES.map((_, bot) => bot).sort((one, other) => place(one) - place(other));
   return scope;
 }
 

@@ -1,20 +1,21 @@
 const MOST_FORFEIT_ROWS = 200;
 
-// By bot, and then by the number of the kind: the games forfeited in this scope.
+// By bot, and then by the number of the kind: the games forfeited in this scope, and the first cause.
 function forfeitsIn(scope) {
   const found = new Map();
-  for (const [bot, rules, kind, games] of DATA.forfeits.rows) {
+  for (const { bot, rules, kind, cause, games } of DATA.forfeits) {
     if (!inScope(scope, DATA.ruleSets[rules].name)) continue;
     if (!found.has(bot)) found.set(bot, new Map());
-    found.get(bot).set(kind, (found.get(bot).get(kind) ?? 0) + games);
+    if (!found.get(bot).has(kind)) found.get(bot).set(kind, { cause, games: 0 });
+    found.get(bot).get(kind).games += games;
   }
   return found;
 }
 
 function forfeitLines(kinds) {
-  return [...kinds].map(([kind, games]) => {
+  return [...kinds.values()].map(({ cause, games }) => {
     const count = amount(Math.round(100 * games) / 100);
-    return make("div", {}, fill(WORDS.forfeited, { kind: DATA.forfeits.kinds[kind], count }));
+    return make("div", {}, fill(WORDS.forfeited, { kind: cause, count }));
   });
 }
 

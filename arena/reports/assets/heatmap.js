@@ -16,7 +16,7 @@ function pairInWords(bot, opponent, rate) {
 
 // Bots that share a rank are told apart by letters: 4, 5a, 5b, 7.
 function rankLabels(bots) {
-  const ranks = bots.map((bot) => scopeOf(view).board.rank[bot]);
+  const ranks = bots.map((bot) => scopeOf(view).board.rank[bot] ?? BLANK);
   const isShared = (rank) => ranks.indexOf(rank) !== ranks.lastIndexOf(rank);
   return ranks.map((rank, at) => rank + (isShared(rank) ? "abcdefghijklmnopqrst"[at - ranks.indexOf(rank)] : ""));
 }
@@ -82,7 +82,7 @@ function heatPicture(bots, rates, found) {
     const label = make("span", { class: foundAt < count / 2 ? "below" : "above" }, NAMES[found]);
     frame.append(make("div", { class: "found-row", style: `top:${share(foundAt)};height:${share(1)}` }, label));
   }
-  const edge = (at) => make("p", { class: "edge" }, `${scopeOf(view).board.rank[bots[at]]}. ${NAMES[bots[at]]}`);
+  const edge = (at) => make("p", { class: "edge" }, `${scopeOf(view).board.rank[bots[at]] ?? BLANK}. ${NAMES[bots[at]]}`);
   return make("div", {}, edge(0), frame, edge(count - 1), readout);
 }
 

@@ -45,7 +45,7 @@ function comparison(board, { key, ascending }) {
 
 // The column that decides the rank stands beside the name, so that a phone shows it.
 function columnsOf({ rankedBy }) {
-  const keys = ["rank", "bot", rankedBy, ...(rankedBy === "win_rate" ? ["interval"] : [])];
+  const keys = ["rank", "bot", "playoff", rankedBy, ...(rankedBy === "win_rate" ? ["interval"] : [])];
   const isFirst = ({ key }) => keys.includes(key);
   return [...DATA.columns.filter(isFirst), ...DATA.columns.filter((column) => !isFirst(column))];
 }

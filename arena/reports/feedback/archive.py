@@ -15,7 +15,7 @@ from arena.text.language import _, language, speaking
 def feedback_zip(standings: Standings) -> tuple[bytes, list[str]]:
     """The zip, and notices about the notes that no site will place by itself."""
     store = standings.store
-    entrants = {entrant.name: entrant for entrant in store.manifest.bots if not entrant.bundled}
+    entrants = {entrant.name: entrant for entrant in store.manifest.bots if entrant.is_entrant}
     if not entrants:
         raise ArenaError(_("Only bundled bots played, so there is no feedback. Add entries, and play again."))
     notes: dict[str, str] = {}

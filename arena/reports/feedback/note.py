@@ -27,18 +27,14 @@ def feedback_notes(
     store = standings.store
     public_names = dict(names)
     students_of = {bot.name: bot.submission.students for bot in standings.manifest.bots}
+    ranked_bots = int(standings.leaderboard["rank"].count())
     for bot in standings.bots:
         own_rows = [(title, by_bot[bot]) for title, by_bot in rows]
         rank = own_rows[0][1]["rank"]
-        on_its_games: list[Block] = [
-            Heading(_("Its games") if standings.played else _("Its rank")),
-            _(
-                "In {name}, your bot has rank {rank} of {count}.",
-                name=standings.manifest.name,
-                rank=rank,
-                count=len(standings.bots),
-            ),
-        ]
+        on_its_games: list[Block] = [Heading(_("Its games") if standings.played else _("Its rank"))]
+        if rank:
+            place = {"name": standings.manifest.name, "rank": rank, "count": ranked_bots}
+            on_its_games.append(_("In {name}, your bot has rank {rank} of {count}.", **place))
         if names[bot] != bot:
             on_its_games.append(_("On the published page it is called {alias}.", alias=names[bot]))
         if standings.played:

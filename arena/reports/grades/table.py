@@ -61,7 +61,7 @@ def marked_students(manifest: Manifest) -> dict[str, tuple[Student, ...]]:
     return {
         entrant.name: entrant.submission.students or (Student(entrant.name),)
         for entrant in manifest.bots
-        if not entrant.bundled
+        if entrant.is_entrant
     }
 
 

@@ -21,6 +21,7 @@ from arena.reports.tables.by_rule_set import by_rule_set, descriptions
 from arena.reports.tables.changes import basis_of_win_rates, sections
 from arena.reports.tables.columns import any_solved, meaning, title
 from arena.reports.tables.levels import entries_by_level
+from arena.reports.words.forfeits import quotable_rule_sets
 from arena.reports.words.levels import is_secret, level_rules, rule_set_in_words
 from arena.reports.words.statements import statements, tally
 from arena.sandbox.workspace import cache_folder
@@ -79,7 +80,7 @@ def page(standings: Standings, names: Mapping[str, str]) -> str:
         is_solved=any_solved(manifest.rule_sets),
         run=found.run,
         run_before=found.before,
-        changes=sections(found, names),
+        changes=sections(found, names, quotable_rule_sets(manifest)),
         basis_of_win_rates=basis_of_win_rates(found),
         without_entry=sum(not student.excluded for student in absent_students(manifest)),
         games=int(standings.leaderboard["games"].sum()) // 2,

@@ -39,10 +39,13 @@ class Figures:
     def __init__(self, standings: Standings, names: Mapping[str, str]) -> None:
         self._standings = standings
         board = standings.leaderboard
-        ranks = dict(zip(board["bot"], board["rank"], strict=True))
+        ranks = dict(zip(board["bot"], places_in(board), strict=True))
         # Ties go by the public name, since the order of the real ones would give them away.
         self.bots = sorted(standings.bots, key=lambda bot: (ranks[bot], names[bot]))
-        columns = sorted(columns_for(standings.manifest.rule_sets, "page"), key=lambda column: column == "games")
+        columns = sorted(
+            columns_for(standings.manifest.rule_sets, "page", standings.has_playoff()),
+            key=lambda column: column == "games",
+        )
         self.columns = [column for column in columns if column != "score" or board["score"].notna().any()]
         self._places = pd.Index(self.bots).get_indexer(pd.Index(standings.bots))  # by the store's number of a bot
 
@@ -66,7 +69,7 @@ class Figures:
                     "notes": " ".join(ranking_notes(standings, name or None)),
                     "rankedBy": standings.ranked_by(leaderboard)[0],
                     "board": _board(board),
-                    "heads": self._heads(matches, board["rank"].to_numpy(), most_opponents),
+                    "heads": self._heads(matches, places_in(board), most_opponents),
                 }
             )
         return scopes
@@ -129,7 +132,7 @@ class Figures:
             "measure": measure,
             "unit": "" if measure == "score" else "%",
             "values": _packed(tenths),
-            "movers": _movers(values),
+            "movers": _movers(np.where(tenths == _BLANK, np.nan, tenths).reshape(values.shape)),
         }
 
     def _heads(self, matches: pd.DataFrame, ranks: NDArray[np.int64], most_opponents: int) -> dict[str, Any]:
@@ -155,12 +158,18 @@ class Figures:
         }
 
 
+def places_in(board: pd.DataFrame) -> NDArray[np.int64]:
+    """The ranks, with the bots that have none after all the others."""
+    return board["rank"].fillna(len(board) + 1).to_numpy(np.int64)
+
+
 def _board(board: pd.DataFrame) -> dict[str, list[Any]]:
     return {
         field: _figures(board[field].to_numpy(float), column.kind)
         for name, column in COLUMNS.items()
         if column.kind != "text"
         for field in fields_of(name)
+        if field in board
     }
 
 
@@ -174,13 +183,13 @@ def _figures(values: Floats, kind: Kind) -> list[Any]:
 
 
 def _movers(values: Floats) -> list[int]:
-    """The largest fall of the last run, then its largest moves, then the largest earlier ones, then the leaders."""
+    """The largest fall of the last run, then its largest moves, then the largest earlier ones."""
     frame = pd.DataFrame(values)
     latest = (frame.iloc[:, -1] - frame.iloc[:, -2]).fillna(0)
     overall = frame.max(axis=1) - frame.min(axis=1)
-    is_new = frame.count(axis=1) < 2
     fell_most = (latest == latest.min()) & (latest < 0)
-    return [int(bot) for bot in np.lexsort((is_new, -overall, -latest.abs(), ~fell_most))[:_TREND_LINES]]
+    order = np.lexsort((-overall, -latest.abs(), ~fell_most)).tolist()
+    return [bot for bot in order if overall[bot] > 0][:_TREND_LINES]
 
 
 def _tenths(rates: Floats) -> NDArray[np.int64]:

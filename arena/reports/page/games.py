@@ -8,6 +8,7 @@ from typing import Any
 
 from arena.game.model import RuleSet
 from arena.proofs.claims import example_review
+from arena.reports.page.figures import places_in
 from arena.reports.replays import Replay, replay_data
 from arena.reports.words.games import outcome
 from arena.reports.words.levels import is_secret
@@ -67,7 +68,7 @@ def _rankings(standings: Standings, bots: Sequence[str]) -> dict[str, Sequence[s
     """The order of the bots in each scope of the page."""
     rankings = {ALL_RULE_SETS: bots}
     for name, board in standings.leaderboards.items():
-        ranks = dict(zip(board["bot"], board["rank"], strict=True))
+        ranks = dict(zip(board["bot"], places_in(board), strict=True))
         rankings[name] = sorted(bots, key=ranks.__getitem__)
     return rankings
 

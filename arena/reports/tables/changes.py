@@ -1,17 +1,19 @@
 """What changed and what is still wrong: as changes.md, as the text of a mail, and as a table."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from datetime import UTC, datetime, timedelta
 from typing import NamedTuple, get_args
 
 import pandas as pd
 
 from arena.reports.tables.text import amount, escaped, percent, points
+from arena.reports.words.forfeits import forfeit_in_words
 from arena.reports.words.verdicts import score_claim_title, title_of_spans, verdict_name
 from arena.standings.changes import PROBLEMS, Change, Changes, Kind
+from arena.store.attempts import Attempt
 from arena.store.runs import ClaimId, PastRun
 from arena.text.language import N_, _, listed
-from arena.text.wording import one_line
+from arena.text.wording import one_line, printable
 
 _MOST_ITEMS = 6  # changes.md is short enough to paste into a chat
 _MISSED_NIGHT = timedelta(hours=20)  # less than a day, as last night's run ended later than it began
@@ -41,8 +43,10 @@ class Section(NamedTuple):
     items: list[str]
 
 
-def sections(changes: Changes, names: Mapping[str, str] | None = None) -> list[Section]:
-    """With `names`, each bot is shown under the name that it has there, and one that has none is left out."""
+def sections(
+    changes: Changes, names: Mapping[str, str] | None = None, quotable: Container[str] | None = None
+) -> list[Section]:
+    """A published page gives the public `names`, and the rule sets at which it may quote a bot's error."""
     found = []
     for kind in get_args(Kind):
         items = changes.of_kind(kind)
@@ -52,7 +56,7 @@ def sections(changes: Changes, names: Mapping[str, str] | None = None) -> list[S
         if kind in _MOVES:
             items.sort(key=lambda change: -abs(change.now - change.before))
         if items:
-            found.append(Section(_(_TITLES[kind]), [_in_words(change) for change in items]))
+            found.append(Section(_(_TITLES[kind]), [_with_cause(change, quotable) for change in items]))
     return found
 
 
@@ -62,9 +66,11 @@ def changes_markdown(name: str, changes: Changes) -> str:
     return "\n\n".join(filter(None, [*paragraphs, basis_of_win_rates(changes)])) + "\n"
 
 
-def changes_text(name: str, changes: Changes, unfinished_since: datetime | None) -> str:
+def changes_text(name: str, changes: Changes, unfinished: Attempt | None) -> str:
     """Empty if nothing changed and nothing is wrong, so that cron sends no mail."""
-    warning = _missing_run(changes.run, unfinished_since)
+    if unfinished:  # the changes are then those of an earlier night
+        return f"{_unfinished_run(one_line(name), unfinished)}\n"
+    warning = _missing_run(changes.run)
     if not changes.items and not warning:
         return ""
     paragraphs = [_heading(one_line(name), changes.run), warning]
@@ -82,6 +88,8 @@ def changes_table(changes: Changes) -> pd.DataFrame:
         is_setting = change.kind == "changed_setting"
         bot = "" if is_setting else _bot_of(change)
         about = _subject(change) if is_setting or isinstance(change.subject, ClaimId) else ""
+        if change.cause:
+            about = forfeit_in_words(*change.cause, may_quote=True)
         now = change.now.rank if change.kind == "new_bot" else change.now
         rows.append((change.kind, bot, about, change.before, now))
     return pd.DataFrame(rows, columns=["kind", "bot", "about", "before", "now"], dtype=object)
@@ -114,13 +122,19 @@ def _opening(changes: Changes) -> str:
     return _("Since run {number} of {date}:", number=number, date=date)
 
 
-def _missing_run(latest: PastRun, unfinished_since: datetime | None) -> str:
-    if unfinished_since:
-        return _(
-            "A later run, begun on {date} at {time} UTC, has not finished. It failed, was stopped or is still going.",
-            date=f"{unfinished_since:%Y-%m-%d}",
-            time=f"{unfinished_since:%H:%M}",
-        )
+def _unfinished_run(name: str, attempt: Attempt) -> str:
+    when = {"date": f"{attempt.began:%Y-%m-%d}", "time": f"{attempt.began:%H:%M}"}
+    if attempt.error:
+        heading = _("{name}: the run of {date} at {time} UTC has failed.", name=name, **when)
+        return f"{heading}\n\n{printable(attempt.error)}"
+    return _(
+        "{name}: the run of {date} at {time} UTC has not finished. It was stopped, or is still going.",
+        name=name,
+        **when,
+    )
+
+
+def _missing_run(latest: PastRun) -> str:
     age = datetime.now(UTC) - datetime.fromisoformat(latest.date)
     if age > _MISSED_NIGHT:
         return _("No run has finished in the last {hours:,} hours.", hours=age // timedelta(hours=1))
@@ -145,10 +159,18 @@ def _subject(change: Change) -> str:
     return title_of_spans(subject.bot, subject.rules_name, subject.starts, subject.seat)
 
 
+def _with_cause(change: Change, quotable: Container[str] | None) -> str:
+    if change.cause is None:
+        return _in_words(change)
+    rules_name, forfeit = change.cause
+    cause = forfeit_in_words(rules_name, forfeit, may_quote=quotable is None or rules_name in quotable)
+    return _("{place}: {problem}", place=_in_words(change), problem=cause)
+
+
 def _in_words(change: Change) -> str:
     subject = _subject(change)
     match change.kind:
-        case "new_bot":
+        case "new_bot" if change.now.rank:
             rank, win_rate = change.now
             return _("{bot} (rank {rank}, {win_rate})", bot=subject, rank=rank, win_rate=percent(win_rate))
         case "new_forfeits":

@@ -12,8 +12,8 @@ from arena.text.language import _
 _LEADING = ("rank", "bot", "score")
 
 
-def _whole(number: float) -> str:
-    return "-" if math.isnan(number) else f"{number:.0f}"
+def _whole(number: float | None) -> str:
+    return "-" if number is None or math.isnan(number) else f"{number:.0f}"
 
 
 def _interval(low: float, high: float) -> str:
@@ -34,19 +34,22 @@ def any_solved(rule_sets: Iterable[RuleSet]) -> bool:
     return any(rule_set.rules.solve for rule_set in rule_sets)
 
 
-def columns_for(rule_sets: Sequence[RuleSet], place: Place | None = None) -> list[str]:
+def columns_for(rule_sets: Sequence[RuleSet], place: Place | None = None, has_playoff: bool = False) -> list[str]:
     """The columns that these rule sets fill, in the order in which they are shown."""
     ordered = dict.fromkeys([*_LEADING, *COLUMNS])
-    return that_apply([column for column in ordered if place is None or place in COLUMNS[column].places], rule_sets)
+    return that_apply(
+        [column for column in ordered if place is None or place in COLUMNS[column].places], rule_sets, has_playoff
+    )
 
 
-def that_apply(columns: Iterable[str], rule_sets: Sequence[RuleSet]) -> list[str]:
+def that_apply(columns: Iterable[str], rule_sets: Sequence[RuleSet], has_playoff: bool = False) -> list[str]:
     played = [rule_set for rule_set in rule_sets if rule_set.has_matches]
     has: dict[Needs, bool] = {
         "nothing": True,
         "a solved game": any_solved(rule_sets),
         "matches": bool(played),
         "solved matches": any_solved(played),
+        "a playoff": has_playoff,
     }
     return [column for column in columns if has[COLUMNS[column].needs]]
 

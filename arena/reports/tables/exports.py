@@ -74,7 +74,7 @@ def results(store: Reader) -> Iterator[pd.DataFrame]:
                 "start": np.tile(list(map(notation.to_data, starts)), 2 * len(pairs)),
                 "first": names[pairs.ravel()].repeat(len(starts)),
                 "second": names[pairs[:, ::-1].ravel()].repeat(len(starts)),
-                "games": games,
+                "games": games.repeat(2 * len(starts)),
                 "first_wins": wins.ravel() if store.manifest.exact else wins.ravel().astype(np.int64),
             }
         )

@@ -8,7 +8,7 @@ from arena.text.language import _
 
 def entries_by_level(store: Reader) -> Table | None:
     """Bundled bots count only if no others played. None if there are no levels."""
-    entries = [bot.name for bot in store.manifest.bots if not bot.bundled] or store.bots
+    entries = [bot.name for bot in store.manifest.bots if bot.is_entrant] or store.bots
     levels = class_levels((store.scores.get(name, ()) for name in entries), store.manifest.rule_sets)
     if not levels:
         return None

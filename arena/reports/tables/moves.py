@@ -13,7 +13,7 @@ from arena.text.language import _
 
 MOST_MOVES = 10_000_000
 
-_COLUMNS = ["game", "rules", "number", "bot", "position", "last", "move", "rolled", "blunder"]
+_COLUMNS = ["game", "rules", "number", "bot", "position", "last", "move", "rolled", "winning", "blunder"]
 
 
 def moves_table(store: Reader) -> pd.DataFrame:
@@ -24,7 +24,9 @@ def moves_table(store: Reader) -> pd.DataFrame:
         return pd.DataFrame(columns=_COLUMNS)
     table = pd.DataFrame({name: np.concatenate([block.pop(name) for block in blocks]) for name in list(blocks[0])})
     table["last"] = table["last"].astype("Int64").mask(table["last"] == 0)
-    table["blunder"] = table["blunder"].astype("boolean").where(table.pop("is_solved"))
+    is_solved = table.pop("is_solved")
+    for column in ("winning", "blunder"):
+        table[column] = table[column].astype("boolean").where(is_solved)
     return table
 
 
@@ -60,6 +62,7 @@ def _columns_by_block(store: Reader) -> Iterator[dict[str, NDArray[Any]]]:
             "last": graded.lasts,
             "move": graded.moves,
             "rolled": rolled,
+            "winning": graded.winning & ~rolled,
             "blunder": graded.gives_win_away & ~rolled,
             "is_solved": np.full(len(games), rules.solve),
         }

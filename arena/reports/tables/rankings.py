@@ -43,7 +43,7 @@ _MERITS = {"score": N_("the score"), "win_rate": N_("the win rate"), "elo": N_("
 def summary(standings: Standings) -> list[Block]:
     """What the terminal shows after a run."""
     board, manifest = standings.leaderboard, standings.manifest
-    columns = columns_for(manifest.rule_sets, "terminal")
+    columns = columns_for(manifest.rule_sets, "terminal", standings.has_playoff())
     if "elo" not in standings.ranked_by(board):
         columns = [column for column in columns if column != "elo"]
     blocks: list[Block] = [_scope(standings), *_by_rule_set(standings, _TERMINAL_RULE_SETS)]
@@ -61,7 +61,7 @@ def summary(standings: Standings) -> list[Block]:
 
 def leaderboard_markdown(standings: Standings) -> str:
     board, manifest = standings.leaderboard, standings.manifest
-    columns = columns_for(manifest.rule_sets)
+    columns = columns_for(manifest.rule_sets, has_playoff=standings.has_playoff())
     blocks: list[Block] = [Heading(_("Leaderboard: {name}", name=manifest.name), level=1), _scope(standings)]
     if manifest.all_claims:
         blocks += [Heading(_("Claims")), *statement_blocks(manifest)]
@@ -114,6 +114,8 @@ def ranking_notes(standings: Standings, rules: str | None = None) -> list[str]:
         return notes
     if opponents := standings.manifest.opponents:
         notes.append(sampling_in_words(opponents))
+    if standings.has_playoff(rules):
+        notes.append(playoff_in_words(len(standings.manifest.playoff), standings.ranking(rules).by))
     if stretches := standings.close_ranks(rules):
         ranks = [_("{low} to {high}", low=stretch[0], high=stretch[-1]) for stretch in stretches]
         notes.append(
@@ -133,6 +135,12 @@ def ranked_by_in_words(columns: Sequence[str]) -> str:
         first=_(_MERITS[first]),
         others=[_(_MERITS[column]) for column in others],
     )
+
+
+def playoff_in_words(bots: int, ranked_by: Sequence[str]) -> str:
+    if ranked_by[0] == "score":
+        return _("The best {count:,} all met in a playoff, and those games break their ties of score.", count=bots)
+    return _("The best {count:,} all met in a playoff, and those games decide their order.", count=bots)
 
 
 def sampling_in_words(opponents: int) -> str:

@@ -8,12 +8,12 @@ from typing import NamedTuple
 from arena.reports.tables.text import Block, Strong, Table
 from arena.reports.words.levels import is_secret
 from arena.reports.words.verdicts import claim_title, score_claim_title, verdict_name
-from arena.store.manifest import ClaimVerdict, Manifest, ScoreVerdict
+from arena.store.manifest import BOT_MISSING, ClaimVerdict, Manifest, ScoreVerdict
 from arena.text.language import _, paragraph, plural, translated
 
 AnyClaim = ClaimVerdict | ScoreVerdict
 
-_WEAKEST_FIRST = ("refuted", "no_fault_found", "holds", "proved")
+_WEAKEST_FIRST = ("refuted", BOT_MISSING, "no_fault_found", "holds", "proved")
 
 
 class Statement(NamedTuple):

@@ -16,7 +16,7 @@ from arena.reports.tables.text import points, table
 from arena.reports.words.cards import impossible_in_words, why_no_advice
 from arena.reports.words.games import better_moves, figure, moves_table, outcome, seat_names
 from arena.reports.words.solutions import starts_in_words
-from arena.store.manifest import ScoreVerdict
+from arena.store.manifest import BOT_MISSING, ScoreVerdict
 from arena.text.language import N_, _, paragraph, plural, translated
 from arena.text.wording import one_line
 
@@ -30,6 +30,7 @@ _VERDICTS = {
     "holds": N_("holds"),
     "no_fault_found": N_("no_fault_found"),
     "refuted": N_("refuted"),
+    BOT_MISSING: N_("not checked: the bot is missing"),
 }
 _FAULTS = {
     "blunder": N_("{starts}: it allows a losing move."),
@@ -79,6 +80,8 @@ def score_claim_title(bot: str, rules: str, least: float) -> str:
 
 
 def score_found(found: ScoreVerdict) -> str:
+    if found.is_missing:
+        return ""
     if found.score is None:
         return _("It has no score, since these starts give no question to ask.")
     return _("It scores {score}.", score=points(found.score))

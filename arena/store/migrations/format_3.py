@@ -10,7 +10,7 @@ import numpy as np
 from arena.config.lookup import bundled
 from arena.game.notation import from_data, spans_of
 from arena.store.rates import has_moved
-from arena.store.records import pack_starts
+from arena.store.records import TOTALS, pack_starts, unpack_totals
 from arena.store.runs import ClaimId, Standing, pack_verdicts
 from arena.store.schema import LatestRun, insert, pack_json, unpack_json
 
@@ -29,6 +29,7 @@ def convert(db: sqlite3.Connection) -> None:
         insert(db, "slices", number, rules, pack_starts(_starts(starts)), games, round_)
     for number, key, part in _taken_out(db, "scores"):
         insert(db, "scores", number, key, pack_json(converted_part(unpack_json(part))))
+    _retire_shared_forfeits(db)
     is_exact = bool(manifest.get("exact")) and not manifest.get("opponents")
     before: dict[str, Standing] = {}
     for number, date, compared_with, settings, verdicts, packed in _taken_out(db, "runs"):
@@ -61,6 +62,16 @@ def converted_part(part: Data) -> Data:
     if lost := part.get("lost_game"):
         converted["lost_game"] = lost | {"game": [lost["game"][key] for key in _GAME_KEYS]}
     return converted
+
+
+def _retire_shared_forfeits(db: sqlite3.Connection) -> None:
+    """Two bots that could not play each won half of their games. Such a block stays readable, and is played again."""
+    forfeits, games = TOTALS.index("forfeits"), TOTALS.index("games")
+    for number, _key, *row, _checksum in db.execute("SELECT * FROM blocks WHERE notes IS NOT NULL").fetchall():
+        [sides] = unpack_totals(row[3])
+        if (2 * sides[:, forfeits] == sides[:, games]).all():
+            db.execute("DELETE FROM blocks WHERE id = ?", [number])
+            insert(db, "blocks", number, None, *row)
 
 
 def _taken_out(db: sqlite3.Connection, table: str) -> list[tuple[Any, ...]]:

@@ -7,6 +7,7 @@ LEVELS
 
 games: 0                    # a level has no matches, unless it has games of its own
 opponents: 8                # each bot meets about this many others
+playoff: 8                  # the best eight then all meet, and those games break their ties of score
 
 bots:
   - random
