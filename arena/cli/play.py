@@ -14,7 +14,7 @@ from arena.game.review import Review, review
 from arena.game.solving.reach import check_solvable
 from arena.game.sparring import Chooser, advance, with_move
 from arena.players.player_cache import Unloadable
-from arena.reports.pictures.squares import board_as_text, changes, move_name, moves_meant, rows_at
+from arena.reports.pictures.squares import board_as_text, changes, move_name, moves_meant
 from arena.reports.words.games import hint, review_in_words
 from arena.text.language import _, listed
 
@@ -33,10 +33,9 @@ def play_at_terminal(rules_name: str, start_text: str, against: str, seat_text: 
     try:
         with opponent(bot, settings(None, confine), rules) as chooser:
             show(rules.describe())
-            game = review(rules, start, [])
             on_squares = _("Type the squares that your move changes, or 'hint' or 'quit'.")
-            show((on_squares if rows_at(game, game.end) else rules.how_to_type()) + "\n")
-            game = _play(game, chooser, seat, names)
+            show((on_squares if rules.has_picture else rules.how_to_type()) + "\n")
+            game = _play(review(rules, start, []), chooser, seat, names)
     except Unloadable as unloadable:
         raise ArenaError(_("{bot} {problem}", bot=bot.name, problem=str(unloadable.fault.problem))) from None
     show("\n" + review_in_words(game, list(names.values()), reader=seat))
@@ -69,7 +68,7 @@ def _board(game: Review) -> str:
     rules, picture = game.rules, game.rules.picture(game.start, game.end)
     if picture.rows:
         last = changes(game, game.turns[-1].before, game.turns[-1].move) if game.turns else []
-        return f"\n{board_as_text(picture.rows, last)}\n"
+        return board_as_text(picture.rows, last) + "\n"
     if rules.takes_amounts:
         return rules.memory_in_words(game.end)[0] if picture.faces and picture.faces.supply else ""
     notes = enumerate(picture.notes, 1)
@@ -79,8 +78,8 @@ def _board(game: Review) -> str:
 def _ask_person(game: Review) -> Move | None:
     rules, position = game.rules, game.end
     legal = rules.legal(position)
-    has_squares = bool(rows_at(game, position))
-    choices = [move_name(game, position, move) for move in legal] if has_squares else spans_of(legal)
+    has_squares = game.rules.has_picture
+    choices = sorted({move_name(game, position, move) for move in legal}) if has_squares else spans_of(legal)
     if len(listed(choices)) <= _LONGEST_CHOICES:
         question = _("Your move ({moves:or}):", moves=choices)
     else:

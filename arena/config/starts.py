@@ -181,6 +181,7 @@ def played_from(rule_set: RuleSet, typed: Sequence[TypedStart]) -> RuleSet:
     family = rules.family if isinstance(rules, FromFile) else None
     if not typed:
         return with_starts(rule_set, GAMES[family].starts) if family and not rule_set.starts else rule_set
+    rule_set = replace(rule_set, has_drawn_starts=any(item.draw for item in typed))
     typed = [start for item in typed for start in (_drawn(rules, item, *item.draw) if item.draw else [item])]
     if isinstance(rules, Subtraction):
         several = next((start for start in typed if len(start.piles) > 1), None)

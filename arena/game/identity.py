@@ -21,6 +21,8 @@ def rule_set_to_data(rule_set: RuleSet) -> dict[str, Any]:
         data["limits"] = asdict(rule_set.limits)
     if rule_set.level:
         data["level"] = asdict(rule_set.level)
+    if rule_set.has_drawn_starts:
+        data["has_drawn_starts"] = True
     return data
 
 
@@ -35,7 +37,7 @@ def rule_set_from_data(data: dict[str, Any]) -> RuleSet:
         rules = Subtraction.from_data(fields)
     limits = Limits(**data["limits"]) if "limits" in data else None
     level = _level_from_data(data["level"]) if "level" in data else None
-    return RuleSet(data["name"], rules, starts, data.get("games"), limits, level)
+    return RuleSet(data["name"], rules, starts, data.get("games"), limits, level, data.get("has_drawn_starts", False))
 
 
 def _level_from_data(data: dict[str, Any]) -> Level:

@@ -310,6 +310,7 @@ class RuleSet:
     games: int | None = None  # in place of the tournament's number
     limits: Limits | None = None  # in place of the tournament's limits
     level: Level | None = None
+    has_drawn_starts: bool = False  # they come from a seed, and are secret
 
     @property
     def has_matches(self) -> bool:

@@ -8,7 +8,7 @@ from arena.game.model import SEATS, Game, Move, Position, Seat
 from arena.game.notation import to_data
 from arena.game.picture import Picture
 from arena.game.review import Review, Turn
-from arena.reports.pictures.squares import changes, move_name, rows_at
+from arena.reports.pictures.squares import changes, move_name
 from arena.reports.words.games import lost_from_the_start, missed_moves, outcome, window
 from arena.store import records
 from arena.text.language import N_, _, paragraph, translated
@@ -81,7 +81,7 @@ class _Shared:
         positions = [turns[0].before, *(turn.after for turn in turns)] if turns else [game.end]
         piles = list(map(rules.piles, positions))
         least = min(min(each, default=0) for each in piles)  # taken off the piles, which may have 15 digits
-        has_squares = bool(rows_at(game, game.end))
+        has_squares = game.rules.has_picture
         marked = [(step, turn) for step, turn in enumerate(turns, 1) if turn.blunder and replay.marks_blunders]
         return {
             "rules": _number(self.rules, rules),

@@ -65,6 +65,21 @@ def test_the_list_has_a_line_for_all_that_is_bundled_and_its_examples_work():
             command(*arguments)
 
 
+@posix_only
+def test_what_solve_and_verify_suggest_works():
+    write({"my rules.yaml": "moves: 1..3"})
+    follow(command("solve", "my rules.yaml", "--card", "my card.yaml"))
+    follow(command("verify", status=2), status=1)
+
+
+@pytest.mark.parametrize("name", ["run", "solve", "verify", "review", "play"])
+def test_help_has_an_example_and_mentions_several_piles(name):
+    done = command(name, "--help")
+    text = " ".join(done.stdout.lower().split())
+    assert text.count(f" arena {name} ") > 1  # the first is the usage
+    assert all(words in text for words in ("nim", "3+4+5", "python file"))
+
+
 def test_a_run_names_its_files_and_its_win_rates_can_be_exported():
     done = command("run", write_config(["random", "greedy"]), "--out", "out", "--workers", 1)
     named = set(re.findall(r"\w+\.(?:md|csv|html)|feedback", done.stderr))

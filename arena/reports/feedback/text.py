@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from statistics import fmean
 
 from arena.game.bands import band_of
-from arena.game.notation import written
 from arena.reports.feedback.content import Feedback
+from arena.reports.pictures.squares import board_as_text, move_name
 from arena.reports.replays import Replay
 from arena.reports.tables.text import Block, Heading, Strong, Table, Verbatim, points
 from arena.reports.words.games import better_moves, figure, moves_blocks
@@ -87,8 +87,12 @@ def _lost_game(example: Example, replay: Replay, title: str) -> Iterator[Block]:
     blunder = replay.game.turns[replay.focus - 1]
     yield Heading(_("A game it should have won: {rules} from {start}", rules=title, start=figure(game.start)))
     yield rules.describe()
-    played = _("At move {number:,} your bot plays {move}.", number=blunder.number, move=written(blunder.move))
-    yield paragraph([rules.position_in_words(game.start, blunder.before), played, better_moves(blunder)])
+    if rows := rules.drawn_rows(blunder.before):
+        yield Verbatim(board_as_text(rows))
+    standing = [] if rows else [rules.position_in_words(game.start, blunder.before)]
+    move = move_name(replay.game, blunder.before, blunder.move)
+    played = _("At move {number:,} your bot plays {move}.", number=blunder.number, move=move)
+    yield paragraph([*standing, played, better_moves(blunder)])
     if _can_be_followed(example):
         yield from moves_blocks(replay.game, replay.players, replay.focus)
         yield replay.last_words

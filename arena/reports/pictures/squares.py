@@ -37,15 +37,10 @@ def column_name(column: int) -> str:
     return (column_name(rounds - 1) if rounds else "") + ascii_lowercase[letter]
 
 
-def rows_at(game: Review, position: Position) -> tuple[str, ...]:
-    """Empty unless the game has its own picture."""
-    return () if game.rules.takes_amounts else game.rules.picture(game.start, position).rows
-
-
 def changes(game: Review, position: Position, move: Move) -> list[Change]:
     """Empty without a picture. A store has pictures only of its own positions."""
-    before = rows_at(game, position)
-    after = rows_at(game, game.rules.after(position, move)) if before else ()
+    before = game.rules.drawn_rows(position)
+    after = game.rules.drawn_rows(game.rules.after(position, move)) if before else ()
     return [
         Change(row, column, new)
         for row, (old_row, new_row) in enumerate(zip_longest(before, after, fillvalue="") if after else ())

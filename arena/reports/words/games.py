@@ -10,7 +10,7 @@ from arena.game.model import SEATS, Move, Seat, Start, other_seat, seat_after
 from arena.game.notation import as_piles, named_moves, written
 from arena.game.review import Review, Turn
 from arena.game.solving import solved
-from arena.reports.pictures.squares import board_as_text, move_name, rows_at
+from arena.reports.pictures.squares import board_as_text, move_name
 from arena.reports.tables.text import Block, Table, Verbatim, as_plain
 from arena.text.language import N_, _, paragraph, plural
 from arena.text.wording import spans
@@ -58,7 +58,7 @@ def last_moves(lasts: Sequence[int | None]) -> str:
 
 def missed_moves(game: Review, turn: Turn) -> list[str]:
     """The first few of the moves that would have won."""
-    if rows_at(game, turn.before):
+    if game.rules.has_picture:
         return [move_name(game, turn.before, move) for move in turn.winning[:_SHOWN_WINNING]]
     return named_moves(turn.winning)[:_SHOWN_WINNING]
 
@@ -85,7 +85,7 @@ def moves_blocks(game: Review, names: Sequence[str], focus: int | None) -> list[
     filled = [column for column in _columns(game, names, shown) if any(column.cells)]
     titles, aligns, cells = zip(*filled, strict=True)
     blocks: list[Block] = [Table(titles, zip(*cells, strict=True), "".join(aligns))]
-    if rows := rows_at(game, shown[0].before):
+    if rows := game.rules.drawn_rows(shown[0].before):
         blocks.insert(0, Verbatim(board_as_text(rows)))
     if len(shown) == len(game.turns):
         return blocks
@@ -121,7 +121,7 @@ def lost_from_the_start(game: Review) -> str:
     else:
         verdict = _("The {seat} player was lost from the start.", seat=seat)
     traps = [turn.after for turn in game.turns if turn.seat == game.winner]
-    if not traps or rows_at(game, game.end):
+    if not traps or game.rules.has_picture:
         return verdict
     if rules.counts_up:
         reason = _(
@@ -159,7 +159,7 @@ def _columns(game: Review, names: Sequence[str], shown: Sequence[Turn]) -> Itera
     yield _Column(_("Move"), "r", [turn.number for turn in shown])
     yield _Column(_("Player"), "l", [names[SEATS.index(turn.seat)] for turn in shown])
     yield _Column(_("Barred"), "l", [", ".join(spans(rules.barred(turn.before))) for turn in shown])
-    title = _("Squares") if rows_at(game, game.end) else _(_VERBS[rules.verb])
+    title = _("Squares") if game.rules.has_picture else _(_VERBS[rules.verb])
     yield _Column(
         title, "r" if rules.takes_amounts else "l", [move_name(game, turn.before, turn.move) for turn in shown]
     )
@@ -181,7 +181,7 @@ def _note(game: Review, turn: Turn) -> str:
 
 def playing(game: Review, moves: Sequence[Move]) -> str:
     """A phrase for moves from the game's last position, such as "taking 4" or "playing b2-b3"."""
-    if rows_at(game, game.end):
+    if game.rules.has_picture:
         return _("playing {moves:or 4}", moves=[move_name(game, game.end, move) for move in moves])
     return game.rules.moves_in_words(moves)
 
@@ -191,7 +191,7 @@ def _prospects(game: Review, mover: str, other: str) -> str:
         return _("The game is not over: the first move is still to be rolled.")
     rules = game.rules
     sentences = [_("The game is not over.")]
-    if not rows_at(game, game.end):
+    if not game.rules.has_picture:
         sentences.append(rules.position_in_words(game.start, game.end))
     if rules.solve and (winning := solved(rules).winning_moves(game.end)):
         sentences.append(_("Now {name} can force a win by {moves}.", name=mover, moves=playing(game, winning)))

@@ -9,13 +9,19 @@ from arena.text.language import _, paragraph, plural
 
 
 def is_secret(rule_set: RuleSet) -> bool:
-    """Output that may be published holds nothing from which such a rule set could be worked out."""
+    """Are its rules or its starts secret? Output that may be published then holds none of its games."""
+    return rule_set.has_drawn_starts or _has_secret_rules(rule_set)
+
+
+def _has_secret_rules(rule_set: RuleSet) -> bool:
     return bool(rule_set.level and rule_set.level.is_secret)
 
 
 def rule_set_in_words(rule_set: RuleSet) -> str:
-    """Its rules and its starts, as far as they may be published."""
-    rules = _("Its rules are secret.") if is_secret(rule_set) else rule_set.rules.describe()
+    """A rule set's rules and starts, as far as they may be published."""
+    rules = _("Its rules are secret.") if _has_secret_rules(rule_set) else rule_set.rules.describe()
+    if rule_set.has_drawn_starts:
+        return paragraph([rules, _("Its starts are drawn at random, and are secret.")])
     return paragraph([rules, _("Starts: {starts:and}.", starts=spans_of(rule_set.starts))])
 
 
@@ -40,7 +46,7 @@ def level_rules(level: LevelScore) -> str:
         sentences.append(_("This is a duel: it earns no points, and the bots play each other for their ratings."))
     elif first.rules.counts_up:
         sentences.append(_("The goal is at most {largest:,}.", largest=first.starts[-1]))
-    else:
+    elif not (first.has_drawn_starts or first.rules.has_picture):
         largest = max(map(largest_pile, first.starts))
         sentences.append(_("A pile starts with at most {largest:,}.", largest=largest))
     return paragraph(sentences)
