@@ -4,12 +4,14 @@ import secrets
 import threading
 import time
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path, PureWindowsPath
 
 from arena.background.children import Children
 from arena.config.tournament import Config
 from arena.contest.class_list import ClassList, Pupil
 from arena.contest.codes import TEACHER, Codes
+from arena.contest.contestants import Contestant, EnteredVersion, register_of
 from arena.contest.database import Database
 from arena.contest.deadlines import Deadlines
 from arena.contest.drafts import Drafts
@@ -23,8 +25,7 @@ from arena.contest.marks import Marks
 from arena.contest.named_files import config_stamps
 from arena.contest.practice import Practice
 from arena.contest.versions import Version, Versions
-from arena.entries.register import Owners, Register
-from arena.entries.roster.students import Student
+from arena.entries.register import Register
 from arena.entries.source.archives import is_clutter
 from arena.errors import ArenaError
 from arena.files import file_name
@@ -125,6 +126,26 @@ class Contest:
         playing = {key for key, entrant in self.entrants.all().items() if entrant.is_listed and not entrant.excluded}
         return {key: version for key, version in self.versions.current().items() if key in playing}
 
+    def contestants(self) -> list[Contestant]:
+        """The class as it stands, with lateness by today's deadline."""
+        entrants, entries, deadline = self.entrants.all(), self.entries(), self.database.setting("deadline")
+        found = []
+        for key, pupils in self.class_list.members.items():
+            entrant = entrants[key]
+            entry = EnteredVersion.of(entries[key], entrant, deadline) if key in entries else None
+            found.append(Contestant(entrant.name, entrant.title, entrant.alias, pupils, entry, entrant.excluded))
+        return found
+
+    def set_deadline(self, moment: float | None) -> None:
+        with self.lock:
+            self.database.set(deadline=moment)
+            self._export()
+
+    def extend(self, entrant: int, moment: float | None) -> None:
+        with self.lock:
+            self.entrants.change(entrant, "extension", moment)
+            self._export()
+
     def set_class_list(self, pupils: Sequence[Pupil]) -> ClassChanges:
         with self.lock:
             changes = self.enrolment.save(pupils)
@@ -150,17 +171,7 @@ class Contest:
         entrants, entries = self.entrants.all(), self.entries()
         if entries and not self.files.faults and not self.folder.entries.exists():
             self.mended.append(_("The folder entries was missing, and has been written again from site.db."))
-        students = {}
-        for key, pupil in self.class_list.by_key.items():
-            is_late = pupil.entrant in entries and bool(entries[pupil.entrant].under_extension)
-            excluded = entrants[pupil.entrant].excluded
-            students[key] = Student(pupil.name, pupil.id, is_late, pupil.team, extension=is_late, excluded=excluded)
-        owners = {
-            entrants[key].name: Owners(entrants[key].alias, tuple(students[pupil.key] for pupil in members))
-            for key, members in self.class_list.members.items()
-            if key in entries
-        }
-        register = Register(tuple(students.values()), owners, FIRST_ENTRIES)
+        register = replace(register_of(self.contestants()), ignored=FIRST_ENTRIES)
         self.register = self.files.write(register, {entrants[key].name: entries[key] for key in entries})
 
     def _mend_uploads(self) -> None:

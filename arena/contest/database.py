@@ -4,7 +4,7 @@ import json
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -63,6 +63,10 @@ class Database:
     def close(self) -> None:
         with self._lock:
             self._connection.close()
+
+    def copy_to(self, path: Path) -> None:
+        with self._lock, closing(sqlite3.connect(path)) as copy:
+            self._connection.backup(copy)
 
     def rows(self, query: str, *values: object) -> list[Any]:
         with self._lock, self._explaining_errors():

@@ -30,6 +30,7 @@ class EntryFiles:
         self._register: Register | None = None
         self._stamps: object = None
         self.faults: list[str] = []
+        self.set_aside: list[tuple[Path, Path]] = []  # files that site.db lacks: where each was, and where it is
 
     def were_touched(self) -> bool:
         """Has something come into the folder or gone from it since the last `write`, or is the register changed?"""
@@ -84,7 +85,7 @@ class EntryFiles:
         for path in _listing(place):
             found = Upload(path.name, path.read_bytes()) if path.is_file() else None
             if found is None or not self._versions.holds(found):
-                self._folder.set_aside(path)
+                self.set_aside.append((path, self._folder.set_aside(path)))
             elif found == upload:
                 is_written = True
             else:

@@ -31,9 +31,7 @@ class Folder:
         self.data = self.root / "site-data"
         self.database = self.data / "site.db"
         self.ladder_results = self.data / "ladder"
-        self.final_results = self.data / "final"  # the latest run, from which the next takes the games that it can
-        self.final_scores = self.data / "final-scores"  # of a final whose matches have not ended
-        self.final_progress = self.data / "final-progress.json"
+        self.finals = self.data / "finals"
         self.replaced = self.data / "replaced"
 
     @contextmanager
@@ -54,7 +52,7 @@ class Folder:
             yield
 
     def kept_final(self, number: int) -> Path:
-        return self.data / "finals" / str(number)
+        return self.finals / str(number)
 
     def digest_of_bots(self, bot_lines: Sequence[str], register: Register) -> str:
         """A digest of the files that these lines of a config name, but for the pupils' own entries."""
@@ -76,16 +74,16 @@ class Folder:
         except (ArenaError, OSError):
             pass  # the site's own final uses the roster all the same
 
-    def set_aside(self, path: Path) -> None:
+    def set_aside(self, path: Path) -> Path:
         """Move something of the teacher's out of the way, and lose nothing."""
-        path.rename(self._place_for_old(path))
+        return path.rename(self._place_for_old(path))
 
     def keep_copy(self, path: Path) -> None:
         replace_file(self._place_for_old(path), path.read_bytes())
 
     def _refuse_if_database_is_lost(self) -> None:
         """A new contest here would overwrite the codes on the pupils' slips."""
-        has_begun = any(path.exists() for path in (self.codes, self.ladder_results, self.final_results))
+        has_begun = any(path.exists() for path in (self.codes, self.ladder_results, self.finals))
         if has_begun and not (self.database.is_file() and self.database.stat().st_size):
             raise ArenaError(
                 _(

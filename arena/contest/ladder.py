@@ -2,6 +2,7 @@
 
 import hashlib
 import time
+from collections.abc import Mapping
 from dataclasses import replace
 from fnmatch import fnmatchcase
 from functools import partial
@@ -12,10 +13,10 @@ from arena.config.game_files import game_files_of
 from arena.contest import runs
 from arena.contest.contest import Contest
 from arena.contest.folder import content_digest
-from arena.contest.handover import hand_over
 from arena.contest.marking import why_programs_cannot_run
 from arena.contest.marking_queue import RETRY_SECONDS
-from arena.contest.runs import Placing, Played, Table
+from arena.contest.runs import Entry, Handover, Placing, Played, Table
+from arena.contest.versions import Version
 from arena.errors import ArenaError
 from arena.store.serialising import from_data, to_data
 
@@ -31,6 +32,7 @@ class Ladder:
         self._run: Child | None = None
         self._is_stopping = False
         self._run_state = ""
+        self._playing: dict[int | None, str] = {}  # the digest of each entry in the run
         self._failed: tuple[str, float] = ("", 0)  # the state, and when to try it again
         self._cached: dict[str, tuple[object, Table]] = {}
 
@@ -85,22 +87,22 @@ class Ladder:
         return table
 
     def _taking_part(self, stored: list[Placing], is_live: bool) -> list[Placing]:
-        """The live ladder has the latest scores, and those who have not played yet."""
+        """The live ladder has each latest entry, and the frozen one those of its moment."""
         contest = self._contest
-        entrants = contest.entrants.all()
+        entrants, scores = contest.entrants.all(), contest.marks.scores()
         patterns = [node.text().casefold() for node in contest.practice.exclude]
         played = {row.entrant: row for row in stored}
         rows = [row for row in stored if row.entrant is None]
         for key, version in contest.entries().items():
-            entrant = entrants[key]
+            entrant, row = entrants[key], played.get(key)
             if any(fnmatchcase(entrant.name.casefold(), pattern) for pattern in patterns):
                 continue
-            row = played.get(key)
-            if is_live:
-                score = version.score if version.is_marked else contest.versions.last_score(key)
-                row = replace(row or Placing(0, "", None, None, False, entrant.alias, key), score=score)
+            if is_live and not (row and row.version == version.digest):
+                score = contest.versions.last_score(key)  # until this version has its own
+                row = Placing(0, "", score, None, False, entrant.alias, key, version=version.digest, awaits_games=True)
             if row:
-                rows.append(replace(row, bot=entrant.name, title=entrant.title))
+                score = scores.get(row.version, row.score) if is_live or row.awaits_games else row.score
+                rows.append(replace(row, bot=entrant.name, title=entrant.title, score=score))
         return rows
 
     def _start_if_outdated(self) -> None:
@@ -119,16 +121,31 @@ class Ladder:
         failed_state, retry_time = self._failed
         if state == self._database.setting("ladder_state") or (state == failed_state and time.monotonic() < retry_time):
             return
-        handover = hand_over(contest, config, entries, with_scores=True)
+        handover = self._handover(entries)
         self._run = runs.start(partial(runs.play, handover, contest.folder.ladder_results, self._workers))
         self._is_stopping = False
         self._run_state = state
+        self._playing = dict(digests)
+
+    def _handover(self, entries: Mapping[int, Version]) -> Handover:
+        contest, folder = self._contest, self._contest.folder
+        with contest.lock:
+            config, entrants, register = contest.practice, contest.entrants.all(), contest.register
+            by_name, scores = {}, {}
+            for key, version in entries.items():
+                entrant = entrants[key]
+                if entrant.is_listed and entrant.name in register.owners:
+                    by_name[entrant.name] = Entry(key, entrant.title, contest.versions.upload(version))
+                    if mark := contest.marks.of(version, unless_stale=True):
+                        scores[entrant.name] = mark.parts
+            others = register.others_in(folder.entries)
+        return Handover(config, folder.entries, register, others, by_name, contest.salt, scores)
 
     def _finish(self, run: Child) -> None:
         contest = self._contest
         try:
             played: Played = run.result()
-            self._database.set(ladder=to_data(played.table), ladder_state=self._run_state)
+            self._keep(played)
             contest.faults.pop("ladder", None)
             contest.mended += played.mended
         except (ArenaError, RuntimeError) as error:
@@ -138,3 +155,16 @@ class Ladder:
         finally:
             run.stop()
             self._run = None
+
+    def _keep(self, played: Played) -> None:
+        """On a frozen ladder, a row that awaited the games of one of these versions gets them."""
+        rows = [replace(row, version=self._playing.get(row.entrant, "")) for row in played.table.rows]
+        by_version = {(row.entrant, row.version): row for row in rows}
+        with self._database.transaction():
+            self._database.set(ladder=to_data(replace(played.table, rows=rows)), ladder_state=self._run_state)
+            if self.visibility == "frozen":
+                frozen = from_data(self._database.setting("frozen_ladder"), Table)
+                rows = [
+                    by_version.get((row.entrant, row.version), row) if row.awaits_games else row for row in frozen.rows
+                ]
+                self._database.set(frozen_ladder=to_data(replace(frozen, rows=rows)))

@@ -28,6 +28,10 @@ class Marks:
         details = self._details_if_whole(*rows[0]) if rows else None
         return from_data(json.loads(details), Mark) if details else None
 
+    def scores(self) -> dict[str, float | None]:
+        """By the digest of each upload that is marked."""
+        return dict(self._database.rows("SELECT digest, score FROM marks"))
+
     def keep(self, version: Version, mark: Mark, settings: str) -> None:
         """Unless the settings changed while it was worked out, or the version was dropped."""
         with self._database.transaction() as connection:

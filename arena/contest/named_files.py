@@ -1,14 +1,25 @@
 """The files that a config names. They are found in its text, so no game runs and the config may be faulty."""
 
+import glob
+import json
 import os
-from collections.abc import Iterator
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
+from collections.abc import Container, Iterator
 from functools import lru_cache
 from pathlib import Path
 
 import yaml
 
+from arena.config.document import Node
 from arena.config.game_files import is_game_file
+from arena.config.tournament import BotLine
 from arena.contest.folder import stamp
+from arena.entries.lookup import find_bot
+from arena.sandbox.spawn import installed_program
+
+_CLUTTER = (".git", ".venv", "__pycache__")
+_OUTSIDE = "outside"  # the folder of a copy in which the files from elsewhere lie
+_KEYS_OF_WORDS = ("name", "title", "hint", "note")
 
 
 def config_stamps(config: Path) -> list[object]:
@@ -20,26 +31,99 @@ def config_stamps(config: Path) -> list[object]:
 @lru_cache(maxsize=8)
 def _game_files(config: Path, _stamp: object) -> list[Path]:
     try:
-        values = _values(yaml.compose(config.read_bytes(), yaml.SafeLoader))
-        return [_path(node.value, config.parent) for node in values if is_game_file(node.value.strip())]
-    except (OSError, yaml.YAMLError):
+        values = _values(_text_of(config.read_bytes()))
+    except OSError:
         return []
+    return [_path(node.value, config.parent) for node in values if is_game_file(node.value.strip())]
 
 
-def _values(document: yaml.Node | None) -> Iterator[yaml.ScalarNode]:
-    """Each once, however many aliases repeat it."""
-    waiting, seen = [document], set()
+def portable_copy(config: Path, content: bytes | None = None) -> dict[str, Path | bytes]:
+    """The config, or this content in its place, and all that it names, by their names in a copy of its folder.
+
+    Links are followed. What lies outside the folder comes into the copy, whose config then names it there.
+    """
+    if content is None and not config.is_file():
+        return {}
+    content, folder = content or config.read_bytes(), config.parent
+    text = original = _text_of(content)
+    files: dict[str, Path | bytes] = {}
+    for node in sorted(_values(text), key=lambda node: -node.start_mark.index):
+        words = [node.value] if _matches(node.value, folder) else node.value.split()  # such as those of a command
+        for path in (path for word in words for path in _matches(word, folder)):
+            files |= {_name_in_copy(file, folder): file for file in _with_helpers(path)}
+        renamed = [_word_in_copy(word, folder) for word in words]
+        if renamed != words:
+            quoted = json.dumps(" ".join(renamed), ensure_ascii=False)
+            text = text[: node.start_mark.index] + quoted + text[node.end_mark.index :]
+    return files | {config.name: content if text == original else text.encode()}
+
+
+def files_in(place: Path, left_out: Container[Path] = ()) -> Iterator[Path]:
+    """Linked folders inside it are left out, since a link may lead anywhere."""
+    for path in sorted(place.iterdir()):
+        if path.is_file():
+            yield path
+        elif path.is_dir() and not (path.is_symlink() or path.name in _CLUTTER or path in left_out):
+            yield from files_in(path, left_out)
+
+
+def _matches(word: str, folder: Path) -> list[Path]:
+    """What a word names, but for an installed program, and the folders that hold the config."""
+    path = _path(word, Path())
+    if path.is_absolute() and not path.suffix and installed_program(word):
+        return []
+    pattern = glob.escape(str(path)) if os.path.exists(folder / path) else str(path)  # noqa: PTH110 (never raises)
+    paths = [folder / name for name in glob.glob(pattern, root_dir=folder, recursive=True)]  # noqa: PTH207
+    return [path for path in paths if not folder.resolve().is_relative_to(path.resolve())]
+
+
+def _word_in_copy(word: str, folder: Path) -> str:
+    path = _path(word, Path())
+    may_lead_outside = path.is_absolute() or os.pardir in path.parts
+    return _name_in_copy(folder / path, folder) if may_lead_outside and _matches(word, folder) else word
+
+
+def _with_helpers(path: Path) -> Iterator[Path]:
+    """A Python bot may import the files beside it."""
+    if path.is_dir():
+        yield from files_in(path)
+    elif path.is_file():
+        yield path
+        if path.suffix == ".py":
+            bot = find_bot(BotLine(Node("", "", 0), f"./{path.name}"), path.parent)
+            yield from (path.parent / name for name in bot.files if (path.parent / name).is_file())
+
+
+def _name_in_copy(path: Path, folder: Path) -> str:
+    parts = Path(os.path.relpath(path, folder)).parts
+    if os.pardir in parts:
+        parts = (_OUTSIDE, *("up" if part == os.pardir else part for part in parts))
+    return "/".join(parts)
+
+
+def _text_of(content: bytes) -> str:
+    """In the encodings that YAML allows."""
+    return content.decode("utf-16" if content.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) else "utf-8-sig", "replace")
+
+
+def _values(text: str) -> list[yaml.ScalarNode]:
+    """The values that may name a file. Each comes once, however many aliases repeat it."""
+    try:
+        waiting = [yaml.compose(text, yaml.SafeLoader)]
+    except yaml.YAMLError:
+        return []
+    seen = {}
     while waiting:
         node = waiting.pop()
         if id(node) in seen:
             continue
-        seen.add(id(node))
+        seen[id(node)] = node
         if isinstance(node, yaml.MappingNode):
-            waiting += [value for _key, value in node.value]
+            pairs = [(key.value, value) for key, value in node.value]
+            waiting += [value for key, value in pairs if key not in _KEYS_OF_WORDS or not isinstance(value.value, str)]
         elif isinstance(node, yaml.SequenceNode):
             waiting += node.value
-        elif isinstance(node, yaml.ScalarNode):
-            yield node
+    return [node for node in seen.values() if isinstance(node, yaml.ScalarNode)]
 
 
 def _path(text: str, folder: Path) -> Path:

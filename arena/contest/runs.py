@@ -19,6 +19,7 @@ from arena.entries.register import KnownEntries, Register
 from arena.reports.aliases import aliases_of
 from arena.standings.ranks import ranking
 from arena.store.database import UnreadableStore, connect, has_store, locked
+from arena.store.manifest import Manifest
 from arena.store.scores import PartScore
 from arena.text.language import _
 
@@ -34,6 +35,8 @@ class Placing:
     entrant: int | None = None  # None for a bundled bot, or one that the teacher put into the folder
     title: str = ""  # for the teacher
     elo: float | None = None
+    version: str = ""  # on the ladder, the digest of the upload that the row is about
+    awaits_games: bool = False
 
 
 @dataclass(frozen=True)
@@ -48,7 +51,6 @@ class Entry(NamedTuple):
     entrant: int
     title: str
     upload: Upload
-    known_score: Sequence[PartScore] = ()
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,7 @@ class Handover:
     others: frozenset[str]  # what the teacher has put there
     entries: Mapping[str, Entry]  # by the name of its bot
     salt: bytes
+    known_scores: Mapping[str, Sequence[PartScore]]  # by bot
 
 
 class Played(NamedTuple):
@@ -80,41 +83,54 @@ def play(
     handover: Handover, folder: Path, workers: int, watcher: Watcher | None = None, scores_folder: Path | None = None
 ) -> Played:
     config, entries = guarded(handover.config), handover.entries
+    if config.roster and config.roster.resolve() == (config.folder / "roster.csv").resolve():
+        config = replace(config, roster=None)  # the register has the class list
     notices: list[str] = []
     bots = {name: bot_of(entry.upload, config, name) for name, entry in entries.items()}
     lineup = lineup_of(config, notices.append, KnownEntries(handover.folder, handover.register, bots, handover.others))
 
-    aliases = {bot.name: bot.name if bot.bundled else bot.submission.alias for bot in lineup.bots}
-    in_use = [owners.alias for owners in handover.register.owners.values()]
-    aliases |= aliases_of(handover.salt, [name for name, alias in aliases.items() if not alias], in_use)
-    bundled = {bot.name for bot in lineup.bots if bot.bundled}
-    own = {bot.name: entries[bot.name] for bot in lineup.bots if bot.submission.alias}
-
+    own = {bot.name: entries[bot.name][:2] for bot in lineup.bots if bot.submission.alias}
     mended: list[str] = []
     _remove_if_damaged(folder, mended.append)
-    known_scores = {name: entry.known_score for name, entry in own.items()}
     with watched_by(watcher or (lambda _progress: None)):  # never the server's terminal
         results = run_lineup(
-            config, lineup, folder, workers, known_scores=known_scores, salt=handover.salt, scores_folder=scores_folder
+            config,
+            lineup,
+            folder,
+            workers,
+            known_scores=handover.known_scores,
+            salt=handover.salt,
+            scores_folder=scores_folder,
         )
-    rows = []
-    for row in results.leaderboard.to_dict("records"):
-        name, score, win_rate = row["bot"], _number(row["score"]), _number(row["win_rate"])
-        placing = Placing(
-            int(row["rank"]), name, score, win_rate, name in bundled, aliases[name], title=name, elo=_number(row["elo"])
-        )
-        rows.append(replace(placing, entrant=own[name].entrant, title=own[name].title) if name in own else placing)
     with reading(folder) as store:
-        opponents = store.manifest.opponents
-    return Played(ranked_table(rows, opponents, config), notices, mended)
+        return Played(table_of(results.leaderboard, store.manifest, handover.salt, own), notices, mended)
 
 
-def ranked_table(rows: list[Placing], opponents: int | None, config: Config) -> Table:
+def aliases_in(manifest: Manifest, salt: bytes) -> dict[str, str]:
+    """All that pupils may see of each bot's name, whatever the config says of aliases."""
+    aliases = {bot.name: bot.name if bot.bundled else bot.submission.alias for bot in manifest.bots}
+    return aliases | aliases_of(salt, [name for name, alias in aliases.items() if not alias], aliases.values())
+
+
+def table_of(leaderboard: pd.DataFrame, manifest: Manifest, salt: bytes, own: Mapping[str, tuple[int, str]]) -> Table:
+    """`own` has the entrant and the title of each pupil's bot."""
+    bundled, aliases = {bot.name for bot in manifest.bots if bot.bundled}, aliases_in(manifest, salt)
+    rows = []
+    for row in leaderboard.to_dict("records"):
+        name, score, win_rate = row["bot"], _number(row["score"]), _number(row["win_rate"])
+        entrant, title = own.get(name, (None, name))
+        rows.append(
+            Placing(0, name, score, win_rate, name in bundled, aliases[name], entrant, title, _number(row["elo"]))
+        )
+    return ranked_table(rows, manifest.opponents, manifest)
+
+
+def ranked_table(rows: list[Placing], opponents: int | None, config: Config | Manifest) -> Table:
     """Equal results are listed by alias, so that their order tells nothing of the names."""
-    ranks, ranked_by = ranking([vars(row) for row in rows], config.rank_by, is_sampled=bool(opponents))
-    rows = [replace(row, rank=rank) for row, rank in zip(rows, ranks, strict=True)]
+    found = ranking([vars(row) for row in rows], config.rank_by, is_sampled=bool(opponents))
+    rows = [replace(row, rank=rank or 0) for row, rank in zip(rows, found.ranks, strict=True)]
     rows.sort(key=lambda row: (row.rank, row.alias))
-    return Table(rows, opponents, ranked_by, any(rule_set.has_matches for rule_set in config.rule_sets))
+    return Table(rows, opponents, found.by, any(rule_set.has_matches for rule_set in config.rule_sets))
 
 
 def _remove_if_damaged(folder: Path, notify: Callable[[str], None]) -> None:

@@ -74,7 +74,7 @@ class Services:
     def start(self) -> None:
         self._markers.start()
         self.contest.queue.start(self._shared_markers + _SPARE_MARKERS, self._shared_markers)
-        self.finals.resume()
+        self.finals.resume_after_restart()
         self._clock.start()
 
     def close(self) -> None:
@@ -121,6 +121,15 @@ class Services:
     def repairs(self) -> list[str]:
         """For the teacher: what was damaged since the server started, and has been made again."""
         found = list(dict.fromkeys(map(retold, self.contest.mended)))
+        for was, now in self.contest.files.set_aside:
+            found.append(
+                _(
+                    "{file} is newer than site.db, or was put there by hand, so it is now {path}. "
+                    "To make it an entry, upload it on its pupil's page.",
+                    file=was.relative_to(self.contest.folder.root).as_posix(),
+                    path=now,
+                )
+            )
         if count := self.contest.marks.damaged:
             found.append(
                 plural(

@@ -110,8 +110,11 @@ class Versions:
             with suppress(ArenaError):
                 self.upload(version)
 
+    def has(self, digest: str) -> bool:
+        return bool(self._database.value("SELECT 1 FROM uploads WHERE digest = ?", digest))
+
     def holds(self, upload: Upload) -> bool:
-        return bool(self._database.value("SELECT 1 FROM uploads WHERE digest = ?", digest_of(upload)))
+        return self.has(digest_of(upload))
 
     def _select(self, clauses: str, *values: object) -> list[Version]:
         return [Version(*row) for row in self._database.rows(f"{_QUERY} {clauses}", *values)]

@@ -49,9 +49,10 @@ def _final(database: Database, folder: Folder, entrants: dict[str, int]) -> dict
     old, versions = database.setting("final"), Versions(database)
     listed = students_by_entry(folder, with_replaced=False)
     students, bot_lines = [student for some in listed.values() for student in some], []
-    if folder.final_results.is_dir():
-        shutil.copytree(folder.final_results, folder.kept_final(1) / "results", dirs_exist_ok=True)
-    with suppress(ArenaError), reading(folder.final_results) as store:
+    results = folder.data / "final"
+    if results.is_dir():
+        shutil.copytree(results, folder.kept_final(1) / "results", dirs_exist_ok=True)
+    with suppress(ArenaError), reading(results) as store:
         students = list(store.manifest.roster)
     with suppress(ArenaError):
         bot_lines = [line.use for line in find_config(folder.final).bots]

@@ -10,7 +10,9 @@ from arena.contest.handout import digest
 from arena.contest.marking import Mark
 from arena.contest.marks import insert_mark
 from arena.contest.materials import HANDOUT
+from arena.contest.migrations import finals_of_format_2
 from arena.contest.migrations.rosters import students_by_entry
+from arena.contest.versions import Versions
 from arena.files import file_name, replace_file
 from arena.store.migrations.format_3 import converted_part
 from arena.store.scores import PartScore, total_score
@@ -22,9 +24,11 @@ _UNEDITED_HANDOUTS = ("51d8c17b", "20eea045")  # digests of those that could not
 
 def convert(database: Database, folder: Folder) -> None:
     _convert_marks(database)
+    _name_ladder_versions(database)
     _find_members(database, folder)
     _renew_handout(folder)
     _add_notes(folder)
+    finals_of_format_2.convert(database, folder)
 
 
 def _convert_marks(database: Database) -> None:
@@ -41,6 +45,17 @@ def _convert_marks(database: Database) -> None:
             except (ValueError, LookupError):
                 continue
             insert_mark(connection, upload, Mark(parts, total_score(parts) if score is None else score), is_stale=True)
+
+
+def _name_ladder_versions(database: Database) -> None:
+    """A row stood for the current entry. A frozen one that had no score yet now gets that entry's."""
+    entries = Versions(database).current()
+    for name in ("ladder", "frozen_ladder"):
+        table = database.setting(name)
+        for row in table["rows"] if table else ():
+            if entry := entries.get(row["entrant"]):
+                row |= {"version": entry.digest, "awaits_games": row["score"] is None and row["win_rate"] is None}
+        database.set(**{name: table})
 
 
 def _find_members(database: Database, folder: Folder) -> None:

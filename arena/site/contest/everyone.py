@@ -1,10 +1,11 @@
 """Pages for all who are signed in."""
 
-from flask import Response, g, render_template, url_for
+from flask import Response, g, render_template, request, url_for
 from werkzeug.exceptions import NotFound
 
 from arena.config.game_files import game_files_of
 from arena.contest import materials, packs
+from arena.contest.final_record import Final
 from arena.contest.runs import Table
 from arena.site.contest.access import contest, open_to, services
 from arena.site.contest.version_pages import download
@@ -49,13 +50,20 @@ def ladder() -> str:
 
 @blueprint.get("/final")
 def final_standings() -> str:
-    final = services.finals.shown
-    if not final or not final.is_revealed:
-        raise NotFound(_("The final's results have not been revealed."))
+    final = revealed_final()
     own = final.placing_of(g.pupil.key) if g.pupil else None
-    text = services.finals.note_for(final, own.bot) if own else None
+    text = services.finals.kept.note_for(final, own.bot) if own else None
     note = materials.rendered(text, top_level=2) if text else None
     return render_template("contest/final_standings.html", final=final, own=own, note=note)
+
+
+def revealed_final() -> Final:
+    """The final that the request's `final` numbers, or else the latest that is revealed."""
+    number = request.args.get("final", type=int)
+    for final in reversed(services.finals.kept.revealed()):
+        if number in (None, final.number):
+            return final
+    raise NotFound(_("The final's results have not been revealed."))
 
 
 def visible_ladder() -> Table | None:

@@ -1,20 +1,24 @@
 """The teacher's pages for the final: running it, the projector, and the downloads."""
 
 import math
+import re
 import time
+from contextlib import suppress
 from functools import partial
 
 from flask import flash, redirect, render_template, request, url_for
 from werkzeug import Response
-from werkzeug.exceptions import BadRequest, NotFound
+from werkzeug.exceptions import NotFound
 
-from arena.contest import setup
-from arena.contest.finals import Final
+from arena.contest.final_record import Final
+from arena.contest.regrading import EXCLUDE, choices_for
 from arena.contest.results import feedback_archive, grades_file, meeting
 from arena.contest.runs import Placing
+from arena.errors import ArenaError
 from arena.site.contest.access import contest, in_a_child, open_to, services
 from arena.site.contest.version_pages import download
 from arena.text.language import _
+from arena.text.wording import one_line
 
 # The report is one file, whose scripts and styles are inside it. It gets no cookies, and can send nothing.
 _REPORT_POLICY = (
@@ -22,21 +26,26 @@ _REPORT_POLICY = (
     "sandbox allow-scripts"
 )
 
+_LONGEST_NAME = 60
+
 blueprint = open_to("final", "teacher", url_prefix="/teacher/final")
 
 
 @blueprint.get("/")
 def show() -> str:
-    entrants = contest.entrants.all()
-    taking_part = [entrant for entrant in entrants.values() if entrant.is_listed and not entrant.excluded]
-    progress = services.finals.progress()
+    finals, kept = services.finals, services.finals.kept.all()
+    taking_part = [entrant for entrant in contest.entrants.all().values() if entrant.is_listed and not entrant.excluded]
+    final = kept[-1] if kept else None
+    if "final" in request.args:
+        final = finals.kept.get(request.args.get("final", 0, type=int)) or final
+    progress = finals.progress()
     return render_template(
         "contest/final.html",
-        finals=services.finals,
-        final=chosen_final() if services.finals.shown else None,
+        finals=finals,
+        kept=kept,
+        final=final,
         progress=progress,
         minutes_left=math.ceil(progress.seconds_left / 60) if progress else None,
-        entrants=entrants,
         still_open=[entrant for entrant in taking_part if contest.deadlines.is_open_to(entrant)],
         deadline=contest.database.setting("deadline"),
         now=time.time(),
@@ -45,7 +54,10 @@ def show() -> str:
 
 @blueprint.post("/run")
 def run() -> Response:
-    services.finals.start()
+    had_shown_secrets = services.finals.secrets_are_out()
+    services.finals.start(_typed_name())
+    if had_shown_secrets:
+        flash(_("This final has new secret rule sets and starts."), "good")
     return redirect(url_for(".show"))
 
 
@@ -55,33 +67,49 @@ def stop() -> Response:
     return redirect(url_for(".show"))
 
 
+@blueprint.post("/resume")
+def resume() -> Response:
+    number = request.args.get("final", 0, type=int)
+    services.finals.resume(number)
+    return redirect(url_for(".show", final=number))
+
+
+@blueprint.post("/name")
+def rename() -> Response:
+    final = graded_final()
+    services.finals.kept.change(final.number, name=_typed_name())
+    return redirect(url_for(".show", final=final.number))
+
+
 @blueprint.post("/reveal")
 def reveal() -> Response:
-    is_revealed = request.form["revealed"] == "yes"
-    if is_revealed and services.finals.shown and chosen_final() != services.finals.shown:
-        raise BadRequest(_("A newer final has finished since this page was opened. Look at it before you reveal it."))
-    services.finals.reveal(is_revealed)
-    return redirect(url_for(".show"))
+    final, is_revealed = finished_final(), request.form["revealed"] == "yes"
+    services.finals.kept.change(final.number, is_revealed=is_revealed, was_shown=final.was_shown or is_revealed)
+    return redirect(url_for(".show", final=final.number))
 
 
-@blueprint.post("/secrets")
-def draw_secrets() -> Response:
-    if services.finals.secrets_are_out():  # and not a second time, from another tab
-        old = setup.Configs.read(contest.folder)
-        setup.save_configs(contest, old.with_new_secrets(), old.digest, setup.are_untouched(contest, old))
-        flash(_("The next final has new secret rule sets."), "good")
+@blueprint.get("/again")
+def pick_entries() -> str:
+    final = graded_final()
+    return render_template("contest/regrade.html", final=final, choices=choices_for(contest, final), exclude=EXCLUDE)
+
+
+@blueprint.post("/again")
+def grade_again() -> Response:
+    picks = {field: pick for field, pick in request.form.items() if field.startswith("pupil-") and pick}
+    services.finals.grade_again(graded_final(), picks, _typed_name())
     return redirect(url_for(".show"))
 
 
 @blueprint.get("/projector")
 def projector() -> str:
-    return render_template("contest/projector.html", final=chosen_final(), shown_name=_shown_name)
+    return render_template("contest/projector.html", final=finished_final(), shown_name=_shown_name)
 
 
 @blueprint.get("/game")
 def game() -> str:
     """It may be on the projector before the places are, so it lists the bots by name and shows no rank."""
-    final = chosen_final()
+    final = finished_final()
     if not final.rule_sets:
         raise NotFound(_("No matches were played: every rule set has 'games: 0'."))
     names = {row.bot: _shown_name(row) for row in sorted(final.table.rows, key=_shown_name)}
@@ -90,7 +118,8 @@ def game() -> str:
     if rules_name not in final.rule_sets:
         rules_name = final.rule_sets[0]
     number = request.args.get("number", 0, type=int)
-    folder = services.finals.results_of(final)
+    folder = services.finals.kept.store_of(final)
+    _note_as_shown(final)
     found = in_a_child(partial(meeting, folder, _wanted_bots(final, by_name), names, rules_name, number))
     shared = {"final": final.number, "names": request.args.get("names")}
     return render_template(
@@ -106,7 +135,7 @@ def game() -> str:
 
 @blueprint.get("/report")
 def report() -> Response:
-    path = services.finals.results_of(chosen_final()) / "report.html"
+    path = services.finals.kept.store_of(finished_final()) / "report.html"
     if not path.is_file():
         raise NotFound(_("{path} is missing. Put your copy of it back.", path=path))
     return Response(path.read_bytes(), mimetype="text/html", headers={"Content-Security-Policy": _REPORT_POLICY})
@@ -114,28 +143,48 @@ def report() -> Response:
 
 @blueprint.get("/grades.<any(csv, xlsx):kind>")
 def grades(kind: str) -> Response:
-    content = in_a_child(partial(grades_file, services.finals.results_of(graded_final()), kind))
-    return download(content, f"grades.{kind}")
+    final = graded_final()
+    content = in_a_child(partial(grades_file, services.finals.kept.store_of(final), kind))
+    return download(content, download_name(final, f"grades.{kind}"))
 
 
 @blueprint.get("/feedback.zip")
 def feedback() -> Response:
-    return download(in_a_child(partial(feedback_archive, services.finals.results_of(chosen_final()))), "feedback.zip")
-
-
-def chosen_final() -> Final:
-    """The one that the request's `final` numbers, or else the latest."""
-    finished = services.finals.finished
-    number = request.args.get("final", len(finished), type=int)
-    if not 1 <= number <= len(finished):
-        raise NotFound(_("The final has not been run yet."))
-    return finished[number - 1]
+    final = finished_final()
+    content = in_a_child(partial(feedback_archive, services.finals.kept.store_of(final)))
+    _note_as_shown(final)
+    return download(content, download_name(final, "feedback.zip"))
 
 
 def graded_final() -> Final:
-    """As `chosen_final`, but the request may also number the one that has only its scores."""
-    scored = services.finals.scored
-    return scored if scored and request.args.get("final", type=int) == scored.number else chosen_final()
+    """The final that the request's `final` numbers, or else the one that is shown."""
+    finals = services.finals
+    final = finals.kept.get(request.args.get("final", 0, type=int)) if "final" in request.args else finals.shown
+    if not final or not finals.kept.has_grades(final):
+        raise NotFound(_("The final has not been run yet."))
+    return final
+
+
+def finished_final() -> Final:
+    final = graded_final()
+    if not final.finished:
+        raise NotFound(_("The matches of this final have not ended."))
+    return final
+
+
+def download_name(final: Final, name: str) -> str:
+    """Such as `final-2-Week-1-grades.csv`."""
+    return "-".join(["final", str(final.number), *re.findall(r"\w+", final.name), name])
+
+
+def _typed_name() -> str:
+    return one_line(request.form.get("name", ""))[:_LONGEST_NAME]
+
+
+def _note_as_shown(final: Final) -> None:
+    """A game on the projector and the feedback both give the rule sets away."""
+    with suppress(ArenaError):  # a full disk must not keep them from the teacher
+        services.finals.kept.change(final.number, was_shown=True)
 
 
 def _wanted_bots(final: Final, by_name: list[str]) -> list[str]:

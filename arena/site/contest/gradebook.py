@@ -11,7 +11,7 @@ from arena.contest.results import gradebook
 from arena.errors import ArenaError
 from arena.reports.grades.sheets import read_gradebook
 from arena.site.contest.access import in_a_child, open_to, services
-from arena.site.contest.final import graded_final
+from arena.site.contest.final import download_name, graded_final
 from arena.site.contest.tables import TableFile, check_can_be_carried, sent_table, too_large_for_a_table
 from arena.text.language import _
 
@@ -34,7 +34,7 @@ def choose_column() -> ResponseReturnValue:
 def fill() -> ResponseReturnValue:
     sheet, column = _sent_sheet(), request.form.get("column", "")
     book = read_gradebook(sheet.content, sheet.name)
-    folder = services.finals.results_of(graded_final())
+    folder = services.finals.kept.store_of(graded_final())
     try:
         target = book.column(column)
         own_points = book.points(target)
@@ -42,7 +42,7 @@ def fill() -> ResponseReturnValue:
         content, notices = in_a_child(partial(gradebook, folder, sheet.content, sheet.name, column, points))
     except ArenaError as error:
         return _page(sheet, refusal=error.text), 400
-    filled = TableFile("gradebook-filled.csv", content)
+    filled = TableFile(download_name(graded_final(), "gradebook.csv"), content)
     return _page(sheet, filled=filled, notices=notices, column=book.title(target), points=points, own_points=own_points)
 
 

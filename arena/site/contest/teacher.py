@@ -66,7 +66,7 @@ def accept_leavers() -> Response:
 @blueprint.post("/deadline")
 def set_deadline() -> Response:
     deadline = _typed_moment()
-    contest.database.set(deadline=deadline)
+    contest.set_deadline(deadline)
     flash(_("There is no deadline now.") if deadline is None else _("The deadline is set."), "good")
     return redirect(url_for(".overview"))
 
@@ -123,7 +123,7 @@ def hand_in(key: int) -> Response:
 @blueprint.post("/entries/<int:key>/extension")
 def extend(key: int) -> Response:
     extension = _typed_moment()
-    contest.entrants.change(_find_entrant(key).key, "extension", extension)
+    contest.extend(_find_entrant(key).key, extension)
     flash(_("There is no extension now.") if extension is None else _("The extension is set."), "good")
     return redirect(url_for(".entrant", key=key))
 

@@ -34,11 +34,11 @@ def played(tmp_path_factory):
             for person, source in {"02": PERFECT, "7": GREEDY, "0071": GREEDY, "9": PERFECT}.items():
                 site.upload(person, source)
             teacher.post("/teacher/deadline", moment="2020-01-01T08:00")
-            teacher.post("/teacher/entrants/cats_8_2_b/extension", moment="2199-01-01T08:00")
+            teacher.post(site.page_of("cats_8_2_b") + "/extension", moment="2199-01-01T08:00")
             site.upload("8", PERFECT)
             for person in ("02", "7", "8", "0071", "9"):
                 site.marked(person)
-            teacher.post("/teacher/entrants/9/exclusion", excluded="yes")
+            teacher.post(site.page_of("9") + "/exclusion", excluded="yes")
             site.run_final()
             teacher.post("/teacher/final/reveal", revealed="yes")
     return folder
@@ -75,7 +75,7 @@ def test_each_grade_reaches_its_pupil_and_the_command_line_gives_the_same(site):
 
     page = site.visitor("teacher").text(FINAL_PAGE)
     assert re.search("These have an extension.*cats_8_2_b", page, re.DOTALL)
-    assert "1, version 1" in page and "Amy has no entry." in page
+    assert "1 (Ben, Cara), version 1" in page and "Amy has no entry." in page
     in_chinese = site.visitor("teacher")
     in_chinese.get("/language/zh-TW")
     assert "Amy" in in_chinese.text(FINAL_PAGE) and "has no entry" not in in_chinese.text(FINAL_PAGE)
@@ -98,31 +98,15 @@ def test_one_rule_says_when_a_final_is_out_of_date(site):
     teacher.save_class(pasted=CLASS)
     assert changes(site) == ""
 
-    teacher.post("/teacher/entrants/9/exclusion", excluded="no")
+    teacher.post(site.page_of("9") + "/exclusion", excluded="no")
     assert changes(site) == "the exclusions"
-    teacher.post("/teacher/entrants/9/exclusion", excluded="yes")
+    teacher.post(site.page_of("9") + "/exclusion", excluded="yes")
     write({"cup/entries/house.py": GREEDY})
     assert changes(site) == "the entries"
     (site.folder / "entries/house.py").unlink()
     site.upload("8", GREEDY)
     write({"cup/final.yaml": (site.folder / "final.yaml").read_text() + "games: 2\n"})
     assert changes(site) == "the entries and final.yaml"
-
-
-def test_secrets_that_were_revealed_can_be_drawn_anew(site):
-    teacher, final = site.visitor("teacher"), site.folder / "final.yaml"
-    text = "seed: 5\nrules:\n  a: {generate: 1, seed: SEED}  # mine\nstarts: 10..20\nbots: [greedy, entries]\n"
-    write({final: text.replace("SEED", "77")})
-    site.run_final()
-    assert "Draw new secret" not in teacher.text(FINAL_PAGE)
-    teacher.post("/teacher/final/reveal", revealed="yes")
-    assert "Draw new secret" in teacher.text(FINAL_PAGE)
-
-    teacher.post("/teacher/final/secrets")
-    seed = yaml.safe_load(final.read_text("utf-8"))["rules"]["a"]["seed"]
-    teacher.post("/teacher/final/secrets")
-    assert seed > 2**50 and final.read_text("utf-8").startswith(text.replace("SEED", str(seed)))
-    assert "Draw new secret" not in teacher.text(FINAL_PAGE)
 
 
 def test_a_kept_final_that_was_deleted_is_named(site):
@@ -147,16 +131,17 @@ def test_corrections_lose_nothing_and_the_earlier_final_stays(site):
     assert site.grades() == first
     assert "Feedback for 0071" in fay.text("/final")
 
-    (site.folder / "site-data/final/arena.db").write_bytes(b"damaged" * 1000)
-    site.visitor("teacher").post("/teacher/entrants/01/versions", file=(io.BytesIO(PERFECT.encode()), "amy.py"))
+    store = site.folder / "site-data/finals/1/results/arena.db"
+    whole = store.read_bytes()
+    store.write_bytes(b"damaged" * 1000)
+    site.visitor("teacher").post(site.page_of("01") + "/versions", file=(io.BytesIO(PERFECT.encode()), "amy.py"))
     site.run_final()
+    store.write_bytes(whole)
     second = site.grades()
     assert (second["01"]["score"], second["71"]["alias"]) == (first["02"]["score"], first["0071"]["alias"])
     assert "were damaged" in teacher.text(FINAL_PAGE)
     assert site.grades("?final=1") == first
     assert "out of date" in teacher.text(f"{FINAL_PAGE}?final=1") and changes(site) == ""
-    assert fay.get("/final").status_code == 404
-    assert teacher.post("/teacher/final/reveal?final=1", revealed="yes").status_code == 400
 
 
 def test_a_frozen_ladder_loses_an_excluded_leader_and_a_game_tells_no_rank(site):
@@ -168,7 +153,7 @@ def test_a_frozen_ladder_loses_an_excluded_leader_and_a_game_tells_no_rank(site)
     before = [alias for _rank, alias in ladder()]
     site.upload("8", GREEDY)
     site.marked("8")
-    teacher.post("/teacher/entrants/1/exclusion", excluded="yes")
+    teacher.post(site.page_of("1") + "/exclusion", excluded="yes")
     assert [alias for _rank, alias in ladder()] == [alias for alias in before if alias != site.entrant("1").alias]
     assert ladder()[:2] == [(1, site.entrant("cats_8_2_b").alias), (2, ladder()[1][1])]
 
@@ -202,13 +187,13 @@ def test_grades_come_before_the_matches_end_and_leave_the_shown_final_alone(site
     """Amy's bot holds the duel up for as long as the test needs."""
     stalling = "import time\ndef choose(state):\n    return state.pile % 4 or 1 if state.pile else time.sleep(500)\n"
     teacher, first = site.visitor("teacher"), site.grades()
-    teacher.post("/teacher/entrants/01/versions", file=(io.BytesIO(stalling.encode()), "amy.py"))
+    teacher.post(site.page_of("01") + "/versions", file=(io.BytesIO(stalling.encode()), "amy.py"))
     final = yaml.safe_load((site.folder / "final.yaml").read_text())
     final["rules"]["duel"] = {"use": "nim", "solve": False, "starts": "2+3", "limits": {"move_seconds": 60}}
     write({"cup/final.yaml": yaml.safe_dump(final)})
 
     teacher.post("/teacher/final/run")
-    wait_for(lambda: "The grades of final 2 are in" in teacher.text(FINAL_PAGE))
+    wait_for(lambda: "The grades are in" in teacher.text(FINAL_PAGE))
     early = site.grades("?final=2")
     assert site.services.finals.is_running and site.grades() == first
     assert (early["01"]["score"], early["01"]["win_rate"]) == (first["02"]["score"], "")
@@ -221,6 +206,7 @@ def test_grades_come_before_the_matches_end_and_leave_the_shown_final_alone(site
         assert re.search(r"10 of 40.*About 3 minutes left", teacher.text(FINAL_PAGE), re.DOTALL)
     teacher.post("/teacher/final/stop")
     wait_for(lambda: not site.services.finals.is_running)
+    teacher.post("/teacher/final/run")
     assert site.grades("?final=2") == early
     assert "Feedback for 1 (Ben and Cara)<" in site.visitor("03").text("/final")
 

@@ -1,0 +1,182 @@
+"""A final is one permanent record, through a second week, a stop, a restore and a late entry."""
+
+import io
+import re
+import shutil
+import zipfile
+from pathlib import Path
+
+import pytest
+import yaml
+
+from arena.contest.codes import TEACHER
+
+from contest_site import PERFECT, ROSTER, make_folder, open_site
+from helpers import GREEDY, linux_only, needs_guards, wait_for, write
+
+pytestmark = needs_guards
+
+FINAL_PAGE = "/teacher/final/"
+WEEK_2 = "rules: {two: {moves: 1..2}}\nstarts: 10..20\nbots: [greedy, entries]\n"
+LONG_AGO = 1e9
+
+
+@pytest.fixture
+def site():
+    with open_site(make_folder()) as opened:
+        opened.upload("1001", PERFECT)
+        opened.upload("1003", GREEDY)
+        yield opened
+
+
+def play(site, action, **fields):
+    assert site.visitor("teacher").post(FINAL_PAGE + action, **fields).status_code == 302
+    wait_for(lambda: not site.services.finals.is_running, seconds=120)
+    assert not site.services.finals.failure
+
+
+def column(site, number, name):
+    return {person: row[name] for person, row in site.grades(f"?final={number}").items()}
+
+
+def restored_backup(site):
+    with site.visitor("teacher").get("/teacher/setup/backup.zip") as response:
+        zipfile.ZipFile(io.BytesIO(response.data)).extractall("restored/elsewhere")
+    return Path("restored/elsewhere/cup").resolve()
+
+
+def entrant_of(site, person):
+    return site.contest.class_list.pupils[person].entrant
+
+
+def test_each_final_has_its_name_and_is_revealed_on_its_own(site):
+    teacher, amy = site.visitor("teacher"), site.visitor("1001")
+    play(site, "run", name="Week 1")
+    teacher.post(FINAL_PAGE + "reveal?final=1", revealed="yes")
+    write({"cup/final.yaml": WEEK_2})
+    play(site, "run")
+    teacher.post(FINAL_PAGE + "name?final=2", name="第二週 <b>")
+    assert "<h1>Week 1</h1>" in amy.text("/final") and amy.get("/final?final=2").status_code == 404
+    teacher.post(FINAL_PAGE + "reveal?final=2", revealed="yes")
+    assert re.search("<h1>第二週 &lt;b&gt;</h1>.*Week 1", amy.text("/final"), re.DOTALL)
+    assert "secret_rules" in amy.text("/final?final=1")
+    assert "Week 1" in teacher.text(FINAL_PAGE + "projector?final=1")
+    for download in ("grades.csv", "grades.xlsx", "feedback.zip"):
+        headers = teacher.get(f"{FINAL_PAGE}{download}?final=1").headers
+        assert headers["Content-Disposition"].endswith(f"final-1-Week-1-{download}")
+
+
+def test_a_late_entry_is_graded_under_its_own_weeks_rules_versions_and_deadline(site):
+    site.contest.set_deadline(site.contest.versions.current()[entrant_of(site, "1003")].received)
+    play(site, "run")
+    site.contest.set_deadline(None)
+    write({"cup/final.yaml": WEEK_2, "cup/roster.csv": ROSTER.replace("1001", "1").replace("Ito,", "Ito,Owls")})
+    site.contest.follow_folder()
+    site.upload("1", GREEDY)
+    site.upload("1002", PERFECT)
+
+    page = site.visitor("teacher").text(FINAL_PAGE + "again?final=1")
+    field, version = re.search(r'Ben Ito.*?name="(.*?)".*?value="(\d.*?)"', page, re.DOTALL).groups()
+    play(site, "again?final=1", **{field: version})
+    first = column(site, 1, "score")
+    assert first["1001"] != first["1003"]
+    assert column(site, 2, "score") == {
+        "1": first["1001"],
+        "1002": first["1001"],
+        "1003": first["1003"],
+        "1004": first["1003"],
+    }
+    assert [person for person, late in column(site, 2, "late").items() if late == "True"] == ["1002"]
+    assert site.visitor("teacher").post(FINAL_PAGE + "again?final=1", **{field: "9-9"}).status_code == 400
+
+
+def test_late_follows_the_finals_own_deadline(site):
+    site.contest.set_deadline(LONG_AGO)
+    site.contest.extend(entrant_of(site, "1003"), 4 * LONG_AGO)
+    site.contest.hand_in(entrant_of(site, "1002"), TEACHER, "bot.py", GREEDY.encode())
+    play(site, "run")
+    site.contest.set_deadline(None)
+    play(site, "run")
+    assert (column(site, 1, "late")["1002"], column(site, 1, "extension")["1002"]) == ("True", "False")
+    assert (column(site, 1, "late")["1003"], column(site, 1, "extension")["1003"]) == ("True", "True")
+    assert set(column(site, 2, "late").values()) == {"False"}
+
+
+def test_a_new_final_draws_new_secrets_once_the_old_were_ever_shown(site):
+    def secrets():
+        play(site, "run")
+        return yaml.safe_load((site.folder / "final.yaml").read_text("utf-8"))["rules"]["a"]["seed"]
+
+    write({"cup/final.yaml": "rules:\n  a: {generate: 1, seed: 77}  # mine\nstarts: 10..20\nbots: [greedy, entries]\n"})
+    assert (secrets(), secrets()) == (77, 77)
+    for revealed in ("yes", "no"):
+        site.visitor("teacher").post(FINAL_PAGE + "reveal?final=1", revealed=revealed)
+    drawn = secrets()
+    assert drawn != 77 and secrets() == drawn and "# mine" in (site.folder / "final.yaml").read_text("utf-8")
+    site.visitor("teacher").text(FINAL_PAGE + "game")
+    assert secrets() != drawn
+
+
+def test_an_older_database_loses_no_final_and_gives_nobody_anothers_feedback():
+    folder = make_folder()
+    with open_site(folder) as site:
+        site.upload("1001", GREEDY)
+    shutil.copy(folder / "site-data/site.db", "older.db")
+    with open_site(folder) as site:
+        for newcomers in ("7,Eve,\n", "8,Fay,\n7,Eve,\n"):  # the older database will give Eve's key to Fay
+            write({"cup/roster.csv": ROSTER + newcomers})
+            site.contest.follow_folder()
+        site.upload("7", PERFECT)
+        play(site, "run", name="Week 1")
+        site.visitor("teacher").post(FINAL_PAGE + "reveal", revealed="yes")
+        first = site.grades()
+    shutil.copy("older.db", folder / "site-data/site.db")
+    for is_first_start in (True, False):
+        with open_site(folder) as site:
+            overview = site.visitor("teacher").text("/teacher/")
+            assert bool(re.search("Week 1.*listed again.*uploads of Eve", overview, re.DOTALL)) == is_first_start
+            assert ["Feedback for" in site.visitor(person).text("/final") for person in "78"] == [True, False]
+            play(site, "run")
+            assert site.grades("?final=1") == first != site.grades()
+
+
+@linux_only
+def test_a_backup_holds_every_file_that_the_configs_name(site):
+    game = "def pile_moves(pile):\n    return range(max(0, pile - 2), pile)\n"
+    write(
+        {
+            "games/linked.py": game,
+            "outer.py": game,
+            "staff/bot.py": "from helper import best\ndef choose(state):\n    return best(state.legal)\n",
+            "staff/helper.py": "best = max\n",
+        }
+    )
+    (site.folder / "games").symlink_to(Path("games").resolve())
+    rules = "rules: {a: games/linked.py, b: {use: ../outer.py}}\nstarts: 4+5\n"
+    config = f"{rules}bots: [entries, {Path('staff/bot.py').resolve()}]\n"
+    write({"cup/practice.yaml": config, "cup/final.yaml": config})
+    play(site, "run")
+    folder, first = restored_backup(site), site.grades()
+    for place in ("games", "staff"):
+        shutil.rmtree(place)
+    Path("outer.py").unlink()
+    with open_site(folder) as restored:
+        play(restored, "run")
+        play(restored, "again?final=1")
+        assert restored.grades("?final=2") == restored.grades("?final=3") == first
+        assert first[""]["problem"] == ""
+
+
+def test_scores_that_were_being_marked_at_a_freeze_fill_in(site):
+    def score_of(person):
+        alias = site.contest.entrants.get(entrant_of(site, person)).alias
+        return next(row["score"] for row in site.api(person, "ladder").json if row["alias"] == alias)
+
+    with site.contest.lock, site.contest.queue.changing():  # no marker can begin
+        site.upload("1002", PERFECT + "# new\n")
+        site.visitor("teacher").post("/teacher/ladder", visibility="frozen")
+    site.marked("1002")
+    assert score_of("1002") == 100
+    site.upload("1002", GREEDY)
+    site.marked("1002")
+    assert score_of("1002") == 100
