@@ -16,6 +16,8 @@ from arena.text.language import N_, _, paragraph, translated
 STYLES = ("look.css", "board.css")  # in assets/shared, in the order in which a page needs them
 SCRIPTS = ("elements.js", "board.js", "piles.js", "grid.js", "replay.js")
 
+_MOST_MOVES_ON_SQUARES = 400  # such a game is not cut, since earlier moves give the squares their colours
+
 
 class Replay(NamedTuple):
     game: Review
@@ -77,11 +79,12 @@ class _Shared:
 
     def game(self, replay: Replay) -> dict[str, Any]:
         game, rules = replay.game, replay.game.rules
-        turns = window(game.turns, replay.focus)
+        is_whole = rules.has_picture and len(game.turns) <= _MOST_MOVES_ON_SQUARES
+        turns = game.turns if is_whole else window(game.turns, replay.focus)
         positions = [turns[0].before, *(turn.after for turn in turns)] if turns else [game.end]
         piles = list(map(rules.piles, positions))
         least = min(min(each, default=0) for each in piles)  # taken off the piles, which may have 15 digits
-        has_squares = game.rules.has_picture
+        has_squares = rules.has_picture
         marked = [(step, turn) for step, turn in enumerate(turns, 1) if turn.blunder and replay.marks_blunders]
         return {
             "rules": _number(self.rules, rules),

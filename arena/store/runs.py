@@ -25,7 +25,8 @@ class ClaimId(NamedTuple):
     def of(claim: ClaimVerdict | ScoreVerdict) -> "ClaimId":
         if isinstance(claim, ScoreVerdict):
             return ClaimId(claim.bot, claim.rules, score_at_least=claim.score_at_least)
-        return ClaimId(claim.bot, claim.rule_set.name, tuple(spans_of(claim.rule_set.starts)), claim.seat)
+        starts = () if claim.rule_set.has_drawn_starts else claim.rule_set.starts  # the changes may be published
+        return ClaimId(claim.bot, claim.rule_set.name, tuple(spans_of(starts)), claim.seat)
 
 
 class Standing(NamedTuple):

@@ -46,6 +46,8 @@ function drawSquares(game, step, shown) {
 
   const grid = make("div", { class: "squares", "aria-hidden": "true" }, make("b"), columns.map((column) => make("b", {}, columnName(column))));
   grid.append(...rows.flatMap((_, row) => [make("b", {}, String(row + 1)), ...columns.map((column) => drawSquare(row, column))]));
+  // Where spaces part all the squares, as on a board of hexagons, each square spreads over the spaces beside it.
+  grid.classList.toggle("spaced", columns.length > 2 && game.pictureAt(0).rows.every((row) => !/\S\S/u.test(row)));
   grid.style.setProperty("--columns", columns.length);
   grid.style.setProperty("--rows", rows.length);
   return grid;
@@ -61,7 +63,9 @@ function drawGrid(game, step, field, starred) {
   const changesAll = (squares) => (move) => squares.every((key) => move.changes.some(([row, column]) => squareKey(row, column) === key));
   const fitting = (squares) => moves.filter(changesAll(squares)).sort((one, other) => one.changes.length - other.changes.length);
   let pressed = [];
-  const chooser = moveChooser(game, field, starred, (at) => moves[at].name, (at) => picture.replaceChildren(drawSquares(game, step, moves[at])));
+  const sharesItsName = (move) => moves.some((other) => other !== move && other.name === move.name);
+  const nameOf = (at) => (sharesItsName(moves[at]) ? `${moves[at].name} (${writtenPiles(moves[at].piles)})` : moves[at].name);
+  const chooser = moveChooser(game, field, starred, nameOf, (at) => picture.replaceChildren(drawSquares(game, step, moves[at])));
 
   picture.classList.add("offering");
   picture.addEventListener("click", ({ target }) => {
