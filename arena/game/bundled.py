@@ -71,7 +71,7 @@ GAMES = {
     "domineering": BundledGame(
         "15+15+15+15",
         N_(
-            "Lay a domino on two free squares: the first player's lie in a column, and the second player's in a row. "
+            "Lay a domino on two free squares: in a column if you are the first player, or in a row if the second. "
             "A pile is a row, whose binary digits mark its free squares, with the lowest digit on the left."
         ),
         how_to_press=N_("Press the squares where you lay your domino."),
