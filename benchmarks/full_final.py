@@ -1,9 +1,11 @@
 """Times the final of the template `full` on a real server, on loopback: python benchmarks/full_final.py
 
 Of its 30 entries five loop, five crash, and one uses all its time. The others are sound, at each of the six levels, and
-four of them take two seconds to prepare for each match of the duel.
+four of them take two seconds to prepare for each match of the duel. With --slowest-duel, all 30 are sound and use
+nearly all their time for every move of the duel.
 """
 
+import argparse
 import json
 import time
 from pathlib import Path
@@ -11,7 +13,7 @@ from pathlib import Path
 from live_contest import LOOP, Browser, codes_in, contest
 
 LADDER_BOT = (Path(__file__).parents[1] / "tests" / "contest" / "ladder_bot.py").read_text()
-PATIENCE_SECONDS = 1_800
+PATIENCE_SECONDS = 3_600
 CRASHES = "def choose(state):\n    return state.legal[100_000]\n"
 WORKS_FOR = """
 import time
@@ -37,16 +39,33 @@ def prepare(rules):
         work_for(2)
     prepare_a_level(rules)
 """
+SLOWEST_DUELLIST = f"""{LADDER_BOT}{WORKS_FOR}
+choose_at_a_level = choose
+
+def choose(state):
+    if state.rules.game != "domineering":
+        return choose_at_a_level(state)
+    work_for(0.9 * state.seconds)
+    return state.rng.choice(state.legal)
+
+pure = False
+"""
 
 
-def sources() -> list[str]:
+def sources(slowest_duel: bool) -> list[str]:
     climbers = [LADDER_BOT.replace("\nLEVELS = 6", f"\nLEVELS = {1 + number % 6}") for number in range(15)]
     kinds = [*[LOOP] * 5, *[CRASHES] * 5, USES_ALL_ITS_TIME, *[DUELLIST] * 4, *climbers]
+    if slowest_duel:
+        kinds = [SLOWEST_DUELLIST] * len(kinds)
     return [f"{source}# Entry {number}\n" for number, source in enumerate(kinds)]
 
 
 def main() -> None:
-    entries = sources()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--slowest-duel", action="store_true")
+    parser.add_argument("--entries", type=int, default=30, help="fewer, for a quick try")
+    arguments = parser.parse_args()
+    entries = sources(arguments.slowest_duel)[-arguments.entries :]
     with contest(len(entries), "full") as (folder, port, codes):
         pupils = [Browser(port, code) for code in codes]
         for pupil, source in zip(pupils, entries, strict=True):

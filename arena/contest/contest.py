@@ -76,6 +76,10 @@ class Contest:
         return self._practice.config
 
     @property
+    def practice_number(self) -> int:
+        return self._practice.number
+
+    @property
     def class_list(self) -> ClassList:
         return self.enrolment.class_list
 

@@ -18,6 +18,7 @@ from arena.contest.marking_queue import RETRY_SECONDS
 from arena.contest.runs import Entry, Handover, Placing, Played, Table
 from arena.contest.versions import Version
 from arena.errors import ArenaError
+from arena.standings.tables import Conduct
 from arena.store.serialising import from_data, to_data
 
 Visibility = Literal["shown", "frozen", "hidden"]
@@ -57,6 +58,11 @@ class Ladder:
 
     def table(self) -> Table:
         return self._shown("ladder")
+
+    def conduct_of(self, version: Version) -> Conduct:
+        """Its forfeits, if it played in the ladder's latest games."""
+        kept = self._database.setting("ladder_conduct") or {}
+        return from_data(kept.get(f"{version.entrant}-{version.digest}", {}), Conduct)
 
     def advance(self, final_is_running: bool) -> None:
         """Start, stop or finish the ladder's games. Scores and the final come first."""
@@ -99,7 +105,7 @@ class Ladder:
                 continue
             if is_live and not (row and row.version == version.digest):
                 score = contest.versions.last_score(key)  # until this version has its own
-                row = Placing(0, "", score, None, False, entrant.alias, key, version=version.digest, awaits_games=True)
+                row = Placing("", entrant.alias, entrant=key, score=score, version=version.digest, awaits_games=True)
             if row:
                 score = scores.get(row.version, row.score) if is_live or row.awaits_games else row.score
                 rows.append(replace(row, bot=entrant.name, title=entrant.title, score=score))
@@ -162,6 +168,9 @@ class Ladder:
         by_version = {(row.entrant, row.version): row for row in rows}
         with self._database.transaction():
             self._database.set(ladder=to_data(replace(played.table, rows=rows)), ladder_state=self._run_state)
+            self._database.set(
+                ladder_conduct={f"{key}-{self._playing[key]}": to_data(each) for key, each in played.conduct.items()}
+            )
             if self.visibility == "frozen":
                 frozen = from_data(self._database.setting("frozen_ladder"), Table)
                 rows = [

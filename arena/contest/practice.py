@@ -21,6 +21,7 @@ class Practice:
         self._marks = marks
         self._markers = markers
         self.queue = MarkingQueue(versions, self._mark)
+        self.number = 0  # goes up whenever the config is read anew
         self.load()
 
     def load(self) -> None:
@@ -28,6 +29,7 @@ class Practice:
         config.playable_rule_sets()
         self._marks.mark_under(marking_settings(config))
         self.config = config
+        self.number += 1
         self.queue.start_over()
 
     def _mark(self, version: Version, so_far: Unfinished | None, is_abandoned: Callable[[], bool]) -> Unfinished | None:

@@ -1,13 +1,16 @@
 """What the teacher takes from a final's results. Each function is a job for a child."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from arena.api.export import exported
 from arena.api.results import reading
+from arena.contest.runs import aliases_in
 from arena.game.endings import Ending
+from arena.game.model import SEATS
+from arena.game.notation import as_piles
 from arena.game.review import review
 from arena.reports.aliases import public_names
 from arena.reports.feedback.archive import feedback_zip
@@ -16,6 +19,8 @@ from arena.reports.grades.gradebooks import filled_gradebook
 from arena.reports.replays import Replay, replay_data
 from arena.standings.examples import examples
 from arena.standings.tables import Standings
+from arena.store.reader import Reader
+from arena.store.records import PlayedGame
 from arena.text.language import LANGUAGES, speaking
 
 
@@ -54,10 +59,7 @@ class Meeting(NamedTuple):
 
 
 def meeting(folder: Path, bots: list[str], names: dict[str, str], rules_name: str, number: int) -> Meeting:
-    """One game of the first two of these bots that met.
-
-    Games that were played to their end come first, and of those the smallest starts.
-    """
+    """One game of the first two of these bots that met."""
     with reading(folder) as store:
         rules = store.rules[rules_name]
         blocks_of = defaultdict(list)
@@ -67,12 +69,52 @@ def meeting(folder: Path, bots: list[str], names: dict[str, str], rules_name: st
         pairs = ((earlier, bot) for place, bot in enumerate(bots) for earlier in bots[:place])
         pair = next((pair for pair in pairs if frozenset(pair) in blocks_of), (bots[0], bots[-1]))
         met = [bot for bot in store.bots if frozenset([pair[0], bot]) in blocks_of]
-        games = []
-        for block in blocks_of[frozenset(pair)]:
-            record, games_slice, players = store.record(block)
-            games += record.games(rules, games_slice, players)
+        games = _games_in(store, blocks_of[frozenset(pair)])
     if not games:
         return Meeting(pair, met, rules.describe(), 0, None)
-    game = sorted(games, key=lambda game: (game.ending != Ending.NO_MOVE, game.start))[number % len(games)]
+    game = games[number % len(games)]
     replay = Replay.of(game, review(rules, game.start, game.moves, game.known), names)
     return Meeting(pair, met, rules.describe(), len(games), replay_data([replay]))
+
+
+class Opponent(NamedTuple):
+    alias: str
+    won: int
+    lost: int
+    forfeited: int  # of the lost games
+
+
+class OwnGames(NamedTuple):
+    opponents: list[Opponent]  # the hardest first
+    losses: int = 0  # against the chosen opponent
+    rules_in_words: str = ""
+    loss: dict[str, Any] | None = None
+
+
+def games_of(folder: Path, alias: str, against: str, number: int) -> OwnGames:
+    """One bot's results by opponent, and one of its losses to the bot whose alias is `against`. No name is in them."""
+    with reading(folder) as store:
+        aliases = aliases_in(store)
+        bot, other = (next((name for name in aliases if aliases[name] == each), "") for each in (alias, against))
+        sides = store.sides[store.sides["bot"] == bot]
+        totals = sides.groupby("opponent", observed=True)[["wins", "games", "forfeits"]].sum().round().astype(int)
+        opponents = [
+            Opponent(aliases[name], wins, games - wins, forfeits) for name, wins, games, forfeits in totals.itertuples()
+        ]
+        opponents.sort(key=lambda each: (-each.lost, each.alias))
+        games = _games_in(store, sides[sides["opponent"] == other]["block"])
+    lost = [game for game in games if (game.first if game.winner == "first" else game.second) != bot]
+    if not lost:
+        return OwnGames(opponents)
+    game = lost[number % len(lost)]
+    rules, seat = store.rules[game.rules_name], SEATS[game.second == bot]
+    replay = Replay.of(game, review(rules, game.start, game.moves, game.known), aliases, learner=seat)
+    return OwnGames(opponents, len(lost), rules.describe(), replay_data([replay]))
+
+
+def _games_in(store: Reader, blocks: Iterable[int]) -> list[PlayedGame]:
+    """Games that were played to their end come first, and of those the smallest starts."""
+    games = []
+    for record, games_slice, players in map(store.record, blocks):
+        games += record.games(store.rules[games_slice.rules_name], games_slice, players)
+    return sorted(games, key=lambda game: (game.ending != Ending.NO_MOVE, as_piles(game.start)))

@@ -1,10 +1,11 @@
 """The ladder's and the final's runs. Each is an ordinary run, in a child process of its own, of entries as values."""
 
+import math
 import shutil
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -12,29 +13,35 @@ from arena.api.messages import Watcher, watched_by
 from arena.api.results import reading
 from arena.api.run import run_lineup
 from arena.background.child import Child
-from arena.config.tournament import Config, RankColumn
+from arena.config.tournament import RANK_COLUMNS, Config, RankColumn
 from arena.contest.marking import Upload, bot_of, guarded
 from arena.entries.lineup import lineup_of
 from arena.entries.register import KnownEntries, Register
 from arena.reports.aliases import aliases_of
-from arena.standings.ranks import ranking
+from arena.standings.ranks import rank_bots
+from arena.standings.tables import Conduct, Standings
 from arena.store.database import UnreadableStore, connect, has_store, locked
 from arena.store.manifest import Manifest
+from arena.store.reader import Reader
 from arena.store.scores import PartScore
 from arena.text.language import _
 
 
 @dataclass(frozen=True)
 class Placing:
-    rank: int
     bot: str
-    score: float | None
-    win_rate: float | None
-    bundled: bool
     alias: str  # all that pupils may see of its name
-    entrant: int | None = None  # None for a bundled bot, or one that the teacher put into the folder
     title: str = ""  # for the teacher
+    entrant: int | None = None  # None for a bundled bot, or one that the teacher put into the folder
+    bundled: bool = False
+    ranked: bool = True  # false for a mere opponent
+    rank: int | None = None
+    may_be_luck: bool = False  # its lead over the next rank
+    score: float | None = None
+    win_rate: float | None = None
     elo: float | None = None
+    playoff: float | None = None
+    errors: dict[str, float] = field(default_factory=dict)  # as `rank_bots` needs them
     version: str = ""  # on the ladder, the digest of the upload that the row is about
     awaits_games: bool = False
 
@@ -45,6 +52,10 @@ class Table:
     opponents: int | None = None  # about how many each bot met, if pairs were sampled
     ranked_by: list[RankColumn] = field(default_factory=list)
     has_matches: bool = True
+
+    @property
+    def finalists(self) -> int:
+        return sum(row.playoff is not None for row in self.rows)
 
 
 class Entry(NamedTuple):
@@ -70,6 +81,7 @@ class Played(NamedTuple):
     table: Table
     notices: list[str]  # on how the entries were read
     mended: list[str]
+    conduct: dict[int, Conduct]  # by entrant, for those who forfeited a game
 
 
 def start(job: Callable[[], object]) -> Child:
@@ -93,7 +105,7 @@ def play(
     mended: list[str] = []
     _remove_if_damaged(folder, mended.append)
     with watched_by(watcher or (lambda _progress: None)):  # never the server's terminal
-        results = run_lineup(
+        run_lineup(
             config,
             lineup,
             folder,
@@ -103,34 +115,35 @@ def play(
             scores_folder=scores_folder,
         )
     with reading(folder) as store:
-        return Played(table_of(results.leaderboard, store.manifest, handover.salt, own), notices, mended)
+        standings = Standings(store)
+        conduct = {own[bot][0]: each for bot, each in standings.conduct.items() if bot in own and each.forfeits}
+        return Played(table_of(standings, own), notices, mended, conduct)
 
 
-def aliases_in(manifest: Manifest, salt: bytes) -> dict[str, str]:
+def aliases_in(store: Reader) -> dict[str, str]:
     """All that pupils may see of each bot's name, whatever the config says of aliases."""
-    aliases = {bot.name: bot.name if bot.bundled else bot.submission.alias for bot in manifest.bots}
-    return aliases | aliases_of(salt, [name for name, alias in aliases.items() if not alias], aliases.values())
+    aliases = {bot.name: bot.submission.alias if bot.is_entrant else bot.name for bot in store.manifest.bots}
+    return aliases | aliases_of(store.salt, [name for name, alias in aliases.items() if not alias], aliases.values())
 
 
-def table_of(leaderboard: pd.DataFrame, manifest: Manifest, salt: bytes, own: Mapping[str, tuple[int, str]]) -> Table:
+def table_of(standings: Standings, own: Mapping[str, tuple[int, str]]) -> Table:
     """`own` has the entrant and the title of each pupil's bot."""
-    bundled, aliases = {bot.name for bot in manifest.bots if bot.bundled}, aliases_in(manifest, salt)
+    manifest, aliases = standings.manifest, aliases_in(standings.store)
     rows = []
-    for row in leaderboard.to_dict("records"):
-        name, score, win_rate = row["bot"], _number(row["score"]), _number(row["win_rate"])
-        entrant, title = own.get(name, (None, name))
-        rows.append(
-            Placing(0, name, score, win_rate, name in bundled, aliases[name], entrant, title, _number(row["elo"]))
-        )
+    for bot, merit in zip(manifest.bots, standings.merits(), strict=True):
+        entrant, title = own.get(bot.name, (None, bot.name))
+        row = Placing(bot.name, aliases[bot.name], title, entrant, bot.bundled, merit["ranked"], errors=merit["errors"])
+        results: dict[str, Any] = {column: _number(merit[column]) for column in (*RANK_COLUMNS, "playoff")}
+        rows.append(replace(row, **results))
     return ranked_table(rows, manifest.opponents, manifest)
 
 
 def ranked_table(rows: list[Placing], opponents: int | None, config: Config | Manifest) -> Table:
     """Equal results are listed by alias, so that their order tells nothing of the names."""
-    found = ranking([vars(row) for row in rows], config.rank_by, is_sampled=bool(opponents))
-    rows = [replace(row, rank=rank or 0) for row, rank in zip(rows, found.ranks, strict=True)]
-    rows.sort(key=lambda row: (row.rank, row.alias))
-    return Table(rows, opponents, found.by, any(rule_set.has_matches for rule_set in config.rule_sets))
+    ranks, ranked_by, within_luck = rank_bots([vars(row) for row in rows], config.rank_by, is_sampled=bool(opponents))
+    rows = [replace(row, rank=rank, may_be_luck=rank in within_luck) for row, rank in zip(rows, ranks, strict=True)]
+    rows.sort(key=lambda row: (row.rank or math.inf, row.alias))
+    return Table(rows, opponents, ranked_by, any(rule_set.has_matches for rule_set in config.rule_sets))
 
 
 def _remove_if_damaged(folder: Path, notify: Callable[[str], None]) -> None:

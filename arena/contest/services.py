@@ -18,8 +18,8 @@ from arena.contest.folder import Folder
 from arena.contest.ladder import Ladder
 from arena.contest.migrations import migrate
 from arena.contest.sessions import Sessions, SignInLink
-from arena.contest.starter_score import StarterScore
 from arena.contest.throttle import Throttle
+from arena.contest.trials import Trials
 from arena.errors import ArenaError
 from arena.text.language import _, plural, retold
 from arena.tournament.workers.local import usable_cores
@@ -32,6 +32,7 @@ MOST_UPLOADS = 60  # in ten minutes, from one entrant
 _MOST_SHARED_MARKERS = 8
 _SPARE_MARKERS = 4  # for urgent steps alone
 _PAGE_CHILDREN = 2
+_TRIAL_CHILDREN = 2  # for the starter's score, and for a version's games
 _MOST_WAITING_PAGES = 12  # each holds one of the server's threads
 _ADVANCE_SECONDS = 0.5
 
@@ -58,6 +59,7 @@ class Services:
         self._shared_markers = min(cores, _MOST_SHARED_MARKERS)
         self._markers = Children(marking.__name__, _budget(self._shared_markers + _SPARE_MARKERS))
         self._page_children = Children(results.__name__, _budget(_PAGE_CHILDREN))
+        self._trial_children = Children(marking.__name__, _budget(_TRIAL_CHILDREN))
         self._waiting: set[int] = set()  # people whose page waits for a child
         self._waiting_lock = threading.Lock()
         self.contest = Contest(folder, database, self._markers)
@@ -65,7 +67,7 @@ class Services:
         self.finals = Finals(self.contest, cores)
         self.sessions = Sessions(database)
         self.sign_in_link = SignInLink()
-        self.starter_score = StarterScore(self._markers)
+        self.trials = Trials(self.contest, self._trial_children)
         self.wrong_codes = Throttle(MOST_WRONG_CODES, seconds=60)
         self.uploads = Throttle(MOST_UPLOADS, seconds=600)
         self._is_closed = threading.Event()
@@ -82,7 +84,7 @@ class Services:
         self.contest.queue.close()
         if self._clock.is_alive():
             self._clock.join()
-        for service in (self.ladder, self.finals, self._page_children, self._markers):
+        for service in (self.ladder, self.finals, self._page_children, self._trial_children, self._markers):
             service.close()
 
     def for_a_page(self, person: int, job: Callable[[], Result]) -> Result:
@@ -147,6 +149,7 @@ class Services:
                 self.finals.advance()
                 self.contest.follow_folder()
                 self.ladder.advance(self.finals.is_running)
+                self.trials.advance(may_play=not (self.finals.is_running or self.contest.queue.people_waiting()))
                 faults.pop("advancing", None)
             except Exception as error:
                 if "advancing" not in faults and not isinstance(error, ArenaError):

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from arena.contest.marking import Upload
 from arena.entries.source.archives import Refused, in_zip
-from arena.store.scores import PartScore
+from arena.store.records import Forfeit
+from arena.store.scores import FaultCount
 from arena.text.wording import printable
 
 _MOST_FILES = 20
@@ -51,18 +52,17 @@ def differences(old: list[Source], new: list[Source]) -> list[str]:
     return found[:_MOST_LINES]
 
 
-def faulty_line(name: str, parts: Iterable[PartScore]) -> int | None:
+def faulty_line(name: str, faults: Iterable[FaultCount | Forfeit]) -> int | None:
     """The line of this file at which the first fault happened, by its problem, its traceback or its compiler."""
     used_as = PurePosixPath(name).name.removesuffix(".txt")
     place = re.compile(rf"""(?<![\w.]){re.escape(used_as)}(?:"?, line |:)(\d{{1,6}})""")
-    for part in parts:
-        for fault in part.faults:
-            told_file = fault.problem.argument("path") or fault.problem.argument("file")
-            if told_file == used_as and (line := fault.problem.argument("line")):
-                return int(line)
-            if numbers := place.findall(fault.detail):
-                is_traceback = used_as.endswith(".py")  # it ends with the place, where a compiler begins with it
-                return int(numbers[-1 if is_traceback else 0])
+    for fault in faults:
+        told_file = fault.problem.argument("path") or fault.problem.argument("file")
+        if told_file == used_as and (line := fault.problem.argument("line")):
+            return int(line)
+        if numbers := place.findall(fault.detail):
+            is_traceback = used_as.endswith(".py")  # it ends with the place, where a compiler begins with it
+            return int(numbers[-1 if is_traceback else 0])
     return None
 
 

@@ -76,9 +76,3 @@ def _may_be_luck(upper: Row, lower: Row, columns: Sequence[RankColumn]) -> bool:
 
 def _has(row: Row, column: str) -> bool:
     return row.get(column) is not None and not math.isnan(row[column])
-
-
-def ranking(rows: Sequence[Row], by: Sequence[RankColumn], is_sampled: bool) -> tuple[list[int], list[RankColumn]]:
-    """TEMPORARY, until the contest calls `rank_bots`."""
-    found = rank_bots(rows, by, is_sampled)
-    return [rank or 0 for rank in found.ranks], found.by

@@ -84,7 +84,7 @@ def _converted(database: Database, folder: Folder, place: FinalFolder, number: i
             final = replace(final, contestants=_contestants(database, place, store.manifest, final, old))
             if not old and store_folder == place.results:
                 titles = {each.name: (NO_KEY, each.title) for each in final.contestants}
-                table = runs.table_of(Standings(store).leaderboard, store.manifest, store.salt, titles)
+                table = runs.table_of(Standings(store), titles)
                 with_matches = [each.name for each in store.manifest.rule_sets if each.has_matches]
                 final = replace(final, finished=began, table=table, rule_sets=with_matches)
             _add_files(folder, place, final, store.manifest)

@@ -22,6 +22,7 @@ from arena.site.contest import (
     codes,
     everyone,
     final,
+    games,
     gradebook,
     handout,
     pupil,
@@ -77,5 +78,5 @@ def _register(app: Flask, services: Services) -> None:
         )
     )
     teachers_pages = (teacher, setup, handout, class_list, codes, final, gradebook)
-    for module in (access, template_helpers, api, everyone, pupil, sparring, *teachers_pages):
+    for module in (access, template_helpers, api, everyone, pupil, games, sparring, *teachers_pages):
         app.register_blueprint(module.blueprint)

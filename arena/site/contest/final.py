@@ -198,7 +198,7 @@ def _wanted_bots(final: Final, by_name: list[str]) -> list[str]:
             raise NotFound
         return [by_name[number] for number in numbers]
     best_seen = request.args.get("from", math.inf, type=float)
-    seen = [row.bot for row in final.table.rows if row.rank >= best_seen]
+    seen = [row.bot for row in final.table.rows if (row.rank or math.inf) >= best_seen]
     return list(dict.fromkeys(seen + by_name))
 
 

@@ -193,7 +193,7 @@ def _page(refusal: str = "", keeps_form: bool = False) -> str:
         rows, obstacle = [], error.text
     with speaking("en"):  # its comments are translated, and it need not be marked once in each language
         name, source = next(iter(materials.starters(contest.folder).items()))
-    starter = services.starter_score.of(Upload(name, source.encode()), contest.practice)
+    starter = services.trials.starter_mark(Upload(name, source.encode()))
     return render_template(
         "contest/setup.html",
         digest=configs.digest,

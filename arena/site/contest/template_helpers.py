@@ -9,7 +9,7 @@ from arena.contest.codes import TEACHER
 from arena.contest.versions import Version
 from arena.game.notation import written
 from arena.reports.feedback.positions import title_of
-from arena.reports.tables.rankings import ranked_by_in_words, sampling_in_words
+from arena.reports.tables.rankings import playoff_in_words, ranked_by_in_words, sampling_in_words
 from arena.reports.tables.text import percent, points
 from arena.reports.words.levels import earned_in_words, level_rules
 from arena.reports.words.scores import band_title
@@ -27,7 +27,7 @@ def _offer_contest() -> dict[str, object]:
 
 for wording in (
     *(band_title, earned_in_words, level_rules, percent, points),
-    *(printable, ranked_by_in_words, retold, sampling_in_words, title_of, written),
+    *(playoff_in_words, printable, ranked_by_in_words, retold, sampling_in_words, title_of, written),
 ):
     blueprint.add_app_template_filter(wording)
 

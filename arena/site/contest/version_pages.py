@@ -3,8 +3,9 @@
 import io
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import PurePath
 from typing import Any
 
 from flask import Response, render_template, send_file
@@ -15,10 +16,12 @@ from arena.contest.marking import Mark
 from arena.contest.sources import Source, differences, faulty_line, sources_of
 from arena.contest.versions import Version
 from arena.errors import ArenaError
-from arena.reports.feedback.content import Feedback
+from arena.reports.feedback.content import FaultInWords, Feedback
 from arena.reports.replays import replay_data
+from arena.score.comparison import HeadToHead
 from arena.score.levels import LevelScore
-from arena.site.contest.access import contest
+from arena.site.contest.access import contest, services
+from arena.standings.tables import Conduct
 from arena.store.scores import PartScore, total_score
 from arena.text.language import _
 
@@ -56,7 +59,16 @@ class Result:
         return None if old is None or level.score is None else round(level.score - old, 1)
 
     def faulty_line(self, file_name: str) -> int | None:
-        return faulty_line(file_name, self.feedback.reached_parts)
+        faults = [fault for part in self.feedback.reached_parts for fault in part.faults]
+        return faulty_line(file_name, [*faults, *(case for _rules, case in self._conduct.forfeits.values())])
+
+    @cached_property
+    def ladder_forfeits(self) -> list[FaultInWords]:
+        return replace(self.feedback, conduct=self._conduct).faults if self._conduct.forfeits else []
+
+    @cached_property
+    def _conduct(self) -> Conduct:
+        return services.ladder.conduct_of(self.version)
 
 
 def change_between(old: Version | None, new: Version) -> float | None:
@@ -96,7 +108,7 @@ def known_parts(version: Version) -> Sequence[PartScore]:
 def version_page(entrant: int, number: int) -> str:
     result = result_of(find_version(entrant, number))
     contest.queue.ask_for(result.version)
-    sources = _sources(result.version)
+    sources, duels = _sources(result.version), _duels(result)
     return render_template(
         "contest/version.html",
         result=result,
@@ -105,6 +117,8 @@ def version_page(entrant: int, number: int) -> str:
         sources=sources,
         is_editable=materials.starter_like(contest.folder, result.version.file_name) is not None,
         differences=_differences(result.previous, sources),
+        duels=duels,
+        awaits_duels=any(None in results for results in duels.values()),
         lost_game=_lost_game(result),
     )
 
@@ -117,6 +131,13 @@ def version_file(entrant: int, number: int) -> Response:
 def download(content: bytes, name: str) -> Response:
     """Send a file that the browser saves and never shows, whatever it holds."""
     return send_file(io.BytesIO(content), "application/octet-stream", as_attachment=True, download_name=name)
+
+
+def _duels(result: Result) -> dict[str, list[HeadToHead | str | None]]:
+    """By fixed opponent, the games of this version and of the one before."""
+    trials, versions = services.trials, [each for each in (result.version, result.previous) if each]
+    opponents = trials.fixed_opponents() if result.mark else []
+    return {line.name or PurePath(line.use).stem: [trials.games(each, line) for each in versions] for line in opponents}
 
 
 def _sources(version: Version) -> list[Source]:
