@@ -12,6 +12,7 @@ from arena.reports.page.document import page
 from arena.reports.tables.changes import changes_markdown
 from arena.reports.tables.exports import csv_bytes
 from arena.reports.tables.rankings import leaderboard_markdown, winrates_markdown
+from arena.reports.words.levels import public_rule_sets
 from arena.standings.changes import changes
 from arena.standings.examples import examples
 from arena.standings.tables import Standings
@@ -47,7 +48,10 @@ def write_reports(standings: Standings, folder: Path) -> None:
 
 def _reports(standings: Standings) -> Iterator[tuple[str, str | bytes]]:
     store = standings.store
-    yield "changes.md", changes_markdown(store.manifest.name, changes(store))
+    yield (
+        "changes.md",
+        changes_markdown(store.manifest.name, changes(store), public_rule_sets(store.manifest.rule_sets)),
+    )
     yield "leaderboard.csv", csv_bytes(standings.leaderboard, mark=True)
     yield "winrates.csv", csv_bytes(standings.winrates, mark=True)
     yield "starts.csv", csv_bytes(standings.starts, mark=True)

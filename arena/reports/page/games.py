@@ -11,7 +11,7 @@ from arena.proofs.claims import example_review
 from arena.reports.page.figures import places_in
 from arena.reports.replays import Replay, replay_data
 from arena.reports.words.games import outcome
-from arena.reports.words.levels import is_secret
+from arena.reports.words.levels import is_secret, public_rule_sets
 from arena.reports.words.statements import AnyClaim, statements, title_of_claim
 from arena.reports.words.verdicts import score_found, verdict_name
 from arena.standings.examples import ALL_RULE_SETS, games_to_replay
@@ -42,7 +42,7 @@ def game_data(standings: Standings, bots: Sequence[str], names: Mapping[str, str
 
     places = {bot: place for place, bot in enumerate(bots)}
     losses = min(max(_MOST_GAMES // len(bots) - 1, 2), _MOST_LOSSES * len(store.rules))
-    public = [name for name, rule_set in standings.rule_sets.items() if not is_secret(rule_set)]
+    public = public_rule_sets(store.manifest.rule_sets)
     picked = games_to_replay(store, _rankings(standings, bots), _MOST_GAMES // (losses + 1), losses, public)
     games = [
         [

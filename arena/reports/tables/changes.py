@@ -60,8 +60,10 @@ def sections(
     return found
 
 
-def changes_markdown(name: str, changes: Changes) -> str:
-    lines = [f"- **{title}**: {listed(map(escaped, items), most=_MOST_ITEMS)}" for title, items in sections(changes)]
+def changes_markdown(name: str, changes: Changes, public_rule_sets: Container[str]) -> str:
+    """A nightly job publishes this as its summary, so an error is quoted only under a rule set that is public."""
+    found = sections(changes, quotable=public_rule_sets)
+    lines = [f"- **{title}**: {listed(map(escaped, items), most=_MOST_ITEMS)}" for title, items in found]
     paragraphs = [f"# {_heading(escaped(name), changes.run)}", _opening(changes), "\n".join(lines)]
     return "\n\n".join(filter(None, [*paragraphs, basis_of_win_rates(changes)])) + "\n"
 

@@ -3,6 +3,7 @@
 import re
 
 from arena.game.endings import Ending
+from arena.reports.words.levels import public_rule_sets
 from arena.reports.words.scores import place_in_words
 from arena.store.manifest import Manifest
 from arena.store.records import Forfeit
@@ -35,8 +36,7 @@ _BY_ENDING = {
 
 def quotable_rule_sets(manifest: Manifest) -> set[str]:
     """The rule sets at which a published page may show what a bot raised. Under aliases there are none."""
-    secret = {each.name for each in manifest.rule_sets if each.level and each.level.is_secret}
-    return set() if manifest.aliases else {each.name for each in manifest.rule_sets} - secret
+    return set() if manifest.aliases else public_rule_sets(manifest.rule_sets)
 
 
 def forfeit_in_words(rules_name: str, cause: Forfeit, may_quote: bool) -> str:

@@ -1,5 +1,7 @@
 """Sentences on a level: its rules, and what a bot has earned there."""
 
+from collections.abc import Iterable
+
 from arena.game.bands import largest_pile
 from arena.game.model import RuleSet
 from arena.game.notation import spans_of
@@ -11,6 +13,10 @@ from arena.text.language import _, paragraph, plural
 def is_secret(rule_set: RuleSet) -> bool:
     """Are its rules or its starts secret? Output that may be published then holds none of its games."""
     return rule_set.has_drawn_starts or _has_secret_rules(rule_set)
+
+
+def public_rule_sets(rule_sets: Iterable[RuleSet]) -> set[str]:
+    return {rule_set.name for rule_set in rule_sets if not is_secret(rule_set)}
 
 
 def _has_secret_rules(rule_set: RuleSet) -> bool:
