@@ -79,7 +79,8 @@ def zipped(files):
 
 
 def config(bots, **keys):
-    return {"name": "test", "rules": "dice", "starts": "20..30", "bots": bots} | keys
+    trust = {"confine": "off"} if missing_guards() else {}  # or else folders of bots would be refused
+    return {"name": "test", "rules": "dice", "starts": "20..30", "bots": bots} | trust | keys
 
 
 def write_config(bots, file="test.yaml", **keys):

@@ -113,7 +113,7 @@ def make_plan(
     with config.where("bots").blamed():
         for rule_set, bot in product(rule_sets, bots):
             check_can_play(bot, rule_set.rules)
-    confinement = confinement_for(config, places)
+    confinement = confinement_for(config, bots, places)
     warning = check_guards(confinement)
     tell(warning)
     if exact and has_matches:

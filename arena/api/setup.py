@@ -90,9 +90,10 @@ def named_bot(bot: BotSource, encoding: str | None = None) -> Bot:
     return find_bot(line, Path(), encoding)
 
 
-def confinement_for(config: Config, places: Iterable[Path] = ()) -> Confinement:
+def confinement_for(config: Config, bots: Iterable[Bot], places: Iterable[Path] = ()) -> Confinement:
     private = tuple(sorted({Path(os.path.realpath(path)) for path in (config.folder, *places)}))
-    return Confinement(enabled=config.confine != "off", required=config.confine == "required", private=private)
+    unvetted = next((bot.name for bot in bots if bot.is_collected and bot.form not in ("card", "broken")), "")
+    return Confinement(config.confine != "off", config.confine == "required", unvetted, private)
 
 
 def ready_to_play(bots: Sequence[Bot], config: Config, confinement: Confinement) -> list[Bot]:
@@ -104,7 +105,7 @@ def players_for(
     config: Config, bots: list[Bot], places: Iterable[Path] = ()
 ) -> Iterator[tuple[PlayerCache, list[Bot]]]:
     """A cache of players in this process, and the bots built for it."""
-    confinement = confinement_for(config, places)
+    confinement = confinement_for(config, bots, places)
     if not all(bot.card for bot in bots):
         tell(check_guards(confinement))
     ready = ready_to_play(bots, config, confinement)

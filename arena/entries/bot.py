@@ -26,6 +26,7 @@ class Bot:
     problem: Problem | None = None  # why a `broken` bot cannot play
     detail: str = ""
     bundled: bool = False
+    is_collected: bool = False  # it came from a folder, an archive or a glob, so nobody may have read it
     submission: Submission = field(default_factory=Submission)
 
     @property

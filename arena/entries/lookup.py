@@ -49,7 +49,8 @@ def find_bots(line: BotLine, folder: Path, reading: Reading) -> list[Found]:
             entries = _matches(line.use, folder, reading)
         else:
             raise _not_found(line.use, folder)
-        return [replace(found, bot=_with_params(found.bot, line)) for found in map(_known_if_bundled, entries)]
+        collected = (replace(found, bot=replace(found.bot, is_collected=True)) for found in entries)
+        return [replace(found, bot=_with_params(found.bot, line)) for found in map(_known_if_bundled, collected)]
 
 
 def _known_if_bundled(found: Found) -> Found:
@@ -111,7 +112,7 @@ def _single(use: str, folder: Path, encoding: str | None) -> Bot:
         raise _not_found(use, folder)
     if not _is_bot_file(path):
         _check_is_container(path)
-        return _packed_entry(path, encoding)
+        return replace(_packed_entry(path, encoding), is_collected=True)
     return _bundled_bot(path) if _is_bundled_file(path.resolve()) else _lone_file(path, encoding)
 
 

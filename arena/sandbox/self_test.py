@@ -56,7 +56,7 @@ def check_guards(confinement: Confinement) -> str:
             _(
                 "On this machine nothing stops a bot from {deeds:or}. The config says 'confine: required'. "
                 "Run it on Linux 5.13 or later with Landlock and libseccomp, "
-                "or set 'confine: auto' if you trust the bots.",
+                "or set 'confine: off' if you trust the bots.",
                 deeds=deeds,
             )
         )

@@ -38,7 +38,7 @@ _INHERITED = ("PATH", "SYSTEMROOT", "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE")
 class Confinement:
     enabled: bool = True
     required: bool = False
-    unvetted: str = ""  # a bot that may run only with all the guards, if there is one
+    unvetted: str = ""  # the name of a bot that may run only with all the guards, if there is one
     private: tuple[Path, ...] = ()  # stay unreadable even if they lie inside a system folder
 
 

@@ -15,6 +15,7 @@ from arena.sandbox import fork_client, readable_paths, self_test
 
 from helpers import (
     GREEDY,
+    REPOSITORY,
     STARTERS,
     command,
     feedback,
@@ -26,6 +27,7 @@ from helpers import (
     run,
     write,
     write_config,
+    zipped,
 )
 
 PR_SET_SECCOMP = 22
@@ -180,6 +182,25 @@ def test_missing_guards_are_announced_or_refused(calls, unguarded):
     done = command("run", file, "--out", "refused", "--confine", "required", status=2, preexec_fn=refusing(*calls))
     assert "confine: required" in done.stderr
     assert not Path("refused").exists()
+
+
+@needs_guards
+@pytest.mark.parametrize("use", ["class", "class.zip", "class/*.py", {"use": "class", "name": "ann"}])
+def test_without_the_guards_collected_programs_run_only_if_they_are_trusted(use):
+    bot = f"open({str(Path('ran').resolve())!r}, 'w')\n{GREEDY}"
+    write({"class/ann.py": bot, "class.zip": zipped({"ann.py": bot})})
+    file, unguarded = write_config([use, "greedy"], starts=9), refusing(("landlock_create_ruleset",))
+    said = command("run", file, status=2, preexec_fn=unguarded).stderr
+    assert ("'ann'" in said, "--confine off" in said, Path("ran").exists()) == (True, True, False)
+    command("run", file, "--confine", "off", preexec_fn=unguarded)
+    assert Path("ran").exists()
+
+
+@needs_guards
+def test_without_the_guards_named_files_and_folders_of_cards_still_run():
+    write({"ann.py": GREEDY, "cards/bob.yaml": (REPOSITORY / "bots" / "nines_card.yaml").read_bytes()})
+    file = write_config(["ann.py", "cards", str(REPOSITORY / "bots" / "r*.py")], starts=9)
+    assert "3 bots" in command("run", file, preexec_fn=refusing(("landlock_create_ruleset",))).stdout
 
 
 @pytest.fixture
