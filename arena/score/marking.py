@@ -181,6 +181,7 @@ def _ask_in_batches(player: Player, codes: Ints, move_seconds: float, until_a_ha
     size = 1
     while len(answers) < len(codes) and not _has_failed_enough(answers):
         numbers = np.arange(len(answers), min(len(answers) + size, len(codes)))
+        player.questions_left = len(codes) - len(answers)
         began = time.monotonic()
         batch = player.answer(codes[numbers], numbers, all_games=True)
         size = _next_batch_size(size, time.monotonic() - began)

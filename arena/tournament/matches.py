@@ -1,7 +1,6 @@
 """Plays series of blocks in a worker: one alone, or many of them together."""
 
 import math
-import time
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -71,18 +70,15 @@ class Matches:
         faults = [self.findings[name].always_fatal.get((block.slice.rules_name, band)) for name in block.pair]
         players: dict[int, Player] = {}
         outputs = ["", ""]
-        load_seconds = [0.0, 0.0]
         for side, name in enumerate(block.pair):
             if faults[side]:
                 continue
-            began = time.perf_counter()
             seed, memoise = side_seed(block.seed, side), not self.findings[name].falsely_pure
             try:
                 players[side] = self.player_cache.enter(self.bots[name], self.board, seed, seconds_left[side], memoise)
             except Unloadable as failure:
                 faults[side] = failure.fault
                 outputs[side] = failure.output
-            load_seconds[side] = time.perf_counter() - began
 
         if any(faults):
             result = self._walk_over(block, faults)
@@ -98,10 +94,10 @@ class Matches:
 
         for side, player in players.items():
             seconds_left[side] = player.seconds_left
+            result.sides[side].seconds = player.seconds_charged
             outputs[side] = player.end()
-        for totals, output, seconds in zip(result.sides, outputs, load_seconds, strict=True):
+        for totals, output in zip(result.sides, outputs, strict=True):
             totals.output = output
-            totals.seconds += seconds
         return result
 
     def _walk_over(self, block: Block, faults: Sequence[Fault | None]) -> BlockResult:

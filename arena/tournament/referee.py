@@ -1,7 +1,6 @@
 """Plays all the games of one or more blocks in lock step, asking each bot for a whole batch of moves at a time."""
 
 import itertools
-import time
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, Protocol
 
@@ -66,7 +65,6 @@ class Referee:
         self._last_steps = np.zeros(count, np.int64)  # at which each game was over
         self.cut_off = np.zeros(count, bool)  # forfeited for the bot's faults in other games
         self._sides = [(SideTotals(slice_.size), SideTotals(slice_.size)) for _rng in rngs]
-        self._seconds = [0.0, 0.0]
         self._chances = np.zeros((2, len(rngs)), np.int64)  # by side and block, as is the next
         self._kept = np.zeros((2, len(rngs)), np.int64)
         self._stretches: list[_Stretch] = []
@@ -179,9 +177,7 @@ class Referee:
 
     def _move(self, games: Ints, positions: Ints, step: int, asked: Side) -> _Going:
         side = step % 2
-        began = time.perf_counter()
         answers = asked.ask(positions, games, self._slice.size // 2)
-        self._seconds[side] += time.perf_counter() - began
         choices = answers.choices
         if answers.faults:
             self._forfeit_each(side, games, positions, answers.faults)
@@ -256,7 +252,6 @@ class Referee:
             for block, sides in enumerate(self._sides):
                 totals = sides[side]
                 totals.wins = wins[block]
-                totals.seconds = self._seconds[side] / len(self._rngs)
                 if not self._board.rules.solve:
                     continue
                 totals.favoured = favoured_games[block]

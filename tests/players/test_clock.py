@@ -1,15 +1,17 @@
 """The time that a bot is told, and the time that it is charged."""
 
+import re
 import threading
 
 import pytest
 
+import arena
 from arena.game.limits import Limits
 from arena.players.answers import FaultError
 from arena.players.process import BotProcess, SandboxSettings
 from arena.sandbox.spawn import Confinement
 
-from helpers import feedback, row, run, write
+from helpers import GREEDY, feedback, row, run, write
 
 TELLS = "def choose(state):\n    print('seconds', state.seconds, state.after(state.legal[0]).seconds)\n    return []"
 PROGRAM = """
@@ -73,6 +75,14 @@ def test_a_search_that_keeps_to_state_seconds_never_forfeits(limits):
     duel = {"duel": {"use": "chomp", "solve": False}}
     results = run(["bot.py", "random"], rules=duel, starts="7+7+7+7+7", games=4, limits=limits)
     assert row(results, "bot")["forfeits"] == 0
+
+
+def test_a_check_reports_the_time_that_is_charged_and_not_the_time_to_load():
+    write({"bot.py": f"import time\ntime.sleep(0.5)\n{GREEDY}"})
+    keys = {"rules": "race-3", "starts": 5, "games": 1, "bots": ["random"], "limits": {"match_seconds": 0.4}}
+    told = repr(arena.check("bot.py", keys, workers=1))
+    assert float(re.search(r"Longest match +([\d.]+) s, of 0.4 s allowed", told)[1]) < 0.4
+    assert re.search(r"Time for a move +[\d.]+ s on average, of 1 s allowed", told)
 
 
 class Readings:

@@ -53,6 +53,12 @@ def test_a_habit_is_a_fault_that_shows_the_line_to_write(game, lines):
         assert f"rite '{line}'" in problem(results, f"bot{number}")
 
 
+def test_a_bot_that_answers_pile_and_count_is_shown_no_blunder_that_it_did_not_mean():
+    [bot] = bots_that(["a, b = s.piles\n    return (0, max(1, a - b)) if a >= b else (1, b - a)"])
+    told = repr(arena.check(bot, {"rules": "nim", "starts": "1..4 + 1..4", "bots": ["random"]}, workers=1))
+    assert ("(pile, count)" in told, "blunder" in told) == (True, False)
+
+
 def test_an_ordinary_error_is_not_taken_for_a_habit():
     results = run(bots_that(["return s.pile + 'a'", "return s.legal.first", "return 7, 7"]), **RACE)
     assert not any("rite '" in problem(results, f"bot{number}") for number in range(3))

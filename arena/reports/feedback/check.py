@@ -181,6 +181,7 @@ class CheckResult:
         lines += [
             (_("Forfeits"), amount(self._totals["forfeits"])),
             (_("Longest match"), self._match_time(longest[0], seconds[longest])),
+            (_("Time for a move"), self._move_time(longest[0])),
         ]
         if self._is_for_a_contest:
             whole = _("about {seconds:,.0f} s in a class of {size}", seconds=each * (_CLASS_SIZE - 1), size=_CLASS_SIZE)
@@ -196,6 +197,17 @@ class CheckResult:
         if allowed:
             return _("{seconds:.2f} s, of {allowed:g} s allowed", seconds=seconds, allowed=allowed)
         return _("{seconds:.2f} s", seconds=seconds)
+
+    def _move_time(self, rules_name: str) -> str:
+        rule_set, seconds, moves = self._matched[rules_name], 0.0, 0.0
+        for (block, result), side in zip(self._played, self._sides, strict=True):
+            if block.slice.rules_name == rules_name:
+                seconds += side.seconds
+                moves += Record.unpack(result.record, rule_set.rules).lengths.sum() / 2
+        allowed = self._limits(rule_set).move_seconds
+        return _(
+            "{seconds:.3f} s on average, of {allowed:g} s allowed", seconds=seconds / max(1, moves), allowed=allowed
+        )
 
     @cached_property
     def _pace_warning(self) -> str:
