@@ -33,7 +33,7 @@ def entry_rows(path: str, encoding: str | None = None) -> list[EntryRow]:
     if encoding:
         config = replace(config, encoding=read_encoding(node_of(encoding, "--encoding")))
     bots = lineup_of(config, tell).bots
-    look_alikes = same_as({bot.name: bot.submission.likeness for bot in bots})
+    look_alikes = same_as({bot.name: bot.submission.look_alike_group for bot in bots})
     rows = []
     for bot in bots:
         students = bot.submission.students or (() if bot.bundled or not bot.submission.ranked else (Student(bot.name),))

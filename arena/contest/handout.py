@@ -29,7 +29,7 @@ _PLAYABLE_PILE = 30
 
 
 def filled_in(handout: str, config: Config, site_workbench: str | None = None) -> str:
-    """In the language in force, and but for the parts that were edited. A site gives the address of its workbench."""
+    """Fill in the parts that were not edited, in the language in force. A site gives its workbench's address."""
     paragraphs = {
         "games": list(_games(config.rule_sets, site_workbench or _OWN_WORKBENCH)),
         "limits": list(_limits(config)),
@@ -56,7 +56,7 @@ def without_marks(handout: str) -> str:
 
 
 def digest(text: str) -> str:
-    """An editor may wrap the lines anew."""
+    """The digest ignores spacing, since an editor may wrap the lines anew."""
     return hashlib.sha256("".join(text.split()).encode()).hexdigest()[:8]
 
 

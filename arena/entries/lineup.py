@@ -46,8 +46,8 @@ def lineup_of(config: Config, notify: Callable[[str], None], known: KnownEntries
         with config.where("roster").blamed():
             roster = read_roster(config.roster, config.encoding, notify)
     lineup = gather(config, config.bots, notify, roster, known)
-    group_of = look_alike_groups(lineup.bots, config.folder)
-    bots = [replace(bot, submission=replace(bot.submission, likeness=group_of[bot.name])) for bot in lineup.bots]
+    groups = look_alike_groups(lineup.bots, config.folder)
+    bots = [replace(bot, submission=replace(bot.submission, look_alike_group=groups[bot.name])) for bot in lineup.bots]
     return replace(lineup, bots=bots)
 
 
@@ -252,7 +252,7 @@ class Exclusions:
 
 
 def _names_on_disk(bot: Bot) -> list[str]:
-    """Such as `util` and `util.py` for a file, and `old/` for a folder."""
+    """The names that `exclude` may use: `util` and `util.py` for a file, and `old/` for a folder."""
     only_documents = bot.problem.argument("found") if bot.problem and bot.problem.code == "no_bot_file" else ()
     own_files = [name for name in (bot.submission.file, *only_documents) if bot.name in name]
     stems = [PurePosixPath(name).stem for name in own_files]

@@ -56,3 +56,16 @@ def test_a_process_whose_environment_cannot_be_read_does_not_stop_the_clearing_u
     folder = workspace.new_workspace()
     workspace.clear_workspace(folder)
     assert not folder.exists()
+
+
+def test_a_function_plays_with_a_library_on_pythonpath():
+    script = """
+import arena, picker
+def uses(state):
+    import picker as again
+    return again.pick(picker.choices(state))
+arena.run({"rules": "dice", "starts": 9, "bots": [uses, "greedy"]}, "out", workers=1)
+"""
+    write({"added/picker.py": "pick = max\ndef choices(state):\n    return state.legal"})
+    subprocess.run([sys.executable, "-c", script], env=os.environ | {"PYTHONPATH": "added"}, check=True)
+    assert row(arena.load("out"), "uses")["forfeits"] == 0

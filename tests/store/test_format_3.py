@@ -12,6 +12,8 @@ import pytest
 
 import arena
 from arena.api.results import rebuild_reports
+from arena.entries.look_alikes import same_as
+from arena.store.migrations.format_3 import converted_manifest
 
 from helpers import feedback
 
@@ -57,3 +59,10 @@ def test_a_run_adds_to_its_history_and_sees_no_change_of_settings_or_claims():
     assert results.history["run"].max() == 3
     assert not {"changed_setting", "changed_verdict"} & set(results.changes["kind"])
     assert_as_expected(results, "mixed", PLAYED)
+
+
+def test_its_look_alikes_are_kept_also_those_of_arenas_own_bots():
+    digests = {"ann": "0123456789abcdef", "bob": "0123456789abcdef", "cat": "2efc8e6d1e0bd6af", "dan": ""}
+    old = {"entrants": [{"name": name, "submission": {"likeness": digest}} for name, digest in digests.items()]}
+    groups = {bot["name"]: bot["submission"]["look_alike_group"] for bot in converted_manifest(old)["bots"]}
+    assert same_as(groups) == {"ann": ["bob"], "bob": ["ann"], "cat": ["configs/contest/period_finder.py"], "dan": []}

@@ -24,6 +24,6 @@ class Submission:
     site_name: str = ""  # what that site calls the student or the team
     upload: tuple[int, ...] = ()  # orders the uploads of one download
     feedback_paths: tuple[str, ...] = ()  # where that site's bulk upload wants its note
-    likeness: str = ""  # the label of its group of look-alikes
+    look_alike_group: str = ""  # a label that entries share if they look alike
     alias: str = ""  # if a live contest has given it one
     ranked: bool = True  # false for a mere opponent, which plays under its own name, with no place and no grade

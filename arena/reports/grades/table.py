@@ -28,7 +28,7 @@ def grades(standings: Standings) -> pd.DataFrame:
     manifest = standings.manifest
     students_of = marked_students(manifest)
     aliases = public_names(standings.store) if manifest.aliases else {}
-    look_alikes = same_as({entrant.name: entrant.submission.likeness for entrant in manifest.bots})
+    look_alikes = same_as({entrant.name: entrant.submission.look_alike_group for entrant in manifest.bots})
     rows = []
     for standing in standings.leaderboard[_FROM_LEADERBOARD].to_dict("records"):
         bot = standing["bot"]
@@ -71,7 +71,7 @@ def absent_students(manifest: Manifest) -> list[Student]:
 
 
 def lead(look_alikes: list[str]) -> str:
-    """Worded with care: simple bots are often alike without any copying."""
+    """The note on look-alikes claims no copying, since simple bots are often alike without any."""
     return str(_("resembles {bots:and 30}", bots=look_alikes)) if look_alikes else ""
 
 
@@ -80,7 +80,7 @@ def _about(student: Student) -> dict[str, object]:
 
 
 def _problem(standings: Standings, bot: str) -> str:
-    """At the levels that it has reached: the first forfeit, or else the first fault where there are no matches."""
+    """The bot's first forfeit at the levels that it has reached, or its first fault where there are no matches."""
     parts = standings.store.scores.get(bot, ())
     beyond = rule_sets_beyond(level_scores(parts, standings.manifest.rule_sets))
     cases: list[tuple[str, Forfeit | FaultCount]] = list(standings.conduct[bot].forfeits.values())

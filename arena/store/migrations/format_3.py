@@ -3,6 +3,7 @@
 import json
 import sqlite3
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -47,9 +48,13 @@ def converted_manifest(manifest: Data) -> Data:
     manifest["bots"] = manifest.pop("entrants")
     if isinstance(manifest.get("rank_by"), str):
         manifest["rank_by"] = [manifest["rank_by"]]
+    # Look-alikes shared a digest. That of one of Arena's own bots is now the bot's path.
+    published = json.loads(Path(__file__).with_name("published_bots.json").read_bytes())
     for bot in manifest["bots"]:
         student = bot.pop("student", None)
         submission = bot.setdefault("submission", {"students": [student] if student else []})
+        digest = submission.pop("likeness", "")
+        submission["look_alike_group"] = published.get(digest, digest)
         paths = submission.get("feedback_paths", ())
         # Moodle needs the last underscore, up to its version 4.0.
         submission["feedback_paths"] = [path.replace("submission_file/", "submission_file_/") for path in paths]
