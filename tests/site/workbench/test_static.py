@@ -3,6 +3,7 @@
 import re
 from contextlib import closing
 
+import pytest
 from playwright.sync_api import expect
 
 from arena.site.serverless import respond
@@ -29,6 +30,18 @@ COMPARED = [
     f"files/tree.svg/?{RACE}&period=4&do1=leave&what1=0",
 ]
 CACHES = "async () => (await caches.keys()).map((name) => name.split(' ').at(-1))"
+# An iPad's page can tell it from a Mac by its touch screen. Its workers cannot.
+BE_A_MAC_OR_AN_IPAD = """Object.defineProperties(navigator, {
+    platform: { value: "MacIntel" },
+    maxTouchPoints: { value: TOUCH_POINTS },
+})"""
+NOTE_RUNNING_MODULES = """{
+    self.exported = [];
+    const { Instance, instantiate } = WebAssembly;
+    const noted = (made) => (exported.push(...Object.keys((made.instance ?? made).exports)), made);
+    WebAssembly.Instance = new Proxy(Instance, { construct: (target, values) => noted(new target(...values)) });
+    WebAssembly.instantiate = async (...values) => noted(await instantiate(...values));
+}"""
 
 
 def test_it_is_small_and_carries_its_licences(tmp_path_factory):
@@ -61,6 +74,20 @@ def test_a_shared_address_then_long_work_then_a_new_release_then_no_network(brow
         assert download.value.suggested_filename == "grid.xlsx"
         assert download.value.path().read_bytes().startswith(b"PK")
     assert not problems, problems
+
+
+@pytest.mark.parametrize(("touch_points", "uses_gc"), [(0, True), (5, False)], ids=["mac", "ipad"])
+def test_an_ipad_runs_python_without_webassembly_gc(browser, tmp_path_factory, touch_points, uses_gc):  # noqa: F811
+    with closing(browser.new_context()) as context, hosted(tmp_path_factory) as (home, folder):
+        [script] = folder.glob("*/worker.js")
+        script.write_text(NOTE_RUNNING_MODULES + script.read_text("utf-8"), "utf-8")
+        context.set_default_timeout(PATIENCE_MILLISECONDS)
+        context.add_init_script(BE_A_MAC_OR_AN_IPAD.replace("TOUCH_POINTS", str(touch_points)))
+        page = context.new_page()
+        page.goto(f"{home}solve/?{RACE}")
+        expect(page.get_by_role("main")).to_contain_text("the second player can force a win")
+        exported = page.workers[0].evaluate("exported")
+    assert ("trampoline_call" in exported, "JsvError_Check" in exported) == (uses_gc, uses_gc)
 
 
 def open_a_shared_address(page, home):

@@ -2,6 +2,8 @@
 
 const LOOK_MILLISECONDS = 200;
 const LONGEST_GAP_MILLISECONDS = 1000; // between two looks. In a longer one the device was asleep
+// An iPad calls itself a Mac, and only its touch screen tells them apart. A worker cannot see that, so it is told.
+const IS_IOS = /iPad|iPhone|iPod/.test(navigator.platform) || (navigator.platform === "MacIntel" && navigator.maxTouchPoints > 1);
 
 export class Python {
   #settings;
@@ -12,7 +14,7 @@ export class Python {
   #queue = Promise.resolve();
 
   constructor(root, release, onProgress) {
-    this.#settings = { root, release };
+    this.#settings = { root, release, isIos: IS_IOS };
     this.#onProgress = onProgress;
     this.#start();
   }

@@ -2,14 +2,16 @@
 
 const WASM_PAGE_BYTES = 65_536;
 const PACKAGES = "/packages";
+const GC_EXPORTS = ["trampoline_call", "JsvError_Check"]; // one from each of Pyodide's modules that use WebAssembly GC
 
 let respond = null;
 let usedBytes = 0;
 
-async function start({ root, release }) {
+async function start({ root, release, isIos }) {
   const address = (name) => new URL(release.files[name], root).href;
   countDownloads(release.bytes);
   limitMemory(release.megabytes * 2 ** 20);
+  if (isIos) refuseWebAssemblyGc();
   // Some hosts give .wasm the wrong type, and Pyodide would wait for ever after a failure here.
   WebAssembly.instantiateStreaming = async (response, imports) => WebAssembly.instantiate(await (await response).arrayBuffer(), imports).catch(fail);
 
@@ -75,6 +77,17 @@ function limitMemory(mostBytes) {
     postMessage({ limit: "memory" });
     throw new RangeError("Out of memory");
   };
+}
+
+// WebAssembly GC crashes tabs on iOS and iPadOS 18. Where a module that uses it does not compile, Pyodide uses JavaScript.
+function refuseWebAssemblyGc() {
+  const { compile, Module } = WebAssembly;
+  function checked(module) {
+    if (Module.exports(module).some(({ name }) => GC_EXPORTS.includes(name))) throw new WebAssembly.CompileError("WebAssembly GC is unsafe here");
+    return module;
+  }
+  WebAssembly.Module = new Proxy(Module, { construct: (target, values) => checked(new target(...values)) });
+  WebAssembly.compile = async (bytes) => checked(await compile(bytes));
 }
 
 function fail(error) {
