@@ -33,6 +33,7 @@ _MEDIA_TYPES = {
     ".svg": "image/svg+xml",
     ".xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
     ".csv": "text/csv",
+    ".md": "text/markdown",
     ".yaml": "application/yaml",
 }
 _ERRORS = {

@@ -7,6 +7,8 @@ const RETRY_MILLISECONDS = 2000;
 const MOST_RETRIES = 3;
 const BUSY = 503;
 const MOST_ZOOM = 2;
+const SPARE_PIXELS = 8;
+const BOXES = ":is(.sentence, .field) input[id]";
 
 const main = document.querySelector("main");
 const announcer = document.body.appendChild(make("div", { class: "visually-hidden", role: "status" }));
@@ -73,6 +75,20 @@ function settle() {
   const mistake = document.getElementById("mistake");
   const control = mistake && main.querySelector("[aria-invalid='true']");
   (control?.closest(".pair") ?? control?.closest(".sentence, .field"))?.after(mistake);
+  control?.closest("details")?.setAttribute("open", "");
+  main.querySelectorAll(BOXES).forEach(showWhole);
+}
+
+// A box grows with its text. Text that is too long even for the whole line is repeated below it.
+function showWhole(box) {
+  const hiddenWidth = () => box.scrollWidth - box.clientWidth;
+  const id = `whole-${box.id}`;
+  document.getElementById(id)?.remove();
+  box.style.minWidth = "";
+  if (hiddenWidth() <= 0) return;
+  const line = box.closest(".sentence, .field");
+  box.style.minWidth = `${Math.min(box.offsetWidth + hiddenWidth() + SPARE_PIXELS, line.clientWidth - SPARE_PIXELS)}px`;
+  if (hiddenWidth() > 0) (box.closest(".pair") ?? line).after(make("code", { id, class: "whole-text", "aria-hidden": "true" }, box.value));
 }
 
 function restoreFocus(id) {
@@ -124,10 +140,18 @@ main.addEventListener("submit", (event) => {
 
 main.addEventListener("input", (event) => {
   const form = event.target.form;
+  if (event.target.matches(BOXES)) showWhole(event.target);
   if (!form?.matches("[data-previews]")) return;
   clearTimeout(typingTimer);
   typingTimer = setTimeout(() => preview(form), TYPING_MILLISECONDS);
 });
+
+// The first click of a double click has put another row under the pointer.
+main.addEventListener("click", (event) => {
+  if (event.detail > 1 && event.target.closest(".row-buttons")) event.preventDefault();
+});
+
+main.addEventListener("toggle", (event) => event.target.querySelectorAll(BOXES).forEach(showWhole), true);
 
 main.addEventListener("change", (event) => {
   if (event.target.matches("[data-submits]")) event.target.form.requestSubmit();

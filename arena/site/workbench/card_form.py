@@ -1,14 +1,15 @@
 """From the rows of step 4 to a card, and back."""
 
-from functools import cache
+from dataclasses import replace
 
-from arena.config.cards import card_text, read_card
+from arena.config.cards import card_text, is_condition, read_card
 from arena.config.document import Node
 from arena.config.numbers import is_span, tidy
 from arena.game.cards import MOVE_NAMES, RULE_NAMES, Card, Row, Strategy
-from arena.game.model import SEATS, OnePileGame
+from arena.game.cards.formulas import value_of
+from arena.game.cards.parsing import parse_formula
+from arena.game.model import LARGEST_START, MOST_STARTS, SEATS
 from arena.site.workbench.game_form import Setup
-from arena.site.workbench.opponents import Chooser
 from arena.site.workbench.project import FieldError, Fields, Project, blaming_controls, node, numbered
 from arena.site.workbench.typed_text import (
     advice_on_lists,
@@ -17,45 +18,123 @@ from arena.site.workbench.typed_text import (
     items_of,
     means_anything,
     number_node,
+    read_piles,
     unreadable,
 )
 from arena.text.language import _
 
-CONDITIONS = ("remainder", "pile", "total")
-ACTIONS = ("take", "leave", "reach")
-
+# By each choice in a row's two menus: the key that it fills. The first choice is the default.
+_WHEN_KEYS = {"remainder": "remainder", "pile": "pile", "total": "total", "total_remainder": "total"}
+_DO_KEYS = {"take": "take", "leave": "leave", "reach": "reach", "reach_remainder": "reach", "condition": "leave"}
+_OF_REMAINDERS = ("remainder", "leave", "total_remainder", "reach_remainder")
 _MEMORY_KEYS = {"last": "last", "own": "own_last", "seat": "seat"}  # by control
-# By a row's key: what its formulas can use. The other keys take numbers alone.
-_NAMES = {"take": MOVE_NAMES} | dict.fromkeys(("remainder", "leave", "last", "own_last"), RULE_NAMES)
+# By a choice or a key: what its formulas can use. The others take numbers alone.
+_NAMES = {"take": MOVE_NAMES} | dict.fromkeys((*_OF_REMAINDERS, "last", "own_last"), RULE_NAMES)
 _WORDS = {"last": ("none",), "own_last": ("none",), "seat": SEATS}
 
 
 def read_strategy(project: Project, setup: Setup) -> Strategy:
-    return read_typed_card(project, setup).under(setup.one_pile)
-
-
-def card_chooser(strategy: Strategy) -> Chooser:
-    return cache(lambda position: strategy.advice(position).moves)
+    return read_typed_card(project, setup).under(setup.rules)
 
 
 def read_typed_card(project: Project, setup: Setup) -> Card:
-    rules = setup.one_pile
+    """A card that speaks of totals gets the setup's start as its goal, so that no total is ever shifted."""
     if not project.card_rows:
         raise FieldError(_("The card has no rows yet. Write one first."), "what1")
-    period = project.card.get("period", "")
-    rows = [_row(row, number, rules, period) for number, row in enumerate(project.card_rows, 1)]
-    keys = {"advice": node([node(row, f"what{number}") for number, row in enumerate(rows, 1)], "what1")}
-    if period:
-        is_formula = not is_span(period) and is_term(tidy(period), RULE_NAMES)
-        keys["period"] = node(period, "period") if is_formula else number_node(period, "period")
-    elif any(map(_speaks_of_remainders, rows)):
-        raise FieldError(_("A remainder comes from dividing. Type the number to divide by."), "period")
-    if any("total" in row or "reach" in row for row in rows):
-        keys["goal"] = node(str(setup.pile), "when1")
+    # The totals were typed for the project's own start. From a smaller one, some are simply never reached.
+    own_start = read_piles(project.game["start"], "start", has_piles=True)[0]
     with blaming_controls("period"):
-        card = read_card(node(keys, "period"))
-        card.under(rules)
+        reader = _RowReader(setup, project.card.get("period", ""), largest_total=max(own_start, setup.pile))
+        rows = [node(reader.row(row, number), f"what{number}") for number, row in enumerate(project.card_rows, 1)]
+        card = read_card(node(reader.keys | {"advice": node(rows, "what1")}, "period"))
+    if card.goal:
+        card = replace(card, goal=setup.pile)
+    with blaming_controls("what1"):
+        card.under(setup.rules)
     return card
+
+
+class _RowReader:
+    def __init__(self, setup: Setup, period: str, largest_total: int) -> None:
+        self._setup = setup
+        self._largest_total = largest_total
+        self._typed_period = period
+        self._names = {"k": setup.rules.pile_rules.moves[-1] if setup.rules.pile_rules else None}
+        self._period = 0
+        self.keys: dict[str, Node] = {}  # those at the top of the card, which the rows so far need
+        if period:
+            is_formula = not is_span(period) and is_term(tidy(period), RULE_NAMES)
+            self.keys["period"] = node(period, "period") if is_formula else number_node(period, "period")
+            self._period = (
+                read_card(node(self.keys | {"advice": node([], "period")}, "period")).under(setup.rules).period
+            )
+
+    def row(self, controls: Fields, number: int) -> dict[str, Node]:
+        rules = self._setup.rules
+        typed = {control: text for control, text in controls.items() if not means_anything(text)}
+        if "own" in typed and not (rules.subtraction and rules.subtraction.forbid_own_repeat):
+            raise FieldError(_("Your own last move makes no difference in this game. Empty this box."), f"own{number}")
+        if "seat" in typed and not rules.seat(rules.start(self._setup.start)):
+            raise FieldError(
+                _("Both players have the same moves in this game, so a row cannot ask who goes first."), f"seat{number}"
+            )
+        if "what" not in typed:
+            raise FieldError(_("Fill in this box too, or empty the row."), f"what{number}")
+        when = typed["when"] if typed.get("when") in _WHEN_KEYS else "remainder"
+        do = typed["do"] if typed.get("do") in _DO_KEYS else "take"
+        row = {_DO_KEYS[do]: self._values(typed["what"], do, f"what{number}")}
+        if "is" in typed:
+            row[_WHEN_KEYS[when]] = self._values(typed["is"], when, f"is{number}")
+        for control, key in _MEMORY_KEYS.items():
+            if control in typed:
+                row[key] = self._values(typed[control], key, f"{control}{number}")
+        if do == "take" and when == "total_remainder":
+            row["take"] = node([self._by_the_total(item) for item in row["take"].items()], f"what{number}")
+        if "total" in row or "reach" in row:
+            self._use_totals()
+        return row
+
+    def _values(self, typed: str, choice: str, field: str) -> Node:
+        if choice == "condition":
+            if not is_condition(typed):
+                raise unreadable(typed, field, _("Compare two numbers, as in a = b or pile % 4 = 0."))
+            if "total" in tidy(typed):
+                self._use_totals()
+            return node(typed, field)
+        items = items_of(typed)
+        if choice in _OF_REMAINDERS or (choice == "take" and "remainder" in "".join(items)):
+            if not self._period:
+                raise FieldError(_("A remainder comes from dividing. Type the number to divide by."), "period")
+            items = items if choice == "take" else [as_remainders(item, self._typed_period) for item in items]
+        words, names = _WORDS.get(choice, ()), _NAMES.get(choice, ())
+        if not (items and all(item in words or is_term(item, names) for item in items)):
+            raise unreadable(typed, field, _advice_on_moves() if choice == "take" else advice_on_lists())
+        remainders = self._remainders(items, field) if choice in _OF_REMAINDERS else []
+        if choice in ("total_remainder", "reach_remainder"):
+            items = [f"{each}..{max(each, self._largest_total)} by {self._period}" for each in remainders]
+        return node([node(item, field) for item in items], field)
+
+    def _remainders(self, items: list[str], field: str) -> list[int]:
+        """With k put in, so that `k + 1` is refused wherever the number that it stands for would be."""
+        numbers = [item if is_span(item) else value_of(parse_formula(item, RULE_NAMES), self._names) for item in items]
+        remainders = node([node(str(number), field) for number in numbers], field).numbers(
+            0, LARGEST_START, MOST_STARTS
+        )
+        if max(remainders) >= self._period:
+            words = {"period": self._period, "most": self._period - 1, "remainder": max(remainders) % self._period}
+            raise FieldError(_("Dividing by {period} leaves 0 to {most}. Write {remainder}.", **words), field)
+        return list(remainders)
+
+    def _by_the_total(self, item: Node) -> Node:
+        """A card's `remainder` is that of the distance. In a row about the total's remainder, the word means that."""
+        if "remainder" not in item.text():
+            return item
+        self._use_totals()
+        of_total = f"(({self._setup.pile % self._period} - remainder) % {self._period})"
+        return replace(item, value=item.text().replace("remainder", of_total))
+
+    def _use_totals(self) -> None:
+        self.keys["goal"] = node(str(self._largest_total), "when1")
 
 
 def card_fields(card: Card) -> Fields:
@@ -70,12 +149,12 @@ def card_yaml(card: Card) -> str:
 
 def _row_fields(row: Row) -> Fields:
     fields = {control: _typed(getattr(row, key)) for control, key in _MEMORY_KEYS.items() if getattr(row, key)}
-    for condition in CONDITIONS:
-        if getattr(row, condition):
-            fields |= {"when": condition, "is": _typed(getattr(row, condition))}
-    for action in ACTIONS:
-        if getattr(row, action):
-            fields |= {"do": action, "what": _typed(getattr(row, action))}
+    for key in ("remainder", "pile", "total"):
+        if getattr(row, key):
+            fields |= {"when": key, "is": _typed(getattr(row, key))}
+    for key in ("take", "leave", "reach"):
+        if getattr(row, key):
+            fields |= {"do": "condition" if row.conditions else key, "what": _typed(getattr(row, key))}
     return fields
 
 
@@ -83,41 +162,8 @@ def _typed(values: tuple[object, ...]) -> str:
     return ", ".join("none" if value is None else str(value) for value in values)
 
 
-def _row(row: Fields, number: int, rules: OnePileGame, period: str) -> dict[str, Node]:
-    row = {control: typed for control, typed in row.items() if not means_anything(typed)}
-    if "own" in row and not rules.forbid_own_repeat:
-        raise FieldError(_("Your own last move makes no difference in this game. Empty this box."), f"own{number}")
-    if "seat" in row and not rules.seat_moves:
-        raise FieldError(
-            _("Both players have the same moves in this game, so a row cannot ask who goes first."), f"seat{number}"
-        )
-    if "what" not in row:
-        raise FieldError(_("Fill in this box too, or empty the row."), f"what{number}")
-    condition = row["when"] if row.get("when") in CONDITIONS else CONDITIONS[0]
-    action = row["do"] if row.get("do") in ACTIONS else ACTIONS[0]
-    keys = {"is": condition, **_MEMORY_KEYS, "what": action}
-    return {
-        key: _values(row[control], key, f"{control}{number}", period) for control, key in keys.items() if control in row
-    }
-
-
-def _values(typed: str, key: str, field: str, period: str) -> Node:
-    items = items_of(typed)
-    if period and key in ("remainder", "leave"):
-        items = [as_remainders(item, period) for item in items]
-    words = _WORDS.get(key, ())
-    if not (items and all(item in words or is_term(item, _NAMES.get(key, ())) for item in items)):
-        raise unreadable(typed, field, _advice_on_moves() if key == "take" else advice_on_lists())
-    return node([node(item, field) for item in items], field)
-
-
 def _advice_on_moves() -> str:
     return _(
         "Type a number, or several with commas between them. You can also type 'remainder', 'largest' or 'smallest'. "
         "The opponent's move is called 'last', as in '4 - last'."
     )
-
-
-def _speaks_of_remainders(row: dict[str, Node]) -> bool:
-    takes = row["take"].items() if "take" in row else []
-    return "remainder" in row or "leave" in row or any("remainder" in item.text() for item in takes)

@@ -2,13 +2,16 @@
 
 import base64
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import partial
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from math import prod
 from typing import Any
 
+from arena.config.starts import with_starts
+from arena.errors import ArenaError
 from arena.game.cards import Card
-from arena.game.model import LARGEST_START, MOST_STARTS, SEATS, Move, OnePileGame, Seat, Start, other_seat
-from arena.game.notation import written, written_moves
+from arena.game.model import SEATS, Game, Move, RuleSet, Seat, Start, other_seat
+from arena.game.notation import as_piles, written, written_moves
 from arena.game.review import review
 from arena.proofs.card_proof import prove
 from arena.proofs.counterexamples import Counterexample
@@ -18,16 +21,20 @@ from arena.proofs.totals_hint import rows_that_add_totals
 from arena.proofs.verification import LARGEST_DEFAULT_START, Verification, verify_card
 from arena.reports.pictures.tree import card_tree
 from arena.reports.replays import Replay, replay_data
+from arena.reports.tables.text import Block
 from arena.reports.words.cards import impossible_in_words
 from arena.reports.words.games import seat_names
+from arena.reports.words.proofs import proof_blocks
 from arena.reports.words.verdicts import meaning, slip_in_words
 from arena.site.workbench.card_form import card_yaml, read_typed_card
 from arena.site.workbench.game_form import Setup
 from arena.site.workbench.project import Fields, Project, blaming_controls
-from arena.site.workbench.typed_text import numbers_node
-from arena.text.language import _, paragraph
+from arena.site.workbench.typed_text import items_of
+from arena.text.language import N_, _, paragraph
 
 _LARGEST_OWN_START = 1_000  # a loss from a larger N is too long to follow, so a smaller one is shown
+_MOST_SMALLER_STARTS = 2_000  # of several piles, which are checked besides the visitor's own
+_AS_TOTALS = {"remainder": "total_remainder", "pile": "total", "leave": "reach_remainder"}  # choices in a row's menus
 
 
 @dataclass(frozen=True)
@@ -41,6 +48,7 @@ class Loss:
 class Check:
     heading: str
     reason: str
+    is_proved: bool
     loss: Loss | None
     impossible: dict[int, str]  # why, by the number of each row that can never happen
     hint: str
@@ -50,24 +58,23 @@ class Check:
 
 
 def check(setup: Setup, project: Project, choices: Fields) -> Check:
-    rules, card = setup.one_pile, read_typed_card(project, setup)
-    setup.check_solvable()
-    starts = _typed_starts(project)
-    found = _verify(setup, card, starts)
-    failure = next((each for each in found.failures if each.start == setup.pile), found.shortest)
+    card = read_typed_card(project, setup)
+    found = _verify(setup, project, card)
+    failure = next((each for each in found.failures if each.start == setup.start), found.shortest)
     if failure:
-        heading, reason = _how_it_loses(setup, found, failure, has_typed_starts=bool(starts))
-        challenge = _challenge(setup, failure.start, failure.seat, failure.line[:1] if rules.roll else [])
+        heading, reason = _how_it_loses(setup, found, failure, has_typed_starts="starts" in project.card)
+        challenge = _challenge(setup, failure.start, failure.seat, failure.line[:1] if setup.rules.roll else [])
     else:
-        start = setup.pile if not starts or setup.pile in starts else starts[-1]
-        heading, reason = _success(rules, found, start)
+        start = setup.start if not found.starts or setup.start in found.starts else found.starts[-1]
+        heading, reason = _success(setup, found, start)
         challenge = challenge_at(setup, start)
-    hint, as_totals = _hint(setup, found, card) if failure else ("", {})
+    hint, as_totals = _totals_hint(setup, project, card) if failure and failure.start == setup.start else ("", {})
     return Check(
         heading,
         reason,
-        _loss(rules, failure) if failure else None,
-        {row.number: impossible_in_words(row) for row in impossible_rows(card.under(rules))},
+        found.verdict == "proved",
+        _loss(found.rule_set.rules, failure) if failure else None,
+        {row.number: impossible_in_words(row) for row in impossible_rows(card.under(setup.rules))},
         hint,
         as_totals,
         challenge,
@@ -75,20 +82,25 @@ def check(setup: Setup, project: Project, choices: Fields) -> Check:
     )
 
 
+def proof(setup: Setup, project: Project, choices: Fields) -> list[Block]:
+    return proof_blocks(_verify(setup, project, read_typed_card(project, setup)))
+
+
 def tree_picture(setup: Setup, project: Project, choices: Fields) -> str:
-    """As an address that holds the picture itself."""
+    """The tree, as an address that holds the picture itself."""
     svg = tree_svg(setup, read_typed_card(project, setup))
     return "data:image/svg+xml;base64," + base64.b64encode(svg.encode()).decode()
 
 
 def tree_svg(setup: Setup, card: Card) -> str:
-    return card_tree(card, setup.rule_set, setup.pile, name=_("My card"))
+    setup.require_solving()
+    return card_tree(card, setup.rule_set, setup.start, name=_("My card"))
 
 
-def challenge_at(setup: Setup, start: int) -> Fields:
+def challenge_at(setup: Setup, start: Start) -> Fields:
     """The visitor gets the seat that cannot win. Where the roll decides which that is, it is made for them."""
-    root = roots(setup.one_pile, start, None)[0]
-    return _challenge(setup, start, root.seat, list(root.moves))
+    root = roots(setup.rules, start, None)[0]
+    return _challenge(setup, start, root.seat, root.moves)
 
 
 def _challenge(setup: Setup, start: Start, cards_seat: Seat, roll: Sequence[Move]) -> Fields:
@@ -96,65 +108,89 @@ def _challenge(setup: Setup, start: Start, cards_seat: Seat, roll: Sequence[Move
     return {"seat": other_seat(cards_seat), "from": other_start, "played": written_moves(roll)}
 
 
-def _typed_starts(project: Project) -> tuple[int, ...] | None:
-    if "starts" not in project.card:
-        return None
-    with blaming_controls("starts"):
-        return tuple(sorted(numbers_node(project.card["starts"], "starts").numbers(1, LARGEST_START, MOST_STARTS)))
-
-
-def _verify(setup: Setup, card: Card, starts: tuple[int, ...] | None) -> Verification:
+def _verify(setup: Setup, project: Project, card: Card) -> Verification:
     """The page shows one loss, so where there is one it spares the verifier the search for all the others."""
-    verify_at = partial(verify_card, card, setup.rule_set, name=_("your card"))
-    if starts or card.goal:
-        return verify_at(starts)
-    if setup.pile <= _LARGEST_OWN_START and (own := verify_at((setup.pile,))).failures:
+    setup.require_solving()
+    if "starts" in project.card:
+        with blaming_controls("starts"):
+            rule_set = with_starts(setup.rule_set, items_of(project.card["starts"]))
+        return _verify_at_each_goal(setup, project, rule_set.starts) if card.goal else _verify_at(card, rule_set)
+    if setup.rules.subtraction and not card.goal:
+        if setup.pile <= _LARGEST_OWN_START and (own := _verify_at(card, setup.rule_set)).failures:
+            return own
+        ring = prove(card.under(setup.rules))
+        starts = (ring.checked,) if ring.failed and ring.checked <= LARGEST_DEFAULT_START else None
+        return verify_card(card, setup.rule_set, starts, name=_("your card"))
+    own, piles = _verify_at(card, setup.rule_set), as_piles(setup.start)
+    if own.failures or card.goal or setup.has_picture or prod(pile + 1 for pile in piles) > _MOST_SMALLER_STARTS:
         return own
-    proof = prove(card.under(setup.one_pile))
-    return verify_at((proof.checked,) if proof.failed and proof.checked <= LARGEST_DEFAULT_START else None)
+    return _verify_at(card, with_starts(setup.rule_set, "+".join(f"{min(pile, 1)}..{pile}" for pile in piles)))
+
+
+def _verify_at(card: Card, rule_set: RuleSet) -> Verification:
+    return verify_card(card, rule_set, rule_set.starts, name=_("your card"))
+
+
+def _verify_at_each_goal(setup: Setup, project: Project, goals: tuple[Start, ...]) -> Verification:
+    """Totals count from 0 in every race, so a card that names them is another card for each goal."""
+    for goal in goals:
+        at_goal = setup._replace(start=goal)
+        found = _verify_at(read_typed_card(project, at_goal), at_goal.rule_set)
+        if found.failures:
+            return found
+    return replace(found, checked=len(goals), starts=goals)
 
 
 def _how_it_loses(
     setup: Setup, found: Verification, failure: Counterexample, has_typed_starts: bool
 ) -> tuple[str, str]:
     """A heading, and the reason."""
-    sentences = [_("Here is how it loses at N = {start:,}.", start=failure.start), slip_in_words(found, failure)]
-    if failure.start != setup.pile and setup.pile <= _LARGEST_OWN_START and not has_typed_starts:
-        return _("Your card wins at N = {start:,}, but not at every N", start=setup.pile), paragraph(sentences)
+    sentences = [_("Here is how it loses at {start}.", start=setup.named(failure.start)), slip_in_words(found, failure)]
+    if failure.start != setup.start and setup.pile <= _LARGEST_OWN_START and not has_typed_starts:
+        heading = _("Your card wins at {start}, but not from every start", start=setup.named(setup.start))
+        return heading, paragraph(sentences)
     return _("Your card can lose"), paragraph(sentences)
 
 
-def _success(rules: OnePileGame, found: Verification, start: int) -> tuple[str, str]:
+def _success(setup: Setup, found: Verification, start: Start) -> tuple[str, str]:
     """A heading, and what it means."""
-    seat, *other_seats = {seat_names()[SEATS.index(root.seat)] for root in roots(rules, start, None)}
+    seat, *other_seats = {seat_names()[SEATS.index(root.seat)] for root in roots(found.rule_set.rules, start, None)}
     if other_seats:
         at_start = _("At N = {start:,} it beats every opponent, in the seat that the roll favours.", start=start)
-    elif rules.counts_up:
+    elif setup.rules.counts_up:
         at_start = _("It beats every opponent in the race to {start:,}, going {seat}.", start=start, seat=seat)
     else:
-        at_start = _("It beats every opponent from a pile of {start:,}, going {seat}.", start=start, seat=seat)
+        at_start = _("It beats every opponent at {start}, going {seat}.", start=setup.named(start), seat=seat)
     if found.verdict == "proved":
         return _("Proved for every N!"), paragraph([meaning(found), at_start])
     if found.checked == 1:
-        return at_start, _("Arena tried every move that an opponent could make. Other N were not checked.")
-    return _("It holds for every N that was checked"), meaning(found)
+        return at_start, _("Arena tried every move that an opponent could make. Other starts were not checked.")
+    return _("It holds for every start that was checked"), paragraph([meaning(found), at_start])
 
 
-def _hint(setup: Setup, found: Verification, card: Card) -> tuple[str, Fields]:
-    if rows := rows_that_add_totals(card, setup.one_pile):
-        hint = _("Are your numbers running totals? 'Add' names a move. For totals, choose 'reach the total'.")
-        return hint, {f"do{index + 1}": "reach" for index in rows}
-    if found.totals_goal != setup.pile:
+def _totals_hint(setup: Setup, project: Project, card: Card) -> tuple[str, Fields]:
+    """A hint for a race's card whose numbers seem to be totals, and the controls that follow it, once tried."""
+    if not setup.rules.counts_up:
         return "", {}
-    hint = _(
-        "Are your numbers running totals? Then this card wins the race to {goal}. "
-        "Choose 'the total' and 'reach the total' in its rows.",
-        goal=found.totals_goal,
-    )
-    return hint, {}
+    as_reaching = {f"do{index + 1}": "reach" for index in rows_that_add_totals(card, setup.one_pile)}
+    as_totals = dict(as_reaching)
+    for number, row in enumerate(project.card_rows, 1):
+        for menu, choice in (("when", row.get("when", "remainder")), ("do", row.get("do", "take"))):
+            if choice in _AS_TOTALS:
+                as_totals[f"{menu}{number}"] = _AS_TOTALS[choice]
+    for controls in filter(None, (as_reaching, as_totals)):
+        with suppress(ArenaError):
+            changed = read_typed_card(replace(project, card=project.card | controls), setup)
+            if not _verify_at(changed, setup.rule_set).failures:
+                hint = N_("Are your numbers running totals? Then this card wins the race to {goal:,}.")
+                return _(hint, goal=setup.pile), controls
+            if controls is as_reaching:
+                hint = N_("Are your numbers running totals? 'Add' names a move. As totals, they can still lose.")
+                return _(hint), controls
+    return "", {}
 
 
-def _loss(rules: OnePileGame, failure: Counterexample) -> Loss:
+def _loss(rules: Game, failure: Counterexample) -> Loss:
     names = [_("Your card"), _("Opponent")]
     if failure.seat == "second":
         names.reverse()

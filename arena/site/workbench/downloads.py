@@ -11,9 +11,9 @@ from arena.reports.pictures.poster import grid_bytes
 from arena.reports.pictures.poster_grid import Grid, family_grid, grid_of
 from arena.reports.pictures.poster_picture import MOST_DRAWN_CELLS
 from arena.reports.tables.csv_files import csv_of_rows
-from arena.reports.tables.text import percent
+from arena.reports.tables.text import as_markdown, percent
 from arena.site.workbench.card_form import card_yaml, read_typed_card
-from arena.site.workbench.card_step import tree_svg
+from arena.site.workbench.card_step import proof, tree_svg
 from arena.site.workbench.family import FAMILY_STARTS, read_family
 from arena.site.workbench.game_form import Setup
 from arena.site.workbench.opponents import OPPONENTS
@@ -26,7 +26,7 @@ from arena.text.language import _, language
 FILES = (
     *("grid.svg", "grid.xlsx", "grid.csv"),
     *("family.svg", "family.xlsx", "family.csv"),
-    *("tree.svg", "race.csv", "rules.yaml", "card.yaml", "winning.csv", "winning.yaml"),
+    *("tree.svg", "proof.md", "race.csv", "rules.yaml", "card.yaml", "winning.csv", "winning.yaml"),
 )
 
 _USUAL_PILES = 100  # a grid goes no further than this, unless its period needs more
@@ -50,12 +50,14 @@ def download(setup: Setup, project: Project, choices: Fields) -> bytes:
             return grid_bytes(_family_grid(family, FAMILY_STARTS[-1]), file.suffix)
         case "tree":
             return tree_svg(setup, read_typed_card(project, setup)).encode()
+        case "proof":
+            return (as_markdown(proof(setup, project, choices)) + "\n").encode()
         case "race":
             return _races_csv(race(setup, project, choices))
         case "rules":
             return setup.rules_yaml.encode()
         case "winning" if file.suffix == ".csv":
-            table = card_table(_winning_card(setup), setup.one_pile)
+            table = card_table(_winning_card(setup), setup.rules)
             return csv_of_rows([table.titles, *table.rows, *([[], [table.division]] if table.division else [])])
         case "winning":
             return card_yaml(_winning_card(setup)).encode()
@@ -65,9 +67,7 @@ def download(setup: Setup, project: Project, choices: Fields) -> bytes:
 
 def _grid(setup: Setup) -> Grid:
     """It holds at least one whole period. If that is too many cells, it has only the first move's."""
-    if not setup.rules.solve:
-        raise FieldError(_("This game is only played, so Arena does not know who wins it."), "unsolved")
-    setup.check_solvable()
+    setup.require_solving()
     if has_two_piles(setup):
         grundy = solved(setup.rules).grundy
         whole_period = grundy.period.since + grundy.period.length if grundy and grundy.period else 0
@@ -98,7 +98,7 @@ def _races_csv(races: list[Race]) -> bytes:
 
 
 def _winning_card(setup: Setup) -> Card:
-    card = winning_card_of(setup.one_pile)
+    card = winning_card_of(setup.rules)
     if card is None:
-        raise FieldError(why_no_card(setup.one_pile), "moves")
+        raise FieldError(why_no_card(setup.rules), "moves")
     return card

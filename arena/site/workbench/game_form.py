@@ -80,10 +80,7 @@ class Setup(NamedTuple):
 
     @property
     def one_pile(self) -> OnePileGame:
-        """The rules, for a job that needs a card."""
-        if not self.rules.subtraction:
-            raise FieldError(_("Cards are for games of one pile."), "start")
-        return self.rules.subtraction
+        return self.rule_set.one_pile
 
     @property
     def pile(self) -> int:
@@ -91,8 +88,18 @@ class Setup(NamedTuple):
         return as_piles(self.start)[0]
 
     @property
-    def start_as_n(self) -> str:
-        return f"N = {self.pile:,}" if self.rules.from_one_pile else written(self.start)
+    def has_picture(self) -> bool:
+        """If so, the numbers of a position stand for squares, and mean little to a person."""
+        return self.rules.picture(self.start, self.rules.start(self.start)).look == "grid"
+
+    def named(self, start: Start) -> str:
+        """A start, for a sentence."""
+        return f"N = {start:,}" if isinstance(start, int) else written(start)
+
+    def require_solving(self) -> None:
+        if not self.rules.solve:
+            raise FieldError(_("This game is only played, so Arena does not know who wins it."), "unsolved")
+        self.check_solvable()
 
     def check_solvable(self) -> None:
         try:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from arena.config.cards import read_card
 from arena.config.document import read_document
 from arena.config.lookup import bundled
+from arena.game.cards import Strategy
 from arena.game.hosted import table_data
 from arena.game.model import Game, Move, Position
 from arena.game.piles import table_from_data
@@ -68,15 +69,17 @@ def offered(rules: Game) -> list[str]:
     return [name for name, opponent in OPPONENTS.items() if opponent.suits(rules)]
 
 
+def card_chooser(strategy: Strategy) -> Chooser:
+    return cache(lambda position: strategy.advice(position).moves)
+
+
 @lru_cache(maxsize=64)
 def chooser(name: str, rules: Game) -> Chooser:
     """`name` is a key of `OPPONENTS`."""
     is_pure = OPPONENTS[name].is_pure
     file = bundled("bots")[name]
     if file.suffix == ".yaml":
-        assert rules.subtraction
-        strategy = read_card(read_document(file)).under(rules.subtraction)
-        return cache(lambda position: strategy.advice(position).moves)
+        return card_chooser(read_card(read_document(file)).under(rules))
 
     bot = importlib.import_module(f"arena.bots.{name}")
     table = table_from_data(table_data(rules, with_solution=True))  # so the bot does not solve the game again

@@ -74,9 +74,9 @@ def _in_a_child(job: jobs.Job | None, project: Project, choices: Fields) -> jobs
 
 
 def step_page(
-    step: str, project: Project, answer: jobs.Answer, choices: Fields | None = None, template: str = "", **context: Any
+    step: str, project: Project, answer: jobs.Answer, choices: Fields | None = None, **context: Any
 ) -> ResponseReturnValue:
-    page = _render(template or step, step, project, choices or {}, **answer._asdict(), **context)
+    page = _render(step, step, project, choices or {}, **answer._asdict(), **context)
     return page, 400 if answer.mistake else 200
 
 

@@ -10,9 +10,9 @@ from arena.game.sparring import Chooser, advance
 from arena.proofs.who_wins import best_play_winner
 from arena.reports.replays import Replay, replay_data
 from arena.reports.words.games import Hint, hint, lost_from_the_start, outcome
-from arena.site.workbench.card_form import card_chooser, read_strategy
+from arena.site.workbench.card_form import read_strategy
 from arena.site.workbench.game_form import Setup
-from arena.site.workbench.opponents import OPPONENTS, chooser, offered
+from arena.site.workbench.opponents import OPPONENTS, card_chooser, chooser, offered
 from arena.site.workbench.paper_games import read_moves
 from arena.site.workbench.project import FieldError, Fields, Project, blaming_controls
 from arena.site.workbench.winning_step import winning_card_of
@@ -92,10 +92,10 @@ def _who_plays(wanted: str, setup: Setup, project: Project) -> tuple[str, Choose
     if wanted == FRIEND:
         return FRIEND, rules.legal, ""  # never asked, as both seats are the visitor's
     if wanted == WINNING_CARD:
-        if rules.subtraction and (card := winning_card_of(rules.subtraction)):
-            return WINNING_CARD, card_chooser(card.under(rules.subtraction)), ""
+        if card := winning_card_of(rules):
+            return WINNING_CARD, card_chooser(card.under(rules)), ""
         wanted = "perfect"
-    if wanted == OWN_CARD and rules.subtraction and project.card_rows:
+    if wanted == OWN_CARD and project.card_rows:
         try:
             return OWN_CARD, card_chooser(read_strategy(project, setup)), ""
         except FieldError as mistake:

@@ -83,6 +83,12 @@ class Project:
     def card_rows(self) -> list[Fields]:
         return rows(self.card, CARD_ROW)
 
+    @property
+    def card_speaks_of_one_pile(self) -> bool:
+        return "period" in self.card or any(
+            row.keys() & {"is", "last"} or row.get("do", "take") not in ("take", "condition") for row in self.card_rows
+        )
+
     def query(self, **others: object) -> str:
         fields = {name: value for name, value in (self.fields | others).items() if value not in ("", None)}
         return urlencode(fields, safe=",")
@@ -93,7 +99,7 @@ def _stamp(game: Fields) -> str:
 
 
 def edited(query: Mapping[str, str], edit: str) -> Fields:
-    """After a press on a button of one of the card's rows, such as `up-3`. Empty rows count too."""
+    """The fields after a press on a button of one of the card's rows, such as `up-3`. Empty rows count too."""
     fields = dict(query)
     pressed = re.fullmatch(r"(remove|up)-([1-9][0-9]{0,5})", edit)
     if not pressed:

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from arena.game.model import SEATS, Game, Move, Position, Start
 from arena.game.solving import solved
-from arena.site.workbench.card_form import card_chooser, read_strategy
+from arena.site.workbench.card_form import read_strategy
 from arena.site.workbench.game_form import Setup
-from arena.site.workbench.opponents import OPPONENTS, Chooser, chooser, offered
+from arena.site.workbench.opponents import OPPONENTS, Chooser, card_chooser, chooser, offered
 from arena.site.workbench.project import Fields, Project
 from arena.text.language import _
 from arena.tournament.odds import expectations
@@ -31,15 +31,20 @@ class Race(NamedTuple):
 
 def race(setup: Setup, project: Project, choices: Fields) -> list[Race]:
     rules = setup.rules
-    setup.check_solvable()
-    card = card_chooser(read_strategy(project, setup))
-    starts = range(1, setup.pile + 1) if choices.get("over") == "all" else [setup.start]
+    setup.require_solving()
+    strategy = read_strategy(project, setup)
+    starts: Sequence[Start] = (
+        range(1, setup.pile + 1) if choices.get("over") == "all" and rules.subtraction else [setup.start]
+    )
+    cards = [(starts, card_chooser(strategy))]
+    if strategy.card.goal:  # its totals stand for other piles at each start
+        cards = [([start], card_chooser(read_strategy(project, setup._replace(start=start)))) for start in starts]
     races = []
     for name in offered(rules):
         if OPPONENTS[name].is_pure:
             opponent = chooser(name, rules)
-            as_first = chance_of_first(rules, starts, (card, opponent))
-            as_second = 1 - chance_of_first(rules, starts, (opponent, card))
+            as_first = fmean(chance_of_first(rules, its_starts, (card, opponent)) for its_starts, card in cards)
+            as_second = 1 - fmean(chance_of_first(rules, its_starts, (opponent, card)) for its_starts, card in cards)
             races.append(Race(name, as_first, as_second))
     return races
 

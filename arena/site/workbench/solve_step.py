@@ -113,7 +113,7 @@ def _start_named(setup: Setup, project: Project, name: str) -> Start:
 
 
 def _headline(setup: Setup, answer: who_wins.Solved) -> str:
-    start, winning = setup.start_as_n, answer.winning_moves[setup.start]
+    start, winning = setup.named(setup.start), answer.winning_moves[setup.start]
     if answer.chances and 0 < (chance := answer.chances[setup.pile]) < 1:
         return _(
             "At {start} the roll decides: the first player can force a win after {moves:or}. That is {chance}.",

@@ -3,7 +3,6 @@
 import io
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 from flask import Blueprint, Response, abort, render_template, request, send_file
 from flask.typing import ResponseReturnValue
@@ -29,7 +28,17 @@ from arena.site.workbench.project import (
 )
 
 _MORE_RULES = ("overshoot", "unsolved", "growth", "second", "limited1", "times1", "after1", "only1")
-_SHOWN_OF_A_CARD = {"check": card_step.check, "tree": card_step.tree_picture, "winning": winning_step.winning}
+_SHOWN_OF_A_CARD = {
+    "check": card_step.check,
+    "tree": card_step.tree_picture,
+    "proof": card_step.proof,
+    "winning": winning_step.winning,
+}
+_IDEAS = {
+    "nines": {"period": "9", "do1": "leave", "what1": "0, 4"},
+    "multiples": {"period": "k + 1", "do1": "leave", "what1": "0"},
+    "pairs": {"do1": "condition", "what1": "paired(piles)"},
+}
 
 blueprint = Blueprint("workbench", __name__, url_prefix="/workbench")
 
@@ -107,35 +116,43 @@ def solve() -> ResponseReturnValue:
 @blueprint.get("/write")
 def write() -> ResponseReturnValue:
     edit = request.args.get("edit", "")
+    before = Project.read(request.args)
     project = Project.read(edited(request.args.to_dict(), edit))
-    if project.has_piles:
-        return _without_cards("write", project)
+    if edit in _IDEAS:
+        project = replace(project, card=_IDEAS[edit])
     show = "winning" if edit == "suggest" else request.args.get("show", "")
     choices = {"show": show} if show in _SHOWN_OF_A_CARD else {}
     answer = ask("write", _SHOWN_OF_A_CARD.get(show), project, choices, shown_here=is_card_control)
-    shortcut = ""
+    notes = []
     if show == "winning" and answer.result and answer.result.fields and not project.card_rows:
         # The editor is empty, so the winning card can go into it.
-        project, shortcut = replace(project, card=answer.result.fields), answer.result.shortcut
+        project, notes = replace(project, card=answer.result.fields), answer.result.notes
         choices = {"show": "check"}
         answer = ask("write", card_step.check, project, choices, shown_here=is_card_control)
     row_count = max(1, len(project.card_rows) + (edit in ("add", "add-totals")))
     typed = project.fields | choices
     if edit == "add-totals":
         typed |= {f"when{row_count}": "total", f"do{row_count}": "reach"}
-    focus = {"add": f"is{row_count}", "add-totals": f"what{row_count}"}.get(edit)
-    context: dict[str, Any] = {"row_count": row_count, "focus": focus, "shortcut": shortcut}
-    without_card = partial(address, replace(project, card={}), "write")
+    focus = {"add": "what" if project.has_piles else "is", "add-totals": "what"}.get(edit)
+    has_lost_work = before.card and (edit in _IDEAS or len(project.card_rows) < len(before.card_rows))
     return step_page(
-        "write", project, answer, choices, is_die_game=is_die_game, typed=typed, without_card=without_card, **context
+        "write",
+        project,
+        answer,
+        choices,
+        typed=typed,
+        row_count=row_count,
+        focus=f"{focus}{row_count}" if focus else None,
+        notes=notes,
+        is_die_game=is_die_game,
+        undo_address=address(before, "write") if has_lost_work else "",
+        without_card=partial(address, replace(project, card={}), "write"),
     )
 
 
 @blueprint.get("/race")
 def race() -> ResponseReturnValue:
     project, choices = Project.read(request.args), _choices("over")
-    if project.has_piles:
-        return _without_cards("race", project)
     answer = ask("race", race_step.race if project.card_rows else None, project, choices)
     return step_page("race", project, answer, choices, OPPONENTS=OPPONENTS, percent=percent)
 
@@ -144,7 +161,7 @@ def race() -> ResponseReturnValue:
 def keep() -> ResponseReturnValue:
     project = Project.read(request.args)
     # A mistake in the card does not keep the rest from being taken away.
-    job = card_file if project.card_rows and not project.has_piles else None
+    job = card_file if project.card_rows else None
     answer = ask("keep", job, project, {}, shown_here=is_card_control)
     return step_page("keep", project, answer._replace(mistake=None), card_mistake=answer.mistake)
 
@@ -172,7 +189,3 @@ def _preset_of(game: Fields) -> str | None:
 def _preset_address(name: str, step: str, project: Project | None = None) -> str:
     """The card and the players stay."""
     return address(replace(project or Project({}, {}, {}), game=preset_fields(name)).before_any_move(), step)
-
-
-def _without_cards(step: str, project: Project) -> ResponseReturnValue:
-    return step_page(step, project, ask(step, None, project, {}), template="no_cards")

@@ -1,15 +1,18 @@
 """Step 4, on request: a winning card, beside the visitor's own."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
+from math import lcm
 
 from arena.errors import ArenaError
 from arena.game.cards import Card, Row
-from arena.game.model import SEATS, OnePileGame, RuleSet
+from arena.game.model import SEATS, Game, RuleSet
+from arena.game.solving import solved
 from arena.proofs.card_proof import Walk
 from arena.proofs.who_wins import key_totals
-from arena.proofs.winning_card import winning_card
+from arena.proofs.winning_card import shortest_card
 from arena.reports.words.games import seat_names
 from arena.site.workbench.card_form import card_fields, read_typed_card
 from arena.site.workbench.card_step import challenge_at
@@ -26,9 +29,13 @@ _TITLES = {
     "last": (N_("Last move"),),
     "own_last": (N_("My own last move"),),
     "seat": (N_("My seat"),),
-    "take": (N_("Then take"), N_("Then add")),
-    "leave": (N_("Leave the remainder"), N_("Make the remainder")),
-    "reach": (N_("Reach the total"),),
+}
+# By a row's key: what it says to do, and the same for a race.
+_ACTIONS = {
+    "take": (N_("take {values}"), N_("add {values}")),
+    "leave": (N_("leave the remainder {values}"), N_("make the remainder {values}")),
+    "reach": (N_("reach the total {values}"),),
+    "conditions": (N_("move so that {values}"),),
 }
 
 
@@ -47,13 +54,13 @@ class Winning:
     card: CardTable | None  # None if no card can be written
     why_none: str
     fields: Fields  # for the editor, if the card fits it
-    shortcut: str
+    notes: list[str]
     challenge: Fields
 
 
 def winning(setup: Setup, project: Project, choices: Fields) -> Winning:
-    rules = setup.one_pile
-    setup.check_solvable()
+    rules = setup.rules
+    setup.require_solving()
     card = winning_card_of(rules)
     try:
         own = card_table(read_typed_card(project, setup), rules)
@@ -64,21 +71,23 @@ def winning(setup: Setup, project: Project, choices: Fields) -> Winning:
         card=card_table(card, rules) if card else None,
         why_none="" if card else why_no_card(rules),
         fields=card_fields(card) if card and len(card.rows) <= MOST_ROWS else {},
-        shortcut=_shortcut(rules, setup.pile),
-        challenge=challenge_at(setup, setup.pile),
+        notes=[*_shortcut(setup), *_lost_remainders(card, setup)] if card else [],
+        challenge=challenge_at(setup, setup.start),
     )
 
 
 @lru_cache(maxsize=8)
-def winning_card_of(rules: OnePileGame) -> Card | None:
+def winning_card_of(rules: Game) -> Card | None:
     try:
-        return winning_card(RuleSet("", rules))
+        return shortest_card(RuleSet("", rules))
     except ArenaError:
         return None
 
 
-def why_no_card(rules: OnePileGame) -> str:
-    if rules.supply:
+def why_no_card(rules: Game) -> str:
+    if not rules.subtraction:
+        return _("Arena writes winning cards only for games of one pile. Step 3 shows what the lost positions are.")
+    if rules.subtraction.supply:
         return _(
             "Arena has no winning card for this game. The right move depends on which moves have been used up, "
             "and a card cannot ask about that."
@@ -86,7 +95,7 @@ def why_no_card(rules: OnePileGame) -> str:
     return _("Arena has no winning card for this game, since its winning moves follow no pattern that is short enough.")
 
 
-def card_table(card: Card, rules: OnePileGame) -> CardTable:
+def card_table(card: Card, rules: Game) -> CardTable:
     rows = card.rows or (Row(take=(1,)),)  # where no move can go wrong, a winning card has no rows
     keys = [key for key in _TITLES if any(getattr(row, key) for row in rows)]
     if card.period == 1:
@@ -95,8 +104,14 @@ def card_table(card: Card, rules: OnePileGame) -> CardTable:
         division = _("Divide the distance to the goal by {period} to get the remainder.", period=str(card.period))
     else:
         division = _("Divide the pile by {period} to get the remainder.", period=str(card.period))
-    titles = [_(_TITLES[key][-1 if rules.counts_up else 0]) for key in keys]
-    return CardTable(division, titles, [[_cell(getattr(row, key)) for key in keys] for row in rows])
+    wording = -1 if rules.counts_up else 0
+
+    def action(row: Row) -> str:
+        key = "conditions" if row.conditions else next(key for key in _ACTIONS if getattr(row, key))
+        return _(_ACTIONS[key][wording], values=_cell(getattr(row, key)))
+
+    titles = [*(_(_TITLES[key][wording]) for key in keys), _("Then")]
+    return CardTable(division, titles, [[*(_cell(getattr(row, key)) for key in keys), action(row)] for row in rows])
 
 
 def _cell(values: tuple[object, ...]) -> str:
@@ -104,11 +119,25 @@ def _cell(values: tuple[object, ...]) -> str:
     return ", ".join(words.get(value, str(value)) for value in values)
 
 
-def _shortcut(rules: OnePileGame, goal: int) -> str:
+def _shortcut(setup: Setup) -> Iterator[str]:
     """In many races it is enough to know the key totals."""
+    rules, goal = setup.one_pile, setup.pile
     totals = tuple(islice(key_totals(rules, goal), _MOST_KEY_TOTALS + 1)) if rules.counts_up else ()
-    if not 0 < len(totals) <= _MOST_KEY_TOTALS:
-        return ""
-    if not Walk(Card(1, (Row(reach=totals),), goal).under(rules)).wins(goal, None):
-        return ""
-    return _("For the race to {goal:,}, one row is enough: reach the totals {totals:and 30}.", goal=goal, totals=totals)
+    if 0 < len(totals) <= _MOST_KEY_TOTALS and Walk(Card(1, (Row(reach=totals),), goal).under(rules)).wins(goal, None):
+        yield _(
+            "For the race to {goal:,}, one row is enough: reach the totals {totals:and 30}.", goal=goal, totals=totals
+        )
+
+
+def _lost_remainders(card: Card, setup: Setup) -> Iterator[str]:
+    """Why a winning card says nothing at some positions."""
+    solution, period = solved(setup.one_pile), card.under(setup.rules).period
+    piles = range(1, solution.settled + lcm(period, solution.period or 1) + period)
+    won = {pile % period for pile in piles if not all(solution.row(pile))}
+    if lost := sorted(set(range(period)) - won):
+        yield _(
+            "Positions with the remainder {remainders:or 30} are lost whatever you play, so they need no row.",
+            remainders=lost,
+        )
+    else:
+        yield _("A position with no row is lost whatever you play, unless every move wins or the card never meets it.")

@@ -207,7 +207,7 @@ def test_a_few_moves_are_named_one_by_one(get):
         ("write", {"show": "check", "is1": "3", "what1": "3"}, "period", "number to divide by"),
         ("write", {"show": "check", "what1": "1", "what2": "lsat"}, "what2", "last"),
         ("write", {"show": "check", "what1": "1", "own2": "2", "what2": "1"}, "own2", "own"),
-        ("write", {"show": "check", "what1": "1", "starts": "x"}, "starts", "with commas between them"),
+        ("write", {"show": "check", "what1": "1", "starts": "x"}, "starts", "a whole number or a range"),
     ],
 )
 def test_a_mistake_is_explained_at_its_control(get, path, fields, control, cause):
@@ -229,7 +229,7 @@ def test_every_step_works_for_odd_games(get, step, game):
 
 @pytest.mark.parametrize("name", FILES)
 def test_every_file_downloads(get, name):
-    response = get(f"files/{name}", DICE | NINES | {"family": "3..5", "start": "18"})
+    response = get(f"files/{name}", RACE | {"period": "4", "do1": "leave", "what1": "0", "family": "3..5"})
     assert response.data
     assert response.headers["Content-Disposition"] == f"attachment; filename={name}"
 
@@ -353,7 +353,7 @@ def test_totals_under_add_get_the_hint_and_a_loss_at_the_pupils_own_goal(get, ga
 
 def test_a_card_that_wins_its_own_goal_is_told_so_before_another_loss(get):
     response = get("write", RACE | {"what1": "4 - last", "show": "check"})
-    assert "Your card wins at N = 20, but not at every N Here is how it loses at N = 2." in words(response)
+    assert "Your card wins at N = 20, but not from every start Here is how it loses at N = 2." in words(response)
     played = get("play", link(response, "Try to beat your card"))
     assert "The goal is 2." in words(played)
     assert "The goal is 20." in words(get("play", link(played, "Back to the start 20")))
@@ -403,8 +403,8 @@ def test_a_winning_card_is_shown_beside_the_pupils_own(get):
     response = get("write", DICE | NINES | {"edit": "suggest"})
     assert kept(response) == DICE | NINES | {"show": "winning"}
     own, winning = re.findall("<table>.*?</table>", response.text, re.DOTALL)
-    assert "<td>0, 4</td>" in own
-    assert "<td>8</td><td>4</td>" in winning
+    assert "<td>leave the remainder 0, 4</td>" in own
+    assert "</td><td>take " in winning
 
 
 def test_a_card_too_long_for_the_editor_can_be_read_downloaded_and_played(get):
@@ -543,9 +543,103 @@ def test_side_by_side_a_hint_leads_to_the_position_with_its_memory(get):
     assert "Pile 2. Last move: 2. Barred now: 2 and 5." in words(get("solve", why))
 
 
-@pytest.mark.parametrize("step", ["write", "race", "keep"])
-def test_cards_are_said_to_be_for_one_pile(get, step):
-    assert "Cards are for games of one pile." in words(get(step, NIM | NINES | {"show": "check"}))
+def test_a_card_of_remainders_is_told_why_it_cannot_speak_of_several_piles(get):
+    response = get("write", NIM | NINES | {"show": "check"}, 400)
+    assert "the game can have several piles" in words(response)
+    assert 'value="9"' in response.text
+
+
+@pytest.mark.parametrize(
+    ("game", "conditions"),
+    [
+        (NIM, ["xor(piles) = 0"]),
+        (NIM | {"start": "4+7"}, ["\uff41 \uff1d \uff42\u3002"]),
+        (NIM | {"ending": "misere"}, ["max(piles) > 1 and xor(piles) = 0", "max(piles) <= 1 and sum(piles) % 2 = 1"]),
+        (preset_fields("wythoff"), ["min(a, b) = floor(phi * (max(a, b) - min(a, b)))"]),
+    ],
+)
+def test_conditions_hold_here_and_on_the_command_line(get, game, conditions):
+    for number, condition in enumerate(conditions, 1):
+        game = game | {f"do{number}": "condition", f"what{number}": condition}
+    assert "It holds for every start that was checked" in words(get("write", game | {"show": "check"}))
+    assert "Perfect,1.0,0.0" in get("files/race.csv", game).text.title()
+    assert get("files/tree.svg", game).data
+    write({name: get(f"files/{name}", game).data for name in ("rules.yaml", "card.yaml")})
+    assert [found.verdict for found in arena.verify("card.yaml", "rules.yaml", starts=game["start"])] == ["holds"]
+
+
+def test_a_condition_that_fails_at_a_smaller_start_loses_there_and_can_be_played(get):
+    card = {"do1": "condition", "what1": "paired(piles)", "show": "check"}
+    response = get("write", NIM | card | {"start": "4+4+5"})
+    assert "Your card wins at 4+4+5, but not from every start" in words(response)
+    assert kept(get("play", link(response, "Try to beat your card")))["against"] == "card"
+
+
+def test_a_proved_card_shows_its_proof(get):
+    response = get("write", RACE | {"do1": "condition", "what1": "pile % 4 = 0", "show": "check"})
+    assert "The kinds of position that the card leaves" in words(get("write", link(response, "Show the proof")))
+    assert "Show the proof" not in words(get("write", RACE | KEY_TOTALS | {"do1": "reach"}))
+
+
+def test_totals_are_never_shifted_to_fit_another_goal(get):
+    card = RACE | KEY_TOTALS | {"do1": "reach"}
+    response = get("write", card | {"starts": "16, 17"})
+    assert "Your card can lose Here is how it loses at N = 17." in words(response)
+    assert kept(get("play", link(response, "Try to beat your card")))["against"] == "card"
+    assert "from the 3 starts checked" in words(get("write", card | {"starts": "12 16 20"}))
+    perfect = get("files/race.csv", card | {"start": "8", "what1": "4 8", "over": "all"}).text.splitlines()[-1]
+    at_each = [
+        get("files/race.csv", RACE | {"start": str(goal), "do1": "condition", "what1": "total = 4 or total = 8"}).text
+        for goal in range(1, 9)
+    ]
+    first_seat = [float(table.splitlines()[-1].split(",")[1]) for table in at_each]
+    assert float(perfect.split(",")[1]) == pytest.approx(sum(first_seat) / 8)
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        {"do1": "leave", "what1": "1"},
+        {"is1": "0", "what1": "1", "is2": "2", "what2": "3", "is3": "3", "what3": "2"},
+        {"is1": "0", "what1": "1", "what2": "5 - remainder"},
+    ],
+)
+def test_rows_by_the_totals_remainder_win_once_the_hint_is_followed(get, rows):
+    response = get("write", RACE | rows | {"start": "21", "period": "4", "show": "check"})
+    assert "this card wins the race to 21" in words(response)
+    assert "It beats every opponent in the race to 21" in words(get("write", link(response, "Yes, they are totals")))
+
+
+@pytest.mark.parametrize(("period", "remainder"), [("4", "4"), ("k + 1", "4"), ("4", "k + 1")])
+def test_a_remainder_as_large_as_the_divisor_is_refused_however_it_is_written(get, period, remainder):
+    response = get("write", RACE | {"period": period, "do1": "leave", "what1": remainder, "show": "check"}, 400)
+    assert "Dividing by 4 leaves 0 to 3. Write 0." in words(response)
+    assert marked_control(response) == "what1"
+
+
+@pytest.mark.parametrize("edit", ["multiples", "remove-1"])
+def test_a_change_that_drops_typing_can_be_undone(get, edit):
+    assert link(get("write", RACE | {"what1": "2", "edit": edit}), "Change it back") == RACE | {"what1": "2"}
+
+
+@pytest.mark.parametrize("game", [DICE, DICE | NINES])
+def test_a_winning_card_says_that_its_missing_remainders_are_lost(get, game):
+    page = words(get("write", game | {"edit": "suggest"}))
+    assert "Positions with the remainder 0 are lost whatever you play" in page
+
+
+def test_a_hint_at_nim_is_explained_at_its_own_position(get):
+    why = link(get("play", NIM | {"against": "friend", "played": "3+4+2", "hint": "on"}), "See why")
+    page = words(get("solve", why))
+    assert "Who wins 3+4+2?" in page
+    assert "Who wins 3+4+5?" not in page
+
+
+def test_a_hint_is_explained_with_the_supply_that_is_really_left(get):
+    playing = preset_fields("thirty-one") | {"against": "friend", "played": "5,5,5,5,1", "hint": "on"}
+    page = words(get("solve", link(get("play", playing), "See why")))
+    assert "Total 21, after 1" in page
+    assert page.count("The supply:") == page.count("5 (0 left)") == 1
 
 
 def test_a_game_too_large_to_solve_can_still_be_played(get):

@@ -26,6 +26,8 @@ STATES = [
     f"write?{RACE}&what1=4&edit=suggest",
     "play?game=kayles&start=2&played=1,0",
     "solve?game=nim&start=3%2B4",
+    "write?game=nim&start=3%2B4&do1=condition&what1=a%3Db&show=check",
+    f"write?{RACE}&period=4&do1=leave&what1=0&show=proof",
     f"race?{DICE}&{NINES}",
     f"keep?{DICE}&{NINES}",
     "solve?moves=x",
@@ -187,6 +189,43 @@ def test_write_a_strategy_see_it_lose_and_mend_it(open_step):
     assert not page.locator(".tree").evaluate(is_wider_than_its_frame)
     press(page, "Larger")
     assert page.locator(".tree").evaluate(is_wider_than_its_frame)
+
+
+def test_no_slip_of_the_hand_loses_work(open_step):
+    page = open_step(f"write?{RACE}")
+    page.get_by_label("Row 1: the numbers to play by").fill("largest")
+    page.get_by_role("button", name="Need an idea?").click()
+    expect(page.locator("#period")).to_have_value("k + 1")
+    press(page, "Change it back", "link")
+    expect(page.locator("#what1")).to_have_value("largest")
+
+    page.goto(page.url + "&what2=2&what3=3")
+    remove = page.get_by_role("button", name="Remove row 1")
+    remove.click()
+    expect(page.locator(".card-rows li")).to_have_count(2)
+    remove.dispatch_event("click", {"detail": 2})  # the second half of a slow double click
+    press(page, "Check")
+    expect(page.locator(".verdict")).to_be_visible()
+    expect(page.locator(".card-rows li")).to_have_count(2)
+
+    page = open_step(f"play?{RACE}&against=greedy&played=1,3")
+    page.get_by_label("Opponent").select_option("perfect")
+    shows(page, "Never gives away a win.")
+    shows(page, "Total: 4 of 20")
+
+
+def test_a_mistake_is_never_out_of_sight(open_step):
+    page = open_step(f"make?{RACE}&growth=x", width=360)
+    page.get_by_text("More rules").click()
+    page.locator("#start").fill("21")
+    expect(page.locator("#more-rules #mistake")).to_be_visible()
+    page.goto(page.url.replace("make", "write").replace("growth=x", "do1=reach"))
+    long_list = ", ".join(map(str, range(1, 22))) + " x"
+    page.locator("#what1").fill(long_list)
+    expect(page.locator(".whole-text")).to_have_text(long_list)
+    page.locator("#what1").fill("1, 5, 9, 13, 17, 21")
+    assert page.locator("#what1").evaluate("box => box.scrollWidth <= box.clientWidth")
+    assert_accessible(page)
 
 
 def test_ask_for_a_winning_card_and_race_it(open_step):
