@@ -13,7 +13,7 @@ from helpers import answer, write
 def test_a_winning_move_is_explained_by_the_binary_sum():
     words = " ".join(solution_in_words(arena.solve("nim", "3+4+5")).split())
     assert "3 3 011 4 4 100 5 5 101 sum 2 010" in words
-    assert "The move to 1+4+5 does that" in words
+    assert "So turn that pile into 1, and leave 1+4+5." in words
     assert words.endswith("1 1 001 4 4 100 5 5 101 sum 0 000")
 
 

@@ -46,8 +46,8 @@ class _Fork(NamedTuple):
     heads: dict[Move, int]  # the number of the fork that each move leads to
 
 
-def card_tree(card: Card, rule_set: RuleSet, start: int, seat: Seat | None = None, name: str = "card") -> str:
-    return strategy_tree(CardQueries(card.under(rule_set.one_pile)), rule_set, start, seat, name)
+def card_tree(card: Card, rule_set: RuleSet, start: Start, seat: Seat | None = None, name: str = "card") -> str:
+    return strategy_tree(CardQueries(card.under(rule_set.rules)), rule_set, start, seat, name)
 
 
 def strategy_tree(queries: Queries, rule_set: RuleSet, start: Start, seat: Seat | None, name: str) -> str:

@@ -254,15 +254,24 @@ def explanation(rules: Game, position: Position) -> Iterator[Block]:
     if not solution.wins(position):
         return
 
-    move = as_piles(solution.winning_moves(position)[0])
-    after = rules.after(position, move)
-    place = next(place for place, part in enumerate(position) if part != after[place])
+    # A move that raises a value may win too, but the method that is taught here lowers one.
+    total = grundy.of(position)
+    for move in map(as_piles, solution.winning_moves(position)):
+        after = rules.after(position, move)
+        place = next(place for place, part in enumerate(position) if part != after[place])
+        if grundy.of_part(position[place]) ^ total < grundy.of_part(position[place]):
+            break
     changed = slice(place, place + 1 + len(after) - len(position))
     change = {"move": written(move), "pile": start[place], "old": grundy.of_part(position[place])}
     if len(start) > 1:
+        digits = max(map(grundy.of_part, position)).bit_length()
         yield _(
-            "The sum is not 0, so the player to move wins, by making it 0. The move to {move} does that: "
-            "it turns the pile {pile:,}, of value {old}, into {parts}, of value {new}.",
+            "The sum is not 0, so the player to move wins, by making it 0. Find the leftmost 1 of the sum, and a pile "
+            "with a 1 in that column: the pile {pile:,}. Flip its digits wherever the sum has a 1, so that "
+            "{old_digits} becomes {new_digits}, which is the value {new}. "
+            "So turn that pile into {parts}, and leave {move}.",
+            old_digits=f"{grundy.of_part(position[place]):0{digits}b}",
+            new_digits=f"{grundy.of(after[changed]):0{digits}b}",
             parts=written(move[changed]),
             new=grundy.of(after[changed]),
             **change,

@@ -35,7 +35,8 @@ def play(number: int) -> ResponseReturnValue:
     if pile := request.args.get("pile", type=int):
         return _from_a_position(version, pile)
     config = contest.practice
-    rule_set = _from_its_start(_chosen_rule_set(version))
+    chosen = _chosen_rule_set(version)
+    rule_set = _from_its_start(chosen)
     start = written(rule_set.starts[0])
     seat: Seat = "second" if request.args.get("seat") == "second" else "first"
     moves = _moves(rule_set.rules)
@@ -48,7 +49,14 @@ def play(number: int) -> ResponseReturnValue:
         game: dict[str, Any] = {"rules": rule_set.name, "start": start, "seat": seat, "moves": played, "since": since}
         return redirect(url_for(".play", number=number, **game, _anchor="game"))
     return render_template(
-        "contest/play.html", version=version, rule_set=rule_set, start=start, seat=seat, since=since, step=step
+        "contest/play.html",
+        version=version,
+        rule_set=rule_set,
+        starts=chosen.starts,
+        start=start,
+        seat=seat,
+        since=since,
+        step=step,
     )
 
 
@@ -102,6 +110,8 @@ def _from_its_start(rule_set: RuleSet) -> RuleSet:
 def _playable_start(rule_set: RuleSet) -> str:
     """The rule set's first start, with any pile made small that a person could never finish."""
     piles = as_piles(rule_set.starts[0])
+    if rule_set.rules.has_picture:  # its piles stand for squares
+        return written(piles)
     return written(tuple(pile if band_of(pile) == SMALL else _SMALL_PILE + pile % _SMALL_PILE for pile in piles))
 
 

@@ -9,7 +9,7 @@ from arena.game.cards import MOVE_NAMES, RULE_NAMES, Card, Row, Strategy
 from arena.game.cards.formulas import value_of
 from arena.game.cards.parsing import parse_formula
 from arena.game.model import LARGEST_START, MOST_STARTS, SEATS
-from arena.site.workbench.game_form import Setup
+from arena.site.workbench.game_form import Setup, read_game
 from arena.site.workbench.project import FieldError, Fields, Project, blaming_controls, node, numbered
 from arena.site.workbench.typed_text import (
     advice_on_lists,
@@ -18,7 +18,6 @@ from arena.site.workbench.typed_text import (
     items_of,
     means_anything,
     number_node,
-    read_piles,
     unreadable,
 )
 from arena.text.language import _
@@ -42,7 +41,7 @@ def read_typed_card(project: Project, setup: Setup) -> Card:
     if not project.card_rows:
         raise FieldError(_("The card has no rows yet. Write one first."), "what1")
     # The totals were typed for the project's own start. From a smaller one, some are simply never reached.
-    own_start = read_piles(project.game["start"], "start", has_piles=True)[0]
+    own_start = read_game(project.game).pile
     with blaming_controls("period"):
         reader = _RowReader(setup, project.card.get("period", ""), largest_total=max(own_start, setup.pile))
         rows = [node(reader.row(row, number), f"what{number}") for number, row in enumerate(project.card_rows, 1)]

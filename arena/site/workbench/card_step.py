@@ -122,7 +122,7 @@ def _verify(setup: Setup, project: Project, card: Card) -> Verification:
         starts = (ring.checked,) if ring.failed and ring.checked <= LARGEST_DEFAULT_START else None
         return verify_card(card, setup.rule_set, starts, name=_("your card"))
     own, piles = _verify_at(card, setup.rule_set), as_piles(setup.start)
-    if own.failures or card.goal or setup.has_picture or prod(pile + 1 for pile in piles) > _MOST_SMALLER_STARTS:
+    if own.failures or card.goal or setup.rules.has_picture or prod(pile + 1 for pile in piles) > _MOST_SMALLER_STARTS:
         return own
     return _verify_at(card, with_starts(setup.rule_set, "+".join(f"{min(pile, 1)}..{pile}" for pile in piles)))
 

@@ -68,6 +68,8 @@ def download(setup: Setup, project: Project, choices: Fields) -> bytes:
 def _grid(setup: Setup) -> Grid:
     """It holds at least one whole period. If that is too many cells, it has only the first move's."""
     setup.require_solving()
+    if setup.rules.has_picture:
+        raise FieldError(_("A game that is played on a board has no grid of piles."), "game")
     if has_two_piles(setup):
         grundy = solved(setup.rules).grundy
         whole_period = grundy.period.since + grundy.period.length if grundy and grundy.period else 0

@@ -4,8 +4,10 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from arena.game.model import Game, Move, Position
-from arena.game.notation import written
+from arena.game.review import Review
 from arena.game.solving import solved
+from arena.reports.pictures.squares import move_name
+from arena.reports.words.games import playing
 from arena.site.workbench.game_form import Setup
 from arena.site.workbench.project import Fields
 from arena.text.language import _, paragraph
@@ -28,22 +30,28 @@ class Reason(NamedTuple):
     move_count: int
 
 
-def reason(setup: Setup, position: Position, choices_after: Callable[[Move], Fields]) -> Reason:
-    rules, solution = setup.rules, solved(setup.rules)
+def reason(setup: Setup, game: Review, choices_after: Callable[[Move], Fields]) -> Reason:
+    """Explains the position at the end of this game."""
+    rules, solution, position = setup.rules, solved(setup.rules), game.end
     legal, winning = rules.legal(position), set(solution.winning_moves(position))
     least_first = legal if rules.takes_amounts else reversed(legal)
     listed = sorted(least_first, key=lambda move: move not in winning)[:_MOST_MOVES_LISTED]
     options = [
-        Option(written(move), move in winning, _outcome(setup, rules.after(position, move)), choices_after(move))
+        Option(
+            move_name(game, position, move),
+            move in winning,
+            _outcome(setup, rules.after(position, move)),
+            choices_after(move),
+        )
         for move in listed
     ]
-    return Reason(_memory(rules, position), solution.wins(position), _verdict(rules, position), options, len(legal))
+    return Reason(_memory(rules, position), solution.wins(position), _verdict(game), options, len(legal))
 
 
-def _verdict(rules: Game, position: Position) -> str:
-    solution = solved(rules)
+def _verdict(game: Review) -> str:
+    rules, solution, position = game.rules, solved(game.rules), game.end
     if winning := solution.winning_moves(position):
-        return _("You win by {playing}, and your opponent cannot escape.", playing=rules.moves_in_words(winning))
+        return _("You win by {playing}, and your opponent cannot escape.", playing=playing(game, winning))
     if rules.legal(position):
         return _("You lose against best play: after every move, your opponent can force a win.")
     if solution.wins(position):

@@ -1,5 +1,6 @@
 """From the controls of step 1 to rules, and back."""
 
+import re
 from functools import cache
 from typing import NamedTuple
 from urllib.parse import parse_qsl
@@ -13,7 +14,7 @@ from arena.errors import ArenaError
 from arena.game.bundled import GAMES
 from arena.game.model import LARGEST_MOVE, MOST_MOVES, Game, OnePileGame, RuleSet, Start
 from arena.game.notation import as_piles, written
-from arena.game.piles import MOST_LEGAL, MOST_PILES
+from arena.game.piles import MOST_LEGAL, MOST_PILES, Piles
 from arena.game.presets import bundled_game, presets
 from arena.game.solving.reach import check_solvable
 from arena.site.workbench.project import (
@@ -51,6 +52,7 @@ PILES_PRESETS = {
     "wythoff": Preset(N_("Wythoff's game"), "7+10"),
     "chomp": Preset(N_("Chomp"), "6+6+6+6"),
     "kayles": Preset(N_("Kayles"), "11"),
+    "domineering": Preset(N_("Domineering"), "15+15+15+15"),
     "moore": Preset(N_("Moore's Nim"), "2+3+4+5", "moore-2"),
     "euclid": Preset(N_("Euclid's game"), "7+25"),
     "staircase": Preset(N_("Staircase Nim"), "2+3+4+2"),
@@ -87,11 +89,6 @@ class Setup(NamedTuple):
         """The start of a game of one pile."""
         return as_piles(self.start)[0]
 
-    @property
-    def has_picture(self) -> bool:
-        """If so, the numbers of a position stand for squares, and mean little to a person."""
-        return self.rules.picture(self.start, self.rules.start(self.start)).look == "grid"
-
     def named(self, start: Start) -> str:
         """A start, for a sentence."""
         return f"N = {start:,}" if isinstance(start, int) else written(start)
@@ -117,7 +114,7 @@ def read_address(address: str) -> Setup:
 def read_game(fields: Fields, start_field: str = "start") -> Setup:
     if start_field not in fields:
         raise FieldError(_("Type a number here, such as 20."), start_field)
-    piles = read_piles(fields[start_field], start_field, has_piles="game" in fields)
+    piles = _read_start(fields, start_field)
     keys = {"ending": node(fields["ending"], "ending")} if "ending" in fields else {}
     if "unsolved" in fields and ("game" in fields or len(piles) > 1):
         keys["solve"] = node("false", "unsolved")
@@ -143,6 +140,15 @@ def read_game(fields: Fields, start_field: str = "start") -> Setup:
         message = _("This position has over {most:,} moves. Type smaller numbers.", most=MOST_LEGAL)
         raise FieldError(message, start_field) from None
     return Setup(rules, start, keys)
+
+
+def _read_start(fields: Fields, field: str) -> Piles:
+    """A whole board of Domineering can be typed by its size, since its piles are binary numbers."""
+    size = re.fullmatch(r"([1-9]\d?) ?(?:[x*\xd7]|by) ?([1-9]\d?)", tidy(fields[field]))
+    if size and fields.get("game") == "domineering":
+        row_count, column_count = map(int, size.groups())
+        return (2**column_count - 1,) * row_count
+    return read_piles(fields[field], field, has_piles="game" in fields)
 
 
 def _one_pile_keys(fields: Fields) -> dict[str, Node]:

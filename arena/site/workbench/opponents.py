@@ -53,7 +53,7 @@ class Opponent(NamedTuple):
 
 OPPONENTS = {
     "random": Opponent(N_("Random"), N_("Plays any legal move.")),
-    "greedy": Opponent(N_("Greedy"), N_("Always plays the largest move.")),
+    "greedy": Opponent(N_("Greedy"), N_("Always plays the largest move."), lambda rules: not rules.has_picture),
     "lookahead": Opponent(N_("Lookahead"), N_("Thinks four moves ahead."), _is_narrow),
     "key_numbers": Opponent(N_("Key numbers"), N_("The race paper's first strategy."), _is_race),
     "halving": Opponent(N_("Halving"), N_("The race paper's strategy for games without repeats."), _is_race),

@@ -4,12 +4,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from arena.game.model import SEATS, Seat, other_seat
-from arena.game.notation import named_moves, written, written_moves
+from arena.game.notation import written, written_moves
 from arena.game.review import Review, review
 from arena.game.sparring import Chooser, advance
 from arena.proofs.who_wins import best_play_winner
+from arena.reports.pictures.squares import move_name
 from arena.reports.replays import Replay, replay_data
-from arena.reports.words.games import Hint, hint, lost_from_the_start, outcome
+from arena.reports.words.games import Hint, hint, lost_from_the_start, missed_moves, outcome
 from arena.site.workbench.card_form import read_strategy
 from arena.site.workbench.game_form import Setup
 from arena.site.workbench.opponents import OPPONENTS, card_chooser, chooser, offered
@@ -65,6 +66,7 @@ def play(setup: Setup, project: Project, choices: Fields) -> Play:
     own_turns = [turn for turn in so_far.turns if turn.seat in visitors_seats and not turn.rolled]
     is_reviewed = so_far.winner is not None or "review" in choices
     wants_hint = "hint" in choices and not is_reviewed
+    opening = rules.start(setup.start)
     return Play(
         against=against,
         why_not_the_card=why_not_the_card,
@@ -82,7 +84,7 @@ def play(setup: Setup, project: Project, choices: Fields) -> Play:
         lost_start=lost_from_the_start(so_far),
         better_seat=_better_seat(so_far, visitors_seats),
         why={"cell": written(setup.start), "line": written_moves(moves) if wants_hint else ""} if rules.solve else {},
-        first_move=written_moves(rules.legal(rules.start(setup.start))[-1:]),
+        first_move="".join(move_name(so_far, opening, move) for move in rules.legal(opening)[-1:]),
     )
 
 
@@ -147,8 +149,8 @@ def _blunders(game: Review, names: tuple[str, str]) -> list[str]:
             "Move {number}: {player} played {move}, but {moves:or} would have won.",
             number=turn.number,
             player=names[SEATS.index(turn.seat)],
-            move=written(turn.move),
-            moves=named_moves(turn.winning),
+            move=move_name(game, turn.before, turn.move),
+            moves=missed_moves(game, turn),
         )
         for turn in game.blunders
     ]

@@ -1,7 +1,7 @@
 """Step 3: who wins, with each finding that the game's solution has, and the reason at one position."""
 
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
 from arena.config.starts import parse_moves, with_starts
 from arena.game.model import Move, Position, Start
@@ -11,7 +11,9 @@ from arena.game.solving import solved
 from arena.game.solving.grundy import GrundyValues
 from arena.proofs import who_wins
 from arena.reports.pictures.poster_grid import Grid, grid_of
+from arena.reports.replays import Replay, replay_data
 from arena.reports.tables.text import Block, percent
+from arena.reports.words.games import playing
 from arena.reports.words.solutions import explanation, key_totals_in_words, pattern_in_words, value_period_in_words
 from arena.site.workbench.explaining import Reason, reason
 from arena.site.workbench.family import Family, solve_family
@@ -50,6 +52,7 @@ class Findings:
     family: Family | None
     values: Values | None
     two_piles: Grid | None
+    board: dict[str, Any] | None  # the position that is explained, if the game has its own picture
 
 
 def solve(setup: Setup, project: Project, choices: Fields) -> Findings | None:
@@ -72,22 +75,26 @@ def solve(setup: Setup, project: Project, choices: Fields) -> Findings | None:
                 return {"cell": grid.cell_at(rules.after(position, move)).name}
             return {"cell": written(start), "line": written_moves([*(turn.move for turn in line.turns), move])}
 
-        return reason(setup, position, choices_after)
+        return reason(setup, replace(line, end=position), choices_after)
 
     positions = grid.examples(cell) if grid and cell and not line.turns else [line.end]
     page = grid.page(grid.cell_at(positions[0])) if grid else None
-    piles = written(rules.left(line.end))
+    piles, players = written(rules.left(line.end)), (_("Player 1"), _("Player 2"))
+    heading = _("Your turn") if rules.has_picture else _("Your turn at {piles}", piles=piles)
     return Findings(
         headline=_headline(setup, answer),
         facts=_facts(setup, answer),
         cell=grid.cell_at(positions[0]).name if grid else piles,
-        heading=page.heading if page else _("Your turn at {piles}", piles=piles),
+        heading=page.heading if page else heading,
         reasons=list(map(explained, positions)),
         sums=list(explanation(rules, line.end)) if rules.legal(line.end) else [],
         grid=page,
         family=solve_family(setup.one_pile, project, choices) if grid else None,
         values=_values(setup, solution.grundy) if solution.grundy and not grid else None,
         two_piles=two_piles_grid(setup, _TWO_PILES_SIZES) if has_two_piles(setup) else None,
+        board=replay_data([Replay(line, players, len(line.turns), end="", marks_blunders=False)])
+        if rules.has_picture
+        else None,
     )
 
 
@@ -95,7 +102,7 @@ def has_two_piles(setup: Setup) -> bool:
     """Does a grid of two piles tell more about this game than its findings for one pile do?"""
     rules, solution = setup.rules, solved(setup.rules)
     stays_one_pile = all(len(as_piles(each)) == 1 for each in (setup.start, *rules.legal(rules.start(setup.start))))
-    return not (stays_one_pile and (solution.grid or solution.grundy))
+    return not rules.has_picture and not (stays_one_pile and (solution.grid or solution.grundy))
 
 
 def two_piles_grid(setup: Setup, sizes: range) -> Grid:
@@ -125,8 +132,8 @@ def _headline(setup: Setup, answer: who_wins.Solved) -> str:
         return _("At {start} the second player can force a win.", start=start)
     if not winning:
         return _("At {start} the first player cannot move, and so wins.", start=start)
-    playing = setup.rules.moves_in_words(winning if setup.rules.takes_amounts else winning[:3])
-    return _("At {start} the first player can force a win, by {playing}.", start=start, playing=playing)
+    moves = playing(review(setup.rules, setup.start, []), winning if setup.rules.takes_amounts else winning[:3])
+    return _("At {start} the first player can force a win, by {playing}.", start=start, playing=moves)
 
 
 def _facts(setup: Setup, answer: who_wins.Solved) -> list[str]:
@@ -136,10 +143,7 @@ def _facts(setup: Setup, answer: who_wins.Solved) -> list[str]:
     if answer.solution.grundy:
         return [_("Each pile has a value, which you can look up under 'Grundy values' below.")]
     return [
-        _(
-            "Arena tried every game from here. A position is won if some move leaves a lost one, and lost if none "
-            "does. In this game a pile has no Grundy value of its own."
-        )
+        _("Arena tried every game from here. A position is won if some move leaves a lost one, and lost if none does.")
     ]
 
 

@@ -16,7 +16,7 @@ from arena.game.cards.parsing import parse_formula
 from arena.game.model import LARGEST_START
 from arena.game.piles import Piles
 from arena.site.workbench.project import FieldError, blaming_controls, node
-from arena.text.language import _
+from arena.text.language import N_, _
 from arena.text.wording import one_line
 
 _ANYTHING = ("any", "anything", "都可以", "任何")
@@ -38,9 +38,14 @@ def means_anything(typed: str) -> bool:
     return tidy(typed) in _ANYTHING
 
 
+def unpunctuated(typed: str) -> str:
+    """The plain form of a text, without the full stop with which people end it. Two dots begin an unfinished range."""
+    return re.sub(r"(?<!\.)[.\u3002]$", "", tidy(typed)).strip()
+
+
 def items_of(typed: str) -> list[str]:
-    """Those of a list such as `1 2 4`, `1, 2 or 4,` or `1到3`, in their plain form."""
-    text = tidy(typed).strip("[]\u3010\u3011")
+    """The items of a list such as `1 2 4`, `1, 2 or 4,` or `1到3`, in their plain form."""
+    text = unpunctuated(typed).strip("[]\u3010\u3011")
     for plain, spellings in _SPELLINGS.items():
         text = re.sub(spellings, plain, text)
     text = re.sub(r"(?<=\d) +(?=\d)", ",", text)
@@ -61,9 +66,9 @@ def unreadable(typed: str, field: str, advice: str) -> FieldError:
 
 
 def number_node(typed: str, field: str) -> Node:
-    if not is_number(typed):
+    if not is_number(unpunctuated(typed)):
         raise unreadable(typed, field, _("Type one whole number, in digits alone, such as 4."))
-    return node(typed, field)
+    return node(unpunctuated(typed), field)
 
 
 def numbers_node(typed: str, field: str) -> Node:
@@ -98,8 +103,12 @@ def is_term(item: str, names: Collection[str]) -> bool:
 
 def read_piles(typed: str, field: str, has_piles: bool) -> Piles:
     """Where the game `has_piles` whatever is typed, they may have spaces or commas between them."""
-    text = tidy(typed)
+    text = unpunctuated(typed)
     if re.fullmatch(r"\d{1,3}(,\d{3})+", text):  # as the pages write a thousand
+        if ",0" not in text:  # no pile is written with a leading 0
+            ways = {"one": text.replace(",", ""), "several": text.replace(",", "+")}
+            message = N_("Did you mean several piles? Then write {several}. For one pile, write {one}.")
+            raise FieldError(_(message, **ways), field)
         text = text.replace(",", "")
     if has_piles:
         text = with_plus_signs(text)

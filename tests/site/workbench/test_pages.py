@@ -34,6 +34,7 @@ DICE = preset_fields("dice")
 RACE = preset_fields("race-3")
 PENTAGON = preset_fields("pentagon")
 NIM = preset_fields("nim")
+DOMINEERING = preset_fields("domineering")
 KEY_TOTALS = {"what1": "4, 8, 12, 16, 20", "show": "check"}
 NINES = {"period": "9", "do1": "leave", "what1": "0, 4"}
 EVERY_RULE = {
@@ -126,6 +127,8 @@ def test_every_rule_has_a_control_and_reaches_the_command_line(get):
         "1, 2, or 4",
         "1到2或4",
         "1,,2 and 4",
+        "1, 2, 4.",
+        "1\u30012\u30014\u3002",
     ],
 )
 def test_lists_are_read_as_people_type_them(typed):
@@ -136,7 +139,7 @@ def test_a_start_can_be_typed_as_the_page_writes_it(get):
     assert "The goal is 1,000." in words(get("make", RACE | {"start": "1,000"}))
 
 
-@pytest.mark.parametrize("typed", ["2 3 3 1", "2331", "2-3-3-1", "2 - 3 -> 3.1", "2+3+3+1", "2、5、8、9"])
+@pytest.mark.parametrize("typed", ["2 3 3 1", "2331", "2-3-3-1", "2 - 3 -> 3.1", "2+3+3+1", "2 3 3 1.", "2、5、8、9"])
 def test_a_game_on_paper_is_read_as_people_note_it(get, typed):
     assert kept(get("play", RACE | {"paper": typed, "review": "on"}))["played"] == "2,3,3,1"
 
@@ -194,6 +197,10 @@ def test_a_few_moves_are_named_one_by_one(get):
         ("write", {"show": "check", "what1": "1", "period": "4個"}, "period", "in digits alone"),
         ("make", {"moves": "1..5000"}, "moves", "limit of 1,000"),
         ("make", {"start": ""}, "start", "Type a number"),
+        ("make", {"start": "5,100"}, "start", "several piles? Then write 5+100. For one pile, write 5100."),
+        ("make", {"game": "nim", "start": "5\uff0c100"}, "start", "Did you mean several piles?"),
+        ("make", {"moves": "1.."}, "moves", "A range is written"),
+        ("play", DOMINEERING | {"paper": "a1-a2 a3-a4"}, "paper", "Move 2 is not one legal move"),
         ("make", {"start": "3,4,5"}, "start", "type 3+4+5"),
         ("make", {"after1": "9", "only1": "1"}, "after1", "9 is not a move"),
         ("make", {"after1": "2", "only1": "9"}, "only1", "9 is not a move"),
@@ -524,6 +531,7 @@ def test_nim_is_explained_by_its_binary_sum(get):
     page = words(get("solve", NIM | {"start": "3 4 5"}))
     assert "by leaving 1+4+5." in page
     assert "3 3 011 4 4 100 5 5 101 sum 2 010" in page
+    assert "a 1 in that column: the pile 3. Flip its digits wherever the sum has a 1, so that 011 becomes 001" in page
 
 
 def test_kayles_has_its_values_and_their_period(get):
@@ -640,6 +648,17 @@ def test_a_hint_is_explained_with_the_supply_that_is_really_left(get):
     page = words(get("solve", link(get("play", playing), "See why")))
     assert "Total 21, after 1" in page
     assert page.count("The supply:") == page.count("5 (0 left)") == 1
+
+
+def test_domineering_is_told_by_its_squares(get):
+    game = DOMINEERING | {"start": "3 x 3"}
+    response = get("play", game | {"paper": "A1 A2, b1-c1"})
+    assert kept(response)["played"] == "6+6+7,0+6+7"
+    assert "Move 1: Player 1 played a1-a2, but b1-b2 or b2-b3 would have won." in words(response)
+    response = get("solve", game)
+    assert "the first player can force a win, by playing b1-b2 or b2-b3" in words(response)
+    assert "Say you are the second player. You lose" in words(get("solve", link(response, "<b>b1-b2")))
+    assert "grid.svg" not in get("keep", game).text
 
 
 def test_a_game_too_large_to_solve_can_still_be_played(get):

@@ -26,6 +26,7 @@ STATES = [
     f"write?{RACE}&what1=4&edit=suggest",
     "play?game=kayles&start=2&played=1,0",
     "solve?game=nim&start=3%2B4",
+    "solve?game=domineering&start=3x3",
     "write?game=nim&start=3%2B4&do1=condition&what1=a%3Db&show=check",
     f"write?{RACE}&period=4&do1=leave&what1=0&show=proof",
     f"race?{DICE}&{NINES}",
