@@ -78,8 +78,9 @@ def test_a_notebooks_magics_keep_their_python_also_once_exported(name, content):
     assert name == "a.ipynb" or bot.files[bot.main].count(b"\n") == content.count("\n")
 
 
-def test_ordinary_python_that_looks_like_a_magic_is_left_alone():
-    source = f'text = """\r\n%s\r\n!bang\r\nwhy?\r\n"""\r\n{GREEDY}'.encode()
+@pytest.mark.parametrize("lines", ['text = """\r\n%s\r\n!bang\r\nwhy?\r\n"""\r\n', "done = !found\n"])
+def test_ordinary_python_that_looks_like_a_magic_is_left_alone(lines):
+    source = (lines + GREEDY).encode()
     write({"a.py": source})
     assert named_bot("a.py").files == {"a.py": source}
 

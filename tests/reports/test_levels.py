@@ -75,7 +75,7 @@ def test_a_score_just_short_of_100_shows_the_positions_that_cost_the_points():
     write({"bot.py": RACE.replace("    return", "    if state.pile == 7 and state.last == 1: return 1\n    return")})
     rules = {"race": RULES["race"] | {"starts": "90..100"}}
     result = check("bot.py", config(["greedy"], rules=rules, games=0), workers=1)
-    assert 95 < result.score < 100
+    assert 95 < result.score < 100 and result.text().count("a few positions still cost points") == 1
     assert "Look at A race, with a total of 83 of 90: it adds 1, but only adding 3 wins." in result.text()
 
 

@@ -14,6 +14,8 @@ _LEAD = r"^(?P<indent>[ \t]*)(?P<target>\w[\w, ]{0,200}= ?)?"
 _COMMAND = re.compile(
     rf"{_LEAD}(?:%(?:time|prun)[ \t]+(?P<code>.+)|(?:%%?[a-z]|![a-z./])(?:.*\\\n)*.*|[\w.]+\?\??$)", re.MULTILINE
 )
+# A file that has none of these is ordinary Python, in which `done = !found` is a mistake and no shell command.
+_SURELY_A_COMMAND = re.compile(r"^[ \t]*(?:%%?[a-z]|![a-z./])|= ?%time ", re.MULTILINE)
 _JUPYTERS_CALL = re.compile(
     rf"{_LEAD}get_ipython\(\)\.(?P<method>run_line_magic|run_cell_magic|system|getoutput)(?P<arguments>\(.*\))[ \t]*$",
     re.MULTILINE,
@@ -33,14 +35,16 @@ def exported_code(source: str) -> str:
     if _COLABS_NOTE in source:
         source = _COLABS_CELL.sub(lambda cell: re.sub("^# ?", "", cell[0], flags=re.MULTILINE), source)
         source = _COLABS_LINE.sub("", source)
-    return _JUPYTERS_CALL.sub(_for_a_call, _without_commands(source))
+    if _SURELY_A_COMMAND.search(source):
+        source = _without_commands(source)
+    return _JUPYTERS_CALL.sub(_for_a_call, source)
 
 
 def _cell_code(cell: str) -> str:
     magic = _CELL_MAGIC.match(cell)
     if magic:
         cell = cell[magic.end() :] if magic["holds_python"] else ""
-    return exported_code(cell)
+    return exported_code(_without_commands(cell))
 
 
 def _without_commands(code: str) -> str:

@@ -55,7 +55,7 @@ class Feedback:
 
     @property
     def why_no_score(self) -> str:
-        """Empty if the bot has a score, or if no part of it was asked."""
+        """Why there is no score. It is empty if the bot has one, or if no part of the score was asked."""
         is_solved = any_solved(self.rule_sets)
         was_sought = self.parts or not is_solved
         return why_no_score(is_solved) if was_sought and self.score is None else ""
@@ -104,13 +104,15 @@ class Feedback:
         return self.at(self.next_level).hint if self.next_level else ""
 
     @property
-    def lack_of_time(self) -> str:
-        return next((level.lack_of_time for level in self.to_mend if level.lack_of_time), "")
+    def on_lost_points(self) -> str:
+        """What goes before the wrong positions."""
+        sentences = dict.fromkeys(level.lack_of_time for level in self.to_mend if level.lack_of_time)
+        if self.to_mend and all(level.is_passed or level.score is None for level in self.levels):
+            return paragraph([_("It has passed every level, but a few positions still cost points."), *sentences])
+        return paragraph(sentences)
 
     @property
     def wrong_positions(self) -> list[WrongPosition]:
-        if not self.levels:
-            return self._wrong_positions(self.parts, 1)
         return [position for level in self.to_mend for position in level.wrong]
 
     def title_of(self, rules_name: str) -> str:
@@ -147,15 +149,14 @@ class Feedback:
 
     @property
     def advice(self) -> str:
-        """Empty if the faults say it all."""
+        """One sentence on what to work on. It is empty if the faults say it all."""
         if self.score is None:
             return ""
         if not self.levels:
-            return advice(self.parts)
-        if self.next_level is None and self.to_mend:
-            return _("It has passed every level, but a few positions still cost points.")
+            wrong = [] if self.first_problem else self._wrong_positions(self.parts, 1)
+            return advice(self.parts) or paragraph(position.sentence for position in wrong)
         if self.next_level is None:
-            return _("It has passed every level.")
+            return self.on_lost_points or _("It has passed every level.")
         return paragraph(filter(None, [_("Next level: {title}.", title=self.next_level.level.title), self.hint]))
 
     @property

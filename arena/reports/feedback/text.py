@@ -37,9 +37,9 @@ def feedback_blocks(feedback: Feedback, on_its_games: Iterable[Block]) -> Iterat
             yield Verbatim(fault.detail)
     if feedback.grid:
         yield from _grid(feedback)
-    advice = feedback.hint if feedback.next_level else feedback.advice
+    advice = [feedback.hint, feedback.on_lost_points] if feedback.next_level else [feedback.advice]
     wrong = [position.sentence for position in feedback.wrong_positions]
-    yield from filter(None, [advice, feedback.lack_of_time, *wrong, feedback.impurity])
+    yield from filter(None, [*advice, *wrong, feedback.impurity])
     yield from on_its_games
     if feedback.output:
         yield Heading(_("What your bot printed, in part"))
