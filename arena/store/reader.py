@@ -208,7 +208,7 @@ class Reader:
     def standings_since(self, run: int = 1) -> pd.DataFrame:
         """A row for each run and bot, with `run`, `date`, `win_rate` and the fields of `Standing`."""
         rows = [(each.number, each.date, *row) for each in self.runs_since(run) for row in each.standings.values()]
-        frame = pd.DataFrame(rows, columns=["run", "date", *Standing._fields]).astype({"score": float})
+        frame = pd.DataFrame(rows, columns=["run", "date", *Standing._fields]).astype({"score": float, "rank": "Int64"})
         return frame.assign(win_rate=frame["wins"] / frame["games"])
 
     def settled_names(self) -> dict[str, str]:

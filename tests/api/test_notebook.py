@@ -84,7 +84,7 @@ def test_every_move_is_graded_as_a_review_grades_it(results):
 def test_too_many_moves_are_refused(results, monkeypatch):
     monkeypatch.setattr(moves_module, "MOST_MOVES", 100)
     with pytest.raises(arena.ArenaError, match="past the limit of 100 moves"):
-        _ = results.moves
+        _ = arena.load(results.folder).moves
 
 
 def tags_and_text(shown):

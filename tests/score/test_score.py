@@ -13,7 +13,19 @@ from arena.score.questions import MOST_QUESTIONS, parts_of, questions_of
 from arena.store.scores import total_score
 
 import oracles
-from helpers import GREEDY, RANDOM, REPOSITORY, STARTERS, command, config, feedback, row, run, score_bot, write
+from helpers import (
+    GREEDY,
+    RANDOM,
+    REPOSITORY,
+    STARTERS,
+    command,
+    config,
+    feedback,
+    row,
+    run,
+    score_bot,
+    write,
+)
 
 SEARCHES = """
 known = {}
@@ -77,7 +89,7 @@ def test_each_question_can_be_reached_and_has_a_winning_and_a_losing_move(writte
     ids=["prints", "starter", "die game only", "guesses on huge piles", "dies on huge piles", "period finder"],
 )
 def test_the_ladder_of_the_practice_round(source, low, high):
-    shutil.copy(STARTERS.parent / "practice.yaml", ".")
+    shutil.copy(REPOSITORY / "tests" / "contest" / "without_levels" / "practice.yaml", ".")
     write({"bot.py": source})
     assert low <= total_score(score_bot(named_bot("bot.py"), settings("practice.yaml", None))) <= high
 

@@ -46,12 +46,12 @@ def test_a_bot_that_draws_its_style_as_it_loads_gets_honest_intervals_and_no_ala
     assert all(each["win_rate_low"] < np.mean(rates) < each["win_rate_high"] for each in rows)
 
 
-def test_each_rule_set_has_its_own_games_scores_and_leaders():
+def test_each_rule_set_has_its_own_games_and_scores():
     rules = {"dice": "dice", "race": {"moves": "1..3", "games": 5}}
     results = run(["dice_repaired", "random"], rules=rules, games=2, rank_by="score")
     assert results.starts.groupby("rules")["games"].unique().map(list).to_dict() == {"dice": [4], "race": [10]}
     assert results.results.groupby("rules")["games"].max().to_dict() == {"dice": 2, "race": 5}
-    assert "dice_repaired (100.0)" in next(line for line in str(results).splitlines() if line.startswith("dice "))
+    assert next(line for line in str(results).splitlines() if line.startswith("dice_repaired ")).split()[1] == "100.0"
 
 
 def test_sampled_pairs_are_ranked_by_rating_and_still_add_up():
