@@ -92,7 +92,7 @@ def verify(
         return NotebookVerdicts(_verify_config(found))
     player, claim = _claim(bot, rules, starts, seat)
     with players_for(found, [player]) as (player_cache, ready):
-        verdicts = [verify_bot(ready[0], claim, each, player_cache, endless_starts(starts)) for each in claim.rule_sets]
+        verdicts = verify_claims([claim], ready, player_cache)
         return NotebookVerdicts(_widened(each, ready[0], claim, player_cache) for each in verdicts)
 
 
@@ -103,7 +103,10 @@ def _widened(found: Verification, bot: Bot, claim: Claim, player_cache: PlayerCa
     with suppress(ArenaError):  # the search is past a limit
         for wider in wider_starts(found.rule_set):
             began = time.monotonic()
-            found = replace(verify_bot(bot, claim, wider, player_cache), widened=True)
+            further = replace(verify_bot(bot, claim, wider, player_cache), widened=True)
+            if any(failure.fault in ("timeout", "memory") for failure in further.failures):
+                break  # nobody asked it to cope with starts this large
+            found = further
             if found.verdict != "holds" or time.monotonic() - began > _LONGEST_ROUND:
                 break
     return found
@@ -135,6 +138,7 @@ def _claim(bot: BotSource | None, rules: Source | None, starts: Starts | None, s
         BotLine(node_of(bot, "bot")),
         tuple(find_rule_sets_from(rules, first_few(every) if every else starts)),
         gives_starts=starts is not None,
+        every=every,
         seat=None if seat is None else node_of(seat, "seat").word(SEATS),
     )
     if player.problem:

@@ -12,7 +12,7 @@ from arena.config.game_files import is_game_file
 from arena.config.levels import MOST_GAMES, check_scored, read_language, read_limits
 from arena.config.numbers import tidy
 from arena.config.rule_sets import LARGEST_SEED, by_name, read_rule_sets
-from arena.config.starts import played_from, read_starts, with_some_starts
+from arena.config.starts import endless_starts, first_few, played_from, read_starts, typed_starts, with_some_starts
 from arena.errors import suggest
 from arena.game.limits import Limits as Limits
 from arena.game.model import SEATS, RuleSet, Seat, Start, has_levels
@@ -59,6 +59,7 @@ class Claim:
     seat: Seat | None = None
     expect: Verdict | None = None
     note: str = ""
+    every: range | None = None  # starts with no end, of which its rule sets have the first few
 
     def starts_of(self, rule_set: RuleSet) -> tuple[Start, ...] | None:
         """Return None if the claim is about every start. Only a claim about amounts from one pile can be."""
@@ -260,7 +261,11 @@ def _read_score_claims(fields: dict[str, Node], declared: list[RuleSet], note: s
 def _read_strategy_claim(
     node: Node, fields: dict[str, Node], folder: Path, declared: list[RuleSet], note: str
 ) -> Claim:
-    starts = read_starts(fields["starts"]) if "starts" in fields else []
+    starts, every = [], None
+    if given := fields.get("starts"):
+        with given.blamed():
+            every = endless_starts(given.value)
+        starts = typed_starts(first_few(every)) if every else read_starts(given)
     named = [rule_set for item in fields["rules"].items() for rule_set in _claimed_rule_sets(item, folder, declared)]
     rule_sets = [played_from(rule_set, starts) for rule_set in named]
     with node.blamed():
@@ -269,6 +274,7 @@ def _read_strategy_claim(
         read_bot_line(fields["bot"]),
         tuple(rule_sets) or fields["rules"].fail(_("No rule set is given. Write 'rules: dice', for example.")),
         gives_starts=bool(starts),
+        every=every,
         seat=fields["seat"].word(SEATS) if "seat" in fields else None,
         expect=fields["expect"].word(VERDICTS) if "expect" in fields else None,
         note=note,

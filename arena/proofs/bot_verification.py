@@ -27,9 +27,7 @@ def checked_claim(bot: Bot, claim: Claim) -> Claim:
     return replace(claim, rule_sets=tuple(rule_sets))
 
 
-def verify(
-    bot: Bot, claim: Claim, rule_set: RuleSet, player_cache: PlayerCache, every: range | None = None
-) -> Verification:
+def verify(bot: Bot, claim: Claim, rule_set: RuleSet, player_cache: PlayerCache) -> Verification:
     def judged(rule_set: RuleSet, starts: Starts | None, every: range | None = None) -> Verification:
         if not bot.card:
             return _verify_player(bot, rule_set, starts, claim.seat, player_cache)
@@ -37,7 +35,7 @@ def verify(
             return verify_card(bot.card, rule_set, None, claim.seat, bot.name, every)
         return verify_card(bot.card, rule_set, starts, claim.seat, bot.name)
 
-    found = judged(rule_set, claim.starts_of(rule_set), every)
+    found = judged(rule_set, claim.starts_of(rule_set), claim.every)
     uncapped = _without_cap(rule_set, found.failures[0].start) if found.failures else None
     cap_is_cause = uncapped is not None and not judged(uncapped, uncapped.starts).failures
     return replace(found, bundled=bot.bundled, claim=claim, cap_is_cause=cap_is_cause)

@@ -111,3 +111,14 @@ def test_the_starts_that_are_left_out_are_counted_one_by_one():
 def test_the_notes_of_claims_are_shown():
     write({"claims.yaml": "claims: [{bot: nines_card, rules: dice, expect: refuted, note: The rule loses.}]"})
     assert command("verify", "--config", "claims.yaml").stdout.startswith("The rule loses.\n")
+
+
+def test_a_configs_claim_may_have_starts_with_no_end():
+    claim = {"bot": "key_numbers_card", "rules": "race-3", "starts": "4.. by 4", "seat": "second", "expect": "proved"}
+    write({"claims.yaml": yaml.safe_dump({"claims": [claim]})})
+    assert "starts 4.. by 4, second seat  proved" in command("verify", "--config", "claims.yaml").stdout
+
+
+def test_a_slip_on_a_board_is_told_in_squares():
+    words = verdict_in_words(arena.verify("greedy", "domineering", "7+7+7")[0])
+    assert "Here greedy allows playing c1-c2. Playing b1-b2 or b2-b3 would have won." in words

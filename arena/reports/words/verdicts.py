@@ -12,9 +12,10 @@ from arena.proofs.counterexamples import Counterexample
 from arena.proofs.impossible_rows import impossible_rows
 from arena.proofs.totals_hint import rows_that_add_totals
 from arena.proofs.verification import Verification
+from arena.reports.pictures.squares import move_name
 from arena.reports.tables.text import points, table
 from arena.reports.words.cards import impossible_in_words, why_no_advice
-from arena.reports.words.games import better_moves, figure, moves_table, outcome, seat_names
+from arena.reports.words.games import figure, missed_moves, moves_table, outcome, seat_names
 from arena.reports.words.solutions import starts_in_words
 from arena.store.manifest import BOT_MISSING, ScoreVerdict
 from arena.text.language import N_, _, paragraph, plural, translated
@@ -153,15 +154,18 @@ def slip_in_words(found: Verification, failure: Counterexample) -> str:
         )
     if failure.fault not in _SLIPS:
         return ""
-    turn = review(rules, failure.start, failure.line).turns[-1]
-    sentences = [
-        _("Move {number} threw the game away.", number=turn.number),
-        rules.position_in_words(failure.start, turn.before),
-        _(_SLIPS[failure.fault], bot=found.bot, move=rules.moves_in_words([turn.move])),
-    ]
+    game = review(rules, failure.start, failure.line)
+    turn = game.turns[-1]
+    sentences = [_("Move {number} threw the game away.", number=turn.number)]
+    if rules.has_picture:
+        move = _("playing {squares}", squares=move_name(game, turn.before, turn.move))
+    else:
+        move = rules.moves_in_words([turn.move])
+        sentences.append(rules.position_in_words(failure.start, turn.before))
+    sentences.append(_(_SLIPS[failure.fault], bot=found.bot, move=move))
     if found.card and failure.fault == "no_advice":
         sentences.append(why_no_advice(found.card.under(rules), turn.before))
-    return paragraph([*sentences, better_moves(turn)])
+    return paragraph([*sentences, _("Playing {moves:or} would have won.", moves=missed_moves(game, turn))])
 
 
 def hints(found: Verification) -> list[str]:
