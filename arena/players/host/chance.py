@@ -42,7 +42,8 @@ def _quick_choice(getrandbits: Callable[[int], int], drawn: Drawn) -> Callable[[
 
     def choice(seq: Sequence[Any]) -> Any:
         size = len(seq)
-        while (place := getrandbits(size.bit_length())) >= size:
+        bits = size.bit_length()
+        while (place := getrandbits(bits)) >= size:
             if not size:
                 raise IndexError("Cannot choose from an empty sequence")
         drawn.place = place

@@ -143,7 +143,7 @@ class Host:
         """For each position, the number of a move or of an extra. `copies` says which copy answers how many."""
         self._states.seconds = seconds
         # Codes past 64 bits come as a list.
-        codes = positions if isinstance(positions, list) else memoryview(positions).cast("q").tolist()
+        codes = positions if isinstance(positions, list) else memoryview(positions).cast("q")
         numbers = memoryview(games).cast("q")
         answers: list[int] = []
         for copy, count in copies:
@@ -173,7 +173,7 @@ class Host:
             except BaseException as error:
                 answers.append(self._crash(error, state))
 
-    def _states_of(self, codes: list[int]) -> Iterable[State]:
+    def _states_of(self, codes: Sequence[int]) -> Iterable[State]:
         try:
             return list(map(self._states.by_code.__getitem__, codes))
         except KeyError:
