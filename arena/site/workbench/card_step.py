@@ -34,6 +34,7 @@ from arena.text.language import N_, _, paragraph
 
 _LARGEST_OWN_START = 1_000  # a loss from a larger N is too long to follow, so a smaller one is shown
 _MOST_SMALLER_STARTS = 2_000  # of several piles, which are checked besides the visitor's own
+_LARGEST_SMALL_PILE = 12
 _AS_TOTALS = {"remainder": "total_remainder", "pile": "total", "leave": "reach_remainder"}  # choices in a row's menus
 
 
@@ -121,10 +122,22 @@ def _verify(setup: Setup, project: Project, card: Card) -> Verification:
         ring = prove(card.under(setup.rules))
         starts = (ring.checked,) if ring.failed and ring.checked <= LARGEST_DEFAULT_START else None
         return verify_card(card, setup.rule_set, starts, name=_("your card"))
-    own, piles = _verify_at(card, setup.rule_set), as_piles(setup.start)
-    if own.failures or card.goal or setup.rules.has_picture or prod(pile + 1 for pile in piles) > _MOST_SMALLER_STARTS:
-        return own
-    return _verify_at(card, with_starts(setup.rule_set, "+".join(f"{min(pile, 1)}..{pile}" for pile in piles)))
+    if card.goal or setup.rules.has_picture:
+        return _verify_at(card, setup.rule_set)
+    return _verify_piles(setup, card)
+
+
+def _verify_piles(setup: Setup, card: Card) -> Verification:
+    """Checks the visitor's start and, if they are few, the smaller ones. Small starts stand in for one out of reach."""
+    piles = as_piles(setup.start)
+    has_few_smaller = prod(pile + 1 for pile in piles) <= _MOST_SMALLER_STARTS
+    with suppress(ArenaError):
+        own = _verify_at(card, setup.rule_set)
+        if own.failures or not has_few_smaller:
+            return own
+    largest = max(piles) if has_few_smaller else min(int(_MOST_SMALLER_STARTS ** (1 / len(piles))), _LARGEST_SMALL_PILE)
+    smaller = "+".join(f"{min(pile, 1)}..{min(pile, largest)}" for pile in piles)
+    return _verify_at(card, with_starts(setup.rule_set, smaller))
 
 
 def _verify_at(card: Card, rule_set: RuleSet) -> Verification:
@@ -146,7 +159,8 @@ def _how_it_loses(
 ) -> tuple[str, str]:
     """A heading, and the reason."""
     sentences = [_("Here is how it loses at {start}.", start=setup.named(failure.start)), slip_in_words(found, failure)]
-    if failure.start != setup.start and setup.pile <= _LARGEST_OWN_START and not has_typed_starts:
+    was_checked = setup.pile <= _LARGEST_OWN_START if setup.rules.subtraction else setup.start in (found.starts or ())
+    if failure.start != setup.start and was_checked and not has_typed_starts:
         heading = _("Your card wins at {start}, but not from every start", start=setup.named(setup.start))
         return heading, paragraph(sentences)
     return _("Your card can lose"), paragraph(sentences)

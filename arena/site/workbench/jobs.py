@@ -26,7 +26,8 @@ def answer(job: Job | None, project: Project, choices: Fields) -> Answer:
         setup = read_game(project.game)
         if "from" in choices:  # one game from another start, which leaves the project as it is
             setup = read_game(project.game | {"from": choices["from"]}, start_field="from")
-        described = Answer(setup, paragraph([setup.rules.describe(), setup.rules.start_in_words(setup.start)]))
+        start = "" if setup.rules.has_picture else setup.rules.start_in_words(setup.start)
+        described = Answer(setup, paragraph(filter(None, [setup.rules.describe(), start])))
         return described._replace(result=job and job(setup, project, choices))
     except FieldError as mistake:
         return described._replace(mistake=FieldError(str(mistake), mistake.field))

@@ -583,6 +583,11 @@ def test_a_condition_that_fails_at_a_smaller_start_loses_there_and_can_be_played
     assert kept(get("play", link(response, "Try to beat your card")))["against"] == "card"
 
 
+def test_a_start_too_large_to_search_gives_way_to_small_ones(get):
+    card = {"start": "11+21+34+55", "do1": "condition", "what1": "paired(piles)", "show": "check"}
+    assert "Your card can lose Here is how it loses at 1+" in words(get("write", NIM | card))
+
+
 def test_a_proved_card_shows_its_proof(get):
     response = get("write", RACE | {"do1": "condition", "what1": "pile % 4 = 0", "show": "check"})
     assert "The kinds of position that the card leaves" in words(get("write", link(response, "Show the proof")))
