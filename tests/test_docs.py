@@ -13,8 +13,12 @@ import pytest
 
 from helpers import REPOSITORY, activated, needs, needs_guards, run_arena, write
 
-PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").glob("*.md"))]
+PAGES = sorted([*REPOSITORY.glob("*.md"), *(REPOSITORY / "docs").glob("*.md")])
 LOOSE = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+
+
+def name_of(page):
+    return page.relative_to(REPOSITORY).as_posix()
 
 
 def examples(page):
@@ -40,7 +44,7 @@ def run_commands(text):
 
 @needs_guards
 @needs("cc")
-@pytest.mark.parametrize("page", list(filter(examples, PAGES)), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", list(filter(examples, PAGES)), ids=name_of)
 def test_the_examples_do_what_the_page_shows(page):
     names = {}
     for kind, title, text in examples(page):
@@ -54,7 +58,7 @@ def test_the_examples_do_what_the_page_shows(page):
             names = example.globs
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
 def test_links_lead_somewhere(page):
     for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
         target = page.parent / path if path else page

@@ -20,7 +20,7 @@ import catalogue
 from helpers import ARENA, command, feedback, run, write
 
 CHINESE = os.environ | {"ARENA_LANG": "zh-TW"}
-UPDATE = "Run 'python tools/catalogue.py', and see docs/languages.md."
+UPDATE = "Run 'python tools/catalogue.py', and see docs/contributing.md."
 
 
 def placeholders(template):
