@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import yaml
 
+from arena.config.numbers import split_items
 from arena.errors import ArenaError
 from arena.game.notation import written
 from arena.site.workbench.game_form import ALL_PRESETS, read_address
@@ -27,7 +28,7 @@ class NewLevel(NamedTuple):
 
 
 def level_lines(level: NewLevel, taken: Collection[str]) -> dict[str, str]:
-    """Its lines under `rules:`, by its name. A job for a child, as reading a large game takes a while."""
+    """The level's lines under `rules:`, by its name. A job for a child, as reading a large game takes a while."""
     if level.preset and level.address:
         raise ArenaError(_("Choose a ready-made game or paste an address, but not both."))
     if level.preset in ALL_PRESETS:
@@ -43,6 +44,16 @@ def level_lines(level: NewLevel, taken: Collection[str]) -> dict[str, str]:
             ) from None
         stem, title, start = _OWN_NAME, _OWN_TITLE, written(setup.start)
         rules, is_duel = setup.rules_yaml, not setup.rules.solve
+
+    numbers = split_items(level.starts)
+    if "+" in start and len(numbers) > 1 and all(map(str.isdigit, numbers)):
+        question = _(
+            "Did you mean one start with several piles? Then write {piles}. "
+            "For games of one pile each, write a range, or add an empty pile, as in {first}+0.",
+            piles="+".join(numbers),
+            first=numbers[0],
+        )
+        raise ArenaError(question)
 
     heading: dict[str, object] = {"title": level.title or title}
     starts = level.starts or start

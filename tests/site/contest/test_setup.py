@@ -118,6 +118,8 @@ def test_a_save_that_cannot_write_one_config_changes_neither(site, monkeypatch):
         ({"address": "game=mine.py&start=3", "points": "1"}, "holds no game"),
         ({"preset": "mine.py", "points": "1"}, "holds no game"),
         ({"preset": "dice", "points": "1", "starts": "many"}, "many"),
+        ({"preset": "nim", "points": "1", "starts": "1,3,5,7"}, "several piles? Then write 1+3+5+7."),
+        ({"preset": "side-by-side", "points": "1", "starts": "9\uff0c13"}, "several piles? Then write 9+13."),
         ({"address": "moves=1&start=9", "points": "1"}, "no choice of move matters"),
         ({"digest": "of other files"}, "nothing was saved"),
     ],
