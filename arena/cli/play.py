@@ -21,6 +21,8 @@ from arena.text.language import _, listed
 _QUIT = ("quit", "q", "exit")
 _HINT = ("hint", "h", "?")
 _LONGEST_CHOICES = 60  # characters, in the prompt
+_MOST_DRAWN = 36  # pieces in a pile
+_PIECES = {"piles": "o ", "row": "o ", "pins": "| ", "chocolate": "# "}
 
 
 def play_at_terminal(rules_name: str, start_text: str, against: str, seat_text: str, confine: str | None) -> None:
@@ -71,8 +73,10 @@ def _board(game: Review) -> str:
         return board_as_text(picture.rows, last) + "\n"
     if rules.takes_amounts:
         return rules.memory_in_words(game.end)[0] if picture.faces and picture.faces.supply else ""
+    lines = [f"{pile:4}  {_PIECES[picture.look] * pile}" for pile in picture.piles if max(picture.piles) <= _MOST_DRAWN]
     notes = enumerate(picture.notes, 1)
-    return "\n".join(_("Pile {number}. {memory}", number=number, memory=note) for number, note in notes if note)
+    lines += [_("Pile {number}. {memory}", number=number, memory=note) for number, note in notes if note]
+    return "\n".join(map(str.rstrip, lines))
 
 
 def _ask_person(game: Review) -> Move | None:

@@ -212,7 +212,7 @@ def _claimed_rule_sets(node: Node, folder: Path, declared: list[RuleSet]) -> lis
         return read_rule_sets(node, folder)
     name = node.text()
     if own := by_name(declared).get(name):
-        return [RuleSet(own.name, own.rules, own.starts)]
+        return [RuleSet(own.name, own.rules, own.starts, has_drawn_starts=own.has_drawn_starts)]
     with node.blamed():
         found = presets(name)
     if not found:

@@ -1,4 +1,4 @@
-"""What may be published holds no secret rules."""
+"""What may be published holds no secret rules or starts."""
 
 import json
 import re
@@ -7,9 +7,16 @@ import pytest
 
 from arena.config.lookup import find_config
 
-from helpers import config, run
+from helpers import config, run, write
 
 PUBLISHED = ("report.html", "leaderboard.md", "winrates.md", "changes.md")
+DRAWN = """
+    def pile_moves(pile):
+        return range(pile)
+
+    def start(rng):
+        return rng.randrange(71, 99), 3
+"""
 
 
 def published(results):
@@ -37,3 +44,14 @@ def test_a_claim_is_matched_to_a_public_rule_set_by_its_rules():
     claims = [{"bot": "key_numbers", "rules": "race-3", "starts": 20}]
     results = run(["greedy", "perfect"], rules={"to-20": "race-3", "dice": "dice"}, starts=20, claims=claims)
     assert published(results)[1]["claims"][0]["ruleSets"] == ["to-20"]
+
+
+def test_drawn_starts_are_not_published():
+    write({"drawn.py": DRAWN, "telling.py": "def choose(state):\n    raise ValueError(state.piles)"})
+    keys = {"rules": {"drawn": {"use": "drawn.py", "starts": {"draw": 2, "seed": 41}}}}
+    run(["greedy", "perfect"], **keys)
+    results = run(["greedy", "perfect", "telling.py"], claims=[{"bot": "greedy", "rules": "drawn"}], **keys)
+    text, data = published(results)
+    assert "Changed verdicts" in text and "It crashed in play" in text
+    assert not re.search(r"\b[789]\d ?[+,] ?3\b(?![.,]\d)", re.sub(r"(?s)<(script|style)>.*?</\1>", "", text))
+    assert data["replays"]["games"] == []

@@ -95,6 +95,7 @@ def test_check_and_compare_name_positions():
 
 def test_a_person_plays_at_the_terminal():
     text = command("play", "nim", "--start", "1+2", input="hint\n2+2\n1,1,1\n1 1\n0 + 0\n").stdout
+    assert "   1  o\n   2  o o\n" in text
     assert "You can force a win by leaving 1+1." in text and text.count("not a legal move") == 2
     assert "so you win" in text and "Nobody blundered" in text
     text = command("play", "dice", "--start", "9+13", "--against", "greedy", input="9+12\n").stdout

@@ -92,7 +92,7 @@ def _lost_game(example: Example, replay: Replay, title: str) -> Iterator[Block]:
     standing = [] if rows else [rules.position_in_words(game.start, blunder.before)]
     move = move_name(replay.game, blunder.before, blunder.move)
     played = _("At move {number:,} your bot plays {move}.", number=blunder.number, move=move)
-    yield paragraph([*standing, played, better_moves(blunder)])
+    yield paragraph([*standing, played, better_moves(replay.game, blunder)])
     if _can_be_followed(example):
         yield from moves_blocks(replay.game, replay.players, replay.focus)
         yield replay.last_words

@@ -63,8 +63,8 @@ def missed_moves(game: Review, turn: Turn) -> list[str]:
     return named_moves(turn.winning)[:_SHOWN_WINNING]
 
 
-def better_moves(turn: Turn) -> str:
-    return _("Playing {moves:or} would have won.", moves=named_moves(turn.winning)[:_SHOWN_WINNING])
+def better_moves(game: Review, turn: Turn) -> str:
+    return _("Playing {moves:or} would have won.", moves=missed_moves(game, turn))
 
 
 def window(turns: Sequence[Turn], focus: int) -> Sequence[Turn]:

@@ -15,7 +15,7 @@ from arena.proofs.verification import Verification
 from arena.reports.pictures.squares import move_name
 from arena.reports.tables.text import points, table
 from arena.reports.words.cards import impossible_in_words, why_no_advice
-from arena.reports.words.games import figure, missed_moves, moves_table, outcome, seat_names
+from arena.reports.words.games import better_moves, figure, moves_table, outcome, seat_names
 from arena.reports.words.solutions import starts_in_words
 from arena.store.manifest import BOT_MISSING, ScoreVerdict
 from arena.text.language import N_, _, paragraph, plural, translated
@@ -165,7 +165,7 @@ def slip_in_words(found: Verification, failure: Counterexample) -> str:
     sentences.append(_(_SLIPS[failure.fault], bot=found.bot, move=move))
     if found.card and failure.fault == "no_advice":
         sentences.append(why_no_advice(found.card.under(rules), turn.before))
-    return paragraph([*sentences, _("Playing {moves:or} would have won.", moves=missed_moves(game, turn))])
+    return paragraph([*sentences, better_moves(game, turn)])
 
 
 def hints(found: Verification) -> list[str]:
