@@ -15,7 +15,7 @@ from arena.game.boards.arrays import Ints
 from arena.game.boards.board import Board, board_with_room
 from arena.game.limits import Limits
 from arena.game.model import Game, Position, RuleSet, Start, has_levels
-from arena.store.identity import RunSettings, question_seed, score_key
+from arena.store.identity import RunSettings, question_seed, revision_of, score_key
 
 MOST_QUESTIONS = 500
 
@@ -51,8 +51,8 @@ class Part:
             further += [self.level_seeds, self.place, self.limits.level_seconds]
         if not self.has_matches:
             further.append("no matches")
-        if self.rules.revision:
-            further.append(self.rules.revision)
+        if revision := revision_of(self.rules, bot):
+            further.append(revision)
         return score_key(replace(settings, limits=self.limits), self.name, self.seed, self.is_first, bot, *further)
 
 

@@ -51,6 +51,12 @@ def block_key(run_digest: bytes, seed: bytes, one: Bot, other: Bot, rule_set: st
     return hashlib.sha256(run_digest + seed + inputs).digest()[:16]
 
 
+def revision_of(rules: Game, *bots: Bot) -> str:
+    """What changes a key and not its seed. Older stores hold games with several piles in which cards only guessed."""
+    has_card_among_piles = not rules.takes_amounts and any(bot.card for bot in bots)
+    return rules.revision + (" cards play" if has_card_among_piles else "")
+
+
 def side_seed(block_seed: bytes, side: int) -> int:
     return _seed_for(block_seed, str(side))
 

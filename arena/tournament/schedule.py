@@ -9,7 +9,7 @@ from arena.entries.bot import Bot
 from arena.errors import ArenaError
 from arena.game.bands import band_of
 from arena.game.model import Game, RuleSet, Start
-from arena.store.identity import RunSettings, block_key, block_seed, series_digest, slice_digest
+from arena.store.identity import RunSettings, block_key, block_seed, revision_of, series_digest, slice_digest
 from arena.store.records import Slice
 from arena.text.language import _
 from arena.tournament.findings import Findings
@@ -86,12 +86,11 @@ class Schedule:
         shares_time = bool(limits.match_seconds) and len(slices) > 1
         # Blocks that share a match's time decide each other's games.
         whole_match = f" {series_digest(digests)}" if shares_time else ""
-        revision = self.rules[rule_set].revision
 
         def block(pair: Pair, slice_: Slice, digest: bytes) -> Block:
             one, other = self.bots[pair[0]], self.bots[pair[1]]
             found = [findings[name].identity(rule_set) for name in pair]
-            further = revision + whole_match + (ascii(found) if any(found) else "")
+            further = revision_of(self.rules[rule_set], one, other) + whole_match + (ascii(found) if any(found) else "")
             seed = block_seed(digest, one, other)
             return Block(block_key(run_digest, seed, one, other, rule_set, further), seed, pair, slice_)
 

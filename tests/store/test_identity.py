@@ -32,3 +32,14 @@ def test_each_later_rule_changes_the_identity():
     later = [{}, {"supply": 2}, {"growth": 2}, {"overshoot": True}, {"forbid": "own_repeat"}, {"forbid": "whole_pile"}]
     later.append({"moves": {"first": [1, 2], "second": [2, 3]}})
     assert len({find_rule_set({"moves": "1..3"} | keys).rules.identity() for keys in later}) == len(later)
+
+
+def test_games_in_which_a_card_only_guessed_among_piles_are_not_reused():
+    write({"three.yaml": "advice: [{take: 3}]\n", "a.py": RANDOM})
+    rules = {"one": {"use": "dice", "starts": 20}, "two": {"use": "dice", "starts": "9+13"}}
+    run(["three.yaml", "a.py"], rules=rules, confine="off")
+    with closing(sqlite3.connect("out/arena.db")) as store:
+        keys = {key.hex() for (key,) in store.execute("SELECT key FROM blocks")}
+    of_one_pile, of_two_piles = "841305027204cb057e6241220fc6daf0", "7826937f25e4114ad408ed1781e98a94"
+    assert of_one_pile in keys
+    assert of_two_piles not in keys
