@@ -29,7 +29,6 @@ class Final:
     bot_lines: list[str]
     game_files: list[str]  # from the contest's folder
     basis: Basis
-    regraded: int | None = None  # the number of the final that this one grades again
     finished: float = 0  # until the matches have ended
     table: Table = field(default_factory=Table)
     notices: dict[str, list[str]] = field(default_factory=dict)  # by language

@@ -124,7 +124,7 @@ class Finals:
                 contestants, uploads = regraded_contestants(self._contest, source, folder, picks)
                 basis = _with_contestants(source.basis, contestants, self._basis([], []))
             copied = (source.deadline, contestants, source.rule_sets, source.bot_lines, source.game_files)
-            final = Final(0, name, time.time(), *copied, basis, regraded=source.number)
+            final = Final(0, name, time.time(), *copied, basis)
             self._begin(final, files_of_final(folder.config, own_names(register)), uploads, earlier=folder)
 
     def resume(self, number: int) -> None:

@@ -16,7 +16,7 @@ from arena.standings.examples import Example
 from arena.standings.tables import Conduct
 from arena.store.records import Forfeit
 from arena.store.scores import ENTRY, PERFECT, FaultCount, PartScore, total_score
-from arena.text.language import _, paragraph
+from arena.text.language import _, paragraph, plural
 from arena.text.problems import Problem, entries
 from arena.text.wording import one_line, printable
 
@@ -146,6 +146,21 @@ class Feedback:
             for fault in part.faults:
                 cases.setdefault(fault.kind, (part.rules_name, fault))
         return [self._in_words(*case, is_first=number == 0) for number, case in enumerate(cases.values())]
+
+    @property
+    def forfeits(self) -> list[FaultInWords]:
+        """The first case of each kind in its games, at whichever level."""
+        found = []
+        for rules_name, case in self.conduct.forfeits.values():
+            cause, detail = self._cause(rules_name, case)
+            sentence = plural(
+                "It forfeited {count:,} game on the ladder: {cause}.",
+                "It forfeited {count:,} games on the ladder. The first time: {cause}.",
+                count=round(case.games),
+                cause=cause,
+            )
+            found.append(FaultInWords(sentence, detail))
+        return found
 
     @property
     def advice(self) -> str:

@@ -64,7 +64,7 @@ class Result:
 
     @cached_property
     def ladder_forfeits(self) -> list[FaultInWords]:
-        return replace(self.feedback, conduct=self._conduct).faults if self._conduct.forfeits else []
+        return replace(self.feedback, conduct=self._conduct).forfeits
 
     @cached_property
     def _conduct(self) -> Conduct:

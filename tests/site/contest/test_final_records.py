@@ -4,14 +4,17 @@ import io
 import re
 import shutil
 import zipfile
+from contextlib import suppress
 from pathlib import Path
+from urllib.request import Request, urlopen
 
+import psutil
 import pytest
 import yaml
 
 from arena.contest.codes import TEACHER
 
-from contest_site import PERFECT, ROSTER, make_folder, open_site
+from contest_site import PERFECT, ROSTER, make_folder, open_site, server_process
 from helpers import GREEDY, linux_only, needs_guards, wait_for, write
 
 pytestmark = needs_guards
@@ -180,3 +183,22 @@ def test_scores_that_were_being_marked_at_a_freeze_fill_in(site):
     site.upload("1002", GREEDY)
     site.marked("1002")
     assert score_of("1002") == 100
+
+
+@linux_only
+def test_kept_grades_can_be_read_when_nothing_can_be_written():
+    folder = make_folder()
+    with open_site(folder) as site:
+        site.upload("1001", PERFECT)
+        play(site, "run")
+        cookies = site.visitor("teacher").client.get_cookie(site.app.config["SESSION_COOKIE_NAME"])
+    with server_process(folder) as (server, address):
+        urlopen(address).close()
+        for process in (psutil.Process(server.pid), *psutil.Process(server.pid).children(recursive=True)):
+            with suppress(psutil.NoSuchProcess):
+                process.rlimit(psutil.RLIMIT_FSIZE, (0, 0))
+        for name in ("grades.csv", "grades.xlsx", "feedback.zip"):
+            request = Request(address + FINAL_PAGE + name, headers={"Cookie": f"{cookies.key}={cookies.value}"})
+            with urlopen(request) as response:
+                content = response.read()
+            assert b"Amy Wu" in content or zipfile.ZipFile(io.BytesIO(content)).testzip() is None

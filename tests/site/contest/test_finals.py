@@ -158,7 +158,7 @@ def test_a_frozen_ladder_loses_an_excluded_leader_and_a_game_tells_no_rank(site)
     assert ladder()[:2] == [(1, site.entrant("cats_8_2_b").alias), (2, ladder()[1][1])]
 
     options = re.findall("<option.*?>(.*?)<", teacher.text("/teacher/final/game?names=yes"))
-    assert options[:5] == ["1", "Fay", "cats_8_2_b", "greedy", "owls_7_1_a"]
+    assert options[:5] == ["1 (Ben, Cara)", "Fay", "cats_8_2_b", "greedy", "owls_7_1_a"]
 
 
 def test_a_gradebook_gets_its_own_points_and_each_row_its_true_reason(site):
