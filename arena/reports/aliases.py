@@ -17,7 +17,7 @@ _SHORT_DRAWS = 20  # after so many clashes the short aliases are nearly all take
 
 
 def public_names(store: Reader) -> dict[str, str]:
-    """For every bot that the store has known, those that have left too."""
+    """The public name of every bot that the store has known, including those that have left."""
     manifest = store.manifest
     known = store.settled_names()
     names = [*known, *sorted({claim.bot for claim in manifest.all_claims} - known.keys())]

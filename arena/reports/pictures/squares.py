@@ -38,7 +38,7 @@ def column_name(column: int) -> str:
 
 
 def changes(game: Review, position: Position, move: Move) -> list[Change]:
-    """Empty without a picture. A store has pictures only of its own positions."""
+    """The squares that a move changes. There are none if either position has no picture, as may be in a store."""
     before = game.rules.drawn_rows(position)
     after = game.rules.drawn_rows(game.rules.after(position, move)) if before else ()
     return [

@@ -20,7 +20,7 @@ class ByRuleSet(NamedTuple):
 def by_rule_set(
     standings: Standings, bots: Sequence[str], most_rule_sets: int, names: Mapping[str, str] | None = None
 ) -> ByRuleSet | None:
-    """None with a single rule set, or with levels, which have a table of their own. `names` are public ones."""
+    """There is no such table for a single rule set, nor for levels, which have their own. `names` are public."""
     if len(standings.rule_sets) < 2 or has_levels(standings.rule_sets.values()):
         return None
     by_score = standings.ranked_by(standings.leaderboard)[0] == "score"

@@ -69,7 +69,7 @@ def changes_markdown(name: str, changes: Changes, public_rule_sets: Container[st
 
 
 def changes_text(name: str, changes: Changes, unfinished: Attempt | None) -> str:
-    """Empty if nothing changed and nothing is wrong, so that cron sends no mail."""
+    """The mail is empty if nothing changed and nothing is wrong, so that cron sends no mail."""
     if unfinished:  # the changes are then those of an earlier night
         return f"{_unfinished_run(one_line(name), unfinished)}\n"
     warning = _missing_run(changes.run)
@@ -98,7 +98,7 @@ def changes_table(changes: Changes) -> pd.DataFrame:
 
 
 def basis_of_win_rates(changes: Changes) -> str:
-    """Why they are not those of the leaderboard. Empty if none is listed."""
+    """Say why the listed win rates are not those of the leaderboard, if any are listed."""
     if changes.of_kind("win_rate_fell", "win_rate_rose"):
         return _("These win rates are against the opponents that played in both runs and were not changed.")
     return ""

@@ -59,7 +59,7 @@ def title(column: str) -> str:
 
 
 def meaning(column: str) -> str:
-    """Empty if the title says it all."""
+    """What the column means, or nothing if its title says it all."""
     template = COLUMNS[column].meaning
     return _(template) if template else ""
 

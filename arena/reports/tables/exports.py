@@ -29,7 +29,7 @@ def csv_bytes(frame: pd.DataFrame, header: bool = True, mark: bool = False) -> b
 
 
 def results_csv(store: Reader, mark: bool) -> Iterator[bytes]:
-    """As `csv_bytes`, in pieces. The first name beyond ASCII may come in any of them."""
+    """The results as CSV, in pieces. The first name beyond ASCII may come in any of them."""
     if mark and not all(name.isascii() for name in (*store.bots, *store.rules)):
         yield BYTE_ORDER_MARK
     for number, frame in enumerate(results(store)):
@@ -63,7 +63,7 @@ def workbook_bytes(frames: Iterable[pd.DataFrame], sheet: str) -> bytes:
 
 
 def results(store: Reader) -> Iterator[pd.DataFrame]:
-    """In pieces, since a large field has tens of millions of rows."""
+    """The results come in pieces, since a large field has tens of millions of rows."""
     names = np.array(store.bots, object)
     if store.blocks.empty:
         yield pd.DataFrame(columns=["rules", "start", "first", "second", "games", "first_wins"])
