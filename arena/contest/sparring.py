@@ -28,7 +28,7 @@ class Sparring(NamedTuple):
     wants_hint: bool
 
 
-class Progress(NamedTuple):
+class GameSoFar(NamedTuple):
     moves: list[Move]  # with the roll and the bot's move, if these were due
     board: dict[str, Any]
     is_over: bool
@@ -52,7 +52,7 @@ def way_to(rule_set: RuleSet, pile: int, last: int | None) -> tuple[int, list[Mo
     return pile, []
 
 
-def play_on(upload: Upload, bot_name: str, config: Config, sparring: Sparring) -> Progress:
+def play_on(upload: Upload, bot_name: str, config: Config, sparring: Sparring) -> GameSoFar:
     rule_set = sparring.rule_set
     rules, [start] = rule_set.rules, rule_set.starts
     config = replace(config, limits=rule_set.limits or config.limits)
@@ -71,7 +71,7 @@ def play_on(upload: Upload, bot_name: str, config: Config, sparring: Sparring) -
     players = [_("You") if seat == sparring.seat else bot_name for seat in SEATS]
     end = outcome(game, players, reader=sparring.seat) if game.winner else ""
     offered = () if is_over else rules.legal(game.end)
-    return Progress(
+    return GameSoFar(
         moves=[turn.move for turn in game.turns],
         board=replay_data([Replay(game, players, len(game.turns), end, marks_blunders=is_over, offered=offered)]),
         is_over=is_over,

@@ -47,7 +47,7 @@ _ERRORS = {
 
 
 def base_app() -> Flask:
-    """With no pages yet, and nothing to do their jobs."""
+    """Makes an application that has no pages yet, and nothing to run their jobs."""
     for suffix, media_type in _MEDIA_TYPES.items():
         mimetypes.add_type(media_type, suffix)
     app = Flask(__name__)

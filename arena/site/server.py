@@ -68,7 +68,7 @@ def is_own_machine(address: str) -> bool:
 
 
 def serve(app: Flask, listener: socket.socket, on_ready: Callable[[], None]) -> None:
-    """Until Ctrl-C, or until the system asks it to stop."""
+    """Serves until Ctrl-C, or until the system asks the server to stop."""
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a class that clicks at once is no cause for warning
     server = create_server(
         app,

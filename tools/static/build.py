@@ -85,14 +85,14 @@ def _arena_files() -> Files:
 
 
 def _write_archive(path: Path, files: Files) -> None:
-    """With no dates, so that the same files give the same bytes."""
+    """The archive has no dates, so that the same files give the same bytes."""
     with zipfile.ZipFile(path, "w") as archive:
         for name in sorted(files):
             archive.writestr(zipfile.ZipInfo(name), files[name], zipfile.ZIP_DEFLATED)
 
 
 def _in_a_folder_named_for_them(paths: dict[str, Path]) -> Files:
-    """No cache can then mix two releases, and a visitor downloads only what a new release has changed."""
+    """A folder is named by its digest, so no cache can mix two releases, and unchanged files are not fetched again."""
     files = {name: path.read_bytes() for name, path in paths.items()}
     folder = _digest(files)
     return {f"{folder}/{name}": content for name, content in files.items()}
@@ -106,7 +106,7 @@ def _digest(files: Files) -> str:
 
 
 def _loading_pages(files: Files, pyodide_info: dict[str, str]) -> Files:
-    """One at each address that a link can lead to, so that it opens on a first visit too."""
+    """Every address that a link can lead to gets a loading page, so that it opens on a first visit too."""
     paths = {Path(path).name: path for path in sorted(files)}
     release = {
         "files": paths,

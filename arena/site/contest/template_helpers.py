@@ -7,7 +7,6 @@ from markupsafe import Markup
 
 from arena.contest.codes import TEACHER
 from arena.contest.versions import Version
-from arena.game.notation import written
 from arena.reports.feedback.positions import title_of
 from arena.reports.tables.rankings import playoff_in_words, ranked_by_in_words, sampling_in_words
 from arena.reports.tables.text import percent, points
@@ -27,7 +26,7 @@ def _offer_contest() -> dict[str, object]:
 
 for wording in (
     *(band_title, earned_in_words, level_rules, percent, points),
-    *(playoff_in_words, printable, ranked_by_in_words, retold, sampling_in_words, title_of, written),
+    *(playoff_in_words, printable, ranked_by_in_words, retold, sampling_in_words, title_of),
 ):
     blueprint.add_app_template_filter(wording)
 

@@ -1,5 +1,6 @@
 """From the rows of step 4 to a card, and back."""
 
+import re
 from dataclasses import replace
 
 from arena.config.cards import card_text, is_condition, read_card
@@ -81,6 +82,8 @@ class _RowReader:
             raise FieldError(_("Fill in this box too, or empty the row."), f"what{number}")
         when = typed["when"] if typed.get("when") in _WHEN_KEYS else "remainder"
         do = typed["do"] if typed.get("do") in _DO_KEYS else "take"
+        if re.search("[=<>]", tidy(typed["what"])):  # only a condition compares, whatever the menu says
+            do = "condition"
         row = {_DO_KEYS[do]: self._values(typed["what"], do, f"what{number}")}
         if "is" in typed:
             row[_WHEN_KEYS[when]] = self._values(typed["is"], when, f"is{number}")
@@ -114,8 +117,10 @@ class _RowReader:
         return node([node(item, field) for item in items], field)
 
     def _remainders(self, items: list[str], field: str) -> list[int]:
-        """With k put in, so that `k + 1` is refused wherever the number that it stands for would be."""
+        """Reads remainders with k put in, so that `k + 1` is refused wherever its number would be."""
         numbers = [item if is_span(item) else value_of(parse_formula(item, RULE_NAMES), self._names) for item in items]
+        if None in numbers:
+            raise unreadable(", ".join(items), field, advice_on_lists())
         remainders = node([node(str(number), field) for number in numbers], field).numbers(
             0, LARGEST_START, MOST_STARTS
         )

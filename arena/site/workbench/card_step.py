@@ -157,7 +157,7 @@ def _verify_at_each_goal(setup: Setup, project: Project, goals: tuple[Start, ...
 def _how_it_loses(
     setup: Setup, found: Verification, failure: Counterexample, has_typed_starts: bool
 ) -> tuple[str, str]:
-    """A heading, and the reason."""
+    """Returns the heading of a loss, and the reason for it."""
     sentences = [_("Here is how it loses at {start}.", start=setup.named(failure.start)), slip_in_words(found, failure)]
     was_checked = setup.pile <= _LARGEST_OWN_START if setup.rules.subtraction else setup.start in (found.starts or ())
     if failure.start != setup.start and was_checked and not has_typed_starts:
@@ -167,7 +167,7 @@ def _how_it_loses(
 
 
 def _success(setup: Setup, found: Verification, start: Start) -> tuple[str, str]:
-    """A heading, and what it means."""
+    """Returns the heading of a card that holds, and what that means."""
     seat, *other_seats = {seat_names()[SEATS.index(root.seat)] for root in roots(found.rule_set.rules, start, None)}
     if other_seats:
         at_start = _("At N = {start:,} it beats every opponent, in the seat that the roll favours.", start=start)
@@ -183,7 +183,7 @@ def _success(setup: Setup, found: Verification, start: Start) -> tuple[str, str]
 
 
 def _totals_hint(setup: Setup, project: Project, card: Card) -> tuple[str, Fields]:
-    """A hint for a race's card whose numbers seem to be totals, and the controls that follow it, once tried."""
+    """Tries a race's card with its numbers as totals. Returns a hint, and the controls that make the change."""
     if not setup.rules.counts_up:
         return "", {}
     as_reaching = {f"do{index + 1}": "reach" for index in rows_that_add_totals(card, setup.one_pile)}

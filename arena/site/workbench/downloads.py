@@ -66,7 +66,7 @@ def download(setup: Setup, project: Project, choices: Fields) -> bytes:
 
 
 def _grid(setup: Setup) -> Grid:
-    """It holds at least one whole period. If that is too many cells, it has only the first move's."""
+    """The grid holds at least one whole period. If that is too many cells, it shows only the first move."""
     setup.require_solving()
     if setup.rules.has_picture:
         raise FieldError(_("A game that is played on a board has no grid of piles."), "game")

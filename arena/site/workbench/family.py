@@ -25,7 +25,7 @@ def solve_family(rules: OnePileGame, project: Project, choices: Fields) -> Famil
 
 
 def _usual_sizes(rules: OnePileGame) -> str:
-    """Sizes that fit the rules: each has the moves that a rule names, and a supply allows few more."""
+    """Suggests values of k that include every move that a rule names. With a supply, k stays small."""
     limited = [move for move, _times in rules.supply]
     is_all_limited = len(limited) == len(rules.moves) and len({times for _move, times in rules.supply}) == 1
     named = [move for last, following in rules.only_after for move in (last, *following)]

@@ -90,7 +90,7 @@ class Setup(NamedTuple):
         return as_piles(self.start)[0]
 
     def named(self, start: Start) -> str:
-        """A start, for a sentence."""
+        """Writes a start for a sentence, as `N = 20` or `3+4+5`."""
         return f"N = {start:,}" if isinstance(start, int) else written(start)
 
     def require_solving(self) -> None:
@@ -197,7 +197,7 @@ def _bundled_game(fields: Fields, keys: dict[str, Node]) -> Game:
 
 
 def _by_move(fields: Fields, names: tuple[str, str], moves: tuple[int, ...]) -> Node:
-    """Rows that each say something about some moves. A row that names no move speaks of them all."""
+    """Reads the rows of `after` or `supply`. A row that names no move applies to all moves."""
     about, says = names
     found: dict[str, Node] = {}
     for number, row in enumerate(rows(fields, names), 1):

@@ -34,6 +34,6 @@ def answer(job: Job | None, project: Project, choices: Fields) -> Answer:
 
 
 def opening_board(setup: Setup, project: Project, choices: Fields) -> dict[str, Any]:
-    """This needs no solver, so it keeps up with typing."""
+    """The board at the start needs no solver, so it keeps up with typing."""
     unplayed = Review(setup.rules, setup.start, (), setup.rules.start(setup.start), winner=None)
     return replay_data([Replay(unplayed, (_("Player 1"), _("Player 2")), end="")])

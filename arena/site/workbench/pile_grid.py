@@ -48,7 +48,7 @@ class GridPage(NamedTuple):
 
 
 def width_for(period: int | None) -> int:
-    """Whole periods where that fits, so that the rows of a table look alike."""
+    """A table is a whole number of periods wide where that fits, so that its rows look alike."""
     return next((width for width in _WIDTHS if period and width % period == 0), _PLAIN_WIDTH)
 
 
@@ -68,7 +68,7 @@ class PileGrid:
         self._column_of = {context: at for at, contexts in enumerate(self._columns.values()) for context in contexts}
 
     def cell_named(self, name: str) -> Cell:
-        """With no name, the start, unless that is far down the grid: the pattern is best learnt from small piles."""
+        """The default is the start, or a smaller pile if that is far down: small piles show the pattern best."""
         start, is_race = self._setup.pile, self._rules.counts_up
         if not name:
             return Cell(start if is_race else min(start, self._page_length), 0)
@@ -81,7 +81,7 @@ class PileGrid:
         return Cell(pile, 0 if self._is_one_column else self._column_of[context])
 
     def examples(self, cell: Cell) -> list[Position]:
-        """Where the rules remember more than a column tells, a won position and a lost one, if the cell has both."""
+        """A cell may stand for many positions. This gives a won one and a lost one, as far as it has them."""
         contexts = list(self._columns.values())[cell.column]
         positions = self._positions_of_race.get(cell) or [(cell.pile, context) for context in contexts]
         examples: dict[bool, Position] = {}
@@ -131,7 +131,7 @@ class PileGrid:
 
     @cached_property
     def _positions_of_race(self) -> dict[Cell, list[Position]]:
-        """All that can happen in a race whose moves all run out, where a total tells much of what is spent."""
+        """The positions that can be reached in a race whose moves all run out. Other games have none listed."""
         rules = self._rules
         if not rules.counts_up or len(rules.supply) < len(rules.moves):
             return {}
@@ -153,6 +153,6 @@ class PileGrid:
 
 
 def _forgets_moves(rules: OnePileGame) -> bool:
-    """If so, all columns are alike, and the first stands for them."""
+    """If earlier moves never matter, all columns are alike, and the first stands for them."""
     table = rules.table
     return table.remembers_only_last and not table.bars_whole_pile and len(set(table.allowed)) == 1

@@ -89,7 +89,7 @@ def play(setup: Setup, project: Project, choices: Fields) -> Play:
 
 
 def _who_plays(wanted: str, setup: Setup, project: Project) -> tuple[str, Chooser, str]:
-    """The opponent's name and moves, and what is wrong with the visitor's card if that is why it is another."""
+    """Returns the opponent's name and moves, and the mistake if the visitor's card was wanted and cannot play."""
     rules, why_not_the_card = setup.rules, ""
     if wanted == FRIEND:
         return FRIEND, rules.legal, ""  # never asked, as both seats are the visitor's
@@ -126,7 +126,7 @@ def _heading(game: Review, names: tuple[str, str], visitors_seats: tuple[Seat, .
 
 
 def _board(game: Review, names: tuple[str, str], visitors_seats: tuple[Seat, ...], is_reviewed: bool) -> dict[str, Any]:
-    """During a game it does not tell who can force a win, which would spoil it."""
+    """During a game the board does not tell who can force a win, which would spoil it."""
     if is_reviewed:
         reader = visitors_seats[0] if len(visitors_seats) == 1 else None
         replay = Replay(game, names, len(game.turns), outcome(game, names, reader), gives_reason=False)

@@ -106,7 +106,7 @@ def has_two_piles(setup: Setup) -> bool:
 
 
 def two_piles_grid(setup: Setup, sizes: range) -> Grid:
-    """As large as the start, within these sizes."""
+    """The grid is as large as the start, within these sizes."""
     size = min(max(*as_piles(setup.start), sizes[0]), sizes[-1])
     if setup.rules.misere and getattr(setup.rules.table, "by_pile", False):
         size = min(size, _LARGEST_MISERE_GRID)

@@ -187,5 +187,5 @@ def _preset_of(game: Fields) -> str | None:
 
 
 def _preset_address(name: str, step: str, project: Project | None = None) -> str:
-    """The card and the players stay."""
+    """Choosing a preset keeps the card and the players."""
     return address(replace(project or Project({}, {}, {}), game=preset_fields(name)).before_any_move(), step)

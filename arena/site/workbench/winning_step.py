@@ -130,7 +130,7 @@ def _shortcut(setup: Setup) -> Iterator[str]:
 
 
 def _lost_remainders(card: Card, setup: Setup) -> Iterator[str]:
-    """Why a winning card says nothing at some positions."""
+    """Tells why a winning card says nothing at some positions."""
     solution, period = solved(setup.one_pile), card.under(setup.rules).period
     piles = range(1, solution.settled + lcm(period, solution.period or 1) + period)
     won = {pile % period for pile in piles if not all(solution.row(pile))}

@@ -522,7 +522,7 @@ def test_every_bundled_game_is_offered():
 @pytest.mark.parametrize("name", PILES_PRESETS)
 def test_a_game_with_several_piles_is_played_and_solved(get, name):
     game = preset_fields(name)
-    assert ALL_PRESETS[name].start in words(get("make", game))
+    assert f'value="{ALL_PRESETS[name].start}"' in get("make", game).text
     assert kept(get("play", game | {"against": "perfect", "seat": "second"}))["played"]
     assert "can force a win" in words(get("solve", game))
 
@@ -589,7 +589,7 @@ def test_a_start_too_large_to_search_gives_way_to_small_ones(get):
 
 
 def test_a_proved_card_shows_its_proof(get):
-    response = get("write", RACE | {"do1": "condition", "what1": "pile % 4 = 0", "show": "check"})
+    response = get("write", RACE | {"do1": "leave", "what1": "pile % 4 = 0", "show": "check"})
     assert "The kinds of position that the card leaves" in words(get("write", link(response, "Show the proof")))
     assert "Show the proof" not in words(get("write", RACE | KEY_TOTALS | {"do1": "reach"}))
 
