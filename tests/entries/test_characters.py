@@ -47,7 +47,7 @@ def test_a_character_that_passes_for_a_plain_one_is_named_with_its_line(name, so
     assert english in str(fault.problem) and f"line {line}" in str(fault.problem)
     with speaking("zh-TW"):
         assert chinese in str(fault.problem)
-    assert faulty_line(name, parts) == line
+    assert faulty_line(name, [fault]) == line
 
 
 def test_strings_and_comments_are_not_blamed_for_another_error():
