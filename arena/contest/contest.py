@@ -94,7 +94,7 @@ class Contest:
                 self._export()
 
     def hand_in(self, entrant: int, sender: int, typed_name: str, content: bytes) -> int:
-        """The new version's number. Once this returns, the upload is on the disk.
+        """Return the new version's number. Once this returns, the upload is on the disk.
 
         The teacher may hand in at any time, and that version becomes the entry.
         """
@@ -192,7 +192,7 @@ class Contest:
 
 
 def _safe_name(typed: str) -> str:
-    """It keeps the two last suffixes, as of `bot.py.txt`, however long the rest is."""
+    """The name keeps its two last suffixes, as of `bot.py.txt`, however long the rest is."""
     path = PureWindowsPath(one_line(typed))  # some browsers send the whole path
     suffixes = "".join(path.suffixes[-2:])[-_LONGEST_SUFFIXES:]
     name = file_name(path.name.removesuffix(suffixes)[:_LONGEST_STEM] + suffixes)

@@ -73,7 +73,7 @@ class Database:
             return self._connection.execute(query, values).fetchall()
 
     def value(self, query: str, *values: object) -> Any:
-        """The first cell, or None."""
+        """Return the first cell of the result, or None if there is no row."""
         rows = self.rows(query, *values)
         return rows[0][0] if rows else None
 

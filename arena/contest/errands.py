@@ -20,7 +20,7 @@ class _Errand(NamedTuple, Generic[Result]):
 
 
 class Errands(Generic[Result]):
-    """One is done at a time, and the askers take turns."""
+    """Errands are done one at a time, and the people who ask for them take turns."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()

@@ -123,8 +123,17 @@ class Finals:
             with self._contest.lock:
                 contestants, uploads = regraded_contestants(self._contest, source, folder, picks)
                 basis = _with_contestants(source.basis, contestants, self._basis([], []))
-            copied = (source.deadline, contestants, source.rule_sets, source.bot_lines, source.game_files)
-            final = Final(0, name, time.time(), *copied, basis)
+            final = Final(
+                number=0,
+                name=name,
+                began=time.time(),
+                deadline=source.deadline,
+                contestants=contestants,
+                rule_sets=source.rule_sets,
+                bot_lines=source.bot_lines,
+                game_files=source.game_files,
+                basis=basis,
+            )
             self._begin(final, files_of_final(folder.config, own_names(register)), uploads, earlier=folder)
 
     def resume(self, number: int) -> None:
@@ -158,6 +167,8 @@ class Finals:
                 self.failure = _("The run was cut short. Its games so far are kept.")
             except (ArenaError, RuntimeError) as error:
                 self.failure = error.args[0]
+                if not self.kept.has_grades(final):  # the file to mend is the teacher's own, and not the copy
+                    self.failure = self.failure.replace(f"{self.kept.folder_of(final).root}{os.sep}", "")
                 self.kept.discard_if_ungraded(final)
                 self._database.set(wanted_final=None)
             finally:
@@ -171,6 +182,7 @@ class Finals:
     def _begin(
         self, final: Final, files: Mapping[str, bytes], uploads: Mapping[str, Upload], earlier: FinalFolder | None
     ) -> None:
+        """Number the final, write its folder, and play it with the games of the `earlier` or the latest final."""
         for each in self.kept.all():
             self.kept.discard_if_ungraded(each)
         earlier = earlier or next(map(self.kept.folder_of, reversed(self.kept.all())), None)
@@ -225,7 +237,7 @@ def own_names(register: Register) -> set[str]:
 
 
 def _with_contestants(then: Basis, contestants: list[Contestant], now: Basis) -> Basis:
-    """The basis of a final that is graded again."""
+    """Make the basis of a final that is graded again."""
     entries = then.entries | {each.entry.entrant: each.entry.digest for each in contestants if each.entry}
     excluded = sorted({each.pupils[0].entrant for each in contestants if each.excluded})
     return replace(then, entries=entries, excluded=excluded, class_list=now.class_list)

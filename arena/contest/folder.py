@@ -108,7 +108,7 @@ class Folder:
 
 
 def stamp(path: Path) -> tuple[int, int] | None:
-    """Changes when the file does."""
+    """Return a value that changes when the file does."""
     try:
         status = path.stat()
     except OSError:
@@ -117,7 +117,7 @@ def stamp(path: Path) -> tuple[int, int] | None:
 
 
 def content_digest(path: Path) -> str:
-    """Empty for what cannot be read. Unlike a stamp, it is the same in a copy of the folder."""
+    """Unlike a stamp, the digest is the same in a copy of the folder. It is empty if the file cannot be read."""
     return _digest_at(path, stamp(path))
 
 

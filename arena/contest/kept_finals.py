@@ -37,7 +37,7 @@ class KeptFinals:
                 self._list_again(final)
 
     def all(self) -> list[Final]:
-        """The latest last."""
+        """List the finals, the latest last."""
         return [final for _number, final in sorted(self._finals.items())]
 
     def get(self, number: int) -> Final | None:

@@ -51,7 +51,7 @@ class Ladder:
             self._database.set(ladder_visibility=visibility, frozen_ladder=frozen)
 
     def table_for_pupils(self) -> Table | None:
-        """None while it is hidden."""
+        """Pupils get no table while the ladder is hidden."""
         if self.visibility == "hidden":
             return None
         return self._shown("frozen_ladder" if self.visibility == "frozen" else "ladder")
@@ -60,7 +60,7 @@ class Ladder:
         return self._shown("ladder")
 
     def conduct_of(self, version: Version) -> Conduct:
-        """Its forfeits, if it played in the ladder's latest games."""
+        """Return the version's forfeits, if it played in the ladder's latest games."""
         kept = self._database.setting("ladder_conduct") or {}
         return from_data(kept.get(f"{version.entrant}-{version.digest}", {}), Conduct)
 

@@ -55,7 +55,7 @@ class Unfinished:
 
 
 def bot_of(upload: Upload, config: Config, name: str = _NAME) -> Bot:
-    """This runs none of its code."""
+    """Reading an upload as a bot runs none of its code."""
     return uploaded_entry(name, upload.file_name, upload.content, config.encoding)
 
 
@@ -101,7 +101,7 @@ def mark_further(upload: Upload, config: Config, settings: str, so_far: Unfinish
 
 
 def _first_step(player_cache: PlayerCache, bot: Bot, parts: list[Part], so_far: Unfinished) -> Unfinished:
-    """Others wait for this one, so it ends at the first hang, and on time even in the middle of a part."""
+    """Other pupils wait for a first step, so it ends at the first hang, and on time even in the middle of a part."""
     timer = threading.Timer(STEP_SECONDS, player_cache.sandbox.halt.set)
     timer.start()
     try:
@@ -119,7 +119,7 @@ def _first_step(player_cache: PlayerCache, bot: Bot, parts: list[Part], so_far: 
 
 
 def _later_step(player_cache: PlayerCache, bot: Bot, parts: list[Part], so_far: Unfinished) -> Unfinished:
-    """Whole parts, and at least one."""
+    """A later step marks whole parts, and at least one."""
     deadline = time.monotonic() + STEP_SECONDS
     for number, part in enumerate(parts[len(so_far.parts) :]):
         # A load that this cache has seen fail costs nothing, where the next step would wait for it again.

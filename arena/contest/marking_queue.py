@@ -32,7 +32,7 @@ Step = Callable[[Version, Unfinished | None, Callable[[], bool]], Unfinished | N
 
 @dataclass
 class _Marking:
-    """Of an upload that has had a step, and has no mark yet."""
+    """The state of an upload that has had a step, and has no mark yet."""
 
     so_far: Unfinished | None = None
     seconds: float = 0
@@ -79,7 +79,7 @@ class MarkingQueue:
             self._changed.notify_all()
 
     def start_over(self) -> None:
-        """Call it when the config has changed."""
+        """Forget the steps so far, since the config has changed."""
         with self._changed:
             self._markings.clear()
             self._changed.notify_all()
@@ -95,7 +95,7 @@ class MarkingQueue:
             return [turn.version for turn in self._in_hand]
 
     def waiting(self) -> list[Version]:
-        """In the order of marking."""
+        """List the versions that wait, in the order of marking."""
         with self._changed:
             busy = {turn.version.digest for turn in self._in_hand}
             now = time.monotonic()
@@ -109,7 +109,7 @@ class MarkingQueue:
             return sorted(versions, key=self._place)
 
     def place_of(self, version: Version) -> int | None:
-        """From 1 for the next to be marked. None once its marking has begun."""
+        """The next version to be marked has place 1. A version whose marking has begun has none."""
         digests = [each.digest for each in self.waiting() if each.digest not in self._markings]
         return digests.index(version.digest) + 1 if version.digest in digests else None
 
@@ -132,7 +132,7 @@ class MarkingQueue:
             return len({version.entrant for version in versions if self._is_urgent(version)})
 
     def fault_of(self, version: Version) -> str | None:
-        """The machine's."""
+        """Return the fault of the machine or the game that keeps this version from being marked."""
         return None if version.is_marked else self._marking_of(version).machine_fault
 
     def faults(self) -> list[str]:
@@ -164,7 +164,7 @@ class MarkingQueue:
                 time.sleep(1)
 
     def _take(self) -> _Turn | None:
-        """None if there was nothing to do for a while. An entrant has at most one urgent turn, and one other."""
+        """Return None after a while without work. An entrant has at most one urgent turn, and one other."""
         with self._changed:
             held = {(turn.version.entrant, turn.is_urgent) for turn in self._in_hand}
             has_shared_marker = sum(not turn.is_urgent for turn in self._in_hand) < self._shared_markers

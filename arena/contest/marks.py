@@ -29,11 +29,11 @@ class Marks:
         return from_data(json.loads(details), Mark) if details else None
 
     def scores(self) -> dict[str, float | None]:
-        """By the digest of each upload that is marked."""
+        """Return the score of each upload that is marked, by its digest."""
         return dict(self._database.rows("SELECT digest, score FROM marks"))
 
     def keep(self, version: Version, mark: Mark, settings: str) -> None:
-        """Unless the settings changed while it was worked out, or the version was dropped."""
+        """Keep the mark, unless the settings changed while it was worked out, or the version was dropped."""
         with self._database.transaction() as connection:
             is_kept = self._database.value("SELECT 1 FROM uploads WHERE digest = ?", version.digest)
             if is_kept and self._database.setting("marked_under") == settings:

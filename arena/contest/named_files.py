@@ -102,7 +102,7 @@ def _name_in_copy(path: Path, folder: Path) -> str:
 
 
 def _text_of(content: bytes) -> str:
-    """In the encodings that YAML allows."""
+    """YAML may be in UTF-8 or UTF-16."""
     return content.decode("utf-16" if content.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) else "utf-8-sig", "replace")
 
 

@@ -30,7 +30,7 @@ _PRACTICE_SEED = 1
 
 
 def contest_files(template: str) -> dict[str, str]:
-    """By their names in the folder, in the language in force, and with new secrets."""
+    """Make a new contest's files, by their names in its folder, in the language in force and with new secrets."""
     bundled = {name: reword_file(name, text, translated) for name, text in template_files().items()}
     files = {name: text for name, text in bundled.items() if not name.startswith("levels/")}
     for name in ("practice.yaml", "final.yaml"):
@@ -46,7 +46,7 @@ def contest_files(template: str) -> dict[str, str]:
 
 
 def template_files(package: str = "arena.contest", folder: str = "templates") -> dict[str, str]:
-    """As they are bundled, in English."""
+    """Read the files as they are bundled, in English."""
     root = Path(str(resources.files(package) / folder))
     sources = {path.relative_to(root).as_posix(): path for path in root.rglob("*") if path.is_file()}
     return {_HIDDEN.get(name, name): path.read_text("utf-8") for name, path in sources.items() if path.suffix != ".pyc"}

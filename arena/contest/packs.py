@@ -45,7 +45,7 @@ def _how_to_install(wheel: Path | None) -> str:
 
 
 def autograder_pack(folder: Folder, practice: Config) -> bytes | None:
-    """None until Arena's wheel lies beside the two scripts."""
+    """There is no pack until Arena's wheel lies beside the two scripts."""
     found = [list((folder.root / "gradescope").glob(pattern)) for pattern in _AUTOGRADER]
     if not all(found):
         return None

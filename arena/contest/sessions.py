@@ -19,7 +19,7 @@ class Session(NamedTuple):
 
 
 class Sessions:
-    """Only the ended ones are kept, so that signing in needs no room on the disk."""
+    """Only the ended sessions are kept, so that signing in needs no room on the disk."""
 
     def __init__(self, database: Database) -> None:
         self._database = database

@@ -31,7 +31,7 @@ class Trials:
             self._games.advance()
 
     def starter_mark(self, starter: Upload) -> Mark | str | None:
-        """Like each of the trials: its result, or why there is none, or None while it is being worked out."""
+        """Each trial gives its result, or the reason why there is none, or None while it is being worked out."""
         settings = self._contest.practice_number
         job = partial(_whole_mark, starter, self._contest.practice)
         return self._marks.outcome((starter, settings), TEACHER, partial(self._children.call, job))

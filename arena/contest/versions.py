@@ -41,7 +41,7 @@ class Versions:
         self.damaged: dict[str, Version] = {}  # by digest, as far as they have been read
 
     def add(self, entrant: int, sender: int, upload: Upload, under_extension: bool = False) -> int:
-        """The new version's number."""
+        """Add a version, and return its number."""
         with self._database.transaction() as connection:
             number: int = 1 + (self._database.value("SELECT max(number) FROM versions WHERE entrant = ?", entrant) or 0)
             digest = self.keep(upload)
@@ -51,7 +51,7 @@ class Versions:
         return number
 
     def keep(self, upload: Upload) -> str:
-        """Its digest. This also mends a damaged copy."""
+        """Store the upload, and return its digest. This also mends a damaged copy."""
         digest = digest_of(upload)
         with self._database.transaction() as connection:
             connection.execute("INSERT OR REPLACE INTO uploads VALUES (?, ?)", (digest, upload.content))
@@ -59,7 +59,7 @@ class Versions:
         return digest
 
     def of(self, entrant: int) -> list[Version]:
-        """The latest first."""
+        """List an entrant's versions, the latest first."""
         return self._select("WHERE entrant = ? ORDER BY number DESC", entrant)
 
     def counts(self) -> dict[int, int]:
@@ -75,7 +75,7 @@ class Versions:
         return {version.entrant: version for version in versions}
 
     def last_score(self, entrant: int) -> float | None:
-        """Of the latest version that is marked."""
+        """Return the score of the latest version that is marked."""
         return next((version.score for version in self.of(entrant) if version.is_marked), None)
 
     def awaited(self) -> set[tuple[int, int]]:
@@ -87,7 +87,7 @@ class Versions:
         return self._select("WHERE marks.digest IS NULL OR is_stale ORDER BY received")
 
     def upload(self, version: Version) -> Upload:
-        """Raises `ArenaError` unless it is as it was handed in."""
+        """Raise `ArenaError` unless the upload is as it was handed in."""
         content = self._database.value("SELECT CAST(content AS BLOB) FROM uploads WHERE digest = ?", version.digest)
         upload = Upload(version.file_name, content or b"")
         if digest_of(upload) != version.digest:

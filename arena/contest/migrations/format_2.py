@@ -32,7 +32,7 @@ def convert(database: Database, folder: Folder) -> None:
 
 
 def _convert_marks(database: Database) -> None:
-    """They are shown until they have been made again. A damaged one is left out."""
+    """Old marks are shown until they have been made again. A damaged one is left out."""
     rows = database.rows("SELECT digest, score, CAST(details AS BLOB), checksum FROM marks")
     with database.transaction() as connection:
         connection.execute("DELETE FROM marks")

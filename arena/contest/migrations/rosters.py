@@ -11,7 +11,7 @@ from arena.files import file_name
 
 
 def students_by_entry(folder: Folder, with_replaced: bool) -> dict[str, list[Student]]:
-    """By the name of their folder in `entries/`. The latest list that has a name counts."""
+    """Group the students by the name of their folder in `entries/`. The latest list that has a name counts."""
     encoding = find_config(folder.practice).encoding
     lists = []
     for path in sorted(folder.replaced.glob(f"*/{folder.roster.name}")) if with_replaced else ():

@@ -196,7 +196,7 @@ def _is_static() -> bool:
 
 
 def _proof(person: int) -> str:
-    """It ties a session to the code, so a replaced code signs everybody out who used it."""
+    """The proof ties a session to the code, so a replaced code signs everybody out who used it."""
     return hmac.new(current_app.config["SECRET_KEY"].encode(), contest.codes.of(person).encode(), "sha256").hexdigest()
 
 

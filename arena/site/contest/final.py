@@ -108,7 +108,7 @@ def projector() -> str:
 
 @blueprint.get("/game")
 def game() -> str:
-    """It may be on the projector before the places are, so it lists the bots by name and shows no rank."""
+    """This page may be on the projector before the places are, so it lists the bots by name and shows no rank."""
     final = finished_final()
     if not final.rule_sets:
         raise NotFound(_("No matches were played: every rule set has 'games: 0'."))

@@ -17,7 +17,7 @@ blueprint = open_to("games", "pupil")
 
 @blueprint.get("/games")
 def by_opponent() -> str:
-    """Those of the ladder, or of the final that `final` numbers. `against` and `number` choose a loss to watch."""
+    """Show the ladder's games, or those of the final that `final` numbers. `against` and `number` choose a loss."""
     pupil = current_pupil()
     final = revealed_final() if "final" in request.args else None
     if final:

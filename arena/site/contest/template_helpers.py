@@ -33,7 +33,7 @@ for wording in (
 
 @blueprint.app_template_filter()
 def sender_name(version: Version) -> str:
-    """Empty where it goes without saying."""
+    """The sender is named only if it is the teacher or one of a team."""
     if version.sender == TEACHER:
         return _("The teacher")
     sender = contest.class_list.by_key.get(version.sender)
@@ -42,7 +42,7 @@ def sender_name(version: Version) -> str:
 
 @blueprint.app_template_filter()
 def moment(seconds: float) -> Markup:
-    """In the server's time zone, until the script puts it into the reader's."""
+    """The time is in the server's zone, until the script puts it into the reader's."""
     time = datetime.fromtimestamp(seconds, UTC)
     return Markup('<time datetime="{}">{}</time>').format(
         time.isoformat(timespec="seconds"), f"{time.astimezone():%Y-%m-%d %H:%M %Z}"

@@ -134,7 +134,7 @@ def download(content: bytes, name: str) -> Response:
 
 
 def _duels(result: Result) -> dict[str, list[HeadToHead | str | None]]:
-    """By fixed opponent, the games of this version and of the one before."""
+    """Ask for the games of this version, and of the one before, against each fixed opponent."""
     trials, versions = services.trials, [each for each in (result.version, result.previous) if each]
     opponents = trials.fixed_opponents() if result.mark else []
     return {line.name or PurePath(line.use).stem: [trials.games(each, line) for each in versions] for line in opponents}

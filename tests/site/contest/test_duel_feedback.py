@@ -52,7 +52,7 @@ def test_a_pupil_sees_their_results_losses_and_forfeits_on_the_ladder(site):
     amy = site.visitor("1001")
     hand_in_and_play(site, {"1001": CRASHES_LATE, "1003": STRONG})
     page = amy.text("/versions/1")
-    assert re.search(r"forfeited \d+ games on the ladder.*ZeroDivisionError.*line 4.*The big duel", words(page))
+    assert re.search(r"forfeited \d+ games on the ladder.*ZeroDivisionError.*The big duel.*line 4", words(page))
     assert "faulty-line" in page
 
     rival = alias_of(site, "1003")

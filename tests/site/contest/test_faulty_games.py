@@ -22,7 +22,8 @@ def test_a_faulty_game_is_shown_to_the_teacher_and_all_goes_on_once_it_is_mended
         site.upload("1001", GREEDY)
         teacher.post("/teacher/final/run")
         wait_for(lambda: not site.services.finals.is_running and "own.py, line 2" in teacher.text("/teacher/"))
-        assert "own.py, line 2" in teacher.text("/teacher/final/")
+        page = teacher.text("/teacher/final/")
+        assert "own.py, line 2" in page and "site-data" not in page
         assert teacher.get("/teacher/final/grades.csv?final=1").status_code == 404
         assert not (folder / "site-data/finals/1").exists()
 
