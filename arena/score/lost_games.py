@@ -94,7 +94,8 @@ def _against_perfect_play(bot: Mover, part: Part, start: Start, rng: Random) -> 
 def _play_out(part: Part, opening: Opening, movers: Mapping[Seat, Mover], rng: Random) -> list[Move]:
     moves: list[Move] = list(opening.moves)
     position = opening.position
-    while part.rules.legal(position) and len(moves) < min(part.limits.moves, _MOST_MOVES):
+    most_moves = min(part.limits.moves, _MOST_MOVES) if part.rules.solve else _MOST_MOVES
+    while part.rules.legal(position) and len(moves) < most_moves:
         moves.append(rng.choice(movers[seat_after(len(moves))](position)))
         position = part.rules.after(position, moves[-1])
     return moves

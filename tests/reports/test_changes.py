@@ -1,3 +1,4 @@
+import json
 import re
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -158,6 +159,18 @@ def test_deleting_a_claimed_bot_stops_nothing():
     results = run(["bots", "random"], claims=claims)
     assert results.claims[["verdict", "as_expected"]].to_numpy().tolist() == [["bot_missing", False]] * 3
     assert "bob at dice, starts 9 (not checked: the bot is missing)" in mail()
+
+
+def test_the_trend_shows_only_the_bots_that_moved():
+    def movers():
+        page = Path("out/report.html").read_text("utf-8")
+        return json.loads(re.search(r'"movers": ?(\[.*?\])', page)[1])
+
+    night(rank_by="score")
+    assert movers() == []
+    write({"mine.yaml": "advice: [{pile: 5, take: 1}]"})
+    night(rank_by="score")
+    assert len(movers()) == 1
 
 
 def test_a_night_without_any_run_is_told(monkeypatch):

@@ -1,3 +1,4 @@
+import gzip
 import os
 import random
 import sqlite3
@@ -44,6 +45,23 @@ def test_a_full_disk_loses_nothing():
     assert "disk is not full" in command("run", file, "--out", "out", status=2, preexec_fn=little_room).stderr
     assert arena.load("out").games.equals(before)
     assert tables("out") == files
+
+
+@posix_only
+@pytest.mark.parametrize("is_old", [False, True])
+def test_a_store_is_read_when_nothing_can_be_written(is_old):
+    import resource
+
+    if is_old:
+        write({"out/arena.db": gzip.decompress(Path(__file__).with_name("format_2.db.gz").read_bytes())})
+    else:
+        run(["random", "greedy"])
+    expected = command("export", "out", "history").stdout
+
+    def no_room():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))
+
+    assert command("export", "out", "history", preexec_fn=no_room).stdout == expected
 
 
 def test_nightly_runs_keep_standings_and_not_games():

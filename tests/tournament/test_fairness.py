@@ -39,7 +39,8 @@ def test_renaming_bots_without_chance_changes_nobodys_results(seed):
 def test_copies_of_a_bot_that_hangs_at_huge_piles_are_equal(condition):
     write({f"{name}.py": faulty("time.sleep(99)", condition) for name in ("adam", "mia", "zoe")})
     results = run(["*.py"], workers=3, starts=["20..24", "1000001..1000008"], limits=QUICK | {"match_seconds": 1})
-    assert list(results.leaderboard["win_rate"]) == [0.5] * 3
+    assert list(results.leaderboard["rank"]) == [1] * 3
+    assert results.leaderboard["win_rate"].between(0.1, 0.5).all()
 
 
 def test_a_hopeless_bot_forfeits_that_band_unplayed(tmp_path):

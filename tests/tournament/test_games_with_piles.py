@@ -157,12 +157,10 @@ def test_exact_chances_are_those_of_a_plain_sum():
     assert row(results, "random")["wins"] == pytest.approx(expected)
 
 
-def test_a_game_that_is_not_solved_refuses_the_solver_and_the_limit_of_moves():
+def test_a_game_that_is_not_solved_refuses_the_solver():
     rules = {"use": "chomp", "starts": "9+9+9", "solve": False}
     with pytest.raises(arena.ArenaError, match="'perfect' needs the solver"):
         run(["random", "perfect"], rules=rules)
-    with pytest.raises(arena.ArenaError, match=r"Raise limits\.moves"):
-        run(["random", "lookahead"], rules=rules, limits={"moves": 1})
 
 
 NIBBLES = "pure = True\ndef choose(state):\n    return max(state.legal, key=sum)\n"

@@ -14,10 +14,10 @@ function pairInWords(bot, opponent, rate) {
   return fill(rate === undefined ? WORDS.notMet : WORDS.wonAgainst, values);
 }
 
-// Bots that share a rank are told apart by letters: 4, 5a, 5b, 7.
+// Bots that share a rank are told apart by letters: 4, 5a, 5b, 7. One without a rank has only a letter.
 function rankLabels(bots) {
-  const ranks = bots.map((bot) => scopeOf(view).board.rank[bot] ?? BLANK);
-  const isShared = (rank) => ranks.indexOf(rank) !== ranks.lastIndexOf(rank);
+  const ranks = bots.map((bot) => scopeOf(view).board.rank[bot] ?? "");
+  const isShared = (rank) => rank === "" || ranks.indexOf(rank) !== ranks.lastIndexOf(rank);
   return ranks.map((rank, at) => rank + (isShared(rank) ? "abcdefghijklmnopqrst"[at - ranks.indexOf(rank)] : ""));
 }
 
