@@ -3,8 +3,6 @@
 from contextlib import chdir
 from xml.etree import ElementTree
 
-import nbclient
-import nbformat
 import pytest
 
 import arena
@@ -116,6 +114,10 @@ def test_solutions_verdicts_and_reviews_show(make, expected_tags, words):
 
 
 def test_the_example_notebook_trains_a_learner_in_a_real_kernel():
+    # These need a system library that Wine lacks, and this file must still load there.
+    import nbclient
+    import nbformat
+
     notebook = nbformat.read(REPOSITORY / "docs" / "learner.ipynb", as_version=4)
     notebook.cells.append(nbformat.v4.new_code_cell("assert scores[0] == 0 < scores[400] < 90 < scores[6000]"))
     nbclient.execute(notebook, timeout=120)
