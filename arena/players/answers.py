@@ -105,7 +105,7 @@ class ChoiceTable:
         return np.logical_and.reduceat(legal, begins)
 
     def _flattened(self) -> tuple[NDArray[np.float64], Ints]:
-        """By a choice's number, its count of moves; and the list of all moves."""
+        """Return each choice's count of moves, by its number, and the list of all their moves."""
         if self._arrays is None:
             counts = np.ones(self._size)
             counts[list(self._choices)] = [len(choice.moves) for choice in self._choices.values()]

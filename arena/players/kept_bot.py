@@ -27,7 +27,7 @@ class KeptBot:
         self.memoised = MemoisedPlayer(self.source, _TRIAL_SEED)
 
     def try_loading(self, board: Board) -> None:
-        """Raises `FaultError`. The seed is fixed, so that every worker comes to the same result."""
+        """Load the bot, or raise `FaultError`. The seed is fixed, so that all workers come to the same result."""
         source = self.unmemoised()
         source.begin(board, _TRIAL_SEED)
         output = source.end()

@@ -77,7 +77,7 @@ class ProcessPlayer(Player):
 
     @abstractmethod
     def _answer(self, positions: Ints, games: Ints, all_games: bool) -> Answers:
-        """Raises `Interrupted` if the process is lost."""
+        """Ask the process. Raises `Interrupted` if it is lost."""
 
     @abstractmethod
     def _recover(self, positions: Ints, games: Ints) -> Answers:
@@ -101,7 +101,7 @@ class ProcessPlayer(Player):
         self.seconds_charged += seconds
 
     def _seconds_each(self, questions: int) -> float:
-        """What the bot is told that it may spend on each of these. Under a shared time, some is always left over."""
+        """The time that the bot is told for each answer of a batch. Of a shared time, some is always kept back."""
         to_come = self.questions_left * _QUESTIONS_MARGIN or questions * _MOVES_TO_COME
         return max(0.0, min(self._sandbox.limits.move_seconds, self.seconds_left / max(1, to_come)))
 

@@ -189,7 +189,7 @@ class ProgramPlayer(ProcessPlayer):
 
 
 def _file_of(frame: str) -> str:
-    """From a line such as `at choose (lib/bot.js:8:3)`."""
+    """The end of a stack's line from the file's name on, such as `bot.js:8:3)`."""
     return re.split(r"[ (/\\]", frame.rstrip())[-1]
 
 

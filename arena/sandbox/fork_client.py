@@ -35,7 +35,7 @@ class ForkServerLost(ArenaError):
 
 
 class ForkServer:
-    """One that was started here, or a branch of another process's."""
+    """The connection to a fork server that was started here, or to a branch of another process's server."""
 
     def __init__(self, connection: socket.socket, scripts: dict[bytes, int], pid: int) -> None:
         self.pid = pid
@@ -47,7 +47,7 @@ class ForkServer:
 
     @staticmethod
     def start(environment: dict[str, str]) -> "ForkServer":
-        """This does not wait for it."""
+        """Start a server, without waiting until it is ready."""
         ours, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         with theirs:
             process = subprocess.Popen(
@@ -64,7 +64,7 @@ class ForkServer:
         return server
 
     def branch(self) -> "ForkServer":
-        """A fork of it, for a worker to `adopt`, which is far quicker than starting another."""
+        """Fork the server for a worker to `adopt`, which is far quicker than starting another."""
         ours, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         scripts = dict(self._scripts)
         with theirs:
@@ -74,7 +74,7 @@ class ForkServer:
         return ForkServer(ours, scripts, pid)
 
     def __reduce__(self) -> tuple[object, ...]:
-        """For a worker that is spawned."""
+        """A worker that is spawned gets its branch by pickling."""
         return ForkServer, (self._socket, self._scripts, self.pid)
 
     def is_running(self) -> bool:
@@ -114,12 +114,12 @@ class ForkServer:
             self._last_words = self._process.communicate()[1].decode(errors="replace")[-300:]
 
     def disown(self) -> None:
-        """In a process that is not its client, and must not keep it alive."""
+        """Let go of the server in a fork of its client, which must not keep the server alive."""
         self._socket.close()
 
 
 class ForkedChild:
-    """As much of `subprocess.Popen` as Arena uses."""
+    """A child of the fork server, with as much of the interface of `subprocess.Popen` as Arena uses."""
 
     def __init__(self, server: ForkServer, order: Order) -> None:
         self._server = server
@@ -158,7 +158,7 @@ class ForkedChild:
         return status
 
     def kill(self) -> None:
-        """End it and its process group, and wait for that."""
+        """End the child and its process group, and wait for that."""
         try:
             if self.poll() is None:  # or else the server has ended the group, and its id may be another's by now
                 with contextlib.suppress(ProcessLookupError, PermissionError):
@@ -203,7 +203,7 @@ _servers_lock = threading.Lock()
 
 
 def own_server(environment: dict[str, str]) -> ForkServer:
-    """It starts when it is first needed, and ends with this process."""
+    """This process's server starts when it is first needed, and ends with this process."""
     with _servers_lock:
         server = _servers.get(os.getpid())
         if server is None or not server.is_running():

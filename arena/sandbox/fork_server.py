@@ -57,7 +57,7 @@ class _Server:
             self._client.send(NUMBER.pack(answer))
 
     def _load_script(self, descriptor: int) -> int:
-        """Its definitions are run here, once, and its `main` in each child."""
+        """Run a script's definitions here, once. Each child then runs only its `main`."""
         script = ModuleType("script")
         exec(marshal.loads(_read(descriptor)), vars(script))
         self._scripts.append(script)

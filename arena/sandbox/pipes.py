@@ -123,7 +123,7 @@ class PolledPipes:
 
 
 class ThreadedPipes:
-    """For Windows, which cannot poll a pipe."""
+    """Serves each stream by a thread, since Windows cannot poll a pipe."""
 
     def __init__(self, child: Child, log: Log) -> None:
         self.log = log

@@ -39,7 +39,7 @@ def library_folders() -> tuple[Path, ...]:
 
 
 def added_library_folders() -> list[Path]:
-    """Those on PYTHONPATH, apart from any that holds the user's own work, such as a contest or a clone of Arena."""
+    """The folders on PYTHONPATH, except those with the user's own work, such as a contest or a clone of Arena."""
     folders = [Path(text).resolve() for text in os.environ.get("PYTHONPATH", "").split(os.pathsep)]
     return [
         folder

@@ -92,12 +92,12 @@ def gives_own_users() -> bool:
 
 
 def fork_server() -> ForkServer | None:
-    """This process's own, on Linux. Asking early lets it start while other work goes on."""
+    """Return this process's fork server, on Linux. Asking early lets it start while other work goes on."""
     return own_server(_clean_environment()) if sys.platform == "linux" else None
 
 
 def compiled_script(source: bytes, name: str) -> bytes:
-    """Python that needs only the standard library, defines `main`, and calls it if its `__name__` is `__main__`.
+    """Compile a script that needs only the standard library, and calls its `main` if `__name__` is `__main__`.
 
     It must be Arena's own, since on Linux all but `main` runs unconfined, once, in the fork server.
     """

@@ -126,4 +126,5 @@ def test_an_error_in_javascript_is_given_with_its_line_and_no_paths(line, loads)
     assert "ReferenceError: legl is not defined" in problem(results, "bot")
     assert ("did not load" not in problem(results, "bot")) == loads
     assert "arena-" not in feedback(results, "bot")
-    assert faulty_line("bot.js", arena.check("bot.js", {"bots": ["greedy"], **RACE}, workers=1)._parts) == number
+    parts = arena.check("bot.js", {"bots": ["greedy"], **RACE}, workers=1)._parts
+    assert faulty_line("bot.js", [fault for part in parts for fault in part.faults]) == number

@@ -25,6 +25,7 @@ PRESETS = {
     "lasker": "2+3",
     "squares": "5+9",
     "primes": "6+9",
+    "domineering": "7+7+7",
 }
 
 

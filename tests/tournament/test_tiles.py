@@ -72,7 +72,7 @@ ALONE = {
     ],
     ids=["dice", "rolled and timed", "remembering"],
 )
-def test_a_tile_gives_the_results_of_one_block_at_a_time(keys):
+def test_blocks_played_together_give_the_results_of_one_block_at_a_time(keys):
     write(TOGETHER | ALONE)
     found = settings(config(["*.py", "dice_replies"], **keys), None)
     plan = make_plan(found, gather(found, found.bots, print).bots, [])
