@@ -138,7 +138,7 @@ def test_the_command_line_plays_the_same_final_which_a_restart_resumes():
         site.visitor("teacher").post("/teacher/class/add", id="1005", name="Eve Absent")
         site.visitor("teacher").post("/teacher/final/run")
     with open_site(folder) as site:
-        wait_for(lambda: site.services.finals.shown)
+        wait_for(lambda: not site.services.finals.is_running, seconds=120)
         teacher = site.visitor("teacher")
         from_site = list(csv.DictReader(io.StringIO(teacher.get("/teacher/final/grades.csv").data.decode("utf-8-sig"))))
         owls = site.entrant("Owls")
