@@ -28,7 +28,7 @@ class EntryRow(TypedDict):
 
 
 def entry_rows(path: str, encoding: str | None = None) -> list[EntryRow]:
-    """For a config, or for anything that one line of its `bots` could name."""
+    """List the entries of a config, or of anything that one line of its `bots` could name."""
     config = _config(path)
     if encoding:
         config = replace(config, encoding=read_encoding(node_of(encoding, "--encoding")))

@@ -18,7 +18,7 @@ from arena.text.language import _
 
 
 def exported(store: Reader, folder: Path, what: str, out: Path | None) -> Iterable[bytes]:
-    """In pieces. `out` is the file that they are for, if they are not for standard output."""
+    """Give the export in pieces. `out` is the file that they are for, if they are not for standard output."""
     suffix = out.suffix.lower() if out else ""
     if what == "games":
         if suffix == ".xlsx":

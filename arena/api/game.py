@@ -25,7 +25,7 @@ class Reviewed:
         self.blunders = [turn.number for turn in game.blunders]
 
     def to_dict(self) -> dict[str, object]:
-        """As `arena review --json` prints it."""
+        """Give what `arena review --json` prints."""
         return {"winner": self.winner, "blunders": self.blunders}
 
     def __repr__(self) -> str:

@@ -103,7 +103,7 @@ class Plan:
 def make_plan(
     config: Config, bots: list[Bot], places: list[Path], exact: bool = False, only: str | None = None
 ) -> Plan:
-    """With `only`, just that bot's matches."""
+    """Check a tournament and plan it. With `only`, the plan holds just that bot's matches."""
     has_matches = any(rule_set.has_matches for rule_set in config.playable_rule_sets())
     if len(bots) < (2 if has_matches else 1):
         config.where("bots").fail(

@@ -98,7 +98,7 @@ def run_lineup(
     exact: bool = False,
     scheduler: str | None = None,
 ) -> "Results":
-    """As `run`, with these bots and students in place of the config's `bots`, `exclude` and `roster`.
+    """Do as `run` does, with these bots and students in place of the config's `bots`, `exclude` and `roster`.
 
     `known_scores` are by a bot's name: what `score_part` gave for its files, with this config's rule sets, seed and
     limits. Only the parts that they lack are scored. Aliases are made from the `salt`, which the store then keeps.
@@ -168,7 +168,7 @@ def _score(plan: Plan, workers: Workers, writer: Writer, known: Mapping[str, Seq
 
 
 def _store_scores_alone(folder: Path, scores: Scores, manifest: Manifest, salt: bytes | None) -> None:
-    """As a run with `games: 0` would. The folder is there whole or not at all."""
+    """Store the scores as a run with `games: 0` would. The folder is there whole or not at all."""
     unfinished = folder.with_suffix(".unfinished")
     rule_sets = tuple(replace(rule_set, games=0) for rule_set in manifest.rule_sets)
     with locked(unfinished), connect(unfinished, create=True) as connection:
@@ -216,7 +216,7 @@ def _record(
     standings = Standings(Reader(connection))
     moves = win_rate_moves(before, Pairs.of(standings)) if before else {}
     verdicts = {ClaimId.of(claim): claim.verdict for claim in standings.manifest.all_claims}
-    writer.record_run(settings_digests(standings.manifest), verdicts, standings.history_columns(moves))
+    writer.record_run(settings_digests(standings.manifest), verdicts, standings.history_rows(moves))
     return standings
 
 

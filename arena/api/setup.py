@@ -49,7 +49,7 @@ def practice_settings(config: Source | Config | None, confine: str | None) -> Co
 
 
 def encoding_beside(rules: Source) -> str | None:
-    """For a command that takes RULES and no config: that of the config in CONFIG:NAME, or else the practice round's."""
+    """A command that takes RULES uses the encoding of the config in CONFIG:NAME, or else the practice round's."""
     named = Path(str(rules).rpartition(":")[0])
     with suppress(ArenaError, OSError):  # the command may well need nothing of that config
         return find_config(named if named.is_file() else _PRACTICE).encoding

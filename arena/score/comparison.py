@@ -121,7 +121,7 @@ def compare_bots(
 
 
 def verdict_of(differences: Sequence[float]) -> Verdict:
-    """From the new score minus the old, in each round. It is Student's t-test."""
+    """Apply Student's t-test to the new score minus the old, in each round."""
     mean = statistics.fmean(differences)
     margin = 1e-9
     if len(differences) > 1:
@@ -133,7 +133,7 @@ def verdict_of(differences: Sequence[float]) -> Verdict:
 
 
 def verdict_of_pairs(won: int, split: int, lost: int) -> Verdict:
-    """From the pairs of games that the new bot won twice, once and never. It may be asked after every pair.
+    """Judge by the pairs of games that the new bot won twice, once and never. This is valid after every pair.
 
     It compares how likely the decisive pairs are under an unknown bias and under a fair coin. For equal bots, that
     ratio ever reaches 1 / risk with a chance of at most the risk (Ville's inequality).

@@ -25,12 +25,12 @@ class LevelScore:
 
     @property
     def score(self) -> float | None:
-        """From 0 to 100. None for a duel, and for a level without questions."""
+        """The score, from 0 to 100. It is None for a duel, and for a level without questions."""
         return total_score(self.parts)
 
     @property
     def earned(self) -> float | None:
-        """Of its points."""
+        """How many of the level's points were earned."""
         return None if self.score is None else self.level.points * self.score / 100
 
     @property
@@ -48,7 +48,7 @@ class ClassLevel(NamedTuple):
 
 
 def level_scores(parts: Sequence[PartScore], rule_sets: Sequence[RuleSet]) -> list[LevelScore]:
-    """In the config's order, duels too. There are none unless some rule set has points."""
+    """List the levels and duels in the config's order. There are none unless some rule set has points."""
     if not has_levels(rule_sets):
         return []
     found = []

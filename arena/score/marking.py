@@ -157,7 +157,7 @@ def _of_its_level(part: Part, earlier: Sequence[PartScore]) -> Sequence[PartScor
 
 
 def _seconds_for(part: Part, earlier: Sequence[PartScore]) -> float:
-    """In a level, an equal share of the time that the earlier parts have left. It is 0 once that is spent."""
+    """A part of a level gets an equal share of the time that the earlier parts have left, which may be none."""
     if not part.level_seeds:
         return part_seconds(part.limits)
     left = part.limits.level_seconds - sum(each.seconds for each in _of_its_level(part, earlier))

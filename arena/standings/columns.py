@@ -25,7 +25,7 @@ class Column(NamedTuple):
 
 
 def _share(part: "pd.Series[float]", whole: "pd.Series[float]") -> "pd.Series[float]":
-    """Blank if the whole is nothing. Rounding makes equal exact chances equal as floats too."""
+    """A share is blank if the whole is nothing. Rounding makes equal exact chances equal as floats too."""
     return (part / whole.where(whole > 1e-9)).round(12).clip(0, 1).abs()
 
 

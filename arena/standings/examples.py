@@ -30,7 +30,7 @@ class Example:
 
     @property
     def review(self) -> Review:
-        """Not kept, as the turns of a large contest's examples would fill the memory."""
+        """The review is not kept, as the turns of a large contest's examples would fill the memory."""
         return review(self.rules, self.game.start, self.game.moves, self.game.known)
 
     @property
@@ -139,7 +139,7 @@ def _against_the_strongest(sides: pd.DataFrame, places: NDArray[np.intp], by: li
 
 
 def _a_block_of_each_match(sides: pd.DataFrame) -> pd.DataFrame:
-    """Those with a lesson come first. The rule sets take turns: the nth opponent's matches begin with the nth."""
+    """Prefer blocks in which a win was thrown away. The nth opponent's matches begin with the nth rule set."""
     rule_sets = sides["rules"].cat
     wait = (rule_sets.codes.astype(np.int64) - sides["nth_opponent"]) % len(rule_sets.categories)
     sides = sides.assign(has_no_lesson=~_threw_away_a_win(sides), wait=wait)
@@ -155,7 +155,7 @@ def _shortest(store: Reader, bot: str, block: int, kind: Kind) -> list[Example]:
 def shortest_game(
     record: Record, games_slice: Slice, pair: tuple[str, str], rules: Game, bot: str, kind: Kind
 ) -> Example | None:
-    """Of a block's games that were played out."""
+    """Find the bot's shortest game of this kind, among a block's games that were played out."""
     is_second = np.repeat([bot != pair[0], bot == pair[0]], len(record.lengths) // 2)
     is_won = record.winners == is_second
     was_played_out = (record.endings <= Ending.ADJUDICATED) & (record.lengths > 0)

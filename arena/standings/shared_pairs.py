@@ -41,7 +41,7 @@ def win_rate_moves(before: Pairs, now: Pairs) -> dict[str, Move]:
 
 
 def _by_pair(totals: pd.DataFrame, bots: list[str]) -> pd.DataFrame:
-    """With one number for a pair, which is the same in both runs. It is negative if the bot has left."""
+    """Index the totals by one number for a pair, which is the same in both runs, or negative if the bot left."""
     bot, opponent = (totals[side].cat.set_categories(bots).cat.codes.astype(np.int64) for side in ("bot", "opponent"))
     return totals[["wins", "games", "variance"]].set_index(bot * len(bots) + opponent)
 

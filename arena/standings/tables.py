@@ -79,7 +79,7 @@ class Standings:
         return self._merits[rules]
 
     def ranking(self, rules: str | None = None) -> Ranking:
-        """Its ranks are in the order of `bots`."""
+        """Rank the bots. The ranks are in the order of `bots`."""
         return rank_bots(self.merits(rules), self.manifest.rank_by, is_sampled=bool(self.manifest.opponents))
 
     def has_playoff(self, rules: str | None = None) -> bool:
@@ -179,7 +179,7 @@ class Standings:
                     own.forfeits[cause.kind] = (note.rules_name, replace(cause))
         return conduct
 
-    def history_columns(self, moves: Mapping[str, tuple[float, float]]) -> list[Standing]:
+    def history_rows(self, moves: Mapping[str, tuple[float, float]]) -> list[Standing]:
         """What the history keeps of this run."""
         listed = {bot.name: bot for bot in self.manifest.bots}
         variances = dict(zip(self.bots, self.extra_variance().tolist(), strict=True))

@@ -30,7 +30,7 @@ class UnreadableStore(ArenaError):
 
 @contextmanager
 def connect(folder: Path, create: bool = False) -> Iterator[sqlite3.Connection]:
-    """With `create`, for the one process that writes. Without, a view that no later run changes or waits for."""
+    """Open the store. The one process that writes sets `create`, and others get a view that no run changes."""
     path = folder / STORE
     if not create and not has_store(folder):
         raise ArenaError(
@@ -108,7 +108,7 @@ def _view_of(path: Path) -> sqlite3.Connection:
 
 
 def _scratch_database() -> sqlite3.Connection:
-    """It stays in memory, and spills into a temporary file only if it is huge."""
+    """Make a database that stays in memory, and spills into a temporary file only if it is huge."""
     connection = sqlite3.connect("")
     connection.executescript(f"PRAGMA cache_size = -{_SCRATCH_KB}; PRAGMA journal_mode = MEMORY")
     return connection
@@ -143,7 +143,7 @@ def _create(connection: sqlite3.Connection) -> None:
 
 
 def _format_of(connection: sqlite3.Connection, path: Path) -> int | None:
-    """None for a file that holds nothing yet, as when its making was cut short."""
+    """Read the format's number. It is None for a file that holds nothing yet, as when its making was cut short."""
     with _failures_as_damage():
         # The first query undoes a half-made change.
         (tables,) = connection.execute("SELECT count(*) FROM sqlite_master").fetchone()

@@ -67,7 +67,7 @@ class ScoreVerdict:
         return "holds" if self.as_expected else "refuted"
 
     def to_dict(self) -> dict[str, object]:
-        """As `arena verify --json` prints it."""
+        """Give what `arena verify --json` prints."""
         return {key: getattr(self, key) for key in ("bot", "rules", "verdict", "score_at_least", "score")}
 
 

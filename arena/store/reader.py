@@ -69,13 +69,13 @@ class Reader:
 
     @property
     def identity(self) -> tuple[object, ...]:
-        """It differs between any two runs, even in a folder that was emptied or restored meanwhile."""
+        """This value differs between any two runs, even in a folder that was emptied or restored meanwhile."""
         dates = [run.date for run in self.last_runs(1)]
         return self.salt, self.latest_run, dates, self._latest.manifest
 
     @cached_property
     def blocks(self) -> pd.DataFrame:
-        """By block, its `slice`, and `rules`, `one` and `other` as numbers. The order is the same for any workers."""
+        """A row for each block, with `slice`, `rules`, `one` and `other` as numbers, in an order that never varies."""
         bot_numbers = {name: number for number, name in enumerate(self.bots)}
         rule_numbers = {name: number for number, name in enumerate(self.rules)}
         published = set(self._latest.blocks)

@@ -106,12 +106,12 @@ def unpack_starts(packed: str) -> tuple[Start, ...]:
 
 
 def pack_totals(one: Sequence[float], other: Sequence[float]) -> bytes:
-    """Each in the order of `TOTALS`."""
+    """Pack both sides' totals, which come in the order of `TOTALS`."""
     return _BOTH_TOTALS.pack(*one, *other)
 
 
 def unpack_totals(packed: bytes) -> NDArray[np.float64]:
-    """Those of any number of blocks, joined: by block, side and total."""
+    """Unpack the joined totals of several blocks, indexed by block, side and total."""
     return np.frombuffer(packed, "<f8").reshape(-1, 2, len(TOTALS))
 
 

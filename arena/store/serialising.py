@@ -39,7 +39,7 @@ def pack_notes(sides: Sequence[Remarks]) -> str | None:
 
 @cache
 def _converter() -> "Converter":
-    """Made at its first use, since cattrs is slow to import."""
+    """The converter is made at its first use, since cattrs is slow to import."""
     from cattrs import cols
     from cattrs.preconf.json import make_converter
 

@@ -52,7 +52,7 @@ class Writer:
         return {key: from_data(unpack_json(part), PartScore) for key, part in self._reusable("scores", "part")}
 
     def add(self, key: bytes, slice_: Slice, pair: tuple[str, str], played: BlockResult) -> None:
-        """Of blocks with the same key, the latest counts."""
+        """Add a block. Among blocks with the same key, the latest counts."""
         totals = pack_totals(*([getattr(side, total) for total in TOTALS] for side in played.sides))
         notes = pack_notes([Remarks(side.causes, side.output) for side in played.sides])
         block = self._new_id()

@@ -14,7 +14,7 @@ class Findings:
     always_fatal: dict[tuple[str, int], Fault] = field(default_factory=dict)  # by rule set and band: forfeited unplayed
 
     def identity(self, rule_set: str) -> str:
-        """For a block's key. It is empty for a sound bot."""
+        """Give the text that a block's key hashes. It is empty for a sound bot."""
         bands = [band for name, band in self.always_fatal if name == rule_set]
         return f" {self.falsely_pure} {bands}" if self.falsely_pure or bands else ""
 

@@ -19,7 +19,7 @@ class JobQueue:
         self._games_a_second = 0.0  # in the latest job
 
     def take(self, workers: int) -> list[Series]:
-        """Empty if nothing is left. Jobs shrink towards the end, so that all workers finish together."""
+        """Take the next job, if any is left. Jobs shrink towards the end, so that all workers finish together."""
         shares = 2 * workers if workers > 1 else 1
         self._read_ahead(2 * shares)
         if not self._ready:

@@ -40,7 +40,7 @@ class BlockJob:
     exact: bool
 
     def run(self, player_cache: PlayerCache) -> Played:
-        """As many whole series as fit in a short time, so that a stop loses little."""
+        """Play as many whole series as fit in a short time, so that a stop loses little."""
         began = time.monotonic()
         played = Played()
         size = 0

@@ -71,7 +71,7 @@ def _missing_tiles(
     so_far: PlayedBlocks,
     advance: Callable[[int], None],
 ) -> Iterator[list[Series]]:
-    """It notes every block's key in `so_far` as it goes."""
+    """Yield the series that are not stored, and note every block's key in `so_far`."""
     for tile in schedule.tiles(findings):
         missing = []
         for series in tile:

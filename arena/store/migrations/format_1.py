@@ -106,7 +106,7 @@ def _copy_blocks(db: sqlite3.Connection, manifest: Manifest | None) -> None:
 
 
 def _doubtful_blocks(db: sqlite3.Connection, manifest: Manifest | None) -> set[int]:
-    """Those whose keys do not hold all that decides their games today. They stay readable, and are played again."""
+    """Find the blocks whose keys lack something that decides their games today. They will be played again."""
     matches = defaultdict(list)
     query = "SELECT old_blocks.id, rules, one, other FROM old_blocks JOIN old_parts ON old_parts.id = part"
     for block, *match in db.execute(query):
