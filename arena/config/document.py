@@ -24,7 +24,7 @@ Word = TypeVar("Word", bound=str)
 _NO_BREAK_SPACE = "\xa0".encode()
 _CONSTANTS = {"true": True, "false": False, "null": None, "~": None, "": None}
 _FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
-_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)  # in a browser, PyYAML has no part in C
+LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)  # in a browser, PyYAML has no part in C
 
 
 @dataclass(frozen=True)
@@ -250,7 +250,7 @@ class _Composer:
     """Builds nodes from the parser's events, so that limits apply before anything is expanded."""
 
     def __init__(self, content: bytes, file: str) -> None:
-        self._events = yaml.parse(content, Loader=_LOADER)
+        self._events = yaml.parse(content, Loader=LOADER)
         self._file = file
         self._anchors: dict[str, Node] = {}
 

@@ -5,12 +5,14 @@ import json
 import os
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Container, Iterator
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 import yaml
 
-from arena.config.document import Node
+from arena.config.document import LOADER, Node
 from arena.config.game_files import is_game_file
 from arena.config.tournament import BotLine
 from arena.contest.folder import stamp
@@ -20,6 +22,12 @@ from arena.sandbox.spawn import installed_program
 _CLUTTER = (".git", ".venv", "__pycache__")
 _OUTSIDE = "outside"  # the folder of a copy in which the files from elsewhere lie
 _KEYS_OF_WORDS = ("name", "title", "hint", "note")
+
+
+class _Value(NamedTuple):
+    text: str
+    start: int
+    end: int
 
 
 def config_stamps(config: Path) -> list[object]:
@@ -34,7 +42,7 @@ def _game_files(config: Path, _stamp: object) -> list[Path]:
         values = _values(_text_of(config.read_bytes()))
     except OSError:
         return []
-    return [_path(node.value, config.parent) for node in values if is_game_file(node.value.strip())]
+    return [_path(value.text, config.parent) for value in values if is_game_file(value.text.strip())]
 
 
 def portable_copy(config: Path, content: bytes | None = None) -> dict[str, Path | bytes]:
@@ -47,14 +55,14 @@ def portable_copy(config: Path, content: bytes | None = None) -> dict[str, Path 
     content, folder = content or config.read_bytes(), config.parent
     text = original = _text_of(content)
     files: dict[str, Path | bytes] = {}
-    for node in sorted(_values(text), key=lambda node: -node.start_mark.index):
-        words = [node.value] if _matches(node.value, folder) else node.value.split()  # such as those of a command
+    for value in reversed(_values(text)):
+        words = [value.text] if _matches(value.text, folder) else value.text.split()  # such as those of a command
         for path in (path for word in words for path in _matches(word, folder)):
             files |= {_name_in_copy(file, folder): file for file in _with_helpers(path)}
         renamed = [_word_in_copy(word, folder) for word in words]
         if renamed != words:
             quoted = json.dumps(" ".join(renamed), ensure_ascii=False)
-            text = text[: node.start_mark.index] + quoted + text[node.end_mark.index :]
+            text = text[: value.start] + quoted + text[value.end :]
     return files | {config.name: content if text == original else text.encode()}
 
 
@@ -102,28 +110,25 @@ def _name_in_copy(path: Path, folder: Path) -> str:
 
 
 def _text_of(content: bytes) -> str:
-    """YAML may be in UTF-8 or UTF-16."""
-    return content.decode("utf-16" if content.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) else "utf-8-sig", "replace")
+    """Decode a config as its reader does, for which a no-break space is a space."""
+    encoding = "utf-16" if content.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) else "utf-8-sig"
+    return content.decode(encoding, "replace").replace("\N{NO-BREAK SPACE}", " ")
 
 
-def _values(text: str) -> list[yaml.ScalarNode]:
-    """The values that may name a file. Each comes once, however many aliases repeat it."""
-    try:
-        waiting = [yaml.compose(text, yaml.SafeLoader)]
-    except yaml.YAMLError:
-        return []
-    seen = {}
-    while waiting:
-        node = waiting.pop()
-        if id(node) in seen:
-            continue
-        seen[id(node)] = node
-        if isinstance(node, yaml.MappingNode):
-            pairs = [(key.value, value) for key, value in node.value]
-            waiting += [value for key, value in pairs if key not in _KEYS_OF_WORDS or not isinstance(value.value, str)]
-        elif isinstance(node, yaml.SequenceNode):
-            waiting += node.value
-    return [node for node in seen.values() if isinstance(node, yaml.ScalarNode)]
+def _values(text: str) -> list[_Value]:
+    """List the values that may name a file, in the order of the text."""
+    values = []
+    key = ""
+    with suppress(yaml.YAMLError):
+        for event in yaml.parse(text, LOADER):
+            if isinstance(event, yaml.ScalarEvent) and event.start_mark and event.end_mark:
+                if text.startswith(":", event.end_mark.index):
+                    key = event.value
+                    continue
+                if key not in _KEYS_OF_WORDS:
+                    values.append(_Value(event.value, event.start_mark.index, event.end_mark.index))
+            key = ""
+    return values
 
 
 def _path(text: str, folder: Path) -> Path:

@@ -46,7 +46,7 @@ def test_from_nothing_to_a_filled_gradebook(visit):  # noqa: F811
         teacher.get_by_label("The column to fill").select_option("Bots (7)")
         press(teacher, "Fill the gradebook")
         with teacher.expect_download() as download:
-            press(teacher, "gradebook-filled.csv", "link")
+            press(teacher, "final-1-gradebook.csv", "link")
         assert Path(download.value.path()).read_text() == GRADEBOOK.format("20.00")
         expect(teacher.locator("main")).to_contain_text("No entry, so left as before: Ito, Ben")
 

@@ -204,5 +204,5 @@ def collect_the_grades(teacher):
     teacher.get_by_label("Points for a perfect score").fill("20")
     press(teacher, "Fill the gradebook")
     expect(teacher.locator("main")).to_contain_text("Stranger")
-    filled = [row["Cup"] for row in rows_of(downloaded(teacher, "gradebook-filled.csv"))]
+    filled = [row["Cup"] for row in rows_of(downloaded(teacher, "final-1-gradebook.csv"))]
     assert (float(filled[0]), *filled[1:]) == (20, "", "3")
