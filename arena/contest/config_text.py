@@ -104,7 +104,8 @@ def _level_keys(text: str, file: str) -> list[yaml.ScalarNode]:
 def _composed(text: str, file: str) -> yaml.MappingNode:
     """Unlike Arena's own nodes, these know at which characters they begin and end."""
     try:
-        return cast(yaml.MappingNode, yaml.compose(text, yaml.SafeLoader))
+        documents = yaml.compose_all(text.replace("\N{NO-BREAK SPACE}", " "), yaml.SafeLoader)
+        return cast(yaml.MappingNode, next(documents, None))
     except yaml.YAMLError:  # such as a level that holds an alias of something outside it
         raise _not_editable(file) from None
 

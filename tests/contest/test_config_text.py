@@ -1,7 +1,7 @@
 import pytest
 import yaml
 
-from arena.contest.config_text import split_config
+from arena.contest.config_text import secret_seeds, split_config
 from arena.errors import ArenaError
 
 CONFIG = """\
@@ -48,3 +48,8 @@ def test_other_ways_to_write_rules_are_refused(rules):
 def test_a_level_that_refers_to_another_is_refused():
     with pytest.raises(ArenaError, match="cannot change the levels"):
         split("rules:\n  a: &same {moves: 1..3}\n  b: *same\n").with_points("b", 5)
+
+
+def test_secret_seeds_are_found_in_a_config_that_was_pasted_from_a_page():
+    text = "rules:\n  a:\n    generate: 1\n    seed:\N{NO-BREAK SPACE}77\n---\n"
+    assert secret_seeds(text, "final.yaml") == {"77"}
