@@ -27,7 +27,7 @@ _SECONDS_FOR_A_REPLACED_VERSION = 10
 _log = logging.getLogger(__name__)
 
 # It gets what is done so far, and a test of whether to stop. It keeps a finished mark, and then returns None.
-Step = Callable[[Version, Unfinished | None, Callable[[], bool]], Unfinished | None]
+MarkingStep = Callable[[Version, Unfinished | None, Callable[[], bool]], Unfinished | None]
 
 
 @dataclass
@@ -47,7 +47,7 @@ class _Turn(NamedTuple):
 
 
 class MarkingQueue:
-    def __init__(self, versions: Versions, step: Step) -> None:
+    def __init__(self, versions: Versions, step: MarkingStep) -> None:
         self._versions = versions
         self._step = step
         self._changed = threading.Condition()

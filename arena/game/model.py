@@ -57,6 +57,7 @@ class Game(ABC):
     solve: bool  # false if the game is only played
     roll = False
     counts_up = False
+    forbid_own_repeat = False
     starts: tuple[Piles, ...] = ()  # a game of several piles is solved from all of these at once
 
     @property
@@ -75,6 +76,26 @@ class Game(ABC):
         return None
 
     @property
+    def amounts(self) -> tuple[int, ...]:
+        """All that a turn may take from a pile, ascending. Empty if the moves come from a file."""
+        return self.pile_rules.moves if self.pile_rules else ()
+
+    @property
+    def largest_amount(self) -> int | None:
+        """The number that cards and conjectures call `k`."""
+        return self.amounts[-1] if self.amounts else None
+
+    @property
+    def is_die_game(self) -> bool:
+        """Is it played by turning one die, which never turns to the opposite face?"""
+        return False
+
+    @property
+    def last_move_matters(self) -> bool:
+        """Can an earlier move change which amounts are allowed?"""
+        return bool(self.pile_rules and len(set(self.pile_rules.table.allowed)) > 1)
+
+    @property
     def from_one_pile(self) -> bool:
         """Does every game start from a single pile?"""
         return bool(self.starts) and all(len(start) == 1 for start in self.starts)
@@ -82,6 +103,10 @@ class Game(ABC):
     def changed(self, **fields: object) -> Self:
         """A copy with some rules changed, such as `solve=False`. Every kind of game is a dataclass."""
         return cast(Self, replace(cast(Any, self), **fields))
+
+    def without_cap(self, largest_pile: int) -> "Game | None":
+        """Books give Fibonacci Nim no largest move. None unless this game has one that matters at such a pile."""
+        return None
 
     # Moves
 
@@ -144,6 +169,14 @@ class Game(ABC):
         """The amount that was last taken from each pile. Empty if the moves come from a file."""
         return ()
 
+    def own_last(self, position: Position) -> int | None:
+        """The last move of the player to move, if the rules remember it."""
+        return None
+
+    def supplies(self, position: Position) -> tuple[dict[int, int], ...]:
+        """For each pile, how often each limited amount can still be taken. Empty if the moves come from a file."""
+        return ()
+
     def seat(self, position: Position) -> Seat | None:
         """Whose turn it is, if each seat has its own moves."""
         return None
@@ -176,6 +209,10 @@ class Game(ABC):
     def describe(self) -> str:
         """The rules, as a paragraph."""
 
+    def outline(self) -> list[str]:
+        """The sentences that a bot's author is told even if the rules are secret."""
+        return []
+
     def start_in_words(self, start: Start) -> str:
         piles = self.piles(self.start(start))
         if self.counts_up:
@@ -207,6 +244,13 @@ class Game(ABC):
 
     def how_to_type(self) -> str:
         return _("Type the piles that you leave, with + between them, or 'hint' or 'quit'.")
+
+    def how_to_type_a_game(self) -> str:
+        return _("Type whole numbers with plus signs between them, such as 3+4+5.")
+
+    def spaced_moves(self, noted: str) -> str:
+        """Put spaces between a game's moves where people, on paper, put other signs or nothing."""
+        return noted
 
     def how_to_press(self) -> str:
         """How a move is chosen on a drawn board."""

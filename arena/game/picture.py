@@ -11,7 +11,7 @@ Look = Literal["piles", "chocolate", "pins", "row", "grid"]
 class Faces(NamedTuple):
     """The amounts that a player chooses from, in a game that has few enough to draw."""
 
-    shape: Literal["die", "ring", "tiles"]
+    shape: Literal["die", "ring", "plain"]
     moves: tuple[int, ...]
     legal: tuple[int, ...]
     barred: tuple[int, ...]

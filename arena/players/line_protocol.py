@@ -9,7 +9,7 @@ from arena.game.boards.arrays import Ints
 from arena.game.boards.board import Board
 from arena.game.model import SEATS, Game, OnePileGame, Position, Seat
 from arena.game.notation import as_piles
-from arena.game.positions import OPENING, MoveTable
+from arena.game.positions import OPENING
 from arena.game.presets import take_one
 
 WANTS_WHOLE_POSITION = b"arena: whole position"
@@ -44,7 +44,7 @@ def trial_questions(rules: OnePileGame) -> list[bytes]:
     opening_moves = rules.table.allowed[OPENING]
     margin = 1 if rules.forbid_whole_pile else 0
     piles = (opening_moves[-1] + margin, opening_moves[0] + margin)
-    return [_line(*_about_one_pile(rules.table, rules.start(pile), whole_position=False)) for pile in piles]
+    return [_line(*_about_one_pile(rules, rules.start(pile), whole_position=False)) for pile in piles]
 
 
 def further_rules(rules: OnePileGame) -> bytes:
@@ -87,9 +87,11 @@ class Questions(dict[int, bytes]):
         rules = self._board.rules
         [position] = self._board.decode(np.array([code], np.int64 if code < 2**63 else object))
         if game := rules.subtraction:
-            numbers = _about_one_pile(game.table, position, self._whole_position)
+            numbers = _about_one_pile(game, position, self._whole_position)
         else:
-            numbers = _about_several_piles(rules, position, self._whole_position)
+            numbers = _about_several_piles(rules, position)
+        if self._whole_position:
+            numbers += [supply.get(move, _NO_LIMIT) for supply in rules.supplies(position) for move in rules.amounts]
         if self._seat_and_time:
             numbers.append(_seat_number(rules.seat(position)))
         line = self[code] = _line(*numbers)
@@ -102,32 +104,22 @@ def questions_of(board: Board, requests: frozenset[bytes]) -> Questions:
     return Questions(board, requests)
 
 
-def _about_one_pile(table: MoveTable, position: Position, whole_position: bool) -> list[int]:
-    legal = table.legal(position)
-    pile, context = position
-    numbers = [pile, table.lasts[context] or 0, len(legal), *legal]
+def _about_one_pile(rules: OnePileGame, position: Position, whole_position: bool) -> list[int]:
+    legal = rules.legal(position)
+    numbers = [rules.left(position), rules.last(position) or 0, len(legal), *legal]
     if whole_position:
-        numbers += [table.own_last(position) or 0, _seat_number(table.seat(position)), *_supply(table, position)]
+        numbers += [rules.own_last(position) or 0, _seat_number(rules.seat(position))]
     return numbers
 
 
-def _about_several_piles(rules: Game, position: Position, whole_position: bool) -> list[int]:
+def _about_several_piles(rules: Game, position: Position) -> list[int]:
     piles, legal = rules.piles(position), list(map(as_piles, rules.legal(position)))
     lasts = [last or 0 for last in rules.lasts(position) or [None] * len(piles)]
-    numbers = [len(piles), *piles, *lasts, len(legal), *chain.from_iterable((len(move), *move) for move in legal)]
-    if whole_position and rules.pile_rules:
-        table = rules.pile_rules.table
-        numbers += chain.from_iterable(_supply(table, table.decode(code)) for code in position)
-    return numbers
+    return [len(piles), *piles, *lasts, len(legal), *chain.from_iterable((len(move), *move) for move in legal)]
 
 
 def _seat_number(seat: Seat | None) -> int:
     return SEATS.index(seat) + 1 if seat else 0
-
-
-def _supply(table: MoveTable, position: Position) -> list[int]:
-    supply = table.supply(position) or {}
-    return [supply.get(move, _NO_LIMIT) for move in table.moves]
 
 
 def _line(*words: int | str) -> bytes:

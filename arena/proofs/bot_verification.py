@@ -42,13 +42,9 @@ def verify(bot: Bot, claim: Claim, rule_set: RuleSet, player_cache: PlayerCache)
 
 
 def _without_cap(rule_set: RuleSet, start: Start) -> RuleSet | None:
-    """Books give Fibonacci Nim no largest move. None unless these rules have one that could matter at this start."""
-    rules, pile = rule_set.rules.subtraction, largest_pile(start)
-    if not (rules and rules.growth and rules.table.remembers_only_last):
-        return None
-    if not len(rules.moves) == rules.moves[-1] < pile <= _LARGEST_UNCAPPED_START:
-        return None
-    return RuleSet(rule_set.name, rules.changed(moves=tuple(range(1, pile + 1))), (start,))
+    pile = largest_pile(start)
+    rules = rule_set.rules.without_cap(pile) if pile <= _LARGEST_UNCAPPED_START else None
+    return RuleSet(rule_set.name, rules, (start,)) if rules else None
 
 
 def _verify_player(

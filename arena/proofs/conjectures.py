@@ -56,9 +56,8 @@ def judge_conjecture(condition: Condition, rule_set: RuleSet, gives_starts: bool
 
 def _judge(condition: Condition, rule_set: RuleSet, starts: Sequence[Start]) -> Conjecture:
     rules, solution = rule_set.rules, solved(rule_set.rules)
-    k = rules.pile_rules.moves[-1] if rules.pile_rules else None
     for count, start in enumerate(starts, 1):
         piles, is_lost = as_piles(start), not solution.wins(rules.start(start))
-        if is_lost != condition.holds({"piles": piles, "pile": piles[0], "k": k}):
+        if is_lost != condition.holds({"piles": piles, "pile": piles[0], "k": rules.largest_amount}):
             return Conjecture(condition.text, "refuted", starts[:count], start, is_lost)
     return Conjecture(condition.text, "holds", starts)

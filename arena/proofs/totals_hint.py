@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from arena.game.cards import Card, ReadAsTotals
-from arena.game.model import OnePileGame, Seat
+from arena.game.model import Game, OnePileGame, Seat
 from arena.proofs.card_proof import Walk
 
 _LARGEST_GOAL = 10_000
@@ -21,14 +21,17 @@ def goal_that_fits(card: Card, rules: OnePileGame, failing_starts: Sequence[int]
     return None
 
 
-def rows_that_add_totals(card: Card, rules: OnePileGame) -> list[int]:
+def rows_that_add_totals(card: Card, rules: Game) -> list[int]:
     """The indexes of rows such as `take: [4, 8, 12]`, where `reach` was meant. One number too large is only a slip."""
+    largest = rules.largest_amount
+    if not (rules.counts_up and largest):
+        return []
     too_large = {}
     for index, row in enumerate(card.rows):
         numbers = [term for term in row.take if isinstance(term, int)]
-        if numbers and tuple(sorted(numbers)) == row.take and numbers[-1] > rules.moves[-1]:
-            too_large[index] = {number for number in numbers if number > rules.moves[-1]}
-    return list(too_large) if rules.counts_up and len(set().union(*too_large.values())) > 1 else []
+        if numbers and tuple(sorted(numbers)) == row.take and numbers[-1] > largest:
+            too_large[index] = {number for number in numbers if number > largest}
+    return list(too_large) if len(set().union(*too_large.values())) > 1 else []
 
 
 def _likely_goals(card: Card, failing_starts: Sequence[int]) -> Iterable[int]:

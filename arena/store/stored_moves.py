@@ -90,8 +90,7 @@ class Amounts(StoredMoves):
 
     def __init__(self, packed: bytes, rules: Game, count: int) -> None:
         super().__init__(packed, rules, count)
-        assert rules.subtraction
-        self._by_index = np.array((0, *rules.subtraction.moves))
+        self._by_index = np.array((0, *rules.amounts))
         indices = np.frombuffer(packed, _index_type(len(self._by_index)))
         if len(self._by_index) <= 16:
             indices = np.stack([indices & 15, indices >> 4], axis=1).ravel()

@@ -111,7 +111,7 @@ def _why_missing(name: str, rules: Game) -> str:
         return _("that is pile number {number}, and these starts have fewer piles", number=PLACES[name] + 1)
     if name == "last" and not rules.subtraction:
         return _("its positions do not tell how much the last move took")
-    if name == "k" and not rules.pile_rules:
+    if name == "k" and not rules.largest_amount:
         return _("the game has no largest move")
     if name == "seat" and rules.starts and not rules.seat(rules.start(rules.starts[0])):
         return _("both seats have the same moves")
@@ -156,7 +156,7 @@ class Strategy:
         self.card = card
         self.rules = rules
         self._one_pile = rules.subtraction
-        self._k = rules.pile_rules.moves[-1] if rules.pile_rules else 0
+        self._k = rules.largest_amount or 0
         self._may_leave = lru_cache(_REMEMBERED_POSITIONS)(self._leaves)
         self._by_amount = lru_cache(1)(self._moves_by_amount)
         for number, row in enumerate(card.rows, 1):

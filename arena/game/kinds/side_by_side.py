@@ -48,6 +48,9 @@ class SideBySide(Game):
     def lasts(self, position: Position) -> tuple[int | None, ...]:
         return tuple(map(self.each_pile.last, self._parts(position)))
 
+    def supplies(self, position: Position) -> tuple[dict[int, int], ...]:
+        return tuple(self.each_pile.table.supply(part) or {} for part in self._parts(position))
+
     def _parts(self, position: Position) -> list[Position]:
         return [self.each_pile.table.decode(code) for code in position]
 
@@ -58,6 +61,9 @@ class SideBySide(Game):
         counting_down = replace(self.each_pile, counts_up=False)
         opening = _("Move in one pile of your choice. Each pile is a game of its own, with these rules.")
         return paragraph([opening, counting_down.describe()])
+
+    def outline(self) -> list[str]:
+        return [] if self.from_one_pile else [_("Several piles lie side by side, and a turn is a move in one of them.")]
 
     def memory_in_words(self, position: Position) -> tuple[str, ...]:
         return tuple(subtraction_words.memory(self.each_pile, part) for part in self._parts(position))

@@ -1,12 +1,13 @@
 """A game of one pile, whose moves are amounts."""
 
+import re
 from collections.abc import Hashable, Iterable
 from functools import cached_property
 from typing import Any, Literal
 
 from arena.game.kinds import subtraction_words
 from arena.game.kinds.contexts import compile_table
-from arena.game.model import Move, OnePileGame, Opening, Position, Seat, Start, Verb
+from arena.game.model import Game, Move, OnePileGame, Opening, Position, Seat, Start, Verb
 from arena.game.notation import named_moves
 from arena.game.picture import Faces, Picture
 from arena.game.piles import Piles
@@ -29,6 +30,15 @@ class Subtraction(OnePileGame):
     @property
     def from_one_pile(self) -> bool:
         return True
+
+    @property
+    def is_die_game(self) -> bool:
+        return self.forbid_opposite and self.moves == (1, 2, 3, 4, 5, 6)
+
+    def without_cap(self, largest_pile: int) -> Game | None:
+        if self.growth and self.table.remembers_only_last and len(self.moves) == self.moves[-1] < largest_pile:
+            return self.changed(moves=tuple(range(1, largest_pile + 1)))
+        return None
 
     @cached_property
     def table(self) -> MoveTable:
@@ -62,6 +72,12 @@ class Subtraction(OnePileGame):
     def lasts(self, position: Position) -> tuple[int | None, ...]:
         return (self.last(position),)
 
+    def own_last(self, position: Position) -> int | None:
+        return self.table.own_last(position)
+
+    def supplies(self, position: Position) -> tuple[dict[int, int], ...]:
+        return (self.table.supply(position) or {},)
+
     def seat(self, position: Position) -> Seat | None:
         return self.table.seat(position)
 
@@ -91,6 +107,14 @@ class Subtraction(OnePileGame):
     def how_to_type(self) -> str:
         return _("Type a number, 'hint' or 'quit'.")
 
+    def how_to_type_a_game(self) -> str:
+        return _("Type the moves as whole numbers with spaces between them, such as 2 3 1.")
+
+    def spaced_moves(self, noted: str) -> str:
+        noted = re.sub(r" - |(?<=\d)[-.](?=\d)|[+]", " ", noted)
+        digits_run_together = self.moves[-1] < 10 and re.fullmatch(r"[1-9]{2,}", noted)
+        return " ".join(noted) if digits_run_together else noted
+
     def picture(self, start: Start, position: Position) -> Picture:
         goal = self.start(start).pile if self.counts_up else None
         legal = self.legal(position)
@@ -103,12 +127,12 @@ class Subtraction(OnePileGame):
         note = _("Barred now: {moves:and}.", moves=named_moves(barred)) if barred else ""
         return Picture("piles", self.piles(position), (note,), goal, faces)
 
-    def _shape_of_faces(self) -> Literal["die", "ring", "tiles"]:
-        if self.forbid_opposite and self.moves == (1, 2, 3, 4, 5, 6):
+    def _shape_of_faces(self) -> Literal["die", "ring", "plain"]:
+        if self.is_die_game:
             return "die"
         if self.forbid_repeat and len(self.moves) in _RING_SIZES:
             return "ring"
-        return "tiles"
+        return "plain"
 
     def identity(self) -> tuple[object, ...]:
         """Counting up changes only how the game is shown, so it stands as False."""

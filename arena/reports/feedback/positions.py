@@ -32,13 +32,12 @@ def title_of(rule_set: RuleSet, rule_sets: Sequence[RuleSet]) -> str:
 
 def place_in(rule_set: RuleSet, title: str, pile: Start | None, last: Last) -> str:
     """A race's board shows the total, so its positions are told by that, and not by what is left."""
-    game = rule_set.rules.subtraction
-    if not (game and game.counts_up and isinstance(pile, int)):
+    game = rule_set.rules
+    if not (game.counts_up and isinstance(pile, int)):
         return place_in_words(title, pile, last)
     goal = next(iter(starts_leading_to(rule_set, pile, last)), pile)
     place = _("{rules}, with a total of {total:,} of {goal:,}", rules=title, total=goal - pile, goal=goal)
-    last_move_matters = len(set(game.table.allowed)) > 1
-    return _("{place} after adding {last}", place=place, last=last) if last and last_move_matters else place
+    return _("{place} after adding {last}", place=place, last=last) if last and game.last_move_matters else place
 
 
 def starts_leading_to(rule_set: RuleSet, pile: int, last: Last) -> list[int]:

@@ -145,7 +145,7 @@ def _is_guess(answer: Answer | None) -> bool:
 
 
 def _supply(rules: Game, start: Start, position: Position) -> Supply:
-    faces = rules.picture(start, position).faces if rules.takes_amounts else None
+    faces = rules.picture(start, position).faces
     return faces.supply if faces and faces.legal else ()
 
 

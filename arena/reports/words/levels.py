@@ -40,10 +40,9 @@ def level_rules(level: LevelScore) -> str:
                 "A secret rule set, which the bot is told when it plays.",
                 "{count:,} secret rule sets, which the bot is told when it plays.",
                 count=count,
-            )
+            ),
+            *first.rules.outline(),
         ]
-        if first.rules.pile_rules and not first.rules.from_one_pile:
-            sentences.append(_("Several piles lie side by side, and a turn is a move in one of them."))
     elif count > 1:
         sentences = [_("{count:,} rule sets, such as this one.", count=count), first.rules.describe()]
     else:

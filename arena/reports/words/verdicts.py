@@ -240,8 +240,8 @@ def _claims_tables(verdicts: Sequence[AnyVerdict]) -> Iterator[str]:
 
 def _odd_rows(found: Verification) -> str:
     """Name the rows that can never happen. A family gets no such note, since a row may serve only some members."""
-    rules = found.rule_set.rules.subtraction
-    if not (found.card and rules):
+    rules = found.rule_set.rules
+    if not found.card:
         return ""
     lines = [impossible_in_words(row) for row in impossible_rows(found.card.under(rules))[:_MOST_ODD_ROWS]]
     if found.failures and rows_that_add_totals(found.card, rules):

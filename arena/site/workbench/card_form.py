@@ -59,7 +59,7 @@ class _RowReader:
         self._setup = setup
         self._largest_total = largest_total
         self._typed_period = period
-        self._names = {"k": setup.rules.pile_rules.moves[-1] if setup.rules.pile_rules else None}
+        self._names = {"k": setup.rules.largest_amount}
         self._period = 0
         self.keys: dict[str, Node] = {}  # those at the top of the card, which the rows so far need
         if period:
@@ -72,7 +72,7 @@ class _RowReader:
     def row(self, controls: Fields, number: int) -> dict[str, Node]:
         rules = self._setup.rules
         typed = {control: text for control, text in controls.items() if not means_anything(text)}
-        if "own" in typed and not (rules.subtraction and rules.subtraction.forbid_own_repeat):
+        if "own" in typed and not rules.forbid_own_repeat:
             raise FieldError(_("Your own last move makes no difference in this game. Empty this box."), f"own{number}")
         if "seat" in typed and not rules.seat(rules.start(self._setup.start)):
             raise FieldError(

@@ -74,7 +74,7 @@ def _memory(rules: Game, position: Position) -> list[str]:
     sentences: list[str] = []
     if seat := rules.seat(position):
         sentences.append(_("Say you are the first player.") if seat == "first" else _("Say you are the second player."))
-    if rules.subtraction and (own_last := rules.subtraction.table.own_last(position)):
+    if own_last := rules.own_last(position):
         sentences.append(_("Say your own last move was {move}.", move=own_last))
     notes = rules.memory_in_words(position)
     for number, note in enumerate(notes, 1):

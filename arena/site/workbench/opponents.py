@@ -34,9 +34,8 @@ def _is_narrow(rules: Game) -> bool:
     return all(len(rules.legal(rules.start(start))) <= _MOST_MOVES_TO_LOOK_AHEAD for start in rules.starts)
 
 
-def is_die_game(rules: Game) -> bool:
-    game = rules.subtraction
-    return game is not None and game.forbid_opposite and game.moves == (1, 2, 3, 4, 5, 6)
+def _is_die_game(rules: Game) -> bool:
+    return rules.is_die_game
 
 
 def _is_race(rules: Game) -> bool:
@@ -57,9 +56,9 @@ OPPONENTS = {
     "lookahead": Opponent(N_("Lookahead"), N_("Thinks four moves ahead."), _is_narrow),
     "key_numbers": Opponent(N_("Key numbers"), N_("The race paper's first strategy."), _is_race),
     "halving": Opponent(N_("Halving"), N_("The race paper's strategy for games without repeats."), _is_race),
-    "nines": Opponent(N_("Nines"), N_("The die paper's rule: leave 9p or 9p + 4."), is_die_game),
-    "dice_replies": Opponent(N_("Die replies"), N_("The replies in the die paper's proof."), is_die_game),
-    "dice_repaired": Opponent(N_("Repaired die card"), N_("A card that is proved for the die game."), is_die_game),
+    "nines": Opponent(N_("Nines"), N_("The die paper's rule: leave 9p or 9p + 4."), _is_die_game),
+    "dice_replies": Opponent(N_("Die replies"), N_("The replies in the die paper's proof."), _is_die_game),
+    "dice_repaired": Opponent(N_("Repaired die card"), N_("A card that is proved for the die game."), _is_die_game),
     "noisy": Opponent(N_("Noisy"), N_("Plays perfectly, but slips now and then."), _is_solved, is_pure=False),
     "perfect": Opponent(N_("Perfect"), N_("Never gives away a win."), _is_solved),
 }

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from arena.config.starts import parse_moves
 from arena.errors import ArenaError
-from arena.game.model import LARGEST_START, Game, Move
+from arena.game.model import Game, Move
 from arena.game.notation import as_piles, written
 from arena.game.review import review
 from arena.game.sparring import with_move
@@ -30,11 +30,7 @@ def read_moves(typed: str, rules: Game) -> list[Move]:
     try:
         moves = parse_moves(rules, typed)
     except ArenaError:
-        if rules.takes_amounts:
-            advice = _("Type the moves as whole numbers with spaces between them, such as 2 3 1.")
-        else:
-            advice = _("Type whole numbers with plus signs between them, such as 3+4+5.")
-        raise unreadable(typed, "paper", advice) from None
+        raise unreadable(typed, "paper", rules.how_to_type_a_game()) from None
     if len(moves) > MOST_PLAYED:
         raise FieldError(_("The workbench follows a game for up to {most:,} moves.", most=MOST_PLAYED), "paper")
     return moves
@@ -45,12 +41,7 @@ def read_paper_game(setup: Setup, project: Project, choices: Fields) -> Reading:
     rules, typed, way = setup.rules, unpunctuated(choices.get("paper", "")), choices.get("read", "")
     if rules.has_picture and re.search("[a-z]", typed):
         return _read_squares(setup, typed)
-    largest = rules.subtraction.moves[-1] if rules.subtraction else LARGEST_START
-    if rules.takes_amounts:
-        typed = re.sub(r" - |(?<=\d)[-.](?=\d)|[+]", " ", typed)  # on paper these stand between amounts too
-    if largest < 10 and re.fullmatch(r"[1-9]{2,}", typed):
-        typed = " ".join(typed)  # the digits were run together
-    moves = read_moves(typed, rules)
+    moves = read_moves(rules.spaced_moves(typed), rules)
     if not moves:
         raise FieldError(_("Type the moves of your game in this box first."), "paper")
     as_moves = _("Read as moves: {moves:and 40}.", moves=list(map(written, moves)))
@@ -60,7 +51,7 @@ def read_paper_game(setup: Setup, project: Project, choices: Fields) -> Reading:
     steps = [total - before for before, total in pairwise([0, *numbers])]
     if len(steps) == 1 or min(steps) <= 0:
         return Reading(numbers, as_moves, None)
-    if way == "totals" or (way != "moves" and max(numbers) > largest):
+    if way == "totals" or (way != "moves" and max(numbers) > max(rules.amounts)):
         return Reading(steps, _("Read as running totals, so the moves were {moves:and 40}.", moves=steps), "moves")
     return Reading(numbers, as_moves, "totals")
 

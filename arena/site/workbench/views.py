@@ -13,7 +13,7 @@ from arena.site.workbench import card_step, jobs, play_step, race_step, solve_st
 from arena.site.workbench.downloads import FILES, card_file, download
 from arena.site.workbench.family import FAMILY_STARTS
 from arena.site.workbench.game_form import ALL_PRESETS, PILES_PRESETS, PRESETS, preset_fields
-from arena.site.workbench.opponents import OPPONENTS, is_die_game
+from arena.site.workbench.opponents import OPPONENTS
 from arena.site.workbench.pages import STEPS, address, ask, step_page
 from arena.site.workbench.paper_games import Reading, read_paper_game
 from arena.site.workbench.project import (
@@ -144,7 +144,6 @@ def write() -> ResponseReturnValue:
         row_count=row_count,
         focus=f"{focus}{row_count}" if focus else None,
         notes=notes,
-        is_die_game=is_die_game,
         undo_address=address(before, "write") if has_lost_work else "",
         without_card=partial(address, replace(project, card={}), "write"),
     )
