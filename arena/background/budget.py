@@ -23,7 +23,7 @@ class Budget:
 
 
 class OverBudget(ArenaError):
-    """The job was stopped, and would be again."""
+    """The job was stopped for using too much, so trying it again is of no use."""
 
 
 class Busy(Exception):

@@ -61,11 +61,11 @@ class Child:
         return self._process.is_alive()
 
     def interrupt(self) -> None:
-        """Ask it to end as at Ctrl-C, so that its bots are ended and their files removed."""
+        """Ask the child to end as at Ctrl-C, so that its bots are ended and their files removed."""
         self._process.terminate()
 
     def stop(self) -> None:
-        """Interrupt it, and wait until it has ended."""
+        """Interrupt the child, and wait until it has ended."""
         self.interrupt()
         self._process.join(_SECONDS_TO_CLEAR_UP)
         self._process.kill()

@@ -12,7 +12,7 @@ from arena.text.language import _
 
 @contextmanager
 def failure_reported_to(results: Path | None) -> Iterator[None]:
-    """The block is to write the real results."""
+    """Leave a results file that tells of the failure, unless the `with` block writes the real results."""
     if results is None:
         yield
         return

@@ -66,7 +66,7 @@ def _play(game: Review, chooser: Chooser, seat: Seat, names: dict[Seat, str]) ->
 
 
 def _board(game: Review) -> str:
-    """The last position, as far as the prompt does not tell it."""
+    """Draw what the prompt does not already say about the last position."""
     rules, picture = game.rules, game.rules.picture(game.start, game.end)
     if picture.rows:
         last = changes(game, game.turns[-1].before, game.turns[-1].move) if game.turns else []

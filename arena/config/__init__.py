@@ -1,1 +1,1 @@
-"""From the files people write to validated values."""
+"""Turns the files that people write into validated values."""

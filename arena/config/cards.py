@@ -179,7 +179,7 @@ def _items(node: Node) -> list[Node]:
 
 
 def _is_formula(node: Node) -> bool:
-    """What looks like a range is one, so `4 - 6` is no subtraction."""
+    """Text that looks like a range is read as one, so `4 - 6` is not a subtraction."""
     text = tidy(node.text())
     return "," not in text and not is_span(text) and bool(re.search(r"[a-z]|[\d)] ?[-+*/%\xd7\xf7\u2212]", text))
 

@@ -131,7 +131,7 @@ def endless_starts(given: object) -> range | None:
 
 
 def first_few(endless: range) -> range:
-    """Those of the starts that stand for all, where no proof can be made."""
+    """Return the first few of endless starts. They are checked where no proof for all can be made."""
     return endless[: max(10, 200 // endless.step)]
 
 

@@ -207,7 +207,7 @@ def read_confine(node: Node) -> Confine:
 
 
 def _claimed_rule_sets(node: Node, folder: Path, declared: list[RuleSet]) -> list[RuleSet]:
-    """A rule set written out, one of the config's by its name, a game's file, or a preset."""
+    """A claim's rules may be written out, or name a rule set of the config, a game's file or a preset."""
     if isinstance(node.value, dict) or is_game_file(node.text()):
         return read_rule_sets(node, folder)
     name = node.text()

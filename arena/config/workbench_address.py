@@ -66,7 +66,7 @@ def _of_one_pile(rules: OnePileGame) -> dict[str, str]:
 
 
 def _grouped(by_move: Iterable[tuple[int, _Said]]) -> dict[_Said, list[int]]:
-    """Moves of which the same is said share a row."""
+    """Moves that have the same value share a row of the form."""
     moves = defaultdict(list)
     for move, said in by_move:
         moves[said].append(move)

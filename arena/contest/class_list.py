@@ -40,7 +40,7 @@ class ClassList:
 
     @property
     def digest(self) -> str:
-        """Changes when an id, a name or a team does, and not with the order of the rows."""
+        """The digest changes when an id, a name or a team does, but not with the order of the rows."""
         rows = sorted((pupil.id, pupil.name, pupil.team) for pupil in self.pupils.values())
         return hashlib.sha256(ascii(rows).encode()).hexdigest()
 

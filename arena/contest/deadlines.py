@@ -1,4 +1,4 @@
-"""Until when an entrant may change their entry."""
+"""The deadline until which an entrant may change their entry."""
 
 import time
 

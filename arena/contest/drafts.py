@@ -27,7 +27,7 @@ class Drafts:
         self._database = database
 
     def file_names(self, pupil: int) -> list[str]:
-        """The one that was typed in last comes first."""
+        """List the names of a pupil's drafts. The file that was typed in last comes first."""
         query = "SELECT file_name FROM drafts WHERE pupil = ? GROUP BY file_name ORDER BY max(saved) DESC"
         return [name for (name,) in self._database.rows(query, pupil)]
 

@@ -38,7 +38,7 @@ class Entrants:
     def changes_by(
         self, rows: Sequence[Pupil], with_versions: Set[int], rulings: Rulings | None = None
     ) -> ClassChanges:
-        """What this class list would change."""
+        """Work out what saving this class list would change."""
         listed = [Pupil(*row) for row in self._database.rows(f"{_PUPILS} WHERE is_listed")]
         former = [Pupil(*row) for row in self._database.rows(f"{_PUPILS} WHERE NOT is_listed")]
         return identify(rows, Known(listed, former, list(self.all().values()), with_versions), rulings or {})

@@ -42,7 +42,10 @@ class EntryFiles:
         self._register = None
 
     def write(self, register: Register, entries: Mapping[str, Version]) -> Register:
-        """The register as it was written. What fails stops no other entry, and is tried again the next time."""
+        """Write the entries, and return their register.
+
+        An entry that fails stops no other, and is tried again next time.
+        """
         if self.were_touched():
             self._forget()
         entries = {file_name(name): version for name, version in entries.items()}
@@ -104,7 +107,7 @@ class EntryFiles:
         return stamp(self._folder.entries), stamp(register_path(self._folder.entries))
 
     def _loose_files(self) -> dict[str, list[Path]]:
-        """All but plain folders, by the name of the bot that each would give."""
+        """List everything in `entries/` but plain folders, by the name of the bot that each would give."""
         found = defaultdict(list)
         for path in _listing(self._folder.entries):
             if path.is_symlink() or not path.is_dir():

@@ -37,7 +37,7 @@ class FinalConfig:
         return [title for name, title in titles.items() if final.get(name, 0) != practice.get(name, 0)]
 
     def _for_a_page(self) -> Config | str:
-        """Drawing its secret rule sets takes too long to do at each visit."""
+        """Pages reuse the config as last read, since drawing its secret rule sets at each visit is too slow."""
         stamps = config_stamps(self._path)
         if self._last_read is None or self._last_read[0] != stamps:
             try:

@@ -70,7 +70,7 @@ class FinalFolder:
         replace_file(register_path(self.entries), register_of(contestants).to_json())
 
     def play(self, final: Final, salt: bytes, workers: int, earlier: "FinalFolder | None") -> Played:
-        """A job for a child. It goes on where it was stopped, and takes what games it can from the `earlier` final."""
+        """Play the final, in a child process. It resumes where it stopped, and reuses games of the `earlier` final."""
 
         def note(progress: Progress) -> None:
             with suppress(ArenaError):  # it is not worth the final

@@ -65,7 +65,7 @@ class Folder:
         return hashlib.sha256(ascii(digests).encode()).hexdigest()
 
     def name_roster_in_final(self) -> None:
-        """So that the command line's grades have the same names and ids as the site's."""
+        """Add the roster to `final.yaml`, so that the command line's grades have the site's names and ids."""
         line = f"\nroster: {self.roster.name}\n".encode()
         try:
             parse_document(self.final.read_bytes() + line, self.final.name)  # this refuses a key that is there already

@@ -46,7 +46,7 @@ def filled_in(handout: str, config: Config, site_workbench: str | None = None) -
 
 
 def follows_the_config(handout: str) -> bool:
-    """Does it have its part about the games, and no part that was edited?"""
+    """Does the handout have its part about the games, and no part that was edited?"""
     parts = list(_PART.finditer(handout))
     return any(part["name"] == "games" for part in parts) and not any(map(_is_edited, parts))
 
@@ -119,7 +119,7 @@ def _link(rule_set: RuleSet, workbench: str) -> Iterator[str]:
 
 
 def _playable(rule_set: RuleSet) -> Start:
-    """Nobody could finish a game from a huge start."""
+    """Choose a small start for the link, since nobody could finish a game from a huge one."""
     start = rule_set.starts[0]
     if band_of(start) == 0 or rule_set.rules.has_picture:
         return start

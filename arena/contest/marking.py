@@ -1,4 +1,4 @@
-"""What the live contest has a child process do with uploads: mark one, or compare them."""
+"""The live contest's jobs on uploads, which run in a child process: marking one, and comparing them."""
 
 import threading
 import time
@@ -64,7 +64,7 @@ def alike_uploads(uploads: dict[str, Upload], config: Config) -> dict[str, list[
 
 
 def guarded(config: Config) -> Config:
-    """A site takes code from anyone who can sign in, so `auto` is not enough."""
+    """Require confinement. A site takes code from anyone who can sign in, so `auto` is not enough."""
     return config if config.confine == "off" else replace(config, confine="required")
 
 

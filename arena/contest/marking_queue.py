@@ -72,7 +72,7 @@ class MarkingQueue:
 
     @contextmanager
     def changing(self) -> Iterator[None]:
-        """Add or choose a version in here, so that no marker sees it before it knows who awaits it."""
+        """Add or choose a version inside this block, so that no marker sees it before it is known who awaits it."""
         with self._changed:
             yield
             self._awaited = self._versions.awaited()
@@ -85,7 +85,7 @@ class MarkingQueue:
             self._changed.notify_all()
 
     def ask_for(self, version: Version) -> None:
-        """Have it marked to the end, though it was replaced."""
+        """Have this version marked to the end, even if it was replaced."""
         with self._changed:
             self._asked_for.add(version.digest)
             self._changed.notify_all()

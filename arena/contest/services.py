@@ -1,4 +1,4 @@
-"""All that runs behind a contest's pages."""
+"""The services that run behind a contest's pages."""
 
 import logging
 import math
@@ -99,7 +99,7 @@ class Services:
             self._waiting.remove(person)
 
     def warnings(self) -> list[str]:
-        """For the teacher: all that is wrong with the machine or the folder."""
+        """Tell the teacher all that is wrong with the machine or the folder."""
         contest = self.contest
         found = []
         if contest.practice.confine == "off":
@@ -121,7 +121,7 @@ class Services:
         return list(dict.fromkeys(map(retold, found)))
 
     def repairs(self) -> list[str]:
-        """For the teacher: what was damaged since the server started, and has been made again."""
+        """Tell the teacher what was damaged since the server started, and has been made again."""
         found = list(dict.fromkeys(map(retold, self.contest.mended)))
         for was, now in self.contest.files.set_aside:
             found.append(

@@ -32,7 +32,7 @@ class Sessions:
         return session.id not in self._ended and session.began > _earliest_beginning()
 
     def end(self, session: Session) -> None:
-        """On a full disk, this holds until the server stops."""
+        """End a session. If the disk is full, the sign-out is remembered only until the server stops."""
         self._ended.add(session.id)
         with suppress(NotSaved), self._database.transaction(is_shown=False) as connection:
             connection.execute("DELETE FROM ended_sessions WHERE ended < ?", [_earliest_beginning()])

@@ -70,7 +70,7 @@ class Configs:
         return Configs(self.texts | {FINAL: final})
 
     def check(self, root: Path, new_levels: Collection[str]) -> None:
-        """A job for a child, as it may have to solve a game."""
+        """Check the new files. This runs in a child process, since it may have to solve a game."""
         for name in self.texts:
             config = self.config(name, root)
             levels = [each.level for each in solvable_rule_sets(config) if each.level]
@@ -111,7 +111,7 @@ def template_of(practice: Config) -> str | None:
 
 
 def has_own_levels(practice: Config) -> bool:
-    """Are its levels or their points other than its template's?"""
+    """Do the contest's levels, or their points, differ from those of its template?"""
     template = template_of(practice)
     bundled = {each.level.name: each.level.points for each in template_levels(template)} if template else {}
     return points_of_levels(practice.rule_sets) != bundled
@@ -163,7 +163,7 @@ def forget_unticked(contest: Contest) -> None:
 
 
 def _unticked(contest: Contest) -> dict[str, tuple[int, dict[str, str]]]:
-    """By a level's name: its place on the page, and its lines in each file."""
+    """Return each unticked level's place on the page and its lines in each file, by its name."""
     return contest.database.setting("unticked_levels") or {}
 
 
@@ -198,7 +198,7 @@ def with_levels(
 
 
 def are_untouched(contest: Contest, configs: Configs) -> bool:
-    """Did the site write all that is in them?"""
+    """Did the site write everything in the configs, with no edit by a person?"""
     return bool(contest.database.setting("own_configs") == configs.digest)
 
 

@@ -1,4 +1,4 @@
-"""All that was handed in."""
+"""Every version that was handed in, and its upload."""
 
 import hashlib
 import sqlite3

@@ -1,1 +1,1 @@
-"""From folders, zips and course downloads to bots that are ready to run."""
+"""Turns folders, zips and course downloads into bots that are ready to run."""

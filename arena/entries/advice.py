@@ -20,7 +20,7 @@ _QUOTED_FILE = re.compile(rb"""["'/]([^"'/\n]{1,100}\.\w{1,10})["']""")
 
 
 def holds_no_bot(bot: Bot) -> bool:
-    """Do its files show that this is no bot at all? A bot with a mistake in it is still a bot."""
+    """Do the entry's files show that it is no bot at all? A bot with a mistake in it is still a bot."""
     if bot.problem:
         return bot.problem.code in ("no_files", "no_bot_file", "several_bot_files")
     sources = [source for path, source in bot.files.items() if suffix_of(path) == ".py"]

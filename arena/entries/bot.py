@@ -35,7 +35,7 @@ class Bot:
 
     @cached_property
     def digest(self) -> str:
-        """Changes whenever the way this bot plays may have changed."""
+        """The digest changes whenever the way this bot plays may have changed."""
         problem = _without_wording(self.problem) if self.problem else ""
         recipe = (self.form, self.main, sorted(self.params.items()), self.command, self.tool_stamp, problem)
         digest = hashlib.sha256(ascii(recipe).encode())
@@ -46,7 +46,7 @@ class Bot:
 
 
 def _without_wording(problem: Problem) -> tuple[object, ...]:
-    """Sentences are left out: our own, and those of a compiler or of the system."""
+    """Leave sentences out of the digest, whether they are Arena's, a compiler's or the system's."""
     arguments = [(name, value) for name, value in problem.arguments if name not in ("reason", "output")]
     return (problem.code, *arguments)
 

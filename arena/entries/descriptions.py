@@ -12,7 +12,7 @@ _FIRST_LINES = {
 
 
 def description(file_name: str, content: bytes) -> str:
-    """Empty if the file has none. The file is not parsed, so a broken bot has its description too."""
+    """Return an empty text if the file has no description. It is not parsed, so a broken bot has one too."""
     pattern = _FIRST_LINES.get("." + file_name.rpartition(".")[2])
     found = pattern and pattern.match(content[:2_000].decode("utf-8-sig", "replace"))
     line = one_line(found["line"].strip()) if found else ""

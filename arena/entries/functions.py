@@ -83,7 +83,7 @@ class _Reduced:
 
 
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
-    """What it writes needs nothing of Arena, and is the same for the same bot, so that stored games are reused."""
+    """Writes a pickle that needs nothing of Arena, and is the same for the same bot, so stored games are reused."""
 
     def __init__(self, file: io.BytesIO) -> None:
         super().__init__(file)
@@ -131,7 +131,7 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         return make, tuple(None if _is_random_id(argument) else argument for argument in arguments), *rest
 
     def _copy_source(self, code: CodeType) -> str:
-        """The path of its copy, which unlike that of a notebook's cell stays the same."""
+        """Return the path of the source's copy. Unlike the path of a notebook's cell, it stays the same."""
         file = code.co_filename
         source = linecache.getlines(file)
         last = max((line or 0 for _begin, _end, line in code.co_lines()), default=0)

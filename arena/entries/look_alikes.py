@@ -142,7 +142,7 @@ def _checksums(sources: tuple[tuple[bytes, Language], ...], file_names: frozense
 
 
 def _statements(source: bytes, language: Language) -> list[list[Token]]:
-    """Leaves out spaces, docstrings, imports and the preprocessor's lines."""
+    """Split a source into statements, without spaces, docstrings, imports or the preprocessor's lines."""
     statements: list[list[Token]] = [[]]
     open_brackets = 0
     for token in tokens(as_text(source), language.lexer):

@@ -1,4 +1,4 @@
-"""From one line of `bots`, or a BOT on the command line, to bots."""
+"""Finds the bots that one line of `bots`, or a BOT on the command line, names."""
 
 import glob
 import os
@@ -68,7 +68,7 @@ def _is_bundled_file(path: Path) -> bool:
 
 
 def find_bot(line: BotLine, folder: Path, encoding: str | None = None) -> Bot:
-    """A single bot: here a folder or a zip is one entry."""
+    """Find a single bot. A folder or a zip counts as one entry here."""
     with line.node.blamed():
         if line.function is not None:
             from arena.entries.functions import function_bot  # cloudpickle is slow to import
@@ -254,7 +254,7 @@ def _under_own_name(path: Path, encoding: str | None) -> list[ListedFile]:
 
 
 def _matched_container(path: Path, files: list[ListedFile], reading: Reading) -> list[Found]:
-    """One student's folder or zip, unless it is a whole course's download."""
+    """Read a folder or a zip as one student's entry, unless it is a whole course's download."""
     if not path.is_dir() and _is_zipped_download(path, reading.encoding):
         return _entries_in(path, reading)
     bots = entries_among(files, reading)

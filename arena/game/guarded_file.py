@@ -57,7 +57,7 @@ class _LimitedFile(LoadedFile):
 
 
 class GuardedFile(_LimitedFile):
-    """Also checks that the game gives the same moves whenever it is asked."""
+    """Runs the file under the guards, and checks that it gives the same moves whenever it is asked."""
 
     def __init__(self, file: GameFile, error: MakeError) -> None:
         _check_imports(file, error)
@@ -140,7 +140,7 @@ def _start_watchdog(process: int) -> None:
 
 
 def _interrupt_slow_calls() -> None:
-    """Unlike a signal, this reaches any thread, and works on Windows."""
+    """Raise an exception in a slow call's thread. Unlike a signal, that reaches any thread, on Windows too."""
     ticks: dict[object, int] = {}  # by call
     while True:
         time.sleep(_TICK_SECONDS)

@@ -36,7 +36,7 @@ def seat_after(moves_made: int) -> Seat:
 
 
 class Opening(NamedTuple):
-    """Where the players take over from chance."""
+    """The position at which the players take over, after any opening roll."""
 
     moves: tuple[int, ...]  # the roll, if there was one
     position: Position
@@ -67,7 +67,7 @@ class Game(ABC):
 
     @property
     def subtraction(self) -> "OnePileGame | None":
-        """This game, if its moves are amounts from one pile. Rows of cards and periods exist only for those."""
+        """Return this game if its moves are amounts from one pile. Only such games have periods and remainders."""
         return None
 
     @property
@@ -162,7 +162,7 @@ class Game(ABC):
     def piles(self, position: Position) -> Piles: ...
 
     def left(self, position: Position) -> Start:
-        """The pile or the piles, in the form of a start."""
+        """Return the pile or the piles that are left, in the form of a start."""
         return self.piles(position)
 
     def lasts(self, position: Position) -> tuple[int | None, ...]:
@@ -293,7 +293,7 @@ class Game(ABC):
 
 @dataclass(frozen=True)
 class OnePileGame(Game):
-    """What a game of amounts from one pile answers besides, for rows of cards, periods, forms and the protocol."""
+    """A game of amounts from one pile. Cards, periods, forms and the protocol need its further fields."""
 
     moves: tuple[int, ...]
     forbid_repeat: bool = False

@@ -34,7 +34,7 @@ def as_piles(value: int | Piles) -> Piles:
 
 
 def without_empty_end(value: int | Piles) -> Piles:
-    """People leave out the empty piles at the end."""
+    """Drop the empty piles at the end, which people leave out when they type a move."""
     piles = as_piles(value)
     while piles and not piles[-1]:
         piles = piles[:-1]

@@ -74,7 +74,7 @@ class PilesTable(ABC):
         return [(move, self.after(position, move)) for move in self.legal(position)]
 
     def essence(self, position: Piles) -> Piles:
-        """One position for all those that are played alike."""
+        """Return one position that stands for all those that are played alike."""
         return position
 
 

@@ -76,7 +76,7 @@ class MoveTable:
         return (position[_PILE],)
 
     def room(self, position: tuple[int, ...]) -> int:
-        """No larger move fits the pile."""
+        """Return the largest move that fits the pile."""
         pile, context = position
         if self.bars_whole_pile and context == OPENING:
             return pile - 1

@@ -67,7 +67,7 @@ def take_one(misere: bool) -> OnePileGame:
 
 
 def bundled_game(name: str) -> FromFile | None:
-    """The name must be tidy already."""
+    """Find a bundled game that has a file. The name must have passed through `tidy`."""
     if found := re.fullmatch(r"moore-?(\d{1,20})", name):
         most = int(found[1])
         if not 1 <= most <= MOST_PILES:
@@ -87,7 +87,7 @@ def _from_file(family: str, name: str, params: dict[str, object], octal_digits: 
 
 
 def _octal_code(typed: str) -> str:
-    """`0.137`, from that or from `137`."""
+    """Write an octal code as `0.137`, whether it was typed so or as `137`."""
     found = re.fullmatch(rf"(?:([04]?)\.)?([0-7]{{1,{_MOST_OCTAL_DIGITS}}})", typed)
     if not found:
         raise ArenaError(

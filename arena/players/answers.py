@@ -128,7 +128,10 @@ class Answers:
 
     @staticmethod
     def of_moves(board: Board, positions: Ints, moves: Ints) -> "Answers":
-        """Single moves, given by their numbers. An illegal one is a fault, and a negative one is the caller's."""
+        """Make answers from the numbers of single moves.
+
+        An illegal move is a fault. The caller handles negative ones.
+        """
         answers = Answers(board.index_of.take(moves, mode="clip"), ChoiceTable(board))
         legal = board.legal(positions, answers.choices)
         if not legal.all():

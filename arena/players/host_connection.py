@@ -50,7 +50,7 @@ class _Told:
         self.positions: set[Position] = set()
 
     def news(self, board: Board, codes: Ints) -> tuple[bool, dict[int, Position]] | None:
-        """The arguments of `Host.learn`, if it has anything to learn. It can work out the codes of one pile."""
+        """Return the arguments of `Host.learn`, if there is news. A host works out the codes of one pile by itself."""
         if board.rules.takes_amounts or not len(codes):
             return None
         forget_others = len(self.positions) > _MOST_TOLD

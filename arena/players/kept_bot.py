@@ -41,6 +41,6 @@ class KeptBot:
         return self.claims_purity[rules] and not self.memoised.caught
 
     def unmemoised(self) -> Player:
-        """The player that asks the bot every time."""
+        """Return the player that asks the bot every time, and reuses no answer."""
         self.memoised.release_source()
         return self.source

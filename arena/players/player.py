@@ -76,7 +76,7 @@ class Player(ABC):
         return None if any(self._fatal_cases) else output
 
     def is_loaded(self) -> bool:
-        """Could it answer more without a new `begin`?"""
+        """Could the bot answer more questions without a new `begin`?"""
         return True
 
     def close(self) -> None:  # noqa: B027

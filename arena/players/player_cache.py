@@ -39,7 +39,7 @@ class PlayerCache:
         self._claims_purity: defaultdict[tuple[str, str], dict[Game, bool]] = defaultdict(dict)
 
     def use_limits(self, limits: Limits) -> None:
-        """A rule set may have its own. Nothing that a bot did under others is kept."""
+        """Switch to a rule set's own limits. Nothing that a bot did under other limits is kept."""
         if limits != self.sandbox.limits:
             self.close()
             self._claims_purity.clear()

@@ -46,7 +46,7 @@ class SandboxSettings:
 
 
 class BotProcess:
-    """Runs in a private copy of the bot's files, which is also its scratch folder."""
+    """A bot's process. It runs in a private copy of the bot's files, which is also its scratch folder."""
 
     def __init__(self, sandbox: SandboxSettings, files: dict[str, bytes]) -> None:
         self._sandbox = sandbox
@@ -117,7 +117,7 @@ class BotProcess:
         return unchanged and self.meter.megabytes() < min(_LARGEST_KEPT_MB, self._sandbox.limits.memory_mb / 2)
 
     def end_by(self, signal_number: int) -> None:
-        """Send a signal that ends it, and allow a moment for that."""
+        """Send a signal that ends the process, and allow a moment for that."""
         with contextlib.suppress(subprocess.TimeoutExpired, ProcessLookupError):
             if self._child.poll() is None:
                 os.kill(self._child.pid, signal_number)

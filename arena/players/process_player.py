@@ -27,7 +27,7 @@ class Interrupted(Exception):
 
 
 class ProcessPlayer(Player):
-    """Survives the loss of its process: one game is forfeited, and the others go on in a new process."""
+    """A player that survives the loss of its process. One game is forfeited, and the others go on in a new one."""
 
     def __init__(self, bot: Bot, sandbox: SandboxSettings) -> None:
         self._bot = bot

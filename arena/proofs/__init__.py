@@ -1,1 +1,1 @@
-"""Does this strategy lose to anyone?"""
+"""Finds out who wins a game, and whether a strategy can lose."""

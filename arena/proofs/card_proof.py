@@ -163,7 +163,7 @@ class Walk:
 
 
 class Successors:
-    """With 1,000 moves, the 1,000 contexts of a pile lead to the same 1,000 positions. This makes each only once."""
+    """Makes each following position only once. With 1,000 moves, a pile's 1,000 contexts lead to the same positions."""
 
     def __init__(self, rules: OnePileGame) -> None:
         self._rules = rules

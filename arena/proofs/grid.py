@@ -41,7 +41,7 @@ def cells_of(rule_set: RuleSet, piles: tuple[int, ...]) -> list[list[Cell]]:
 
 
 def cell_of(wins: Set[bool]) -> Cell:
-    """From whether the player to move wins, in each position that the cell stands for."""
+    """Sum up a cell from whether the player to move wins in each position that it stands for."""
     if len(wins) == 1:
         return "won" if True in wins else "lost"
     return "depends" if wins else "none"

@@ -38,7 +38,7 @@ class _Playout(NamedTuple):
 
 
 class _Opponent(Player):
-    """Tries every move while it stands to lose, and never lets a slip go."""
+    """An opponent that tries every move while it stands to lose, and punishes every slip."""
 
     def __init__(self, board: Board) -> None:
         self._table = ChoiceTable(board)

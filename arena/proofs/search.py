@@ -49,7 +49,7 @@ class Search:
         return Counterexamples(self._failures(beaten, slips), checked=len(starts) - len(undecided))
 
     def explore(self, first: Iterable[Node], moves_at: Callable[[Node], tuple[Move, ...]]) -> Iterator[Graph]:
-        """All that can be reached, a wave at a time. The strategy is asked about a whole wave at once."""
+        """Visit every node that can be reached, a wave at a time. The strategy is asked about a whole wave at once."""
         moves: Graph = {}
         followed = set()
 

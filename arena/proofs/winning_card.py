@@ -95,7 +95,7 @@ def winning_card(rule_set: RuleSet) -> Card:
 
 
 def _rows_for_small_piles(repeating: Strategy, block: range, writer: "_RowWriter") -> list[Row]:
-    """Works downwards, since a row decides which smaller piles can be reached."""
+    """Write the rows from large piles downwards, since a row decides which smaller piles can be reached."""
     rules = repeating.one_pile
     regular = Walk(repeating, block, floor=block.start)
     regular.through_starts(block[-1], None)
@@ -154,7 +154,10 @@ class _RowWriter:
         return {context for context, last in enumerate(self._table.lasts) if last and row_after[last][context]}
 
     def _take(self, pile: int, cases: list[_Case], targets: set[int]) -> tuple[int, ...] | None:
-        """Few moves, of which the first legal one wins in every case that can be won. None if there are no such."""
+        """Find a short list of moves whose first legal one wins every case that can be won.
+
+        None if there is no such list.
+        """
         won = []
         for case in cases:
             if reached := targets & case.following:

@@ -31,7 +31,7 @@ serve(standard_path)
 
 
 class ForkServerLost(ArenaError):
-    """Every process that it started has ended with it, through no fault of their bots."""
+    """The fork server has ended, and with it every process that it started. No bot is to blame."""
 
 
 class ForkServer:
@@ -178,7 +178,7 @@ def _pipe(reader_closes: contextlib.ExitStack, writer_closes: contextlib.ExitSta
 
 
 def _send_order(channel: socket.socket, order: Order) -> None:
-    """Returns once the child runs its command, and raises if it cannot."""
+    """Send the order. Return once the child runs its command, and raise if it cannot."""
     channel.sendall(marshal.dumps(order))  # type: ignore[arg-type]
     channel.shutdown(socket.SHUT_WR)
     if failure := channel.recv(NUMBER.size):

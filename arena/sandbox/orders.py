@@ -15,7 +15,7 @@ FOLDER_VARIABLES = ("HOME", "TMPDIR")
 
 
 class Order(TypedDict):
-    """What a new child is to run. It reads this itself, after the fork."""
+    """What a new child is to run. The child reads the order itself, after the fork."""
 
     command: list[str]
     script: int | None  # the number of a loaded script, whose arguments the command then is

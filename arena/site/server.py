@@ -26,7 +26,10 @@ _LARGEST_BODY = 100_000  # unless the application states its own limit
 
 
 class _Task(WSGITask):
-    """A browser keeps its connection open for as long as it may, so a large class would leave none for newcomers."""
+    """Closes a connection after its answer when many are open.
+
+    Browsers keep theirs, so a large class would leave none for newcomers.
+    """
 
     def start(self) -> None:
         super().start()

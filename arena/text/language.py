@@ -57,12 +57,12 @@ class Text(str):
 
 
 def _(template: str, /, **arguments: object) -> str:
-    """The template in the language in force, filled in. It is a `Text`."""
+    """Translate the template into the language in force, and fill it in. The result is a `Text`."""
     return _filled(template, None, arguments)
 
 
 def plural(one: str, many: str, /, count: float, **arguments: object) -> str:
-    """As `_`, with the template that suits `count`."""
+    """Translate and fill in as `_` does, with the template that suits `count`."""
     return _filled(one, many, {"count": count, **arguments})
 
 
@@ -147,7 +147,7 @@ class _Formatter(string.Formatter):
 
 
 def listed(items: Iterable[object], word: str = "and", most: int = _LONGEST_LIST) -> str:
-    """`1, 2 and 3`, or with the word `or`, cut short after `most` items."""
+    """Write a list such as `1, 2 and 3` or `1, 2 or 3`, cut short after `most` items."""
     texts = [str(item) for item in items]
     if len(texts) > most:
         rest = len(texts) - most

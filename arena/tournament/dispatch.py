@@ -58,7 +58,7 @@ def run_jobs(
 
 
 def _keep_results(outcomes: list[JobResult], keep: Callable[[Any, Any], None]) -> bool:
-    """Returns whether there were any."""
+    """Keep the results of the jobs that have ended, and return whether there were any."""
     finished = [outcome for outcome in outcomes if outcome.error is None]
     for outcome in finished:
         keep(outcome.job, outcome.result)

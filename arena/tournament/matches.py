@@ -36,7 +36,7 @@ class Matches:
     exact: bool
 
     def play_alone(self, series: Series) -> dict[bytes, BlockResult]:
-        """The results, by key. There are none if a bot turns out not to be pure."""
+        """Play one series, and return its results by key. There are none if a bot turns out not to be pure."""
         if self.player_cache.sandbox.limits.match_seconds:
             for name in series[0].pair:
                 self.player_cache.forget_answers(self.bots[name])

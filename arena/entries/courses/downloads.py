@@ -104,7 +104,7 @@ def _path(file: ListedFile) -> str:
 
 
 def _entry_name(file: ListedFile) -> str:
-    """What its entry is called if this is no download."""
+    """Return the name that the file's entry would have in an ordinary folder."""
     return file.parts[0] if len(file.parts) > 1 else source_path(file.path).stem
 
 

@@ -18,7 +18,7 @@ _SHORTEST_ID_WITHIN_A_NAME = 4  # the 1 in `bot_1` is nobody's id
 
 
 def id_key(text: str) -> str:
-    """A spreadsheet turns the id 007 into 7, or into 7.00."""
+    """Make ids comparable, although a spreadsheet turns the id 007 into 7, or into 7.00."""
     number = re.fullmatch(r"0*(\d+)(?:[.,]00?)?", folded(text))
     return number[1] if number else folded(text)
 
@@ -101,7 +101,7 @@ class RosterIndex:
         return self._by_team[next(iter(spellings))] if len(spellings) == 1 else []
 
     def called(self, text: str) -> Called:
-        """Those whose id, team or name this is. A name as the roster spells it rules out all that are only like it."""
+        """Find the students with this id, team or name. An exact name rules out those that are only like it."""
         alike = Called(self.with_id(text), self.in_team(text), self.with_name(text))
         exact = Called(
             [student for student in alike.by_id if folded(student.id) == folded(text)],

@@ -1,1 +1,1 @@
-"""From the bytes that were handed in to source that runs."""
+"""Turns the bytes that were handed in into source that runs."""

@@ -75,7 +75,7 @@ def compile_bots(bots: Sequence[Bot], confinement: Confinement, memory_mb: int) 
 
 
 def stamp(program: str) -> str:
-    """Changes when an installed program does."""
+    """Return a value that changes when an installed program does."""
     status = Path(program).stat()
     return f"{status.st_size}-{status.st_mtime_ns}"
 

@@ -37,7 +37,7 @@ def is_source(path: PurePosixPath) -> bool:
 
 
 def as_source(path: PurePosixPath, content: bytes, encoding: str | None) -> bytes:
-    """What belongs in the file called `source_path(path)`."""
+    """Convert a file's content to what the file called `source_path(path)` should hold."""
     if suffix_of(path) == ".ipynb":
         try:
             return notebook_code(content).encode()

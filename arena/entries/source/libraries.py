@@ -63,7 +63,7 @@ def _versions(distributions: Iterable[str]) -> set[str]:
 
 
 def _digest_of_sources(places: Iterable[str]) -> str:
-    """A library that was copied into place has no version."""
+    """Hash a library's files, since one that was copied into place has no version."""
     digest = hashlib.sha256()
     for place in map(Path, places):
         for file in sorted(place.rglob("*.py")) if place.is_dir() else [place]:

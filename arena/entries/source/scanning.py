@@ -39,7 +39,7 @@ def is_utf8(content: bytes) -> bool:
 
 
 def tokens(text: str, lexer: str) -> Iterator[Token]:
-    """Leaves out comments. Whatever lies past `LONGEST_LEXED` comes as one token."""
+    """Split a source into tokens, without its comments. Whatever lies past `LONGEST_LEXED` comes as one token."""
     from pygments.lexers import get_lexer_by_name  # slow to import, and bundled bots need none
 
     head, tail = text[:LONGEST_LEXED], text[LONGEST_LEXED:]

@@ -25,7 +25,7 @@ class Board(Protocol):
 
     @property
     def is_full(self) -> bool:
-        """Has it met so many positions that a new board should take over?"""
+        """Has the board met so many positions that a new one should take over?"""
 
     def encode(self, positions: Iterable[Position]) -> Ints: ...
     def decode(self, codes: Ints) -> Sequence[Position]: ...

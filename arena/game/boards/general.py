@@ -70,7 +70,7 @@ class GeneralBoard:
         return each_once[self.order(each_once)]
 
     def prepare(self, starts: Sequence[Start]) -> None:
-        """This board learns as it goes."""
+        """There is nothing to prepare, since this board numbers positions as it meets them."""
 
     def starts(self, starts: Sequence[Start]) -> Ints:
         return self.encode(map(self.rules.start, starts))
@@ -105,7 +105,7 @@ class GeneralBoard:
         return self.won(codes), self.stuck(codes)
 
     def is_winning(self, codes: Ints, moves: Ints) -> Flags:
-        """What follows gets no code, as that would list its own moves too."""
+        """The position after the move gets no code, since giving it one would list its own moves too."""
         assert self._solution
         following = map(self._position_after, codes.tolist(), moves.tolist())
         return ~np.array(list(map(self._solution.wins, following)), bool)

@@ -187,7 +187,7 @@ class Strategy:
 
     @property
     def repetition(self) -> Period | None:
-        """On one pile: what the rows ask of a pile, or of one that they leave, repeats like this."""
+        """Return the period with which the rows' tests of a pile repeat. This is only for games of one pile."""
         length, since = self.period, self.largest_named_pile + 1
         for condition in {condition for row in self._rows for condition in row.conditions}:
             own = repetition(condition, self._k, self.card.goal or 0)

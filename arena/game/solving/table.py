@@ -143,7 +143,7 @@ class _RowFiller:
         return sum(empty.as_set & self._entered_by[move] for move in empty.winning_moves if move > pile)
 
     def _losing(self, targets: int, room: int) -> bytes:
-        """Works back from the targets, since they are few."""
+        """Find the losing contexts by working back from the targets, since those are few."""
         is_target = targets.to_bytes(len(self._contexts), "little")
         winning_groups = set(chain.from_iterable(compress(self._groups_leading_to, is_target)))
         if self._table.misere:
@@ -159,7 +159,7 @@ class _RowFiller:
         return not any(self._rows[following.pile].losing[following.context] for move, following in successors)
 
     def _row(self, losing: bytes) -> _Row:
-        """Equal rows are one object."""
+        """Equal rows share one object, which saves memory."""
         if losing not in self._row_by_bytes:
             moves = {last for last in set(compress(self._table.lasts, losing)) if last}
             self._row_by_bytes[losing] = _Row(losing, _as_set(losing), moves)

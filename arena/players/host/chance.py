@@ -10,7 +10,7 @@ _FUNCTIONS = {name: getattr(random, name) for name in random.__all__}
 
 
 class NoChance(random.Random):
-    """A pure bot's `state.rng`."""
+    """Stands in for `state.rng` in a pure bot, which may not draw."""
 
     def random(self, *_: object) -> Any:
         raise RuntimeError("a pure bot may not use state.rng: return a list of moves, or remove 'pure = True'")
@@ -38,7 +38,7 @@ class _Generator(random.Random):
 
 
 def _quick_choice(getrandbits: Callable[[int], int], drawn: Drawn) -> Callable[[Sequence[Any]], Any]:
-    """The usual way to guess a move. It draws just as `random.choice` does, in fewer calls."""
+    """Draw just as `random.choice` does, in fewer calls. It is the usual way for a bot to guess a move."""
 
     def choice(seq: Sequence[Any]) -> Any:
         size = len(seq)

@@ -37,7 +37,7 @@ def no_bot_in(module: ModuleType) -> NotABot:
 
 
 def check_call(function: Callable[..., object], shape: str, count: int, params: dict[str, object]) -> None:
-    """Raises `NotABot` unless it takes this many arguments, and the params."""
+    """Raise `NotABot` unless the function takes this many arguments, and the params."""
     if isinstance(function, FunctionType) and not params:
         code = function.__code__
         if code.co_argcount == count and not code.co_kwonlyargcount:

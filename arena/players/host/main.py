@@ -60,7 +60,7 @@ class _Output(io.RawIOBase):
         return 2
 
     def close(self) -> None:
-        """The next block needs it open."""
+        """A bot cannot close the stream, since the next block needs it open."""
 
 
 class Host:

@@ -70,7 +70,7 @@ class Feedback:
 
     @cached_property
     def beyond(self) -> set[str]:
-        """The rule sets that it has not reached. Nothing that goes wrong there is to be mended yet."""
+        """The rule sets that the bot has not reached. Nothing that goes wrong there is to be mended yet."""
         return rule_sets_beyond(self.levels)
 
     @cached_property
@@ -93,7 +93,7 @@ class Feedback:
 
     @cached_property
     def to_mend(self) -> list[AtLevel]:
-        """The next level. With no scored one to go to, the levels at which points are still lost."""
+        """The levels to work on: the next one, or if no scored level is next, those at which points are still lost."""
         levels = [self.next_level] if self.next_level else []
         if all(level.is_duel for level in levels):
             levels = [level for level in self.levels if level.score is not None and level.score < 100]
@@ -105,7 +105,7 @@ class Feedback:
 
     @property
     def on_lost_points(self) -> str:
-        """What goes before the wrong positions."""
+        """The sentences that come before the wrong positions."""
         sentences = dict.fromkeys(level.lack_of_time for level in self.to_mend if level.lack_of_time)
         if self.to_mend and all(level.is_passed or level.score is None for level in self.levels):
             return paragraph([_("It has passed every level, but a few positions still cost points."), *sentences])
@@ -136,7 +136,7 @@ class Feedback:
 
     @property
     def faults(self) -> list[FaultInWords]:
-        """The first case of each kind. The score's questions add the kinds that no game showed."""
+        """The first case of each kind of fault. The score's questions add the kinds that no game showed."""
         cases: dict[str, tuple[str, Forfeit | FaultCount]] = {
             kind: (rules_name, case)
             for kind, (rules_name, case) in self.conduct.forfeits.items()
@@ -149,7 +149,7 @@ class Feedback:
 
     @property
     def forfeits(self) -> list[FaultInWords]:
-        """The first case of each kind in its games, at whichever level."""
+        """The first case of each kind of forfeit in the bot's games, at whichever level."""
         found = []
         for rules_name, case in self.conduct.forfeits.values():
             cause, detail = self._cause(rules_name, case)
@@ -181,7 +181,7 @@ class Feedback:
 
     @property
     def output(self) -> str:
-        """What it printed where it faulted says the most. Of the levels that it has passed, nothing else matters."""
+        """The bot's output, preferably from where it faulted. At levels that it has passed, only such output counts."""
         parts = self.reached_parts
         if self.next_level:
             parts = [part for part in parts if part.faults or part in self.next_level.parts]
@@ -191,7 +191,7 @@ class Feedback:
 
     @cached_property
     def lost_games(self) -> list[Example]:
-        """Games that it should have won. If there are levels, they are the next level's."""
+        """Games that the bot should have won. If there are levels, they are the next level's."""
         if self.first_problem and self.first_problem.code == "pile_and_count":
             return []  # its moves were not the ones that it meant
         rules_of = {rule_set.name: rule_set.rules for rule_set in self.rule_sets}

@@ -99,5 +99,5 @@ def _lost_game(example: Example, replay: Replay, title: str) -> Iterator[Block]:
 
 
 def _can_be_followed(example: Example) -> bool:
-    """Nobody learns from a page of 15-digit piles."""
+    """Is the game small enough to show? Nobody learns from a page of 15-digit piles."""
     return band_of(example.game.start) == SMALL

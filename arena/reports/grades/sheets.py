@@ -228,7 +228,10 @@ class _CanvasGradebook(Gradebook):
 
 
 class _MoodleWorksheet(Gradebook):
-    """Its first column holds the participant's number, and its second the full name, unless marking is anonymous."""
+    """Moodle's grading worksheet.
+
+    It begins with the participant's number and, unless marking is anonymous, the name.
+    """
 
     def __init__(self, sheet: Sheet, file: str) -> None:
         super().__init__(sheet, file)
@@ -278,7 +281,7 @@ class _MoodleWorksheet(Gradebook):
 
 
 class _MoodleGradebook(Gradebook):
-    """Names and ids, then titles such as `Assignment: Bots (Real)`, and last the time of the download."""
+    """Moodle's gradebook has names and ids, then titles such as `Assignment: Bots (Real)`, then the download's time."""
 
     def __init__(self, sheet: Sheet, file: str) -> None:
         super().__init__(sheet, file)

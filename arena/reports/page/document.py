@@ -91,7 +91,10 @@ def page(standings: Standings, names: Mapping[str, str]) -> str:
 
 
 class _Compiled(jinja2.BytecodeCache):
-    """Compiling the template takes longer than a small run's games. Jinja checks that a copy fits its source."""
+    """Caches the compiled template, since compiling takes longer than a small run's games.
+
+    Jinja checks that a copy fits its source.
+    """
 
     def load_bytecode(self, bucket: Bucket) -> None:
         with suppress(Exception):  # it may be missing, or damaged in any way

@@ -82,7 +82,7 @@ def _draw_box(group: Element, box: Box, spot: Spot) -> None:
 
 
 def _draw_link(group: Element, link: Link, tail: Spot, waypoints: list[Spot], head: Spot) -> None:
-    """The line breaks off at its label."""
+    """Draw an arrow, whose line breaks off at its label."""
     label = waypoints[0]
     tip = _top(head)
     path = [f"M{_points((tail.x, _bottom(tail)))}", _curve(tail, label.x, _top(label))]

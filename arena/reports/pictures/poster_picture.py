@@ -54,7 +54,7 @@ def grid_svg(grid: Grid) -> str:
 
 
 class _Places:
-    """Where the columns stand: the labels, then the cells, then the notes."""
+    """The horizontal places of the columns: the labels, then the cells, then the notes."""
 
     def __init__(self, grid: Grid) -> None:
         self._left = _width([grid.row_title, *grid.labels])

@@ -41,7 +41,7 @@ _MERITS = {"score": N_("the score"), "win_rate": N_("the win rate"), "elo": N_("
 
 
 def summary(standings: Standings) -> list[Block]:
-    """What the terminal shows after a run."""
+    """Make the tables that the terminal shows after a run."""
     board, manifest = standings.leaderboard, standings.manifest
     columns = columns_for(manifest.rule_sets, "terminal", standings.has_playoff())
     if "elo" not in standings.ranked_by(board):

@@ -1,4 +1,4 @@
-"""Why a card has nothing to say, for people."""
+"""Explains in words why a card gives no advice."""
 
 from arena.game.cards import Strategy
 from arena.game.model import OnePileGame, Position
@@ -23,7 +23,7 @@ def impossible_in_words(row: ImpossibleRow) -> str:
 
 
 def why_no_advice(strategy: Strategy, position: Position) -> str:
-    """What stops each row that fits."""
+    """Say, for each row that matches the position, why it gives no move."""
     fitting = strategy.rows_that_fit(position)[:_MOST_ROWS_TOLD]
     if not fitting:
         return _("None of its rows fits this position.")

@@ -1,4 +1,4 @@
-"""Who wins, for people."""
+"""Tells in words and tables who wins a game."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -176,7 +176,7 @@ def pattern_in_words(answer: Solved) -> str:
 
 
 def _effect_of_the_cap(rules: OnePileGame) -> Iterator[str]:
-    """Books give Fibonacci Nim no largest move, and then it has no period."""
+    """Explain that the period comes from the largest move. Books give Fibonacci Nim none, and then it has no period."""
     if rules.growth and rules.forbid_whole_pile:
         yield _("It holds only because of the cap: no move is larger than {most:,}.", most=rules.moves[-1])
     if rules.identity() == presets(f"fibonacci-{len(rules.moves)}")[0].rules.identity():

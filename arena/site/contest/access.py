@@ -60,7 +60,7 @@ def current_pupil() -> Pupil:
 
 
 def in_a_child(job: Callable[[], Result]) -> Result:
-    """The server's threads only draw pages."""
+    """Do a page's work in a child process, since the server's threads only draw pages."""
     try:
         return services.for_a_page(g.person, job)
     except Busy:
@@ -126,7 +126,7 @@ def _recognise() -> None:
 
 @blueprint.after_app_request
 def _keep_out_of_caches(response: Response) -> Response:
-    """Classroom computers are shared."""
+    """Tell browsers to keep no copy of a page, since classroom computers are shared."""
     if not _is_static():
         response.headers["Cache-Control"] = "no-store"
     return response

@@ -1,4 +1,4 @@
-"""For people who use their own editor. It goes by the code in the request's header, and never by a cookie."""
+"""The API for pupils who use their own editor. It goes by the code in the request's header, and never by a cookie."""
 
 from typing import Any
 

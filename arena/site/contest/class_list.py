@@ -44,7 +44,7 @@ def show() -> str:
 
 @blueprint.post("/preview")
 def preview() -> ResponseReturnValue:
-    """Its Save button saves only the list that it has `shown`, so a changed menu is always looked at first."""
+    """Show a list before it is saved. Save takes only the list that was `shown`, so a changed menu is seen first."""
     table = _sent_list()
     check_can_be_carried(table)
     try:

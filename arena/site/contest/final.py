@@ -173,7 +173,7 @@ def finished_final() -> Final:
 
 
 def download_name(final: Final, name: str) -> str:
-    """Such as `final-2-Week-1-grades.csv`."""
+    """Name a download after its final, as in `final-2-Week-1-grades.csv`."""
     return "-".join(["final", str(final.number), *re.findall(r"\w+", final.name), name])
 
 
@@ -182,7 +182,7 @@ def _typed_name() -> str:
 
 
 def _note_as_shown(final: Final) -> None:
-    """A game on the projector and the feedback both give the rule sets away."""
+    """Record that pupils may know the rule sets, which a game on the projector or the feedback gives away."""
     with suppress(ArenaError):  # a full disk must not keep them from the teacher
         services.finals.kept.change(final.number, was_shown=True)
 

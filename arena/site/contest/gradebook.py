@@ -54,7 +54,7 @@ def _sent_sheet() -> TableFile:
 
 
 def _typed_points(own_points: float | None) -> float:
-    """The sheet's own, unless others were typed."""
+    """Return the points that were typed, or else those that the sheet states."""
     points = request.form.get("points", type=float) if request.form.get("points") else own_points
     if points is None or not 0 < points < math.inf:
         raise ArenaError(_("The points must be a number above 0."))

@@ -122,7 +122,7 @@ def _unchanged_configs() -> Configs:
 
 
 def _save_or_ask(old: Configs, new: Configs, is_whole: bool) -> ResponseReturnValue:
-    """Nothing that a person wrote or chose goes unasked, and no template is changed under the pupils' feet."""
+    """Ask first if saving would drop something that a person wrote or chose, or change a template that is in use."""
     is_untouched = setup.are_untouched(contest, old)
     differences = new.differences_from(old)
     loses_lines = not is_untouched and any(line.startswith("-") for line in differences)
@@ -179,7 +179,7 @@ def _added_level(configs: Configs, rows: list[Offer]) -> dict[str, str]:
 
 
 def _refusal(error: ArenaError) -> tuple[str, int]:
-    """What was typed stays, unless it was typed about other levels than there are now."""
+    """Show the form again with what was typed, unless the levels have changed since it was typed."""
     if isinstance(error, ChangedMeanwhile):
         return _page(error.text), 409
     return _page(error.text, keeps_form=request.endpoint == "setup.set_levels"), 400

@@ -70,7 +70,7 @@ def _from_a_position(version: Version, pile: int) -> ResponseReturnValue:
 
 
 def _chosen_rule_set(version: Version) -> RuleSet:
-    """By default, the first of the version's next level."""
+    """Return the rule set that was asked for, or else the first of the version's next level."""
     rule_sets = contest.practice.rule_sets
     for rule_set in rule_sets:
         if rule_set.name == request.args.get("rules"):

@@ -78,7 +78,7 @@ def change_between(old: Version | None, new: Version) -> float | None:
 
 
 def history(entrant: int) -> list[tuple[Version, float | None]]:
-    """The latest first, each with its change of score."""
+    """List the versions, the latest first, each with its change of score."""
     versions = contest.versions.of(entrant)
     earlier = [*versions[1:], None]
     return [(version, change_between(old, version)) for version, old in zip(versions, earlier, strict=False)]

@@ -1,4 +1,4 @@
-"""From the rows of step 4 to a card, and back."""
+"""Turns the rows of step 4's form into a card, and back."""
 
 import re
 from dataclasses import replace

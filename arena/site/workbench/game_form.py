@@ -1,4 +1,4 @@
-"""From the controls of step 1 to rules, and back."""
+"""Turns the controls of step 1 into rules, and back."""
 
 import re
 from functools import cache

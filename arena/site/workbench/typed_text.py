@@ -34,7 +34,7 @@ _LONGEST_QUOTE = 60
 
 
 def means_anything(typed: str) -> bool:
-    """An empty box shows such a word, so people type it too."""
+    """Is this a word such as "anything"? An empty box shows that word, so people type it too."""
     return tidy(typed) in _ANYTHING
 
 

@@ -23,7 +23,7 @@ _ASK_VERSION = "__import__('arena').__version__"
 
 
 class DaskWorkers:
-    """Dask itself gives a lost worker's jobs to the others."""
+    """The workers of a Dask cluster. Dask itself gives a lost worker's jobs to the others."""
 
     def __init__(self, address: str, limits: Limits, confinement: Confinement) -> None:
         self._address = address

@@ -45,7 +45,10 @@ class _Worker(NamedTuple):
 
 
 class LocalWorkers:
-    """They start with the first job. If one is lost, all are replaced: it may have left the log's queue locked."""
+    """The workers start with the first job.
+
+    If one is lost, all are replaced: it may have left the log's queue locked.
+    """
 
     guard_warning = ""  # this machine's own is given before any workers are made
 
