@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from arena.errors import ArenaError
+from arena.store.database import sqlite_code
 from arena.text.language import _
 
 FORMAT = 3
@@ -113,7 +114,7 @@ class Database:
         except sqlite3.DatabaseError as error:
             if _is_busy(error):
                 raise ArenaError(_in_use().text) from None
-            if _code_of(error) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, None):
+            if sqlite_code(error) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, None):
                 raise _damaged(self._path) from None
             raise ArenaError(_("Cannot use {path}: {reason}.", path=self._path, reason=str(error))) from None
 
@@ -156,13 +157,7 @@ def _in_use() -> NotSaved:
 
 
 def _is_busy(error: sqlite3.Error) -> bool:
-    return _code_of(error) in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED)
-
-
-def _code_of(error: sqlite3.Error) -> int | None:
-    """SQLite's primary result code. None for Python's own error at stored text that is not UTF-8."""
-    code = getattr(error, "sqlite_errorcode", None)
-    return None if code is None else code & 0xFF
+    return sqlite_code(error) in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED)
 
 
 def _damaged(path: Path) -> ArenaError:

@@ -51,5 +51,5 @@ def _without_wording(problem: Problem) -> tuple[object, ...]:
     return (problem.code, *arguments)
 
 
-def broken(name: str, problem: Problem, detail: str = "") -> Bot:
-    return Bot(name, "broken", problem=problem, detail=detail)
+def broken(name: str, problem: Problem) -> Bot:
+    return Bot(name, "broken", problem=problem)

@@ -20,6 +20,7 @@ from arena.text.language import N_, _
 Position: TypeAlias = tuple[int, ...]  # what its numbers mean is up to the game
 Start: TypeAlias = int | Piles  # a pile, or several
 Move: TypeAlias = int | Piles  # an amount, or the piles that the move leaves
+Last: TypeAlias = int | tuple[int | None, ...] | None  # the amount that was last taken, or one for each pile
 Verb = Literal["takes", "adds", "leaves"]
 
 MOST_MOVES = 1_000
@@ -168,6 +169,10 @@ class Game(ABC):
     def lasts(self, position: Position) -> tuple[int | None, ...]:
         """The amount that was last taken from each pile. Empty if the moves come from a file."""
         return ()
+
+    def last(self, position: Position) -> Last:
+        """Return the `lasts` in the form that suits `left`: one amount for one pile, or one for each pile."""
+        return self.lasts(position) or None
 
     def own_last(self, position: Position) -> int | None:
         """The last move of the player to move, if the rules remember it."""

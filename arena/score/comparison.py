@@ -11,16 +11,16 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from arena.entries.bot import Bot
-from arena.game.model import Move, RuleSet, Start
+from arena.game.model import Last, Move, RuleSet, Start
 from arena.game.solving import solved
 from arena.players.player_cache import PlayerCache
 from arena.score.marking import Marked, mark
 from arena.score.questions import Part, questions_of
-from arena.store.records import Last, place_of
+from arena.store.records import place_of
 from arena.store.scores import PartScore, unrounded_score
 from arena.text.problems import Problem
 
-Verdict = Literal["better", "worse", "same", "undecided"]
+Judgement = Literal["better", "worse", "same", "undecided"]
 
 BUDGET_SECONDS = 60
 # The verdict is looked at after these numbers of rounds, and once more if time runs out. Each look gets an equal
@@ -45,7 +45,7 @@ class HeadToHead(NamedTuple):
 
     wins: int
     losses: int
-    verdict: Verdict
+    verdict: Judgement
     problems: dict[str, Problem]  # the first fault of "old" and of "new", if any
 
 
@@ -53,7 +53,7 @@ class HeadToHead(NamedTuple):
 class Comparison:
     old: float | None  # the mean score of the rounds
     new: float | None
-    verdict: Verdict
+    verdict: Judgement
     rounds: int
     mended: list[ChangedPosition]  # the smallest piles first
     broken: list[ChangedPosition]
@@ -99,7 +99,7 @@ def compare_bots(
         return Comparison(None, None, "undecided", 0, [], [], {})
     old, new = _Rounds(old_bot, parts, rule_sets), _Rounds(new_bot, parts, rule_sets)
     deadline = time.monotonic() + BUDGET_SECONDS
-    verdict: Verdict = "undecided"
+    verdict: Judgement = "undecided"
     for count in range(1, MOST_ROUNDS + 1):
         old.add(player_cache)
         new.add(player_cache)
@@ -120,7 +120,7 @@ def compare_bots(
     )
 
 
-def verdict_of(differences: Sequence[float]) -> Verdict:
+def verdict_of(differences: Sequence[float]) -> Judgement:
     """Apply Student's t-test to the new score minus the old, in each round."""
     mean = statistics.fmean(differences)
     margin = 1e-9
@@ -132,7 +132,7 @@ def verdict_of(differences: Sequence[float]) -> Verdict:
     return "same" if abs(mean) + margin < _SAME_POINTS else "undecided"
 
 
-def verdict_of_pairs(won: int, split: int, lost: int) -> Verdict:
+def verdict_of_pairs(won: int, split: int, lost: int) -> Judgement:
     """Judge by the pairs of games that the new bot won twice, once and never. This is valid after every pair.
 
     It compares how likely the decisive pairs are under an unknown bias and under a fair coin. For equal bots, that

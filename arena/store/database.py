@@ -202,13 +202,13 @@ def _failures_as_damage() -> Iterator[None]:
     except UnicodeDecodeError:
         raise Damaged from None
     except sqlite3.DatabaseError as error:
-        if _code_of(error) in (sqlite3.SQLITE_ERROR, sqlite3.SQLITE_TOOBIG, None):
+        if sqlite_code(error) in (sqlite3.SQLITE_ERROR, sqlite3.SQLITE_TOOBIG, None):
             raise Damaged from None
         raise
 
 
-def _code_of(error: sqlite3.DatabaseError) -> int | None:
-    """SQLite's primary result code, if the error is SQLite's and not Python's."""
+def sqlite_code(error: sqlite3.Error) -> int | None:
+    """Return SQLite's primary result code, or None for Python's own error at stored text that is not UTF-8."""
     code = getattr(error, "sqlite_errorcode", None)
     return None if code is None else code & 0xFF
 
@@ -218,9 +218,9 @@ def _damaged(path: Path) -> ArenaError:
 
 
 def _explained(error: sqlite3.DatabaseError, path: Path) -> ArenaError:
-    if _code_of(error) in (sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT):
+    if sqlite_code(error) in (sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT):
         return _damaged(path)
-    if _code_of(error) in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
+    if sqlite_code(error) in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
         return ArenaError(_("Another program has locked {path}. Close it, then try again.", path=path))
     return ArenaError(
         _(

@@ -5,7 +5,7 @@ import struct
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from arena.game import notation
 from arena.game.boards.arrays import Ints
 from arena.game.endings import Ending
-from arena.game.model import SEATS, Game, Move, Position, Seat, Start
+from arena.game.model import SEATS, Game, Last, Move, Position, Seat, Start
 from arena.game.review import Known
 from arena.store.stored_moves import StoredMoves, stored_as
 from arena.text.problems import Problem
@@ -21,13 +21,10 @@ from arena.text.problems import Problem
 TOTALS = ("games", "wins", "favoured", "converted", "chances", "kept", "forfeits", "seconds")
 _BOTH_TOTALS = struct.Struct(f"<{2 * len(TOTALS)}d")
 
-Last: TypeAlias = int | tuple[int | None, ...] | None  # the amount that was last taken, or one for each pile
-
 
 def place_of(rules: Game, position: Position) -> tuple[Start, Last]:
     """A position as it is stored, so that it can be shown without the game's file."""
-    lasts = rules.lasts(position)
-    return rules.left(position), lasts[0] if rules.takes_amounts else lasts or None
+    return rules.left(position), rules.last(position)
 
 
 @dataclass(frozen=True)

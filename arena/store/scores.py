@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from arena.game.levels import Level
-from arena.game.model import Move, RuleSet, Seat, Start
-from arena.store.records import Last, PlayedGame
+from arena.game.model import Last, Move, RuleSet, Seat, Start
+from arena.store.records import PlayedGame
 from arena.text.problems import Problem
 
 SMALL = 0  # the first of three bands of starts: up to 1,000, up to a million, and beyond

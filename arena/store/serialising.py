@@ -9,8 +9,8 @@ from functools import cache
 from typing import TYPE_CHECKING, Any, TypeVar, get_type_hints
 
 from arena.game.identity import rule_set_from_data, rule_set_to_data
-from arena.game.model import RuleSet, Start
-from arena.store.records import Last, Remarks
+from arena.game.model import Last, RuleSet, Start
+from arena.store.records import Remarks
 from arena.text.language import Text
 from arena.text.problems import Problem
 

@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from arena.game.model import RuleSet, Start
+from arena.game.model import Last, RuleSet, Start
 from arena.game.notation import spans_of
 from arena.reports.words.scores import place_in_words
 from arena.score.levels import PASSED
-from arena.store.records import Last
 from arena.store.scores import SMALL, Miss, PartScore
 from arena.text.language import _, paragraph
 

@@ -22,7 +22,7 @@ class Problem:
         return str(_(TEMPLATES[self.code], **arguments))
 
     def argument(self, name: str) -> Any:
-        """An argument such as `line`, which may belong to a problem or a sentence that it quotes. None if it has none."""
+        """Find an argument such as `line`, here or in a problem or a sentence that this quotes. Else return None."""
         return _argument(self, name)
 
     def to_data(self) -> dict[str, Any]:
