@@ -8,7 +8,7 @@ import arena
 from arena.api.setup import named_bot
 from arena.text.language import speaking
 
-from helpers import GREEDY, write
+from helpers import GREEDY, run, write
 from reading_entries import read_download
 
 PICK = "def pick(state):\n    return max(state.legal)\n"
@@ -20,9 +20,7 @@ def notebook(*cells):
 
 
 def plays_as_greedy(path):
-    games = arena.run(
-        {"rules": "dice", "starts": 20, "bots": [{"use": path, "name": "it"}, "greedy"]}, "out", workers=1
-    ).games
+    games = run([{"use": path, "name": "it"}, "greedy"], starts=20).games
     return games["moves"][0] == games["moves"][1] and games["ending"].nunique() == 1
 
 
