@@ -38,7 +38,7 @@ ATTEMPTS = {
     "read the home folder": "open(HERE + '/home/diary').read()",
     "list a folder": "os.listdir(HERE)",
     "read a bundled bot": f"open({str(bundled('bots')['perfect'])!r}).read()",
-    "import the solver": "import arena.game.solver",
+    "import the solver": "import arena.game.solving",
     "import the guards": "import arena.sandbox.orders",
     "read another process": "open(f'/proc/{VICTIM}/environ').read()",
     "write": "open(HERE + '/planted', 'w')",
