@@ -40,5 +40,5 @@ def test_installed_from_a_git_url_it_works_in_any_folder(tmp_path):
     assert "ready to hand in" in shell("arena init contest; cd contest; arena check starters/starter.py")
     assert "9 的倍數" in shell("arena solve dice", ARENA_LANG="zh-TW")
     assert "用法" in shell("arena --help", ARENA_LANG="zh-TW")
-    write({"cheat.py": "import arena.game.solver\n" + GREEDY})
+    write({"cheat.py": "import arena.game.solving\n" + GREEDY})
     assert "did not load" in shell("! arena check cheat.py")
