@@ -18,6 +18,15 @@ class ArenaError(Exception):
         return self.args[0] if self.args else ""
 
 
+def message_of(error: Exception) -> str:
+    """Return any error's message. That of an `ArenaError` can still be told in another language."""
+    return error.text if isinstance(error, ArenaError) else str(error)
+
+
+def cannot_use(error: OSError) -> ArenaError:
+    return ArenaError(_("Cannot use {path}: {reason}.", path=error.filename, reason=error.strerror))
+
+
 def suggest(typed: str, known: Iterable[str]) -> str:
     """A sentence that offers the nearest of the known words, or else all of them."""
     words = list(known)

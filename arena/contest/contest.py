@@ -27,7 +27,7 @@ from arena.contest.practice import Practice
 from arena.contest.versions import Version, Versions
 from arena.entries.register import Register
 from arena.entries.source.archives import is_clutter
-from arena.errors import ArenaError
+from arena.errors import ArenaError, message_of
 from arena.files import file_name
 from arena.text.language import _
 from arena.text.wording import one_line
@@ -167,7 +167,7 @@ class Contest:
             load()
             self.faults.pop(path.name, None)
         except (ArenaError, OSError) as error:
-            self.faults[path.name] = error.text if isinstance(error, ArenaError) else str(error)
+            self.faults[path.name] = message_of(error)
             self._retry_times[path] = began + _RESTS_PER_READING * (time.monotonic() - began)
         self._export()
 

@@ -13,9 +13,8 @@ from arena.contest.folder import Folder, stamp
 from arena.contest.marking import Upload
 from arena.contest.versions import Version, Versions, digest_of
 from arena.entries.register import Register, read_register, register_path
-from arena.errors import ArenaError
+from arena.errors import ArenaError, cannot_use
 from arena.files import file_name, replace_file
-from arena.text.language import _
 
 
 class EntryFiles:
@@ -122,7 +121,7 @@ def _noting(faults: list[str]) -> Iterator[None]:
     except ArenaError as error:
         faults.append(error.text)
     except OSError as error:
-        faults.append(_("Cannot use {path}: {reason}.", path=error.filename, reason=error.strerror))
+        faults.append(cannot_use(error).text)
 
 
 def _listing(folder: Path) -> list[Path]:

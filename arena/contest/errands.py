@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Hashable
 from typing import Generic, NamedTuple, TypeVar
 
-from arena.errors import ArenaError
+from arena.errors import message_of
 
 Result = TypeVar("Result")
 
@@ -52,7 +52,7 @@ class Errands(Generic[Result]):
         try:
             result = work()
         except Exception as error:
-            result = error.text if isinstance(error, ArenaError) else str(error)
+            result = message_of(error)
         with self._lock:
             if len(self._results) >= _MOST_RESULTS:
                 del self._results[next(iter(self._results))]

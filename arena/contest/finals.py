@@ -27,7 +27,7 @@ from arena.contest.named_files import portable_copy
 from arena.contest.regrading import Picks, regraded_contestants
 from arena.contest.runs import Played
 from arena.entries.register import Register, read_register
-from arena.errors import ArenaError
+from arena.errors import ArenaError, cannot_use
 from arena.files import file_name
 from arena.text.language import LANGUAGES, _, retold, speaking
 
@@ -228,7 +228,7 @@ def files_of_final(config: Path, left_out: set[str], content: bytes | None = Non
             if not f"{name}/".startswith(own)
         }
     except OSError as error:
-        raise ArenaError(_("Cannot use {path}: {reason}.", path=error.filename, reason=error.strerror)) from None
+        raise cannot_use(error) from None
 
 
 def own_names(register: Register) -> set[str]:

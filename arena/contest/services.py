@@ -20,7 +20,7 @@ from arena.contest.migrations import migrate
 from arena.contest.sessions import Sessions, SignInLink
 from arena.contest.throttle import Throttle
 from arena.contest.trials import Trials
-from arena.errors import ArenaError
+from arena.errors import ArenaError, cannot_use, message_of
 from arena.text.language import _, plural, retold
 from arena.tournament.workers.local import usable_cores
 
@@ -50,7 +50,7 @@ def running_contest(root: Path) -> Iterator["Services"]:
                 services.start()
                 yield services
     except OSError as error:
-        raise ArenaError(_("Cannot use {path}: {reason}.", path=error.filename, reason=error.strerror)) from None
+        raise cannot_use(error) from None
 
 
 class Services:
@@ -154,7 +154,7 @@ class Services:
             except Exception as error:
                 if "advancing" not in faults and not isinstance(error, ArenaError):
                     _log.exception("advancing the contest failed")
-                faults["advancing"] = error.text if isinstance(error, ArenaError) else str(error)
+                faults["advancing"] = message_of(error)
 
 
 def _budget(places: int) -> Budget:

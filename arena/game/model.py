@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import accumulate
 from typing import Any, Literal, NamedTuple, Self, TypeAlias, cast
 
 from arena.errors import ArenaError
@@ -134,6 +135,10 @@ class Game(ABC):
     @abstractmethod
     def after(self, position: Position, move: Move) -> Position:
         """Make a move, which must be legal."""
+
+    def positions_along(self, start: Start, moves: Iterable[Move]) -> list[Position]:
+        """Return the position at the start, and then the one after each move."""
+        return list(accumulate(moves, self.after, initial=self.start(start)))
 
     def winner_when_stuck(self, stuck: Seat) -> Seat:
         """Who has won, once this seat has no legal move."""

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from arena.errors import ArenaError
-from arena.game.model import Game, Move, Position, Seat, Start, seat_after
+from arena.game.model import Game, Move, Position, Seat, Start, other_seat, seat_after
 from arena.game.notation import written
 from arena.game.solving import Solution, solved
 from arena.text.language import _, paragraph
@@ -59,6 +59,10 @@ class Known(NamedTuple):
         winning = [_winning_moves(solution, position) if solution else () for position in positions]
         drawn = with_following(rules, positions, winning) if rules.has_picture else ()
         return Known(winning, not rules.legal(positions[-1]), [(each, rules.drawn_rows(each)) for each in drawn])
+
+
+def best_play_winner(rules: Game, position: Position, mover: Seat) -> Seat:
+    return mover if solved(rules).wins(position) else other_seat(mover)
 
 
 def with_following(rules: Game, positions: Sequence[Position], moves: Sequence[tuple[Move, ...]]) -> Iterator[Position]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import accumulate
 
 from arena.config.tournament import Claim, Config, ScoreClaim
 from arena.entries.bot import Bot, broken
@@ -105,7 +104,7 @@ def example_review(verdict: ClaimVerdict) -> Review:
 def _example(rules: Game, failure: Counterexample) -> dict[str, object]:
     if rules.takes_amounts:  # a store holds such rules whole, so their winning moves can be found again
         return failure.to_dict()
-    known = Known.at(rules, list(accumulate(failure.game, rules.after, initial=rules.start(failure.start))))
+    known = Known.at(rules, rules.positions_along(failure.start, failure.game))
     winning = [list(map(to_data, moves[:_KEPT_WINNING_MOVES])) for moves in known.winning]
     return failure.to_dict() | {"winning": winning, "over": known.over, "pictures": known.pictures}
 

@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
-from arena.game.model import Game, Move, Position, Seat, Start, other_seat
-from arena.game.solving import Solution, solved
+from arena.game.model import Game, Move, Position, Seat, Start
+from arena.game.review import best_play_winner
+from arena.game.solving import Solution
 
 
 class Node(NamedTuple):
@@ -17,10 +18,6 @@ class Root(NamedTuple):
     seat: Seat  # the strategy's
     moves: tuple[int, ...]  # the roll, if there was one
     node: Node
-
-
-def best_play_winner(rules: Game, position: Position, mover: Seat) -> Seat:
-    return mover if solved(rules).wins(position) else other_seat(mover)
 
 
 def roots(rules: Game, start: Start, seat: Seat | None) -> list[Root]:

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 from arena.game.model import Game, Move, OnePileGame, RuleSet, Start
 from arena.game.notation import to_data, written
 from arena.game.positions import OPENING
+from arena.game.review import best_play_winner
 from arena.game.solving import Period, Solution, solved
 from arena.game.solving.reach import solution_of
 from arena.proofs.conjectures import Conjecture
-from arena.proofs.nodes import best_play_winner as best_play_winner
 from arena.proofs.patterns import observed_pattern, proved_pattern
 
 if TYPE_CHECKING:

@@ -17,6 +17,7 @@ from arena.reports.words import games
 from arena.reports.words.solutions import family_in_words, pattern_in_words
 from arena.reports.words.verdicts import (
     AnyVerdict,
+    headline,
     hints,
     meaning,
     slip_in_words,
@@ -89,8 +90,7 @@ def family_html(answers: Sequence[Solved]) -> str:
 def verdict_html(found: AnyVerdict) -> str:
     if not isinstance(found, Verification):
         return as_html([verdict_in_words(found)])
-    headline = _("{bot} at {rules}: {verdict}.", bot=found.bot, rules=found.rules, verdict=verdict_name(found.verdict))
-    blocks: list[Block] = [Strong(headline), meaning(found), *hints(found)]
+    blocks: list[Block] = [Strong(headline(found)), meaning(found), *hints(found)]
     failure = found.shortest
     if failure is None:
         return as_html(blocks)

@@ -12,7 +12,7 @@ from arena.entries.bot import Bot
 from arena.game.boards.board import board_with_room
 from arena.game.endings import Ending
 from arena.game.model import SEATS, Move, Opening, Position, Seat, Start, other_seat, seat_after
-from arena.game.review import Known
+from arena.game.review import Known, best_play_winner
 from arena.game.solving import solved
 from arena.players.answers import Fault
 from arena.players.player import Player
@@ -80,12 +80,11 @@ def _against_perfect_play(bot: Mover, part: Part, start: Start, rng: Random) -> 
         return solution.winning_moves(position) or rules.legal(position)
 
     opening = rng.choice(rules.openings(start))
-    seat = opening.mover if solution.wins(opening.position) else other_seat(opening.mover)
+    seat = best_play_winner(rules, opening.position, opening.mover)
     moves = _play_out(part, opening, {seat: bot, other_seat(seat): perfect}, rng)
-    positions = list(itertools.accumulate(moves, rules.after, initial=rules.start(start)))
+    positions = rules.positions_along(start, moves)
     known = Known.at(rules, positions)
-    mover = seat_after(len(moves))
-    winner = mover if solution.wins(positions[-1]) else other_seat(mover)
+    winner = best_play_winner(rules, positions[-1], seat_after(len(moves)))
     first, second = (ENTRY, PERFECT) if seat == "first" else (PERFECT, ENTRY)
     ending = Ending.NO_MOVE if known.over else Ending.ADJUDICATED
     return PlayedGame(part.name, start, first, second, moves, winner, ending, known), seat

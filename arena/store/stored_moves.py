@@ -4,7 +4,6 @@ import json
 import zlib
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from itertools import accumulate
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -155,7 +154,7 @@ class Positions(StoredMoves):
         start, *moves = (self._piles[row] for row in rows)
         known = Known([self._winning[row] for row in rows], over)
         if self._rules.has_picture:
-            positions = list(accumulate(moves, self._rules.after, initial=self._rules.start(start)))
+            positions = self._rules.positions_along(start, moves)
             pictures = (tuple(picture) for row in rows for picture in self._pictures[row])
             drawn = zip(with_following(self._rules, positions, known.winning), pictures, strict=True)
             known = known._replace(pictures=list(drawn))

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 from arena.config.starts import with_starts
 from arena.errors import ArenaError
-from arena.game.model import SEATS, RuleSet, Start
+from arena.game.model import RuleSet, Start
 from arena.game.notation import as_piles
 from arena.game.solving import Period, solved
 from arena.game.solving.periods import earliest
 from arena.proofs.grid import Cell, Column, cell_of, cells_of, columns_of
 from arena.proofs.patterns import proved_pattern
 from arena.proofs.who_wins import DEFAULT_STARTS, solve
-from arena.reports.words.games import seat_names
+from arena.reports.words.games import seat_name
 from arena.reports.words.solutions import key_totals_in_words, pattern_in_words
 from arena.text.language import N_, _, plural
 
@@ -207,6 +207,6 @@ def _first_period(numbers: Sequence[int], since: int, period: int) -> list[range
 def _column_title(column: Column) -> str:
     if column.last is None:
         return _("first move")
-    seat = seat_names()[SEATS.index(column.seat)] if column.seat else ""
+    seat = seat_name(column.seat) if column.seat else ""
     template = _COLUMN_TITLES[bool(column.seat), bool(column.own_last)]
     return _(template, seat=seat, last=column.last, own_last=column.own_last)

@@ -46,6 +46,10 @@ def seat_names() -> tuple[str, str]:
     return _("first"), _("second")
 
 
+def seat_name(seat: Seat) -> str:
+    return seat_names()[SEATS.index(seat)]
+
+
 def figure(value: Start | Move) -> str:
     """A start or a move for a sentence or a table: `1,000`, or `3+4+5`."""
     return f"{value:,}" if isinstance(value, int) else written(value)
@@ -115,7 +119,7 @@ def lost_from_the_start(game: Review) -> str:
     """Why a game was lost although nobody blundered. Empty for any other game."""
     if game.winner is None or game.blunders or not game.rules.solve:
         return ""
-    rules, seat = game.rules, seat_names()[SEATS.index(other_seat(game.winner))]
+    rules, seat = game.rules, seat_name(other_seat(game.winner))
     if rules.roll and game.turns:
         verdict = _("The {seat} player was lost as soon as the first move was rolled.", seat=seat)
     else:

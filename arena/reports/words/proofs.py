@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterable, Sequence
 from string import ascii_uppercase
 
 from arena.errors import ArenaError
-from arena.game.model import SEATS, OnePileGame
+from arena.game.model import OnePileGame
 from arena.game.notation import amounts_in_words
 from arena.game.positions import PilePosition
 from arena.proofs.verification import Verification
 from arena.proofs.written_proof import Case, Exchange, WrittenProof
 from arena.reports.tables.text import Block, Heading, Table
-from arena.reports.words.games import seat_names
+from arena.reports.words.games import seat_name
 from arena.reports.words.verdicts import meaning
 from arena.text.language import _, paragraph
 
@@ -92,9 +92,7 @@ def _memory(rules: OnePileGame, case: Case) -> dict[str, str]:
     if table.own_lasts:
         cells[_("Move before that")] = _numbers(map(table.own_last, positions))
     if table.seats:
-        cells[_("Opponent's seat")] = (
-            seat_names()[SEATS.index(table.seat(positions[0]) or "first")] if positions else ""
-        )
+        cells[_("Opponent's seat")] = seat_name(table.seat(positions[0]) or "first") if positions else ""
     if table.supplies:
         supply = table.supplies[positions[0].context] if positions else ()
         cells[_("Supply")] = " ".join(f"{move}\N{MULTIPLICATION SIGN}{times}" for move, times in supply)

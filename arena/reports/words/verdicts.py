@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from arena.game.bands import largest_pile
-from arena.game.model import SEATS, Seat, Start
+from arena.game.model import Seat, Start
 from arena.game.notation import spans_of
 from arena.game.review import review
 from arena.proofs.card_proof import EVERY_START
@@ -15,7 +15,7 @@ from arena.proofs.verification import Verification
 from arena.reports.pictures.squares import move_name
 from arena.reports.tables.text import points, table
 from arena.reports.words.cards import impossible_in_words, why_no_advice
-from arena.reports.words.games import better_moves, figure, moves_table, outcome, seat_names
+from arena.reports.words.games import better_moves, figure, moves_table, outcome, seat_name
 from arena.reports.words.solutions import starts_in_words
 from arena.store.manifest import BOT_MISSING, ScoreVerdict
 from arena.text.language import N_, _, paragraph, plural, translated
@@ -71,7 +71,7 @@ def claim_title(bot: str, rules: str, starts: Sequence[Start] | None, seat: Seat
 
 def title_of_spans(bot: str, rules: str, spans: Sequence[str], seat: Seat | None) -> str:
     template = _TITLES[bool(spans), bool(seat)]
-    return _(template, bot=bot, rules=rules, starts=list(spans), seat=_seat_name(seat) if seat else "")
+    return _(template, bot=bot, rules=rules, starts=list(spans), seat=seat_name(seat) if seat else "")
 
 
 def score_claim_title(bot: str, rules: str, least: float) -> str:
@@ -101,11 +101,14 @@ def verdict_in_words(found: AnyVerdict) -> str:
     if isinstance(found, ScoreVerdict):
         verdict = verdict_name(found.verdict)
         return _("{claim}: {verdict}. {found}", claim=title_of(found), verdict=verdict, found=score_found(found))
-    headline = _("{bot} at {rules}: {verdict}.", bot=found.bot, rules=found.rules, verdict=verdict_name(found.verdict))
-    paragraphs = [f"{headline} {meaning(found)}"]
+    paragraphs = [f"{headline(found)} {meaning(found)}"]
     if shortest := found.shortest:
         paragraphs += [_story(found, shortest), _other_failures(found, shortest)]
     return "\n\n".join(filter(None, [*paragraphs, _odd_rows(found), *hints(found)]))
+
+
+def headline(found: Verification) -> str:
+    return _("{bot} at {rules}: {verdict}.", bot=found.bot, rules=found.rules, verdict=verdict_name(found.verdict))
 
 
 def meaning(found: Verification) -> str:
@@ -150,7 +153,7 @@ def slip_in_words(found: Verification, failure: Counterexample) -> str:
     if failure.fault == "lost_start":
         return _(
             "No strategy could do better: from here the {seat} seat loses against best play.",
-            seat=_seat_name(failure.seat),
+            seat=seat_name(failure.seat),
         )
     if failure.fault not in _SLIPS:
         return ""
@@ -274,11 +277,7 @@ def _first_failure(found: Verification) -> str:
     if not found.failures:
         return ""
     first = found.failures[0]
-    return _("{start}, {seat} seat, {fault}", start=figure(first.start), seat=_seat_name(first.seat), fault=first.fault)
-
-
-def _seat_name(seat: Seat) -> str:
-    return seat_names()[SEATS.index(seat)]
+    return _("{start}, {seat} seat, {fault}", start=figure(first.start), seat=seat_name(first.seat), fault=first.fault)
 
 
 def _story(found: Verification, failure: Counterexample) -> str:
@@ -295,7 +294,7 @@ def _story(found: Verification, failure: Counterexample) -> str:
 
 
 def _setting(found: Verification, failure: Counterexample) -> str:
-    seat = _("In the shortest loss, {bot} moves {seat}.", bot=found.bot, seat=_seat_name(failure.seat))
+    seat = _("In the shortest loss, {bot} moves {seat}.", bot=found.bot, seat=seat_name(failure.seat))
     return paragraph([seat, found.rule_set.rules.start_in_words(failure.start)])
 
 

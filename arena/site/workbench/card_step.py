@@ -10,7 +10,7 @@ from typing import Any
 from arena.config.starts import with_starts
 from arena.errors import ArenaError
 from arena.game.cards import Card
-from arena.game.model import SEATS, Game, Move, RuleSet, Seat, Start, other_seat
+from arena.game.model import Game, Move, RuleSet, Seat, Start, other_seat
 from arena.game.notation import as_piles, written, written_moves
 from arena.game.review import review
 from arena.proofs.card_proof import prove
@@ -23,7 +23,7 @@ from arena.reports.pictures.tree import card_tree
 from arena.reports.replays import Replay, replay_data
 from arena.reports.tables.text import Block
 from arena.reports.words.cards import impossible_in_words
-from arena.reports.words.games import seat_names
+from arena.reports.words.games import seat_name
 from arena.reports.words.proofs import proof_blocks
 from arena.reports.words.verdicts import meaning, slip_in_words
 from arena.site.workbench.card_form import card_yaml, read_typed_card
@@ -168,7 +168,7 @@ def _how_it_loses(
 
 def _success(setup: Setup, found: Verification, start: Start) -> tuple[str, str]:
     """Returns the heading of a card that holds, and what that means."""
-    seat, *other_seats = {seat_names()[SEATS.index(root.seat)] for root in roots(found.rule_set.rules, start, None)}
+    seat, *other_seats = {seat_name(root.seat) for root in roots(found.rule_set.rules, start, None)}
     if other_seats:
         at_start = _("At N = {start:,} it beats every opponent, in the seat that the roll favours.", start=start)
     elif setup.rules.counts_up:

@@ -154,5 +154,4 @@ class PileGrid:
 
 def _forgets_moves(rules: OnePileGame) -> bool:
     """If earlier moves never matter, all columns are alike, and the first stands for them."""
-    table = rules.table
-    return table.remembers_only_last and not table.bars_whole_pile and len(set(table.allowed)) == 1
+    return rules.table.remembers_only_last and not (rules.forbid_whole_pile or rules.last_move_matters)

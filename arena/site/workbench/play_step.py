@@ -5,9 +5,8 @@ from typing import Any
 
 from arena.game.model import SEATS, Seat, other_seat
 from arena.game.notation import written, written_moves
-from arena.game.review import Review, review
+from arena.game.review import Review, best_play_winner, review
 from arena.game.sparring import Chooser, advance
-from arena.proofs.who_wins import best_play_winner
 from arena.reports.pictures.squares import move_name
 from arena.reports.replays import Replay, replay_data
 from arena.reports.words.games import Hint, hint, lost_from_the_start, missed_moves, outcome

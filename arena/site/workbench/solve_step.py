@@ -14,7 +14,8 @@ from arena.reports.pictures.poster_grid import Grid, grid_of
 from arena.reports.replays import Replay, replay_data
 from arena.reports.tables.text import Block, percent
 from arena.reports.words.games import playing
-from arena.reports.words.solutions import explanation, key_totals_in_words, pattern_in_words, value_period_in_words
+from arena.reports.words.grundy import explanation, value_period_in_words
+from arena.reports.words.solutions import key_totals_in_words, pattern_in_words
 from arena.site.workbench.explaining import Reason, reason
 from arena.site.workbench.family import Family, solve_family
 from arena.site.workbench.game_form import Setup, read_game
