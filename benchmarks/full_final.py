@@ -10,7 +10,7 @@ import json
 import time
 from pathlib import Path
 
-from live_contest import LOOP, Browser, codes_in, contest
+from live_contest import LOOP_IN, Browser, codes_in, contest
 
 LADDER_BOT = (Path(__file__).parents[1] / "tests" / "contest" / "ladder_bot.py").read_text()
 PATIENCE_SECONDS = 3_600
@@ -54,7 +54,7 @@ pure = False
 
 def sources(slowest_duel: bool) -> list[str]:
     climbers = [LADDER_BOT.replace("\nLEVELS = 6", f"\nLEVELS = {1 + number % 6}") for number in range(15)]
-    kinds = [*[LOOP] * 5, *[CRASHES] * 5, USES_ALL_ITS_TIME, *[DUELLIST] * 4, *climbers]
+    kinds = [*[LOOP_IN["choose"]] * 5, *[CRASHES] * 5, USES_ALL_ITS_TIME, *[DUELLIST] * 4, *climbers]
     if slowest_duel:
         kinds = [SLOWEST_DUELLIST] * len(kinds)
     return [f"{source}# Entry {number}\n" for number, source in enumerate(kinds)]
