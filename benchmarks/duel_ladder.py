@@ -33,13 +33,13 @@ RUNGS = (
     Rung("safe_moves", "mobility", 50),
     Rung("search", "safe_moves", 40),
     Rung("c_tenth", "search", 100),
-    Rung("c_whole", "c_tenth", 150),
+    Rung("c_whole", "c_tenth", 100),
     Rung("mirror", "mobility", 20, must_win=False),
 )
 
 
 def compiled(name: str, folder: Path) -> str:
-    subprocess.run(["cc", "-O2", "-o", folder / name, DUELLISTS / f"{name}.c"], check=True)
+    subprocess.run(["cc", "-O2", "-march=native", "-o", folder / name, DUELLISTS / f"{name}.c"], check=True)
     return str(folder / name)
 
 

@@ -45,6 +45,8 @@ def practice_settings(config: Source | Config | None, confine: str | None) -> Co
     """A student need not name the config: it is the practice round's, or else the die game."""
     if config is None:
         config = _PRACTICE if _PRACTICE.is_file() else "dice"
+        if config == "dice":
+            tell(_("No config was given, so this is the die game. For your own game, name its config with --config."))
     return settings(config, confine)
 
 

@@ -131,7 +131,9 @@ def draw_tree(bot: str, rules: str, starts: str | None, seat: str | None, confin
 
 def _claim(bot: BotSource | None, rules: Source | None, starts: Starts | None, seat: str | None) -> tuple[Bot, Claim]:
     if bot is None or rules is None:
-        raise ArenaError(_("Name a bot and its rules, as in 'arena verify nines --rules dice', or else a config."))
+        raise ArenaError(
+            _("Name a bot and its rules, as in 'arena verify nines --rules dice', or give a config after --config.")
+        )
     player = named_bot(bot, encoding_beside(rules))
     every = endless_starts(starts)
     claim = Claim(

@@ -82,6 +82,12 @@ def _card_file(path: Path, rule_set: "RuleSet", typed_rules: str) -> _File:
     from arena.proofs.winning_card import shortest_card
 
     card = shortest_card(rule_set)
+    text = card_text(card, _("Wins every start of {name} that can be won.", name=rule_set.name))
+    # Configs and people's own cards are YAML files too, and --card is easily taken for an input.
+    if path.is_file() and path.read_bytes().splitlines() != text.encode().splitlines():
+        raise ArenaError(
+            _("--card writes a new card, and {file} exists. Choose another name, or delete it.", file=path)
+        )
     notice = plural(
         "Wrote {file}, with {count:,} row. Prove it: arena verify {file} --rules {rules}",
         "Wrote {file}, with {count:,} rows. Prove it: arena verify {file} --rules {rules}",
@@ -89,7 +95,7 @@ def _card_file(path: Path, rule_set: "RuleSet", typed_rules: str) -> _File:
         file=as_argument(path),
         rules=as_argument(typed_rules),
     )
-    return _File(path, card_text(card, _("Wins every start of {name} that can be won.", name=rule_set.name)), notice)
+    return _File(path, text, notice)
 
 
 @click.command(epilog=RULES_HELP, short_help="Does this strategy lose to any opponent?")

@@ -44,13 +44,18 @@ def find_config(source: Source | Config) -> Config:
         return read_config(node_of(source, "config"), Path(), "tournament")
     path = Path(name_or_path(source))
     configs = bundled("configs")
+    if is_game_file(path.name):
+        raise ArenaError(
+            _("'{name}' is not a config. List a bot under 'bots:' in a YAML file, and run that.", name=path)
+        )
     if not path.is_file():
         if str(source).lower() not in configs:
+            beside = [str(file) for file in path.parent.glob("*.yaml")]
             raise ArenaError(
                 _(
                     "'{name}' is neither a file nor a bundled config. {suggestion}",
                     name=source,
-                    suggestion=suggest(str(source), configs),
+                    suggestion=suggest(str(source), [*configs, *sorted(beside)]),
                 )
             )
         path = configs[str(source).lower()]

@@ -34,6 +34,11 @@ class Example:
         return review(self.rules, self.game.start, self.game.moves, self.game.known)
 
     @property
+    def line(self) -> tuple[object, ...]:
+        """This is equal for two games that differ only in the opponent."""
+        return self.game.rules_name, self.game.start, self.seat, list(self.game.moves)
+
+    @property
     def lost(self) -> bool:
         return self.game.winner != self.seat
 
@@ -57,7 +62,8 @@ def examples(store: Reader) -> dict[str, list[Example]]:
     found: dict[str, list[Example]] = {bot: [] for bot in store.bots}
     count = _LOSSES_TO_LEARN_FROM if len(store.bots) <= _LARGE_CONTEST else 1
     for bot, block in _varied(candidates, ranking, count):
-        found[bot] += _shortest(store, bot, block, "thrown away")
+        lines = [each.line for each in found[bot]]
+        found[bot] += [each for each in _shortest(store, bot, block, "thrown away") if each.line not in lines]
     return found
 
 

@@ -4,7 +4,7 @@
 
 #include "board.h"
 
-enum { TABLE_BITS = 18 };
+enum { TABLE_BITS = 18, WIDTH = 8 }; /* Following only the most promising moves plays better than following all. */
 static Squares best_known[1 << TABLE_BITS]; /* by a position's hash, the best board to leave in an earlier search */
 static double deadline;
 static long visits;
@@ -30,7 +30,7 @@ static int search(Squares free, int player, int depth, int alpha, int beta, Squa
 
     Squares *known = &best_known[hash(free, player) >> (64 - TABLE_BITS)], reply;
     move_to_front(options, total, *known);
-    for (int place = 0; place < total && alpha < beta; place++) {
+    for (int place = 0; place < total && place < WIDTH && alpha < beta; place++) {
         Option option = options[place];
         if (option.value == -WON) continue;
         int value = -search(option.free, opponent(player), depth - 1, -beta, -alpha, &reply);

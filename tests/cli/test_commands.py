@@ -124,3 +124,23 @@ def test_the_practice_zip_says_how_to_install_arena(wheel):
     with zipfile.ZipFile("cup/practice.zip") as pack:
         assert f"pip install {wheel or '.'}\n" in pack.read("README.txt").decode()
         assert (wheel in pack.namelist()) == bool(wheel)
+
+
+def test_a_winning_card_replaces_no_other_file():
+    write({"rules.yaml": "moves: 1..3"})
+    assert "rules.yaml exists" in command("solve", "rules.yaml", "--card", "rules.yaml", status=2).stderr
+    assert Path("rules.yaml").read_text() == "moves: 1..3"
+    for _ in range(2):
+        command("solve", "rules.yaml", "--card", "card.yaml")
+
+
+def test_a_wrong_name_for_a_config_is_explained():
+    write({"league.yaml": "", "mine.py": GREEDY})
+    assert "Did you mean 'league.yaml'?" in command("run", "league", status=2).stderr
+    assert "under 'bots:'" in command("run", "mine.py", status=2).stderr
+
+
+def test_feedback_shows_the_same_lost_game_only_once():
+    write({"ones.py": "def choose(state):\n    return 1", "a.py": GREEDY, "b.py": GREEDY})
+    run(["ones.py", "a.py", "b.py"], rules="race-3", starts=3)
+    assert Path("out/feedback/ones.md").read_text("utf-8").count("should have won") == 1

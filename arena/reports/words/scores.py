@@ -65,7 +65,7 @@ def advice(parts: Sequence[PartScore]) -> str:
     guessed = [name for name, score in by_rules.items() if score < _GUESSING]
     if known and guessed:
         return _(
-            "It is right at {known:and 3}, guessing at {guessed:and 3}: work the moves out from the rules it is given.",
+            "It plays {known:and 3} well, but only guesses at {guessed:and 3}. Work the moves out from the rules.",
             known=known,
             guessed=guessed,
         )

@@ -59,7 +59,7 @@ BAD_ANSWERS = {
         "With piles numbered from 0, write 'left = list(state.piles); left[pile] -= count; return left'"
     ),
     "needless_pile": N_("answered {text}, which looks like (pile, count): there is one pile, so write 'return count'"),
-    "answered_none": N_("answered None: end choose with 'return' and the move, since 'print' only shows it"),
+    "answered_none": N_("answered None: end choose with 'return' and the move. Printing the move is not enough"),
     "answered_text": N_("answered {text}, which is text: return the number itself, without quotes or str()"),
     "many_illegal": N_("one of many illegal answers in a row"),
 }
