@@ -5,6 +5,7 @@ import gc
 import io
 import os
 import sys
+from contextlib import redirect_stderr
 
 import click
 
@@ -12,6 +13,8 @@ from arena.api.messages import tell
 from arena.cli import check, entries, init, listing, serve, strategies, tournaments
 from arena.cli.languages import command_language, translate_commands
 from arena.errors import ArenaError
+from arena.game.game_file import MakeError
+from arena.game.guarded_file import exit_if_stuck
 from arena.text.language import _, speaking
 from arena.tournament.interrupts import interrupt_on_stop_signals
 from arena.version import VERSION
@@ -52,9 +55,17 @@ def main() -> None:
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     atexit.register(gc.freeze)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # or NumPy starts threads that spin on the workers' cores
+    exit_if_stuck(_leave_stuck_game)
     with speaking(command_language()), interrupt_on_stop_signals():
         translate_commands(commands)
         _run_command()
+
+
+def _leave_stuck_game(make_error: MakeError, line: int) -> None:
+    """This runs in another thread, while the game still holds the main one."""
+    with speaking(command_language()), redirect_stderr(sys.__stderr__):
+        tell(_("Error: {message}", message=make_error("too_slow", line=line)))
+    os._exit(2)
 
 
 def _run_command() -> None:

@@ -19,7 +19,7 @@ LARGEST_PICTURE = 100  # rows, and characters in a row
 MOST_PILES = 100  # in a start, and in what a rule for the whole position returns
 LARGEST_PILE = 10**15
 
-_NAME = "<game>"  # of the module, and of the file in tracebacks
+MODULE_NAME = "<game>"  # of the module, and of the file in tracebacks
 
 _Result = TypeVar("_Result")
 
@@ -61,10 +61,10 @@ class LoadedFile:
     def __init__(self, file: GameFile, error: MakeError = plain_error) -> None:
         self.file = file
         self.error = error
-        sys.modules.setdefault(_NAME, ModuleType(_NAME))  # a dataclass looks its module up
-        names: dict[str, Any] = {"__name__": _NAME}
+        sys.modules.setdefault(MODULE_NAME, ModuleType(MODULE_NAME))  # a dataclass looks its module up
+        names: dict[str, Any] = {"__name__": MODULE_NAME}
         try:
-            self._run(exec, compile(file.source, _NAME, "exec", dont_inherit=True), names)
+            self._run(exec, compile(file.source, MODULE_NAME, "exec", dont_inherit=True), names)
         except (Exception, SystemExit, Refused) as failure:
             raise self._error_for(failure, "unloadable") from None
         self._moves = _with_params(names, "pile_moves" if file.by_pile else "moves", file.params)
@@ -193,11 +193,11 @@ def _are_piles(numbers: Sequence[Any]) -> bool:
 
 def _line_of(failure: BaseException) -> int:
     """The innermost line of the game's file, or 0 if none of it ran."""
-    if isinstance(failure, SyntaxError) and failure.filename == _NAME:
+    if isinstance(failure, SyntaxError) and failure.filename == MODULE_NAME:
         return failure.lineno or 0
     line, entry = 0, failure.__traceback__
     while entry:
-        if entry.tb_frame.f_code.co_filename == _NAME:
+        if entry.tb_frame.f_code.co_filename == MODULE_NAME:
             line = entry.tb_lineno
         entry = entry.tb_next
     return line

@@ -12,18 +12,20 @@ import sys
 import sysconfig
 import threading
 import time
+import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
-from arena.game.game_file import Answers, GameFile, LoadedFile, MakeError, Piles, Refused
+from arena.game.game_file import MODULE_NAME, Answers, GameFile, LoadedFile, MakeError, Piles, Refused
 
 MOST_SECONDS = 5  # to load, or to give the moves of one position
 MOST_MEGABYTES = 1_000  # that it may take meanwhile
 
 _TICK_SECONDS = 0.1
+_SECONDS_TO_STOP = 2  # that a slow call gets to end, once it has been interrupted
 _SYSTEM_FOLDERS = ("/usr/lib", "/usr/share", "/lib", "/proc", "/sys", "/dev", "/etc")
 
 # Chance shows as a difference between copies of the file, each loaded on its own.
@@ -32,9 +34,17 @@ _SECONDS_FOR_COPIES = 0.2  # to load them, and again to ask all of them about ev
 _SAMPLE = 8  # after that, one copy is asked about every eighth position
 
 _Result = TypeVar("_Result")
+Leave = Callable[[MakeError, int], None]  # reports the game's line, and ends the process
 
 _turn = threading.RLock()  # streams and limits belong to the whole process, so threads take turns to change them
-_calls: dict[int, object] = {}  # a token for the game's call that is running, by thread
+_calls: dict[int, "_Call"] = {}  # the game's call that is running, by thread
+_exits: dict[int, Leave] = {}  # by process, so that a forked worker inherits none
+
+
+class _Call:
+    def __init__(self, error: MakeError) -> None:
+        self.error = error
+        self.seconds = 0.0
 
 
 class _TooSlow(Refused):
@@ -50,7 +60,7 @@ class _LimitedFile(LoadedFile):
         _start_watchdog(os.getpid())
         with _turn, _output_to_stderr(), _limited_memory():
             try:
-                _calls[threading.get_ident()] = object()
+                _calls[threading.get_ident()] = _Call(self.error)
                 return function(*arguments)
             finally:
                 del _calls[threading.get_ident()]
@@ -90,6 +100,14 @@ class GuardedFile(_LimitedFile):
             repeats = [copy.moves(position, seat) for copy in copies]
         if any(repeat != answers and set(repeat) != set(answers) for repeat in repeats):
             raise self.error("chance", position=position)
+
+
+def exit_if_stuck(leave: Leave) -> None:
+    """A game that sleeps, or that catches the interruption, can only be ended with its process.
+
+    Another thread then calls `leave`, if the game holds up the main thread.
+    """
+    _exits[os.getpid()] = leave
 
 
 @contextmanager
@@ -141,13 +159,16 @@ def _start_watchdog(process: int) -> None:
 
 def _interrupt_slow_calls() -> None:
     """Raise an exception in a slow call's thread. Unlike a signal, that reaches any thread, on Windows too."""
-    ticks: dict[object, int] = {}  # by call
     while True:
         time.sleep(_TICK_SECONDS)
-        running = _calls.copy()
-        ticks = {call: ticks.get(call, 0) + 1 for call in running.values()}
-        for thread, call in running.items():
-            if ticks[call] * _TICK_SECONDS > MOST_SECONDS:
+        for thread, call in _calls.copy().items():
+            call.seconds += _TICK_SECONDS
+            leave = _exits.get(os.getpid()) if thread == threading.main_thread().ident else None
+            if leave and call.seconds > MOST_SECONDS + _SECONDS_TO_STOP:
+                stack = traceback.walk_stack(sys._current_frames()[thread])
+                lines = (line for frame, line in stack if frame.f_code.co_filename == MODULE_NAME)
+                leave(call.error, next(lines, 0))
+            if call.seconds > MOST_SECONDS:
                 ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), ctypes.py_object(_TooSlow))
 
 

@@ -1,6 +1,7 @@
 """A teacher's own game, and the limits of all games with several piles."""
 
 import re
+import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
@@ -73,6 +74,17 @@ def test_a_function_that_never_returns_is_stopped_in_any_thread(monkeypatch):
     write({"mine.py": ENDLESS})
     with ThreadPoolExecutor() as pool:
         assert re.match("mine.py, line [23]: The game was still running", pool.submit(refusal, "mine.py", 5).result())
+
+
+@pytest.mark.parametrize(
+    "body", ["time.sleep(1e6)", "while True:\n        try:\n            time.sleep(0.5)\n        except: pass"]
+)
+def test_a_game_that_cannot_be_interrupted_ends_the_command(body):
+    write({"mine.py": f"import time\ndef pile_moves(pile):\n    {body}"})
+    program = "import arena.cli, arena.game.guarded_file as file; file.MOST_SECONDS = 0.5; arena.cli.main()"
+    done = subprocess.run([sys.executable, "-c", program, "solve", "mine.py"], capture_output=True, timeout=120)
+    assert done.returncode == 2
+    assert re.match(rb"Error: mine.py, line [3-6]: The game was still running", done.stderr)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux limits a game's memory")
