@@ -132,9 +132,11 @@ def meaning(found: Verification) -> str:
     if found.verdict == "no_fault_found":
         return plural(
             "Playing in {seat}, it made no slip in many tries from the one start checked. "
-            "This is not a proof: only a card or a bot that is pure can be checked in full.",
+            "This is not a proof. If the bot's answer depends only on the position, add the line 'pure = True', "
+            "and it can be checked in full.",
             "Playing in {seat}, it made no slip in many tries from the {count:,} starts checked. "
-            "This is not a proof: only a card or a bot that is pure can be checked in full.",
+            "This is not a proof. If the bot's answer depends only on the position, add the line 'pure = True', "
+            "and it can be checked in full.",
             count=found.checked,
             seat=seat,
         )
@@ -277,7 +279,7 @@ def _first_failure(found: Verification) -> str:
     if not found.failures:
         return ""
     first = found.failures[0]
-    return _("{start}, {seat} seat, {fault}", start=figure(first.start), seat=seat_name(first.seat), fault=first.fault)
+    return _("{start}, {seat} seat", start=figure(first.start), seat=seat_name(first.seat))
 
 
 def _story(found: Verification, failure: Counterexample) -> str:
