@@ -2,12 +2,12 @@
 
 import random
 from collections.abc import Iterable, Sequence
-from dataclasses import is_dataclass, replace
 from functools import lru_cache
 
 from arena.config.lookup import Source, find_rule_set
+from arena.config.moves import parse_moves
 from arena.config.numbers import as_python
-from arena.config.starts import parse_moves, with_start
+from arena.config.starts import with_start
 from arena.game import review as reviewing
 from arena.game.model import Game
 from arena.game.notation import written
@@ -46,7 +46,7 @@ def start(rules: Source, start: Typed) -> State:
     """
     rule_set = with_start(find_rule_set(rules), _as_text(start))
     found = rule_set.rules
-    from_any_start = replace(found, starts=()) if is_dataclass(found) and found.starts else found
+    from_any_start = found.changed(starts=()) if found.starts else found
     return _as_bots_see(from_any_start).start(rule_set.starts[0])
 
 

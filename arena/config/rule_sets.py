@@ -9,7 +9,7 @@ from arena.config.game_files import is_game_file, read_game_file
 from arena.config.levels import LEVEL_KEYS, with_level
 from arena.config.rules import RULE_KEYS, changed_game, changed_rules, written_rules
 from arena.config.starts import LARGEST_SEED as LARGEST_SEED
-from arena.config.starts import TypedStart, ask_about_piles, played_from, read_starts
+from arena.config.starts import TypedStart, ask_about_piles, played_from, read_seed, read_starts
 from arena.errors import suggest
 from arena.game.generate import generate
 from arena.game.kinds.from_file import FromFile
@@ -128,7 +128,7 @@ def _from_presets(node: Node, fields: dict[str, Node], name: str, file_stem: str
 def _generated(fields: dict[str, Node], name: str, starts: Sequence[TypedStart]) -> list[RuleSet]:
     count = fields["generate"].integer(1, _MOST_GENERATED)
     largest = fields["largest_move"].integer(3, _LARGEST_GENERATED_MOVE) if "largest_move" in fields else 12
-    seed = fields["seed"].integer(-LARGEST_SEED, LARGEST_SEED) if "seed" in fields else 0
+    seed = read_seed(fields)
     variants = fields["variants"].flag() if "variants" in fields else False
     awkward_period = fields["awkward_period"].flag() if "awkward_period" in fields else False
     several_piles = any(len(start.piles) > 1 for start in starts)

@@ -12,7 +12,7 @@ from arena.text.wording import spans
 
 RULE_KEYS = ("moves", "forbid", "after", "supply", "growth", "overshoot", "ending", "opening", "count")
 
-_BARS = ("repeat", "opposite", "own_repeat", "whole_pile", "none")
+BARS = ("repeat", "opposite", "own_repeat", "whole_pile")  # what `forbid` may name
 _LARGEST_SUPPLY = 100_000
 
 
@@ -79,7 +79,7 @@ def _with_moves(rules: Subtraction, node: Node) -> Subtraction:
 
 
 def _with_bars(rules: Subtraction, node: Node) -> Subtraction:
-    barred = {word.word(_BARS) for word in node.words()}
+    barred = {word.word((*BARS, "none")) for word in node.words()}
     return replace(
         rules,
         forbid_repeat="repeat" in barred,

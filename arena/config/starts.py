@@ -26,7 +26,7 @@ from arena.game.bundled import GAMES
 from arena.game.kinds.from_file import FromFile
 from arena.game.kinds.side_by_side import SideBySide, side_by_side
 from arena.game.kinds.subtraction import Subtraction
-from arena.game.model import LARGEST_START, MOST_STARTS, Game, Move, RuleSet
+from arena.game.model import LARGEST_START, MOST_STARTS, Game, RuleSet
 from arena.game.notation import written
 from arena.game.piles import Piles
 from arena.game.solving import solved
@@ -39,7 +39,6 @@ _MOST_DRAWN = 1_000
 _LONGEST_DOUBTFUL_LIST = 12
 _MOST_WIDENED_MOVES = 400_000
 _LARGEST_STEP = 5_000
-_BETWEEN_MOVES = r"->|[,;>/\[\]\u2192\u3002]"
 
 
 class TypedStart(NamedTuple):
@@ -53,6 +52,10 @@ class TypedStart(NamedTuple):
         return self.node.blamed() if self.node else nullcontext()
 
 
+def read_seed(fields: dict[str, Node]) -> int:
+    return fields["seed"].integer(-LARGEST_SEED, LARGEST_SEED) if "seed" in fields else 0
+
+
 def read_starts(node: Node) -> list[TypedStart]:
     typed = []
     for item in node.items():
@@ -60,7 +63,7 @@ def read_starts(node: Node) -> list[TypedStart]:
             item.fail(advice_on_piles())
         if isinstance(item.value, dict):
             fields = item.fields(("draw", "seed"), required=["draw"])
-            seed = fields["seed"].integer(-LARGEST_SEED, LARGEST_SEED) if "seed" in fields else 0
+            seed = read_seed(fields)
             typed.append(TypedStart((), item, (fields["draw"].integer(1, _MOST_DRAWN), seed)))
             continue
         text = item.numbers_text()
@@ -155,24 +158,6 @@ def wider_starts(rule_set: RuleSet) -> Iterator[RuleSet]:
                 return
             solved(wider.rules)
             yield wider
-
-
-def parse_move(rules: Game, text: str) -> Move:
-    return parse_integer(text, 0, LARGEST_START) if rules.takes_amounts else parse_piles(with_plus_signs(text))
-
-
-def parse_moves(rules: Game, text: str) -> list[Move]:
-    """Read `2 3 1`, `1+4+5 1+4+2` or `1 4 5, 1 4 2`. Spaces part the moves, unless they have to part the piles."""
-    typed = re.sub(r" ?\+ ?", "+", tidy(text))
-    moves = re.split(_BETWEEN_MOVES, typed)
-    if rules.takes_amounts or "+" in typed or len(moves) == 1:
-        moves = " ".join(moves).split()
-    return [parse_move(rules, move) for move in moves if move.strip()]
-
-
-def with_plus_signs(text: str) -> str:
-    """Where a text is known to hold one position, spaces or commas between its numbers can only part its piles."""
-    return re.sub(r"(?<=\d)[ ,;]+(?=\d)", "+", tidy(text))
 
 
 def played_from(rule_set: RuleSet, typed: Sequence[TypedStart]) -> RuleSet:

@@ -11,8 +11,16 @@ from arena.config.document import Node
 from arena.config.game_files import is_game_file
 from arena.config.levels import MOST_GAMES, check_scored, read_language, read_limits
 from arena.config.numbers import tidy
-from arena.config.rule_sets import LARGEST_SEED, by_name, read_rule_sets
-from arena.config.starts import endless_starts, first_few, played_from, read_starts, typed_starts, with_some_starts
+from arena.config.rule_sets import by_name, read_rule_sets
+from arena.config.starts import (
+    endless_starts,
+    first_few,
+    played_from,
+    read_seed,
+    read_starts,
+    typed_starts,
+    with_some_starts,
+)
 from arena.errors import suggest
 from arena.game.limits import Limits as Limits
 from arena.game.model import SEATS, RuleSet, Seat, Start, has_levels
@@ -128,7 +136,7 @@ def read_config(node: Node, folder: Path, stem: str) -> Config:
         node,
         folder,
         name=one_line(fields["name"].text() if "name" in fields else stem),
-        seed=fields["seed"].integer(-LARGEST_SEED, LARGEST_SEED) if "seed" in fields else 0,
+        seed=read_seed(fields),
         rule_sets=tuple(rule_sets),
         games=games,
         bots=tuple(map(read_bot_line, items("bots"))),

@@ -5,12 +5,11 @@ from collections.abc import Iterable
 from typing import TypeVar
 from urllib.parse import urlencode
 
+from arena.config.rules import BARS
 from arena.game.kinds.from_file import FromFile
 from arena.game.model import OnePileGame, RuleSet, Start
 from arena.game.notation import written
 from arena.text.wording import spans
-
-BARS = ("repeat", "opposite", "own_repeat", "whole_pile")
 
 _USUAL_START = 20
 

@@ -16,7 +16,7 @@ def written(value: int | Piles) -> str:
 
 
 def written_moves(moves: Iterable[int | Piles]) -> str:
-    """A game's moves for an address, as `config.starts.parse_moves` reads them."""
+    """A game's moves for an address, as `config.moves.parse_moves` reads them."""
     return ",".join(map(written, moves))
 
 

@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 from wcwidth import wcswidth
 
+from arena.config.moves import parse_move
 from arena.config.numbers import tidy
-from arena.config.starts import parse_move
 from arena.errors import ArenaError
 from arena.game.model import Move, Position
 from arena.game.notation import written

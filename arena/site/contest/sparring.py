@@ -7,8 +7,9 @@ from flask import redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import BadRequest
 
+from arena.config.moves import parse_moves
 from arena.config.numbers import parse_piles
-from arena.config.starts import parse_moves, with_start
+from arena.config.starts import with_start
 from arena.contest.sparring import Sparring, play_on, way_to
 from arena.contest.versions import Version
 from arena.errors import ArenaError

@@ -7,9 +7,9 @@ from urllib.parse import parse_qsl
 
 from arena.config.document import Node
 from arena.config.numbers import tidy
-from arena.config.rules import changed_game, written_rules
+from arena.config.rules import BARS, changed_game, written_rules
 from arena.config.starts import with_start
-from arena.config.workbench_address import BARS, game_fields
+from arena.config.workbench_address import game_fields
 from arena.errors import ArenaError
 from arena.game.bundled import GAMES
 from arena.game.model import LARGEST_MOVE, MOST_MOVES, Game, OnePileGame, RuleSet, Start

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from arena.config.starts import parse_moves
+from arena.config.moves import parse_moves
 from arena.errors import ArenaError
 from arena.game.model import Game, Move
 from arena.game.notation import as_piles, written

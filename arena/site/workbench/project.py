@@ -10,7 +10,7 @@ from urllib.parse import urlencode
 
 from arena.config.document import Node
 from arena.config.numbers import tidy
-from arena.config.workbench_address import BARS
+from arena.config.rules import BARS
 from arena.errors import ArenaError
 from arena.text.language import Text, _
 

@@ -3,7 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from arena.config.starts import parse_moves, with_starts
+from arena.config.moves import parse_moves
+from arena.config.starts import with_starts
 from arena.game.model import Move, Position, Start
 from arena.game.notation import as_piles, named_moves, written, written_moves
 from arena.game.review import review

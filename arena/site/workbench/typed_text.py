@@ -8,8 +8,8 @@ import re
 from collections.abc import Collection
 
 from arena.config.document import Node
+from arena.config.moves import with_plus_signs
 from arena.config.numbers import is_span, parse_integer, parse_span, split_piles, tidy
-from arena.config.starts import with_plus_signs
 from arena.errors import ArenaError
 from arena.game.cards.formulas import value_of
 from arena.game.cards.parsing import parse_formula
