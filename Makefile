@@ -30,7 +30,10 @@ bench: .venv/has-bench .venv/has-test static
 	$(BIN)/python benchmarks/static_workbench.py
 	$(BIN)/python benchmarks/live_contest.py
 	$(BIN)/python benchmarks/full_final.py
+	$(BIN)/python benchmarks/full_final.py --slowest-duel
 	$(BIN)/python benchmarks/class_final.py
+	$(BIN)/python benchmarks/duel_ladder.py
+	$(BIN)/python benchmarks/sampling.py
 	$(BIN)/python benchmarks/solving.py
 	$(BIN)/python benchmarks/run.py
 
