@@ -3,7 +3,7 @@
 import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from arena.config.tournament import Config
 from arena.contest.codes import TEACHER_ID
@@ -37,6 +37,12 @@ class ClassList:
         for pupil in pupils:
             members[pupil.entrant].append(pupil)
         self.members: dict[int, list[Pupil]] = dict(members)  # by entrant
+
+    def relabelled(self, pupil: Pupil) -> Pupil:
+        """Give a pupil of an earlier list today's id and name. A leaver gets no id if another pupil has it by now."""
+        if now := self.by_key.get(pupil.key):
+            return replace(pupil, id=now.id, name=now.name)
+        return replace(pupil, id="") if pupil.id in self.pupils else pupil
 
     @property
     def digest(self) -> str:

@@ -85,14 +85,10 @@ def regraded_contestants(
 def _relabelled(contest: Contest, contestant: Contestant) -> Contestant:
     """A pupil who has left stays in, unless another has their id by now."""
     class_list = contest.class_list
-    pupils = []
-    for pupil in contestant.pupils:
-        if now := class_list.by_key.get(pupil.key):
-            pupils.append(replace(pupil, id=now.id, name=now.name))
-        elif pupil.id not in class_list.pupils:
-            pupils.append(pupil)
+    pupils = [pupil for pupil in map(class_list.relabelled, contestant.pupils) if pupil.id]
     now = class_list.by_key.get(pupils[0].key) if pupils else None
     if now and not now.team and not pupils[0].team:  # its bot is named after the pupil's id
         entrant = contest.entrants.get(now.entrant)
-        return replace(contestant, name=entrant.name, title=entrant.title, pupils=pupils)
+        name = contestant.name if pupils == contestant.pupils else entrant.name
+        return replace(contestant, name=name, title=entrant.title, pupils=pupils)
     return replace(contestant, pupils=pupils)

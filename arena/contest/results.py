@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from arena.api.export import exported
 from arena.api.results import reading
 from arena.contest.runs import aliases_in
+from arena.entries.roster.students import Student
 from arena.game.endings import Ending
 from arena.game.model import SEATS
 from arena.game.notation import as_piles
@@ -29,9 +30,11 @@ def grades_file(folder: Path, kind: str) -> bytes:
         return b"".join(exported(store, folder, "grades", Path(f"grades.{kind}")))
 
 
-def gradebook(folder: Path, sheet: bytes, file_name: str, column: str, points: float) -> tuple[bytes, list[str]]:
+def gradebook(
+    folder: Path, sheet: bytes, file_name: str, column: str, points: float, today: dict[str, Student]
+) -> tuple[bytes, list[str]]:
     with reading(folder) as store:
-        return filled_gradebook(Standings(store), sheet, file_name, column, points)
+        return filled_gradebook(Standings(store), sheet, file_name, column, points, today)
 
 
 def feedback_archive(folder: Path) -> bytes:

@@ -2,10 +2,11 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
 from arena.entries.roster.matching import names_overlap
-from arena.entries.roster.students import Submission
+from arena.entries.roster.students import Student, Submission
 from arena.errors import ArenaError
 from arena.reports.grades.placing import Evidence, Grade, Placement, placed
 from arena.reports.grades.sheets import Gradebook, label, read_gradebook
@@ -23,15 +24,29 @@ _UNCLEAR = N_("Several students have this name or id, so left as before: {names:
 
 
 def filled_gradebook(
-    standings: Standings, content: bytes, file: str, column: str, points: float = 100
+    standings: Standings,
+    content: bytes,
+    file: str,
+    column: str,
+    points: float = 100,
+    today: Mapping[str, Student] | None = None,
 ) -> tuple[bytes, list[str]]:
-    """The sheet with each score scaled to `points`, and notices that name each row left out. `file` is for messages."""
+    """The sheet with each score scaled to `points`, and notices that name each row left out. `file` is for messages.
+
+    `today` gives each student's present id and name, by the id that they had in the run.
+    """
+
+    def relabelled(student: Student) -> Student:
+        now = (today or {}).get(student.id, student)
+        return replace(student, id=now.id, name=now.name)
+
     if not 0 < points <= MOST_POINTS:
         raise ArenaError(_("The points must be above 0 and at most {most:,}.", most=MOST_POINTS))
     book = read_gradebook(content, file)
     target = book.column(column)
-    roster = standings.manifest.roster
-    placement = placed(list(_grades(standings)), book, target, roster)
+    roster = list(map(relabelled, standings.manifest.roster))
+    grades = [replace(grade, student=relabelled(grade.student)) for grade in _grades(standings)]
+    placement = placed(grades, book, target, roster)
     strangers = [label(grade.student.name, grade.student.id) for grade in placement.strangers if grade.bot]
     if not placement.grades and not placement.unclear_rows:
         raise ArenaError(

@@ -8,9 +8,10 @@ from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import BadRequest, RequestEntityTooLarge
 
 from arena.contest.results import gradebook
+from arena.entries.roster.students import Student
 from arena.errors import ArenaError
 from arena.reports.grades.sheets import read_gradebook
-from arena.site.contest.access import in_a_child, open_to, services
+from arena.site.contest.access import contest, in_a_child, open_to, services
 from arena.site.contest.final import download_name, graded_final
 from arena.site.contest.tables import TableFile, check_can_be_carried, sent_table, too_large_for_a_table
 from arena.text.language import _
@@ -34,15 +35,18 @@ def choose_column() -> ResponseReturnValue:
 def fill() -> ResponseReturnValue:
     sheet, column = _sent_sheet(), request.form.get("column", "")
     book = read_gradebook(sheet.content, sheet.name)
-    folder = services.finals.kept.store_of(graded_final())
+    final = graded_final()
+    folder = services.finals.kept.store_of(final)
+    pupils = {pupil.id: contest.class_list.relabelled(pupil) for each in final.contestants for pupil in each.pupils}
+    today = {old_id: Student(pupil.name, pupil.id) for old_id, pupil in pupils.items()}
     try:
         target = book.column(column)
         own_points = book.points(target)
         points = _typed_points(own_points)
-        content, notices = in_a_child(partial(gradebook, folder, sheet.content, sheet.name, column, points))
+        content, notices = in_a_child(partial(gradebook, folder, sheet.content, sheet.name, column, points, today))
     except ArenaError as error:
         return _page(sheet, refusal=error.text), 400
-    filled = TableFile(download_name(graded_final(), "gradebook.csv"), content)
+    filled = TableFile(download_name(final, "gradebook.csv"), content)
     return _page(sheet, filled=filled, notices=notices, column=book.title(target), points=points, own_points=own_points)
 
 

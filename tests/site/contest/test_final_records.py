@@ -1,5 +1,6 @@
 """A final is one permanent record, through a second week, a stop, a restore and a late entry."""
 
+import base64
 import io
 import re
 import shutil
@@ -91,6 +92,32 @@ def test_a_late_entry_is_graded_under_its_own_weeks_rules_versions_and_deadline(
     }
     assert [person for person, late in column(site, 2, "late").items() if late == "True"] == ["1002"]
     assert site.visitor("teacher").post(FINAL_PAGE + "again?final=1", **{field: "9-9"}).status_code == 400
+
+
+def test_a_gradebook_goes_by_todays_class_list(site):
+    """Amy has left and Zed has her id. Cara and Ben have swapped theirs."""
+    play(site, "run")
+    owls = float(column(site, 1, "score")["1003"])
+    write({"cup/roster.csv": "id,name,team\n1001,Zed Orr,\n1003,Ben Ito,\n1002,Cara Diaz,Owls\n1004,Dev Rao,Owls\n"})
+    site.contest.follow_folder()
+    sheet = (
+        b"Student,ID,SIS User ID,Cup (7)\nZed Orr,901,1001,\nBen Ito,902,1003,\nC. D.,903,1002,\nDev Rao,904,1004,\n"
+    )
+    fields = {"sheet": (io.BytesIO(sheet), "canvas.csv"), "column": "Cup", "points": "100"}
+    page = site.visitor("teacher").post(FINAL_PAGE + "gradebook", **fields).text
+    rows = base64.b64decode(re.search(r'base64,([^"]+)', page)[1]).decode().splitlines()[1:]
+    assert [row.split(",")[-1] for row in rows] == ["", "", f"{owls:.2f}", f"{owls:.2f}"]
+    assert "so not marked: Amy Wu." in page
+
+
+def test_grading_again_keeps_the_name_of_a_team_that_equals_a_pupils_id(site):
+    write({"cup/roster.csv": ROSTER.replace("Owls", "1001")})
+    site.contest.follow_folder()
+    play(site, "run")
+    write({"cup/roster.csv": ROSTER})
+    site.contest.follow_folder()
+    play(site, "again?final=1")
+    assert column(site, 2, "bot") == {"1001": "1001 Amy Wu", "1002": "", "1003": "1001", "1004": "1001"}
 
 
 def test_late_follows_the_finals_own_deadline(site):
