@@ -23,8 +23,9 @@ from arena.contest.versions import digest_of
 from arena.entries.register import read_register, register_path
 from arena.errors import ArenaError
 from arena.files import file_name, replace_file
-from arena.store.database import STORE, has_store
+from arena.store.database import STORE, UnreadableStore, connect, has_store
 from arena.store.scores import PartScore
+from arena.store.writer import Writer
 from arena.text.language import _
 
 
@@ -83,6 +84,9 @@ class FinalFolder:
         if earlier:
             for path in (earlier.results if earlier.results.is_dir() else earlier.playing).glob(f"{STORE}*"):
                 shutil.copy(path, self.playing)
+            # That final may be unrevealed, and its bots' names may be other pupils' by now.
+            with suppress(UnreadableStore), connect(self.playing, create=True) as connection:
+                Writer(connection).forget_runs()
         played = runs.play(handover, self.playing, workers, note, None if self.scores.is_dir() else self.scores)
         for tag, bot, text in notes_in_each_language(self.playing):
             replace_file(self.note(tag, bot), text)

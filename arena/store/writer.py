@@ -40,6 +40,13 @@ class Writer:
         self._drop_unpublished()
         self.commit()
 
+    def forget_runs(self) -> None:
+        """The next run will be compared with no earlier run. It still reuses their games and scores."""
+        self._db.execute("DELETE FROM runs")
+        self._latest.runs, self._latest.last_reported = 0, None
+        self._latest.write(self._db)
+        self.commit()
+
     def use_salt(self, salt: bytes) -> None:
         """Keep the secret from which aliases are made."""
         self._latest.salt = salt
