@@ -23,9 +23,11 @@ class EntryFiles:
         self._folder = folder
         self._versions = versions
         self._written: dict[str, str] = dict.fromkeys(map(file_name, names), "")  # by folder: its digest, if known
+        self._earlier_owners: dict[str, str] = {}  # by folder: the alias of the entrant whose file that server wrote
         with suppress(ArenaError):
             if earlier := read_register(folder.entries):
-                self._written |= dict.fromkeys(map(file_name, earlier.owners), "")
+                self._earlier_owners = {file_name(name): owners.alias for name, owners in earlier.owners.items()}
+        self._written |= dict.fromkeys(self._earlier_owners, "")
         self._register: Register | None = None
         self._stamps: object = None
         self.faults: list[str] = []
@@ -84,9 +86,10 @@ class EntryFiles:
         for path in namesakes:
             self._folder.set_aside(path)
         is_written = False
+        owner = self._earlier_owners.pop(name, None)
         for path in _listing(place):
             found = Upload(path.name, path.read_bytes()) if path.is_file() else None
-            if found is None or not self._versions.holds(found):
+            if found is None or not self._versions.has(digest_of(found), owner):
                 self.set_aside.append((path, self._folder.set_aside(path)))
             elif found == upload:
                 is_written = True

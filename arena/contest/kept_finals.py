@@ -97,7 +97,8 @@ class KeptFinals:
         with suppress(NotSaved):  # the next start lists it again
             index_final(contest.database, final)
         contest.mended.append(_("site.db lacked the final '{name}', which is listed again.", name=final.title))
-        if newer := [each.title for each in contestants if each.entry and not contest.versions.has(each.entry.digest)]:
+        has = contest.versions.has
+        if newer := [each.title for each in contestants if each.entry and not has(each.entry.digest, each.alias)]:
             contest.mended.append(
                 _(
                     "That final played uploads of {names:and 10} that are newer than site.db. They are in {folder}. "

@@ -110,11 +110,10 @@ class Versions:
             with suppress(ArenaError):
                 self.upload(version)
 
-    def has(self, digest: str) -> bool:
-        return bool(self._database.value("SELECT 1 FROM uploads WHERE digest = ?", digest))
-
-    def holds(self, upload: Upload) -> bool:
-        return self.has(digest_of(upload))
+    def has(self, digest: str, alias: str | None) -> bool:
+        """Has the entrant with this alias handed in the upload? With no alias, has anybody?"""
+        query = "SELECT 1 FROM versions JOIN entrants ON key = entrant WHERE digest = ? AND alias = coalesce(?, alias)"
+        return bool(self._database.value(query, digest, alias))
 
     def _select(self, clauses: str, *values: object) -> list[Version]:
         return [Version(*row) for row in self._database.rows(f"{_QUERY} {clauses}", *values)]

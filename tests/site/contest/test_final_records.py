@@ -170,6 +170,33 @@ def test_an_older_database_loses_no_final_and_gives_nobody_anothers_feedback():
             assert site.grades("?final=1") == first != site.grades()
 
 
+def test_an_older_database_names_a_newer_upload_that_equals_a_classmates():
+    folder = make_folder()
+    with open_site(folder) as site:
+        site.upload("1001", GREEDY)
+    shutil.copy(folder / "site-data/site.db", "older.db")
+    with open_site(folder) as site:
+        site.upload("1002", GREEDY)
+        play(site, "run")
+    shutil.copy("older.db", folder / "site-data/site.db")
+    with open_site(folder) as site:
+        overview = site.visitor("teacher").text("/teacher/")
+    assert "uploads of Ben Ito that are newer" in overview
+    assert re.findall(r"entries/\S+(?= is newer)", overview) == ["entries/1002/bot.py"]
+
+
+def test_feedback_tells_no_score_from_an_earlier_final(site):
+    """Ben takes over Amy's id, so his bot has the name that hers had in the first final."""
+    play(site, "run")
+    write({"cup/roster.csv": ROSTER.replace("1001,Amy", "1002,Amy").replace("1002,Ben", "1001,Ben")})
+    site.contest.follow_folder()
+    site.upload("1001", GREEDY)
+    play(site, "run")
+    site.visitor("teacher").post(FINAL_PAGE + "reveal?final=2", revealed="yes")
+    page = site.visitor("1001").text("/final")
+    assert "Feedback for 1001 (Ben Ito)" in page and "That is down" not in page
+
+
 @linux_only
 def test_a_backup_holds_every_file_that_the_configs_name(site):
     game = "def pile_moves(pile):\n    return range(max(0, pile - 2), pile)\n"
