@@ -5,7 +5,7 @@ import marshal
 import re
 import signal
 import sys
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -110,12 +110,14 @@ class HostConnection:
 
     def _follow(self, route: list[Any]) -> None:
         """The host says that the game failed at the end of this route. If legal play leads there, it fails here too."""
-        reachable: Container[Position] = ()
+        reachable: set[Position] = set()
         for step in route:
             if self.board and type(step) is list and all(type(number) is int for number in step):
                 game, position = self.board.rules, tuple(step)
                 if position in reachable or position in self._told.positions:
                     reachable = {game.after(position, move) for move in game.legal(position)}
+                    if getattr(game.table, "by_pile", False):  # a search may go on in one of `state.parts`
+                        reachable.update((pile,) for pile in position)
 
     def progress(self) -> int:
         # Read, not mapped: a bot that shortens the file could otherwise crash the worker.

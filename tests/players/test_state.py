@@ -53,6 +53,14 @@ def test_a_fault_that_a_search_finds_in_the_game_is_the_games_error():
         run(["bot.py", "random"], rules={"own": {"use": "game.py", "solve": False}}, starts=900)
 
 
+def test_a_fault_that_a_search_finds_in_one_of_the_parts_is_the_games_error():
+    game = "def pile_moves(pile):\n    1 / (pile - 777)\n    return [0, pile - 1] * bool(pile)"
+    bot = "def choose(s):\n    s = s.parts[0]\n    while s.legal:\n        s = s.after(s.legal[-1])"
+    write({"game.py": game, "bot.py": bot})
+    with pytest.raises(arena.ArenaError, match=r"game\.py, line 2: The game failed at 777"):
+        run(["bot.py", "random"], rules={"own": {"use": "game.py", "solve": False}}, starts="900+5")
+
+
 def test_a_bot_cannot_stop_a_run_with_a_position_that_no_game_reaches():
     write({"game.py": FAILS_AT_3, "bot.py": "def choose(s):\n    return s.rules.start(4).after((3,)).legal"})
     assert row(run(["bot.py", "random"], rules={"own": {"use": "game.py"}}, starts=2), "bot")["forfeits"] > 0

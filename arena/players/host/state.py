@@ -162,7 +162,7 @@ class State(_Immutable, _Fields):
     @property
     def parts(self) -> "tuple[State, ...] | None":
         """A state for each pile alone. None if the game's rule is for the whole position."""
-        return self._states.parts_of(self.position)
+        return self._states.parts_of(self._route)
 
     def __eq__(self, other: object) -> bool:
         if isinstance(other, int | tuple | list):  # an answer of False would hide the mistake
@@ -214,8 +214,8 @@ class States:
         self._moves: dict[object, object] = {}  # one object for equal moves, so that more fit the processor's caches
         self._bytes = 0
 
-    def at(self, position: Position) -> State:
-        return self.by_position.get(position) or self.add(position)
+    def at(self, position: Position, route_before: Route | None = None) -> State:
+        return self.by_position.get(position) or self.add(position, route_before)
 
     def add(self, position: Position, route_before: Route | None = None) -> State:
         if self._bytes > _KEPT_BYTES:
@@ -249,12 +249,13 @@ class States:
         distinct = set(moves)
         return moves if len(distinct) == len(moves) else tuple(sorted(distinct)), distinct
 
-    def parts_of(self, position: Position) -> tuple[State, ...] | None:
+    def parts_of(self, route: Route) -> tuple[State, ...] | None:
+        position = route[0]
         if self.amounts:
             return (self.at(position),)
         if self.one_pile:
             return tuple(self.of_one_pile.at(self.one_pile.decode(code)) for code in position)
-        return tuple(self.at((pile,)) for pile in position) if self._is_by_pile else None
+        return tuple(self.at((pile,), route) for pile in position) if self._is_by_pile else None
 
     @cached_property
     def of_one_pile(self) -> "States":
