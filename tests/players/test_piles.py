@@ -75,6 +75,8 @@ ANSWERS = {
     "stays": "state.piles",
     "floats": "tuple(map(float, state.legal[0]))",
     "one_pile": "state.pile % 4 or 1",
+    "tests_for_none": "1 / 0 if state.pile is None else 1",
+    "tests_for_truth": "1 if state.pile else 1 / 0",
 }
 
 
@@ -105,6 +107,11 @@ def test_these_answers_are_moves(results, bot):
 )
 def test_a_bot_that_cannot_play_several_piles_is_told_why(results, bot, reason):
     assert reason in problem(results, bot)
+
+
+@pytest.mark.parametrize("bot", ["tests_for_none", "tests_for_truth"])
+def test_a_bot_that_allows_for_several_piles_is_told_its_own_error(results, bot):
+    assert problem(results, bot).startswith("crash: ZeroDivisionError: division by zero")
 
 
 def test_a_program_is_told_the_game_the_piles_and_the_legal_positions(results):

@@ -112,13 +112,14 @@ class Crashes:
 
 
 def _assumes_one_pile(error: BaseException, frames: list[FrameType]) -> bool:
-    """Does the bot never read the piles, and either read the one pile or take a position for a number?"""
+    """Does the bot never allow for several piles, and either read the one pile or take a position for a number?"""
     import linecache
     import re
 
     files = {frame.f_code.co_filename for frame in frames}
     source = "".join(line for file in files for line in linecache.getlines(file))
-    if not source or re.search(r"\.(piles|parts)\b", source):
+    tests_for_one_pile = re.search(r"\.pile (is|is not|==|!=) None|if (not )?\w+\.pile(:| else)", source)
+    if not source or tests_for_one_pile or re.search(r"\.(piles|parts)\b", source):
         return False
     return isinstance(error, TypeError) or bool(re.search(r"\.(pile|last|moves)\b", source))
 
