@@ -56,6 +56,8 @@ def run(config: str, **settings: Any) -> None:
     tell(_("played {played} matches, reused {reused}", played=results.played, reused=results.reused))
     if not results.claims["as_expected"].all():
         tell(_("To see why a claim is not as expected: arena verify --config {config}", config=as_argument(config)))
+    elif "refuted" in results.claims["verdict"].to_list():
+        tell(_("To see how a refuted strategy loses: arena verify --config {config}", config=as_argument(config)))
 
 
 @click.command()

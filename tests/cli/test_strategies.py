@@ -116,3 +116,12 @@ def test_junit():
     suite = ElementTree.parse("claims.xml").find("testsuite")
     assert (suite.get("tests"), suite.get("failures")) == ("2", "1")
     assert [case.find("failure") is not None for case in suite] == [False, True]
+
+
+def test_a_run_names_the_command_that_shows_an_expected_loss():
+    claim = {"bot": "nines", "rules": "dice", "starts": 9, "expect": "refuted", "note": "Leave 9p or 9p + 4."}
+    file = write_config(["random", "greedy"], claims=[claim, claim | {"starts": 18}])
+    assert command("run", file).stderr.endswith(f"loses: arena verify --config {file}\n")
+    text = command("verify", "--config", file).stdout
+    assert text.count("In the shortest loss") == 1
+    assert "The pile holds 6. Here nines allows taking 2. Playing 6 would have won." in text

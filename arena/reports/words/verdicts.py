@@ -216,13 +216,14 @@ def verdicts_table(verdicts: Sequence[AnyVerdict]) -> str:
 
 
 def claims_in_words(verdicts: Sequence[AnyVerdict]) -> str:
-    """Each note and a table of its claims, then the story of each verdict that was not expected."""
+    """Each note with a table of its claims and one expected loss, then the story of each unexpected verdict."""
     tables = []
     by_note: dict[str, list[AnyVerdict]] = defaultdict(list)
     for found in verdicts:
         by_note[translated(found.note) if found.note else ""].append(found)
     for note, own in sorted(by_note.items(), key=lambda item: bool(item[0])):
-        tables.append("\n\n".join(filter(None, [note, *_claims_tables(own)])))
+        losses = [_story(each, each.shortest) for each in _of_strategies(own) if each.as_expected and each.shortest]
+        tables.append("\n\n".join(filter(None, [note, *_claims_tables(own), *losses[:1]])))
     expected = [found for found in verdicts if found.as_expected]
     surprises = [verdict_in_words(found) for found in verdicts if not found.as_expected]
     total = plural(
