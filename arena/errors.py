@@ -1,7 +1,9 @@
 """The one error that reaches users."""
 
 import difflib
+import os
 from collections.abc import Iterable
+from pathlib import Path
 
 from arena.text.language import _
 
@@ -38,6 +40,14 @@ def suggest(typed: str, known: Iterable[str]) -> str:
     if nearest:
         return _("Did you mean '{word}'?", word=nearest[0])
     return _("Choose from: {words}.", words=", ".join(words))
+
+
+def suggest_file(typed: str, folder: Path, known: Iterable[str]) -> str:
+    """A sentence that offers the file whose suffix was left off, or else one of the known words."""
+    for name in (f"{typed}.yaml", f"{typed}.yml", f"{typed}.py"):
+        if os.path.isfile(folder / name):  # noqa: PTH113 (Path.is_file raises if the name is too long)
+            return _("Did you mean '{word}'?", word=name)
+    return suggest(typed, known)
 
 
 def advice_on_piles() -> str:

@@ -14,7 +14,7 @@ from arena.config.numbers import tidy
 from arena.config.rule_sets import RULE_SET_KEYS, by_name, is_rule_set, read_rule_sets
 from arena.config.starts import played_from, with_some_starts, with_starts
 from arena.config.tournament import Config, read_config
-from arena.errors import ArenaError, suggest
+from arena.errors import ArenaError, suggest, suggest_file
 from arena.game.model import RuleSet
 from arena.game.presets import PRESET_FORMS, presets
 from arena.text.language import _
@@ -84,7 +84,7 @@ def find_rule_sets(source: Source) -> list[RuleSet]:
             _(
                 "'{name}' is not a preset, a file or CONFIG:NAME. {suggestion}",
                 name=text,
-                suggestion=suggest(text, PRESET_FORMS),
+                suggestion=suggest_file(text, Path(), PRESET_FORMS),
             )
         )
     return _rule_sets_of_config(config, name)

@@ -21,7 +21,7 @@ from arena.entries.source.archives import ListedFile, Refused, file_in_folder, f
 from arena.entries.source.compiling import stamp
 from arena.entries.source.formats import could_be_a_bot
 from arena.entries.source.languages import USUAL_SUFFIXES
-from arena.errors import ArenaError, suggest
+from arena.errors import ArenaError, suggest_file
 from arena.files import file_name
 from arena.game.hosted import SOLVER_FILES
 from arena.sandbox.spawn import installed_program
@@ -129,7 +129,7 @@ def _not_found(use: str, folder: Path) -> ArenaError:
     names = {"name": use, "path": str(_path(use, folder))}
     if Path(use).suffix or "/" in use:
         return ArenaError(_("'{name}' is not a bundled bot, and {path} does not exist. Check the path.", **names))
-    suggestion = suggest(use, bundled("bots"))
+    suggestion = suggest_file(use, folder, bundled("bots"))
     return ArenaError(
         _("'{name}' is not a bundled bot, and {path} does not exist. {suggestion}", suggestion=suggestion, **names)
     )

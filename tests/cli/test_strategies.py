@@ -125,3 +125,10 @@ def test_a_run_names_the_command_that_shows_an_expected_loss():
     text = command("verify", "--config", file).stdout
     assert text.count("In the shortest loss") == 1
     assert "The pile holds 6. Here nines allows taking 2. Playing 6 would have won." in text
+
+
+@pytest.mark.parametrize("file", ["mine.yaml", "mine.py"])
+def test_a_name_without_its_suffix_is_offered_the_file(file):
+    write({file: ""})
+    assert f"Did you mean '{file}'?" in command("verify", "greedy", "--rules", "mine", status=2).stderr
+    assert f"Did you mean '{file}'?" in command("verify", "mine", "--rules", "dice", status=2).stderr
