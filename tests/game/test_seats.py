@@ -141,3 +141,16 @@ def test_a_list_of_numbers_at_nim_is_asked_about(starts):
 def test_an_old_contests_hint_no_longer_says_that_chomp_cannot_be_solved(claim):
     config = find_config({"rules": {"duel": {"use": "chomp", "solve": False, "hint": f"{claim}Look ahead."}}})
     assert config.rule_sets[0].level.hint == "Look ahead."
+
+
+def test_a_review_reads_moves_as_the_squares_that_it_prints():
+    reviewed = arena.review("domineering", "7+7+7", "A1-A2, b2-c2")
+    assert reviewed.blunders == [1]
+    assert repr(reviewed) == repr(arena.review("domineering", "7+7+7", "6+6+7 6+0+7"))
+    assert "a3-b3" in repr(arena.review("domineering", "7+7+7", ["b1-b2", "a3"]))  # only one domino covers a3
+
+
+@pytest.mark.parametrize("move", ["a1-b1", "b3", "x"])
+def test_a_review_guesses_no_move_from_squares(move):
+    with pytest.raises(arena.ArenaError, match=r"Move 2 .* fits no legal move, or several"):
+        arena.review("domineering", "7+7+7", ["b1-b2", move])
