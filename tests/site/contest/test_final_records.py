@@ -15,7 +15,8 @@ import yaml
 
 from arena.contest.codes import TEACHER
 
-from contest_site import PERFECT, ROSTER, make_folder, open_site, server_process
+from browser import browser, needs_browser, served, visit  # noqa: F401
+from contest_site import PERFECT, ROSTER, codes_in, make_folder, open_site, server_process
 from helpers import GREEDY, linux_only, needs_guards, wait_for, write
 
 pytestmark = needs_guards
@@ -118,6 +119,20 @@ def test_grading_again_keeps_the_name_of_a_team_that_equals_a_pupils_id(site):
     site.contest.follow_folder()
     play(site, "again?final=1")
     assert column(site, 2, "bot") == {"1001": "1001 Amy Wu", "1002": "", "1003": "1001", "1004": "1001"}
+
+
+@needs_browser
+def test_a_double_click_on_grade_again_sends_its_form_once(site, visit):  # noqa: F811
+    play(site, "run")
+    with served(site.app) as url:
+        page = visit(url)
+        page.locator("input[name=code]").fill(codes_in(site.folder)["teacher"])
+        page.keyboard.press("Enter")
+        page.wait_for_url("**/teacher/")
+        page.goto(f"{url}{FINAL_PAGE}again")
+        page.evaluate("sent = 0; addEventListener('submit', (event) => { sent += 1; event.preventDefault(); })")
+        page.get_by_role("button", name="Grade again").dblclick()
+        assert page.evaluate("sent") == 1
 
 
 def test_late_follows_the_finals_own_deadline(site):

@@ -83,6 +83,10 @@ function useOwnTimeZone(form) {
   form.addEventListener("submit", () => (offset.value = -new Date(moment.value).getTimezoneOffset()));
 }
 
+// The second half of a double click would be refused as out of date, though the first has saved.
+document.addEventListener("click", (event) => {
+  if (event.detail > 1 && event.target.closest("form[method=post] button")) event.preventDefault();
+});
 for (const part of liveParts()) lastFetched.set(part.id, contentOf(part));
 refreshLater();
 document.addEventListener("visibilitychange", refresh);

@@ -36,10 +36,6 @@ function askBeforeLeavingUnsavedText(form) {
   addEventListener("beforeunload", (event) => isUnsaved && event.preventDefault());
 }
 
-// The second half of a double click would be refused as out of date, though the first has saved.
-document.addEventListener("click", (event) => {
-  if (event.detail > 1 && event.target.closest("form[method=post] button")) event.preventDefault();
-});
 document.querySelectorAll("[data-guard-text]").forEach(askBeforeLeavingUnsavedText);
 document.querySelectorAll("[data-preview]").forEach(previewAsMenusChange);
 document.querySelectorAll("[data-slips]").forEach(printTheTypedAddress);
