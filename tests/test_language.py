@@ -155,5 +155,6 @@ def test_a_chinese_contest_differs_in_its_words_alone():
         if name.startswith("starters/"):
             assert reword_file(name, chinese, lambda words: "") == reword_file(name, text, lambda words: "")
     practice = yaml.safe_load(Path("contest/practice.yaml").read_bytes())
-    assert practice == yaml.safe_load(english["practice.yaml"]) | {"language": "zh-TW"}
+    command("init", "english", "--lang", "en")
+    assert practice == yaml.safe_load(Path("english/practice.yaml").read_bytes()) | {"language": "zh-TW"}
     assert english_phrases(Path("contest/handout.md").read_text("utf-8")) == []
