@@ -227,7 +227,7 @@ def test_a_damaged_download_is_the_teachers_error():
 
 @pytest.mark.parametrize("lines", [["clone/bots"], ["perfect", "clone/bots/*.py", "noisy"], [str(REPOSITORY / "bots")]])
 def test_the_bots_of_a_clone_are_the_bundled_ones_and_a_pupils_copy_is_not(lines):
-    shutil.copytree(REPOSITORY / "bots", "clone/bots")
+    shutil.copytree(REPOSITORY / "bots", "clone/bots", copy_function=shutil.copyfile)  # Wine lacks what copy2 needs
     write({"clone/arena/version.py": "", "class/perfect.py": (REPOSITORY / "bots" / "perfect.py").read_bytes()})
     bots = read(*lines)
     assert all(bot.bundled for bot in bots.values())

@@ -16,7 +16,7 @@ from helpers import run, tables, write
 
 CHOICES = {
     "rules": [{"game": "dice"}, {"game": "nim"}, {"game": "race-3", "other": "kayles"}, {"game": {"moves": [1, 3]}}],
-    "starts": [20, "9+13", "5..7", ["2+3", "1+2+3"], [6, 1500]],
+    "starts": [20, "9+13", "5..7", ["2+3", "1+2+3"], ["6..7", 1500]],
     "games": [1, 3],
     "seed": [0, 1],
     "bots": [["random", "greedy"], ["random", "greedy", "perfect"]],

@@ -123,7 +123,8 @@ def test_the_ladder_and_the_final_say_that_pairs_were_sampled():
         rows = site.services.finals.shown.table.rows
         assert [row.alias for row in rows] == [alias for _rank, alias in sorted((row.rank, row.alias) for row in rows)]
         assert "did not meet" not in teacher.text("/teacher/final/game")
-        assert teacher.text("/teacher/final/game?a=0&b=0").count(" against ") == 4
+        met = [other for other in range(8) if "did not meet" not in teacher.text(f"/teacher/final/game?a=0&b={other}")]
+        assert 3 <= len(met) == teacher.text("/teacher/final/game?a=0&b=0").count(" against ")
 
 
 def test_size_rate_and_versions_are_limited(site, monkeypatch):

@@ -33,6 +33,7 @@ FORMS = {
 }
 # They name no files, so they count as out of date.
 NAMING_NO_FILES = {"/teacher/setup/template", "/teacher/setup/levels", "/teacher/setup/language"}
+QUERIES = {"/versions/<int:number>/against": "?other=1"}
 GRADEBOOK = b"Student,ID,SIS User ID,Cup\nAmy Wu,1001,1001,\n"
 
 
@@ -57,7 +58,7 @@ def routes(site, method):
         view = site.app.view_functions[rule.endpoint]
         if view.__module__.startswith("arena.site.contest") and method in rule.methods:
             address = re.sub(r"<int:\w+>", "1", rule.rule.replace("<name>", "starter.py"))
-            found[rule.rule] = re.sub("<any.*>", "csv", address)
+            found[rule.rule] = re.sub("<any.*>", "csv", address) + QUERIES.get(rule.rule, "")
     return found
 
 
