@@ -45,6 +45,7 @@ def needs(*programs):
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs a shell, signals or links")
 needs_guards = skip_if(missing_guards(), "this machine lacks some guards")
+TRUST = {"confine": "off"} if missing_guards() else {}  # or else folders of bots would be refused
 
 
 def activated(programs=_PROGRAMS):
@@ -79,8 +80,7 @@ def zipped(files):
 
 
 def config(bots, **keys):
-    trust = {"confine": "off"} if missing_guards() else {}  # or else folders of bots would be refused
-    return {"name": "test", "rules": "dice", "starts": "20..30", "bots": bots} | trust | keys
+    return {"name": "test", "rules": "dice", "starts": "20..30", "bots": bots} | TRUST | keys
 
 
 def write_config(bots, file="test.yaml", **keys):

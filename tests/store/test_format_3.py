@@ -15,7 +15,7 @@ from arena.api.results import rebuild_reports
 from arena.entries.look_alikes import same_as
 from arena.store.migrations.format_3 import converted_manifest
 
-from helpers import feedback
+from helpers import TRUST, feedback
 
 PLAYED = {"leaderboard", "winrates", "starts", "results", "scores", "games", "moves"}
 WORDED = ["problem", "about"]
@@ -51,11 +51,11 @@ def test_it_opens_whole_without_the_games_file_and_stays_as_it_is(name):
 
 @pytest.mark.parametrize("name", ["mixed", "levels", "exact"])
 def test_the_same_seed_still_gives_the_same_games_and_scores(name):
-    assert_as_expected(arena.run(f"{name}.yaml", "new", workers=1, exact=name == "exact"), name, PLAYED)
+    assert_as_expected(arena.run(f"{name}.yaml", "new", workers=1, exact=name == "exact", **TRUST), name, PLAYED)
 
 
 def test_a_run_adds_to_its_history_and_sees_no_change_of_settings_or_claims():
-    results = arena.run("mixed.yaml", "mixed", workers=1)
+    results = arena.run("mixed.yaml", "mixed", workers=1, **TRUST)
     assert results.history["run"].max() == 3
     assert not {"changed_setting", "changed_verdict"} & set(results.changes["kind"])
     assert_as_expected(results, "mixed", PLAYED)
