@@ -1,3 +1,4 @@
+import os
 import pickle
 from pathlib import Path
 
@@ -36,6 +37,15 @@ def test_an_upgrade_changes_only_the_bots_that_use_the_library(digest, upgraded)
     install(upgraded, "1.1", requires="cells")
     assert digest("import brain.lobes") != user
     assert digest("import copied, json") == other
+
+
+def test_a_library_that_is_installed_later_counts_by_its_version(digest):
+    digest("import brain")
+    install("later", "1.0")
+    os.utime("site", ns=(0, 0))  # two changes in one tick of the clock would have the same time
+    before = digest("import later")
+    install("later", "1.1")
+    assert digest("import later") != before
 
 
 def test_a_library_without_a_version_counts_by_its_text(digest):

@@ -3,9 +3,9 @@
 import hashlib
 import re
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 from importlib import metadata
 from importlib.machinery import PathFinder
 from pathlib import Path, PurePosixPath
@@ -20,15 +20,15 @@ _REQUIRED_NAME = re.compile(r"[\w.-]+")
 
 def with_library_stamps(bots: Sequence[Bot]) -> list[Bot]:
     folders = list(map(str, library_folders()))
-    providers = cache(metadata.packages_distributions)  # slow, and most fields import no library
 
     @cache
     def stamps_of(module: str) -> set[str]:
         spec = PathFinder.find_spec(module, folders)
         if spec is None:
             return set()
-        if module in providers():
-            return _versions(providers()[module])
+        providers = _providers(tuple((path, path.stat().st_mtime_ns) for path in map(Path, folders) if path.exists()))
+        if module in providers:
+            return _versions(providers[module])
         return {_digest_of_sources(spec.submodule_search_locations or [spec.origin or ""])}
 
     def stamped(bot: Bot) -> Bot:
@@ -36,6 +36,12 @@ def with_library_stamps(bots: Sequence[Bot]) -> list[Bot]:
         return replace(bot, tool_stamp=" ".join(sorted(stamps))) if stamps else bot
 
     return list(map(stamped, bots))
+
+
+@lru_cache(maxsize=1)
+def _providers(folders_and_times: tuple[tuple[Path, int], ...]) -> Mapping[str, list[str]]:
+    """The distributions of each module. They are slow to read, so they are kept until an install changes a folder."""
+    return metadata.packages_distributions()
 
 
 def _outside_modules(bot: Bot) -> set[str]:
