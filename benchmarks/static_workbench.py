@@ -19,6 +19,7 @@ from tabulate import tabulate
 
 FOLDER = Path(__file__).parents[1] / "dist" / "workbench"
 ROUNDS = 3
+CHROMIUM = shutil.which("chromium-headless-shell") or shutil.which("chromium")
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
 
 
@@ -51,7 +52,7 @@ def main() -> None:
         sync_playwright() as playwright,
     ):
         threading.Thread(target=host.serve_forever, daemon=True).start()
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
         for _round in range(ROUNDS):
             for name, wait in waits(browser, f"http://127.0.0.1:{host.server_port}/"):
                 seconds[name].append(wait)
