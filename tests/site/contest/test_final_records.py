@@ -162,11 +162,17 @@ def test_a_new_final_draws_new_secrets_once_the_old_were_ever_shown(site):
     assert secrets() != drawn
 
 
-def test_an_older_database_loses_no_final_and_gives_nobody_anothers_feedback():
+def folder_with_an_older_database():
+    """The copy, older.db, holds one upload."""
     folder = make_folder()
     with open_site(folder) as site:
         site.upload("1001", GREEDY)
     shutil.copy(folder / "site-data/site.db", "older.db")
+    return folder
+
+
+def test_an_older_database_loses_no_final_and_gives_nobody_anothers_feedback():
+    folder = folder_with_an_older_database()
     with open_site(folder) as site:
         for newcomers in ("7,Eve,\n", "8,Fay,\n7,Eve,\n"):  # the older database will give Eve's key to Fay
             write({"cup/roster.csv": ROSTER + newcomers})
@@ -186,10 +192,7 @@ def test_an_older_database_loses_no_final_and_gives_nobody_anothers_feedback():
 
 
 def test_an_older_database_names_a_newer_upload_that_equals_a_classmates():
-    folder = make_folder()
-    with open_site(folder) as site:
-        site.upload("1001", GREEDY)
-    shutil.copy(folder / "site-data/site.db", "older.db")
+    folder = folder_with_an_older_database()
     with open_site(folder) as site:
         site.upload("1002", GREEDY)
         play(site, "run")
