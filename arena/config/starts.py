@@ -97,14 +97,18 @@ def ask_about_piles(rules: Game, typed: Sequence[TypedStart]) -> None:
     if is_doubtful and are_numbers and 1 < len(typed) <= _LONGEST_DOUBTFUL_LIST:
         piles = tuple(start.piles[0].start for start in typed)
         with typed[0].blamed():
-            raise ArenaError(
-                _(
-                    "Did you mean one start with several piles? Then write {piles}. "
-                    "For games of one pile each, write a range, or add an empty pile, as in {first}+0.",
-                    piles=written(piles),
-                    first=piles[0],
-                )
-            )
+            raise several_piles_question(written(piles), piles[0])
+
+
+def several_piles_question(as_one_start: str, first_pile: int | str) -> ArenaError:
+    return ArenaError(
+        _(
+            "Did you mean one start with several piles? Then write {piles}. "
+            "For games of one pile each, write a range, or add an empty pile, as in {first}+0.",
+            piles=as_one_start,
+            first=first_pile,
+        )
+    )
 
 
 def with_start(rule_set: RuleSet, text: str) -> RuleSet:

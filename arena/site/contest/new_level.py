@@ -9,6 +9,7 @@ from typing import NamedTuple
 import yaml
 
 from arena.config.numbers import split_items
+from arena.config.starts import several_piles_question
 from arena.errors import ArenaError
 from arena.game.notation import written
 from arena.site.workbench.game_form import ALL_PRESETS, read_address
@@ -47,13 +48,7 @@ def level_lines(level: NewLevel, taken: Collection[str]) -> dict[str, str]:
 
     numbers = split_items(level.starts)
     if "+" in start and len(numbers) > 1 and all(map(str.isdigit, numbers)):
-        question = _(
-            "Did you mean one start with several piles? Then write {piles}. "
-            "For games of one pile each, write a range, or add an empty pile, as in {first}+0.",
-            piles="+".join(numbers),
-            first=numbers[0],
-        )
-        raise ArenaError(question)
+        raise several_piles_question("+".join(numbers), numbers[0])
 
     heading: dict[str, object] = {"title": level.title or title}
     starts = level.starts or start
