@@ -3,14 +3,14 @@
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate
+from itertools import accumulate, zip_longest
 from typing import Any, Literal, NamedTuple, Self, TypeAlias, cast
 
 from arena.errors import ArenaError
 from arena.game.levels import Level
 from arena.game.limits import Limits
 from arena.game.notation import named_moves, written
-from arena.game.picture import Picture
+from arena.game.picture import Change, Picture
 from arena.game.piles import LARGEST_PILE, Piles, PilesTable
 from arena.game.positions import SEATS as SEATS
 from arena.game.positions import MoveTable, PilePosition, Supply
@@ -252,7 +252,19 @@ class Game(ABC):
         """A phrase that says what the numbers mean, such as "taking 1 or 3" or "leaving 1+4+5"."""
         return _(_PLAYING[self.verb], moves=named_moves(moves))
 
+    def move_name(self, position: Position, move: Move) -> str:
+        """The squares that the move changes, such as `b2-b3`. Without any, the move as it is typed."""
+        return "-".join(change.square for change in self.changes(position, move)) or written(move)
+
+    def playing(self, position: Position, moves: Sequence[Move]) -> str:
+        """As `moves_in_words`, but on a board the moves are named by their squares, as in "playing b2-b3"."""
+        if self.has_picture:
+            return _("playing {moves:or 4}", moves=[self.move_name(position, move) for move in moves])
+        return self.moves_in_words(moves)
+
     def how_to_type(self) -> str:
+        if self.has_picture:
+            return _("Type the squares that your move changes, or 'hint' or 'quit'.")
         return _("Type the piles that you leave, with + between them, or 'hint' or 'quit'.")
 
     def how_to_type_a_game(self) -> str:
@@ -274,6 +286,17 @@ class Game(ABC):
     def drawn_rows(self, position: Position) -> tuple[str, ...]:
         """The file's own picture, if it has one. A stored game has only those that `with_pictures` gave it."""
         return ()
+
+    def changes(self, position: Position, move: Move) -> list[Change]:
+        """The squares that a move changes. There are none if either position has no picture, as may be in a store."""
+        before = self.drawn_rows(position)
+        after = self.drawn_rows(self.after(position, move)) if before else ()
+        return [
+            Change(row, column, new)
+            for row, (old_row, new_row) in enumerate(zip_longest(before, after, fillvalue="") if after else ())
+            for column, (old, new) in enumerate(zip_longest(old_row, new_row, fillvalue=" "))
+            if old != new
+        ]
 
     def with_pictures(self, pictures: Mapping[Position, tuple[str, ...]]) -> "Game":
         return self

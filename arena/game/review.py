@@ -1,15 +1,18 @@
-"""Grades the moves of one game."""
+"""Follows one game, as it was played or typed, and grades its moves."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from arena.errors import ArenaError
 from arena.game.model import Game, Move, Position, Seat, Start, other_seat, seat_after
 from arena.game.notation import written
 from arena.game.solving import Solution, solved
-from arena.text.language import _, paragraph
+from arena.text.language import N_, _, paragraph
+
+TypedMove = Move | str  # a text names squares of a board, as in `b2-b3`
 
 
 @dataclass(frozen=True)
@@ -77,11 +80,11 @@ def _winning_moves(solution: Solution, position: Position) -> tuple[Move, ...]:
     return solution.winning_moves(position)
 
 
-def review(rules: Game, start: Start, moves: Sequence[Move], known: Known | None = None) -> Review:
+def review(rules: Game, start: Start, moves: Sequence[TypedMove], known: Known | None = None) -> Review:
     positions = [rules.start(start)]
     played = []
     for number, given in enumerate(moves, 1):
-        move = _legal_move(rules, start, positions[-1], number, given) if known is None else given
+        move = _legal_move(rules, start, positions[-1], number, given) if known is None else cast(Move, given)
         played.append(move)
         positions.append(rules.after(positions[-1], move))
     if known is None:
@@ -99,19 +102,30 @@ def review(rules: Game, start: Start, moves: Sequence[Move], known: Known | None
     return Review(rules, start, tuple(turns), positions[-1], winner)
 
 
-def _legal_move(rules: Game, start: Start, position: Position, number: int, typed: Move) -> Move:
+def moves_meant(rules: Game, position: Position, typed: TypedMove) -> list[Move]:
+    """The legal moves that a person may mean. Some of a move's squares are enough, if no other move has them."""
     legal = rules.legal(position)
-    move = rules.move_meant(legal, typed)
+    if not isinstance(typed, str):
+        move = rules.move_meant(legal, typed)
+        return [move] if move in legal else []
+    squares = set(re.findall(r"[a-z]+\d+", typed))
+    changed = {move: {change.square for change in rules.changes(position, move)} for move in legal if squares}
+    exactly = [move for move in changed if changed[move] == squares]
+    return exactly or [move for move in changed if changed[move] > squares]
+
+
+def _legal_move(rules: Game, start: Start, position: Position, number: int, typed: TypedMove) -> Move:
+    meant = moves_meant(rules, position, typed)
+    if len(meant) == 1:
+        return meant[0]
+    legal = rules.legal(position)
+    words = {"number": number, "move": typed[:60] if isinstance(typed, str) else written(typed)}
     if not legal:
-        raise ArenaError(
-            _(
-                "Move {number} ({move}) comes after the end of the game. Check the start and the moves.",
-                number=number,
-                move=written(move),
-            )
-        )
-    if move in legal:
-        return move
-    verdict = _("Move {number} ({move}) is not legal.", number=number, move=written(move))
+        problem = N_("Move {number} ({move}) comes after the end of the game. Check the start and the moves.")
+        raise ArenaError(_(problem, **words))
+    if isinstance(typed, str):
+        problem = N_("Move {number} ({move}) fits no legal move, or several. Name its squares, such as a1-a2.")
+        raise ArenaError(_(problem, **words))
+    verdict = _("Move {number} ({move}) is not legal.", **words)
     choice = _("The choice is {moves}.", moves=rules.moves_in_words(legal))
     raise ArenaError(paragraph([verdict, rules.position_in_words(start, position), choice]))

@@ -7,8 +7,10 @@ import pytest
 
 import arena
 from arena.config.lookup import find_config, find_rule_set
+from arena.config.moves import parse_game
 from arena.config.redrawing import redrawn
 from arena.game.identity import rule_set_from_data, rule_set_to_data
+from arena.game.review import review
 from arena.game.solving.reach import check_solvable
 
 from helpers import write
@@ -154,3 +156,11 @@ def test_a_review_reads_moves_as_the_squares_that_it_prints():
 def test_a_review_guesses_no_move_from_squares(move):
     with pytest.raises(arena.ArenaError, match=r"Move 2 .* fits no legal move, or several"):
         arena.review("domineering", "7+7+7", ["b1-b2", move])
+
+
+@pytest.mark.parametrize("typed", ["a1-a2 b2-c2", "A1 - A2, b2 - c2,", "a1 a2, b2 c2", "a1-a2, c2 b2", "6+6+7 b2c2"])
+def test_a_typed_game_may_name_squares(typed):
+    rules = find_rule_set("domineering").rules
+    game = review(rules, (7, 7, 7), parse_game(rules, typed))
+    assert [turn.move for turn in game.turns] == [(6, 6, 7), (6, 0, 7)]
+    assert [rules.move_name(turn.before, turn.move) for turn in game.turns] == ["a1-a2", "b2-c2"]
