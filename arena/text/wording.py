@@ -1,5 +1,6 @@
 """Small helpers for showing text and numbers."""
 
+import math
 import os
 import re
 import shlex
@@ -24,6 +25,23 @@ def as_argument(value: object) -> str:
     if re.fullmatch(r"[\w@%+=:,./-]+", text):
         return text
     return subprocess.list2cmdline([text]) if os.name == "nt" else shlex.quote(text)
+
+
+def percent(rate: float) -> str:
+    """Only a perfect record shows as 100%, and only a blank one as 0%."""
+    if math.isnan(rate):
+        return "-"
+    if 1e-9 < rate < 1 - 1e-9:
+        rate = min(max(rate, 0.001), 0.999)
+    return f"{abs(rate):.1%}"
+
+
+def points(score: float | None) -> str:
+    return "-" if score is None or math.isnan(score) else f"{score:.1f}"
+
+
+def amount(count: float) -> str:
+    return f"{count:,.0f}" if math.isclose(count, round(count)) else f"{count:,.2f}"
 
 
 def spans(numbers: Iterable[int]) -> list[str]:

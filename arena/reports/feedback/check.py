@@ -17,7 +17,7 @@ from arena.game.model import Game, RuleSet, Start
 from arena.reports.feedback.content import Feedback
 from arena.reports.feedback.text import feedback_blocks
 from arena.reports.tables.columns import any_solved, that_apply
-from arena.reports.tables.text import Table, amount, as_plain, percent
+from arena.reports.tables.text import Table, as_plain
 from arena.reports.words.levels import level_rules
 from arena.score.levels import level_scores, rule_sets_beyond
 from arena.standings.examples import Example, shortest_game
@@ -25,6 +25,7 @@ from arena.standings.tables import Conduct
 from arena.store.records import TOTALS, BlockResult, Record, SideTotals
 from arena.store.scores import BAND_NAMES, PartScore, total_score
 from arena.text.language import _
+from arena.text.wording import amount, percent
 from arena.tournament.schedule import Block
 
 _CLASS_SIZE = 40

@@ -9,7 +9,6 @@ from arena.game.model import RuleSet
 from arena.reports.feedback.positions import WrongPosition, misses_that_teach, place_in, title_of, wrong_position
 from arena.reports.replays import Replay
 from arena.reports.tables.columns import any_solved
-from arena.reports.tables.text import amount
 from arena.reports.words.scores import advice, why_no_score
 from arena.score.levels import LevelScore, level_scores, next_level, rule_sets_beyond
 from arena.standings.examples import Example
@@ -18,7 +17,7 @@ from arena.store.records import Forfeit
 from arena.store.scores import ENTRY, PERFECT, FaultCount, PartScore, total_score
 from arena.text.language import _, paragraph, plural
 from arena.text.problems import Problem, entries
-from arena.text.wording import one_line, printable
+from arena.text.wording import amount, one_line, printable
 
 _POSITIONS_SHOWN = 3  # where a few mistakes are all that is left
 

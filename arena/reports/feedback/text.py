@@ -7,7 +7,7 @@ from arena.game.bands import band_of
 from arena.reports.feedback.content import Feedback
 from arena.reports.pictures.squares import board_as_text, move_name
 from arena.reports.replays import Replay
-from arena.reports.tables.text import Block, Heading, Strong, Table, Verbatim, points
+from arena.reports.tables.text import Block, Heading, Strong, Table, Verbatim
 from arena.reports.words.games import better_moves, figure, moves_blocks
 from arena.reports.words.levels import earned_in_words, level_rules
 from arena.reports.words.scores import band_title, change_in_words
@@ -15,6 +15,7 @@ from arena.score.levels import LevelScore
 from arena.standings.examples import Example
 from arena.store.scores import SMALL
 from arena.text.language import _, paragraph
+from arena.text.wording import points
 
 _GRID_ROWS = 10
 

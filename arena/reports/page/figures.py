@@ -14,7 +14,6 @@ from arena.game import notation
 from arena.reports.tables.changes import setting_name
 from arena.reports.tables.columns import columns_for
 from arena.reports.tables.rankings import ranking_notes
-from arena.reports.tables.text import percent
 from arena.reports.words.levels import is_secret
 from arena.score.levels import level_scores
 from arena.standings.changes import changed_settings
@@ -22,6 +21,7 @@ from arena.standings.columns import COLUMNS, Kind, fields_of
 from arena.standings.ratings import Floats
 from arena.standings.tables import Standings
 from arena.text.language import _, listed
+from arena.text.wording import percent
 
 _MOST_CELLS = 450_000  # of results against opponents, and again of single bots' results by start
 _FEWEST_OPPONENTS = 3

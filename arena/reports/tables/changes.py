@@ -6,14 +6,14 @@ from typing import NamedTuple, get_args
 
 import pandas as pd
 
-from arena.reports.tables.text import amount, escaped, percent, points
+from arena.reports.tables.text import escaped
 from arena.reports.words.forfeits import forfeit_in_words
 from arena.reports.words.verdicts import score_claim_title, title_of_spans, verdict_name
 from arena.standings.changes import PROBLEMS, Change, Changes, Kind
 from arena.store.attempts import Attempt
 from arena.store.runs import ClaimId, PastRun
 from arena.text.language import N_, _, listed
-from arena.text.wording import one_line, printable
+from arena.text.wording import amount, one_line, percent, points, printable
 
 _MOST_ITEMS = 6  # changes.md is short enough to paste into a chat
 _MISSED_NIGHT = timedelta(hours=20)  # less than a day, as last night's run ended later than it began

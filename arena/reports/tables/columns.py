@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from arena.game.model import RuleSet
-from arena.reports.tables.text import amount, percent, points
 from arena.standings.columns import COLUMNS, Kind, Needs, Place, fields_of
 from arena.text.language import _
+from arena.text.wording import amount, percent, points
 
 _LEADING = ("rank", "bot", "score")
 

@@ -1,9 +1,10 @@
 """Where the entries stand at each level."""
 
-from arena.reports.tables.text import Table, points
+from arena.reports.tables.text import Table
 from arena.score.levels import ClassLevel, class_levels
 from arena.store.reader import Reader
 from arena.text.language import _
+from arena.text.wording import points
 
 
 def entries_by_level(store: Reader) -> Table | None:

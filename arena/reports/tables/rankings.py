@@ -8,21 +8,13 @@ import pandas as pd
 from arena.reports.tables.by_rule_set import by_rule_set, descriptions
 from arena.reports.tables.columns import cell_of, columns_for, meaning, title
 from arena.reports.tables.levels import entries_by_level
-from arena.reports.tables.text import (
-    Block,
-    Heading,
-    Legend,
-    Table,
-    Verbatim,
-    amount,
-    as_markdown,
-    percent,
-)
+from arena.reports.tables.text import Block, Heading, Legend, Table, Verbatim, as_markdown
 from arena.reports.words.levels import rule_set_in_words
 from arena.reports.words.scores import cause_in_words
 from arena.reports.words.statements import claim_blocks, statement_blocks
 from arena.standings.tables import Conduct, Standings
 from arena.text.language import N_, _, plural
+from arena.text.wording import amount, percent
 
 SHOWN_BOTS = 50
 _TERMINAL_RULE_SETS = 8

@@ -1,6 +1,5 @@
 """Tables and other blocks of text, for a terminal or for Markdown, in which every name stays text."""
 
-import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
@@ -10,6 +9,8 @@ from tabulate import tabulate
 from wcwidth import wcswidth
 
 from arena.text.wording import one_line, printable
+from arena.text.wording import percent as percent
+from arena.text.wording import points as points
 
 _MARKUP = re.compile(
     r"""
@@ -64,23 +65,6 @@ def table(headers: Sequence[str], rows: Iterable[Sequence[object]], align: str) 
 def escaped(text: str) -> str:
     """Escape the characters that Markdown would read as markup."""
     return _MARKUP.sub(lambda found: "\\" + found[0], one_line(text)).translate(_ENTITIES)
-
-
-def percent(rate: float) -> str:
-    """Only a perfect record shows as 100%, and only a blank one as 0%."""
-    if math.isnan(rate):
-        return "-"
-    if 1e-9 < rate < 1 - 1e-9:
-        rate = min(max(rate, 0.001), 0.999)
-    return f"{abs(rate):.1%}"
-
-
-def points(score: float | None) -> str:
-    return "-" if score is None or math.isnan(score) else f"{score:.1f}"
-
-
-def amount(count: float) -> str:
-    return f"{count:,.0f}" if math.isclose(count, round(count)) else f"{count:,.2f}"
 
 
 def _plain(block: Block) -> str:

@@ -4,11 +4,10 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from arena.game import notation
-from arena.reports.tables.text import points
 from arena.reports.words.scores import place_in_words
 from arena.score.comparison import BUDGET_SECONDS, MOST_ROUNDS, ChangedPosition, Comparison, HeadToHead
 from arena.text.language import N_, _, plural
-from arena.text.wording import one_line
+from arena.text.wording import one_line, points
 
 _SHOWN_POSITIONS = 5
 _VERDICTS = {

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from arena.game.bands import largest_pile
 from arena.game.model import RuleSet
 from arena.game.notation import spans_of
-from arena.reports.tables.text import points
 from arena.score.levels import LevelScore
 from arena.text.language import _, paragraph, plural
+from arena.text.wording import points
 
 
 def is_secret(rule_set: RuleSet) -> bool:

@@ -6,12 +6,11 @@ from typing import Any
 
 from arena.game.model import Start
 from arena.game.notation import written
-from arena.reports.tables.text import points
 from arena.reports.words.games import last_moves
 from arena.store.records import Forfeit
 from arena.store.scores import SMALL, FaultCount, PartScore
 from arena.text.language import N_, _
-from arena.text.wording import one_line
+from arena.text.wording import one_line, points
 
 _BAND_TITLES = (N_("Small piles"), N_("Large piles"), N_("Huge piles"))
 _RIGHT = 90  # a part's score, from which the bot is said to know it

@@ -11,11 +11,11 @@ from arena.game.solving import solved
 from arena.proofs.conjectures import Conjecture
 from arena.proofs.patterns import lost_remainders, proved_pattern
 from arena.proofs.who_wins import Solved, key_totals
-from arena.reports.tables.text import Block, Table, as_plain, percent, table
+from arena.reports.tables.text import Block, Table, as_plain, table
 from arena.reports.words.games import figure, seat_names
 from arena.reports.words.grundy import explanation, first_values, value_period_in_words
 from arena.text.language import N_, _, listed, paragraph, plural
-from arena.text.wording import runs
+from arena.text.wording import percent, runs
 
 _MOST_KEY_TOTALS = 30
 _MOST_IN_A_ROW = 10  # numbers in a cell of a family's table

@@ -13,13 +13,13 @@ from arena.proofs.impossible_rows import impossible_rows
 from arena.proofs.totals_hint import rows_that_add_totals
 from arena.proofs.verification import Verification
 from arena.reports.pictures.squares import move_name
-from arena.reports.tables.text import points, table
+from arena.reports.tables.text import table
 from arena.reports.words.cards import impossible_in_words, why_no_advice
 from arena.reports.words.games import better_moves, figure, moves_table, outcome, seat_name
 from arena.reports.words.solutions import starts_in_words
 from arena.store.manifest import BOT_MISSING, ScoreVerdict
 from arena.text.language import N_, _, paragraph, plural, translated
-from arena.text.wording import one_line
+from arena.text.wording import one_line, points
 
 AnyVerdict = Verification | ScoreVerdict
 
