@@ -10,7 +10,7 @@ from arena.game.model import Game, RuleSet, Seat, Start
 from arena.players.answers import Fault
 from arena.players.player_cache import PlayerCache, Unloadable
 from arena.players.python_player import needs_solver
-from arena.proofs.counterexamples import Counterexample, Counterexamples, known_failure
+from arena.proofs.counterexamples import Counterexample, Counterexamples
 from arena.proofs.nodes import roots
 from arena.proofs.playouts import play_out
 from arena.proofs.queries import PlayerQueries
@@ -89,4 +89,4 @@ def queries_for(bot: Bot, rules: Game, player_cache: PlayerCache) -> PlayerQueri
 
 def _unplayed(rules: Game, start: Start, seat: Seat | None, fault: Fault) -> Counterexample:
     root = roots(rules, start, seat)[0]
-    return known_failure(start, root.seat, fault.kind.word, root.moves, root.moves, fault.problem)
+    return Counterexample(start, root.seat, fault.kind.word, len(root.moves), root.moves, cause=fault.problem)

@@ -19,7 +19,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from arena.game.cards import Strategy
+from arena.game.cards import Card, Strategy
 from arena.game.model import LARGEST_START, OnePileGame, Seat, Start
 from arena.game.positions import PilePosition
 from arena.game.solving import Period, solved
@@ -41,21 +41,21 @@ class Ring(NamedTuple):
 class Proof(NamedTuple):
     checked: int  # the last start that was looked at
     failed: bool  # at that start
-    ring: Ring | None = None  # by which all later starts repeat these
-
-    @property
-    def complete(self) -> bool:
-        return self.ring is not None
+    ring: Ring | None = None  # by which all later starts repeat these. With it, the proof is complete
 
 
 def prove(strategy: Strategy, seat: Seat | None = None, starts: range = EVERY_START) -> Proof:
     proof = prove_by_ring(strategy, seat, starts)
-    if proof.failed or proof.complete:
+    if proof.failed or proof.ring:
         return proof
     # Either there is no ring, or some larger start fails, and this finds the least.
     solution = solved(strategy.one_pile)
     last = MOST_STARTS if solution.period else solution.most_rows
     return Walk(strategy).through_starts(last if strategy.repetition else _MOST_STARTS_WITH_NO_RING, seat, starts)
+
+
+def is_proved(card: Card, rules: OnePileGame, seat: Seat | None = None) -> bool:
+    return prove_by_ring(card.under(rules), seat).ring is not None
 
 
 def prove_by_ring(strategy: Strategy, seat: Seat | None = None, starts: range = EVERY_START) -> Proof:
@@ -98,10 +98,10 @@ class Walk:
         self._strategy = strategy
         self._rules = strategy.one_pile
         self._solution = solved(self._rules)
-        self._successors = Successors(self._rules)
         self._block = block
         self._floor = floor
         self._reached: set[int] = set()  # as numbers, since there can be millions
+        self._moved_to: dict[tuple[int, bool], set[int]] = defaultdict(set)  # contexts, by the pile and turn before
         self._coming_round: list[Node] = []  # to the top of the block
         self.below_floor: list[Node] = []
 
@@ -136,14 +136,17 @@ class Walk:
         waiting = self._new(nodes)
         while waiting:
             node = waiting.pop()
-            if self._rules.left(node.position) < self._floor:
-                self.below_floor.append(node)
-                continue
             if is_lost(self._solution, node):
                 return False
-            children = self._successors.of(node, self._strategy)
+            pile = self._rules.left(node.position)
+            if pile < self._floor:
+                self.below_floor.append(node)
+                continue
+            advice = self._strategy.advice(node.position) if node.own_turn else None
+            moves = advice.moves if advice and advice.advised else self._untried_moves(node)
+            children = [after(self._rules, node, move) for move in moves]
             waiting += self._new(children)
-            if self._rules.left(node.position) in self._block:
+            if pile in self._block:
                 self._come_round(children)
         return True
 
@@ -161,26 +164,13 @@ class Walk:
                 new.append(node)
         return new
 
-
-class Successors:
-    """Makes each following position only once. With 1,000 moves, a pile's 1,000 contexts lead to the same positions."""
-
-    def __init__(self, rules: OnePileGame) -> None:
-        self._rules = rules
-        self._made: dict[tuple[int, bool], set[int]] = defaultdict(set)  # the contexts moved to, by pile and turn
-
-    def of(self, node: Node, strategy: Strategy) -> list[Node]:
-        """The nodes one move on. Some that were given before are left out."""
-        advice = strategy.advice(node.position) if node.own_turn else None
-        moves = advice.moves if advice and advice.advised else self._untried_moves(node)
-        return [after(self._rules, node, move) for move in moves]
-
     def _untried_moves(self, node: Node) -> list[int]:
-        if len(self._made) > _REMEMBERED_PILES:
-            self._made.clear()
+        """With 1,000 moves, a pile's 1,000 contexts lead to the same positions, and each is made only once."""
+        if len(self._moved_to) > _REMEMBERED_PILES:
+            self._moved_to.clear()
         table, position = self._rules.table, PilePosition(*node.position)
         contexts = table.following[position.context][: len(table.legal(position))]
-        made = self._made[position.pile, node.own_turn]
+        made = self._moved_to[position.pile, node.own_turn]
         untried = set(contexts) - made
         made |= untried
         return [move for context in untried if (move := table.lasts[context])]

@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from pathlib import PurePosixPath
 
 from arena.config.tournament import Claim, Config, ScoreClaim
 from arena.entries.bot import Bot, broken
-from arena.entries.claimed import bots_meant_by, is_glob
+from arena.entries.claimed import bots_meant_by, is_glob, is_missing
 from arena.errors import ArenaError
 from arena.game.model import Game
 from arena.game.notation import from_data, to_data
@@ -21,6 +22,27 @@ from arena.store.scores import PartScore, total_score
 from arena.text.problems import problem
 
 _KEPT_WINNING_MOVES = 6
+
+
+def without_missing_bots(config: Config, entrants: Sequence[Bot]) -> tuple[Config, list[ClaimVerdict | ScoreVerdict]]:
+    """A run plays on if a claim's bot is gone. Returns the config without such claims, and the verdicts on them."""
+    checkable: list[Claim | ScoreClaim] = []
+    verdicts: list[ClaimVerdict | ScoreVerdict] = []
+    for claim in config.claims:
+        line = claim.bot
+        if not is_missing(line, config, entrants):
+            checkable.append(claim)
+            continue
+        name = line.name or (line.use if is_glob(line, config) else PurePosixPath(line.use).stem)
+        if isinstance(claim, ScoreClaim):
+            verdicts.append(
+                ScoreVerdict(name, claim.rules_name, claim.at_least, None, note=claim.note, is_missing=True)
+            )
+            continue
+        for rule_set in claim.rule_sets:
+            claimed = replace(rule_set, starts=claim.starts_of(rule_set) or ())
+            verdicts.append(ClaimVerdict(name, False, claimed, claim.seat, claim.expect, claim.note))
+    return replace(config, claims=tuple(checkable)), verdicts
 
 
 def claimed_bots(config: Config, entrants: Sequence[Bot]) -> tuple[list[Claim | ScoreClaim], list[Bot]]:

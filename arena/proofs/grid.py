@@ -5,8 +5,7 @@ from collections.abc import Set
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from arena.game.model import SEATS, OnePileGame, RuleSet
-from arena.game.positions import Seat
+from arena.game.model import OnePileGame, RuleSet, Seat
 from arena.game.solving.reach import solved_up_to
 
 # For the player to move. `depends` on more than its column tells, and `none` is no start.
@@ -27,8 +26,11 @@ def columns_of(rules: OnePileGame) -> dict[Column, list[int]]:
 
     They are shared, so leave them as they are.
     """
-    columns = _columns(rules, with_own_last=True)
-    return columns if len(columns) <= _MOST_OWN_LAST_COLUMNS else _columns(rules, with_own_last=False)
+    columns = contexts_by_memory(rules)
+    if len(columns) > _MOST_OWN_LAST_COLUMNS:
+        columns = contexts_by_memory(rules, with_own_last=False)
+    in_order = sorted(columns, key=lambda column: (column.seat == "second", column.last or 0, column.own_last or 0))
+    return {column: columns[column] for column in in_order}
 
 
 def cells_of(rule_set: RuleSet, piles: tuple[int, ...]) -> list[list[Cell]]:
@@ -47,14 +49,11 @@ def cell_of(wins: Set[bool]) -> Cell:
     return "depends" if wins else "none"
 
 
-def _columns(rules: OnePileGame, with_own_last: bool) -> dict[Column, list[int]]:
+def contexts_by_memory(rules: OnePileGame, with_own_last: bool = True) -> dict[Column, list[int]]:
+    """Group the contexts by all that a card can ask about them."""
     table = rules.table
     contexts = defaultdict(list)
     for position in rules.positions(0):
         own_last = table.own_last(position) if with_own_last else None
         contexts[Column(table.seat(position), rules.last(position), own_last)].append(position.context)
-
-    def order(column: Column) -> tuple[int, int, int]:
-        return SEATS.index(column.seat or "first"), column.last or 0, column.own_last or 0
-
-    return {column: contexts[column] for column in sorted(contexts, key=order)}
+    return contexts

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from arena.game.cards import Strategy
 from arena.game.model import OnePileGame
-from arena.game.positions import OPENING, PilePosition
+from arena.game.positions import PilePosition
+from arena.proofs.grid import contexts_by_memory
 
 # Past these limits a row is given the benefit of the doubt.
 _MOST_ROWS = 500
@@ -53,10 +54,7 @@ def _may_be_used(strategy: Strategy, index: int, contexts: list[int]) -> bool:
 
 def _unlike_contexts(rules: OnePileGame) -> list[int]:
     """List one context for each group of contexts that a card cannot tell apart."""
-    table = rules.table
-    firsts: dict[object, int] = {}
-    for position in rules.positions(0):
-        context = position.context
-        seen = (context == OPENING, table.lasts[context], table.own_last(position), table.seat(position))
-        firsts.setdefault((seen, table.allowed[context]), context)
-    return list(firsts.values())
+    contexts: list[int] = []
+    for group in contexts_by_memory(rules).values():
+        contexts += {rules.table.allowed[context]: context for context in group}.values()
+    return contexts

@@ -8,7 +8,7 @@ from arena.game.model import Game, OnePileGame
 from arena.game.positions import OPENING
 from arena.game.solving import Period, solved
 from arena.game.solving.periods import observed_period
-from arena.proofs.card_proof import prove_by_ring
+from arena.proofs.card_proof import is_proved
 
 _HALF_WAY = Row(take=(parse_formula("remainder / 2", MOVE_NAMES),))
 
@@ -17,11 +17,7 @@ _HALF_WAY = Row(take=(parse_formula("remainder / 2", MOVE_NAMES),))
 def proved_pattern(game: Game) -> Period | None:
     """A card that is proved for every start also proves who wins each of them."""
     rules, pattern = game.subtraction, observed_pattern(game)
-    if (
-        rules
-        and pattern
-        and any(prove_by_ring(card.under(rules)).complete for card in key_number_cards(rules, pattern))
-    ):
+    if rules and pattern and key_number_card(rules, pattern):
         return pattern
     return solved(game).pattern
 
@@ -37,7 +33,8 @@ def lost_remainders(rules: OnePileGame, pattern: Period) -> list[int]:
     return sorted(start % pattern.length for start in cycle if not solved(rules).wins(rules.start(start)))
 
 
-def key_number_cards(rules: OnePileGame, pattern: Period) -> list[Card]:
-    """The race paper's two strategies: leave a lost start, and where that is barred, go half the way."""
+def key_number_card(rules: OnePileGame, pattern: Period) -> Card | None:
+    """The first of the race paper's strategies that is proved: leave a lost start, or failing that go half the way."""
     leave = Row(leave=tuple(lost_remainders(rules, pattern)))
-    return [Card(pattern.length, (leave,)), Card(pattern.length, (leave, _HALF_WAY))] if leave.leave else []
+    cards = [Card(pattern.length, (leave,)), Card(pattern.length, (leave, _HALF_WAY))] if leave.leave else []
+    return next((card for card in cards if is_proved(card, rules)), None)

@@ -11,13 +11,13 @@ from arena.game.bands import in_order
 from arena.game.boards.arrays import Flags, Ints
 from arena.game.boards.board import Board, board_of
 from arena.game.endings import Ending
-from arena.game.model import SEATS, Game, Move, RuleSet, Seat, Start
+from arena.game.model import SEATS, Game, RuleSet, Seat, Start
 from arena.game.review import review
 from arena.game.solving import solved
 from arena.players.answers import FAULT, Answers, Choice, ChoiceTable, Fault
 from arena.players.player import Player
 from arena.players.player_cache import PlayerCache
-from arena.proofs.counterexamples import Counterexample, Counterexamples, known_failure
+from arena.proofs.counterexamples import Counterexample, Counterexamples
 from arena.proofs.nodes import Root, is_lost, roots
 from arena.store import records
 from arena.store.records import Record, Slice
@@ -132,11 +132,11 @@ def _note_failures(rules: Game, playouts: list[_Playout], shortest: dict[Start, 
 
 def _failure(rules: Game, playout: _Playout) -> Counterexample:
     game, root = playout.game, playout.root
-    line: list[Move]
     if is_lost(solved(rules), root.node):
-        fault, line = "lost_start", list(root.moves)
+        fault, slip = "lost_start", len(root.moves)
     elif blunders := review(rules, game.start, game.moves).blunders:
-        fault, line = "blunder", game.moves[: blunders[0].number]
+        fault, slip = "blunder", blunders[0].number
     else:
-        fault, line = game.ending.word, game.moves
-    return known_failure(game.start, root.seat, fault, line, game.moves, playout.cause)
+        fault, slip = game.ending.word, len(game.moves)
+    line, played_on = game.moves[:slip], game.moves[slip:]
+    return Counterexample(game.start, root.seat, fault, len(game.moves), line, played_on, playout.cause)

@@ -1,7 +1,6 @@
 """Collects what a strategy may answer in given positions."""
 
 from collections.abc import Sequence
-from typing import Protocol
 
 from arena.game.cards import Strategy
 from arena.game.model import Position
@@ -16,18 +15,7 @@ _LARGEST_BATCH = 100_000
 Answer = Choice | Fault
 
 
-class Queries(Protocol):
-    exhaustive: bool  # the answers so far are all that the strategy can give
-
-    def answers(self, positions: Sequence[Position]) -> list[Answer]: ...
-
-    def row_at(self, position: Position) -> int | None:
-        """The index of the card's row that decides here."""
-
-
 class CardQueries:
-    exhaustive = True
-
     def __init__(self, strategy: Strategy) -> None:
         self._strategy = strategy
 
@@ -35,6 +23,7 @@ class CardQueries:
         return [Choice(advice.moves, advice.advised) for advice in map(self._strategy.advice, positions)]
 
     def row_at(self, position: Position) -> int | None:
+        """The index of the card's row that decides here."""
         return self._strategy.advice(position).row
 
 
@@ -44,7 +33,7 @@ class PlayerQueries:
     def __init__(self, player: Player) -> None:
         self._player = player
         self.falsely_pure: Problem | None = None
-        self.exhaustive = player.pure = player.claims_purity
+        self.exhaustive = player.pure = player.claims_purity  # its answers so far are all that it can give
         if player.claims_purity and player.drew_at_load:
             self._distrust(problem("pure_but_draws"))
 
@@ -72,7 +61,9 @@ class PlayerQueries:
             if answer == before or isinstance(before, Fault):
                 continue
             if isinstance(answer, Choice):
-                answers[place] = _pooled(before, answer)
+                answers[place] = Choice(
+                    tuple(sorted({*before.moves, *answer.moves})), before.advised and answer.advised
+                )
                 differed = True
             elif not answer.gave_up:
                 answers[place] = answer
@@ -90,5 +81,4 @@ class PlayerQueries:
         return answers
 
 
-def _pooled(one: Choice, other: Choice) -> Choice:
-    return Choice(tuple(sorted({*one.moves, *other.moves})), one.advised and other.advised)
+Queries = CardQueries | PlayerQueries

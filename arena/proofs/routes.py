@@ -1,8 +1,8 @@
 """The shortest ways through the part of a game that a search has explored."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
-from typing import NamedTuple
 
 from arena.game.errors import game_error
 from arena.game.model import Game, Move
@@ -13,50 +13,34 @@ from arena.proofs.nodes import Node, after
 Graph = dict[Node, tuple[Move, ...]]
 
 
-class Route(NamedTuple):
-    length: int
-    first_move: Move  # 0 if the route is empty
+@dataclass(slots=True, eq=False, repr=False)
+class Route:
+    """The moves from a node to a goal. Routes merge, so each holds only its first move, and shares the rest."""
+
     goal: Node
-    before_goal: Node | None
+    before_goal: Node | None = None
+    length: int = 0
+    first_move: Move = 0
+    rest: "Route | None" = None  # None at the goal
+
+    def __iter__(self) -> Iterator[Move]:
+        route = self
+        while route.rest:
+            yield route.first_move
+            route = route.rest
 
 
-class Routes:
+def shortest_routes(rules: Game, graph: Graph, goals: Iterable[Node]) -> dict[Node, Route]:
     """The shortest route to one of the goals, from each node that has one."""
-
-    def __init__(self, rules: Game, graph: Graph, goals: Iterable[Node]) -> None:
-        self._rules = rules
-        self._routes = {goal: Route(0, 0, goal, None) for goal in goals}
-        self._written: dict[Node, tuple[list[Move], int]] = {}  # a list of moves, and where the node's route begins
-        if self._routes or not rules.solve:
-            for node in _children_first(rules, graph):
-                if node not in self._routes:
-                    self._extend_to(node, graph.get(node, ()))
-
-    def __contains__(self, node: Node) -> bool:
-        return node in self._routes
-
-    def __getitem__(self, node: Node) -> Route:
-        return self._routes[node]
-
-    def moves(self, node: Node) -> list[Move]:
-        """Routes merge, so the tail of one that is already written out is copied and not walked again."""
-        moves: list[Move] = []
-        while node not in self._written and self[node].length:
-            self._written[node] = (moves, len(moves))
-            moves.append(self[node].first_move)
-            node = after(self._rules, node, moves[-1])
-        tail, begin = self._written.get(node, ([], 0))
-        moves += tail[begin:]
-        return moves
-
-    def _extend_to(self, node: Node, moves: tuple[Move, ...]) -> None:
-        best = None
-        for move in moves:
-            rest = self._routes.get(after(self._rules, node, move))
-            if rest and (best is None or rest.length + 1 < best.length):
-                best = Route(rest.length + 1, move, rest.goal, rest.before_goal or node)
-        if best:
-            self._routes[node] = best
+    routes = {goal: Route(goal) for goal in goals}
+    if rules.solve and not routes:  # an unsolved game must still be checked for circles
+        return routes
+    for node in _children_first(rules, graph):
+        for move in graph.get(node, ()):
+            rest = routes.get(after(rules, node, move))
+            if rest and (node not in routes or rest.length + 1 < routes[node].length):
+                routes[node] = Route(rest.goal, rest.before_goal or node, rest.length + 1, move, rest)
+    return routes
 
 
 def _children_first(rules: Game, graph: Graph) -> list[Node]:

@@ -6,16 +6,17 @@ stands lost only once the game is over.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from arena.errors import ArenaError
 from arena.game.bands import largest_pile
 from arena.game.model import Game, Move, Position, Seat, Start
 from arena.game.solving import solved
 from arena.players.answers import Choice, Fault
-from arena.proofs.counterexamples import Counterexample, Counterexamples, Moves
+from arena.proofs.counterexamples import Counterexample, Counterexamples
 from arena.proofs.nodes import Node, Root, after, is_lost, roots
 from arena.proofs.queries import Answer, Queries
-from arena.proofs.routes import Graph, Routes
+from arena.proofs.routes import Graph, Route, shortest_routes
 from arena.text.language import _
 from arena.tournament.waves import waves
 
@@ -42,9 +43,9 @@ class Search:
 
         # Where a bot had given up, it was never asked. That counts against it only if nothing else does.
         unasked = [node for node in graph if (fault := self.fault_at(node)) and fault.gave_up]
-        slips = Routes(self.rules, graph, [node for node in graph if self._is_own_slip(node)] or unasked)
+        slips = shortest_routes(self.rules, graph, [node for node in graph if self._is_own_slip(node)] or unasked)
         beaten = {start: root for start, each in roots_of.items() if (root := _nearest(each, slips))}
-        to_unasked = Routes(self.rules, graph, unasked)
+        to_unasked = shortest_routes(self.rules, graph, unasked)
         undecided = [start for start, each in roots_of.items() if start not in beaten and _nearest(each, to_unasked)]
         return Counterexamples(self._failures(beaten, slips), checked=len(starts) - len(undecided))
 
@@ -119,24 +120,20 @@ class Search:
             moves = ()
         return moves if largest_pile(self.rules.left(node.position)) <= _SHORTEST_ENDING_BELOW else moves[-1:]
 
-    def _failures(self, beaten: dict[Start, Root], slips: Routes) -> list[Counterexample]:
+    def _failures(self, beaten: dict[Start, Root], slips: dict[Node, Route]) -> list[Counterexample]:
         """A game is played to its natural end if it can be, and else to a forfeit."""
         graph: Graph = {}
         for wave in self.explore([slips[root.node].goal for root in beaten.values()], self._moves_once_lost):
             graph |= wave
-        ends = Routes(self.rules, graph, [node for node in graph if not self.rules.legal(node.position)])
-        forfeits = Routes(self.rules, graph, [node for node in graph if self.fault_at(node)])
-        return [
-            self._failure(start, root, slips, ends if slips[root.node].goal in ends else forfeits)
-            for start, root in beaten.items()
-        ]
+        ends = shortest_routes(self.rules, graph, [node for node in graph if not self.rules.legal(node.position)])
+        forfeits = shortest_routes(self.rules, graph, [node for node in graph if self.fault_at(node)])
+        endings = forfeits | ends
+        return [self._failure(start, root, slips[root.node], endings) for start, root in beaten.items()]
 
-    def _failure(self, start: Start, root: Root, slips: Routes, endings: Routes) -> Counterexample:
-        to_slip = slips[root.node]
-        slip = to_slip.goal
-        to_end = endings[slip]
+    def _failure(self, start: Start, root: Root, to_slip: Route, endings: dict[Node, Route]) -> Counterexample:
+        to_end = endings[to_slip.goal]
         forfeit = self.fault_at(to_end.goal)
-        if forfeit and not self.is_lost(slip):
+        if forfeit and not self.is_lost(to_slip.goal):
             fault = forfeit.kind.word
         elif to_slip.before_goal is None:
             fault = "lost_start"
@@ -146,15 +143,13 @@ class Search:
             answer = self.answer_at(to_slip.before_goal)
             fault = "blunder" if isinstance(answer, Choice) and answer.advised else "no_advice"
 
-        def write_out() -> Moves:
-            line = [*root.moves, *slips.moves(root.node)]
-            return Moves(line, line + endings.moves(slip))
-
         row = self._queries.row_at(to_slip.before_goal.position) if to_slip.before_goal and self._solution else None
-        length = len(root.moves) + to_slip.length + to_end.length
-        return Counterexample(start, root.seat, fault, length, write_out, forfeit.problem if forfeit else None, row)
+        for roll in root.moves:
+            to_slip = replace(to_slip, length=to_slip.length + 1, first_move=roll, rest=to_slip)
+        cause = forfeit.problem if forfeit else None
+        return Counterexample(start, root.seat, fault, to_slip.length + to_end.length, to_slip, to_end, cause, row)
 
 
-def _nearest(candidates: list[Root], routes: Routes) -> Root | None:
+def _nearest(candidates: list[Root], routes: dict[Node, Route]) -> Root | None:
     on_route = [root for root in candidates if root.node in routes]
     return min(on_route, key=lambda root: routes[root.node].length, default=None)

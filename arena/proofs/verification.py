@@ -8,7 +8,7 @@ from arena.game.bands import largest_pile
 from arena.game.cards import Card, Strategy
 from arena.game.model import OnePileGame, RuleSet, Seat, Start
 from arena.game.solving.reach import check_solvable, require_solving
-from arena.proofs.card_proof import EVERY_START, Walk, prove, prove_by_ring
+from arena.proofs.card_proof import EVERY_START, Walk, is_proved, prove
 from arena.proofs.counterexamples import Counterexample, Counterexamples
 from arena.proofs.queries import CardQueries
 from arena.proofs.search import MOST_POSITIONS, Search
@@ -118,7 +118,8 @@ def default_starts(rules: OnePileGame) -> Starts:
 def within_reach(card: Card | None, rule_set: RuleSet, starts: Starts | None, seat: Seat | None) -> RuleSet:
     """Refuse what cannot be judged. With a seat given, a game that cannot be solved comes back as an unsolved one."""
     rules = rule_set.rules
-    strategy = card.under(rules) if card else None
+    if card:
+        card.under(rules)
     starts = starts_for(card, starts) or ()
     try:
         require_solving(replace(rule_set, starts=starts))
@@ -130,7 +131,7 @@ def within_reach(card: Card | None, rule_set: RuleSet, starts: Starts | None, se
     # In a game with a file, even a huge pile may be gone in a few moves.
     largest = 0 if rules.name else max(map(largest_pile, starts), default=0)
     if largest > LARGEST_SEARCHED_START and not (
-        strategy and rules.subtraction and prove_by_ring(strategy, seat).complete
+        card and rules.subtraction and is_proved(card, rules.subtraction, seat)
     ):
         raise ArenaError(
             _(
@@ -147,7 +148,7 @@ def _judge_everywhere(strategy: Strategy, seat: Seat | None, every: range) -> tu
     proof = prove(strategy, seat, every)
     count = len(range(every.start, proof.checked + 1, every.step))
     if not proof.failed:
-        return "proved" if proof.complete else "holds", Counterexamples([], count)
+        return "proved" if proof.ring else "holds", Counterexamples([], count)
     starts = [start for start in default_starts(strategy.one_pile) if start in every]
     search = Search(strategy.rules, CardQueries(strategy))
     if proof.checked in starts:
@@ -158,9 +159,9 @@ def _judge_everywhere(strategy: Strategy, seat: Seat | None, every: range) -> tu
 def _judge_at(strategy: Strategy, starts: Starts, seat: Seat | None) -> tuple[Verdict, Counterexamples]:
     """The walk is quick, but only the search can tell how a game is lost."""
     if strategy.rules.subtraction:
-        is_proved = largest_pile(starts[-1]) > LARGEST_SEARCHED_START  # or `within_reach` would have refused
+        was_proved = largest_pile(starts[-1]) > LARGEST_SEARCHED_START  # or `within_reach` would have refused
         walk = Walk(strategy)
-        if is_proved or all(not walk.is_full and walk.wins(start, seat) for start in starts):
+        if was_proved or all(not walk.is_full and walk.wins(start, seat) for start in starts):
             return "holds", Counterexamples([], len(starts))
     findings = Search(strategy.rules, CardQueries(strategy)).findings(starts, seat)
     return "refuted" if findings.failures else "holds", findings

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 from arena.game.model import Game, Move, OnePileGame, RuleSet, Start
 from arena.game.notation import to_data, written
 from arena.game.positions import OPENING
-from arena.game.review import best_play_winner
 from arena.game.solving import Period, Solution, solved
 from arena.game.solving.reach import solution_of
 from arena.proofs.conjectures import Conjecture
+from arena.proofs.nodes import roots
 from arena.proofs.patterns import observed_pattern, proved_pattern
 
 if TYPE_CHECKING:
@@ -127,5 +127,5 @@ def key_totals(rules: OnePileGame, goal: int) -> Iterator[int]:
 
 
 def _chance_for_first(rules: Game, start: Start) -> float:
-    winners = [best_play_winner(rules, opening.position, opening.mover) for opening in rules.openings(start)]
+    winners = [root.seat for root in roots(rules, start, None)]
     return winners.count("first") / len(winners)

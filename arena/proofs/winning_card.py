@@ -5,7 +5,6 @@ game can reach a small pile at which they would mislead.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
@@ -16,9 +15,9 @@ from arena.game.cards.strategy import MOST_CARD_ROWS
 from arena.game.model import OnePileGame, RuleSet
 from arena.game.positions import OPENING, PilePosition
 from arena.game.solving import Period, solved
-from arena.proofs.card_proof import Successors, Walk, prove_by_ring, ring_of
-from arena.proofs.nodes import Node, after, is_lost
-from arena.proofs.patterns import key_number_cards, lost_remainders, proved_pattern
+from arena.proofs.card_proof import Walk, is_proved, ring_of
+from arena.proofs.nodes import Node
+from arena.proofs.patterns import key_number_card, lost_remainders, proved_pattern
 from arena.text.language import _
 
 _MOST_ROWS_TO_SHORTEN = 100  # each costs a proof
@@ -40,28 +39,23 @@ def shortest_card(rule_set: RuleSet) -> Card:
     """The card with the fewest rows that can be proved, of those that leave lost starts or spell out the table."""
     rules = rule_set.one_pile
     pattern = proved_pattern(rules)
-    for card in key_number_cards(rules, pattern) if pattern else ():
-        if _is_proved(card, rules):
-            return _without_needless_rows(card, rules)
+    if pattern and (card := key_number_card(rules, pattern)):
+        return _without_needless_rows(card, rules)
     table = winning_card(rule_set)
     if not pattern or len(table.rows) > _MOST_ROWS_TO_SHORTEN:
         return table
     lost = lost_remainders(rules, Period(solved(rules).period or 1, pattern.since))
     place = sum(bool(row.pile) for row in table.rows)  # the rows for single piles stay in front
     mixed = replace(table, rows=(*table.rows[:place], Row(leave=tuple(lost)), *table.rows[place:]))
-    if not (lost and _is_proved(mixed, rules)):
+    if not (lost and is_proved(mixed, rules)):
         return table
     return min(table, _without_needless_rows(mixed, rules), key=lambda card: len(card.rows))
-
-
-def _is_proved(card: Card, rules: OnePileGame) -> bool:
-    return prove_by_ring(card.under(rules)).complete
 
 
 def _without_needless_rows(card: Card, rules: OnePileGame) -> Card:
     for place in reversed(range(len(card.rows))):
         shorter = replace(card, rows=card.rows[:place] + card.rows[place + 1 :])
-        if _is_proved(shorter, rules):
+        if is_proved(shorter, rules):
             card = shorter
     return card
 
@@ -97,31 +91,22 @@ def winning_card(rule_set: RuleSet) -> Card:
 def _rows_for_small_piles(repeating: Strategy, block: range, writer: "_RowWriter") -> list[Row]:
     """Write the rows from large piles downwards, since a row decides which smaller piles can be reached."""
     rules = repeating.one_pile
-    regular = Walk(repeating, block, floor=block.start)
-    regular.through_starts(block[-1], None)
-    regular.round_the_ring(None)
-    reached: dict[int, set[Node]] = defaultdict(set)
-    for node in regular.below_floor:
-        reached[rules.left(node.position)].add(node)
-
-    successors = Successors(rules)
+    walk = Walk(repeating, block, floor=block.start)
+    walk.through_starts(block[-1], None)
+    walk.round_the_ring(None)
+    reached: dict[int, set[Node]] = defaultdict(set)  # by pile
     rows: list[Row] = []
     for pile in reversed(range(1, block.start)):
+        for node in walk.below_floor:
+            reached[rules.left(node.position)].add(node)
         nodes = reached.pop(pile, set())
-        strategy = repeating
-        if any(_is_misled(repeating, node) for node in nodes if node.own_turn):
+        walk = Walk(repeating, floor=pile)  # which goes one move on
+        if not walk.wins_from(nodes):
             exact = [replace(row, pile=(pile,)) for row in writer.rows_for(pile)]
             rows = exact + rows
-            strategy = Card(1, tuple(exact)).under(rules)
-        for node in nodes:
-            for child in successors.of(node, strategy):
-                reached[rules.left(child.position)].add(child)
+            walk = Walk(Card(1, tuple(exact)).under(rules), floor=pile)
+            walk.wins_from(nodes)
     return rows
-
-
-def _is_misled(strategy: Strategy, node: Node) -> bool:
-    rules = strategy.rules
-    return any(is_lost(solved(rules), after(rules, node, move)) for move in strategy.advice(node.position).moves)
 
 
 class _RowWriter:
@@ -206,7 +191,7 @@ class _Won(NamedTuple):
     weight: int
 
 
-def _is_safe(move: int, cases: Iterable[_Won]) -> bool:
+def _is_safe(move: int, cases: list[_Won]) -> bool:
     return all(move in case.winning or move not in case.legal for case in cases)
 
 

@@ -33,7 +33,7 @@ def test_the_race_papers_first_theorem_is_proved_where_the_table_does_not_repeat
 
 
 def test_a_period_that_no_card_proves_is_marked_as_observed(monkeypatch):
-    monkeypatch.setattr("arena.proofs.patterns.key_number_cards", lambda rules, pattern: [])
+    monkeypatch.setattr("arena.proofs.patterns.key_number_card", lambda rules, pattern: None)
     found = arena.solve({"moves": "1..86", "forbid": "repeat"})
     assert (found.period, found.to_dict()["observed_period"]) == (None, 87)
     assert "only observed" in solution_in_words(found)
