@@ -7,6 +7,7 @@ from typing import Any
 from arena.errors import ArenaError
 from arena.game.kinds.side_by_side import keys_of_the_whole_game
 from arena.game.kinds.subtraction import Subtraction
+from arena.game.piles import SideBySide
 from arena.game.solving import TableSolution
 from arena.game.solving.grundy import TableValues
 from arena.text.language import _
@@ -111,7 +112,7 @@ def _period_if_fit(rules: Subtraction, several_piles: bool) -> int | None:
     if not _worth_playing(rules, solution):
         return None
     if several_piles:
-        of_values = TableValues(rules.table).period_within(_LONGEST_TABLE)
+        of_values = TableValues(SideBySide(rules.table)).period_within(_LONGEST_TABLE)
         return of_values.length if of_values else None
     return solution.pattern.length if solution.pattern else None
 

@@ -6,14 +6,14 @@ and `hosted.SOLVER_FILES`.
 
 from collections.abc import Hashable
 from functools import lru_cache
-from typing import TYPE_CHECKING, Protocol, cast, overload
+from typing import TYPE_CHECKING, Any, Protocol, overload
 
 from arena.game.solving.periods import Period
 from arena.game.solving.solution import Solution
 from arena.game.solving.table import TableSolution
 
 if TYPE_CHECKING:
-    from arena.game.piles import ByPile, PileRule, PilesTable
+    from arena.game.piles import PilesTable
     from arena.game.positions import MoveTable
 
 __all__ = ["Period", "Solution", "TableSolution", "solved"]
@@ -40,18 +40,19 @@ def solved(game: _Solvable) -> Solution:
 @lru_cache(maxsize=64)
 def _solved(game: _Solvable) -> Solution:
     """A host has two copies of each class of table, so this asks a table what it is, and never for its class."""
-    if not hasattr(game.table, "by_pile"):
-        return TableSolution(game.table)
+    table: Any = game.table
+    if not hasattr(table, "by_pile"):
+        return TableSolution(table)
 
     # A host imports this package anew for each block, and most games do not need these.
-    from arena.game.solving.piles import GrundySolution, MisereSolution, SearchSolution
+    from arena.game.solving.grundy import RuleValues, TableValues
+    from arena.game.solving.piles import MisereSolution, SearchSolution
 
-    table = cast("PilesTable", game.table)
-    solution: GrundySolution | SearchSolution
+    solution: TableValues | RuleValues | SearchSolution
     if table.by_pile and not table.misere:
-        solution = GrundySolution(cast("ByPile", table))
+        solution = TableValues(table) if table.one_pile else RuleValues(table)
     elif table.by_pile and not table.one_pile:
-        solution = MisereSolution(cast("PileRule", table))
+        solution = MisereSolution(table)
     else:
         solution = SearchSolution(table)
     solution.prepare([table.start(start) for start in getattr(game, "starts", ())])  # so one limit covers them all

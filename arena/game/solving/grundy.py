@@ -4,17 +4,18 @@ A pile's value is the least number that is not the value of any of its options. 
 loses exactly if the binary sum, without carrying, of all the piles' values is 0.
 """
 
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator
+from abc import abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import reduce
 from itertools import chain, count, filterfalse
 from operator import xor
 from typing import Any
 
-from arena.game.piles import PileRule, Piles, first_alike
-from arena.game.positions import OPENING, MoveTable, PilePosition
+from arena.game.piles import MOST_LEGAL, ByPile, PileRule, Piles, SideBySide, first_alike
+from arena.game.positions import OPENING, PilePosition
 from arena.game.solving.depth_first import MOST_NODES, Expansion, settle
 from arena.game.solving.periods import Period, PeriodFinder, least_period, octal_period
+from arena.game.solving.solution import Solution
 
 MOST_WORK = 60_000_000  # in steps: about one for each move that is looked at
 OCTAL_PILES = 2_048  # how far an octal game's period is sought, at least
@@ -30,37 +31,62 @@ def least_missing(values: Iterable[int]) -> int:
     return next(filterfalse(set(values).__contains__, count()))
 
 
-class GrundyValues(ABC):
-    """A *part* is one number of a position. Side by side, it also holds what its pile remembers."""
+class GrundyValues(Solution):
+    """Solves a game of normal play in which each move is made in one pile.
 
+    A *part* is one number of a position. Side by side, it also holds what its pile remembers.
+    """
+
+    _table: ByPile
     sought_to = 0  # how many piles were looked at for a period
     remember = False  # a pile's value can depend on the moves that were made in it
 
     @abstractmethod
     def of_part(self, part: int) -> int: ...
 
-    @abstractmethod
-    def longest_game(self, part: int) -> int: ...
-
     @property
     @abstractmethod
     def period(self) -> Period | None:
         """The least proved period of `of_pile`."""
 
+    def of(self, position: Piles) -> int:
+        return reduce(xor, map(self.of_part, position))
+
     def of_pile(self, pile: int) -> int:
         """The value of a pile that nobody has moved in."""
-        return self.of_part(pile)
+        [part] = self._table.start((pile,))
+        return self.of_part(part)
 
-    def of(self, position: tuple[int, ...]) -> int:
-        return reduce(xor, map(self.of_part, position))
+    def of_start(self, start: int | Piles) -> int:
+        return reduce(xor, map(self.of_pile, start)) if isinstance(start, tuple) else self.of_pile(start)
+
+    @property
+    def grundy(self) -> "GrundyValues":
+        return self
+
+    def wins(self, position: Piles) -> bool:
+        return self.of(position) != 0
+
+    def winning_moves(self, position: Piles) -> tuple[Piles, ...]:
+        """A move wins if it makes the binary sum 0."""
+        total, following = self.of(position), set()
+        for place, part in enumerate(position if total else ()):
+            for parts in self._options_worth(part, self.of_part(part) ^ total):
+                following.add(position[:place] + parts + position[place + 1 :])
+                if len(following) > MOST_LEGAL:
+                    raise self._table.error("many_moves", position=self._table.left(position))
+        return tuple(sorted(map(self._table.left, following)))
+
+    def _options_worth(self, part: int, value: int) -> Iterator[Piles]:
+        return (parts for parts in self._table.options(part) if self.of(parts) == value)
 
 
 class TableValues(GrundyValues):
     """The values under a rule set of `moves`, filled in from small piles upwards."""
 
-    def __init__(self, table: MoveTable, known: Any = None, error: Callable[[str], Exception] = OverflowError) -> None:
-        self._error = error
-        self._table = table
+    def __init__(self, side_by_side: SideBySide) -> None:
+        self._table, known = side_by_side, side_by_side.known
+        table = self._one_pile = side_by_side.one_pile
         alike = first_alike(table)
         self._columns = sorted(set(alike))  # one context for all that are alike
         self.remember = len(self._columns) > 1
@@ -78,24 +104,21 @@ class TableValues(GrundyValues):
     def to_data(self) -> object:
         return (self._rows, tuple(self._period)) if self._period else None
 
-    def prepare(self, parts: Iterable[int]) -> None:
-        self.of_part(max(parts, default=0))
-
-    def of_pile(self, pile: int) -> int:
-        return self.of_part(self._table.encode(PilePosition(pile)))
+    def prepare(self, positions: Sequence[Piles]) -> None:
+        self.of_part(max(chain.from_iterable(positions), default=0))
 
     def of_part(self, part: int) -> int:
-        pile, context = self._table.decode(part)
+        pile, context = self._one_pile.decode(part)
         if pile >= len(self._rows):
             self._fill_to(pile)
             if self._period:
                 pile = self._period.first_like(pile)
             elif pile >= len(self._rows):
-                raise self._error("many_values")
+                raise self._table.error("many_values")
         return self._rows[pile][self._column_of[context]]
 
-    def longest_game(self, part: int) -> int:
-        return self._table.longest_game(self._table.decode(part).pile)
+    def longest_game(self, position: Piles) -> int:
+        return sum(map(self._one_pile.longest_game, self._table.left(position)))
 
     @property
     def period(self) -> Period | None:
@@ -112,7 +135,7 @@ class TableValues(GrundyValues):
             self.sought_to = len(self._rows)
 
     def _next_row(self) -> tuple[int, ...]:
-        table, rows, pile = self._table, self._rows, len(self._rows)
+        table, rows, pile = self._one_pile, self._rows, len(self._rows)
         room = table.room(PilePosition(pile, OPENING + 1))
         # By context: the value after the move that leads to it, or -1 if that move does not fit.
         row_after: dict[int | None, tuple[int, ...]] = dict.fromkeys((None, *table.moves), (-1,) * len(self._columns))
@@ -125,17 +148,19 @@ class TableValues(GrundyValues):
 
 
 class OnePileValues(TableValues):
-    """The values of a game whose positions are a pile and a context. Raises `OverflowError`."""
+    """The values of a game whose positions are a pile and a context."""
 
     def of(self, position: tuple[int, ...]) -> int:
-        return self.of_part(self._table.encode(PilePosition(*position)))
+        return self.of_part(self._one_pile.encode(position))
 
 
 class RuleValues(GrundyValues):
     """The values under a file with `pile_moves`."""
 
-    def __init__(self, table: PileRule, known: Any = None) -> None:
-        self._table = table
+    _table: PileRule
+
+    def __init__(self, table: PileRule) -> None:
+        self._table, known = table, table.known
         self._values: dict[int, int] = known[0] if known else {}
         self._period = Period(*known[1]) if known and known[1] else None
         self._lengths: dict[int, int] = {}
@@ -143,8 +168,8 @@ class RuleValues(GrundyValues):
     def to_data(self) -> object:
         return (self._values, self._period and tuple(self._period))
 
-    def prepare(self, piles: Iterable[int]) -> None:
-        ascending = sorted(set(piles))
+    def prepare(self, positions: Sequence[Piles]) -> None:
+        ascending = sorted(set(chain.from_iterable(positions)))
         self._seek_period(min(ascending[-1], OCTAL_PILES) if ascending else 0)
         if not self._period:
             settle(ascending, self._values, self._expand_value, self._table.error, _LIMIT)
@@ -152,16 +177,17 @@ class RuleValues(GrundyValues):
     def of_part(self, part: int) -> int:
         if part not in self._values:
             if not self._period:
-                self.prepare([part])
+                self.prepare([(part,)])
             if self._period:
                 part = self._period.first_like(part)
         return self._values[part]
 
-    def longest_game(self, part: int) -> int:
+    def longest_game(self, position: Piles) -> int:
         if self._table.octal_digits:
-            return 2 * part - 1 if part else 0  # each move takes a counter or makes one more pile
-        settle([part], self._lengths, self._expand_length, self._table.error, _LIMIT)
-        return self._lengths[part]
+            return sum(2 * pile - 1 for pile in position if pile)  # each move takes a counter or makes one more pile
+        for pile in position:
+            settle([pile], self._lengths, self._expand_length, self._table.error, _LIMIT)
+        return sum(self._lengths[pile] for pile in position)
 
     @property
     def period(self) -> Period | None:
@@ -169,7 +195,7 @@ class RuleValues(GrundyValues):
         self._seek_period(max(OCTAL_PILES, next(filterfalse(self._values.__contains__, count()))))
         return self._period
 
-    def options_worth(self, pile: int, value: int) -> Iterator[Piles]:
+    def _options_worth(self, pile: int, value: int) -> Iterator[Piles]:
         """The options of a pile that have this value.
 
         With a period, a large pile has too many options to try. They are those of a smaller pile, with the missing
@@ -178,9 +204,7 @@ class RuleValues(GrundyValues):
         length, since = self._period or (1, pile)
         since = max(since, 1)
         periods = max(0, (pile - 2 * (since + length) - self._table.octal_digits) // length)
-        for parts in self._table.options(pile - periods * length):
-            if self.of(parts) != value:
-                continue
+        for parts in super()._options_worth(pile - periods * length, value):
             if not periods or len(parts) == 1:
                 yield (parts[0] + periods * length, *parts[1:])
                 continue

@@ -1,64 +1,15 @@
-"""Who wins a game whose positions are tuples: by Grundy values where they apply, and otherwise by a search."""
+"""Who wins a game whose positions are tuples, by a search. It serves where Grundy values do not apply."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import reduce
-from itertools import chain
 from operator import xor
-from typing import Any, cast
+from typing import Any
 
-from arena.game.piles import MOST_LEGAL, ByPile, PileRule, Piles, PilesTable
+from arena.game.piles import PileRule, Piles, PilesTable
 from arena.game.solving.depth_first import Expansion, settle
-from arena.game.solving.grundy import RuleValues, TableValues
 from arena.game.solving.solution import Solution
 
 MOST_SEARCHED_MOVES = 3_000_000
-
-
-class GrundySolution(Solution):
-    """Solves a game in which each move is made in one pile. Binary sums are right only under normal play."""
-
-    def __init__(self, table: ByPile) -> None:
-        self._table = table
-        self._values: TableValues | RuleValues
-        if table.one_pile:
-            self._values = TableValues(table.one_pile, table.known, table.error)
-        else:
-            self._values = RuleValues(cast(PileRule, table), table.known)
-
-    @property
-    def grundy(self) -> TableValues | RuleValues:
-        return self._values
-
-    def to_data(self) -> object:
-        return self._values.to_data()
-
-    def prepare(self, positions: Sequence[Piles]) -> None:
-        self._values.prepare(chain.from_iterable(positions))
-
-    def wins(self, position: Piles) -> bool:
-        return self._values.of(position) != 0
-
-    def winning_moves(self, position: Piles) -> tuple[Piles, ...]:
-        following = set()
-        for place, parts in self._winning_changes(position):
-            following.add(position[:place] + parts + position[place + 1 :])
-            if len(following) > MOST_LEGAL:
-                raise self._table.error("many_moves", position=self._table.left(position))
-        return tuple(sorted(map(self._table.left, following)))
-
-    def _winning_changes(self, position: Piles) -> Iterator[tuple[int, Piles]]:
-        """The place of a pile, and an option of it that makes the binary sum 0."""
-        values = self._values
-        total = values.of(position)
-        for place, part in enumerate(position if total else ()):
-            wanted = values.of_part(part) ^ total
-            if isinstance(values, RuleValues):
-                yield from ((place, parts) for parts in values.options_worth(part, wanted))
-            else:
-                yield from ((place, parts) for parts in self._table.options(part) if values.of(parts) == wanted)
-
-    def longest_game(self, position: Piles) -> int:
-        return sum(map(self._values.longest_game, position))
 
 
 class SearchSolution(Solution):

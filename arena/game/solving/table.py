@@ -52,11 +52,13 @@ class TableSolution(Solution):
 
     @cached_property
     def grundy(self) -> "GrundyValues | None":
-        """A game has values if it could be played side by side."""
+        """A game has the values that it would have side by side. Past their limit, they raise `OverflowError`."""
+        from arena.game.piles import SideBySide
         from arena.game.solving.grundy import OnePileValues
 
         table = self._table
-        return None if table.misere or table.seats or table.own_lasts else OnePileValues(table)
+        has_values = not (table.misere or table.seats or table.own_lasts)
+        return OnePileValues(SideBySide(table, OverflowError)) if has_values else None
 
     @property
     def grid(self) -> "TableSolution":

@@ -63,3 +63,8 @@ def test_one_pile_needs_no_binary_sum_and_its_moves_are_explained():
     squares, dice = (solution_in_words(arena.solve(game, 6)) for game in ("squares", "dice"))
     assert "Binary" not in squares
     assert ("what to leave" in squares, "amount to take" in dice) == (True, True)
+
+
+def test_a_start_has_the_binary_sum_of_its_piles_values():
+    grundy = solved(find_rule_set("race-3").rules).grundy
+    assert [grundy.of_start(start) for start in (7, 8, (7, 6), (5, 6, 7))] == [3, 0, 1, 0]
