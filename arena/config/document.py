@@ -12,7 +12,7 @@ from typing import NoReturn, TypeVar, cast
 import yaml
 
 from arena.config.keyboard import typing_advice
-from arena.config.numbers import as_python, expand, parse_integer, parse_spans, tidy
+from arena.config.numbers import as_python, expand, parse_integer, parse_span, split_items, tidy
 from arena.errors import ArenaError, suggest
 from arena.text.language import _
 
@@ -30,7 +30,7 @@ LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)  # in a browser, PyYAML h
 @dataclass(frozen=True)
 class Node:
     value: "str | list[Node] | dict[str, Node]"
-    file: str
+    file: str  # empty for a value that has no place to blame, such as an argument of a command
     line: int  # 0 for a value that came from Python
     key: str = ""
     quoted: bool = False
@@ -46,6 +46,8 @@ class Node:
         return self.value == "" and not self.quoted and not self.line
 
     def fail(self, problem: str) -> NoReturn:
+        if not self.file:
+            raise ArenaError(problem) from None
         if self.key:
             raise ArenaError(_("{place}: {key}: {problem}", place=self.place, key=self.key, problem=problem)) from None
         raise ArenaError(_("{place}: {problem}", place=self.place, problem=problem)) from None
@@ -64,7 +66,7 @@ class Node:
         """Call this before refusing a node. YAML reads a key and its value as one text if a sign is mistyped."""
         for text in (self.key, self.value):
             if isinstance(text, str) and (advice := typing_advice(text)):
-                _at(self.file, self.line).fail(advice)
+                at(self.file, self.line).fail(advice)
 
     def entries(self) -> dict[str, "Node"]:
         if not isinstance(self.value, dict):
@@ -144,7 +146,7 @@ class Node:
         for item in self.items():
             text = item.numbers_text()
             with item.blamed():
-                spans += parse_spans(text, least, most)
+                spans += [parse_span(each, least, most) for each in split_items(text)]
         with self.blamed():
             return expand(spans, count)
 
@@ -171,21 +173,30 @@ class Node:
         return _CONSTANTS.get(self.value.lower(), self.value)
 
 
+def read_params(fields: dict[str, Node]) -> dict[str, object]:
+    return {key: node.plain() for key, node in fields["params"].entries().items()} if "params" in fields else {}
+
+
 def tidy_key(typed: str) -> str:
     return tidy(typed).replace("-", "_").replace(" ", "_")
 
 
-def read_document(path: Path) -> Node:
+def read_file(path: Path) -> bytes:
+    """Read one byte more than `LARGEST_FILE` at most, so that the caller can tell a file that is too large."""
     try:
         with path.open("rb") as file:
-            return parse_document(file.read(LARGEST_FILE + 1), str(path))
+            return file.read(LARGEST_FILE + 1)
     except OSError as error:
-        _at(str(path)).fail(_("Cannot read this file: {reason}.", reason=error.strerror))
+        at(str(path)).fail(_("Cannot read this file: {reason}.", reason=error.strerror))
+
+
+def read_document(path: Path) -> Node:
+    return parse_document(read_file(path), str(path))
 
 
 def parse_document(content: bytes, file: str) -> Node:
     if len(content) > LARGEST_FILE:
-        _at(file).fail(_("The file is past the limit of {most:,} bytes. Use ranges and globs.", most=LARGEST_FILE))
+        at(file).fail(_("The file is past the limit of {most:,} bytes. Use ranges and globs.", most=LARGEST_FILE))
     content = content.replace(_NO_BREAK_SPACE, b" ")  # pasted from a web page, and not to be told from a space
     try:
         documents = _Composer(content, file).documents()
@@ -193,15 +204,16 @@ def parse_document(content: bytes, file: str) -> Node:
         _refuse_syntax(error, content, file)
     except yaml.reader.ReaderError as error:
         line = content.count(b"\n", 0, error.position) + 1
-        _at(file, line).fail(_("This is not UTF-8 text. Save the file as plain UTF-8."))
+        at(file, line).fail(_("This is not UTF-8 text. Save the file as plain UTF-8."))
     if not documents:
-        _at(file, 1).fail(_("The file is empty. Write its keys, one 'key: value' to a line."))
+        at(file, 1).fail(_("The file is empty. Write its keys, one 'key: value' to a line."))
     if len(documents) > 1:
         documents[1].fail(_("A second document starts here. Remove the '---' line above."))
     return documents[0]
 
 
-def _at(file: str, line: int = 0) -> Node:
+def at(file: str, line: int = 0) -> Node:
+    """A place to blame."""
     return Node("", file, line)
 
 
@@ -214,12 +226,12 @@ def _check_typing_up_to(line: int, content: bytes, file: str) -> None:
     lines = content.decode(errors="replace").removeprefix("\ufeff").splitlines()[:line]
     for number, text in reversed(list(enumerate(lines, 1))):
         if advice := typing_advice(text.partition("#")[0]):
-            _at(file, number).fail(advice)
+            at(file, number).fail(advice)
 
 
 def _refuse_syntax(error: yaml.MarkedYAMLError, content: bytes, file: str) -> NoReturn:
     line = error.problem_mark.line + 1 if error.problem_mark else 1
-    here = _at(file, line)
+    here = at(file, line)
     text = b"".join(content.splitlines()[line - 1 : line])
     if "nesting depth" in (error.problem or ""):  # newer parsers have a limit too, and read ahead to it
         here.fail(_too_deep())
@@ -230,19 +242,17 @@ def _refuse_syntax(error: yaml.MarkedYAMLError, content: bytes, file: str) -> No
     _check_typing_up_to(line, content, file)
     if re.search(rb"[-:\[,]\s*\*", text):
         here.fail(_("A value that starts with * needs quotes. Write '*.py'."))
-    here.fail(_parsers_complaint(error))
-
-
-def _parsers_complaint(error: yaml.MarkedYAMLError) -> str:
     if error.context_mark:
-        return _(
-            "Not valid YAML: {problem}. "
-            "Check the indentation, colons and brackets of the part that starts on line {line}.",
-            problem=error.problem,
-            line=error.context_mark.line + 1,
+        here.fail(
+            _(
+                "Not valid YAML: {problem}. "
+                "Check the indentation, colons and brackets of the part that starts on line {line}.",
+                problem=error.problem,
+                line=error.context_mark.line + 1,
+            )
         )
-    return _(
-        "Not valid YAML: {problem}. Check the indentation, colons and brackets of the part.", problem=error.problem
+    here.fail(
+        _("Not valid YAML: {problem}. Check the indentation, colons and brackets of the part.", problem=error.problem)
     )
 
 

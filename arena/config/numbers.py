@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from itertools import islice
 
@@ -73,12 +73,8 @@ def is_span(text: str) -> bool:
     return bool(_SPAN.fullmatch(tidy(text)))
 
 
-def parse_spans(text: str, least: int, most: int) -> list[range]:
-    """`7`, `1..6` or `9..198 by 9`, or several of them with commas between."""
-    return [parse_span(item, least, most) for item in split_items(text)]
-
-
 def parse_span(typed: str, least: int, most: int) -> range:
+    """Read `7`, `1..6` or `9..198 by 9`."""
     parts = _SPAN.fullmatch(typed)
     if not parts:
         raise ArenaError(
@@ -99,9 +95,8 @@ def size_of(span: range) -> int:
     return span.index(span[-1]) + 1 if span else 0
 
 
-def expand(spans: Iterable[range], most: int) -> tuple[int, ...]:
+def expand(ranges: Sequence[range], most: int) -> tuple[int, ...]:
     """The numbers of some ranges, once each and in order of appearance."""
-    ranges = list(islice(spans, most + 1))
     count = sum(map(size_of, ranges))
     if count > most:
         raise ArenaError(

@@ -1,18 +1,16 @@
 """Reads rule sets: presets, games' files, generated ones and those written out, each under a name."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
-from arena.config.document import Node, tidy_key
+from arena.config.document import Node, read_params, tidy_key
 from arena.config.game_files import is_game_file, read_game_file
 from arena.config.levels import LEVEL_KEYS, with_level
-from arena.config.rules import RULE_KEYS, changed_game, changed_rules, written_rules
+from arena.config.rules import RULE_KEYS, changed_game, written_rules
 from arena.config.starts import LARGEST_SEED as LARGEST_SEED
 from arena.config.starts import TypedStart, ask_about_piles, played_from, read_seed, read_starts
 from arena.errors import suggest
 from arena.game.generate import generate
-from arena.game.kinds.from_file import FromFile
 from arena.game.kinds.subtraction import Subtraction
 from arena.game.limits import Limits
 from arena.game.model import RuleSet
@@ -95,7 +93,7 @@ def _read(
 
 
 def _from_file(node: Node, folder: Path, fields: dict[str, Node], name: str) -> RuleSet:
-    params = {key: item.plain() for key, item in fields["params"].entries().items()} if "params" in fields else {}
+    params = read_params(fields)
     with node.blamed():
         rules = read_game_file(folder / node.text().replace("\\", "/"), params)
     return RuleSet(name or rules.name, changed_game(rules, fields))
@@ -110,12 +108,8 @@ def _from_presets(node: Node, fields: dict[str, Node], name: str, file_stem: str
         node.fail(_("'{name}' is not a preset. {suggestion}", name=text, suggestion=suggest(text, PRESET_FORMS)))
 
     def adapted(preset: RuleSet) -> RuleSet:
-        if isinstance(preset.rules, FromFile):
-            rules: Subtraction | FromFile = changed_game(preset.rules, fields)
-        else:
-            assert isinstance(preset.rules, Subtraction)
-            rules = changed_rules(preset.rules, fields)
-        if not name and replace(rules, solve=True) == preset.rules:
+        rules = changed_game(preset.rules, fields)
+        if not name and rules.changed(solve=True) == preset.rules:
             return RuleSet(preset.name, rules)
         stem = name or file_stem
         if not stem:
@@ -134,4 +128,4 @@ def _generated(fields: dict[str, Node], name: str, starts: Sequence[TypedStart])
     several_piles = any(len(start.piles) > 1 for start in starts)
     with fields["generate"].blamed():
         drawn = generate(count, largest, seed, variants, awkward_period, several_piles)
-    return [RuleSet(f"{name}-{number}", changed_rules(rules, fields)) for number, rules in enumerate(drawn, 1)]
+    return [RuleSet(f"{name}-{number}", changed_game(rules, fields)) for number, rules in enumerate(drawn, 1)]

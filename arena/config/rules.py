@@ -1,12 +1,12 @@
 """Reads the keys that make up a game's rules."""
 
 from dataclasses import replace
+from typing import TypeVar, cast
 
 from arena.config.document import Node
 from arena.config.numbers import tidy
-from arena.game.kinds.from_file import FromFile
 from arena.game.kinds.subtraction import Subtraction
-from arena.game.model import LARGEST_MOVE, MOST_MOVES, SEATS
+from arena.game.model import LARGEST_MOVE, MOST_MOVES, SEATS, Game
 from arena.text.language import _
 from arena.text.wording import spans
 
@@ -15,20 +15,35 @@ RULE_KEYS = ("moves", "forbid", "after", "supply", "growth", "overshoot", "endin
 BARS = ("repeat", "opposite", "own_repeat", "whole_pile")  # what `forbid` may name
 _LARGEST_SUPPLY = 100_000
 
+_Game = TypeVar("_Game", bound=Game)
+
 
 def written_rules(fields: dict[str, Node]) -> Subtraction:
     """Rules that are written out in full, with their `moves`."""
-    return changed_rules(Subtraction(()), fields)
+    return changed_game(Subtraction(()), fields)
 
 
-def changed_rules(rules: Subtraction, fields: dict[str, Node]) -> Subtraction:
-    """The rules, with each key that is given in place of what they had."""
+def changed_game(rules: _Game, fields: dict[str, Node]) -> _Game:
+    """The game, with each key that is given in place of what it had."""
+    if isinstance(rules, Subtraction):
+        rules = cast(_Game, _with_pile_keys(rules, fields))
+    elif fixed := [fields[key] for key in RULE_KEYS if key in fields and key != "ending"]:
+        fixed[0].fail(_("The moves of '{name}' are fixed, so this key does not apply.", name=rules.name))
+    if "ending" in fields:
+        rules = rules.changed(misere=fields["ending"].word(("normal", "misere")) == "misere")
+    if "solve" in fields:
+        rules = rules.changed(solve=fields["solve"].flag())
+    return rules
+
+
+def _with_pile_keys(rules: Subtraction, fields: dict[str, Node]) -> Subtraction:
     if "moves" in fields:
         rules = _with_moves(rules, fields["moves"])
     if "forbid" in fields:
         rules = _with_bars(rules, fields["forbid"])
     if "after" in fields:
-        rules = replace(rules, only_after=_after(fields["after"], rules.moves))
+        only_after = [(last, _known_moves(item, rules.moves)) for last, item in _by_move(fields["after"], rules.moves)]
+        rules = replace(rules, only_after=tuple(only_after))
     if "supply" in fields:
         rules = replace(rules, supply=_supply(fields["supply"], rules.moves))
     if "growth" in fields:
@@ -36,31 +51,11 @@ def changed_rules(rules: Subtraction, fields: dict[str, Node]) -> Subtraction:
         rules = replace(rules, growth=None if _says_none(growth) else growth.integer(1, LARGEST_MOVE))
     if "overshoot" in fields:
         rules = replace(rules, overshoot=fields["overshoot"].flag())
-    if "ending" in fields:
-        rules = replace(rules, misere=_is_misere(fields["ending"]))
     if "opening" in fields:
         rules = replace(rules, roll=fields["opening"].word(("free", "roll")) == "roll")
     if "count" in fields:
         rules = replace(rules, counts_up=fields["count"].word(("down", "up")) == "up")
-    if "solve" in fields:
-        rules = replace(rules, solve=fields["solve"].flag())
     return rules
-
-
-def changed_game(rules: FromFile, fields: dict[str, Node]) -> FromFile:
-    """Apply the keys to a game whose moves come from its file, and refuse those that would change its moves."""
-    for key in RULE_KEYS:
-        if key in fields and key != "ending":
-            fields[key].fail(_("The moves of '{name}' are fixed, so this key does not apply.", name=rules.name))
-    if "ending" in fields:
-        rules = replace(rules, misere=_is_misere(fields["ending"]))
-    if "solve" in fields:
-        rules = replace(rules, solve=fields["solve"].flag())
-    return rules
-
-
-def _is_misere(node: Node) -> bool:
-    return node.word(("normal", "misere")) == "misere"
 
 
 def _with_moves(rules: Subtraction, node: Node) -> Subtraction:
@@ -87,10 +82,6 @@ def _with_bars(rules: Subtraction, node: Node) -> Subtraction:
         forbid_own_repeat="own_repeat" in barred,
         forbid_whole_pile="whole_pile" in barred,
     )
-
-
-def _after(node: Node, moves: tuple[int, ...]) -> tuple[tuple[int, tuple[int, ...]], ...]:
-    return tuple((last, _known_moves(item, moves)) for last, item in _by_move(node, moves))
 
 
 def _supply(node: Node, moves: tuple[int, ...]) -> tuple[tuple[int, int], ...]:

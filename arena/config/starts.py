@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, nullcontext, suppress
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice, product
 from typing import NamedTuple
 
-from arena.config.document import Node
+from arena.config.document import Node, at
 from arena.config.numbers import (
     as_texts,
     expand,
@@ -22,9 +22,8 @@ from arena.config.numbers import (
 )
 from arena.errors import ArenaError, advice_on_piles
 from arena.game.bands import in_order
-from arena.game.bundled import GAMES
-from arena.game.kinds.from_file import FromFile
-from arena.game.kinds.side_by_side import SideBySide, side_by_side
+from arena.game.kinds.from_file import FromFile, drawn_starts
+from arena.game.kinds.side_by_side import side_by_side
 from arena.game.kinds.subtraction import Subtraction
 from arena.game.model import LARGEST_START, MOST_STARTS, Game, RuleSet
 from arena.game.notation import written
@@ -39,17 +38,15 @@ _MOST_DRAWN = 1_000
 _LONGEST_DOUBTFUL_LIST = 12
 _MOST_WIDENED_MOVES = 400_000
 _LARGEST_STEP = 5_000
+_NO_PLACE = at("")
 
 
 class TypedStart(NamedTuple):
     """One item between commas, which may stand for many starts."""
 
     piles: tuple[range, ...]
-    node: Node | None = None
+    node: Node
     draw: tuple[int, int] | None = None  # in place of `piles`: how many starts the game's file draws, and the seed
-
-    def blamed(self) -> AbstractContextManager[None]:
-        return self.node.blamed() if self.node else nullcontext()
 
 
 def read_seed(fields: dict[str, Node]) -> int:
@@ -65,16 +62,14 @@ def read_starts(node: Node) -> list[TypedStart]:
             fields = item.fields(("draw", "seed"), required=["draw"])
             seed = read_seed(fields)
             typed.append(TypedStart((), item, (fields["draw"].integer(1, _MOST_DRAWN), seed)))
-            continue
-        text = item.numbers_text()
-        with item.blamed():
-            typed += _parse(text, item)
+        else:
+            typed += _parse(item.numbers_text(), item)
     return typed or node.fail(_("No start is given. Write a number or a range, such as 50..100."))
 
 
 def typed_starts(given: object) -> list[TypedStart]:
     """Read starts that come from the command line or from Python."""
-    typed = [start for text in as_texts(given) for start in _parse(text)]
+    typed = [start for text in as_texts(given) for start in _parse(text, _NO_PLACE)]
     if not typed:
         raise ArenaError(_("No starts were given. Give a number or a range, such as 1..100."))
     return typed
@@ -96,8 +91,7 @@ def ask_about_piles(rules: Game, typed: Sequence[TypedStart]) -> None:
     are_numbers = all(len(start.piles) == 1 and size_of(start.piles[0]) == 1 for start in typed)
     if is_doubtful and are_numbers and 1 < len(typed) <= _LONGEST_DOUBTFUL_LIST:
         piles = tuple(start.piles[0].start for start in typed)
-        with typed[0].blamed():
-            raise several_piles_question(written(piles), piles[0])
+        typed[0].node.fail(several_piles_question(written(piles), piles[0]).text)
 
 
 def several_piles_question(as_one_start: str, first_pile: int | str) -> ArenaError:
@@ -113,9 +107,9 @@ def several_piles_question(as_one_start: str, first_pile: int | str) -> ArenaErr
 
 def with_start(rule_set: RuleSet, text: str) -> RuleSet:
     """Give the rule set one start, for a single game."""
-    is_one_pile = len(split_piles(text)) == 1 and isinstance(_on_one_pile(rule_set.rules), Subtraction)
+    is_one_pile = len(split_piles(text)) == 1 and rule_set.rules.pile_rules
     piles = (parse_start(text),) if is_one_pile else parse_piles(text)
-    return played_from(rule_set, [_just(piles)])
+    return played_from(rule_set, [_just(piles, _NO_PLACE)])
 
 
 def with_some_starts(rule_set: RuleSet) -> RuleSet:
@@ -150,7 +144,7 @@ def wider_starts(rule_set: RuleSet) -> Iterator[RuleSet]:
     rules = rule_set.rules
     if not (isinstance(rules, FromFile) and rules.solve):
         return
-    usual = GAMES[rules.family].starts if rules.family else _SMALL_PILES
+    usual = rules.bundled.starts if rules.bundled else _SMALL_PILES
     if with_starts(rule_set, usual).starts != rule_set.starts:
         return
     count, largest = len(rules.starts[-1]), max(map(max, rules.starts))
@@ -166,83 +160,77 @@ def wider_starts(rule_set: RuleSet) -> Iterator[RuleSet]:
 
 def played_from(rule_set: RuleSet, typed: Sequence[TypedStart]) -> RuleSet:
     """Give the rule set the typed starts. With none, it keeps its own, or a bundled game gets its usual ones."""
-    rules = _on_one_pile(rule_set.rules)
-    family = rules.family if isinstance(rules, FromFile) else None
+    rules = rule_set.rules.pile_rules or rule_set.rules
     if not typed:
-        return with_starts(rule_set, GAMES[family].starts) if family and not rule_set.starts else rule_set
+        bundled = rules.bundled if isinstance(rules, FromFile) else None
+        return with_starts(rule_set, bundled.starts) if bundled and not rule_set.starts else rule_set
     rule_set = replace(rule_set, has_drawn_starts=any(item.draw for item in typed))
-    typed = [start for item in typed for start in (_drawn(rules, item, *item.draw) if item.draw else [item])]
+    typed = [start for item in typed for start in (_drawn(rules, item.node, *item.draw) if item.draw else [item])]
     if isinstance(rules, Subtraction):
         several = next((start for start in typed if len(start.piles) > 1), None)
         if several is None:
             return replace(rule_set, rules=rules, starts=_single_piles(typed))
-        with several.blamed():
+        with several.node.blamed():
             rules = side_by_side(rules)
-    assert isinstance(rules, FromFile | SideBySide)
-    starts = _positions(typed, family)
-    return replace(rule_set, rules=replace(rules, starts=starts), starts=starts)
+    starts = _positions(typed, rules)
+    return replace(rule_set, rules=rules.changed(starts=starts), starts=starts)
 
 
-def _drawn(rules: Game, typed: TypedStart, count: int, seed: int) -> list[TypedStart]:
-    with typed.blamed():
-        if not isinstance(rules, FromFile):
-            raise ArenaError(_("Only a game whose file has 'def start(rng)' can draw its starts. List the starts."))
-        return [_just(piles, typed.node) for piles in rules.drawn_starts(count, seed)]
+def _drawn(rules: Game, node: Node, count: int, seed: int) -> list[TypedStart]:
+    if not isinstance(rules, FromFile):
+        node.fail(_("Only a game whose file has 'def start(rng)' can draw its starts. List the starts."))
+    with node.blamed():
+        return [_just(piles, node) for piles in drawn_starts(rules.code, count, seed)]
 
 
-def _just(piles: Piles, node: Node | None = None) -> TypedStart:
+def _just(piles: Piles, node: Node) -> TypedStart:
     return TypedStart(tuple(range(pile, pile + 1) for pile in piles), node)
 
 
-def _on_one_pile(rules: Game) -> Game:
-    return rules.pile_rules or rules
-
-
-def _parse(text: str, node: Node | None = None) -> list[TypedStart]:
+def _parse(text: str, node: Node) -> list[TypedStart]:
     if re.fullmatch(r"\(\d+(?:, ?\d+)+\)|\d+(?: \d{1,2})+", text.strip()):
-        raise ArenaError(advice_on_piles())
-    return [
-        TypedStart(tuple(parse_span(pile, 0, LARGEST_START) for pile in split_piles(item)), node)
-        for item in split_items(text)
-    ]
+        node.fail(advice_on_piles())
+    with node.blamed():
+        return [
+            TypedStart(tuple(parse_span(pile, 0, LARGEST_START) for pile in split_piles(item)), node)
+            for item in split_items(text)
+        ]
 
 
 def _single_piles(typed: Sequence[TypedStart]) -> tuple[int, ...]:
     for start in typed:
         if start.piles[0].start == 0:
-            with start.blamed():
-                raise ArenaError(_("{typed} is too small. Write {least:,} or more.", typed=0, least=1))
-    with typed[0].blamed():
-        return tuple(sorted(expand((start.piles[0] for start in typed), MOST_STARTS)))
+            start.node.fail(_("{typed} is too small. Write {least:,} or more.", typed=0, least=1))
+    with typed[0].node.blamed():
+        return tuple(sorted(expand([start.piles[0] for start in typed], MOST_STARTS)))
 
 
-def _positions(typed: Sequence[TypedStart], family: str | None) -> tuple[Piles, ...]:
+def _positions(typed: Sequence[TypedStart], rules: Game) -> tuple[Piles, ...]:
+    game = rules.bundled if isinstance(rules, FromFile) else None
     found: list[Piles] = []
-    for start in typed:
-        with start.blamed():
-            found += islice(_combinations(start.piles, family), MOST_STARTS + 1)
-            if len(found) > MOST_STARTS:
-                raise ArenaError(
-                    _("These ranges are past the limit of {most:,} starts. Give shorter ones.", most=MOST_STARTS)
-                )
+    for ranges, node, _draw in typed:
+        if game and game.piles and len(ranges) != game.piles:
+            node.fail(_("A start of {name} has {count} piles, as in 5+8.", name=rules.name, count=game.piles))
+        if game and game.descending:
+            combinations = _descending(_trimmed(ranges, node), LARGEST_START)
+        else:
+            combinations = product(*(each[: MOST_STARTS + 1] for each in ranges))
+        found += islice(combinations, MOST_STARTS + 1)
+        if len(found) > MOST_STARTS:
+            node.fail(_("These ranges are past the limit of {most:,} starts. Give shorter ones.", most=MOST_STARTS))
     return tuple(sorted(set(found), key=in_order))
 
 
-def _combinations(ranges: tuple[range, ...], family: str | None) -> Iterator[Piles]:
-    game = GAMES[family] if family else None
-    if game and game.piles and len(ranges) != game.piles:
-        raise ArenaError(_("A start of {name} has {count} piles, as in 5+8.", name=family, count=game.piles))
-    if not (game and game.descending):
-        return product(*(each[: MOST_STARTS + 1] for each in ranges))
-    # From the last row up, drop the lengths that no row below can follow. Then no combination is a dead end.
+def _trimmed(ranges: tuple[range, ...], node: Node) -> list[range]:
+    """From the last row up, drop the lengths that no row below can follow. Then no combination is a dead end."""
     trimmed: list[range] = []
     for each in reversed(ranges):
         least = trimmed[0].start if trimmed else 0
         trimmed.insert(0, each[size_of(range(each.start, least, each.step)) :])
         if not trimmed[0]:
             shortest = written(tuple(row.start for row in ranges))
-            raise ArenaError(_("The rows {rows} are out of order. Give the longest first, as in 5+5+3.", rows=shortest))
-    return _descending(trimmed, LARGEST_START)
+            node.fail(_("The rows {rows} are out of order. Give the longest first, as in 5+5+3.", rows=shortest))
+    return trimmed
 
 
 def _descending(ranges: list[range], most: int) -> Iterator[Piles]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal, cast, get_args
 
-from arena.config.document import Node
+from arena.config.document import Node, read_params
 from arena.config.game_files import is_game_file
 from arena.config.levels import MOST_GAMES, check_scored, read_language, read_limits
 from arena.config.numbers import tidy
@@ -41,6 +41,7 @@ _KEYS = (
     *("name", "seed", "rules", "starts", "games", "opponents", "playoff", "bots", "exclude", "roster"),
     *("encoding", "limits", "confine", "rank_by", "aliases", "language", "claims"),
 )
+_BOT_KEYS = ("use", "name", "params", "command", "files", "ranked")
 # Files are made by Windows, whose versions of these encodings have more characters.
 _WINDOWS_ENCODINGS = {"big5": "cp950", "gb2312": "gbk", "shift_jis": "cp932", "euc_kr": "cp949"}
 
@@ -155,33 +156,26 @@ def read_config(node: Node, folder: Path, stem: str) -> Config:
 
 
 def read_bot_line(node: Node) -> BotLine:
-    if not isinstance(node.value, dict):
-        return _line_that_uses(node, node, "", {})
-    fields = node.fields(("use", "name", "params", "command", "files", "ranked"))
-    return replace(_line_of(node, fields), ranked=fields["ranked"].flag() if "ranked" in fields else True)
-
-
-def _line_of(node: Node, fields: dict[str, Node]) -> BotLine:
+    fields = node.fields(_BOT_KEYS) if isinstance(node.value, dict) else {"use": node}
     name = one_line(fields["name"].text()) if "name" in fields else ""
+    ranked = fields["ranked"].flag() if "ranked" in fields else True
     if ("use" in fields) == ("command" in fields):
         node.fail(_("Give either 'use', with a bundled bot or a path, or 'command'."))
-    if "use" in fields:
+    if use := fields.get("use"):
         if "files" in fields:
             fields["files"].fail(_("Only a 'command' takes files. Put this bot and its files in a folder of entries."))
-        params = {key: item.plain() for key, item in fields["params"].entries().items()} if "params" in fields else {}
-        return _line_that_uses(node, fields["use"], name, params)
+        params = read_params(fields)
+        if use.function is None:
+            return BotLine(node, use.text(), name, params, ranked=ranked)
+        return BotLine(node, "", name or one_line(use.text()), params, function=use.function, ranked=ranked)
     if "params" in fields:
         fields["params"].fail(_("A program takes no params. Add its arguments to 'command'."))
     words = fields["command"]
     command = words.text().split() if isinstance(words.value, str) else [word.text() for word in words.items()]
+    if not command:
+        words.fail(_("The command is empty."))
     files = tuple(item.text() for item in fields["files"].items()) if "files" in fields else ()
-    return BotLine(node, name=name, command=tuple(command) or words.fail(_("The command is empty.")), files=files)
-
-
-def _line_that_uses(node: Node, use: Node, name: str, params: dict[str, object]) -> BotLine:
-    if use.function is None:
-        return BotLine(node, use.text(), name, params)
-    return BotLine(node, "", name or one_line(use.text()), params, function=use.function)
+    return BotLine(node, name=name, command=tuple(command), files=files, ranked=ranked)
 
 
 def _read_rank_by(node: Node) -> tuple[RankColumn, ...]:

@@ -9,7 +9,7 @@ from arena.game.kinds.subtraction import Subtraction
 from arena.game.levels import Level
 from arena.game.limits import Limits
 from arena.game.model import Game, RuleSet
-from arena.game.notation import as_piles, from_data, to_data
+from arena.game.notation import as_piles, from_data, to_data, with_tuples
 
 
 def rule_set_to_data(rule_set: RuleSet) -> dict[str, Any]:
@@ -36,10 +36,5 @@ def rule_set_from_data(data: dict[str, Any]) -> RuleSet:
     else:
         rules = Subtraction.from_data(fields)
     limits = Limits(**data["limits"]) if "limits" in data else None
-    level = _level_from_data(data["level"]) if "level" in data else None
+    level = Level(**{key: with_tuples(value) for key, value in data["level"].items()}) if "level" in data else None
     return RuleSet(data["name"], rules, starts, data.get("games"), limits, level, data.get("has_drawn_starts", False))
-
-
-def _level_from_data(data: dict[str, Any]) -> Level:
-    titles, hints = (tuple((tag, text) for tag, text in data[key]) for key in ("titles", "hints"))
-    return Level(data["name"], data["points"], titles, hints, data["is_secret"])

@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple, Self, TypeAlias, cast
 from arena.errors import ArenaError
 from arena.game.levels import Level
 from arena.game.limits import Limits
-from arena.game.notation import named_moves, written
+from arena.game.notation import named_moves, without_empty_end, written
 from arena.game.picture import Change, Picture
 from arena.game.piles import LARGEST_PILE, Piles, PilesTable
 from arena.game.positions import SEATS as SEATS
@@ -128,9 +128,9 @@ class Game(ABC):
         """Where a start's games begin, each as likely as the others."""
         return [Opening((), self.start(start))]
 
-    @abstractmethod
     def legal(self, position: Position) -> tuple[Move, ...]:
         """The legal moves, ascending."""
+        return self.table.legal(position)
 
     @abstractmethod
     def after(self, position: Position, move: Move) -> Position:
@@ -149,16 +149,15 @@ class Game(ABC):
         """Bound the number of moves, to size blocks and samples. For a game's file this is only an estimate."""
 
     def number_of(self, position: Position, move: Move) -> int:
-        """Bots' answers travel as numbers: an amount is its own number, and other moves count from 1 in `legal`."""
-        return self.legal(position).index(move) + 1
+        return move if isinstance(move, int) else self.legal(position).index(move) + 1
 
     def numbers_of(self, position: Position, moves: Iterable[Move]) -> tuple[int, ...]:
-        """The `number_of` each move, with the legal moves listed only once."""
+        """Bots' answers travel as numbers: an amount is its own number, and other moves count from 1 in `legal`."""
         numbers = {} if self.takes_amounts else {move: number for number, move in enumerate(self.legal(position), 1)}
         return tuple(move if isinstance(move, int) else numbers[move] for move in moves)
 
     def numbered_moves(self, position: Position, numbers: Iterable[int]) -> tuple[Move, ...]:
-        """The reverse of `number_of`."""
+        """The reverse of `numbers_of`."""
         legal = self.legal(position)
         return tuple(legal[number - 1] for number in numbers)
 
@@ -213,7 +212,12 @@ class Game(ABC):
 
     def move_meant(self, legal: Sequence[Move], typed: Move) -> Move:
         """The legal move that a person means, though they left out empty piles. Otherwise the move as typed."""
-        return typed
+        if typed in legal:
+            return typed
+        return next((move for move in legal if self._what_counts(move) == self._what_counts(typed)), typed)
+
+    def _what_counts(self, move: Move) -> Sequence[int]:
+        return without_empty_end(move)
 
     @abstractmethod
     def describe(self) -> str:
@@ -326,7 +330,10 @@ class Game(ABC):
 
 @dataclass(frozen=True)
 class OnePileGame(Game):
-    """A game of amounts from one pile. Cards, periods, forms and the protocol need its further fields."""
+    """A game of amounts from one pile. Cards, periods, forms and the protocol need its further fields.
+
+    Stores and seeds depend on the names and the order of the fields, so a new one goes just before `solve`.
+    """
 
     moves: tuple[int, ...]
     forbid_repeat: bool = False

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from math import prod
+from typing import Any
 
 from arena.game.piles import Piles
 from arena.text.language import _
@@ -27,6 +28,11 @@ def to_data(value: int | Piles) -> int | str:
 
 def from_data(data: int | str) -> int | Piles:
     return tuple(map(int, data.split("+"))) if isinstance(data, str) else data
+
+
+def with_tuples(data: object) -> Any:
+    """Undo what JSON does to tuples."""
+    return tuple(map(with_tuples, data)) if isinstance(data, list) else data
 
 
 def as_piles(value: int | Piles) -> Piles:

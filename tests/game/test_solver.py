@@ -103,6 +103,22 @@ def test_a_rule_set_is_stored_and_sent_whole(rules):
     assert pickle.dumps(rule_set.rules) == sent
 
 
+def test_the_identity_of_a_game_with_every_rule_never_changes():
+    keys = {"moves": {"first": [1, 2], "second": 2}, "forbid": ["repeat", "opposite", "own_repeat", "whole_pile"]}
+    keys |= {"after": {1: 2}, "supply": {2: 3}, "growth": 4, "overshoot": True, "ending": "misere", "opening": "roll"}
+    rules = find_rule_set(keys | {"count": "up", "solve": False}).rules
+    assert rules.identity() == (
+        *((1, 2), True, True, ((1, (2,)),), True, True, False),
+        ("forbid_own_repeat", True),
+        ("forbid_whole_pile", True),
+        ("supply", ((2, 3),)),
+        ("growth", 4),
+        ("seat_moves", ((1, 2), (2,))),
+        ("overshoot", True),
+        ("unsolved", True),
+    )
+
+
 def test_each_later_rule_changes_the_identity_and_no_default_does():
     assert ascii(find_rule_set("race-3").rules.identity()) == "((1, 2, 3), False, False, (), False, False, False)"
     changes = [{}, {"forbid": "own_repeat"}, {"forbid": "whole_pile"}, {"supply": 2}, {"supply": {1: 2}}, {"growth": 2}]

@@ -243,11 +243,10 @@ class Strategy:
         return sum(self.rules.piles(position))
 
     def _matches(self, row: _FittedRow, position: Position) -> bool:
-        if game := self._one_pile:
-            if row.last is not None and game.last(position) not in row.last:
-                return False
-            if row.own_last is not None and game.table.own_last(position) not in row.own_last:
-                return False
+        if row.last is not None and self.rules.last(position) not in row.last:
+            return False
+        if row.own_last is not None and self.rules.own_last(position) not in row.own_last:
+            return False
         return not row.seat or self.rules.seat(position) in row.seat
 
     def _moves(self, index: int, position: Position, legal: tuple[Move, ...]) -> tuple[Move, ...]:

@@ -16,7 +16,7 @@ from arena.game.game_file import GameFile, LoadedFile
 from arena.game.guarded_file import GuardedFile
 from arena.game.kinds.subtraction_words import who_loses
 from arena.game.model import SEATS, Game, Move, Position, Seat, Start
-from arena.game.notation import as_piles, without_empty_end
+from arena.game.notation import as_piles
 from arena.game.picture import Picture
 from arena.game.piles import Piles, PilesTable, table_of_file
 from arena.text.language import _, paragraph, translated
@@ -69,25 +69,12 @@ class FromFile(Game):
     def seat(self, position: Position) -> Seat | None:
         return SEATS[position[-1]] if self.code.has_seats else None
 
-    def legal(self, position: Position) -> tuple[Piles, ...]:
-        return self.table.legal(position)
-
     def longest_game(self, start: Start) -> int:
         return sum(as_piles(start))
 
-    def drawn_starts(self, count: int, seed: int) -> list[Piles]:
-        """Distinct starts from the file's `start(rng)`. A larger count keeps the earlier ones."""
-        return _drawn_starts(self.code, count, seed)
-
-    def move_meant(self, legal: Sequence[Move], typed: Move) -> Move:
+    def _what_counts(self, move: Move) -> Sequence[int]:
         """Where each pile is a game of its own, the order of the piles means nothing either."""
-
-        def what_counts(move: Move) -> Sequence[int]:
-            return sorted(filter(None, as_piles(move))) if self.code.by_pile else without_empty_end(move)
-
-        if typed in legal:
-            return typed
-        return next((move for move in legal if what_counts(move) == what_counts(typed)), typed)
+        return sorted(filter(None, as_piles(move))) if self.code.by_pile else super()._what_counts(move)
 
     def describe(self) -> str:
         return paragraph([*self._moves_in_words(), who_loses(self)])
@@ -186,7 +173,8 @@ def _loaded(code: GameFile) -> LoadedFile:
 
 
 @lru_cache(maxsize=64)
-def _drawn_starts(code: GameFile, count: int, seed: int) -> list[Piles]:
+def drawn_starts(code: GameFile, count: int, seed: int) -> list[Piles]:
+    """Distinct starts from the file's `start(rng)`. A larger count keeps the earlier ones."""
     file, starts = _loaded(code), dict[Piles, None]()
     for attempt in range(_TRIES_FOR_A_START * count):
         start, again = (file.start(Random(f"start {seed} {attempt}")) for _twice in range(2))

@@ -1,6 +1,5 @@
 """A game of one pile, played on each of several piles. A move is the piles that it leaves."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 
@@ -10,7 +9,7 @@ from arena.game.errors import game_error
 from arena.game.kinds import subtraction_words
 from arena.game.kinds.subtraction import Subtraction
 from arena.game.model import Game, Move, OnePileGame, Position, Start
-from arena.game.notation import as_piles, without_empty_end
+from arena.game.notation import as_piles
 from arena.game.piles import Piles
 from arena.text.language import _, paragraph
 
@@ -33,9 +32,6 @@ class SideBySide(Game):
     def start(self, start: Start) -> Position:
         return self.table.start(as_piles(start))
 
-    def legal(self, position: Position) -> tuple[Piles, ...]:
-        return self.table.legal(position)
-
     def after(self, position: Position, move: Move) -> Position:
         return self.table.after(position, as_piles(move))
 
@@ -53,9 +49,6 @@ class SideBySide(Game):
 
     def _parts(self, position: Position) -> list[Position]:
         return [self.each_pile.table.decode(code) for code in position]
-
-    def move_meant(self, legal: Sequence[Move], typed: Move) -> Move:
-        return next((move for move in legal if without_empty_end(move) == without_empty_end(typed)), typed)
 
     def describe(self) -> str:
         counting_down = replace(self.each_pile, counts_up=False)

@@ -8,7 +8,7 @@ from typing import Any, Literal
 from arena.game.kinds import subtraction_words
 from arena.game.kinds.contexts import compile_table
 from arena.game.model import Game, Move, OnePileGame, Opening, Position, Seat, Start, Verb
-from arena.game.notation import named_moves
+from arena.game.notation import named_moves, with_tuples
 from arena.game.picture import Faces, Picture
 from arena.game.piles import Piles
 from arena.game.positions import MoveTable
@@ -16,6 +16,7 @@ from arena.text.language import _, paragraph
 
 _MOST_FACES = 50
 _RING_SIZES = range(3, 9)
+_ALWAYS_STORED = ("moves", "forbid_repeat", "forbid_opposite", "after", "misere", "roll", "counts_up")
 
 
 class Subtraction(OnePileGame):
@@ -59,10 +60,6 @@ class Subtraction(OnePileGame):
     def longest_game(self, start: Start) -> int:
         return self.table.longest_game(self.start(start).pile)
 
-    def number_of(self, position: Position, move: Move) -> int:
-        assert isinstance(move, int)
-        return move
-
     def numbered_moves(self, position: Position, numbers: Iterable[int]) -> tuple[Move, ...]:
         return tuple(numbers)
 
@@ -99,7 +96,7 @@ class Subtraction(OnePileGame):
         return "adds" if self.counts_up else "takes"
 
     def describe(self) -> str:
-        return paragraph([*subtraction_words.sentences_on_moves(self), *subtraction_words.who_wins(self)])
+        return paragraph(subtraction_words.sentences_on_rules(self))
 
     def memory_in_words(self, position: Position) -> tuple[str, ...]:
         return (subtraction_words.memory(self, position),)
@@ -136,53 +133,22 @@ class Subtraction(OnePileGame):
 
     def identity(self) -> tuple[object, ...]:
         """Counting up changes only how the game is shown, so it stands as False."""
-        first = (self.moves, self.forbid_repeat, self.forbid_opposite, self.only_after, self.misere, self.roll, False)
-        return (*first, *self._optional_fields().items())
+        rules = self.to_data() | {"counts_up": False}
+        first = [rules.pop(name) for name in _ALWAYS_STORED]
+        return (*first, *rules.items())
 
     def settings_identity(self) -> str:
-        fields = ", ".join(f"{name}={value!a}" for name, value in self.to_data().items())
-        return f"Rules({fields})"
+        rules = ", ".join(f"{name}={value!a}" for name, value in self.to_data().items())
+        return f"Rules({rules})"
 
     def to_data(self) -> dict[str, object]:
-        return {
-            "moves": self.moves,
-            "forbid_repeat": self.forbid_repeat,
-            "forbid_opposite": self.forbid_opposite,
-            "after": self.only_after,
-            "misere": self.misere,
-            "roll": self.roll,
-            "counts_up": self.counts_up,
-            **self._optional_fields(),
-        }
-
-    def _optional_fields(self) -> dict[str, object]:
-        """A rule is left out wherever it has its default, so that adding a rule here changes no seed."""
-        fields = {
-            "forbid_own_repeat": self.forbid_own_repeat,
-            "forbid_whole_pile": self.forbid_whole_pile,
-            "supply": self.supply,
-            "growth": self.growth,
-            "seat_moves": self.seat_moves,
-            "overshoot": self.overshoot,
-            "unsolved": not self.solve,
-        }
-        return {name: value for name, value in fields.items() if value}
+        """The fields, in their order. A later rule is left out unless it is in use, so adding one changes no seed."""
+        rules = {"after" if name == "only_after" else name: getattr(self, name) for name in self.__dataclass_fields__}
+        rules["unsolved"] = not rules.pop("solve")
+        return {name: value for name, value in rules.items() if value or name in _ALWAYS_STORED}
 
     @staticmethod
-    def from_data(fields: dict[str, Any]) -> "Subtraction":
-        return Subtraction(
-            moves=tuple(fields["moves"]),
-            forbid_repeat=fields["forbid_repeat"],
-            forbid_opposite=fields["forbid_opposite"],
-            only_after=tuple((last, tuple(moves)) for last, moves in fields["after"]),
-            misere=fields["misere"],
-            roll=fields["roll"],
-            counts_up=fields["counts_up"],
-            forbid_own_repeat=fields.get("forbid_own_repeat", False),
-            forbid_whole_pile=fields.get("forbid_whole_pile", False),
-            supply=tuple((move, times) for move, times in fields.get("supply", ())),
-            growth=fields.get("growth"),
-            seat_moves=tuple(tuple(moves) for moves in fields.get("seat_moves", ())),
-            overshoot=fields.get("overshoot", False),
-            solve=not fields.get("unsolved", False),
-        )
+    def from_data(data: dict[str, Any]) -> "Subtraction":
+        rules = {name: with_tuples(value) for name, value in data.items()}
+        only_after, is_unsolved = rules.pop("after"), rules.pop("unsolved", False)
+        return Subtraction(**rules, only_after=only_after, solve=not is_unsolved)

@@ -25,15 +25,34 @@ _ADD = {
 }
 
 
-def sentences_on_moves(rules: OnePileGame) -> list[str]:
-    return [_amounts(rules), *_memory(rules), *_supply(rules), *_followers(rules), *_opening(rules), *_end(rules)]
-
-
-def who_wins(rules: OnePileGame) -> Iterable[str]:
+def sentences_on_rules(rules: OnePileGame) -> Iterable[str]:
+    template = (_ADD if rules.counts_up else _TAKE)[rules.forbid_repeat, rules.forbid_opposite]
+    yield _(template, moves=amounts_in_words(rules.moves), sum=rules.moves[0] + rules.moves[-1])
+    if rules.seat_moves:
+        first, second = map(amounts_in_words, rules.seat_moves)
+        yield _(
+            "The first player may only play {first:or}, and the second only {second:or}.", first=first, second=second
+        )
+    if rules.forbid_own_repeat:
+        yield _("You may not repeat your own last move.")
+    if rules.growth == 1:
+        yield _("A move may not be larger than the last move.")
+    elif rules.growth:
+        yield _("A move may be at most {times:,} times the last move.", times=rules.growth)
+    yield from _supply(rules)
+    yield from _followers(rules)
+    if rules.forbid_whole_pile and rules.counts_up:
+        yield _("The first move may not reach the goal.")
+    elif rules.forbid_whole_pile:
+        yield _("The first move may not take the whole pile.")
+    if rules.roll:
+        yield _("The first move is drawn at random.")
     if rules.counts_up:
-        yield _("Whoever reaches the goal loses.") if rules.misere else _("Whoever reaches the goal wins.")
-    if not (rules.counts_up and _always_reaches_the_goal(rules)):
-        yield who_loses(rules)
+        yield from _end_of_a_race(rules)
+        return
+    if rules.overshoot:
+        yield _("A move may exceed the counters that are left, and then takes them all.")
+    yield who_loses(rules)
 
 
 def memory(rules: OnePileGame, position: Position) -> str:
@@ -52,30 +71,17 @@ def who_loses(game: Game) -> str:
     return _("Whoever cannot move wins.") if game.misere else _("Whoever cannot move loses.")
 
 
-def _always_reaches_the_goal(rules: OnePileGame) -> bool:
+def _end_of_a_race(rules: OnePileGame) -> Iterable[str]:
     bars = (rules.forbid_repeat, rules.forbid_opposite, rules.forbid_own_repeat, rules.forbid_whole_pile)
     has_limits = any((*bars, rules.only_after, rules.supply, rules.seat_moves))
-    return not has_limits and (rules.moves[0] == 1 or rules.overshoot)
-
-
-def _amounts(rules: OnePileGame) -> str:
-    template = (_ADD if rules.counts_up else _TAKE)[rules.forbid_repeat, rules.forbid_opposite]
-    return _(template, moves=amounts_in_words(rules.moves), sum=rules.moves[0] + rules.moves[-1])
-
-
-def _memory(rules: OnePileGame) -> Iterable[str]:
-    if rules.seat_moves:
-        yield _(
-            "The first player may only play {first:or}, and the second only {second:or}.",
-            first=amounts_in_words(rules.moves_of("first")),
-            second=amounts_in_words(rules.moves_of("second")),
-        )
-    if rules.forbid_own_repeat:
-        yield _("You may not repeat your own last move.")
-    if rules.growth == 1:
-        yield _("A move may not be larger than the last move.")
-    elif rules.growth:
-        yield _("A move may be at most {times:,} times the last move.", times=rules.growth)
+    can_fall_short = has_limits or not (rules.moves[0] == 1 or rules.overshoot)
+    if rules.overshoot:
+        yield _("A move may pass the goal, and that counts as reaching it.")
+    elif rules.misere or can_fall_short:
+        yield _("No move may pass the goal.")
+    yield _("Whoever reaches the goal loses.") if rules.misere else _("Whoever reaches the goal wins.")
+    if can_fall_short:
+        yield who_loses(rules)
 
 
 def _supply(rules: OnePileGame) -> Iterable[str]:
@@ -115,21 +121,3 @@ def _followers(rules: OnePileGame) -> Iterable[str]:
             yield _("After {last}, no move is allowed.", last=last)
     if len(rules.only_after) > _LONGEST_LIST:
         yield _("More moves are restricted: {count} in all.", count=len(rules.only_after))
-
-
-def _opening(rules: OnePileGame) -> Iterable[str]:
-    if rules.forbid_whole_pile and rules.counts_up:
-        yield _("The first move may not reach the goal.")
-    elif rules.forbid_whole_pile:
-        yield _("The first move may not take the whole pile.")
-    if rules.roll:
-        yield _("The first move is drawn at random.")
-
-
-def _end(rules: OnePileGame) -> Iterable[str]:
-    if rules.overshoot and rules.counts_up:
-        yield _("A move may pass the goal, and that counts as reaching it.")
-    elif rules.counts_up and (rules.misere or not _always_reaches_the_goal(rules)):
-        yield _("No move may pass the goal.")
-    elif rules.overshoot:
-        yield _("A move may exceed the counters that are left, and then takes them all.")
