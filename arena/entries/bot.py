@@ -1,10 +1,10 @@
 """A bot as plain data, complete enough to travel to any worker."""
 
 import hashlib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import PurePosixPath
-from typing import Literal
+from typing import Any, Literal
 
 from arena.entries.roster.students import Submission
 from arena.game.cards import Card
@@ -32,6 +32,9 @@ class Bot:
     @property
     def files_by_path(self) -> dict[PurePosixPath, bytes]:
         return {PurePosixPath(name): content for name, content in self.files.items()}
+
+    def with_submission(self, **changes: Any) -> "Bot":
+        return replace(self, submission=replace(self.submission, **changes))
 
     @cached_property
     def digest(self) -> str:

@@ -10,8 +10,7 @@ from arena.config.tournament import BotLine, Config
 from arena.entries.advice import holds_no_bot
 from arena.entries.bot import Bot
 from arena.entries.lineup import Exclusions
-from arena.entries.lookup import find_bot, is_at_hand
-from arena.entries.source.archives import is_clutter
+from arena.entries.lookup import find_bot, globbed, is_at_hand
 from arena.entries.source.formats import could_be_a_bot
 from arena.text.language import _
 
@@ -70,8 +69,7 @@ def _by_path(line: BotLine, config: Config, entrants: Sequence[Bot]) -> list[Bot
 
 def _each_bot_at(line: BotLine, config: Config) -> Iterator[Bot]:
     """Each file, folder or zip that the glob matches, as a single bot."""
-    for name in sorted(glob.glob(line.use.replace("\\", "/"), root_dir=config.folder, recursive=True)):  # noqa: PTH207
-        path = (config.folder / name).absolute()
+    for path in globbed(line.use, config.folder):
         may_hold_one = path.is_dir() or path.suffix.lower() == ".zip" or could_be_a_bot(PurePosixPath(path.name))
-        if may_hold_one and path.exists() and not is_clutter(path.name):
-            yield find_bot(BotLine(line.node, use=str(path)), config.folder, config.encoding)
+        if may_hold_one and path.exists():
+            yield find_bot(BotLine(line.node, use=str(path.absolute())), config.folder, config.encoding)

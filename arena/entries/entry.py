@@ -30,70 +30,65 @@ from arena.entries.source.scanning import Files, suffix_of
 from arena.errors import ArenaError
 from arena.text.problems import problem
 
-DOCUMENTS = (".pdf", ".doc", ".docx", ".odt", ".ppt", ".pptx", ".png", ".jpg", ".jpeg", ".mp4", ".mov", ".pyc")
-
+_DOCUMENTS = (".pdf", ".doc", ".docx", ".odt", ".ppt", ".pptx", ".png", ".jpg", ".jpeg", ".mp4", ".mov", ".pyc")
 _DEEPEST_ZIP = 3
 _LONGEST_PATH = 200
 
 Neighbour = Callable[[str], list[ListedFile]]  # from a name to that file, or to the files in that folder
 
 
-def entry(name: str, files: Iterable[ListedFile], encoding: str | None = None) -> Bot:
+def entry(name: str, files: list[ListedFile]) -> Bot:
     """The entrant's bot, or a broken one that says why there is none."""
     try:
-        unpacked = _one_of_each(_unzipped(latest_versions(list(files)), encoding))
-        contents = _read((file for file in unpacked if file.suffix not in DOCUMENTS), encoding)
-        main = _main_file(unpacked, contents)
-        return _bot(name, main, contents, encoding)
+        unpacked = _one_of_each(_unzipped(latest_versions(files)))
+        contents = _read(unpacked)
+        return _bot(name, _main_file(unpacked, contents), contents)
     except Refused as refusal:
         return broken(name, refusal.problem)
 
 
 def uploaded_entry(name: str, file_name: str, content: bytes, encoding: str | None = None) -> Bot:
     """The same bot as a folder `name` that holds this one file or zip would give."""
-    return entry(name, [ListedFile((name, file_name), len(content), lambda: content)], encoding)
+    return entry(name, [ListedFile((name, file_name), len(content), lambda: content, encoding=encoding)])
 
 
-def lone_entry(
-    file: ListedFile, neighbour: Neighbour, encoding: str | None = None, own: Iterable[ListedFile] = ()
-) -> Bot:
+def lone_entry(file: ListedFile, neighbour: Neighbour = lambda name: [], own: Iterable[ListedFile] = ()) -> Bot:
     """A single file among other entrants' files. It gets the helpers that it names, unless they hold a bot.
 
     Its `own` files, if any are known to be by the same entrant, come along in any case.
     """
-    name = source_path(file.path).stem
+    main = source_path(file.path)
     try:
-        contents = _read([file, *(each for each in own if each.suffix not in DOCUMENTS)], encoding)
-        main = source_path(file.path)
-        unread = [as_source(file.path, contents[file.path], encoding)]
+        contents = _read([file, *own])
+        unread = [_main_source(file.path, contents)]
         unread += [content for path, content in contents.items() if path != file.path and path.suffix == main.suffix]
-        seen = {name, *(path.stem for path in contents)}
+        seen = {main.stem, *(path.stem for path in contents)}
         while unread:
             for module in sorted(names_used(main, unread.pop()) - seen):
                 seen.add(module)
-                helper = _helper(module, main, neighbour, encoding)
+                helper = _helper(module, main, neighbour)
                 contents |= helper
                 unread += helper.values()
-        return _bot(name, file, contents, encoding)
+        return _bot(main.stem, file, contents)
     except Refused as refusal:
-        return replace(broken(name, refusal.problem), submission=Submission(file=file.path.name))
+        return broken(main.stem, refusal.problem).with_submission(file=file.path.name)
 
 
-def _helper(module: str, main: PurePosixPath, neighbour: Neighbour, encoding: str | None) -> dict[PurePosixPath, bytes]:
+def _helper(module: str, main: PurePosixPath, neighbour: Neighbour) -> Files:
     suffixes = usable_suffixes(main)
     found = [file for each in suffixes for file in neighbour(module + each)]
     if language_of(main) is PYTHON and not found:
         found = neighbour(module)
-    contents = _read((file for file in found if file.suffix in suffixes and not file.problem), encoding)
+    contents = _read([file for file in found if file.suffix in suffixes and not file.problem])
     rivals = {path for path, content in contents.items() if looks_like_a_bot(path, content)}
     if language_of(main) is PYTHON and rivals:  # a package that holds a bot is a rival's whole entry
         return {}
     return {path: content for path, content in contents.items() if path not in rivals}
 
 
-def _bot(name: str, main_file: ListedFile, contents: Files, encoding: str | None) -> Bot:
+def _bot(name: str, main_file: ListedFile, contents: Files) -> Bot:
     main = source_path(main_file.path)
-    contents = _with_converted(main_file.path, contents, encoding)
+    contents = _with_converted(main_file.path, contents)
     used = used_sources(main, contents)
     submission = Submission(file=main_file.handed_in_as or main_file.path.name)
     if reason := next(filter(None, (encoding_problem(path, contents[path]) for path in used)), None):
@@ -106,7 +101,7 @@ def _bot(name: str, main_file: ListedFile, contents: Files, encoding: str | None
     if language_of(main) is not PYTHON:
         return Bot(name, "source", files, str(main.relative_to(root)), submission=submission)
     # The entry's own name counts as a folder, since that may be the package that the bot imports from.
-    folder = PurePosixPath(name.replace("/", "_") if name.isidentifier() else "entry")
+    folder = PurePosixPath(name if name.isidentifier() else "entry")
     package = package_files(folder / main, {folder / path: content for path, content in contents.items()})
     return Bot(name, "python", files | package, LOADER if package else main.name, submission=submission)
 
@@ -121,12 +116,14 @@ def _card(name: str, main: str, content: bytes) -> Bot:
     return Bot(name, "broken", {main: content}, problem=refusal)
 
 
-def _with_converted(main: PurePosixPath, contents: Files, encoding: str | None) -> Files:
+def _main_source(main: PurePosixPath, contents: Files) -> bytes:
+    return as_source(main, contents[main], None) if suffix_of(main) == ".ipynb" else contents[main]
+
+
+def _with_converted(main: PurePosixPath, contents: Files) -> Files:
     """The main file as plain source, and likewise each helper that was saved as `helper.py.txt`."""
     files = {path: content for path, content in contents.items() if path != main}
-    files[source_path(main)] = (
-        as_source(main, contents[main], encoding) if source_path(main) != main else contents[main]
-    )
+    files[source_path(main)] = _main_source(main, contents)
     helpers = {
         source_path(path): content
         for path, content in contents.items()
@@ -149,18 +146,18 @@ def _root(main: PurePosixPath, used: list[PurePosixPath], contents: Files) -> Pu
     return PurePosixPath(posixpath.commonpath([path.parent for path in (main, *outside)]))
 
 
-def _unzipped(listed: list[ListedFile], encoding: str | None, depth: int = 0) -> Iterator[ListedFile]:
-    _check_size([file for file in listed if file.suffix not in DOCUMENTS])
+def _unzipped(listed: list[ListedFile], depth: int = 0) -> Iterator[ListedFile]:
+    _check_size([file for file in listed if file.suffix not in _DOCUMENTS])
     files = [file for file in listed if not file.is_folder]
     archives = [file for file in files if file.suffix == ".zip" and depth < _DEEPEST_ZIP]
     yield from (file for file in files if file not in archives)
     inner = [
         replace(found, parts=(*archive.parts[:-1], *found.parts), upload=archive.upload)
         for archive in archives
-        for found in in_zip(archive.read(), archive.path.name, encoding)
+        for found in in_zip(archive.read(), archive.path.name, archive.encoding)
     ]
     if inner:
-        yield from _unzipped(inner, encoding, depth + 1)
+        yield from _unzipped(inner, depth + 1)
 
 
 def _one_of_each(files: Iterable[ListedFile]) -> list[ListedFile]:
@@ -184,21 +181,21 @@ def _check_size(files: list[ListedFile]) -> None:
         raise Refused(problem("entry_too_large", limit=LARGEST_ENTRY_MB))
 
 
-def _read(files: Iterable[ListedFile], encoding: str | None) -> dict[PurePosixPath, bytes]:
+def _read(files: list[ListedFile]) -> dict[PurePosixPath, bytes]:
     """Sources come in UTF-8 where possible. A notebook stays as it is, since it may be a mere attachment."""
-    wanted = list(files)
+    wanted = [file for file in files if file.suffix not in _DOCUMENTS]
     _check_size(wanted)
     return {
-        file.path: file.read() if file.suffix == ".ipynb" else as_source(file.path, file.read(), encoding)
+        file.path: file.read() if file.suffix == ".ipynb" else as_source(file.path, file.read(), file.encoding)
         for file in wanted
     }
 
 
 def _main_file(files: list[ListedFile], contents: Files) -> ListedFile:
     candidates = _candidates(files, contents)
+    if not files:
+        raise Refused(problem("no_files", suffixes=USUAL_SUFFIXES))
     if not candidates:
-        if not files:
-            raise Refused(problem("no_files", suffixes=USUAL_SUFFIXES))
         raise Refused(problem("no_bot_file", found=tuple(file.path.name for file in files), suffixes=USUAL_SUFFIXES))
     if len(candidates) == 1:
         return candidates[0]

@@ -10,7 +10,8 @@ import os
 import re
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
 from operator import methodcaller
 from pathlib import Path
 from types import CodeType, ModuleType
@@ -72,14 +73,14 @@ def function_bot(name: str, function: object) -> Bot:
     return Bot(name, "python", {"bot.py": _MAIN, "bot.pickle": buffer.getvalue()} | pickler.sources(), "bot.py")
 
 
+@dataclass
 class _Reduced:
     """An object that is pickled as its recipe says."""
 
-    def __init__(self, recipe: Any) -> None:
-        self._recipe = recipe
+    recipe: Any
 
     def __reduce__(self) -> Any:
-        return self._recipe
+        return self.recipe
 
 
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
@@ -151,16 +152,12 @@ def _is_random_id(value: object) -> bool:
 def _own_modules_by_value() -> Iterator[None]:
     """A host can import only what is installed, so what comes from the user's other files must be copied too."""
     registered = cloudpickle.list_registry_pickle_by_value()
-    own = [
-        module for name, module in list(sys.modules.items()) if name not in registered and _is_own_module(name, module)
-    ]
-    for module in own:
-        cloudpickle.register_pickle_by_value(module)
-    try:
+    with ExitStack() as stack:
+        for name, module in list(sys.modules.items()):
+            if name not in registered and _is_own_module(name, module):
+                cloudpickle.register_pickle_by_value(module)
+                stack.callback(cloudpickle.unregister_pickle_by_value, module)
         yield
-    finally:
-        for module in own:
-            cloudpickle.unregister_pickle_by_value(module)
 
 
 def _is_own_module(name: str, module: object) -> bool:

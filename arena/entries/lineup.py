@@ -47,8 +47,7 @@ def lineup_of(config: Config, notify: Callable[[str], None], known: KnownEntries
             roster = read_roster(config.roster, config.encoding, notify)
     lineup = gather(config, config.bots, notify, roster, known)
     groups = look_alike_groups(lineup.bots, config.folder)
-    bots = [replace(bot, submission=replace(bot.submission, look_alike_group=groups[bot.name])) for bot in lineup.bots]
-    return replace(lineup, bots=bots)
+    return replace(lineup, bots=[bot.with_submission(look_alike_group=groups[bot.name]) for bot in lineup.bots])
 
 
 def gather(
@@ -59,7 +58,9 @@ def gather(
     known: KnownEntries | None = None,
 ) -> Lineup:
     """The bots that some lines of a config name."""
-    known = known or _registered(config, lines, notify)
+    for line in lines:
+        if not (known or line.name or line.command):
+            known = read_known_entries(searched_folder(line, config.folder), config.encoding, notify)
     if known and roster:
         known = replace(known, register=with_roster(known.register, RosterIndex(roster), notify))
     if known:
@@ -71,36 +72,18 @@ def gather(
 
     reserved = {bot.name for bot in settled}
     settled = [_with_owner(bot, reading.roster) for bot in settled if not exclusions.covers(bot)]
-    entry_bots = _named_and_matched(entries, reserved, exclusions, reading)
-    if roster:
-        by_students = [bot for bot in settled if bot.submission.students] + entry_bots
-        taking_part = RosterIndex([student for student in roster if not student.excluded])
-        tell_of_strangers_and_absentees(by_students, taking_part, notify)
-    exclusions.tell_of_unused(notify)
-    return Lineup(sorted(settled + entry_bots, key=lambda bot: bot.name), tuple(sorted(places)), roster)
-
-
-def _registered(config: Config, lines: Sequence[BotLine], notify: Callable[[str], None]) -> KnownEntries | None:
-    for line in lines:
-        names_one_bot = line.name or line.command
-        folder = searched_folder(line, config.folder)
-        if not names_one_bot and (known := read_known_entries(folder, config.encoding, notify)):
-            return known
-    return None
-
-
-def _named_and_matched(
-    entries: list[Found], reserved: set[str], exclusions: "Exclusions", reading: Reading
-) -> list[Bot]:
-    """Matching gives a team's entry a new name, and a student a new id. `exclude` may use the old ones or the new."""
+    # Matching gives a team's entry a new name, and a student a new id. `exclude` may use the old ones or the new.
     # An id of the roster counts only after matching, since a download may use the same number for someone else.
-    roster_ids = {student.id for student in reading.roster.students}
-    entries = _renamed(entries, reserved, reading.notify)
-    entries = [found for found in entries if not exclusions.covers(found.bot, ignored_ids=roster_ids)]
-    if not roster_ids:
-        return [found.bot for found in entries]
-    entries = _renamed(_matched(entries, reading), reserved, reading.notify)
-    return [found.bot for found in entries if not exclusions.covers(found.bot)]
+    roster_ids = {student.id for student in roster}
+    entries = [found for found in _renamed(entries, reserved, notify) if not exclusions.covers(found.bot, roster_ids)]
+    if roster:
+        entries = _renamed(_matched(entries, reading), reserved, notify)
+        entries = [found for found in entries if not exclusions.covers(found.bot)]
+        by_students = [bot for bot in settled if bot.submission.students] + [found.bot for found in entries]
+        tell_of_strangers_and_absentees(by_students, [student for student in roster if not student.excluded], notify)
+    exclusions.tell_of_unused(notify)
+    bots = settled + [found.bot for found in entries]
+    return Lineup(sorted(bots, key=lambda bot: bot.name), tuple(sorted(places)), roster)
 
 
 def _find_all(
@@ -128,7 +111,7 @@ def _find_all(
             bot = replace(found.bot, name=_tidy(found.bot.name))
             origin = found.origin.resolve()
             if not line.ranked:
-                bot = replace(bot, submission=replace(bot.submission, ranked=False, students=(), alias=""))
+                bot = bot.with_submission(ranked=False, students=(), alias="")
                 unranked.add((origin.parent, origin.stem))
             places.add(origin.parent)
             size += sum(map(len, bot.files.values()))
@@ -177,16 +160,15 @@ def _with_owner(bot: Bot, roster: RosterIndex) -> Bot:
 
 
 def _tell_of_unreadable_names(entries: list[Found], notify: Callable[[str], None]) -> None:
-    for found in entries:
-        if re.search("%[89A-F][0-9A-F]", found.bot.name) and "\ufffd" in unquote(found.first_name):
-            notify(
-                _(
-                    "Some names are not in UTF-8, such as '{name}'. "
-                    "Name their encoding in the config, as in 'encoding: big5'.",
-                    name=found.bot.name,
-                )
+    spelt_out = [found for found in entries if re.search("%[89A-F][0-9A-F]", found.bot.name)]
+    if names := [found.bot.name for found in spelt_out if "\ufffd" in unquote(found.first_name)]:
+        notify(
+            _(
+                "Some names are not in UTF-8, such as '{name}'. "
+                "Name their encoding in the config, as in 'encoding: big5'.",
+                name=names[0],
             )
-            return
+        )
 
 
 def _renamed(entries: list[Found], reserved: set[str], notify: Callable[[str], None]) -> list[Found]:

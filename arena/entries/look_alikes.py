@@ -1,39 +1,35 @@
 """Finds entries whose statements are mostly the same, but for their order, names, comments, imports and spacing."""
 
 import json
-import math
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import lru_cache
+from dataclasses import replace
 from importlib import resources
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
+import pygments
 from pygments.token import Comment, Name, String
 
 from arena.config.lookup import bundled
 from arena.entries.bot import Bot
 from arena.entries.entry import lone_entry
 from arena.entries.source.archives import file_in_folder
+from arena.entries.source.cache import CacheFile
 from arena.entries.source.languages import CODE_SUFFIXES, Language, language_of, used_sources
 from arena.entries.source.scanning import LONGEST_LEXED, Token, as_text, suffix_of, tokens
 
-_LEAST_SHARED = 0.8  # of the statements that either of two look-alikes has
+_SHARED_PER_UNSHARED = 4  # so look-alikes share 80% of the statements that either of them has
 _IMPORT_WORDS = ("import", "from", "package", "using")
 _PACKAGE = Path(str(resources.files("arena")))
 # The statements of the docs' bots of over five lines. The docs are not installed, so a test checks this file.
 PRINTED_BOTS = _PACKAGE / "entries" / "printed_bots.json"
 
 
-@dataclass(frozen=True)
-class Fingerprint:
+class Fingerprint(NamedTuple):
     statements: frozenset[int]  # a checksum of each
     data: frozenset[int] = frozenset()  # checksums of its params and tables, which look-alikes have in common
-
-    def resembles(self, other: "Fingerprint") -> bool:
-        shared = len(self.statements & other.statements)
-        return self.data == other.data and shared >= _LEAST_SHARED * len(self.statements | other.statements)
 
 
 def look_alikes(bots: Sequence[Bot], folder: Path) -> dict[str, list[str]]:
@@ -46,21 +42,27 @@ def look_alike_groups(bots: Sequence[Bot], folder: Path) -> dict[str, str]:
 
     The statements of a starter, Arena's or the folder's, do not count. A bot that has no others gets an empty label.
     """
-    group_of = {bot.name: "" for bot in bots}
-    bots = [bot for bot in bots if not bot.bundled and bot.form in ("python", "source", "card")]
-    languages = {language_of(bot.main) for bot in bots}
+    entries = {bot.name: bot for bot in bots if not bot.bundled and bot.form in ("python", "source", "card")}
+    if not entries:
+        return {bot.name: "" for bot in bots}
+    languages = {language_of(bot.main) for bot in entries.values()}
     starter_paths = [*(_PACKAGE / "contest" / "templates").glob("starters/*"), *folder.glob("starters/*")]
-    starters = [_fingerprint_at(path, languages) for path in starter_paths]
-    given = {statement for starter in starters for statement in starter.statements}
+    starters = _bots_at({str(path): path for path in starter_paths}, languages)
+    installed = _bots_at(_installed_paths(), languages)
+    of_digest = _fingerprints([*entries.values(), *starters.values(), *installed.values()], folder)
+    given = {statement for starter in starters.values() for statement in of_digest[starter.digest].statements}
 
     def own_part(whole: Fingerprint) -> Fingerprint:
-        return replace(whole, statements=whole.statements - given)
+        return Fingerprint(whole.statements - given, whole.data)
 
-    published = {own_part(whole): file for file, whole in _published(languages).items()}
-    of_bot = {bot.name: own_part(fingerprint(bot)) for bot in sorted(bots, key=lambda bot: bot.name)}
+    printed = json.loads(PRINTED_BOTS.read_bytes())
+    published = {own_part(of_digest[bot.digest]): file for file, bot in installed.items()}
+    published |= {own_part(Fingerprint(frozenset(statements))): file for file, statements in printed.items()}
+    of_bot = {name: own_part(of_digest[bot.digest]) for name, bot in sorted(entries.items())}
     first_alike = _first_alike([*published, *of_bot.values()])
     labels = {first: published.get(first, str(number)) for number, first in enumerate(first_alike.values())}
-    return group_of | {name: labels[first_alike[own]] for name, own in of_bot.items() if own.statements}
+    group_of = {name: labels[first_alike[own]] for name, own in of_bot.items() if own.statements}
+    return {bot.name: group_of.get(bot.name, "") for bot in bots}
 
 
 def same_as(group_of: Mapping[str, str]) -> dict[str, list[str]]:
@@ -79,33 +81,52 @@ def _first_alike(fingerprints: list[Fingerprint]) -> dict[Fingerprint, Fingerpri
     """Group fingerprints. Each joins the earliest group whose first member it resembles, or begins a new one."""
     places = {each: place for place, each in enumerate(dict.fromkeys(fingerprints))}
     uses = Counter(statement for each in places for statement in each.statements)
-    firsts_with: dict[object, list[Fingerprint]] = defaultdict(list)
+    # By a statement and the data: the first members that have it, by how many rarer statements they have.
+    firsts_with: dict[object, dict[int, list[Fingerprint]]] = defaultdict(dict)
     first_alike = {}
     for each in places:
-        # Look-alikes differ in few statements, so they share one of their rarest. No other pair is compared.
+        # The statements that are rarer than a pair's rarest shared one are unshared. That rules out nearly all pairs.
         rarest_first = sorted(each.statements, key=lambda statement: (uses[statement], statement))
-        most_unshared = math.ceil(len(rarest_first) * (1 - _LEAST_SHARED))
-        keys = [(statement, each.data) for statement in rarest_first[: most_unshared + 1]]
-        alike = [first for key in keys for first in firsts_with[key] if each.resembles(first)]
+        rare = rarest_first[: len(rarest_first) // (_SHARED_PER_UNSHARED + 1) + 1]
+        alike = [
+            first
+            for rarer, statement in enumerate(rare)
+            for others_rarer, firsts in firsts_with[statement, each.data].items()
+            if len(rarest_first) - rarer >= _SHARED_PER_UNSHARED * (rarer + others_rarer)
+            for first in firsts
+            if _share_enough(each.statements, first.statements)
+        ]
         first_alike[each] = min(alike, key=places.__getitem__, default=each)
-        for key in () if alike else keys:
-            firsts_with[key].append(each)
+        if not alike:
+            for rarer, statement in enumerate(rare):
+                firsts_with[statement, each.data].setdefault(rarer, []).append(each)
     return first_alike
 
 
-def _published(languages: set[Language]) -> dict[str, Fingerprint]:
-    """The bots that Arena installs or prints, by their paths in the repository."""
+def _share_enough(one: frozenset[int], other: frozenset[int]) -> bool:
+    return len(one & other) >= _SHARED_PER_UNSHARED * len(one ^ other)
+
+
+def _installed_paths() -> dict[str, Path]:
+    """The bots that Arena installs, by their paths in the repository."""
     configs = Path(str(resources.files("arena.configs")))
     paths = {f"bots/{path.name}": path for name, path in bundled("bots").items() if name not in ("greedy", "random")}
-    paths |= {f"configs/{path.relative_to(configs).as_posix()}": path for path in sorted(configs.glob("*/*.*"))}
-    printed = {file: Fingerprint(frozenset(found)) for file, found in json.loads(PRINTED_BOTS.read_bytes()).items()}
-    return {file: _fingerprint_at(path, languages) for file, path in paths.items()} | printed
+    return paths | {f"configs/{path.relative_to(configs).as_posix()}": path for path in sorted(configs.glob("*/*.*"))}
 
 
-def _fingerprint_at(path: Path, languages: set[Language]) -> Fingerprint:
-    if not any(suffix_of(path.name) in language.suffixes for language in languages):
-        return Fingerprint(frozenset())
-    return fingerprint(lone_entry(file_in_folder(path), lambda _: []))
+def _bots_at(paths: Mapping[str, Path], languages: set[Language]) -> dict[str, Bot]:
+    suffixes = {suffix for language in languages for suffix in language.suffixes}
+    return {name: lone_entry(file_in_folder(path)) for name, path in paths.items() if suffix_of(path) in suffixes}
+
+
+def _fingerprints(bots: list[Bot], folder: Path) -> dict[str, Fingerprint]:
+    """By the bots' digests. Lexing is slow, so those of a folder's latest field are kept."""
+    cached = CacheFile("fingerprints", folder.resolve(), pygments.__version__, PRINTED_BOTS.read_bytes())
+    known = cached.read() or {}
+    found = {bot.digest: known.get(bot.digest) or tuple(fingerprint(bot)) for bot in bots}
+    if found.keys() - known.keys():
+        cached.write(found)
+    return {digest: Fingerprint(*fields) for digest, fields in found.items()}
 
 
 def fingerprint(bot: Bot) -> Fingerprint:
@@ -124,41 +145,35 @@ def fingerprint(bot: Bot) -> Fingerprint:
     tables = [b"".join(files[path].split()) for path in [*sources, *data] if path not in code]
     params = [ascii(param).encode() for param in bot.params.items()]
     file_names = frozenset(path.name for path in [*sources, *data])
-    statements = _checksums(tuple((files[path], language_of(path)) for path in code), file_names)
-    return Fingerprint(statements, frozenset(map(zlib.crc32, [*tables, *params])))
-
-
-@lru_cache(maxsize=64)
-def _checksums(sources: tuple[tuple[bytes, Language], ...], file_names: frozenset[str]) -> frozenset[int]:
-    statements = [statement for source, language in sources for statement in _statements(source, language)]
+    statements = [statement for path in code for statement in _statements(files[path], language_of(path))]
     own_attributes = {
-        token.text
+        text
         for statement in statements
-        for before, token, after in _with_neighbours(statement)
-        if token.is_a(Name.Function) or (before, after) == (".", "=")
+        for before, (kind, text), after in _with_neighbours(statement)
+        if kind in Name.Function or (before, after) == (".", "=")
     }
-    texts = (_without_names(statement, own_attributes, file_names) for statement in statements)
-    return frozenset(zlib.crc32(ascii(text).encode()) for text in texts)
+    texts = [ascii(_without_names(statement, own_attributes, file_names)).encode() for statement in statements]
+    return Fingerprint(frozenset(map(zlib.crc32, texts)), frozenset(map(zlib.crc32, [*tables, *params])))
 
 
 def _statements(source: bytes, language: Language) -> list[list[Token]]:
     """Split a source into statements, without spaces, docstrings, imports or the preprocessor's lines."""
     statements: list[list[Token]] = [[]]
     open_brackets = 0
-    for token in tokens(as_text(source), language.lexer):
-        if token.is_a(String.Doc) or token.is_a(Comment):
+    for kind, text in tokens(as_text(source), language.lexer):
+        if kind in String.Doc or kind in Comment:
             continue
-        sign = "" if token.is_a(String) else token.text.strip(" \t")[:1]
+        sign = "" if kind in String else text.strip(" \t")[:1]
         open_brackets += (sign in ("(", "[", "{")) - (sign in (")", "]", "}"))
         if sign and sign in language.statement_ends and not (sign == "\n" and open_brackets):
             statements.append([])
-        elif token.text.strip():
-            statements[-1].append(token)
-    return [statement for statement in statements if statement and statement[0].text not in _IMPORT_WORDS]
+        elif text.strip():
+            statements[-1].append((kind, text))
+    return [statement for statement in statements if statement and statement[0][1] not in _IMPORT_WORDS]
 
 
 def _with_neighbours(statement: list[Token]) -> Iterator[tuple[str, Token, str]]:
-    texts = ["", *(token.text for token in statement), ""]
+    texts = ["", *(text for _kind, text in statement), ""]
     return zip(texts, statement, texts[2:], strict=False)
 
 
@@ -166,10 +181,10 @@ def _without_names(statement: list[Token], own_attributes: set[str], file_names:
     """The author's names become numbers, in the order of their first use. `max(` and `.pile` keep their meaning."""
     numbers: dict[str, int] = {}
     words = []
-    for before, token, after in _with_neighbours(statement):
-        text = token.text.strip("\"'")
-        has_meaning = text not in own_attributes if before == "." else token.is_a(Name.Builtin) and after == "("
-        if token.is_a(Name) and not has_meaning:
+    for before, (kind, text), after in _with_neighbours(statement):
+        text = text.strip("\"'")
+        has_meaning = text not in own_attributes if before == "." else kind in Name.Builtin and after == "("
+        if kind in Name and not has_meaning:
             words.append(f"#{numbers.setdefault(text, len(numbers))}")
         elif text not in file_names:
             words.append(text)

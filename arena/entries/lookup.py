@@ -2,7 +2,6 @@
 
 import glob
 import os
-from collections import defaultdict
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from itertools import takewhile
@@ -12,11 +11,14 @@ from arena.config.lookup import bundled
 from arena.config.numbers import tidy
 from arena.config.tournament import BotLine
 from arena.entries.bot import Bot, broken
+from arena.entries.courses.downloads import read_download
 from arena.entries.courses.uploads import LARGEST_ENTRY_MB
 from arena.entries.entry import Neighbour, entry, lone_entry
-from arena.entries.folders import entries_among, holds_download, is_download, plain_entries
+from arena.entries.folders import entries_among, holds_download, plain_entries
+from arena.entries.grouping import grouped
 from arena.entries.reading import Reading
 from arena.entries.register import KnownEntries
+from arena.entries.roster.matching import RosterIndex
 from arena.entries.source.archives import ListedFile, Refused, file_in_folder, files_in, is_clutter, name_on_disk
 from arena.entries.source.compiling import stamp
 from arena.entries.source.formats import could_be_a_bot
@@ -49,19 +51,20 @@ def find_bots(line: BotLine, folder: Path, reading: Reading) -> list[Found]:
             entries = _matches(line.use, folder, reading)
         else:
             raise _not_found(line.use, folder)
-        collected = (replace(found, bot=replace(found.bot, is_collected=True)) for found in entries)
-        return [replace(found, bot=_with_params(found.bot, line)) for found in map(_known_if_bundled, collected)]
+        return [_collected(found, line) for found in entries]
 
 
-def _known_if_bundled(found: Found) -> Found:
+def _collected(found: Found, line: BotLine) -> Found:
     path = (found.origin.parent / found.bot.submission.file).absolute()
-    return Found(_bundled_bot(path), path, is_known=True) if _is_bundled_file(path) else found
+    if _is_bundled_file(path):
+        return Found(_with_params(_bundled_bot(path), line), path, is_known=True)
+    return replace(found, bot=_with_params(replace(found.bot, is_collected=True), line))
 
 
 def _is_bundled_file(path: Path) -> bool:
     """Is this the file of a bundled bot, as installed or in a clone of Arena? A pupil's copy of one is not."""
-    installed = bundled("bots").get(path.stem) if os.path.isfile(path) else None  # noqa: PTH113
-    if installed is None:
+    installed = bundled("bots").get(path.stem)
+    if installed is None or not path.is_file():
         return False
     is_in_a_clone = path.parent.name == "bots" and (path.parent.parent / "arena" / "version.py").is_file()
     return installed.samefile(path) or (is_in_a_clone and installed.read_bytes() == path.read_bytes())
@@ -110,14 +113,18 @@ def _single(use: str, folder: Path, encoding: str | None) -> Bot:
     path = _bundled_path(use) or _path(use, folder)
     if not os.path.exists(path):  # noqa: PTH110
         raise _not_found(use, folder)
-    if not _is_bot_file(path):
-        _check_is_container(path)
-        return replace(_packed_entry(path, encoding), is_collected=True)
-    return _bundled_bot(path) if _is_bundled_file(path.resolve()) else _lone_file(path, encoding)
+    if _is_bot_file(path):
+        return _bundled_bot(path) if _is_bundled_file(path.resolve()) else _lone_file(path, encoding)
+    _check_is_container(path)
+    name = name_on_disk(path.resolve() if path.is_dir() else path.with_suffix(""), encoding)
+    try:
+        return replace(entry(name, files_in(path, encoding)), is_collected=True)
+    except Refused as refusal:
+        return broken(name, refusal.problem)
 
 
 def _bundled_bot(path: Path) -> Bot:
-    bot = lone_entry(file_in_folder(path), lambda name: [])
+    bot = lone_entry(file_in_folder(path))
     if b"arena.game.solving" in bot.files[bot.main]:
         # Confined code cannot read Arena, so these bots bring the solver along as a helper.
         helpers = {"arena/__init__.py": b""} | {name: path.read_bytes() for name, path in SOLVER_FILES.items()}
@@ -165,15 +172,7 @@ def _neighbours_in(folder: Path, encoding: str | None) -> Neighbour:
 
 
 def _lone_file(path: Path, encoding: str | None = None) -> Bot:
-    return lone_entry(file_in_folder(path, encoding), _neighbours_in(path.parent, encoding), encoding)
-
-
-def _packed_entry(path: Path, encoding: str | None) -> Bot:
-    name = name_on_disk(path.resolve() if path.is_dir() else path.with_suffix(""), encoding)
-    try:
-        return entry(name, files_in(path, encoding), encoding)
-    except Refused as refusal:
-        return broken(name, refusal.problem)
+    return lone_entry(file_in_folder(path, encoding), _neighbours_in(path.parent, encoding))
 
 
 def _entries_in(path: Path, reading: Reading) -> list[Found]:
@@ -196,7 +195,7 @@ def _known_and_others(use: str, folder: Path, known: KnownEntries, reading: Read
         if fnmatchcase(bot.name, name_pattern or "*")
     ]
     if name_pattern:
-        paths = [path for path in _globbed(use, folder) if not known.accounts_for(path.resolve())]
+        paths = [path for path in globbed(use, folder) if not known.accounts_for(path.resolve())]
         return found + _entries_at(paths, reading)
     files = files_in(known.folder, reading.encoding) if known.others else []
     others = [file for file in files if not known.accounts_for(known.folder / file.parts[0])]
@@ -207,14 +206,14 @@ def _found_in(folder: Path, bots: list[Bot]) -> list[Found]:
     return [Found(bot, folder / f"{file_name(bot.name[:60])}#{number}") for number, bot in enumerate(bots)]
 
 
-def _globbed(pattern: str, folder: Path) -> list[Path]:
+def globbed(pattern: str, folder: Path) -> list[Path]:
     names = glob.glob(str(_path(pattern, Path())), root_dir=folder, recursive=True)  # noqa: PTH207
     paths = [folder / name for name in sorted(names)]
     return [path for path in paths if not is_clutter(path.name) and path.stem != "__init__"]
 
 
 def _matches(pattern: str, folder: Path, reading: Reading) -> list[Found]:
-    paths = _globbed(pattern, folder)
+    paths = globbed(pattern, folder)
     if not paths:
         raise ArenaError(
             _(
@@ -229,17 +228,13 @@ def _matches(pattern: str, folder: Path, reading: Reading) -> list[Found]:
 def _entries_at(paths: list[Path], reading: Reading) -> list[Found]:
     listed = {path: _under_own_name(path, reading.encoding) for path in paths}
     all_files = [file for files in listed.values() for file in files]
-    if is_download(all_files):
+    if read_download(all_files, RosterIndex(())).entrants:
         return _found_in(paths[0].parent, entries_among(all_files, reading))
 
-    entries = []
-    loose: dict[Path, dict[str, Path]] = defaultdict(dict)
-    for path, files in listed.items():
-        if path.is_dir() or path.suffix.lower() == ".zip":
-            entries += _matched_container(path, files, reading)
-        else:
-            loose[path.parent][files[0].parts[0]] = path
-    for parent, by_name in loose.items():
+    containers = {path: files for path, files in listed.items() if path.is_dir() or path.suffix.lower() == ".zip"}
+    entries = [found for path, files in containers.items() for found in _matched_container(path, files, reading)]
+    for parent, loose in grouped([path for path in listed if path not in containers], lambda path: path.parent).items():
+        by_name = {listed[path][0].parts[0]: path for path in loose}
         files = [listed[path][0] for path in by_name.values()]
         for bot in plain_entries(files, reading, _neighbours_in(parent, reading.encoding)):
             entries.append(Found(bot, by_name.get(bot.submission.file) or parent / f"#{len(entries):06}"))

@@ -6,7 +6,7 @@ The contest hands them to its runs as values. For the command line it writes the
 import json
 import os
 from collections.abc import Callable, Mapping
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from arena.entries.bot import Bot
@@ -32,7 +32,7 @@ class Register:
     ignored: tuple[str, ...] = ()  # files and folders that are nobody's entry
 
     def to_json(self) -> str:
-        return json.dumps(asdict(self), ensure_ascii=False)
+        return json.dumps(self, default=vars, ensure_ascii=False)
 
     def others_in(self, folder: Path) -> frozenset[str]:
         names = {path.name for path in folder.iterdir()} if folder.is_dir() else set()
@@ -51,11 +51,11 @@ class KnownEntries:
         return bool(inside) and inside[0] not in self.others
 
     def owned_bots(self) -> list[Bot]:
-        bots = []
-        for name, bot in self.bots.items():
-            owners = self.register.owners[name]
-            bots.append(replace(bot, submission=replace(bot.submission, students=owners.students, alias=owners.alias)))
-        return bots
+        owners = self.register.owners
+        return [
+            bot.with_submission(students=owners[name].students, alias=owners[name].alias)
+            for name, bot in self.bots.items()
+        ]
 
 
 def register_path(folder: Path) -> Path:
@@ -83,8 +83,7 @@ def read_known_entries(folder: Path, encoding: str | None, notify: Callable[[str
     for name in register.owners:
         place = folder / file_name(name)
         if place.is_dir():
-            files = [file.moved(place.name, *file.parts) for file in files_in(place, encoding)]
-            bots[name] = entry(name, files, encoding)
+            bots[name] = entry(name, [file.moved(place.name, *file.parts) for file in files_in(place, encoding)])
     if missing := [name for name in register.owners if name not in bots]:
         notify(
             _(

@@ -2,8 +2,11 @@ import json
 from pathlib import Path
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from arena.entries.look_alikes import PRINTED_BOTS, fingerprint, look_alikes
+from arena.entries import look_alikes as module
+from arena.entries.look_alikes import PRINTED_BOTS, Fingerprint, fingerprint, look_alikes
 
 from helpers import GREEDY, REPOSITORY, STARTERS, answer, command, printed_bots, write
 from reading_entries import read_download
@@ -110,6 +113,37 @@ def test_the_fingerprints_of_the_docs_bots_are_up_to_date():
     bots = read_download({name: text for (_page, name), text in longer.items()})
     found = {f"{page}: {name}": sorted(fingerprint(bots[Path(name).stem]).statements) for page, name in longer}
     assert found == json.loads(PRINTED_BOTS.read_bytes()), f"Put this in {PRINTED_BOTS.name}: {json.dumps(found)}"
+
+
+def calls_of(monkeypatch, name):
+    calls, function = [], getattr(module, name)
+    monkeypatch.setattr(module, name, lambda *arguments: calls.append(arguments) or function(*arguments))
+    return calls
+
+
+def test_a_rerun_lexes_only_the_changed_bot(monkeypatch):
+    assert are_alike({"ann.py": ORIGINAL, "bob.py": DISGUISED})
+    lexed = calls_of(monkeypatch, "fingerprint")
+    assert not are_alike({"ann.py": ORIGINAL, "bob.py": ORIGINAL.replace("max", "min")})
+    assert [bot.name for (bot,) in lexed] == ["bob"]
+
+
+@given(st.lists(st.frozensets(st.integers(0, 12), max_size=4), max_size=30), st.integers(1, 13))
+def test_the_groups_are_those_that_comparing_every_pair_gives(left_out, size):
+    field = [frozenset(range(size)) - each or frozenset([0]) for each in left_out]
+    first_alike = {}
+    for each in field:
+        alike = (first for first in first_alike.values() if 5 * len(each & first) >= 4 * len(each | first))
+        first_alike.setdefault(each, next(alike, each))
+    found = module._first_alike(list(map(Fingerprint, field)))
+    assert {each.statements: first.statements for each, first in found.items()} == first_alike
+
+
+@pytest.mark.parametrize(("shared", "own"), [(2, 1), (4, 1), (14, 2)])
+def test_bots_that_differ_only_in_their_constants_are_not_all_compared(monkeypatch, shared, own):
+    compared = calls_of(monkeypatch, "_share_enough")
+    field = [Fingerprint(frozenset([*range(shared), *range(100 * n, 100 * n + own)])) for n in range(1, 100)]
+    assert (list(module._first_alike(field).values()), compared) == (field, [])
 
 
 def test_the_entries_command():

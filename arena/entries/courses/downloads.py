@@ -3,15 +3,17 @@
 import os
 import re
 from collections import Counter, defaultdict
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 from statistics import median_low
 
 from arena.entries.bot import Bot
 from arena.entries.courses.moodle_teams import merged_teams
 from arena.entries.courses.sites import MOODLE, SITES, Site, upload_order
-from arena.entries.courses.uploads import holds_a_bot, is_past_limits, latest_copies, latest_upload
+from arena.entries.courses.uploads import is_past_limits, is_zip_or_bot, latest_copies, latest_upload
 from arena.entries.entry import entry
+from arena.entries.grouping import grouped
 from arena.entries.reading import Reading
 from arena.entries.roster.matching import RosterIndex
 from arena.entries.roster.students import Student
@@ -48,37 +50,48 @@ class SiteFile:
 
 @dataclass(frozen=True)
 class Download:
-    entrants: list[list[SiteFile]]
-    notes: list[ListedFile]  # the site's own files
-    others: list[ListedFile]  # which follow no site's pattern
+    others: list[ListedFile]  # which follow no site's pattern. If the files are no download, that is all of them
+    entrants: Sequence[list[SiteFile]] = ()
+    notes: Mapping[Site, list[ListedFile]] = field(default_factory=dict)  # the sites' own files
+    notice: str = ""  # why it is no download, though it looks like one
+
+    @property
+    def site(self) -> Site | None:
+        return self.entrants[0][0].site if self.entrants else None
 
 
-def as_download(files: list[ListedFile], roster: RosterIndex) -> Download | None:
+def read_download(files: list[ListedFile], roster: RosterIndex) -> Download:
     """The files are a download only if most names follow a course site's pattern. One may do so by chance."""
-    on_roster = {name for name in set(map(_entry_name, files)) if roster.has_exactly(name)}
+    on_roster = set(filter(roster.has_exactly, set(map(_entry_name, files))))
     site_files = _likeliest_readings([file for file in files if _entry_name(file) not in on_roster])
-    sites = {file.site for file in site_files}
-    note_patterns = [re.compile(site.notes, re.DOTALL) for site in sites if site.notes]
-    notes = [file for file in files if any(pattern.fullmatch(_path(file)) for pattern in note_patterns)]
-    taken = {file.parts for file in notes} | {file.listed.parts for file in site_files}
+    notes = {
+        site: [file for file in files if re.fullmatch(site.notes, "/".join(file.parts), re.DOTALL)]
+        for site in dict.fromkeys(file.site for file in site_files)
+    }
+    taken = {note.parts for own in notes.values() for note in own} | {file.listed.parts for file in site_files}
     taken_names = {parts[0] for parts in taken}
     others = [file for file in files if file.parts[0] not in taken_names]
     if not site_files or len(taken_names) < len({file.parts[0] for file in others}):
-        return None
-    by_entrant = defaultdict(list)
-    for file in site_files:
-        by_entrant[file.site.name, file.key].append(file)
+        return Download(files)
+    entrants = list(grouped(site_files, lambda file: (file.site.name, file.key)).values())
+    if _have_numbers_by_chance(entrants):
+        notice = _(
+            "Names such as {name} look like Canvas's, but their numbers are not those of students and files. "
+            "So each is taken as an entry of its own.",
+            name=min(file.listed.parts[0] for file in site_files),
+        )
+        return Download(files, notice=notice)
     others += [file for file in files if file.parts[0] in taken_names and file.parts not in taken and file.size]
-    return Download(list(by_entrant.values()), notes, others)
+    return Download(others, entrants, notes)
 
 
-def has_numbers_by_chance(download: Download) -> bool:
+def _have_numbers_by_chance(entrants: list[list[SiteFile]]) -> bool:
     """Names such as `hw_1_2_ann.py` fit Canvas's pattern too. Read that way, several students would become one."""
-    if any(file.late for files in download.entrants for file in files):
+    if any(file.late for files in entrants for file in files):
         return False
-    if all(_is_ordinary_folder(file) for files in download.entrants for file in files):
+    if all(_is_ordinary_folder(file) for files in entrants for file in files):
         return True
-    entrants = [files for files in download.entrants if files[0].site.fits_by_chance]
+    entrants = [files for files in entrants if files[0].site.fits_by_chance]
     if any(len({file.name for file in files}) > 1 for files in entrants):
         return True
     has_one_name = len({files[0].name for files in entrants}) == 1
@@ -93,14 +106,12 @@ def has_numbers_by_chance(download: Download) -> bool:
 
 
 def entries_of(download: Download, reading: Reading) -> list[Bot]:
+    if download.notice:
+        reading.notify(download.notice)
     people = _people(download)
     bots = [_entry(files, people.get(files[0].key), reading) for files in download.entrants]
     from_moodle = [bot for bot in bots if bot.submission.site == MOODLE]
     return [bot for bot in bots if bot.submission.site != MOODLE] + merged_teams(from_moodle, reading)
-
-
-def _path(file: ListedFile) -> str:
-    return "/".join(file.parts)
 
 
 def _entry_name(file: ListedFile) -> str:
@@ -115,7 +126,7 @@ def _is_ordinary_folder(file: SiteFile) -> bool:
 
 def _readings(file: ListedFile) -> list[SiteFile]:
     """All the ways in which the first site that fits can read a path. Canvas's names may hold `_` and digits too."""
-    path = _path(file)
+    path = "/".join(file.parts)
     for site in SITES:
         pattern = re.compile(site.pattern, re.DOTALL)
         readings: list[SiteFile] = []
@@ -161,9 +172,8 @@ def _people(download: Download) -> dict[str, tuple[Student, ...]]:
     for key in keys:
         user = key.removeprefix(f"{title}_")
         people[key] = (Student(user, user),)
-    for site in SITES:
+    for site, notes in download.notes.items():
         if site.read_notes:
-            notes = [note for note in download.notes if re.fullmatch(site.notes, _path(note))]
             people |= {key: students for key, students in site.read_notes(notes).items() if students}
     return people
 
@@ -176,9 +186,7 @@ def _own_files(files: list[SiteFile]) -> list[ListedFile]:
 
 
 def _bot_files(files: list[ListedFile]) -> list[ListedFile]:
-    if is_past_limits(files):
-        return []
-    return [file for file in files if file.suffix == ".zip" or holds_a_bot(file)]
+    return [] if is_past_limits(files) else list(filter(is_zip_or_bot, files))
 
 
 def _entry(files: list[SiteFile], known: tuple[Student, ...] | None, reading: Reading) -> Bot:
@@ -187,17 +195,15 @@ def _entry(files: list[SiteFile], known: tuple[Student, ...] | None, reading: Re
     students = tuple(replace(student, late=last.late, site_id=student.id) for student in students)
     name = " & ".join(student.name for student in students)
     own = _own_files(files)
-    bot = entry(name, own, reading.encoding)
+    bot = entry(name, own)
     _tell_assumptions(bot, files, own, reading)
-    submission = replace(
-        bot.submission,
+    return bot.with_submission(
         students=students,
         site=last.site.name,
         site_name=name,
         upload=upload_order(last.upload),
         feedback_paths=(last.feedback,) if last.feedback else (),
     )
-    return replace(bot, submission=submission)
 
 
 def _passes_over_later_code(bot: Bot, own: list[ListedFile]) -> bool:

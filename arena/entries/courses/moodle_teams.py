@@ -5,6 +5,7 @@ from collections import defaultdict
 from dataclasses import replace
 
 from arena.entries.bot import Bot
+from arena.entries.grouping import grouped
 from arena.entries.reading import Reading
 from arena.text.language import _
 
@@ -14,10 +15,10 @@ _UNLIKE_A_FIRST_NAME = re.compile(r"[\d ]|team|group|[^\x00-\u024f]", re.IGNOREC
 
 
 def merged_teams(bots: list[Bot], reading: Reading) -> list[Bot]:
-    by_prefix = defaultdict(list)
+    digests_under = defaultdict(set)
     for bot in bots:
         for prefix in _prefixes(bot.name):
-            by_prefix[prefix].append(bot)
+            digests_under[prefix].add(bot.digest)
     # In a team assignment every name has a hyphen. Elsewhere, Mary-Ann and Mary-Jane may hand in the same starter.
     is_team_assignment = all("-" in bot.name for bot in bots)
 
@@ -25,14 +26,12 @@ def merged_teams(bots: list[Bot], reading: Reading) -> list[Bot]:
         if reading.roster.has_exactly(bot.name):
             return None
         for prefix in _prefixes(bot.name):
-            have_same_files = len({other.digest for other in by_prefix[prefix]}) == 1
+            have_same_files = len(digests_under[prefix]) == 1
             if have_same_files and (is_team_assignment or _UNLIKE_A_FIRST_NAME.search(prefix)):
                 return prefix
         return None
 
-    teams = defaultdict(list)
-    for bot in sorted(bots, key=lambda bot: bot.name):
-        teams[team_of(bot)].append(bot)
+    teams = grouped(sorted(bots, key=lambda bot: bot.name), team_of)
     alone = teams.pop(None, [])
     has_real_team = any(len(copies) > 1 for copies in teams.values())
     merged = []
@@ -58,5 +57,4 @@ def _team_entry(team: str, copies: list[Bot], reading: Reading) -> Bot:
         names = [student.name for student in students]
         reading.notify(_("{students:and} have the same files, and enter once as '{team}'.", students=names, team=team))
     paths = tuple(path for bot in copies for path in bot.submission.feedback_paths)
-    submission = replace(copies[0].submission, students=students, site_name=team, feedback_paths=paths)
-    return replace(copies[0], name=team, submission=submission)
+    return replace(copies[0], name=team).with_submission(students=students, site_name=team, feedback_paths=paths)

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from dataclasses import replace
+from itertools import groupby
 from pathlib import PurePosixPath
 
 from arena.entries.source.archives import ListedFile, Refused
@@ -29,6 +30,14 @@ def peek(file: ListedFile) -> bytes:
 
 def holds_a_bot(file: ListedFile) -> bool:
     return looks_like_a_bot(source_path(file.path), peek(file))
+
+
+def is_zip_or_bot(file: ListedFile) -> bool:
+    return file.suffix == ".zip" or holds_a_bot(file)
+
+
+def is_zip_or_code(file: ListedFile) -> bool:
+    return file.suffix == ".zip" or could_be_a_bot(file.path)
 
 
 def is_past_limits(files: list[ListedFile]) -> bool:
@@ -60,16 +69,11 @@ def latest_copies(files: list[ListedFile]) -> list[ListedFile]:
 
 def latest_upload(files: list[ListedFile]) -> list[ListedFile]:
     """For a site that keeps each upload whole: the latest, and what it needs of those before it."""
-    uploads = defaultdict(list)
-    for file in files:
-        uploads[file.upload].append(file)
     kept: list[ListedFile] = []
-    for number in sorted(uploads, reverse=True):
+    for _number, upload in groupby(sorted(files, key=lambda file: -file.upload), lambda file: file.upload):
         taken = {file.parts for file in kept}
-        older = [file for file in uploads[number] if file.parts not in taken]
-        if any(could_be_a_bot(file.path) or file.suffix == ".zip" for file in kept):
-            older = _needed(older, kept)
-        kept += older
+        older = [file for file in upload if file.parts not in taken]
+        kept += _needed(older, kept) if any(map(is_zip_or_code, kept)) else older
     return kept
 
 
@@ -98,22 +102,18 @@ def _needed(older: list[ListedFile], newer: list[ListedFile]) -> list[ListedFile
     """Those of the older files that the newer ones use, or that use a helper which was uploaded again alone."""
     if is_past_limits(older) or is_past_limits(newer):
         return []
-    needed: list[ListedFile] = []
-    if not any(file.suffix == ".zip" or holds_a_bot(file) for file in newer):
+    users = list(newer)
+    if not any(map(is_zip_or_bot, newer)):
         offered = {name for file in newer for name in names_offered(source_path(file.path), peek(file))}
-        needed = [file for file in older if offered & names_used(source_path(file.path), peek(file))]
-    users = [*newer, *needed]
+        users += [file for file in older if offered & names_used(source_path(file.path), peek(file))]
     for user in users:  # which grows
         code = peek(user)
         wanted = names_used(source_path(user.path), code)
-        for file in older:
-            if file in needed or file.is_folder:
-                continue
-            if file.suffix in CODE_SUFFIXES:
-                is_needed = bool(wanted & names_offered(file.path, peek(file)))
-            else:
-                is_needed = file.parts[-1].encode() in code
-            if is_needed:
-                needed.append(file)
-                users.append(file)
-    return needed
+        users += [file for file in older if file not in users and _is_used(file, code, wanted)]
+    return users[len(newer) :]
+
+
+def _is_used(file: ListedFile, code: bytes, wanted: set[str]) -> bool:
+    if file.suffix in CODE_SUFFIXES:
+        return not file.is_folder and bool(wanted & names_offered(file.path, peek(file)))
+    return not file.is_folder and file.parts[-1].encode() in code

@@ -3,7 +3,7 @@
 import csv
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -11,7 +11,7 @@ from arena.entries.roster.columns import Role, find_table, likeliest_roles, name
 from arena.entries.roster.sheets import DELIMITERS, FULL_WIDTH_COMMA, Sheet, as_cell, cell, folded, sheet_bytes
 from arena.entries.roster.students import Student
 from arena.errors import ArenaError
-from arena.text.language import _, plural
+from arena.text.language import N_, _, plural
 from arena.text.wording import one_line
 
 MOST_STUDENTS = 20_000
@@ -53,9 +53,7 @@ class Roster:
         return self.students
 
 
-def read_roster(
-    path: Path, encoding: str | None, notify: Callable[[str], None] = lambda notice: None
-) -> tuple[Student, ...]:
+def read_roster(path: Path, encoding: str | None, notify: Callable[[str], None]) -> tuple[Student, ...]:
     roster = understand_roster(sheet_bytes(path), str(path), encoding)
     students = roster.checked()
     for notice in roster.notices:
@@ -97,17 +95,14 @@ def understand_roster(
     rows = [(number, _split_again(row, sheet)) for number, row in rows]
     titles = sheet.header if has_header else []
     columns = _columns(titles, rows, likeliest if roles is None else roles)
-
-    reader = _RowReader(file, columns, sheet.delimiter)
     if error := _error_in_columns(columns, file):
         return Roster(columns, has_header, (), (error,), ())
-    for number, row in rows:
-        reader.read(number, row)
-    if not reader.students and not reader.errors:
-        reader.errors.append(_("{file} lists no students. Add a row for each.", file=file))
-    notices = [_("Only the sheet '{title}' is read.", title=one_line(sheet_title))] if sheet_title else []
-    notices += _left_out(columns) + reader.notices()
-    return Roster(columns, has_header, tuple(reader.students), tuple(reader.errors), tuple(notices))
+
+    students, errors, notices = _read_rows(rows, columns, file, sheet.delimiter)
+    if not students and not errors:
+        errors.append(_("{file} lists no students. Add a row for each.", file=file))
+    of_sheet = [_("Only the sheet '{title}' is read.", title=one_line(sheet_title))] if sheet_title else []
+    return Roster(columns, has_header, tuple(students), tuple(errors), (*of_sheet, *notices))
 
 
 def full_name(first: str, last: str) -> str:
@@ -144,111 +139,83 @@ def _error_in_columns(columns: Sequence[Column], file: str) -> str:
     return ""
 
 
-def _left_out(columns: Sequence[Column]) -> list[str]:
-    titles = [
+def _read_rows(
+    rows: list[tuple[int, list[str]]], columns: Sequence[Column], file: str, delimiter: str
+) -> tuple[list[Student], list[str], Iterator[str]]:
+    """The students, the errors and the notices."""
+    students, errors, rows_of_nobody, rows_with_no_name = [], [], [], []
+    row_of_id: dict[str, int] = {}
+    team_spellings: dict[str, str] = {}
+    column_of = {column.role: at for at, column in enumerate(columns) if column.role}
+    titles = {role: columns[at].title for role, at in column_of.items()}
+    for number, row in rows:
+        cells = {role: cell(row, at) for role, at in column_of.items()}
+        student = _student(cells)
+        if cells == titles or _NOBODY.fullmatch(folded("".join(cells.values()))):
+            rows_of_nobody.append(number)
+        elif error := _error_in_cells(row, cells, len(columns), delimiter) or _error_in_id(student.id, row_of_id):
+            errors.append(_(error, file=file, row=number, id=student.id, first=row_of_id.get(folded(student.id))))
+        else:
+            row_of_id[folded(student.id)] = number
+            team = team_spellings.setdefault(folded(student.team), student.team)
+            students.append(replace(student, name=student.name or student.id, team=team))
+            if not student.name:
+                rows_with_no_name.append(number)
+    return students, errors, _notices(columns, rows_of_nobody, rows_with_no_name)
+
+
+def _notices(columns: Sequence[Column], rows_of_nobody: list[int], rows_with_no_name: list[int]) -> Iterator[str]:
+    left_out = [
         column.title or _("column {number}", number=number)
         for number, column in enumerate(columns, start=1)
         if column.examples and not column.role
     ]
-    if not titles:
-        return []
-    return [
-        plural(
+    if left_out:
+        yield plural(
             "This column is left out: {titles:and}.",
             "These columns are left out: {titles:and}.",
-            count=len(titles),
-            titles=titles,
+            count=len(left_out),
+            titles=left_out,
         )
-    ]
+    if rows_of_nobody:
+        yield plural(
+            "Row {rows:and} names no student, and is left out.",
+            "Rows {rows:and} name no student, and are left out.",
+            count=len(rows_of_nobody),
+            rows=rows_of_nobody,
+        )
+    if rows_with_no_name:
+        yield plural(
+            "Row {rows:and} has no name, so the id stands for it.",
+            "Rows {rows:and} have no name, so the id stands for it.",
+            count=len(rows_with_no_name),
+            rows=rows_with_no_name,
+        )
 
 
-class _RowReader:
-    """Gathers the students row by row, and what there is to say of the rows."""
+def _error_in_cells(row: list[str], cells: dict[Role, str], width: int, delimiter: str) -> str:
+    if any(delimiter in line for text in cells.values() for line in text.splitlines()[1:]):
+        return N_("{file}, row {row}: a quote is not closed. Close it, or remove it.")
+    if "".join(row[width:]).strip():
+        return N_("{file}, row {row}: there are more cells than columns. Put a name that holds a comma in quotes.")
+    suspects = "".join(cells.values()) if len(row) < width else cells[Role.ID]
+    is_one_phrase = len(row) == 1 and len(row[0].split()) > 1
+    if "\t" in suspects or FULL_WIDTH_COMMA in suspects or is_one_phrase:
+        return N_("{file}, row {row}: its cells are not separated as those of the other rows are.")
+    return ""
 
-    def __init__(self, file: str, columns: Sequence[Column], delimiter: str) -> None:
-        self.students: list[Student] = []
-        self.errors: list[str] = []
-        self._file = file
-        self._width = len(columns)
-        self._delimiter = delimiter
-        self._column_of = {column.role: at for at, column in enumerate(columns) if column.role}
-        self._titles = {column.role: column.title for column in columns if column.role}
-        self._row_of_id: dict[str, int] = {}
-        self._team_spellings: dict[str, str] = {}
-        self._rows_of_nobody: list[int] = []
-        self._rows_with_no_name: list[int] = []
 
-    def read(self, number: int, row: list[str]) -> None:
-        cells = {role: cell(row, column) for role, column in self._column_of.items()}
-        if cells == self._titles or _NOBODY.fullmatch(folded("".join(cells.values()))):
-            self._rows_of_nobody.append(number)
-            return
-        student = _student(cells)
-        if error := self._error_in_cells(row, cells, number) or self._error_in_id(student.id, number):
-            self.errors.append(error)
-            return
-        if not student.name:
-            self._rows_with_no_name.append(number)
-        self._row_of_id[folded(student.id)] = number
-        team = self._team_spellings.setdefault(folded(student.team), student.team)
-        self.students.append(replace(student, name=student.name or student.id, team=team))
-
-    def notices(self) -> list[str]:
-        notices = []
-        if rows := self._rows_of_nobody:
-            notices.append(
-                plural(
-                    "Row {rows:and} names no student, and is left out.",
-                    "Rows {rows:and} name no student, and are left out.",
-                    count=len(rows),
-                    rows=rows,
-                )
-            )
-        if rows := self._rows_with_no_name:
-            notices.append(
-                plural(
-                    "Row {rows:and} has no name, so the id stands for it.",
-                    "Rows {rows:and} have no name, so the id stands for it.",
-                    count=len(rows),
-                    rows=rows,
-                )
-            )
-        return notices
-
-    def _error_in_cells(self, row: list[str], cells: dict[Role, str], number: int) -> str:
-        where = {"file": self._file, "row": number}
-        if any(self._delimiter in line for text in cells.values() for line in text.splitlines()[1:]):
-            return _("{file}, row {row}: a quote is not closed. Close it, or remove it.", **where)
-        if "".join(row[self._width :]).strip():
-            return _(
-                "{file}, row {row}: there are more cells than columns. Put a name that holds a comma in quotes.",
-                **where,
-            )
-        suspects = "".join(cells.values()) if len(row) < self._width else cells[Role.ID]
-        is_one_phrase = len(row) == 1 and len(row[0].split()) > 1
-        if "\t" in suspects or FULL_WIDTH_COMMA in suspects or is_one_phrase:
-            return _("{file}, row {row}: its cells are not separated as those of the other rows are.", **where)
-        return ""
-
-    def _error_in_id(self, student_id: str, number: int) -> str:
-        where = {"file": self._file, "row": number}
-        if not student_id:
-            return _("{file}, row {row}: the id is missing. Add it, or remove the row.", **where)
-        if re.fullmatch(r"\d(?:[.,]\d+)?E\+\d+", student_id, re.IGNORECASE):
-            return _(
-                "{file}, row {row}: the spreadsheet rounded the id to {id}. Format that column as text, "
-                "and enter the ids again.",
-                id=student_id,
-                **where,
-            )
-        if first := self._row_of_id.get(folded(student_id)):
-            return _(
-                "{file}, rows {first} and {row}: two students have the id '{id}'. Give each their own.",
-                first=first,
-                id=student_id,
-                **where,
-            )
-        return ""
+def _error_in_id(student_id: str, earlier_ids: Container[str]) -> str:
+    if not student_id:
+        return N_("{file}, row {row}: the id is missing. Add it, or remove the row.")
+    if re.fullmatch(r"\d(?:[.,]\d+)?E\+\d+", student_id, re.IGNORECASE):
+        return N_(
+            "{file}, row {row}: the spreadsheet rounded the id to {id}. Format that column as text, "
+            "and enter the ids again."
+        )
+    if folded(student_id) in earlier_ids:
+        return N_("{file}, rows {first} and {row}: two students have the id '{id}'. Give each their own.")
+    return ""
 
 
 def _student(cells: dict[Role, str]) -> Student:

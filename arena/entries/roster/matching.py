@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from arena.entries.bot import Bot
 from arena.entries.courses.sites import MOODLE
+from arena.entries.grouping import grouped
 from arena.entries.roster.sheets import folded
 from arena.entries.roster.students import Student
 from arena.text.language import _, plural
@@ -72,18 +73,13 @@ class Called(NamedTuple):
 class RosterIndex:
     def __init__(self, students: Sequence[Student]) -> None:
         self.students = tuple(students)
-        self._by_id = defaultdict(list)
+        self._by_id = grouped(students, lambda student: id_key(student.id))
+        self._by_team = grouped([student for student in students if student.team], lambda student: folded(student.team))
+        self._team_spellings = grouped(filter(name_words, self._by_team), lambda team: "".join(name_words(team)))
         self._by_name = defaultdict(list)
-        self._by_team = defaultdict(list)
-        self._team_spellings = defaultdict(set)
         for student in students:
-            self._by_id[id_key(student.id)].append(student)
             for key in name_keys(student.name):
                 self._by_name[key].append(student)
-            if student.team:
-                self._by_team[folded(student.team)].append(student)
-            if words := name_words(student.team):
-                self._team_spellings["".join(words)].add(folded(student.team))
 
     def with_id(self, text: str) -> list[Student]:
         found = self._by_id.get(id_key(text), [])
@@ -97,7 +93,7 @@ class RosterIndex:
 
     def in_team(self, team: str) -> list[Student]:
         """The members of a team, whose name may lack its spaces: Canvas writes `Team 1` as `team1`."""
-        spellings = {folded(team)} & self._by_team.keys() or self._team_spellings.get("".join(name_words(team)), set())
+        spellings = {folded(team)} & self._by_team.keys() or self._team_spellings.get("".join(name_words(team)), [])
         return self._by_team[next(iter(spellings))] if len(spellings) == 1 else []
 
     def called(self, text: str) -> Called:
@@ -112,33 +108,25 @@ class RosterIndex:
 
     def has_exactly(self, text: str) -> bool:
         """Is this the id or the name of a student, or the name of a team?"""
-        return any(self.called(text))
+        return bool(self.students) and any(self.called(text))
 
 
 def matched(bots: Sequence[Bot], roster: RosterIndex, notify: Callable[[str], None]) -> list[Bot | None]:
     """Each bot with the roster's students who get its mark, or None where a teammate's entry plays in its place."""
-    owners = [_owners(bot, roster, notify) for bot in bots]
-    entries_of_team = defaultdict(list)
-    for number, students in enumerate(owners):
-        teams = {student.team for student in students}
-        if len(teams) == 1 and (team := teams.pop()):
-            entries_of_team[team].append(number)
-
-    result: list[Bot | None] = [_with_students(bot, students) for bot, students in zip(bots, owners, strict=True)]
-    for team, numbers in entries_of_team.items():
-        chosen = max(numbers, key=lambda number: _precedence(bots[number], team))
-        senders = {student.id: student for number in numbers for student in owners[number]}
-        is_late = any(student.late for student in owners[chosen])
-        students = [replace(senders.get(student.id, student), late=is_late) for student in roster.in_team(team)]
-        for number in numbers:
-            result[number] = None
-        result[chosen] = _team_entry(team, bots[chosen], [bots[number] for number in numbers], students, notify)
+    owned = [bot.with_submission(students=tuple(_owners(bot, roster, notify))) for bot in bots]
+    result: list[Bot | None] = list(owned)
+    for team, numbers in grouped(range(len(owned)), lambda number: _team_of(owned[number])).items():
+        if team:
+            chosen = max(numbers, key=lambda number: _precedence(owned[number], team))
+            entry = _team_entry(team, owned[chosen], [owned[number] for number in numbers], roster, notify)
+            for number in numbers:
+                result[number] = entry if number == chosen else None
     return result
 
 
-def tell_of_strangers_and_absentees(bots: Sequence[Bot], roster: RosterIndex, notify: Callable[[str], None]) -> None:
+def tell_of_strangers_and_absentees(bots: Sequence[Bot], roster: list[Student], notify: Callable[[str], None]) -> None:
     entries_of = defaultdict(list)
-    on_roster = {(student.id, student.name) for student in roster.students}
+    on_roster = {(student.id, student.name) for student in roster}
     strangers = []
     for bot in bots:
         students = bot.submission.students
@@ -161,7 +149,7 @@ def tell_of_strangers_and_absentees(bots: Sequence[Bot], roster: RosterIndex, no
             notify(
                 _("{name} has several entries: {bots:and}. List all but one under 'exclude'.", name=name, bots=entries)
             )
-    if absent := [student.name for student in roster.students if (student.id, student.name) not in entries_of]:
+    if absent := [student.name for student in roster if (student.id, student.name) not in entries_of]:
         notify(plural("{names:and} has no entry.", "{names:and 50} have no entry.", count=len(absent), names=absent))
 
 
@@ -224,15 +212,16 @@ def _named_by(name: str, roster: RosterIndex, notify: Callable[[str], None]) -> 
     return [student]
 
 
-def _with_students(bot: Bot, students: Sequence[Student]) -> Bot:
-    return replace(bot, submission=replace(bot.submission, students=tuple(students)))
+def _team_of(bot: Bot) -> str:
+    teams = {student.team for student in bot.submission.students}
+    return teams.pop() if len(teams) == 1 else ""
 
 
 def _precedence(bot: Bot, team: str) -> tuple[bool, tuple[int, ...], bool]:
     return bot.form != "broken", bot.submission.upload, folded(bot.name) == folded(team)
 
 
-def _team_entry(team: str, chosen: Bot, bots: list[Bot], students: list[Student], notify: Callable[[str], None]) -> Bot:
+def _team_entry(team: str, chosen: Bot, bots: list[Bot], roster: RosterIndex, notify: Callable[[str], None]) -> Bot:
     if left_out := [bot.name for bot in bots if bot is not chosen]:
         notify(
             _(
@@ -242,6 +231,9 @@ def _team_entry(team: str, chosen: Bot, bots: list[Bot], students: list[Student]
                 others=left_out,
             )
         )
+    senders = {student.id: student for bot in bots for student in bot.submission.students}
+    is_late = any(student.late for student in chosen.submission.students)
+    students = tuple(replace(senders.get(student.id, student), late=is_late) for student in roster.in_team(team))
     paths = tuple(path for bot in bots for path in bot.submission.feedback_paths)
-    submission = replace(chosen.submission, students=tuple(students), feedback_paths=paths)
-    return replace(chosen, name=chosen.name if folded(chosen.name) == folded(team) else team, submission=submission)
+    name = chosen.name if folded(chosen.name) == folded(team) else team
+    return replace(chosen, name=name).with_submission(students=students, feedback_paths=paths)

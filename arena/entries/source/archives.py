@@ -10,7 +10,8 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
+from itertools import islice
 from pathlib import Path, PurePosixPath
 
 from arena.entries.source.scanning import is_utf8
@@ -42,10 +43,11 @@ class ListedFile:
     size: int = 0
     fetch: Callable[[], bytes] = bytes
     problem: Problem | None = None
+    encoding: str | None = None  # of its source, or of the names in it, if they are not UTF-8
     upload: int = 0  # later uploads have higher numbers
     handed_in_as: str = ""  # its name, if it has been given another
 
-    @property
+    @cached_property
     def path(self) -> PurePosixPath:
         return PurePosixPath(*self.parts)
 
@@ -75,22 +77,17 @@ def file_in_folder(path: Path, encoding: str | None = None) -> ListedFile:
     name = name_on_disk(path, encoding)
     if not path.is_file():
         return ListedFile((name,), problem=problem("not_a_file", path=name))
-    return ListedFile((name,), path.stat().st_size, path.read_bytes)
+    return ListedFile((name,), path.stat().st_size, path.read_bytes, encoding=encoding)
 
 
 def files_in(path: Path, encoding: str | None = None) -> list[ListedFile]:
     """List the files of a folder or a zip archive."""
-    files = []
-    for file in _in_folder(path, (), encoding) if path.is_dir() else in_zip(path, path.name, encoding):
-        files.append(file)
-        if len(files) > MOST_FILES:
-            raise ArenaError(
-                _(
-                    "{path} is past the limit of {most:,} files. Name a folder of entries only.",
-                    path=str(path),
-                    most=MOST_FILES,
-                )
-            )
+    listed = _in_folder(path, (), encoding) if path.is_dir() else in_zip(path, path.name, encoding)
+    files = list(islice(listed, MOST_FILES + 1))
+    if len(files) > MOST_FILES:
+        raise ArenaError(
+            _("{path} is past the limit of {most:,} files. Name a folder of entries only.", path=path, most=MOST_FILES)
+        )
     return files
 
 
@@ -106,7 +103,7 @@ def in_zip(source: Path | bytes, name: str, encoding: str | None = None) -> Iter
             continue
         if path.endswith("/"):
             parts = (*parts, "")
-        yield ListedFile(parts, info.file_size, partial(_read_from_zip, archive, info, path), danger)
+        yield ListedFile(parts, info.file_size, partial(_read_from_zip, archive, info, path), danger, encoding)
 
 
 def is_clutter(name: str) -> bool:

@@ -51,9 +51,10 @@ def stray_on_lines(path: PurePosixPath, source: bytes, numbers: Collection[int])
 def _code_of(line: str, language: Language) -> str:
     """The line without its comments and strings. A curly quote that was meant to close a string stays."""
     found = list(tokens(line.rstrip(" \t"), language.lexer))
-    code = "".join(token.text for token in found if not token.is_a(String))
-    if found and found[-1].is_a(String) and not found[-1].text.endswith(("'", '"')):
-        code += "".join(each for each in found[-1].text if each in _CURLY_QUOTES)
+    code = "".join(text for kind, text in found if kind not in String)
+    for kind, text in found[-1:]:
+        if kind in String and not text.endswith(("'", '"')):
+            code += "".join(each for each in text if each in _CURLY_QUOTES)
     return code
 
 

@@ -1,39 +1,32 @@
 """Compiles entries in other languages, confined, and keeps the results in the cache."""
 
-import contextlib
-import hashlib
-import io
 import os
 import re
 import shutil
 import time
-import zipfile
-import zlib
-from collections import defaultdict
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field, replace
-from enum import Enum, auto
+from dataclasses import replace
 from itertools import count
 from pathlib import Path, PurePosixPath
+from typing import Literal, NamedTuple
 
 from arena.entries.bot import Bot
+from arena.entries.grouping import grouped
+from arena.entries.source.cache import CacheFile
 from arena.entries.source.characters import stray_character
 from arena.entries.source.languages import Language, language_of, used_sources
 from arena.entries.source.recipes import Recipe
 from arena.entries.source.scanning import is_utf8
 from arena.errors import ArenaError
-from arena.files import replace_file
 from arena.sandbox.pipes import Log, pipes_of
 from arena.sandbox.spawn import Confinement, kill, start
-from arena.sandbox.workspace import cache_folder, clear_workspace, new_workspace, unpack
+from arena.sandbox.workspace import clear_workspace, new_workspace, unpack
 from arena.text.language import _, plural
 from arena.text.problems import Problem, problem
-from arena.version import VERSION
 
 BUILD_SECONDS = 60
 _BUILD_MEMORY_MB = 1024
-_COMPLAINT = "compiler.txt"
 _KILLED = (-9, -15, 128 + 9, 128 + 15)  # by SIGKILL or SIGTERM, as Python and as a shell report it
 # An entry can make a compiler print these words too, so they alone never stop a run.
 _OUT_OF_RESOURCES = re.compile(
@@ -42,19 +35,10 @@ _OUT_OF_RESOURCES = re.compile(
 )
 
 
-class _Compiled(Enum):
-    BUILT = auto()
-    REJECTED = auto()
-    EXHAUSTED = auto()
-    KILLED = auto()
-    TOO_SLOW = auto()
-
-
-@dataclass(frozen=True)
-class _Build:
-    outcome: _Compiled
-    products: dict[str, bytes] = field(default_factory=dict)
-    output: str = ""
+class _Build(NamedTuple):
+    outcome: Literal["built", "rejected", "exhausted", "killed", "too_slow"]
+    output: str
+    products: dict[str, bytes] | None = None  # if it was built
 
 
 def compile_bots(bots: Sequence[Bot], confinement: Confinement, memory_mb: int) -> list[Bot]:
@@ -85,19 +69,16 @@ def _compiler(language: Language) -> str | None:
 
 
 def _check_installed(sources: list[Bot]) -> None:
-    by_language = defaultdict(list)
-    for bot in sources:
-        by_language[language_of(bot.main)].append(bot.name)
     sentences = [
         plural(
             "{bots:and} needs {compilers:or} ({language}), which is not installed.",
             "{bots:and 50} need {compilers:or} ({language}), which is not installed.",
-            count=len(names),
-            bots=names,
+            count=len(bots),
+            bots=[bot.name for bot in bots],
             compilers=language.compilers,
             language=language.name,
         )
-        for language, names in by_language.items()
+        for language, bots in grouped(sources, lambda bot: language_of(bot.main)).items()
         if not _compiler(language)
     ]
     if sentences:
@@ -124,16 +105,16 @@ class _Builder:
         assert compiler
         recipes = self._recipes(bot)
         arguments = [recipe.arguments for recipe in recipes]
-        inputs = (VERSION, bot.digest, compiler, stamp(compiler), arguments, self._confinement.enabled)
-        cached = cache_folder() / "builds" / f"{hashlib.sha256(ascii(inputs).encode()).hexdigest()}.zip"
-        build = _read_cached(cached)
-        if build is None:
+        cached = CacheFile("builds", bot.digest, compiler, stamp(compiler), arguments, self._confinement.enabled)
+        if stored := cached.read():
+            build = _Build(*stored)
+        else:
             build = self._first_that_builds(compiler, recipes)
-            if build.outcome is not _Compiled.BUILT:
+            if build.outcome != "built":
                 self._check_compiler(compiler, language, build)
-            if build.outcome in (_Compiled.BUILT, _Compiled.REJECTED):
-                _write_cached(cached, build)
-        if build.outcome is _Compiled.BUILT:
+            if build.outcome in ("built", "rejected"):
+                cached.write(tuple(build))
+        if build.products is not None:
             return replace(bot, form="program", files=bot.files | build.products, command=recipes[0].run)
         if stray := stray_character(bot.main, bot.files, build.output):
             return replace(bot, form="broken", problem=stray.problem, detail=stray.detail)
@@ -148,21 +129,21 @@ class _Builder:
         """The first build that succeeds, or else the last failure."""
         for recipe in recipes:
             build = self._compile(compiler, recipe)
-            if build.outcome in (_Compiled.EXHAUSTED, _Compiled.KILLED):  # the machine may have been short for a moment
+            if build.outcome in ("exhausted", "killed"):  # the machine may have been short for a moment
                 build = self._compile(compiler, recipe)
-            if build.outcome is not _Compiled.REJECTED:
+            if build.outcome != "rejected":
                 break
         return build
 
     def _check_compiler(self, compiler: str, language: Language, failure: _Build) -> None:
         """Before an entry is blamed, make sure that the machine is not at fault."""
-        if failure.outcome is _Compiled.REJECTED and compiler in self._sound_compilers:
+        if failure.outcome == "rejected" and compiler in self._sound_compilers:
             return
-        if failure.outcome is not _Compiled.KILLED:
+        if failure.outcome != "killed":
             main = f"Sample{language.suffixes[0]}"
             sample = Bot("sample", "source", {main: language.sample.encode()}, main)
             failure = self._compile(compiler, self._recipes(sample)[0])
-        if failure.outcome is _Compiled.KILLED:
+        if failure.outcome == "killed":
             raise ArenaError(
                 _(
                     "The compiler {compiler} was killed. That is this machine's fault and no entry's: "
@@ -170,7 +151,7 @@ class _Builder:
                     compiler=compiler,
                 )
             )
-        if failure.outcome is not _Compiled.BUILT:
+        if failure.outcome != "built":
             raise ArenaError(
                 _(
                     "The compiler {compiler} cannot build even a sound {language} program. That is this machine's "
@@ -188,17 +169,17 @@ class _Builder:
         try:
             status, output = self._run([compiler, *recipe.arguments], folder)
         except OSError as error:
-            return _Build(_Compiled.REJECTED, output=str(error))
+            return _Build("rejected", str(error))
         output = output.replace(f"{folder}{os.sep}", "")
         if status is None:
-            return _Build(_Compiled.TOO_SLOW, output=output)
+            return _Build("too_slow", output)
         if status in _KILLED:
-            return _Build(_Compiled.KILLED, output=output)
+            return _Build("killed", output)
         paths = list(folder.glob(recipe.products)) if recipe.products else []
         if status == 0 and (paths or not recipe.products):
-            return _Build(_Compiled.BUILT, {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths})
+            return _Build("built", "", {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths})
         is_exhausted = status < 0 or _OUT_OF_RESOURCES.search(_gist(output))
-        return _Build(_Compiled.EXHAUSTED if is_exhausted else _Compiled.REJECTED, output=output)
+        return _Build("exhausted" if is_exhausted else "rejected", output)
 
     def _run(self, command: list[str], folder: Path) -> tuple[int | None, str]:
         """The exit status, which is None if time ran out, and all that it printed."""
@@ -228,33 +209,12 @@ def _gist(output: str) -> str:
 
 
 def _problem(bot: Bot, build: _Build) -> Problem:
-    if build.outcome is _Compiled.TOO_SLOW:
+    if build.outcome == "too_slow":
         return problem("compile_too_slow", seconds=BUILD_SECONDS)
-    if build.outcome is _Compiled.EXHAUSTED:
+    if build.outcome == "exhausted":
         return problem("compiler_exhausted")
     files = bot.files_by_path
     for path in used_sources(PurePosixPath(bot.main), files):
         if not is_utf8(files[path]):
             return problem("compile_error_not_utf8", output=_gist(build.output), path=path.name)
     return problem("compile_error", output=_gist(build.output) or "-")
-
-
-def _read_cached(path: Path) -> _Build | None:
-    try:
-        with zipfile.ZipFile(path) as archive:
-            products = {name: archive.read(name) for name in archive.namelist()}
-    except (OSError, zipfile.BadZipFile, zlib.error, EOFError):
-        return None
-    if _COMPLAINT in products:
-        return _Build(_Compiled.REJECTED, output=products[_COMPLAINT].decode())
-    return _Build(_Compiled.BUILT, products)
-
-
-def _write_cached(path: Path, build: _Build) -> None:
-    files = build.products if build.outcome is _Compiled.BUILT else {_COMPLAINT: build.output.encode()}
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    with contextlib.suppress(ArenaError):  # without a cache, the entry is compiled again next time
-        replace_file(path, buffer.getvalue())

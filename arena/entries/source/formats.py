@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from contextlib import suppress
 from pathlib import PurePosixPath
 
 from arena.entries.source.archives import Refused
@@ -43,21 +44,15 @@ def as_source(path: PurePosixPath, content: bytes, encoding: str | None) -> byte
             return notebook_code(content).encode()
         except (ValueError, LookupError, TypeError, RecursionError):
             raise Refused(problem("bad_notebook", path=path.name)) from None
-    content = _in_utf8(path, content, encoding)
-    if suffix_of(source_path(path)) != ".py" or not is_utf8(content):
+    suffix = suffix_of(source_path(path))
+    if encoding and suffix in SOURCE_SUFFIXES and not _is_readable(suffix, content):
+        with suppress(UnicodeError):
+            content = content.decode(encoding).encode()
+    if suffix != ".py" or not is_utf8(content):
         return content
     text = as_text(content)
     code = exported_code(text)
     return content if code == text else code.encode(errors="replace")
-
-
-def _in_utf8(path: PurePosixPath, content: bytes, encoding: str | None) -> bytes:
-    if not encoding or not is_source(path) or _names_its_encoding(suffix_of(source_path(path)), content):
-        return content
-    try:
-        return content if is_utf8(content) else content.decode(encoding).encode()
-    except UnicodeError:
-        return content
 
 
 def encoding_problem(path: PurePosixPath, source: bytes) -> Problem | None:
@@ -65,17 +60,19 @@ def encoding_problem(path: PurePosixPath, source: bytes) -> Problem | None:
     language = language_of(path)
     if source.startswith(_UTF16_MARKS) and language is not CARD:
         return problem("utf16", path=path.name)
-    if is_utf8(source) or _names_its_encoding(suffix_of(path), source):
+    if _is_readable(suffix_of(path), source):
         return None
     if language in (C, CPP) and (found := _SWALLOWS_CODE.search(source)):
         return problem("not_utf8", path=path.name, line=source.count(b"\n", 0, found.start()) + 1)
     for number, line in enumerate(as_text(source).split("\n"), 1) if language in (PYTHON, CARD) else ():
         if language is PYTHON and _STRAY_BYTE.search(line):
-            line = "".join(token.text for token in tokens(line, PYTHON.lexer))  # without its comment
+            line = "".join(text for _kind, text in tokens(line, PYTHON.lexer))  # without its comment
         if _STRAY_BYTE.search(line):
             return problem("not_utf8", path=path.name, line=number)
     return None
 
 
-def _names_its_encoding(suffix: str, source: bytes) -> bool:
-    return source.startswith(_UTF16_MARKS) or (suffix == ".py" and bool(_PYTHON_NAMES_OTHER_ENCODING.match(source)))
+def _is_readable(suffix: str, source: bytes) -> bool:
+    """Is this source in UTF-8, or does it say itself which encoding it is in?"""
+    has_coding_line = suffix == ".py" and _PYTHON_NAMES_OTHER_ENCODING.match(source)
+    return bool(has_coding_line or source.startswith(_UTF16_MARKS) or is_utf8(source))

@@ -147,11 +147,7 @@ def used_sources(main: PurePosixPath, files: Files) -> list[PurePosixPath]:
     }
     used = [main]
     for user in used:  # which grows
-        if not unused:
-            break
-        wanted = names_used(user, files[user])
-        found = [path for path, offered in unused.items() if offered & wanted]
-        used += found
-        for path in found:
-            del unused[path]
+        wanted = names_used(user, files[user]) if unused else set()
+        used += [path for path, offered in unused.items() if offered & wanted]
+        unused = {path: offered for path, offered in unused.items() if not offered & wanted}
     return used

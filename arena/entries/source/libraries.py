@@ -19,23 +19,28 @@ _REQUIRED_NAME = re.compile(r"[\w.-]+")
 
 
 def with_library_stamps(bots: Sequence[Bot]) -> list[Bot]:
-    folders = list(map(str, library_folders()))
-
-    @cache
-    def stamps_of(module: str) -> set[str]:
-        spec = PathFinder.find_spec(module, folders)
-        if spec is None:
-            return set()
-        providers = _providers(tuple((path, path.stat().st_mtime_ns) for path in map(Path, folders) if path.exists()))
-        if module in providers:
-            return _versions(providers[module])
-        return {_digest_of_sources(spec.submodule_search_locations or [spec.origin or ""])}
+    stamps_of = cache(_stamps_of)
 
     def stamped(bot: Bot) -> Bot:
-        stamps = set().union(*map(stamps_of, _outside_modules(bot))) if bot.form == "python" else ()
+        stamps = set().union(*map(stamps_of, outside_modules(bot))) if bot.form == "python" else ()
         return replace(bot, tool_stamp=" ".join(sorted(stamps))) if stamps else bot
 
     return list(map(stamped, bots))
+
+
+def library_stamps(modules: Iterable[str]) -> dict[str, list[str]]:
+    return {module: sorted(_stamps_of(module)) for module in modules}
+
+
+def _stamps_of(module: str) -> set[str]:
+    folders = library_folders()
+    spec = PathFinder.find_spec(module, list(map(str, folders)))
+    if spec is None:
+        return set()
+    providers = _providers(tuple((path, path.stat().st_mtime_ns) for path in folders if path.exists()))
+    if module in providers:
+        return _versions(providers[module])
+    return {_digest_of_sources(spec.submodule_search_locations or [spec.origin or ""])}
 
 
 @lru_cache(maxsize=1)
@@ -44,7 +49,7 @@ def _providers(folders_and_times: tuple[tuple[Path, int], ...]) -> Mapping[str, 
     return metadata.packages_distributions()
 
 
-def _outside_modules(bot: Bot) -> set[str]:
+def outside_modules(bot: Bot) -> set[str]:
     named: set[str] = set()
     for path, content in bot.files.items():
         if path.endswith(".py"):

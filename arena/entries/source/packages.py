@@ -22,8 +22,7 @@ globals().update({{name: value for name, value in vars(import_module({module!r})
 def package_files(main: PurePosixPath, files: Files) -> dict[str, bytes]:
     """The package around the main file, with a `LOADER` to start from. Empty if the bot needs no package."""
     source = as_text(files[main])
-    own_modules = {path.relative_to(main.parent).parts[0].removesuffix(".py") for path in _under(main.parent, files)}
-    imported = set(_ABSOLUTE_IMPORT.findall(source)) - own_modules - sys.stdlib_module_names
+    imported = set(_ABSOLUTE_IMPORT.findall(source)) - _modules_in(main.parent, files) - sys.stdlib_module_names
     levels = max(map(len, _RELATIVE_IMPORT.findall(source)), default=0)
     for level, folder in enumerate(main.parents, start=1):
         if folder.name in imported and _imports_a_file_of(folder, source, files):
@@ -35,16 +34,15 @@ def package_files(main: PurePosixPath, files: Files) -> dict[str, bytes]:
     package = root.name if root.name in imported else _UNNAMED_PACKAGE
     module_parts = main.relative_to(root).with_suffix("").parts
     module = ".".join((package, *module_parts)).removesuffix(".__init__")
-    packaged = {f"{package}/{path.relative_to(root)}": files[path] for path in _under(root, files)}
+    packaged = {f"{package}/{path.relative_to(root)}": files[path] for path in files if root in path.parents}
     return packaged | {LOADER: _LOADER_SOURCE.format(module=module).encode()}
 
 
-def _under(folder: PurePosixPath, files: Files) -> list[PurePosixPath]:
-    return [path for path in files if folder in path.parents]
+def _modules_in(folder: PurePosixPath, files: Files) -> set[str]:
+    return {path.relative_to(folder).parts[0].removesuffix(".py") for path in files if folder in path.parents}
 
 
 def _imports_a_file_of(folder: PurePosixPath, source: str, files: Files) -> bool:
     """A folder may be named after a library by chance, as `numpy` is in a lesson on it."""
-    modules = {path.relative_to(folder).parts[0].removesuffix(".py") for path in _under(folder, files)}
     lines = re.findall(rf"^(?:from|import) +{re.escape(folder.name)}\b(.*)", source, re.MULTILINE)
-    return not modules.isdisjoint(re.findall(r"\w+", " ".join(lines)))
+    return not _modules_in(folder, files).isdisjoint(re.findall(r"\w+", " ".join(lines)))

@@ -84,20 +84,18 @@ def _java_file(source: bytes) -> _JavaFile:
     enclosing: list[str | None] = []  # for each open brace, the type that it opens, if it opens one
     declared = None
     is_public = False
-    top_types: list[str] = []
-    public_types: list[str] = []
-    main_classes: list[str] = []
+    first_type = public_type = main_class = ""
     for token, following in pairwise(tokens):
         if token == "public":
             is_public = True
         elif token in _JAVA_TYPE_WORDS and following.isidentifier() and len(following) <= 100:
             declared = following
             if not enclosing:
-                top_types.append(following)
+                first_type = first_type or declared
             if not enclosing and is_public:
-                public_types.append(following)
-        elif (token, following) == ("void", "main") and enclosing and not main_classes:
-            main_classes.append("$".join(filter(None, enclosing)))
+                public_type = public_type or declared
+        elif (token, following) == ("void", "main") and enclosing and not main_class:
+            main_class = "$".join(filter(None, enclosing)) or "Main"
         elif token in ("{", "}", ";"):
             if token == "{":
                 enclosing.append(declared)
@@ -105,8 +103,8 @@ def _java_file(source: bytes) -> _JavaFile:
                 enclosing.pop()
             declared = None
             is_public = False
-    main_class = [*main_classes, *top_types, "Main"][0] or "Main"
-    return _JavaFile(package, [*public_types, main_class.partition("$")[0]][0], main_class)
+    main_class = main_class or first_type or "Main"
+    return _JavaFile(package, public_type or main_class.partition("$")[0], main_class)
 
 
 def java(bot: Bot, used: list[PurePosixPath], memory_mb: int) -> list[Recipe]:

@@ -2,29 +2,23 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import pairwise
 from pathlib import PurePosixPath
-from typing import NamedTuple
+from typing import Any
 
-from pygments.token import Comment, String, Text, _TokenType, is_token_subtype
+from pygments.token import Comment, String, Text
 
 LONGEST_LEXED = 50_000  # characters. A longer source is mostly a table, and Pygments would take seconds over it
 
 Files = Mapping[PurePosixPath, bytes]
+Token = tuple[Any, str]  # its kind, such as `Comment`, and its text
 
 _PATH_IN_QUOTES = re.compile(r"""(?:#\s{0,20}include|require\(|from|import\(?)\s{0,20}["']([^"'\n]{1,200})["']""")
 _OUTLINE_WORD = re.compile(r"(?:[^\W\d]|\$)[\w$]*|[{};(]")
 
 
-class Token(NamedTuple):
-    kind: _TokenType
-    text: str
-
-    def is_a(self, kind: _TokenType) -> bool:
-        return bool(is_token_subtype(self.kind, kind))
-
-
+@lru_cache(maxsize=64)  # it is asked about one file many times in a row
 def suffix_of(path: PurePosixPath | str) -> str:
     return PurePosixPath(path).suffix.lower()
 
@@ -38,24 +32,30 @@ def is_utf8(content: bytes) -> bool:
     return content.decode(errors="ignore").encode() == content
 
 
-def tokens(text: str, lexer: str) -> Iterator[Token]:
-    """Split a source into tokens, without its comments. Whatever lies past `LONGEST_LEXED` comes as one token."""
+@cache
+def _lexer(name: str) -> Any:
     from pygments.lexers import get_lexer_by_name  # slow to import, and bundled bots need none
 
-    head, tail = text[:LONGEST_LEXED], text[LONGEST_LEXED:]
+    return get_lexer_by_name(name)
+
+
+def tokens(source: str, lexer: str) -> Iterator[Token]:
+    """Split a source into tokens, without its comments. Whatever lies past `LONGEST_LEXED` comes as one token."""
+    head, tail = source[:LONGEST_LEXED], source[LONGEST_LEXED:]
     # Without an end to find, some lexers search the rest of the text again at each `/*`.
-    for start, kind, found in get_lexer_by_name(lexer).get_tokens_unprocessed(f"{head}\n*/\n"):
-        token = Token(kind, found[: max(len(head) - start, 0)])
-        if token.text and (token.is_a(Comment.Preproc) or not token.is_a(Comment)):
-            yield token
+    for start, kind, text in _lexer(lexer).get_tokens_unprocessed(f"{head}\n*/\n"):
+        if start >= len(head):
+            break
+        if text and (kind not in Comment or kind in Comment.Preproc):
+            yield kind, text[: len(head) - start]
     if tail:
-        yield Token(Text, tail)
+        yield Text, tail
 
 
 @lru_cache(maxsize=64)
 def outline(source: bytes, lexer: str) -> list[str]:
     """The names, braces, semicolons and opening parentheses of a source, outside its comments and strings."""
-    code = " ".join(token.text for token in tokens(as_text(source), lexer) if not token.is_a(String))
+    code = " ".join(text for kind, text in tokens(as_text(source), lexer) if kind not in String)
     return _OUTLINE_WORD.findall(code)
 
 
