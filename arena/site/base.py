@@ -1,9 +1,13 @@
 """What all pages share, with a server or without: the language, the headers and the error page."""
 
 import mimetypes
+import threading
 from importlib import resources
+from typing import Any
 
 from flask import Blueprint, Flask, Response, render_template, request
+from flask.templating import Environment
+from jinja2 import Template
 from werkzeug.exceptions import HTTPException, default_exceptions
 
 from arena.errors import ArenaError
@@ -46,11 +50,22 @@ _ERRORS = {
 }
 
 
+class _Templates(Environment):
+    """When a class opens a page at once, one thread compiles its template. Jinja would let every thread do so."""
+
+    _loading = threading.Lock()
+
+    def get_template(self, *arguments: Any, **keywords: Any) -> Template:
+        with self._loading:
+            return super().get_template(*arguments, **keywords)
+
+
 def base_app() -> Flask:
     """Makes an application that has no pages yet, and nothing to run their jobs."""
     for suffix, media_type in _MEDIA_TYPES.items():
         mimetypes.add_type(media_type, suffix)
     app = Flask(__name__)
+    app.jinja_environment = _Templates
     app.jinja_env.trim_blocks = True
     app.jinja_env.lstrip_blocks = True
     app.jinja_env.globals.update(_=_, N_=N_, plural=plural, paragraph=paragraph, language=language)

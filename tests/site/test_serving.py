@@ -1,5 +1,7 @@
 import socket
 import subprocess
+import time
+from concurrent.futures import ThreadPoolExecutor
 from urllib.request import ProxyHandler, build_opener
 
 import psutil
@@ -23,6 +25,22 @@ def test_the_server_prints_its_address_and_leaves_nothing_behind(stop, tmp_path)
     assert children
     wait_for(lambda: all(map(has_ended, children)))
     assert not list(tmp_path.iterdir())
+
+
+def test_a_template_is_compiled_once_though_a_class_asks_at_once(monkeypatch):
+    app, compiled = workbench_app(), []
+    real_compile = app.jinja_env.compile
+
+    def slow_compile(source, name, filename):
+        compiled.append(name)
+        time.sleep(0.05)  # lets the other threads arrive
+        return real_compile(source, name, filename)
+
+    monkeypatch.setattr(app.jinja_env, "bytecode_cache", None)  # which only the tests have
+    monkeypatch.setattr(app.jinja_env, "compile", slow_compile)
+    with ThreadPoolExecutor(8) as pupils:
+        assert set(pupils.map(lambda pupil: app.test_client().get("/").status_code, range(8))) == {200}
+    assert sorted(compiled) == ["base.html", "parts.html", "workbench/home.html"]
 
 
 def test_a_port_in_use_is_named():
