@@ -58,7 +58,7 @@ class _Opponent(Player):
             rules = self.board.rules
             [position] = self.board.decode(np.array([code]))
             moves = solved(rules).winning_moves(position) or rules.legal(position)
-            self._numbers[code] = self._table.number(Choice(tuple(rules.number_of(position, move) for move in moves)))
+            self._numbers[code] = self._table.number(Choice(rules.numbers_of(position, moves)))
         return self._numbers[code]
 
 

@@ -47,7 +47,7 @@ class Solved:
         if not grundy or self.chances:
             return None
         try:
-            return {start: grundy.of(self.rule_set.rules.start(start)) for start in self.winning_moves}
+            return {start: grundy.of_start(start) for start in self.winning_moves}
         except OverflowError:
             return None
 

@@ -107,7 +107,7 @@ class WrittenProof:
         return {each for move, after in self.rules.table.successors(position) for each in self._replies(move, after)}
 
     def _replies(self, move: int | None, position: PilePosition) -> list[Exchange]:
-        replies = [self.rules.number_of(position, reply) for reply in self._advice(position).moves]
+        replies = self.rules.numbers_of(position, self._advice(position).moves)
         exchanges = [Exchange(move, reply, self.rules.after(position, reply)) for reply in replies]
         return exchanges or [Exchange(move, None, None)]
 

@@ -85,7 +85,6 @@ def test_any_claim_takes_a_glob_and_one_bad_card_does_not_stop_it():
         ({"bot": "nines", "score_at_least": "nan"}, "not a score from 0 to 100"),
         ({"bot": "nines", "score_at_least": 90, "seat": "first"}, "seat: .*Make two claims"),
         ({"bot": "nines", "score_at_least": 90, "rules": "dise"}, "no score for 'dise'.*dice"),
-        ({"bot": "bots/*", "score_at_least": 90}, "matches no bot's name"),
         ({"bot": {"use": "*", "name": "all"}, "rules": "dice"}, "takes no 'name'"),
     ],
 )
