@@ -11,7 +11,7 @@ from arena.game.cards.formulas import value_of
 from arena.game.cards.parsing import parse_formula
 from arena.game.model import LARGEST_START, MOST_STARTS, SEATS
 from arena.site.workbench.game_form import Setup, read_game
-from arena.site.workbench.project import FieldError, Fields, Project, blaming_controls, node, numbered
+from arena.site.workbench.project import FieldError, Fields, Project, blaming_controls, list_node, node, numbered
 from arena.site.workbench.typed_text import (
     advice_on_lists,
     as_remainders,
@@ -34,10 +34,6 @@ _WORDS = {"last": ("none",), "own_last": ("none",), "seat": SEATS}
 
 
 def read_strategy(project: Project, setup: Setup) -> Strategy:
-    return read_typed_card(project, setup).under(setup.rules)
-
-
-def read_typed_card(project: Project, setup: Setup) -> Card:
     """A card that speaks of totals gets the setup's start as its goal, so that no total is ever shifted."""
     if not project.card_rows:
         raise FieldError(_("The card has no rows yet. Write one first."), "what1")
@@ -46,12 +42,11 @@ def read_typed_card(project: Project, setup: Setup) -> Card:
     with blaming_controls("period"):
         reader = _RowReader(setup, project.card.get("period", ""), largest_total=max(own_start, setup.pile))
         rows = [node(reader.row(row, number), f"what{number}") for number, row in enumerate(project.card_rows, 1)]
-        card = read_card(node(reader.keys | {"advice": node(rows, "what1")}, "period"))
+        card = reader.card(rows)
     if card.goal:
         card = replace(card, goal=setup.pile)
     with blaming_controls("what1"):
-        card.under(setup.rules)
-    return card
+        return card.under(setup.rules)
 
 
 class _RowReader:
@@ -61,13 +56,14 @@ class _RowReader:
         self._typed_period = period
         self._names = {"k": setup.rules.largest_amount}
         self._period = 0
-        self.keys: dict[str, Node] = {}  # those at the top of the card, which the rows so far need
+        self._keys: dict[str, Node] = {}  # those at the top of the card, which the rows so far need
         if period:
             is_formula = not is_span(period) and is_term(tidy(period), RULE_NAMES)
-            self.keys["period"] = node(period, "period") if is_formula else number_node(period, "period")
-            self._period = (
-                read_card(node(self.keys | {"advice": node([], "period")}, "period")).under(setup.rules).period
-            )
+            self._keys["period"] = node(period, "period") if is_formula else number_node(period, "period")
+            self._period = self.card([]).under(setup.rules).period
+
+    def card(self, rows: list[Node]) -> Card:
+        return read_card(node(self._keys | {"advice": node(rows, "what1")}, "period"))
 
     def row(self, controls: Fields, number: int) -> dict[str, Node]:
         rules = self._setup.rules
@@ -114,16 +110,14 @@ class _RowReader:
         remainders = self._remainders(items, field) if choice in _OF_REMAINDERS else []
         if choice in ("total_remainder", "reach_remainder"):
             items = [f"{each}..{max(each, self._largest_total)} by {self._period}" for each in remainders]
-        return node([node(item, field) for item in items], field)
+        return list_node(items, field)
 
     def _remainders(self, items: list[str], field: str) -> list[int]:
         """Reads remainders with k put in, so that `k + 1` is refused wherever its number would be."""
         numbers = [item if is_span(item) else value_of(parse_formula(item, RULE_NAMES), self._names) for item in items]
         if None in numbers:
             raise unreadable(", ".join(items), field, advice_on_lists())
-        remainders = node([node(str(number), field) for number in numbers], field).numbers(
-            0, LARGEST_START, MOST_STARTS
-        )
+        remainders = list_node(map(str, numbers), field).numbers(0, LARGEST_START, MOST_STARTS)
         if max(remainders) >= self._period:
             words = {"period": self._period, "most": self._period - 1, "remainder": max(remainders) % self._period}
             raise FieldError(_("Dividing by {period} leaves 0 to {most}. Write {remainder}.", **words), field)
@@ -138,12 +132,12 @@ class _RowReader:
         return replace(item, value=item.text().replace("remainder", of_total))
 
     def _use_totals(self) -> None:
-        self.keys["goal"] = node(str(self._largest_total), "when1")
+        self._keys["goal"] = node(str(self._largest_total), "when1")
 
 
 def card_fields(card: Card) -> Fields:
-    # Where no move can go wrong a winning card has no rows, but the page needs one to show.
-    rows = card.rows or (Row(take=(1,)),)
+    """Put a winning card into the form. Such a card has no totals and no conditions."""
+    rows = card.rows or (Row(take=(1,)),)  # where no move can go wrong it has no rows, but the page needs one
     return {"period": str(card.period)} | numbered(map(_row_fields, rows))
 
 
@@ -153,12 +147,12 @@ def card_yaml(card: Card) -> str:
 
 def _row_fields(row: Row) -> Fields:
     fields = {control: _typed(getattr(row, key)) for control, key in _MEMORY_KEYS.items() if getattr(row, key)}
-    for key in ("remainder", "pile", "total"):
+    for key in ("remainder", "pile"):
         if getattr(row, key):
             fields |= {"when": key, "is": _typed(getattr(row, key))}
-    for key in ("take", "leave", "reach"):
+    for key in ("take", "leave"):
         if getattr(row, key):
-            fields |= {"do": "condition" if row.conditions else key, "what": _typed(getattr(row, key))}
+            fields |= {"do": key, "what": _typed(getattr(row, key))}
     return fields
 
 

@@ -3,15 +3,14 @@
 import base64
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from math import prod
-from typing import Any
 
 from arena.config.starts import with_starts
 from arena.errors import ArenaError
 from arena.game.cards import Card
-from arena.game.model import Game, Move, RuleSet, Seat, Start, other_seat
-from arena.game.notation import as_piles, written, written_moves
+from arena.game.model import Move, RuleSet, Seat, Start, other_seat
+from arena.game.notation import as_piles, written_moves
 from arena.game.review import review
 from arena.proofs.card_proof import prove
 from arena.proofs.counterexamples import Counterexample
@@ -26,11 +25,11 @@ from arena.reports.words.cards import impossible_in_words
 from arena.reports.words.games import seat_name
 from arena.reports.words.proofs import proof_blocks
 from arena.reports.words.verdicts import meaning, slip_in_words
-from arena.site.workbench.card_form import card_yaml, read_typed_card
-from arena.site.workbench.game_form import Setup
+from arena.site.workbench.card_form import card_yaml, read_strategy
+from arena.site.workbench.game_form import Setup, typed_start
 from arena.site.workbench.project import Fields, Project, blaming_controls
 from arena.site.workbench.typed_text import items_of
-from arena.text.language import N_, _, paragraph
+from arena.text.language import _, paragraph
 
 _LARGEST_OWN_START = 1_000  # a loss from a larger N is too long to follow, so a smaller one is shown
 _MOST_SMALLER_STARTS = 2_000  # of several piles, which are checked besides the visitor's own
@@ -38,64 +37,51 @@ _LARGEST_SMALL_PILE = 12
 _AS_TOTALS = {"remainder": "total_remainder", "pile": "total", "leave": "reach_remainder"}  # choices in a row's menus
 
 
-@dataclass(frozen=True)
 class Loss:
-    row: int | None  # counted from 1
-    board: dict[str, Any]
-    step: int  # of the replay, just after the slip
+    def __init__(self, found: Verification, failure: Counterexample) -> None:
+        names = (_("Your card"), _("Opponent")) if failure.seat == "first" else (_("Opponent"), _("Your card"))
+        game = review(found.rule_set.rules, failure.start, failure.game)
+        self.row = None if failure.row is None else failure.row + 1  # counted from 1
+        self.board = replay_data([Replay(game, names, focus=len(failure.line))])
+        self.step = len(failure.line) - self.board["games"][0]["skipped"]  # of the replay, just after the slip
 
 
-@dataclass(frozen=True)
 class Check:
-    heading: str
-    reason: str
-    is_proved: bool
-    loss: Loss | None
-    impossible: dict[int, str]  # why, by the number of each row that can never happen
-    hint: str
-    as_totals: Fields  # the controls that would follow the hint
-    challenge: Fields  # the choices of a game in which the card has the seat that it was checked in
-    card_text: str
-
-
-def check(setup: Setup, project: Project, choices: Fields) -> Check:
-    card = read_typed_card(project, setup)
-    found = _verify(setup, project, card)
-    failure = next((each for each in found.failures if each.start == setup.start), found.shortest)
-    if failure:
-        heading, reason = _how_it_loses(setup, found, failure, has_typed_starts="starts" in project.card)
-        challenge = _challenge(setup, failure.start, failure.seat, failure.line[:1] if setup.rules.roll else [])
-    else:
-        start = setup.start if not found.starts or setup.start in found.starts else found.starts[-1]
-        heading, reason = _success(setup, found, start)
-        challenge = challenge_at(setup, start)
-    hint, as_totals = _totals_hint(setup, project, card) if failure and failure.start == setup.start else ("", {})
-    return Check(
-        heading,
-        reason,
-        found.verdict == "proved",
-        _loss(found.rule_set.rules, failure) if failure else None,
-        {row.number: impossible_in_words(row) for row in impossible_rows(card.under(setup.rules))},
-        hint,
-        as_totals,
-        challenge,
-        card_yaml(card),
-    )
+    def __init__(self, setup: Setup, project: Project, choices: Fields) -> None:
+        strategy = read_strategy(project, setup)
+        found = _verify(setup, project, strategy.card)
+        failure = next((each for each in found.failures if each.start == setup.start), found.shortest)
+        self.is_proved = found.verdict == "proved"
+        self.loss = Loss(found, failure) if failure else None
+        if failure:
+            self.heading, self.reason = _how_it_loses(setup, found, failure, has_typed_starts="starts" in project.card)
+            self.challenge = _challenge(
+                setup, failure.start, failure.seat, failure.line[:1] if setup.rules.roll else []
+            )
+        else:
+            start = setup.start if not found.starts or setup.start in found.starts else found.starts[-1]
+            self.heading, self.reason = _success(setup, found, start)
+            self.challenge = challenge_at(setup, start)
+        may_mean_totals = setup.rules.counts_up and failure and failure.start == setup.start
+        self.hint, self.as_totals = _totals_hint(setup, project, strategy.card) if may_mean_totals else ("", {})
+        # Why, by the number of each row that can never happen.
+        self.impossible = {row.number: impossible_in_words(row) for row in impossible_rows(strategy)}
+        self.card_text = card_yaml(strategy.card)
 
 
 def proof(setup: Setup, project: Project, choices: Fields) -> list[Block]:
-    return proof_blocks(_verify(setup, project, read_typed_card(project, setup)))
+    return proof_blocks(_verify(setup, project, read_strategy(project, setup).card))
+
+
+def tree_svg(setup: Setup, project: Project, choices: Fields) -> bytes:
+    card = read_strategy(project, setup).card
+    setup.require_solving()
+    return card_tree(card, setup.rule_set, setup.start, name=_("My card")).encode()
 
 
 def tree_picture(setup: Setup, project: Project, choices: Fields) -> str:
     """The tree, as an address that holds the picture itself."""
-    svg = tree_svg(setup, read_typed_card(project, setup))
-    return "data:image/svg+xml;base64," + base64.b64encode(svg.encode()).decode()
-
-
-def tree_svg(setup: Setup, card: Card) -> str:
-    setup.require_solving()
-    return card_tree(card, setup.rule_set, setup.start, name=_("My card"))
+    return "data:image/svg+xml;base64," + base64.b64encode(tree_svg(setup, project, choices)).decode()
 
 
 def challenge_at(setup: Setup, start: Start) -> Fields:
@@ -105,7 +91,8 @@ def challenge_at(setup: Setup, start: Start) -> Fields:
 
 
 def _challenge(setup: Setup, start: Start, cards_seat: Seat, roll: Sequence[Move]) -> Fields:
-    other_start = "" if start == setup.start else written(start)
+    """The choices of step 2 for a game in which the card has this seat."""
+    other_start = "" if start == setup.start else typed_start(setup.rules, start)
     return {"seat": other_seat(cards_seat), "from": other_start, "played": written_moves(roll)}
 
 
@@ -148,7 +135,7 @@ def _verify_at_each_goal(setup: Setup, project: Project, goals: tuple[Start, ...
     """Totals count from 0 in every race, so a card that names them is another card for each goal."""
     for goal in goals:
         at_goal = setup._replace(start=goal)
-        found = _verify_at(read_typed_card(project, at_goal), at_goal.rule_set)
+        found = _verify_at(read_strategy(project, at_goal).card, at_goal.rule_set)
         if found.failures:
             return found
     return replace(found, checked=len(goals), starts=goals)
@@ -184,8 +171,6 @@ def _success(setup: Setup, found: Verification, start: Start) -> tuple[str, str]
 
 def _totals_hint(setup: Setup, project: Project, card: Card) -> tuple[str, Fields]:
     """Tries a race's card with its numbers as totals. Returns a hint, and the controls that make the change."""
-    if not setup.rules.counts_up:
-        return "", {}
     as_reaching = {f"do{index + 1}": "reach" for index in rows_that_add_totals(card, setup.one_pile)}
     as_totals = dict(as_reaching)
     for number, row in enumerate(project.card_rows, 1):
@@ -194,23 +179,12 @@ def _totals_hint(setup: Setup, project: Project, card: Card) -> tuple[str, Field
                 as_totals[f"{menu}{number}"] = _AS_TOTALS[choice]
     for controls in filter(None, (as_reaching, as_totals)):
         with suppress(ArenaError):
-            changed = read_typed_card(replace(project, card=project.card | controls), setup)
+            changed = read_strategy(replace(project, card=project.card | controls), setup).card
             if not _verify_at(changed, setup.rule_set).failures:
-                hint = N_("Are your numbers running totals? Then this card wins the race to {goal:,}.")
-                return _(hint, goal=setup.pile), controls
+                hint = _("Are your numbers running totals? Then this card wins the race to {goal:,}.", goal=setup.pile)
+                return hint, controls
             if controls is as_reaching:
-                hint = N_("Are your numbers running totals? 'Add' names a move. As totals, they can still lose.")
-                return _(hint), controls
+                return _(
+                    "Are your numbers running totals? 'Add' names a move. As totals, they can still lose."
+                ), controls
     return "", {}
-
-
-def _loss(rules: Game, failure: Counterexample) -> Loss:
-    names = [_("Your card"), _("Opponent")]
-    if failure.seat == "second":
-        names.reverse()
-    board = replay_data([Replay(review(rules, failure.start, failure.game), names, focus=len(failure.line))])
-    return Loss(
-        row=None if failure.row is None else failure.row + 1,
-        board=board,
-        step=len(failure.line) - board["games"][0]["skipped"],
-    )

@@ -3,7 +3,6 @@
 from pathlib import PurePath
 
 from arena.config.starts import with_starts
-from arena.game.cards import Card
 from arena.game.model import RuleSet
 from arena.game.solving import solved
 from arena.proofs.grid import columns_of
@@ -11,8 +10,8 @@ from arena.reports.pictures.poster import grid_bytes
 from arena.reports.pictures.poster_grid import Grid, family_grid, grid_of
 from arena.reports.pictures.poster_picture import MOST_DRAWN_CELLS
 from arena.reports.tables.csv_files import csv_of_rows
-from arena.reports.tables.text import as_markdown, percent
-from arena.site.workbench.card_form import card_yaml, read_typed_card
+from arena.reports.tables.text import as_markdown
+from arena.site.workbench.card_form import card_yaml, read_strategy
 from arena.site.workbench.card_step import proof, tree_svg
 from arena.site.workbench.family import FAMILY_STARTS, read_family
 from arena.site.workbench.game_form import Setup
@@ -20,8 +19,9 @@ from arena.site.workbench.opponents import OPPONENTS
 from arena.site.workbench.project import FieldError, Fields, Project
 from arena.site.workbench.race_step import Race, race
 from arena.site.workbench.solve_step import has_two_piles, two_piles_grid
-from arena.site.workbench.winning_step import card_table, why_no_card, winning_card_of
+from arena.site.workbench.winning_step import CardTable, why_no_card, winning_card_of
 from arena.text.language import _, language
+from arena.text.wording import percent
 
 FILES = (
     *("grid.svg", "grid.xlsx", "grid.csv"),
@@ -34,7 +34,7 @@ _FEWEST_PILES = 20
 
 
 def card_file(setup: Setup, project: Project, choices: Fields) -> str:
-    return card_yaml(read_typed_card(project, setup))
+    return card_yaml(read_strategy(project, setup).card)
 
 
 def download(setup: Setup, project: Project, choices: Fields) -> bytes:
@@ -49,18 +49,15 @@ def download(setup: Setup, project: Project, choices: Fields) -> bytes:
                 raise FieldError(_("Choose the games of the family first."), "family")
             return grid_bytes(_family_grid(family, FAMILY_STARTS[-1]), file.suffix)
         case "tree":
-            return tree_svg(setup, read_typed_card(project, setup)).encode()
+            return tree_svg(setup, project, choices)
         case "proof":
             return (as_markdown(proof(setup, project, choices)) + "\n").encode()
         case "race":
             return _races_csv(race(setup, project, choices))
         case "rules":
             return setup.rules_yaml.encode()
-        case "winning" if file.suffix == ".csv":
-            table = card_table(_winning_card(setup), setup.rules)
-            return csv_of_rows([table.titles, *table.rows, *([[], [table.division]] if table.division else [])])
         case "winning":
-            return card_yaml(_winning_card(setup)).encode()
+            return _winning_card(setup, file.suffix)
         case _:
             return card_file(setup, project, choices).encode()
 
@@ -99,8 +96,11 @@ def _races_csv(races: list[Race]) -> bytes:
     return csv_of_rows([titles, *rows])
 
 
-def _winning_card(setup: Setup) -> Card:
+def _winning_card(setup: Setup, suffix: str) -> bytes:
     card = winning_card_of(setup.rules)
     if card is None:
         raise FieldError(why_no_card(setup.rules), "moves")
-    return card
+    if suffix == ".yaml":
+        return card_yaml(card).encode()
+    table = CardTable(card, setup.rules)
+    return csv_of_rows([table.titles, *table.rows, *([[], [table.division]] if table.division else [])])

@@ -4,10 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from arena.game.model import Game, Move, Position
-from arena.game.review import Review
 from arena.game.solving import solved
-from arena.reports.pictures.squares import move_name
-from arena.reports.words.games import playing
 from arena.site.workbench.game_form import Setup
 from arena.site.workbench.project import Fields
 from arena.text.language import _, paragraph
@@ -22,36 +19,25 @@ class Option(NamedTuple):
     choices: Fields  # of the page that explains the position after this move
 
 
-class Reason(NamedTuple):
-    memory: list[str]  # what the rules remember here
-    wins: bool
-    verdict: str
-    options: list[Option]
-    move_count: int
+class Reason:
+    def __init__(self, setup: Setup, position: Position, choices_after: Callable[[Move], Fields]) -> None:
+        rules, solution = setup.rules, solved(setup.rules)
+        legal, winning = rules.legal(position), set(solution.winning_moves(position))
+        self.memory = _memory(rules, position)
+        self.wins = solution.wins(position)
+        self.verdict = _verdict(rules, position)
+        self.move_count = len(legal)
+        self.options: list[Option] = []
+        least_first = legal if rules.takes_amounts else reversed(legal)
+        for move in sorted(least_first, key=lambda move: move not in winning)[:_MOST_MOVES_LISTED]:
+            outcome = _outcome(setup, rules.after(position, move))
+            self.options.append(Option(rules.move_name(position, move), move in winning, outcome, choices_after(move)))
 
 
-def reason(setup: Setup, game: Review, choices_after: Callable[[Move], Fields]) -> Reason:
-    """Explains the position at the end of this game."""
-    rules, solution, position = setup.rules, solved(setup.rules), game.end
-    legal, winning = rules.legal(position), set(solution.winning_moves(position))
-    least_first = legal if rules.takes_amounts else reversed(legal)
-    listed = sorted(least_first, key=lambda move: move not in winning)[:_MOST_MOVES_LISTED]
-    options = [
-        Option(
-            move_name(game, position, move),
-            move in winning,
-            _outcome(setup, rules.after(position, move)),
-            choices_after(move),
-        )
-        for move in listed
-    ]
-    return Reason(_memory(rules, position), solution.wins(position), _verdict(game), options, len(legal))
-
-
-def _verdict(game: Review) -> str:
-    rules, solution, position = game.rules, solved(game.rules), game.end
+def _verdict(rules: Game, position: Position) -> str:
+    solution = solved(rules)
     if winning := solution.winning_moves(position):
-        return _("You win by {playing}, and your opponent cannot escape.", playing=playing(game, winning))
+        return _("You win by {playing}, and your opponent cannot escape.", playing=rules.playing(position, winning))
     if rules.legal(position):
         return _("You lose against best play: after every move, your opponent can force a win.")
     if solution.wins(position):

@@ -1,9 +1,6 @@
 """A family of games: the visitor's rules with the moves 1 to k, for several k."""
 
-from typing import NamedTuple
-
 from arena.game.model import MOST_MOVES, OnePileGame, RuleSet
-from arena.proofs import who_wins
 from arena.site.workbench.game_form import read_game
 from arena.site.workbench.project import FieldError, Fields, Project, blaming_controls
 from arena.site.workbench.typed_text import numbers_node
@@ -14,17 +11,7 @@ FAMILY_STARTS = tuple(range(1, 41))
 _MOST_IN_FAMILY = 40
 
 
-class Family(NamedTuple):
-    usual_sizes: str
-    members: list[who_wins.Solved]
-
-
-def solve_family(rules: OnePileGame, project: Project, choices: Fields) -> Family:
-    members = [who_wins.solve(rule_set, FAMILY_STARTS) for rule_set in read_family(project, choices)]
-    return Family(_usual_sizes(rules), members)
-
-
-def _usual_sizes(rules: OnePileGame) -> str:
+def usual_sizes(rules: OnePileGame) -> str:
     """Suggests values of k that include every move that a rule names. With a supply, k stays small."""
     limited = [move for move, _times in rules.supply]
     is_all_limited = len(limited) == len(rules.moves) and len({times for _move, times in rules.supply}) == 1
@@ -44,10 +31,9 @@ def read_family(project: Project, choices: Fields) -> list[RuleSet]:
     rule_sets = []
     for size in sizes:
         try:
-            rule_sets.append(
-                RuleSet(f"1..{size}", read_game(project.game | {"moves": f"1..{size}", "start": "1"}).rules)
-            )
+            setup = read_game(project.game | {"moves": f"1..{size}", "start": "1"})
         except FieldError as mistake:
             message = _("Your rules do not fit the moves 1 to {size}. {reason}", size=size, reason=str(mistake))
             raise FieldError(message, "family") from None
+        rule_sets.append(RuleSet(f"1..{size}", setup.rules))
     return rule_sets

@@ -90,8 +90,8 @@ class Setup(NamedTuple):
         return as_piles(self.start)[0]
 
     def named(self, start: Start) -> str:
-        """Writes a start for a sentence, as `N = 20` or `3+4+5`."""
-        return f"N = {start:,}" if isinstance(start, int) else written(start)
+        """Writes a start for a sentence, as `N = 20`, `3+4+5` or `4x5`."""
+        return f"N = {start:,}" if isinstance(start, int) else typed_start(self.rules, start)
 
     def require_solving(self) -> None:
         if not self.rules.solve:
@@ -149,6 +149,15 @@ def _read_start(fields: Fields, field: str) -> Piles:
         row_count, column_count = map(int, size.groups())
         return (2**column_count - 1,) * row_count
     return read_piles(fields[field], field, has_piles="game" in fields)
+
+
+def typed_start(rules: Game, start: Start) -> str:
+    """Writes a start as a visitor would type it, so a whole board of Domineering by its size."""
+    piles = as_piles(start)
+    column_count = piles[0].bit_length()
+    if rules.name == "domineering" and column_count and set(piles) == {2**column_count - 1}:
+        return f"{len(piles)}x{column_count}"
+    return written(start)
 
 
 def _one_pile_keys(fields: Fields) -> dict[str, Node]:
@@ -227,7 +236,8 @@ def _says_none(typed: str) -> bool:
 def preset_fields(name: str) -> Fields:
     """The result is cached, so do not change it."""
     preset = ALL_PRESETS[name]
-    return game_fields(with_start(presets(preset.use or name)[0], preset.start))
+    rule_set = with_start(presets(preset.use or name)[0], preset.start)
+    return game_fields(rule_set) | {"start": typed_start(rule_set.rules, rule_set.starts[0])}
 
 
 def _as_yaml(typed: Node) -> str:

@@ -4,6 +4,7 @@ import importlib
 import random
 from collections.abc import Callable
 from functools import cache, lru_cache
+from operator import attrgetter
 from typing import NamedTuple
 
 from arena.config.cards import read_card
@@ -21,21 +22,12 @@ Chooser = Callable[[Position], tuple[Move, ...]]
 
 _MOST_MOVES_TO_LOOK_AHEAD = 50
 
-
-def _always(rules: Game) -> bool:
-    return True
-
-
-def _is_solved(rules: Game) -> bool:
-    return rules.solve
+_is_solved = attrgetter("solve")
+_is_die_game = attrgetter("is_die_game")
 
 
 def _is_narrow(rules: Game) -> bool:
     return all(len(rules.legal(rules.start(start))) <= _MOST_MOVES_TO_LOOK_AHEAD for start in rules.starts)
-
-
-def _is_die_game(rules: Game) -> bool:
-    return rules.is_die_game
 
 
 def _is_race(rules: Game) -> bool:
@@ -46,7 +38,7 @@ def _is_race(rules: Game) -> bool:
 class Opponent(NamedTuple):
     title: str
     description: str
-    suits: Callable[[Game], bool] = _always
+    suits: Callable[[Game], bool] = lambda rules: True
     is_pure: bool = True
 
 
@@ -75,7 +67,6 @@ def card_chooser(strategy: Strategy) -> Chooser:
 @lru_cache(maxsize=64)
 def chooser(name: str, rules: Game) -> Chooser:
     """`name` is a key of `OPPONENTS`."""
-    is_pure = OPPONENTS[name].is_pure
     file = bundled("bots")[name]
     if file.suffix == ".yaml":
         return card_chooser(read_card(read_document(file)).under(rules))
@@ -90,4 +81,4 @@ def chooser(name: str, rules: Game) -> Chooser:
             return (answer,)
         return tuple(answer) or rules.legal(position)
 
-    return cache(choose) if is_pure else choose
+    return cache(choose) if OPPONENTS[name].is_pure else choose

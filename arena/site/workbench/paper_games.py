@@ -5,17 +5,15 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from arena.config.moves import parse_moves
+from arena.config.moves import parse_game, parse_moves
 from arena.errors import ArenaError
 from arena.game.model import Game, Move
 from arena.game.notation import as_piles, written
 from arena.game.review import review
-from arena.game.sparring import with_move
-from arena.reports.pictures.squares import move_name, moves_meant
 from arena.site.workbench.game_form import Setup
-from arena.site.workbench.project import FieldError, Fields, Project
+from arena.site.workbench.project import FieldError, Fields, Project, blaming_controls
 from arena.site.workbench.typed_text import unpunctuated, unreadable
-from arena.text.language import N_, _
+from arena.text.language import _
 
 MOST_PLAYED = 2_000
 
@@ -40,7 +38,10 @@ def read_paper_game(setup: Setup, project: Project, choices: Fields) -> Reading:
     """In a race people also note the totals. Unless `read` says which, totals are told by a number that is no move."""
     rules, typed, way = setup.rules, unpunctuated(choices.get("paper", "")), choices.get("read", "")
     if rules.has_picture and re.search("[a-z]", typed):
-        return _read_squares(setup, typed)
+        with blaming_controls("paper"):
+            turns = review(rules, setup.start, parse_game(rules, typed)).turns
+        names = [rules.move_name(turn.before, turn.move) for turn in turns]
+        return Reading([turn.move for turn in turns], _("Read as moves: {moves:and 40}.", moves=names), None)
     moves = read_moves(rules.spaced_moves(typed), rules)
     if not moves:
         raise FieldError(_("Type the moves of your game in this box first."), "paper")
@@ -54,16 +55,3 @@ def read_paper_game(setup: Setup, project: Project, choices: Fields) -> Reading:
     if way == "totals" or (way != "moves" and max(numbers) > max(rules.amounts)):
         return Reading(steps, _("Read as running totals, so the moves were {moves:and 40}.", moves=steps), "moves")
     return Reading(numbers, as_moves, "totals")
-
-
-def _read_squares(setup: Setup, typed: str) -> Reading:
-    """Reads moves by the squares that they change, as in `a1-a2 c1-d1` or `a1 a2, c1 d1`."""
-    game = review(setup.rules, setup.start, [])
-    for number, squares in enumerate(typed.split(",") if "," in typed else typed.split(), 1):
-        meant = moves_meant(game, squares)
-        if len(meant) != 1:
-            message = N_("Move {number} is not one legal move. Name its squares, such as a1-a2.")
-            raise unreadable(squares, "paper", _(message, number=number))
-        game = with_move(game, meant[0])
-    names = [move_name(game, turn.before, turn.move) for turn in game.turns]
-    return Reading([turn.move for turn in game.turns], _("Read as moves: {moves:and 40}.", moves=names), None)

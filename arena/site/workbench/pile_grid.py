@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from arena.config.numbers import parse_integer
-from arena.game.model import LARGEST_START, OnePileGame, Position
+from arena.game.model import LARGEST_START, Position
 from arena.game.solving import solved
 from arena.proofs.grid import cell_of, columns_of
 from arena.reports.pictures.poster_grid import grid_of
@@ -29,19 +29,14 @@ class Cell(NamedTuple):
         return f"{self.pile}-{self.column}"
 
 
-class PileOutcomes(NamedTuple):
-    pile: int
-    outcomes: list[str]  # by column: won, lost, depends or none
-
-
 class GridPage(NamedTuple):
     goal: int | None  # of a race, whose grid shows totals
-    piles: list[PileOutcomes]
-    width: int  # of the blocks into which the piles are cut
-    titles: list[str]  # of the columns that are shown, which the page draws as rows
+    blocks: list[range]  # the piles, cut into tables
+    rows: dict[str, dict[int, str]]  # by the title of a column: won, lost or depends, for each pile that can happen
     has_all_columns: bool
+    has_depends: bool
     period: int | None  # of the whole grid, which may be longer than that of its first move
-    period_starts: frozenset[int]
+    period_starts: set[int]
     earlier: int | None  # the first pile of the page before
     later: int | None
     heading: str  # of the chosen cell
@@ -55,13 +50,13 @@ def width_for(period: int | None) -> int:
 class PileGrid:
     def __init__(self, setup: Setup) -> None:
         self._setup = setup
-        self._rules = setup.one_pile
-        self._solution = solved(self._rules)
-        self._columns = columns_of(self._rules)
-        self._is_one_column = _forgets_moves(self._rules)
-        self._shown_columns = (
-            1 if self._is_one_column or len(self._columns) > _MOST_COLUMNS_SHOWN else len(self._columns)
-        )
+        self._rules = rules = setup.one_pile
+        self._solution = solved(rules)
+        self._columns = columns_of(rules)
+        # If earlier moves never matter, all columns are alike, and the first stands for them.
+        remembers = not rules.table.remembers_only_last or rules.forbid_whole_pile or rules.last_move_matters
+        self._is_one_column = not remembers
+        self._shown_columns = len(self._columns) if remembers and len(self._columns) <= _MOST_COLUMNS_SHOWN else 1
         self._width = width_for(self._solution.period)
         wanted = min(setup.pile, _MOST_PILES_SHOWN, _MOST_CELLS_SHOWN // self._shown_columns)
         self._page_length = self._width * max(2, math.ceil(wanted / self._width))
@@ -96,26 +91,24 @@ class PileGrid:
         all_piles = range(goal, 0, -1) if goal else range(1, LARGEST_START + 1)
         place = abs(max(cell.pile, 1) - all_piles[0]) // length * length
         piles = all_piles[place : place + length]
-        ascending = tuple(sorted(piles))
-        grid = grid_of(self._setup.rule_set, ascending)
-        rows = dict(zip(ascending, grid.cells, strict=True))
+        grid = grid_of(self._setup.rule_set, sorted(piles))
         titles = [""] if self._is_one_column else list(map(str, grid.columns))
-        repeating = ascending[grid.marks[0].rows.start :] if grid.marks else ()
+        cells = dict(zip(sorted(piles), grid.cells, strict=True))
+        rows: dict[str, dict[int, str]] = {}
+        for column, title in enumerate(titles[: self._shown_columns]):
+            outcomes = {pile: self._outcome(Cell(pile, column), cells[pile][column]) for pile in piles}
+            rows[title] = {pile: outcome for pile, outcome in outcomes.items() if outcome != "none"}
+        repeating = sorted(piles)[grid.marks[0].rows.start :] if grid.marks else ()
         later = next(iter(all_piles[place + length :]), None)
         count = _("Total {total:,}", total=goal - cell.pile) if goal else _("Pile {pile:,}", pile=cell.pile)
         return GridPage(
             goal=goal,
-            piles=[
-                PileOutcomes(pile, [self._outcome(Cell(pile, at), rows[pile][at]) for at in range(self._shown_columns)])
-                for pile in piles
-            ],
-            width=self._width,
-            titles=titles[: self._shown_columns],
-            has_all_columns=self._shown_columns == len(titles),
+            blocks=[piles[at : at + self._width] for at in range(0, len(piles), self._width)],
+            rows=rows,
+            has_all_columns=len(rows) == len(titles),
+            has_depends=any("depends" in row.values() for row in rows.values()),
             period=period,
-            period_starts=frozenset(
-                pile for pile in repeating if period and period > 1 and pile % period == (0 if goal else 1)
-            ),
+            period_starts={pile for pile in repeating if period and period > 1 and pile % period == (0 if goal else 1)},
             earlier=all_piles[place - length] if place else None,
             later=later if later and self._solution.reaches(later + length) else None,
             heading=_(", ").join(filter(None, [count, titles[cell.column]])),
@@ -150,8 +143,3 @@ class PileGrid:
         left = self._rules.table.supply(position) or {}
         spent = sum(move * (times - left[move]) for move, times in self._rules.supply)
         return abs(self._rules.total(self._setup.start, position) - spent)
-
-
-def _forgets_moves(rules: OnePileGame) -> bool:
-    """If earlier moves never matter, all columns are alike, and the first stands for them."""
-    return rules.table.remembers_only_last and not (rules.forbid_whole_pile or rules.last_move_matters)

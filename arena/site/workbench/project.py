@@ -26,7 +26,7 @@ _ONE_PILE = ("moves", "second", "count", "opening", "overshoot", "growth", *BARS
 _GAME = ("game", "most", "code", *_ONE_PILE, "start", "ending", "unsolved")
 _CARD = ("period", "starts")
 _PLAYERS = ("against", "seat")
-_PROGRESS = ("from", "played", "review")  # these mean something only under the rules that they were played by
+_PROGRESS = ("from", "played", "review", "before")  # these mean nothing under other rules
 _CHOSEN_FROM_A_LIST = ("when", "do")  # these always have a value, even in a row that is empty
 _NUMBERED = re.compile(r"(?P<name>[a-z]+)(?P<number>[1-9][0-9]{0,5})")
 
@@ -60,15 +60,16 @@ class Project:
         kept = (*_PLAYERS, *_PROGRESS) if has_same_rules else _PLAYERS
         return Project(game, card, {}).playing({name: typed[name] for name in kept if name in typed})
 
+    def with_game(self, game: Fields) -> "Project":
+        """Another game keeps the card and the players."""
+        return Project(game, self.card, {name: self.match[name] for name in _PLAYERS if name in self.match})
+
     def playing(self, match: Fields) -> "Project":
         """A game in progress gets a stamp of its rules, so that it is dropped when they are changed."""
         match = {name: match[name] for name in (*_PLAYERS, *_PROGRESS) if match.get(name)}
         if any(name in match for name in _PROGRESS):
             match["stamp"] = _stamp(self.game)
         return Project(self.game, self.card, match)
-
-    def before_any_move(self) -> "Project":
-        return self.playing({name: self.match.get(name, "") for name in _PLAYERS})
 
     @property
     def fields(self) -> Fields:
@@ -143,6 +144,10 @@ def node(value: "str | list[Node] | dict[str, Node]", field: str) -> Node:
     return Node(value, field, line=0)
 
 
+def list_node(items: Iterable[str], field: str) -> Node:
+    return node([node(item, field) for item in items], field)
+
+
 @contextmanager
 def blaming_controls(otherwise: str) -> Iterator[None]:
     """Turn an error into a `FieldError` in the control that its node names."""
@@ -151,11 +156,8 @@ def blaming_controls(otherwise: str) -> Iterator[None]:
     except FieldError:
         raise
     except ArenaError as error:
-        raise _in_its_control(error.text, otherwise) from None
-
-
-def _in_its_control(message: str, otherwise: str) -> FieldError:
-    """`Node.fail` words an error from its `place`, which is a control's name here, and the `problem` there."""
-    if isinstance(message, Text) and "place" in message.arguments:
-        return FieldError(message.arguments.get("problem", message), message.arguments["place"])
-    return FieldError(message, otherwise)
+        # `Node.fail` words an error from its `place`, which is a control's name here, and the `problem` there.
+        arguments = error.text.arguments if isinstance(error.text, Text) else {}
+        if "place" in arguments:
+            raise FieldError(arguments.get("problem", error.text), arguments["place"]) from None
+        raise FieldError(error.text, otherwise) from None

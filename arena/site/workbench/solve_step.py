@@ -1,29 +1,27 @@
 """Step 3: who wins, with each finding that the game's solution has, and the reason at one position."""
 
-from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from functools import partial
 
 from arena.config.moves import parse_moves
 from arena.config.starts import with_starts
 from arena.game.model import Move, Position, Start
 from arena.game.notation import as_piles, named_moves, written, written_moves
-from arena.game.review import review
+from arena.game.review import Review, review
 from arena.game.solving import solved
 from arena.game.solving.grundy import GrundyValues
 from arena.proofs import who_wins
 from arena.reports.pictures.poster_grid import Grid, grid_of
 from arena.reports.replays import Replay, replay_data
-from arena.reports.tables.text import Block, percent
-from arena.reports.words.games import playing
 from arena.reports.words.grundy import explanation, value_period_in_words
 from arena.reports.words.solutions import key_totals_in_words, pattern_in_words
-from arena.site.workbench.explaining import Reason, reason
-from arena.site.workbench.family import Family, solve_family
+from arena.site.workbench.explaining import Reason
+from arena.site.workbench.family import FAMILY_STARTS, read_family, usual_sizes
 from arena.site.workbench.game_form import Setup, read_game
-from arena.site.workbench.pile_grid import GridPage, PileGrid, width_for
+from arena.site.workbench.pile_grid import PileGrid, width_for
 from arena.site.workbench.project import Fields, Project, blaming_controls
 from arena.site.workbench.typed_text import read_piles
 from arena.text.language import _
+from arena.text.wording import percent
 
 _TWO_PILES_SIZES = range(10, 21)
 _LARGEST_MISERE_GRID = 12  # piles may split, and then have no values to add
@@ -31,73 +29,65 @@ _FEWEST_VALUES = 20
 _MOST_VALUES = 120
 
 
-class Values(NamedTuple):
+class Values:
     """The Grundy values of single piles, from 0 on."""
 
-    values: list[int]
-    width: int
-    period_starts: range
-    facts: list[str]
+    def __init__(self, setup: Setup, grundy: GrundyValues) -> None:
+        period, since = grundy.period or (0, 0)
+        self.width = width_for(period)
+        wanted = min(max(_FEWEST_VALUES, max(as_piles(setup.start)) + 1, since + 2 * period), _MOST_VALUES)
+        count = wanted + -wanted % self.width  # which fills the last row
+        self.values = list(map(grundy.of_pile, range(count)))
+        self.period_starts = range(since, count, period) if period > 1 else range(0)
+        self.facts = list(value_period_in_words(grundy)) or [_("No period of the values is proved for this game.")]
 
 
-@dataclass(frozen=True)
 class Findings:
     """A finding is None where the game has no such thing."""
 
-    headline: str
-    facts: list[str]
-    cell: str  # the name of the one that is explained
-    heading: str
-    reasons: list[Reason]
-    sums: list[Block]
-    grid: GridPage | None
-    family: Family | None
-    values: Values | None
-    two_piles: Grid | None
-    board: dict[str, Any] | None  # the position that is explained, if the game has its own picture
+    def __init__(self, setup: Setup, project: Project, choices: Fields) -> None:
+        setup.check_solvable()
+        rules, answer = setup.rules, who_wins.solve(setup.rule_set)
+        self.headline = _headline(setup, answer)
+        self.facts = _facts(setup, answer)
+
+        # The page explains the choice `cell`, or where the moves in `line` lead from there.
+        grid = PileGrid(setup) if answer.solution.grid else None
+        name = choices.get("cell", "")
+        with blaming_controls("cell"):
+            cell = grid.cell_named(name) if grid else None
+            start = cell.pile if cell else _start_named(setup, project, name)
+            line = review(rules, start, parse_moves(rules, choices.get("line", "")))
+        positions = grid.examples(cell) if grid and cell and not line.turns else [line.end]
+        self.reasons = [Reason(setup, each, partial(_choices_after, grid, line, each)) for each in positions]
+        self.sums = list(explanation(rules, line.end)) if rules.legal(line.end) else []
+
+        self.grid = self.values = self.board = None
+        if grid:
+            cell = grid.cell_at(positions[0])
+            self.grid = grid.page(cell)
+            self.cell, self.heading = cell.name, self.grid.heading
+            self.usual_sizes = usual_sizes(setup.one_pile)
+            self.family = [who_wins.solve(member, FAMILY_STARTS) for member in read_family(project, choices)]
+        else:
+            self.cell = written(rules.left(line.end))
+            self.heading = _("Your turn") if rules.has_picture else _("Your turn at {piles}", piles=self.cell)
+            self.values = Values(setup, answer.solution.grundy) if answer.solution.grundy else None
+        if rules.has_picture:
+            players = _("Player 1"), _("Player 2")
+            self.board = replay_data([Replay(line, players, len(line.turns), end="", marks_blunders=False)])
+        self.two_piles = two_piles_grid(setup, _TWO_PILES_SIZES) if has_two_piles(setup) else None
 
 
 def solve(setup: Setup, project: Project, choices: Fields) -> Findings | None:
-    """Explains the choice `cell`, or where the moves in `line` lead from there. None if the game is only played."""
-    rules = setup.rules
-    if not rules.solve:
-        return None
-    setup.check_solvable()
-    answer, solution = who_wins.solve(setup.rule_set), solved(rules)
-    grid = PileGrid(setup) if solution.grid else None
-    name = choices.get("cell", "")
-    with blaming_controls("cell"):
-        cell = grid.cell_named(name) if grid else None
-        start = cell.pile if cell else _start_named(setup, project, name)
-        line = review(rules, start, parse_moves(rules, choices.get("line", "")))
+    """None if the game is only played."""
+    return Findings(setup, project, choices) if setup.rules.solve else None
 
-    def explained(position: Position) -> Reason:
-        def choices_after(move: Move) -> Fields:
-            if grid and not line.turns:
-                return {"cell": grid.cell_at(rules.after(position, move)).name}
-            return {"cell": written(start), "line": written_moves([*(turn.move for turn in line.turns), move])}
 
-        return reason(setup, replace(line, end=position), choices_after)
-
-    positions = grid.examples(cell) if grid and cell and not line.turns else [line.end]
-    page = grid.page(grid.cell_at(positions[0])) if grid else None
-    piles, players = written(rules.left(line.end)), (_("Player 1"), _("Player 2"))
-    heading = _("Your turn") if rules.has_picture else _("Your turn at {piles}", piles=piles)
-    return Findings(
-        headline=_headline(setup, answer),
-        facts=_facts(setup, answer),
-        cell=grid.cell_at(positions[0]).name if grid else piles,
-        heading=page.heading if page else heading,
-        reasons=list(map(explained, positions)),
-        sums=list(explanation(rules, line.end)) if rules.legal(line.end) else [],
-        grid=page,
-        family=solve_family(setup.one_pile, project, choices) if grid else None,
-        values=_values(setup, solution.grundy) if solution.grundy and not grid else None,
-        two_piles=two_piles_grid(setup, _TWO_PILES_SIZES) if has_two_piles(setup) else None,
-        board=replay_data([Replay(line, players, len(line.turns), end="", marks_blunders=False)])
-        if rules.has_picture
-        else None,
-    )
+def _choices_after(grid: PileGrid | None, line: Review, position: Position, move: Move) -> Fields:
+    if grid and not line.turns:
+        return {"cell": grid.cell_at(line.rules.after(position, move)).name}
+    return {"cell": written(line.start), "line": written_moves([*(turn.move for turn in line.turns), move])}
 
 
 def has_two_piles(setup: Setup) -> bool:
@@ -122,7 +112,7 @@ def _start_named(setup: Setup, project: Project, name: str) -> Start:
 
 
 def _headline(setup: Setup, answer: who_wins.Solved) -> str:
-    start, winning = setup.named(setup.start), answer.winning_moves[setup.start]
+    rules, start, winning = setup.rules, setup.named(setup.start), answer.winning_moves[setup.start]
     if answer.chances and 0 < (chance := answer.chances[setup.pile]) < 1:
         return _(
             "At {start} the roll decides: the first player can force a win after {moves:or}. That is {chance}.",
@@ -134,7 +124,7 @@ def _headline(setup: Setup, answer: who_wins.Solved) -> str:
         return _("At {start} the second player can force a win.", start=start)
     if not winning:
         return _("At {start} the first player cannot move, and so wins.", start=start)
-    moves = playing(review(setup.rules, setup.start, []), winning if setup.rules.takes_amounts else winning[:3])
+    moves = rules.playing(rules.start(setup.start), winning if rules.takes_amounts else winning[:3])
     return _("At {start} the first player can force a win, by {playing}.", start=start, playing=moves)
 
 
@@ -147,13 +137,3 @@ def _facts(setup: Setup, answer: who_wins.Solved) -> list[str]:
     return [
         _("Arena tried every game from here. A position is won if some move leaves a lost one, and lost if none does.")
     ]
-
-
-def _values(setup: Setup, grundy: GrundyValues) -> Values:
-    period, since = grundy.period or (0, 0)
-    width = width_for(period)
-    wanted = min(max(_FEWEST_VALUES, max(as_piles(setup.start)) + 1, since + 2 * period), _MOST_VALUES)
-    count = wanted + -wanted % width  # which fills the last row
-    facts = list(value_period_in_words(grundy)) or [_("No period of the values is proved for this game.")]
-    period_starts = range(since, count, period) if period > 1 else range(0)
-    return Values(list(map(grundy.of_pile, range(count))), width, period_starts, facts)

@@ -15,7 +15,7 @@ from arena.game.cards.formulas import value_of
 from arena.game.cards.parsing import parse_formula
 from arena.game.model import LARGEST_START
 from arena.game.piles import Piles
-from arena.site.workbench.project import FieldError, blaming_controls, node
+from arena.site.workbench.project import FieldError, blaming_controls, list_node, node
 from arena.text.language import N_, _
 from arena.text.wording import one_line
 
@@ -75,7 +75,7 @@ def numbers_node(typed: str, field: str) -> Node:
     items = items_of(typed)
     if not (items and all(map(_is_numbers, items))):
         raise unreadable(typed, field, advice_on_lists())
-    return node([node(item, field) for item in items], field)
+    return list_node(items, field)
 
 
 def advice_on_lists() -> str:

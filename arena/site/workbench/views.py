@@ -8,7 +8,6 @@ from flask import Blueprint, Response, abort, render_template, request, send_fil
 from flask.typing import ResponseReturnValue
 
 from arena.game.notation import written_moves
-from arena.reports.tables.text import percent
 from arena.site.workbench import card_step, jobs, play_step, race_step, solve_step, winning_step
 from arena.site.workbench.downloads import FILES, card_file, download
 from arena.site.workbench.family import FAMILY_STARTS
@@ -26,13 +25,14 @@ from arena.site.workbench.project import (
     is_game_control,
     rows,
 )
+from arena.text.wording import percent
 
 _MORE_RULES = ("overshoot", "unsolved", "growth", "second", "limited1", "times1", "after1", "only1")
 _SHOWN_OF_A_CARD = {
-    "check": card_step.check,
+    "check": card_step.Check,
     "tree": card_step.tree_picture,
     "proof": card_step.proof,
-    "winning": winning_step.winning,
+    "winning": winning_step.Winning,
 }
 _IDEAS = {
     "nines": {"period": "9", "do1": "leave", "what1": "0, 4"},
@@ -91,14 +91,15 @@ def play() -> ResponseReturnValue:
         games.insert(0, typed | {"against": play_step.FRIEND, "review": "on", "played": written_moves(reading.moves)})
     for game in games:
         choices = {name: value for name, value in game.items() if value}
-        answer = ask("play", play_step.play, project, choices, shown_here=_is_paper_control)
+        answer = ask("play", play_step.Play, project, choices, shown_here=_is_paper_control)
         if not answer.mistake:
             break
         mistake = mistake or answer.mistake
         typed = typed or {"paper": game.get("played", "")} | _choices("from")  # so that the moves can be mended
     # The address holds the opponent's reply too, so that a reload does not draw another.
     shown = answer.result
-    project = project.playing(game | {"against": shown.against, "seat": shown.seat, "played": shown.played})
+    match = {"against": shown.against, "seat": shown.seat, "played": shown.played, "before": shown.before}
+    project = project.playing(game | match)
     return step_page("play", project, answer._replace(mistake=mistake), typed, OPPONENTS=OPPONENTS, reading=reading)
 
 
@@ -128,7 +129,7 @@ def write() -> ResponseReturnValue:
         # The editor is empty, so the winning card can go into it.
         project, notes = replace(project, card=answer.result.fields), answer.result.notes
         choices = {"show": "check"}
-        answer = ask("write", card_step.check, project, choices, shown_here=is_card_control)
+        answer = ask("write", card_step.Check, project, choices, shown_here=is_card_control)
     row_count = max(1, len(project.card_rows) + (edit in ("add", "add-totals")))
     typed = project.fields | choices
     if edit == "add-totals":
@@ -186,5 +187,4 @@ def _preset_of(game: Fields) -> str | None:
 
 
 def _preset_address(name: str, step: str, project: Project | None = None) -> str:
-    """Choosing a preset keeps the card and the players."""
-    return address(replace(project or Project({}, {}, {}), game=preset_fields(name)).before_any_move(), step)
+    return address((project or Project({}, {}, {})).with_game(preset_fields(name)), step)

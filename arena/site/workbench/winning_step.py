@@ -1,7 +1,7 @@
 """Step 4, on request: a winning card, beside the visitor's own."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from contextlib import suppress
 from functools import lru_cache
 from itertools import islice
 from math import lcm
@@ -14,7 +14,7 @@ from arena.proofs.card_proof import Walk
 from arena.proofs.who_wins import key_totals
 from arena.proofs.winning_card import shortest_card
 from arena.reports.words.games import seat_names
-from arena.site.workbench.card_form import card_fields, read_typed_card
+from arena.site.workbench.card_form import card_fields, read_strategy
 from arena.site.workbench.card_step import challenge_at
 from arena.site.workbench.game_form import Setup
 from arena.site.workbench.project import MOST_ROWS, FieldError, Fields, Project
@@ -37,43 +37,41 @@ _ACTIONS = {
     "reach": (N_("reach the total {values}"),),
     "conditions": (N_("move so that {values}"),),
 }
+_DIVISIONS = (
+    N_("Divide the pile by {period} to get the remainder."),
+    N_("Divide the distance to the goal by {period} to get the remainder."),
+)
 
 
-@dataclass(frozen=True)
 class CardTable:
     """A card to read. An empty cell fits anything."""
 
-    division: str  # where its remainders come from, if it has any
-    titles: list[str]
-    rows: list[list[str]]
+    def __init__(self, card: Card, rules: Game) -> None:
+        rows = card.rows or (Row(take=(1,)),)  # where no move can go wrong, a winning card has no rows
+        keys = [key for key in _TITLES if any(getattr(row, key) for row in rows)]
+        wording = -1 if rules.counts_up else 0
+
+        def action(row: Row) -> str:
+            key = "conditions" if row.conditions else next(key for key in _ACTIONS if getattr(row, key))
+            return _(_ACTIONS[key][wording], values=_cell(getattr(row, key)))
+
+        self.division = "" if card.period == 1 else _(_DIVISIONS[wording], period=str(card.period))
+        self.titles = [*(_(_TITLES[key][wording]) for key in keys), _("Then")]
+        self.rows = [[*(_cell(getattr(row, key)) for key in keys), action(row)] for row in rows]
 
 
-@dataclass(frozen=True)
 class Winning:
-    own: CardTable | None  # None if there is none, or it cannot be read
-    card: CardTable | None  # None if no card can be written
-    why_none: str
-    fields: Fields  # for the editor, if the card fits it
-    notes: list[str]
-    challenge: Fields
-
-
-def winning(setup: Setup, project: Project, choices: Fields) -> Winning:
-    rules = setup.rules
-    setup.require_solving()
-    card = winning_card_of(rules)
-    try:
-        own = card_table(read_typed_card(project, setup), rules)
-    except FieldError:
-        own = None
-    return Winning(
-        own,
-        card=card_table(card, rules) if card else None,
-        why_none="" if card else why_no_card(rules),
-        fields=card_fields(card) if card and len(card.rows) <= MOST_ROWS else {},
-        notes=[*_shortcut(setup), *_lost_remainders(card, setup)] if card else [],
-        challenge=challenge_at(setup, setup.start),
-    )
+    def __init__(self, setup: Setup, project: Project, choices: Fields) -> None:
+        setup.require_solving()
+        rules, card = setup.rules, winning_card_of(setup.rules)
+        self.card = CardTable(card, rules) if card else None
+        self.why_none = "" if card else why_no_card(rules)
+        self.fields = card_fields(card) if card and len(card.rows) <= MOST_ROWS else {}  # if it fits the editor
+        self.notes = [*_shortcut(setup), *_lost_remainders(card, setup)] if card else []
+        self.challenge = challenge_at(setup, setup.start)
+        self.own = None
+        with suppress(FieldError):  # the visitor has no card, or it cannot be read
+            self.own = CardTable(read_strategy(project, setup).card, rules)
 
 
 @lru_cache(maxsize=8)
@@ -93,25 +91,6 @@ def why_no_card(rules: Game) -> str:
             "and a card cannot ask about that."
         )
     return _("Arena has no winning card for this game, since its winning moves follow no pattern that is short enough.")
-
-
-def card_table(card: Card, rules: Game) -> CardTable:
-    rows = card.rows or (Row(take=(1,)),)  # where no move can go wrong, a winning card has no rows
-    keys = [key for key in _TITLES if any(getattr(row, key) for row in rows)]
-    if card.period == 1:
-        division = ""
-    elif rules.counts_up:
-        division = _("Divide the distance to the goal by {period} to get the remainder.", period=str(card.period))
-    else:
-        division = _("Divide the pile by {period} to get the remainder.", period=str(card.period))
-    wording = -1 if rules.counts_up else 0
-
-    def action(row: Row) -> str:
-        key = "conditions" if row.conditions else next(key for key in _ACTIONS if getattr(row, key))
-        return _(_ACTIONS[key][wording], values=_cell(getattr(row, key)))
-
-    titles = [*(_(_TITLES[key][wording]) for key in keys), _("Then")]
-    return CardTable(division, titles, [[*(_cell(getattr(row, key)) for key in keys), action(row)] for row in rows])
 
 
 def _cell(values: tuple[object, ...]) -> str:

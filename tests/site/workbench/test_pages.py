@@ -200,7 +200,7 @@ def test_a_few_moves_are_named_one_by_one(get):
         ("make", {"start": "5,100"}, "start", "several piles? Then write 5+100. For one pile, write 5100."),
         ("make", {"game": "nim", "start": "5\uff0c100"}, "start", "Did you mean several piles?"),
         ("make", {"moves": "1.."}, "moves", "A range is written"),
-        ("play", DOMINEERING | {"paper": "a1-a2 a3-a4"}, "paper", "Move 2 is not one legal move"),
+        ("play", DOMINEERING | {"paper": "a1-a2 a3-a4"}, "paper", "Move 2 (a3-a4) fits no legal move"),
         ("make", {"start": "3,4,5"}, "start", "type 3+4+5"),
         ("make", {"after1": "9", "only1": "1"}, "after1", "9 is not a move"),
         ("make", {"after1": "2", "only1": "9"}, "only1", "9 is not a move"),
@@ -522,7 +522,8 @@ def test_every_bundled_game_is_offered():
 @pytest.mark.parametrize("name", PILES_PRESETS)
 def test_a_game_with_several_piles_is_played_and_solved(get, name):
     game = preset_fields(name)
-    assert f'value="{ALL_PRESETS[name].start}"' in get("make", game).text
+    start = "4x4" if name == "domineering" else ALL_PRESETS[name].start
+    assert f'value="{start}"' in get("make", game).text
     assert kept(get("play", game | {"against": "perfect", "seat": "second"}))["played"]
     assert "can force a win" in words(get("solve", game))
 
@@ -661,9 +662,31 @@ def test_domineering_is_told_by_its_squares(get):
     assert kept(response)["played"] == "6+6+7,0+6+7"
     assert "Move 1: Player 1 played a1-a2, but b1-b2 or b2-b3 would have won." in words(response)
     response = get("solve", game)
-    assert "the first player can force a win, by playing b1-b2 or b2-b3" in words(response)
+    assert "At 3x3 the first player can force a win, by playing b1-b2 or b2-b3" in words(response)
     assert "Say you are the second player. You lose" in words(get("solve", link(response, "<b>b1-b2")))
     assert "grid.svg" not in get("keep", game).text
+
+
+@pytest.mark.parametrize(("start", "name"), [("7+7", "2x3"), ("3 by 2", "3x2"), ("7+5+7", "7+5+7"), ("5+5", "5+5")])
+def test_a_whole_board_is_named_by_its_size(get, start, name):
+    card = {"what1": "2", "show": "check"}
+    assert f"At {name} the " in words(get("solve", DOMINEERING | {"start": start}))
+    assert f" at {name}" in words(get("write", DOMINEERING | card | {"starts": start.replace("3 by 2", "3+3+3")}))
+
+
+def test_an_opponent_who_takes_over_is_not_credited_with_earlier_moves(get):
+    def with_opponent(response, name):
+        form = re.search(r'<form class="panel stack".*?</form>', response.text, re.DOTALL)[0]
+        return get("play", dict(re.findall(r'"hidden" name="(\w+)" value="(.*?)"', form)) | {"against": name})
+
+    begun = get("play", RACE | {"start": "13", "against": "greedy", "move": "3"})
+    assert "Move 2: Greedy played 3" in words(get("play", kept(begun) | {"review": "on"}))
+    changed = with_opponent(begun, "perfect")
+    for response in (changed, with_opponent(changed, "greedy")):
+        assert "Move 2: Opponent played 3" in words(get("play", kept(response) | {"review": "on"}))
+    for fresh_start in ("Undo", "New game</a>"):
+        replayed = get("play", link(changed, fresh_start) | {"move": "1"})
+        assert "before" not in kept(replayed)
 
 
 def test_a_game_too_large_to_solve_can_still_be_played(get):
