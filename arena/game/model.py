@@ -148,9 +148,6 @@ class Game(ABC):
     def longest_game(self, start: Start) -> int:
         """Bound the number of moves, to size blocks and samples. For a game's file this is only an estimate."""
 
-    def number_of(self, position: Position, move: Move) -> int:
-        return move if isinstance(move, int) else self.legal(position).index(move) + 1
-
     def numbers_of(self, position: Position, moves: Iterable[Move]) -> tuple[int, ...]:
         """Bots' answers travel as numbers: an amount is its own number, and other moves count from 1 in `legal`."""
         numbers = {} if self.takes_amounts else {move: number for number, move in enumerate(self.legal(position), 1)}

@@ -58,7 +58,7 @@ class GrundyValues(Solution):
         return self.of_part(part)
 
     def of_start(self, start: int | Piles) -> int:
-        return reduce(xor, map(self.of_pile, start)) if isinstance(start, tuple) else self.of_pile(start)
+        return self.of(self._table.start(start)) if isinstance(start, tuple) else self.of_pile(start)
 
     @property
     def grundy(self) -> "GrundyValues":
@@ -145,13 +145,6 @@ class TableValues(GrundyValues):
         if table.bars_whole_pile:
             row[0] = least_missing(reached[after.context] for _move, after in table.successors(PilePosition(pile)))
         return tuple(row)
-
-
-class OnePileValues(TableValues):
-    """The values of a game whose positions are a pile and a context."""
-
-    def of(self, position: tuple[int, ...]) -> int:
-        return self.of_part(self._one_pile.encode(position))
 
 
 class RuleValues(GrundyValues):

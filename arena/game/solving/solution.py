@@ -32,7 +32,7 @@ class Solution(ABC):
 
     @property
     def grundy(self) -> "GrundyValues | None":
-        """The Grundy values of piles and positions."""
+        """The Grundy values of piles and starts. With several piles, also those of positions."""
         return None
 
     @property

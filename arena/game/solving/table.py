@@ -54,11 +54,11 @@ class TableSolution(Solution):
     def grundy(self) -> "GrundyValues | None":
         """A game has the values that it would have side by side. Past their limit, they raise `OverflowError`."""
         from arena.game.piles import SideBySide
-        from arena.game.solving.grundy import OnePileValues
+        from arena.game.solving.grundy import TableValues
 
         table = self._table
         has_values = not (table.misere or table.seats or table.own_lasts)
-        return OnePileValues(SideBySide(table, OverflowError)) if has_values else None
+        return TableValues(SideBySide(table, OverflowError)) if has_values else None
 
     @property
     def grid(self) -> "TableSolution":
