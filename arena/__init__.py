@@ -3,33 +3,22 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from arena.errors import ArenaError
+from arena.errors import ArenaError as ArenaError
 from arena.version import VERSION
 
 if TYPE_CHECKING:
-    from arena.api.check import check
-    from arena.api.comparison import compare
-    from arena.api.game import review, start
-    from arena.api.results import Results, load
-    from arena.api.run import run
-    from arena.api.solution import solve
-    from arena.api.verification import verify
-    from arena.players.host.state import Rules, State
+    from arena.api.check import check as check
+    from arena.api.comparison import compare as compare
+    from arena.api.game import review as review
+    from arena.api.game import start as start
+    from arena.api.results import Results as Results
+    from arena.api.results import load as load
+    from arena.api.run import run as run
+    from arena.api.solution import solve as solve
+    from arena.api.verification import verify as verify
+    from arena.players.host.state import Rules as Rules
+    from arena.players.host.state import State as State
 
-__all__ = [
-    "ArenaError",
-    "Results",
-    "Rules",
-    "State",
-    "check",
-    "compare",
-    "load",
-    "review",
-    "run",
-    "solve",
-    "start",
-    "verify",
-]
 __version__ = VERSION
 
 _HOMES = {
@@ -56,7 +45,8 @@ def _imported(name: str) -> object:
 
 if not TYPE_CHECKING:  # so that a type checker reports a misspelt name
     __getattr__ = _imported
+    __all__ = ["ArenaError", *_HOMES]
 
 
 def __dir__() -> list[str]:
-    return [*__all__, "__version__"]
+    return ["ArenaError", *_HOMES, "__version__"]

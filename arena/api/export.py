@@ -1,7 +1,9 @@
 """What `arena export` writes."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
+
+import pandas as pd
 
 from arena.entries.roster.sheets import sheet_bytes
 from arena.errors import ArenaError
@@ -15,6 +17,14 @@ from arena.standings.tables import Standings
 from arena.store.attempts import unfinished_attempt
 from arena.store.reader import Reader
 from arena.text.language import _
+
+_TABLES: dict[str, Callable[[Reader], pd.DataFrame]] = {
+    "leaderboard": lambda store: Standings(store).leaderboard,
+    "winrates": lambda store: Standings(store).winrates,
+    "history": exports.history,
+    "grades": lambda store: grades(Standings(store)),
+    "changes": lambda store: changes_table(changes(store)),
+}
 
 
 def exported(store: Reader, folder: Path, what: str, out: Path | None) -> Iterable[bytes]:
@@ -31,20 +41,10 @@ def exported(store: Reader, folder: Path, what: str, out: Path | None) -> Iterab
             return [exports.workbook_bytes(exports.results(store), what)]
         return exports.results_csv(store, mark=out is not None)
 
-    if what == "history":
-        table = exports.history(store)
-    elif what == "changes":
-        table = changes_table(changes(store))
-    elif what == "leaderboard":
-        table = Standings(store).leaderboard
-    elif what == "winrates":
-        table = Standings(store).winrates
-    else:
-        table = grades(Standings(store))
     if suffix == ".xlsx":
-        return [exports.workbook_bytes([table], what)]
+        return [exports.workbook_bytes([_TABLES[what](store)], what)]
     # Grades end in a spreadsheet even when they are redirected.
-    return [exports.csv_bytes(table, mark=out is not None or what == "grades")]
+    return [exports.csv_bytes(_TABLES[what](store), mark=out is not None or what == "grades")]
 
 
 def exported_gradebook(

@@ -5,19 +5,15 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from arena.config.lookup import Source, find_rule_set
-from arena.config.moves import parse_moves
-from arena.config.numbers import as_python, tidy
+from arena.config.moves import parse_game
+from arena.config.numbers import as_python
 from arena.config.starts import with_start
-from arena.errors import ArenaError
 from arena.game import review as reviewing
-from arena.game.model import Game, Start
+from arena.game.model import Game
 from arena.game.notation import written
 from arena.game.solving.reach import check_solvable
-from arena.game.sparring import with_move
 from arena.players.host.state import Rules, State, States
-from arena.reports.pictures.squares import moves_meant
 from arena.reports.words.games import review_in_words
-from arena.text.language import _
 
 Typed = int | str | Sequence[int]  # a pile or a move, or several piles as `3+4+5` or (3, 4, 5)
 
@@ -67,19 +63,7 @@ def review(rules: Source, start: Typed, moves: str | Iterable[Typed]) -> Reviewe
     check_solvable(rule_set)
     is_listed = isinstance(moves, Iterable) and not isinstance(moves, str)
     typed = " ".join(map(_as_text, moves)) if is_listed else str(moves)
-    if rule_set.rules.has_picture and tidy(typed)[:1].isalpha():
-        return Reviewed(_review_of_squares(rule_set.rules, rule_set.starts[0], typed))
-    return Reviewed(reviewing.review(rule_set.rules, rule_set.starts[0], parse_moves(rule_set.rules, typed)))
-
-
-def _review_of_squares(rules: Game, start: Start, typed: str) -> reviewing.Review:
-    game = reviewing.review(rules, start, [])
-    for number, word in enumerate(tidy(typed).replace(",", " ").split(), 1):
-        meant = moves_meant(game, word)
-        if len(meant) != 1:
-            raise ArenaError(_("Move {number} ({move}) fits no legal move, or several.", number=number, move=word))
-        game = with_move(game, meant[0])
-    return game
+    return Reviewed(reviewing.review(rule_set.rules, rule_set.starts[0], parse_game(rule_set.rules, typed)))
 
 
 @lru_cache(maxsize=16)

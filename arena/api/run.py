@@ -18,8 +18,8 @@ from arena.entries.lineup import Lineup, lineup_of
 from arena.errors import ArenaError
 from arena.files import file_name
 from arena.players.player_cache import open_player_cache
-from arena.proofs.claims import claim_verdict, claimed_bots, score_claims, verify_claims
-from arena.proofs.missing_bots import without_missing_bots
+from arena.proofs.claims import claim_verdict, claimed_bots, score_claims, verify_claims, without_missing_bots
+from arena.proofs.verification import Verification
 from arena.score.questions import parts_of
 from arena.store.attempts import attempt, forget_attempt
 from arena.store.database import connect, has_store, locked
@@ -129,11 +129,12 @@ def run_lineup(
                 playoff = _play(plan, pool, writer, scores)
                 played = replace(playoff, matches=played.matches | playoff.matches)
         with open_player_cache(limits, confinement) as player_cache:
-            verdicts = list(map(claim_verdict, verify_claims(claims, claimed, player_cache)))
+            verdicts = verify_claims(claims, claimed, player_cache)
             by_digest = {bot.digest: scores.of(name) for name, bot in plan.schedule.bots.items()}
             score_verdicts = score_claims(claims, claimed, player_cache, config, by_digest)
-        manifest = plan.manifest(lineup.roster, [*verdicts, *score_verdicts, *unchecked])
-        standings = _record(connection, writer, manifest, played, scores)
+        found = [*verdicts, *score_verdicts, *unchecked]
+        stored = [claim_verdict(each) if isinstance(each, Verification) else each for each in found]
+        standings = _record(connection, writer, plan.manifest(lineup.roster, stored), played, scores)
         return _report(standings, writer, folder, len(played.matches), plan.schedule.matches)
 
 
@@ -160,10 +161,8 @@ def _score(plan: Plan, workers: Workers, writer: Writer, known: Mapping[str, Seq
     scores.adopt(known)
     try:
         plan.score(scores, workers)
-    except KeyboardInterrupt:
+    finally:
         writer.commit()
-        raise
-    writer.commit()
     return scores
 
 

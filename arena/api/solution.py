@@ -6,10 +6,12 @@ from typing import Any
 
 from arena.config.lookup import Source, find_rule_sets_from
 from arena.config.numbers import tidy
+from arena.errors import ArenaError
 from arena.game.cards.parsing import parse_condition
 from arena.game.model import RuleSet
 from arena.proofs import who_wins
 from arena.proofs.conjectures import judge_conjecture
+from arena.text.language import _
 
 Starts = int | str | Iterable[int | str]
 
@@ -46,6 +48,10 @@ def solve(rules: Source, starts: Starts | None = None, *, lost: str | None = Non
 
 
 def solve_each(rule_sets: Iterable[RuleSet], lost: str | None, gives_starts: bool) -> list[Solved]:
+    if "total" in tidy(str(lost)):
+        raise ArenaError(
+            _("A conjecture is about starts, so it has no total. Write 'pile' for a race's goal, as in 'pile % 4 = 0'.")
+        )
     condition = None if lost is None else parse_condition(tidy(str(lost)))
     answers = []
     for rule_set in rule_sets:

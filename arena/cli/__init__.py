@@ -58,7 +58,16 @@ def main() -> None:
     exit_if_stuck(_leave_stuck_game)
     with speaking(command_language()), interrupt_on_stop_signals():
         translate_commands(commands)
-        _run_command()
+        try:
+            commands(prog_name="arena", standalone_mode=False, windows_expand_args=False)
+        except click.Abort:
+            sys.exit(130)
+        except click.ClickException as error:
+            error.show()
+            sys.exit(2)
+        except (ArenaError, OSError) as error:
+            tell(_("Error: {message}", message=error))
+            sys.exit(2)
 
 
 def _leave_stuck_game(make_error: MakeError, line: int) -> None:
@@ -66,16 +75,3 @@ def _leave_stuck_game(make_error: MakeError, line: int) -> None:
     with speaking(command_language()), redirect_stderr(sys.__stderr__):
         tell(_("Error: {message}", message=make_error("too_slow", line=line)))
     os._exit(2)
-
-
-def _run_command() -> None:
-    try:
-        commands(prog_name="arena", standalone_mode=False, windows_expand_args=False)
-    except click.Abort:
-        sys.exit(130)
-    except click.ClickException as error:
-        error.show()
-        sys.exit(2)
-    except (ArenaError, OSError) as error:
-        tell(_("Error: {message}", message=error))
-        sys.exit(2)

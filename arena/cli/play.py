@@ -5,16 +5,17 @@ from arena.api.sparring import opponent
 from arena.cli.options import show
 from arena.config.document import node_of
 from arena.config.lookup import find_rule_set
+from arena.config.moves import parse_typed_move
 from arena.config.numbers import tidy
 from arena.config.starts import with_start
 from arena.errors import ArenaError
 from arena.game.model import SEATS, Move, Seat, other_seat
 from arena.game.notation import spans_of, written
-from arena.game.review import Review, review
+from arena.game.review import Review, moves_meant, review
 from arena.game.solving.reach import check_solvable
 from arena.game.sparring import Chooser, advance, with_move
 from arena.players.player_cache import Unloadable
-from arena.reports.pictures.squares import board_as_text, changes, move_name, moves_meant
+from arena.reports.pictures.squares import board_as_text
 from arena.reports.words.games import hint, review_in_words
 from arena.text.language import _, listed
 
@@ -35,8 +36,7 @@ def play_at_terminal(rules_name: str, start_text: str, against: str, seat_text: 
     try:
         with opponent(bot, settings(None, confine), rules) as chooser:
             show(rules.describe())
-            on_squares = _("Type the squares that your move changes, or 'hint' or 'quit'.")
-            show((on_squares if rules.has_picture else rules.how_to_type()) + "\n")
+            show(rules.how_to_type() + "\n")
             game = _play(review(rules, start, []), chooser, seat, names)
     except Unloadable as unloadable:
         raise ArenaError(_("{bot} {problem}", bot=bot.name, problem=str(unloadable.fault.problem))) from None
@@ -52,7 +52,7 @@ def _play(game: Review, chooser: Chooser, seat: Seat, names: dict[Seat, str]) ->
             if turn.rolled:
                 show(_("The roll for {player} is {move}.", player=names[turn.seat], move=turn.move))
             else:
-                show(_("{bot} plays {move}.", bot=names[turn.seat], move=move_name(game, turn.before, turn.move)))
+                show(_("{bot} plays {move}.", bot=names[turn.seat], move=game.rules.move_name(turn.before, turn.move)))
         if board := _board(game):
             show(board)
         if forfeit:
@@ -69,8 +69,8 @@ def _board(game: Review) -> str:
     """Draw what the prompt does not already say about the last position."""
     rules, picture = game.rules, game.rules.picture(game.start, game.end)
     if picture.rows:
-        last = changes(game, game.turns[-1].before, game.turns[-1].move) if game.turns else []
-        return board_as_text(picture.rows, last) + "\n"
+        last = rules.changes(game.turns[-1].before, game.turns[-1].move) if game.turns else []
+        return board_as_text(picture.rows, last) + "\n"  # type: ignore[arg-type, unused-ignore]
     if rules.takes_amounts:
         return rules.memory_in_words(game.end)[0] if picture.faces and picture.faces.supply else ""
     lines = [f"{pile:4}  {_PIECES[picture.look] * pile}" for pile in picture.piles if max(picture.piles) <= _MOST_DRAWN]
@@ -82,13 +82,12 @@ def _board(game: Review) -> str:
 def _ask_person(game: Review) -> Move | None:
     rules, position = game.rules, game.end
     legal = rules.legal(position)
-    has_squares = game.rules.has_picture
-    choices = sorted({move_name(game, position, move) for move in legal}) if has_squares else spans_of(legal)
+    choices = sorted({rules.move_name(position, move) for move in legal}) if rules.has_picture else spans_of(legal)
     if len(listed(choices)) <= _LONGEST_CHOICES:
         question = _("Your move ({moves:or}):", moves=choices)
     else:
-        question = _("Your move, such as {move}:", move=move_name(game, position, legal[-1]))
-    prompt = f"{question} " if has_squares else f"{rules.position_in_words(game.start, position)} {question} "
+        question = _("Your move, such as {move}:", move=rules.move_name(position, legal[-1]))
+    prompt = f"{question} " if rules.has_picture else f"{rules.position_in_words(game.start, position)} {question} "
     while True:
         try:
             typed = tidy(input(prompt))
@@ -100,12 +99,15 @@ def _ask_person(game: Review) -> Move | None:
         if typed in _HINT:
             show(hint(game).sentence)
             continue
-        meant = moves_meant(game, typed)
+        try:
+            meant = moves_meant(rules, position, parse_typed_move(rules, typed))
+        except ArenaError:
+            meant = []
         if len(meant) == 1:
             return meant[0]
         if meant:
             # Two moves may change the very same squares, and then only their piles tell them apart.
-            names = [move_name(game, position, move) for move in meant]
+            names = [rules.move_name(position, move) for move in meant]
             distinct = names if len(set(names)) == len(names) else list(map(written, meant))
             show(_("Several moves fit that. Type {moves:or}.", moves=distinct))
         else:

@@ -1,9 +1,8 @@
 """The commands solve, verify, review and play."""
 
 import sys
-from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 import click
 
@@ -44,13 +43,18 @@ def solve(rules: str, starts: str | None, as_json: bool, card: Path | None, out:
         only_member(rule_sets, rules)
     answers = solve_each(rule_sets, lost, gives_starts=starts is not None)
     # Both are made before either is written, so that a refusal leaves nothing behind.
-    files = []
+    files: dict[Path, str | bytes] = {}
+    notices = []
     if out:
-        files.append(_poster_file(out, rule_sets))
+        from arena.reports.pictures.poster import poster_bytes
+
+        files[out] = poster_bytes(rule_sets, None, out.suffix)
+        notices.append(_("Wrote {file}.", file=out))
     if card:
-        files.append(_card_file(card, rule_sets[0], rules))
-    for file in files:
-        replace_file(file.path, file.content)
+        files[card], notice = _card_file(card, rule_sets[0], rules)
+        notices.append(notice)
+    for path, content in files.items():
+        replace_file(path, content)
 
     if as_json and len(answers) > 1:
         show_json([{"rules": answer.rules} | answer.to_dict() for answer in answers])
@@ -60,24 +64,12 @@ def solve(rules: str, starts: str | None, as_json: bool, card: Path | None, out:
         from arena.reports.words.solutions import family_in_words, solution_in_words
 
         show(family_in_words(answers) if len(answers) > 1 else solution_in_words(answers[0]))
-    for file in files:
-        tell(file.notice)
+    tell("\n".join(notices))
     sys.exit(1 if any(each.conjecture and each.conjecture.verdict == "refuted" for each in answers) else 0)
 
 
-class _File(NamedTuple):
-    path: Path
-    content: str | bytes
-    notice: str
-
-
-def _poster_file(path: Path, rule_sets: "list[RuleSet]") -> _File:
-    from arena.reports.pictures.poster import poster_bytes
-
-    return _File(path, poster_bytes(rule_sets, None, path.suffix), _("Wrote {file}.", file=path))
-
-
-def _card_file(path: Path, rule_set: "RuleSet", typed_rules: str) -> _File:
+def _card_file(path: Path, rule_set: "RuleSet", typed_rules: str) -> tuple[str, str]:
+    """The card's text, and what to say once it is written."""
     from arena.config.cards import card_text
     from arena.proofs.winning_card import shortest_card
 
@@ -95,7 +87,7 @@ def _card_file(path: Path, rule_set: "RuleSet", typed_rules: str) -> _File:
         file=as_argument(path),
         rules=as_argument(typed_rules),
     )
-    return _File(path, text, notice)
+    return text, notice
 
 
 @click.command(epilog=RULES_HELP, short_help="Does this strategy lose to any opponent?")
@@ -132,8 +124,11 @@ def verify(
       arena verify key_numbers_card --rules race-3 --proof proof.md
     """
     from arena.api.verification import draw_tree
+    from arena.proofs.verification import Verification
     from arena.reports.tables.junit import junit_xml
+    from arena.reports.tables.text import as_markdown
     from arena.reports.words import verdicts
+    from arena.reports.words.proofs import proof_blocks
 
     if proof and (config or proof.suffix.lower() != ".md"):
         raise ArenaError(_("A proof needs a card, --rules and a .md file: CARD --rules dice --proof proof.md"))
@@ -158,17 +153,10 @@ def verify(
         show(verdicts.verdict_in_words(found[0]))
     as_expected = all(each.as_expected for each in found)
     if proof and as_expected:
-        replace_file(proof, _proofs(found) + "\n")
+        proofs = [block for each in found if isinstance(each, Verification) for block in proof_blocks(each)]
+        replace_file(proof, as_markdown(proofs) + "\n")
         tell(_("Wrote {file}.", file=proof))
     sys.exit(0 if as_expected else 1)
-
-
-def _proofs(verdicts: Iterable[object]) -> str:
-    from arena.proofs.verification import Verification
-    from arena.reports.tables.text import as_markdown
-    from arena.reports.words.proofs import proof_blocks
-
-    return as_markdown(block for each in verdicts if isinstance(each, Verification) for block in proof_blocks(each))
 
 
 @click.command(epilog=RULES_HELP)

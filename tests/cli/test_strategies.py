@@ -29,6 +29,13 @@ def test_with_no_period_nothing_is_guessed():
     assert "period" in command("solve", "hard.yaml", "--starts", "1e9", status=2).stderr
 
 
+def test_a_conjecture_about_totals_is_told_what_to_write_in_their_place():
+    refusal = command("solve", "race-3", "--lost", "Total % 4 = 0", status=2).stderr
+    assert "at the top" not in refusal
+    advised = refusal.split("as in '")[1].split("'")[0]
+    assert answer("solve", "race-3", "--lost", advised)["conjecture"]["verdict"] == "proved"
+
+
 def test_a_family_has_a_row_for_each_member():
     assert re.findall(r"^race-(\d) +(\d)", command("solve", "race-2..4").stdout, re.M) == [
         *zip("234", "345", strict=True)
