@@ -31,11 +31,10 @@ def verify(bot: Bot, claim: Claim, rule_set: RuleSet, player_cache: PlayerCache)
     def judged(rule_set: RuleSet, starts: Starts | None, every: range | None = None) -> Verification:
         if not bot.card:
             return _verify_player(bot, rule_set, starts, claim.seat, player_cache)
-        if every and rule_set.rules.subtraction:
-            return verify_card(bot.card, rule_set, None, claim.seat, bot.name, every)
-        return verify_card(bot.card, rule_set, starts, claim.seat, bot.name)
+        return verify_card(bot.card, rule_set, starts, claim.seat, bot.name, every)
 
-    found = judged(rule_set, claim.starts_of(rule_set), claim.every)
+    every = claim.every if bot.card and rule_set.rules.subtraction else None  # otherwise the first few must do
+    found = judged(rule_set, None if every else claim.starts_of(rule_set), every)
     uncapped = _without_cap(rule_set, found.failures[0].start) if found.failures else None
     cap_is_cause = uncapped is not None and not judged(uncapped, uncapped.starts).failures
     return replace(found, bundled=bot.bundled, claim=claim, cap_is_cause=cap_is_cause)

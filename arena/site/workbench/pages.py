@@ -5,7 +5,6 @@ from functools import partial
 from typing import Any, NoReturn, cast
 
 from flask import abort, current_app, make_response, render_template, request, url_for
-from flask.typing import ResponseReturnValue
 from markupsafe import Markup, escape
 
 from arena.background.budget import Busy, OverBudget
@@ -40,7 +39,8 @@ def ask(
         words = {"heading": heading, "message": message, "remedy": remedy, "remedy_address": remedy_address}
         if status == _TOO_BIG and project.has_piles and "unsolved" not in project.game:
             words["unsolved_address"] = address(project, "play", unsolved="on")
-        abort(make_response(_render("refused", step, project, choices, **words), status))
+        page, _status = step_page(step, project, jobs.Answer(), choices, template="refused", **words)
+        abort(make_response(page, status))
 
     try:
         answer = _in_a_child(job, project, choices)
@@ -74,17 +74,13 @@ def _in_a_child(job: jobs.Job | None, project: Project, choices: Fields) -> jobs
 
 
 def step_page(
-    step: str, project: Project, answer: jobs.Answer, choices: Fields | None = None, **context: Any
-) -> ResponseReturnValue:
-    page = _render(step, step, project, choices or {}, **answer._asdict(), **context)
-    return page, 400 if answer.mistake else 200
-
-
-def _render(template: str, step: str, project: Project, choices: Fields, **context: Any) -> str:
+    step: str, project: Project, answer: jobs.Answer, choices: Fields | None = None, template: str = "", **context: Any
+) -> tuple[str, int]:
     """`choices` are kept in the page's address, beside the project."""
+    choices = choices or {}
     context.setdefault("typed", project.fields | choices)
-    return render_template(
-        f"workbench/{template}.html",
+    page = render_template(
+        f"workbench/{template or step}.html",
         STEPS=STEPS,
         step=step,
         project=project,
@@ -92,8 +88,10 @@ def _render(template: str, step: str, project: Project, choices: Fields, **conte
         new_game=partial(address, project.playing({}), "play"),
         own_address=address(project, step, **choices),
         with_controls=_with_controls,
+        **answer._asdict(),
         **context,
     )
+    return page, 400 if answer.mistake else 200
 
 
 def address(project: Project, step: str, /, **choices: object) -> str:

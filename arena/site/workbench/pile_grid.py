@@ -118,8 +118,10 @@ class PileGrid:
         """A race has one start, so its grid leaves out what cannot happen from there."""
         if self._positions_of_race:
             return cell_of(set(map(self._solution.wins, self._positions_of_race.get(cell, ()))))
+        if not self._rules.counts_up or self._shown_columns == 1:
+            return from_any_start
         total, last = self._setup.pile - cell.pile, list(self._columns)[cell.column].last
-        cannot_happen = self._rules.counts_up and self._shown_columns > 1 and (last > total if last else total > 0)
+        cannot_happen = last > total if last else total > 0
         return "none" if cannot_happen else from_any_start
 
     @cached_property

@@ -5,7 +5,7 @@ The words of every language count on every page, because an address may be opene
 """
 
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
 from arena.config.document import Node
 from arena.config.moves import with_plus_signs
@@ -66,14 +66,14 @@ def unreadable(typed: str, field: str, advice: str) -> FieldError:
 
 
 def number_node(typed: str, field: str) -> Node:
-    if not is_number(unpunctuated(typed)):
+    if not _is_read_by(parse_integer, unpunctuated(typed)):
         raise unreadable(typed, field, _("Type one whole number, in digits alone, such as 4."))
     return node(unpunctuated(typed), field)
 
 
 def numbers_node(typed: str, field: str) -> Node:
     items = items_of(typed)
-    if not (items and all(map(_is_numbers, items))):
+    if not (items and all(is_term(item, names=()) for item in items)):
         raise unreadable(typed, field, advice_on_lists())
     return list_node(items, field)
 
@@ -82,9 +82,9 @@ def advice_on_lists() -> str:
     return _("Type whole numbers with commas between them, such as 1, 2, 3. A range is written 1..3.")
 
 
-def is_number(typed: str) -> bool:
+def _is_read_by(parse: Callable[[str, int, int], object], typed: str, least: int = -_ANY_SIZE) -> bool:
     try:
-        parse_integer(typed, -_ANY_SIZE, _ANY_SIZE)
+        parse(typed, least, _ANY_SIZE)
     except ArenaError:
         return False
     return True
@@ -93,7 +93,7 @@ def is_number(typed: str) -> bool:
 def is_term(item: str, names: Collection[str]) -> bool:
     """Is it a number, a range, or a formula of these names? `1/2/3` and `1-2-3` are lists gone wrong."""
     if is_span(item) or not names:
-        return _is_numbers(item)
+        return _is_read_by(parse_span, item, least=0)
     try:
         formula = parse_formula(item, names)
     except ArenaError:
@@ -114,7 +114,7 @@ def read_piles(typed: str, field: str, has_piles: bool) -> Piles:
         text = with_plus_signs(text)
     with blaming_controls(field):
         piles = split_piles(text)
-        if all(map(is_number, piles)):
+        if all(_is_read_by(parse_integer, pile) for pile in piles):
             least = 0 if has_piles or len(piles) > 1 else 1
             return tuple(parse_integer(pile, least, LARGEST_START) for pile in piles)
     if has_piles:
@@ -122,11 +122,3 @@ def read_piles(typed: str, field: str, has_piles: bool) -> Piles:
     raise unreadable(
         typed, field, _("Type one whole number, in digits alone, such as 20. For several piles, type 3+4+5.")
     )
-
-
-def _is_numbers(item: str) -> bool:
-    try:
-        parse_span(item, 0, _ANY_SIZE)
-    except ArenaError:
-        return False
-    return True
