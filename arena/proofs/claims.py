@@ -13,21 +13,22 @@ from arena.game.notation import from_data, to_data
 from arena.game.review import Known, Review, review
 from arena.players.player_cache import PlayerCache
 from arena.proofs.bot_verification import checked_claim, verify
+from arena.proofs.card_proof import EVERY_START
 from arena.proofs.counterexamples import Counterexample
 from arena.proofs.verification import Verification
 from arena.score.marking import score_parts
 from arena.score.questions import parts_of
-from arena.store.manifest import ClaimVerdict, ScoreVerdict
+from arena.store.manifest import BOT_MISSING, ClaimVerdict, ScoreVerdict
 from arena.store.scores import PartScore, total_score
 from arena.text.problems import problem
 
 _KEPT_WINNING_MOVES = 6
 
 
-def without_missing_bots(config: Config, entrants: Sequence[Bot]) -> tuple[Config, list[ClaimVerdict | ScoreVerdict]]:
+def without_missing_bots(config: Config, entrants: Sequence[Bot]) -> tuple[Config, list[Verification | ScoreVerdict]]:
     """A run plays on if a claim's bot is gone. Returns the config without such claims, and the verdicts on them."""
     checkable: list[Claim | ScoreClaim] = []
-    verdicts: list[ClaimVerdict | ScoreVerdict] = []
+    verdicts: list[Verification | ScoreVerdict] = []
     for claim in config.claims:
         line = claim.bot
         if not is_missing(line, config, entrants):
@@ -40,8 +41,10 @@ def without_missing_bots(config: Config, entrants: Sequence[Bot]) -> tuple[Confi
             )
             continue
         for rule_set in claim.rule_sets:
-            claimed = replace(rule_set, starts=claim.starts_of(rule_set) or ())
-            verdicts.append(ClaimVerdict(name, False, claimed, claim.seat, claim.expect, claim.note))
+            found = Verification(
+                name, rule_set.name, BOT_MISSING, 0, [], rule_set, claim.starts_of(rule_set), claim.seat
+            )
+            verdicts.append(replace(found, claim=claim, every=claim.every or EVERY_START))
     return replace(config, claims=tuple(checkable)), verdicts
 
 

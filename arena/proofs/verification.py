@@ -13,6 +13,7 @@ from arena.proofs.counterexamples import Counterexample, Counterexamples
 from arena.proofs.queries import CardQueries
 from arena.proofs.search import MOST_POSITIONS, Search
 from arena.proofs.totals_hint import goal_that_fits
+from arena.store.manifest import BOT_MISSING
 from arena.text.language import _
 from arena.text.problems import Problem
 
@@ -26,7 +27,7 @@ Starts = tuple[Start, ...]
 class Verification:
     bot: str
     rules: str
-    verdict: Verdict
+    verdict: str  # one of `VERDICTS`, or `BOT_MISSING`
     checked: int
     failures: list[Counterexample] = field(repr=False)
     rule_set: RuleSet = field(repr=False)
@@ -52,6 +53,8 @@ class Verification:
 
     @property
     def as_expected(self) -> bool:
+        if self.verdict == BOT_MISSING:
+            return False
         if "refuted" in (self.verdict, self.expected):
             return self.verdict == self.expected
         return self.expected is None or VERDICTS.index(self.verdict) >= VERDICTS.index(self.expected)
