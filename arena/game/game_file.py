@@ -61,6 +61,7 @@ class LoadedFile:
     def __init__(self, file: GameFile, error: MakeError = plain_error) -> None:
         self.file = file
         self.error = error
+        self._gives_tuples = True  # until it gives anything else, since converting every answer slows a bot's search
         sys.modules.setdefault(MODULE_NAME, ModuleType(MODULE_NAME))  # a dataclass looks its module up
         names: dict[str, Any] = {"__name__": MODULE_NAME}
         try:
@@ -88,13 +89,18 @@ class LoadedFile:
     def unchecked_moves(self, position: Piles, seat: str | None = None) -> tuple[Piles, ...]:
         """The moves of `moves(piles)`, ascending, for a bot's search. None at all if they need a closer look."""
         try:
-            answer = self._moves(position, seat) if seat else self._moves(position)
-            moves = sorted(map(tuple, islice(answer, MOST_LEGAL + 1)))
-            return tuple(moves) if len(moves) <= MOST_LEGAL and () not in moves[:1] else ()
+            answer = islice(self._moves(position, seat) if seat else self._moves(position), MOST_LEGAL + 1)
+            moves = sorted(answer if self._gives_tuples else map(tuple, answer))
+            if not moves or not moves[0] or len(moves) > MOST_LEGAL:
+                return ()
+            if type(moves[0]) is tuple:  # then all are, or sorting would have failed
+                return tuple(moves if len(set(moves)) == len(moves) else dict.fromkeys(moves))
         except (RecursionError, MemoryError):
             raise  # the search has gone too far, which is no fault of the game
         except Exception:
-            return ()
+            pass
+        self._gives_tuples = False
+        return ()
 
     def picture(self, piles: Piles) -> tuple[str, ...]:
         """A row may be a string or a list of characters, and the rows may be the lines of one string."""

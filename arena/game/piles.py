@@ -43,7 +43,7 @@ class PilesTable(ABC):
         """List the legal moves in ascending order, each once."""
 
     def quick_legal(self, position: Piles) -> tuple[Piles, ...]:
-        """List the legal moves for a bot's search. A move may come twice, and the checks are left to the referee."""
+        """List the legal moves for a bot's search. The checks of their form are left to the referee."""
         return self.legal(position)
 
     def lazy_legal(self, position: Piles) -> Sequence[Piles]:

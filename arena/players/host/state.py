@@ -1,7 +1,7 @@
 """What a Python bot is asked with."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from operator import index
 from typing import Any
@@ -15,6 +15,9 @@ Route = tuple[Position, "Route | None"]  # a position, and the route to the one 
 _KEPT_BYTES = 32_000_000
 _BYTES_OF_A_STATE = 500
 _BYTES_OF_A_MOVE = 150  # without its piles
+
+_NO_MOVE = object()
+_NOTHING: Iterator[object] = iter(())
 
 _set = object.__setattr__
 
@@ -98,7 +101,7 @@ class Rules(_Immutable):
 class _Fields:
     """What a state holds. `States` fills these in, and then makes the object a `State`, which cannot be changed."""
 
-    __slots__ = ("_distinct", "_route", "_states", "key", "last", "legal", "pile", "piles", "rng", "rules")
+    __slots__ = ("_distinct", "_route", "_states", "_untried", "key", "last", "legal", "pile", "piles", "rng", "rules")
     pile: int  # None with several piles, but bots for one pile need not test for that
     piles: Piles
     last: int | None
@@ -108,7 +111,8 @@ class _Fields:
     rules: Rules
     _states: "States"
     _route: Route
-    _distinct: set[object]  # the legal moves again
+    _untried: Iterator[object]  # the legal moves that `after` expects next
+    _distinct: set[object] | None  # the legal moves again, once `after` has met one that it did not expect
 
 
 class State(_Immutable, _Fields):
@@ -118,19 +122,28 @@ class State(_Immutable, _Fields):
 
     def after(self, move: Any) -> "State":
         """The opponent's state after this move. Its `legal` is empty if the game is then over."""
-        states, route = self._states, self._route
+        # A search mostly tries the moves in their order, and such a move is known to be legal without hashing it.
+        if move is not next(self._untried, _NO_MOVE):
+            move = self._checked(move)
+        states = self._states
+        position = move if states.moves_are_positions else states.table.after(self._route[0], move)
+        return states.by_position.get(position) or states.add(position, self._route)
+
+    def _checked(self, move: Any) -> Any:
+        """Return the move as `legal` has it, or raise if it is not there."""
+        if self._distinct is None:
+            _set(self, "_distinct", set(self.legal))
         try:
-            is_legal = self.legal and move in self._distinct
+            is_legal = move in self._distinct
         except TypeError:  # a list or an array
             move = without_arrays(move)
             move = tuple(move) if isinstance(move, list) else move
             is_legal = move in self.legal
-        if not is_legal:
-            if states.amounts:
-                raise ValueError(f"state.after({move!r}): the legal moves are {self.legal}")
-            raise ValueError(f"state.after({move!r}): a move is one of the positions in state.legal")
-        position = states.table.after(route[0], move)
-        return states.by_position.get(position) or states.add(position, route)
+        if is_legal:
+            return move
+        if self._states.amounts:
+            raise ValueError(f"state.after({move!r}): the legal moves are {self.legal}")
+        raise ValueError(f"state.after({move!r}): a move is one of the positions in state.legal")
 
     @property
     def seconds(self) -> float:
@@ -187,14 +200,28 @@ class _Unlisted(State):
 
     @property
     def legal(self) -> tuple[Any, ...]:  # type: ignore[override]
-        moves, distinct = self._states.list_moves(self._route)
-        _set(self, "__class__", State)
-        _set(self, "_distinct", distinct)
-        _set(self, "legal", moves)
+        moves = self._states.list_moves(self._route)
+        fields: Any = self
+        _set(fields, "__class__", _Fields)
+        fields.legal, fields._untried = moves, iter(moves)
+        fields.__class__ = State
         return moves
 
 
 _Unlisted.__name__ = "State"  # for Python's own messages
+
+
+class _ByCode(dict[int, State]):
+    """The states that the host has been asked about, by the worker's codes."""
+
+    def __init__(self, states: "States", told: Mapping[int, Position]) -> None:
+        self._states = states
+        self._told = told
+
+    def __missing__(self, code: int) -> State:
+        table = self._states.amounts
+        state = self[code] = self._states.at(table.decode(code) if table else self._told[code])
+        return state
 
 
 class States:
@@ -202,33 +229,41 @@ class States:
 
     seconds = 1.0  # outside a run, the default limit for a move
 
-    def __init__(self, table: MoveTable | PilesTable, rng: random.Random, rules: Rules | None = None) -> None:
+    def __init__(self, table: MoveTable | PilesTable, rng: random.Random, rules: Rules | None = None, told: Mapping[int, Position] = {}) -> None:
+        """`told` has the positions of several piles that the worker's codes stand for."""
         self.table = table
         self.rng = rng
         self.rules = rules or Rules(self)
         self.one_pile = table.one_pile  # the game on each pile, unless the moves come from a file
         self.amounts = table.one_pile if table.one_pile is table else None  # the table, if its moves are amounts
         self._is_by_pile = getattr(table, "by_pile", False)
-        self.by_code: dict[int, State] = {}  # those that the host has been asked about
+        self.moves_are_positions = type(table).after is PilesTable.after
+        self.by_code = _ByCode(self, told)
         self.by_position: dict[Position, State] = {}
         self._moves: dict[object, object] = {}  # one object for equal moves, so that more fit the processor's caches
+        self._worth_keeping: set[Position] = set()  # positions that were asked about, or listed before
         self._bytes = 0
 
     def at(self, position: Position, route_before: Route | None = None) -> State:
-        return self.by_position.get(position) or self.add(position, route_before)
+        state = self.by_position.get(position) or self.add(position, route_before)
+        self._worth_keeping.add(position)
+        return state
 
     def add(self, position: Position, route_before: Route | None = None) -> State:
         if self._bytes > _KEPT_BYTES:
-            for kept in (self.by_code, self.by_position, self._moves):
+            for kept in (self.by_code, self.by_position, self._moves, self._worth_keeping):
                 kept.clear()
             self._bytes = 0
         self._bytes += _BYTES_OF_A_STATE + 8 * len(position)
-        position = tuple(map(int, position))  # a bot or a game's file may have given NumPy's integers
+        if type(sum(position)) is not int:  # a bot or a game's file may have given NumPy's integers
+            position = tuple(map(int, position))
         state: Any = _Fields()
         state.rng, state.rules, state._states = self.rng, self.rules, self
         state.key, state.piles, state.pile, state.last = position, self.table.left(position), None, None
         state._route = (position, None if self.one_pile else route_before)  # only a game's file can fail
+        state._untried, state._distinct = _NOTHING, None
         if self.amounts:
+            state.key = tuple(position)
             state.pile, state.last = position[0], self.amounts.lasts[position[1]]
         elif self.one_pile:
             state.key = tuple(tuple(self.one_pile.decode(code)) for code in position)
@@ -236,18 +271,20 @@ class States:
         self.by_position[position] = state
         return state  # type: ignore[no-any-return]
 
-    def list_moves(self, route: Route) -> tuple[tuple[Any, ...], set[object]]:
-        """The legal moves at the end of the route, in order and as a set."""
+    def list_moves(self, route: Route) -> tuple[Any, ...]:
+        """The legal moves at the end of the route."""
         position = route[0]
         try:
             moves: tuple[Any, ...] = self.table.quick_legal(position)
         except ValueError as error:
             raise GameFailed(str(error), route) from error
+        if position not in self._worth_keeping:
+            # A search lists most positions only once, and keeping their moves would cost more than listing them.
+            self._worth_keeping.add(position)
+            self.by_position.pop(position, None)
+            return moves
         self._bytes += len(moves) * (_BYTES_OF_A_MOVE + 8 * len(position))
-        if self._is_by_pile:
-            moves = tuple(map(self._moves.setdefault, moves, moves))
-        distinct = set(moves)
-        return moves if len(distinct) == len(moves) else tuple(sorted(distinct)), distinct
+        return tuple(map(self._moves.setdefault, moves, moves)) if self._is_by_pile else moves
 
     def parts_of(self, route: Route) -> tuple[State, ...] | None:
         position = route[0]
