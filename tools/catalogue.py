@@ -17,6 +17,7 @@ from arena.cli.languages import reword_help
 from arena.cli.listing import bundled_descriptions
 from arena.contest.new_folder import TEMPLATES, template_files
 from arena.contest.starter_words import reword_file
+from arena.reports.scripts import templates_in
 from arena.text.language import CATALOGUES
 
 PACKAGE = CATALOGUES.parent
@@ -64,6 +65,8 @@ def _marked_in(path: Path) -> Iterator[Template]:
     if path.suffix == ".html":
         for _, template, _, _ in extract_from_file("jinja2", path, _MARKERS, options={"silent": "false"}):
             yield template
+    elif path.suffix == ".js":
+        yield from templates_in(path.read_text("utf-8"))
     elif path.suffix == ".py":
         # Babel's own reader of Python goes by tokens, and loses a call that stands in another's arguments.
         calls = [node for node in ast.walk(ast.parse(path.read_bytes())) if isinstance(node, ast.Call)]

@@ -229,7 +229,13 @@ class States:
 
     seconds = 1.0  # outside a run, the default limit for a move
 
-    def __init__(self, table: MoveTable | PilesTable, rng: random.Random, rules: Rules | None = None, told: Mapping[int, Position] = {}) -> None:
+    def __init__(
+        self,
+        table: MoveTable | PilesTable,
+        rng: random.Random,
+        rules: Rules | None = None,
+        told: Mapping[int, Position] = {},
+    ) -> None:
         """`told` has the positions of several piles that the worker's codes stand for."""
         self.table = table
         self.rng = rng
