@@ -7,7 +7,10 @@ import random
 import pytest
 
 import arena
+from arena.game.game_file import GameFile, LoadedFile
+from arena.game.piles import table_of_file
 from arena.players.host.chance import Chance
+from arena.players.host.state import States
 
 from helpers import GREEDY, feedback, needs, problem, row, run, write
 
@@ -42,6 +45,24 @@ def test_legal_moves_are_listed_only_when_they_are_read():
     assert state.piles == (10**6,)
     with pytest.raises(Exception, match="limit of 10,000 moves"):
         len(state.legal)
+
+
+@pytest.mark.parametrize("answers", ["[(2,), (0,), (2,)]", "[[2], [0]]", "[(2,), [0]]", "one_list()"])
+def test_a_search_sees_the_same_moves_however_the_game_gives_them(answers):
+    game = f"def moves(piles):\n    return {answers} if piles[0] > 2 else []\n"
+    one_list = "def one_list():\n    piles = [2]\n    yield piles\n    piles[0] = 0\n    yield piles\n"
+    table = table_of_file(LoadedFile(GameFile("own", "", "", by_pile=False, source=game + one_list)), misere=False)
+    rules = States(table, random.Random()).rules
+    assert [rules.start(pile).legal for pile in (3, 4, 5)] == [((0,), (2,))] * 3
+
+
+def test_moves_may_be_tried_in_any_order_and_again():
+    state = arena.start("chomp", "3+3").after((3, 2))
+    for moves in (state.legal[:2], state.legal[::-1], state.legal, [list(move) for move in state.legal]):
+        assert [state.after(move).piles for move in moves] == list(map(tuple, moves))
+        for illegal in ((3, 3), None):
+            with pytest.raises(ValueError, match="one of the positions"):
+                state.after(illegal)
 
 
 FAILS_AT_3 = "def moves(piles):\n    [pile] = piles\n    1 / (pile - 3)\n    return [(pile - 1,)] * bool(pile)"

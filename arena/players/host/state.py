@@ -1,7 +1,7 @@
 """What a Python bot is asked with."""
 
 import random
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from functools import cached_property
 from operator import index
 from typing import Any
@@ -112,7 +112,7 @@ class _Fields:
     _states: "States"
     _route: Route
     _untried: Iterator[object]  # the legal moves that `after` expects next
-    _distinct: set[object] | None  # the legal moves again, once `after` has met one that it did not expect
+    _distinct: Container[object]  # the legal moves again, once `after` has met one that it did not expect
 
 
 class State(_Immutable, _Fields):
@@ -131,7 +131,7 @@ class State(_Immutable, _Fields):
 
     def _checked(self, move: Any) -> Any:
         """Return the move as `legal` has it, or raise if it is not there."""
-        if self._distinct is None:
+        if not self._distinct:
             _set(self, "_distinct", set(self.legal))
         try:
             is_legal = move in self._distinct
@@ -267,7 +267,7 @@ class States:
         state.rng, state.rules, state._states = self.rng, self.rules, self
         state.key, state.piles, state.pile, state.last = position, self.table.left(position), None, None
         state._route = (position, None if self.one_pile else route_before)  # only a game's file can fail
-        state._untried, state._distinct = _NOTHING, None
+        state._untried, state._distinct = _NOTHING, ()
         if self.amounts:
             state.key = tuple(position)
             state.pile, state.last = position[0], self.amounts.lasts[position[1]]
