@@ -6,7 +6,6 @@ In a template, `{moves:or}` and `{bots:and}` show a list as `1, 2 or 3`, cut sho
 
 import gettext
 import re
-import string
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -18,6 +17,7 @@ LANGUAGES = ("en", "zh-TW")
 CATALOGUES = Path(__file__).parents[1] / "locale"
 
 _LONGEST_LIST = 12
+_LIST_PLACEHOLDER = re.compile(r"\{(\w+):(and|or)(?: (\d+))?\}")
 
 # Chinese sets a space before and after Latin letters or digits, and none between its own characters.
 _SPACE_BESIDE_PLACEHOLDER = re.compile(r" (?=\{)|(?<=\}) ")
@@ -114,18 +114,21 @@ def _catalogue(tag: str) -> gettext.NullTranslations:
     return gettext.translation("arena", CATALOGUES, [tag.replace("-", "_")], fallback=True)
 
 
-def _filled(template: str, plural_template: str | None, arguments: dict[str, Any]) -> Text:
-    if plural_template is None:
-        wording = _catalogue(language()).gettext(template)
-    else:
-        # gettext takes whole numbers only, and an expected count such as 1.5 is a plural.
-        number = 1 if arguments["count"] == 1 else 2
-        wording = _catalogue(language()).ngettext(template, plural_template, number)
-    if language() == "en":
-        text = Text(_Formatter().vformat(wording, (), arguments))
-    else:
+@cache
+def _wording(tag: str, one: str, many: str | None, is_one: bool) -> tuple[str, list[tuple[str, str, str]]]:
+    """The translation, in a form for `str.format`, and the lists in it: each one's name, word and longest length."""
+    catalogue = _catalogue(tag)
+    # gettext takes whole numbers only, and an expected count such as 1.5 is a plural.
+    wording = catalogue.gettext(one) if many is None else catalogue.ngettext(one, many, 1 if is_one else 2)
+    if tag != "en":
         wording = _SPACE_BESIDE_PLACEHOLDER.sub(_OPTIONAL_SPACE, wording)
-        text = Text(_spaced(_Formatter().vformat(wording, (), arguments)))
+    return _LIST_PLACEHOLDER.sub(r"{\1}", wording), _LIST_PLACEHOLDER.findall(wording)
+
+
+def _filled(template: str, plural_template: str | None, arguments: dict[str, Any]) -> Text:
+    wording, lists = _wording(language(), template, plural_template, arguments.get("count") == 1)
+    shown = {name: listed(arguments[name], word, int(most or _LONGEST_LIST)) for name, word, most in lists}
+    text = Text(_spaced(wording.format_map(arguments | shown)))
     text.template = template
     text.plural_template = plural_template
     text.arguments = arguments
@@ -133,17 +136,7 @@ def _filled(template: str, plural_template: str | None, arguments: dict[str, Any
 
 
 def _spaced(text: str) -> str:
-    return re.sub(_NEEDLESS_SPACE, "", text).replace(_OPTIONAL_SPACE, " ")
-
-
-class _Formatter(string.Formatter):
-    def format_field(self, value: Any, format_spec: str) -> str:
-        match format_spec.split():
-            case ["and" | "or" as word]:
-                return listed(value, word)
-            case ["and" | "or" as word, most]:
-                return listed(value, word, int(most))
-        return format(value, format_spec)
+    return re.sub(_NEEDLESS_SPACE, "", text).replace(_OPTIONAL_SPACE, " ") if _OPTIONAL_SPACE in text else text
 
 
 def listed(items: Iterable[object], word: str = "and", most: int = _LONGEST_LIST) -> str:

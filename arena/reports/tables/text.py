@@ -22,6 +22,10 @@ _MARKUP = re.compile(
 )
 _ENTITIES = str.maketrans({"<": "&lt;", ">": "&gt;"})
 
+# The same cells come back in every bot's feedback, so what is worked out for a cell is kept.
+_kept = lru_cache(maxsize=4096)
+_width = _kept(wcswidth)
+
 
 class Heading(NamedTuple):
     text: str
@@ -40,10 +44,20 @@ class Legend(NamedTuple):
     meanings: Mapping[str, str]
 
 
+TableColumn = tuple[str, str, Sequence[object]]  # its header, an l or an r, and its cells
+
+
 class Table(NamedTuple):
     headers: Sequence[str]
     rows: Iterable[Sequence[object]]
     align: str  # an l or an r for each column
+
+    @staticmethod
+    def of(columns: Iterable[TableColumn]) -> "Table":
+        """Make a table from its columns. Those with no cells, or only empty ones, are left out."""
+        filled = [(header, side, cells) for header, side, cells in columns if any(cell != "" for cell in cells)]
+        headers, sides, cells = zip(*filled, strict=True)
+        return Table(headers, list(zip(*cells, strict=True)), "".join(sides))
 
 
 Block = str | Heading | Strong | Verbatim | Legend | Table  # a string is a paragraph
@@ -61,7 +75,7 @@ def table(headers: Sequence[str], rows: Iterable[Sequence[object]], align: str) 
     return _plain(Table(headers, rows, align))
 
 
-@lru_cache(maxsize=4096)  # the same cells come back in every bot's feedback
+@_kept
 def escaped(text: str) -> str:
     """Escape the characters that Markdown would read as markup."""
     return _MARKUP.sub(lambda found: "\\" + found[0], one_line(text)).translate(_ENTITIES)
@@ -120,10 +134,7 @@ def _markdown_table(block: Table) -> str:
     return "\n".join(f"|{'|'.join(line)}|" for line in zip(*columns, strict=True))
 
 
+@_kept
 def _padded(text: str, width: int, side: str) -> str:
     room = " " * (width - _width(text))
     return f" {text}{room} " if side == "l" else f" {room}{text} "
-
-
-def _width(text: str) -> int:
-    return len(text) if text.isascii() else wcswidth(text)
