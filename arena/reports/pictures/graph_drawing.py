@@ -1,6 +1,7 @@
 """Draws labelled boxes and arrows as SVG."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Literal, NamedTuple
 from xml.etree.ElementTree import Element
 
@@ -83,15 +84,12 @@ def _draw_box(group: Element, box: Box, spot: Spot) -> None:
 
 def _draw_link(group: Element, link: Link, tail: Spot, waypoints: list[Spot], head: Spot) -> None:
     """Draw an arrow, whose line breaks off at its label."""
-    label = waypoints[0]
-    tip = _top(head)
+    label, tip = waypoints[0], _top(head)
     path = [f"M{_points((tail.x, _bottom(tail)))}", _curve(tail, label.x, _top(label))]
     path.append(f"M{_points((label.x, _bottom(label)))}")
-    previous = label
-    for spot in waypoints[1:]:
+    for previous, spot in pairwise(waypoints):
         path += [_curve(previous, spot.x, _top(spot)), f"V{_bottom(spot):.1f}"]
-        previous = spot
-    path.append(_curve(previous, head.x, tip - _HEAD))
+    path.append(_curve(waypoints[-1], head.x, tip - _HEAD))
     svg.add(group, "path", d="".join(path), fill="none", stroke=link.ink.line, stroke_width=link.ink.width)
     corners = _points((head.x, tip), (head.x - _HEAD / 2, tip - _HEAD), (head.x + _HEAD / 2, tip - _HEAD))
     svg.add(group, "polygon", points=corners, fill=link.ink.line)

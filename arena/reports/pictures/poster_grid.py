@@ -1,6 +1,6 @@
 """The grid of won and lost, with its titles and its period, ready to be written in any format."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from arena.config.starts import with_starts
@@ -21,7 +21,6 @@ _LONGEST_WAY_DOWN = 1_000
 _LONGEST_SEARCHED_WAY_DOWN = 100
 
 FILLS: dict[Cell, str] = {"won": "#ffffff", "lost": "#f4b183", "depends": "#d9d9d9", "none": "#eeeeee"}
-_WORDS: dict[Cell, str] = {"won": N_("won"), "lost": N_("lost"), "depends": N_("depends")}
 # By whether a column tells the seat, and the player's own last move.
 _COLUMN_TITLES = {
     (False, False): N_("after {last}"),
@@ -44,13 +43,19 @@ class Grid(NamedTuple):
     labels: Sequence[int | str]  # by row: piles, or a family's members
     columns: Sequence[int | str]  # last moves in words, or a family's starts
     cells: list[list[Cell]]
-    note_titles: list[str]  # of the columns that tell the period in a spreadsheet
-    notes: list[list[int | str]]  # by row
-    marks: list[PeriodFrame]
+    notes: Mapping[str, Sequence[int | str]] = {}  # further columns by their titles, which tell the period
+    marks: Sequence[PeriodFrame] = ()
+
+    def table(self, words: Mapping[Cell, str]) -> list[list[int | str]]:
+        """The cells in the middle, with headers above, and labels and notes on either side."""
+        rows: list[list[int | str]] = [[self.row_title, *self.columns, *self.notes]]
+        for label, cells, *notes in zip(self.labels, self.cells, *self.notes.values(), strict=True):
+            rows.append([label, *(words[cell] for cell in cells), *notes])
+        return rows
 
 
-def cell_word(cell: Cell) -> str:
-    return _(_WORDS[cell]) if cell in _WORDS else ""
+def cell_words() -> dict[Cell, str]:
+    return {"won": _("won"), "lost": _("lost"), "depends": _("depends"), "none": ""}
 
 
 def grid_of(rule_set: RuleSet, starts: Sequence[Start] | None = None, goal: int | None = None) -> Grid:
@@ -64,43 +69,31 @@ def grid_of(rule_set: RuleSet, starts: Sequence[Start] | None = None, goal: int 
     cells = cells_of(rule_set, piles)
     solution = solved(rules)
 
-    heading = [_("{name}: {rules}", name=rule_set.name, rules=rules.describe())]
     if goal:
-        heading.append(
-            _("Each cell says whether the player to move has won or lost, given the total and the last move.")
-        )
+        legend = _("Each cell says whether the player to move has won or lost, given the total and the last move.")
     else:
-        heading.append(
-            _("Each cell says whether the player to move has won or lost, given the pile and the last move.")
-        )
+        legend = _("Each cell says whether the player to move has won or lost, given the pile and the last move.")
+    heading = [_("{name}: {rules}", name=rule_set.name, rules=rules.describe()), legend]
     if any("depends" in row for row in cells):
         heading.append(_("Where it says 'depends', earlier moves decide."))
     heading += pattern_in_words(solve(rule_set, piles[:1])).splitlines()
+    notes: dict[str, list[int | str]] = {}
     if goal:
         heading.append(key_totals_in_words(rules, goal))
+        notes[_("total (race to {goal:,})", goal=goal)] = [goal - pile if pile <= goal else "" for pile in piles]
     elif rules.counts_up:
         heading += [_("The pile is how far there is still to go."), key_totals_in_words(rules, piles[-1])]
 
     marks = []
-    note_titles = [_("total (race to {goal:,})", goal=goal)] if goal else []
-    notes: list[list[int | str]] = [[goal - pile if pile <= goal else ""] if goal else [] for pile in piles]
     if solution.period:
         period, since = earliest(solution.row, Period(solution.period, max(solution.settled, 1)), lowest=1)
         heading.append(_repetition(period, since, is_race=bool(goal)))
-        note_titles.append(_("remainder (period {period})", period=period))
-        for pile, row in zip(piles, notes, strict=True):
-            row.append(pile % period if pile >= since else "")
+        notes[_("remainder (period {period})", period=period)] = [
+            pile % period if pile >= since else "" for pile in piles
+        ]
         marks = [PeriodFrame(rows, range(len(columns))) for rows in _first_period(piles, since, period)]
-    return Grid(
-        heading,
-        row_title=_("distance to the goal") if goal else _("pile"),
-        labels=piles,
-        columns=[_column_title(column) for column in columns],
-        cells=cells,
-        note_titles=note_titles,
-        notes=notes,
-        marks=marks,
-    )
+    row_title = _("distance to the goal") if goal else _("pile")
+    return Grid(heading, row_title, piles, list(map(_column_title, columns)), cells, notes, marks)
 
 
 def _grid_of_starts(rule_set: RuleSet) -> Grid:
@@ -128,9 +121,6 @@ def _grid_of_starts(rule_set: RuleSet) -> Grid:
         labels=rows,
         columns=[column[0] if column else _("to move") for column in columns],
         cells=[[cell_of(wins.get((row, *column), set())) for column in columns] for row in rows],
-        note_titles=[],
-        notes=[[] for _row in rows],
-        marks=[],
     )
 
 
@@ -138,11 +128,9 @@ def family_grid(rule_sets: Sequence[RuleSet], starts: Sequence[Start] | None = N
     """The members of a family run down, and their starts across."""
     piles = _shown_starts(starts or rule_sets[0].starts)
     check_size(len(rule_sets) * len(piles))
-    notes: list[list[int | str]] = []
+    patterns = [proved_pattern(rule_set.one_pile) for rule_set in rule_sets]
     marks = []
-    for number, rule_set in enumerate(rule_sets):
-        pattern = proved_pattern(rule_set.one_pile)
-        notes.append([pattern.length, pattern.since] if pattern else ["", ""])
+    for number, pattern in enumerate(patterns):
         if pattern:
             row = range(number, number + 1)
             marks += [PeriodFrame(row, columns) for columns in _first_period(piles, pattern.since, pattern.length)]
@@ -155,8 +143,10 @@ def family_grid(rule_sets: Sequence[RuleSet], starts: Sequence[Start] | None = N
         labels=[rule_set.name for rule_set in rule_sets],
         columns=piles,
         cells=[[row[0] for row in cells_of(rule_set, piles)] for rule_set in rule_sets],
-        note_titles=[_("period"), _("from")],
-        notes=notes,
+        notes={
+            _("period"): [pattern.length if pattern else "" for pattern in patterns],
+            _("from"): [pattern.since if pattern else "" for pattern in patterns],
+        },
         marks=marks,
     )
 

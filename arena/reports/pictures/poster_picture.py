@@ -1,12 +1,13 @@
 """Draws the grid of won and lost as SVG."""
 
 from collections.abc import Iterable
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from xml.etree.ElementTree import Element
 
 from arena.errors import ArenaError
+from arena.proofs.grid import Cell
 from arena.reports.pictures import svg
-from arena.reports.pictures.poster_grid import FILLS, Grid, cell_word
+from arena.reports.pictures.poster_grid import FILLS, Grid, cell_words
 from arena.text.language import _
 
 MOST_DRAWN_CELLS = 110_000
@@ -17,7 +18,8 @@ _ROW_HEIGHT = 20
 _LEAST_WIDTH = 640  # so that the heading has room
 _LINES = "#999999"
 _FRAME = {"fill": "none", "stroke": "#0b63a8", "stroke_width": 3}
-_SIGNS = {"won": "", "lost": "\N{MULTIPLICATION SIGN}", "depends": "?", "none": ""}  # for where a word has no room
+# For where a word has no room.
+_SIGNS: dict[Cell, str] = {"won": "", "lost": "\N{MULTIPLICATION SIGN}", "depends": "?", "none": ""}
 
 
 def grid_svg(grid: Grid) -> str:
@@ -28,66 +30,47 @@ def grid_svg(grid: Grid) -> str:
                 most=MOST_DRAWN_CELLS,
             )
         )
-    places = _Places(grid)
-    width = max(_LEAST_WIDTH, places.note_edges[-1])
+    words, cell_width = cell_words(), _width(grid.columns)
+    sentences = grid.heading[1:]
+    if cell_width < _width(words[cell] for cell in set().union(*grid.cells)):
+        words = _SIGNS
+        sentences.append(_("A cross is lost, and an empty cell is won."))
+    if grid.marks:
+        sentences.append(_("A blue frame holds one period."))
+    note_widths = [_width([title, *notes]) for title, notes in grid.notes.items()]
+    widths = [_width([grid.row_title, *grid.labels]), *[cell_width] * len(grid.columns), *note_widths]
+    edges = list(accumulate(widths, initial=0))
+
+    width = max(_LEAST_WIDTH, edges[-1])
     title = svg.wrapped(grid.heading[0], width)
-    heading = [
-        line for sentence in [*grid.heading[1:], *_legend(grid, places)] for line in svg.wrapped(sentence, width)
-    ]
+    heading = [line for sentence in sentences for line in svg.wrapped(sentence, width)]
     top = (len(title) + len(heading) + 1) * svg.LINE_HEIGHT + _MARGIN
     root = svg.picture(grid.heading[0], width + 2 * _MARGIN, top + (len(grid.labels) + 1) * _ROW_HEIGHT + _MARGIN)
     svg.add_text(root, title, _MARGIN, _MARGIN, font_weight="bold")
     svg.add_text(root, heading, _MARGIN, _MARGIN + len(title) * svg.LINE_HEIGHT)
 
+    def box(row: int, column: int, rows: int = 1, columns: int = 1) -> dict[str, int]:
+        x, y = edges[column + 1], (row + 1) * _ROW_HEIGHT  # past the labels and the headers
+        return {"x": x, "y": y, "width": columns * cell_width, "height": rows * _ROW_HEIGHT}
+
+    headers, *body = grid.table(words)
     table = svg.add(root, "g", transform=f"translate({_MARGIN} {top})", text_anchor="middle")
-    _draw_texts(svg.add(table, "g", font_weight="bold"), places, -1, [grid.row_title, *grid.columns, *grid.note_titles])
-    signs = {cell: cell_word(cell) if places.has_room_for_words else _SIGNS[cell] for cell in FILLS}
-    for number, (label, cells, notes) in enumerate(zip(grid.labels, grid.cells, grid.notes, strict=True)):
-        row = svg.add(table, "g", class_="row")
+    _draw_texts(svg.add(table, "g", font_weight="bold"), headers, edges, top=0)
+    for row, (texts, cells) in enumerate(zip(body, grid.cells, strict=True)):
+        group = svg.add(table, "g", class_="row")
         for column, cell in enumerate(cells):
-            box = places.box(range(number, number + 1), range(column, column + 1))
-            svg.add(row, "rect", class_=cell, fill=FILLS[cell], stroke=_LINES, **box)
-        _draw_texts(row, places, number, [label, *(signs[cell] for cell in cells), *notes])
-    for mark in grid.marks:
-        svg.add(table, "rect", class_="period", **places.box(mark.rows, mark.columns), **_FRAME)
+            svg.add(group, "rect", class_=cell, fill=FILLS[cell], stroke=_LINES, **box(row, column))
+        _draw_texts(group, texts, edges, top=(row + 1) * _ROW_HEIGHT)
+    for rows, columns in grid.marks:
+        svg.add(table, "rect", class_="period", **box(rows.start, columns.start, len(rows), len(columns)), **_FRAME)
     return svg.as_text(root)
-
-
-class _Places:
-    """The horizontal places of the columns: the labels, then the cells, then the notes."""
-
-    def __init__(self, grid: Grid) -> None:
-        self._left = _width([grid.row_title, *grid.labels])
-        self._cell = _width(grid.columns)
-        self.has_room_for_words = self._cell >= _width(cell_word(cell) for cell in set().union(*grid.cells))
-        self.note_edges = [self._left + len(grid.columns) * self._cell]
-        for place, title in enumerate(grid.note_titles):
-            self.note_edges.append(self.note_edges[-1] + _width([title, *(notes[place] for notes in grid.notes)]))
-        edges = [0, *(self._left + column * self._cell for column in range(len(grid.columns))), *self.note_edges]
-        self.centres = [(left + right) / 2 for left, right in pairwise(edges)]
-
-    def box(self, rows: range, columns: range) -> dict[str, int]:
-        return {
-            "x": self._left + columns.start * self._cell,
-            "y": (rows.start + 1) * _ROW_HEIGHT,
-            "width": len(columns) * self._cell,
-            "height": len(rows) * _ROW_HEIGHT,
-        }
 
 
 def _width(texts: Iterable[object]) -> int:
     return round(svg.text_width(map(str, texts))) + 2 * _PADDING
 
 
-def _legend(grid: Grid, places: _Places) -> Iterable[str]:
-    if not places.has_room_for_words:
-        yield _("A cross is lost, and an empty cell is won.")
-    if grid.marks:
-        yield _("A blue frame holds one period.")
-
-
-def _draw_texts(group: Element, places: _Places, row: int, texts: list[int | str]) -> None:
-    top = (row + 1) * _ROW_HEIGHT + (_ROW_HEIGHT - svg.LINE_HEIGHT) / 2
-    for centre, text in zip(places.centres, texts, strict=True):
+def _draw_texts(group: Element, texts: list[int | str], edges: list[int], top: int) -> None:
+    for text, (left, right) in zip(texts, pairwise(edges), strict=True):
         if text != "":
-            svg.add_text(group, [str(text)], centre, top)
+            svg.add_text(group, [str(text)], (left + right) / 2, top + (_ROW_HEIGHT - svg.LINE_HEIGHT) / 2)
