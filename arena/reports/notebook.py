@@ -11,20 +11,10 @@ from arena.proofs.verification import Verification
 from arena.proofs.who_wins import Solved
 from arena.reports.pictures.bars import Bar, bars_svg
 from arena.reports.pictures.poster import poster_bytes
-from arena.reports.tables.columns import cell, title
 from arena.reports.tables.text import Block, Strong, Table, Verbatim, as_markdown
-from arena.reports.words import games
+from arena.reports.words import games, verdicts
 from arena.reports.words.solutions import family_in_words, pattern_in_words
-from arena.reports.words.verdicts import (
-    AnyVerdict,
-    headline,
-    hints,
-    meaning,
-    slip_in_words,
-    title_of,
-    verdict_in_words,
-    verdict_name,
-)
+from arena.reports.words.verdicts import AnyVerdict, title_of, verdict_name
 from arena.text.language import _
 
 if TYPE_CHECKING:
@@ -46,11 +36,13 @@ def as_html(blocks: Iterable[Block], *pictures: str) -> str:
 
 
 def results_html(summary: Sequence[Block], leaderboard: "pd.DataFrame") -> str:
+    from arena.standings.columns import COLUMNS
+
     pictures = []
-    for column, whole in (("score", 100), ("win_rate", 1)):
-        best = leaderboard.head(_MOST_ROWS).dropna(subset=column)
-        bars = [Bar(row["bot"], row[column] / whole, cell(column, row[column])) for row in best.to_dict("records")]
-        pictures.append(bars_svg(title(column), bars))
+    for name, whole in (("score", 100), ("win_rate", 1)):
+        best = leaderboard.head(_MOST_ROWS).dropna(subset=name).to_dict("records")
+        bars = [Bar(row["bot"], row[name] / whole, COLUMNS[name].cell(row)) for row in best]
+        pictures.append(bars_svg(COLUMNS[name].title, bars))
     return as_html(summary, *pictures)
 
 
@@ -89,27 +81,25 @@ def family_html(answers: Sequence[Solved]) -> str:
 
 def verdict_html(found: AnyVerdict) -> str:
     if not isinstance(found, Verification):
-        return as_html([verdict_in_words(found)])
-    blocks: list[Block] = [Strong(headline(found)), meaning(found), *hints(found)]
+        return as_html([verdicts.verdict_in_words(found)])
+    blocks: list[Block] = [Strong(verdicts.headline(found)), verdicts.meaning(found), *verdicts.hints(found)]
     failure = found.shortest
     if failure is None:
         return as_html(blocks)
+    before, moves, after = verdicts.story(found, failure)
     game = review(found.rule_set.rules, failure.start, failure.game)
-    names = (found.bot, _("the opponent")) if failure.seat == "first" else (_("the opponent"), found.bot)
-    forfeit = _("Then {bot} forfeits: {problem}", bot=found.bot, problem=failure.problem) if failure.cause else ""
-    blocks += [game.rules.start_in_words(game.start), *games.moves_blocks(game, names, len(failure.line))]
-    blocks.append(forfeit or slip_in_words(found, failure))
-    return as_html(blocks, _game_svg(game, names, len(failure.line)))
+    picture = _game_svg(game, verdicts.players(found.bot, failure.seat), len(failure.line))
+    return as_html([*blocks, *before, *moves, *after], picture)
 
 
-def verdicts_html(verdicts: Sequence[AnyVerdict]) -> str:
+def verdicts_html(all_found: Sequence[AnyVerdict]) -> str:
     """A table of the verdicts, and then the first few that were not expected."""
     rows = [
         (title_of(found), verdict_name(found.verdict), found.checked if isinstance(found, Verification) else "")
-        for found in verdicts
+        for found in all_found
     ]
     table = Table([_("Claim"), _("Verdict"), _("Starts checked")], rows, "llr")
-    told = verdicts if len(verdicts) == 1 else [found for found in verdicts if not found.as_expected]
+    told = all_found if len(all_found) == 1 else [found for found in all_found if not found.as_expected]
     return as_html([table] if rows else []) + "".join(map(verdict_html, told[:_MOST_STORIES]))
 
 

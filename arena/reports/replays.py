@@ -8,7 +8,6 @@ from arena.game.model import SEATS, Game, Move, Position, Seat
 from arena.game.notation import to_data
 from arena.game.picture import Picture
 from arena.game.review import Review, Turn
-from arena.reports.pictures.squares import changes, move_name
 from arena.reports.words.games import lost_from_the_start, missed_moves, outcome, window
 from arena.store import records
 from arena.text.language import N_, _, paragraph, translated
@@ -75,49 +74,53 @@ class _Shared:
         self.rules: dict[Game, int] = {}
         self.pictures: dict[Picture, int] = {}  # without their piles and goal, so that many positions share one
         self.texts: dict[str, int] = {}
-        self._drawn: dict[tuple[int, Position], int] = {}  # a report's games meet the same positions again and again
+        # A report's games meet the same positions again and again, so each is drawn and worded only once.
+        self._drawn: dict[tuple[int, Position], int] = {}
+        self._blunders: dict[tuple[int, Position, tuple[Move, ...]], int] = {}
 
     def game(self, replay: Replay) -> dict[str, Any]:
         game, rules = replay.game, replay.game.rules
-        is_whole = rules.has_picture and len(game.turns) <= _MOST_MOVES_ON_SQUARES
+        rules_number, has_squares = _number(self.rules, rules), rules.has_picture
+        is_whole = has_squares and len(game.turns) <= _MOST_MOVES_ON_SQUARES
         turns = game.turns if is_whole else window(game.turns, replay.focus)
         positions = [turns[0].before, *(turn.after for turn in turns)] if turns else [game.end]
         piles = list(map(rules.piles, positions))
         least = min(min(each, default=0) for each in piles)  # taken off the piles, which may have 15 digits
-        has_squares = rules.has_picture
         marked = [(step, turn) for step, turn in enumerate(turns, 1) if turn.blunder and replay.marks_blunders]
         return {
-            "rules": _number(self.rules, rules),
+            "rules": rules_number,
             "start": to_data(game.start),
             "goal": rules.picture(game.start, game.end).goal,
             "players": [_number(self.texts, player) for player in replay.players],
             "winner": SEATS.index(game.winner) if game.winner else None,
             "skipped": turns[0].number - 1 if turns else 0,
             "length": len(game.turns),
-            "moves": [move_name(game, turn.before, turn.move) if has_squares else to_data(turn.move) for turn in turns],
+            "moves": [rules.move_name(turn.before, turn.move) if has_squares else to_data(turn.move) for turn in turns],
             "least": least,
             "piles": [[pile - least for pile in each] for each in piles],
-            "pictures": self._pictures(game, positions),
+            "pictures": [self._picture(game, rules_number, position) for position in positions],
             "offered": replay.offered,
             "offeredSquares": [
-                {"name": move_name(game, game.end, move), "changes": changes(game, game.end, move)}
+                {"name": rules.move_name(game.end, move), "changes": rules.changes(game.end, move)}
                 for move in (replay.offered if has_squares else ())
             ],
-            "blunders": {step: _number(self.texts, _blunder_in_words(game, turn)) for step, turn in marked},
+            "blunders": {step: self._blunder(game, rules_number, turn) for step, turn in marked},
             "end": _number(self.texts, replay.last_words),
         }
 
-    def _pictures(self, game: Review, positions: list[Position]) -> list[int]:
-        rules = _number(self.rules, game.rules)
-        for position in positions:
-            if (rules, position) not in self._drawn:
-                picture = game.rules.picture(game.start, position)
-                self._drawn[rules, position] = _number(self.pictures, picture._replace(piles=(), goal=None))
-        return [self._drawn[rules, position] for position in positions]
+    def _picture(self, game: Review, rules_number: int, position: Position) -> int:
+        key = rules_number, position
+        if key not in self._drawn:
+            picture = game.rules.picture(game.start, position)
+            self._drawn[key] = _number(self.pictures, picture._replace(piles=(), goal=None))
+        return self._drawn[key]
 
-
-def _blunder_in_words(game: Review, turn: Turn) -> str:
-    return _("That is a blunder: {moves:or} would have won.", moves=missed_moves(game, turn))
+    def _blunder(self, game: Review, rules_number: int, turn: Turn) -> int:
+        key = rules_number, turn.before, turn.winning
+        if key not in self._blunders:
+            sentence = _("That is a blunder: {moves:or} would have won.", moves=missed_moves(game, turn))
+            self._blunders[key] = _number(self.texts, sentence)
+        return self._blunders[key]
 
 
 def _number(numbers: dict[Any, int], item: Hashable) -> int:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
+from arena.game.model import RuleSet
 from arena.standings.shared_pairs import Move
 from arena.store.manifest import ScoreVerdict
 from arena.store.rates import has_moved
@@ -40,7 +41,7 @@ class Change(NamedTuple):
     before: Any = None
     now: Any = None
     score: float | None = None  # that refuted a claim
-    cause: tuple[str, Forfeit] | None = None  # of the first forfeit, with its rule set
+    cause: tuple[RuleSet, Forfeit] | None = None  # of the first forfeit, with its rule set
 
 
 @dataclass(frozen=True)
@@ -75,9 +76,11 @@ def changes(store: Reader) -> Changes:
     for bot, standing in now.items():
         if standing.forfeits and bot not in with_new_forfeits:
             items.append(Change("forfeits", bot, now=standing.forfeits))
+    rule_sets = {rule_set.name: rule_set for rule_set in store.manifest.rule_sets}
+    causes = {bot: (rule_sets[rules_name], cause) for bot, (rules_name, cause) in store.first_forfeits.items()}
     for number, change in enumerate(items):
         if change.kind in ("new_forfeits", "forfeits"):
-            items[number] = change._replace(cause=store.first_forfeits.get(str(change.subject)))
+            items[number] = change._replace(cause=causes.get(str(change.subject)))
     for claim in store.manifest.all_claims:
         if not claim.as_expected:
             score = claim.score if isinstance(claim, ScoreVerdict) else None

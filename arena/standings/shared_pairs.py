@@ -20,8 +20,7 @@ class Pairs(NamedTuple):
 
     @staticmethod
     def of(standings: Standings) -> "Pairs":
-        sides = standings.store.sides
-        columns = sides[["bot", "opponent", "wins", "games"]].assign(variance=standings.variance_of_wins(sides))
+        columns = standings.sides[["bot", "opponent", "wins", "games"]].assign(variance=standings.variance_of_wins())
         totals = columns.groupby(["bot", "opponent"], observed=True).sum().reset_index()
         return Pairs({bot.name: bot.digest for bot in standings.manifest.bots}, standings.manifest.exact, totals)
 

@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -11,9 +11,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from arena.config.tournament import RANK_COLUMNS, RankColumn
+from arena.config.tournament import RANK_COLUMNS
 from arena.game import notation
-from arena.standings.columns import worked_out
+from arena.game.model import RuleSet
+from arena.standings.columns import COLUMNS, Column, Needs, Place, worked_out
 from arena.standings.ranks import Ranking, rank_bots
 from arena.standings.ratings import ELO_SCALE, PENALTY, Floats, elo, expected_share, interval, rate_error
 from arena.store.identity import ring_place
@@ -30,98 +31,134 @@ class Conduct:
     forfeits: dict[str, tuple[str, Forfeit]] = field(default_factory=dict)
     output: str = ""
 
+    def add(self, rules_name: str, causes: Sequence[Forfeit], output: str) -> None:
+        """Add a block. What a bot printed before its first forfeit says more than what it printed elsewhere."""
+        is_first_forfeit = bool(causes) and not self.forfeits
+        if output and (is_first_forfeit or not self.output):
+            self.output = output
+        for cause in causes:
+            _rules, first_case = self.forfeits.setdefault(cause.kind, (rules_name, replace(cause, games=0)))
+            first_case.games += cause.games
+
+
+def any_solved(rule_sets: Iterable[RuleSet]) -> bool:
+    return any(rule_set.rules.solve for rule_set in rule_sets)
+
 
 class Standings:
-    """Wherever a method takes `rules`, it is the name of a rule set, or None for all of them together."""
+    """The results under all rule sets together, or under `only` one of several. Arrays are in the order of `bots`."""
 
-    def __init__(self, store: Reader) -> None:
+    def __init__(self, store: Reader, only: RuleSet | None = None) -> None:
         self.store = store
         self.manifest = store.manifest
         self.bots = store.bots
-        self.rule_sets = {rule_set.name: rule_set for rule_set in self.manifest.rule_sets}
+        self._only = only
+        self.rule_sets = {rule_set.name: rule_set for rule_set in ([only] if only else self.manifest.rule_sets)}
         self.played = {name: rule_set for name, rule_set in self.rule_sets.items() if rule_set.has_matches}
-        self._totals: dict[str | None, pd.DataFrame] = {}
-        self._merits: dict[str | None, list[dict[Any, Any]]] = {}
+        self.playoff = () if only else self.manifest.playoff  # it orders only the whole leaderboard
+
+    @cached_property
+    def by_rule_set(self) -> dict[str, "Standings"]:
+        if len(self.rule_sets) == 1:
+            return dict.fromkeys(self.rule_sets, self)
+        return {name: Standings(self.store, rule_set) for name, rule_set in self.rule_sets.items()}
+
+    @property
+    def sides(self) -> pd.DataFrame:
+        """A row for each bot in each block."""
+        sides = self.store.sides
+        return sides[sides["rules"] == self._only.name] if self._only else sides
 
     @cached_property
     def matches(self) -> pd.DataFrame:
         """A row for each of a match's two bots."""
-        return self.store.sides.groupby(["rules", "bot", "opponent"], observed=True)[list(TOTALS)].sum().reset_index()
+        return self.sides.groupby(["rules", "bot", "opponent"], observed=True)[list(TOTALS)].sum().reset_index()
+
+    @cached_property
+    def totals(self) -> pd.DataFrame:
+        """A row for each bot, from which the columns of a leaderboard are worked out."""
+        matches = self.matches
+        playoff = _totals_by_bot(_among(self.playoff, matches))
+        totals = _totals_by_bot(matches)
+        unsolved = [name for name, rule_set in self.rule_sets.items() if not rule_set.rules.solve]
+        solved = _totals_by_bot(matches[~matches["rules"].isin(unsolved)]) if unsolved else totals
+        if self.manifest.exact or matches.empty:
+            low = high = (totals["wins"] / totals["games"]).round(12).to_numpy()
+        else:
+            low, high = interval(totals["wins"].to_numpy(), totals["games"].to_numpy(), self._extra_variance)
+        return totals.assign(
+            bot=self.bots,
+            solved_games=solved["games"],
+            solved_wins=solved["wins"],
+            playoff=(playoff["wins"] / playoff["games"]).round(12),
+            playoff_games=playoff["games"],
+            win_rate_low=low,
+            win_rate_high=high,
+            elo=math.nan if matches.empty else self._ratings().round(1),
+            score=np.array(list(map(self._score, self.bots)), float),
+        )
+
+    def merits(self) -> list[dict[Any, Any]]:
+        """For each bot, all that `rank_bots` needs to know."""
+        rows = worked_out(self.totals)[["bot", *RANK_COLUMNS, "playoff"]].to_dict("records")
+        return [
+            row | {"ranked": bot.submission.ranked, "errors": errors}
+            for row, bot, errors in zip(rows, self.manifest.bots, self._errors().to_dict("records"), strict=True)
+        ]
+
+    @cached_property
+    def ranking(self) -> Ranking:
+        return rank_bots(self.merits(), self.manifest.rank_by, is_sampled=bool(self.manifest.opponents))
+
+    @cached_property
+    def places(self) -> dict[str, int]:
+        """The ranks, with the bots that have none after all the others."""
+        return {bot: rank or len(self.bots) + 1 for bot, rank in zip(self.bots, self.ranking.ranks, strict=True)}
 
     @cached_property
     def leaderboard(self) -> pd.DataFrame:
-        return self._leaderboard(None)
+        board = worked_out(self.totals)
+        ranks = pd.Series(self.ranking.ranks, dtype="Int64")
+        board.insert(0, "rank", ranks if ranks.hasnans else ranks.astype(np.int64))
+        if not self.manifest.playoff:
+            del board["playoff"]
+        return self._with_whole_counts(board.sort_values("rank", kind="stable", ignore_index=True))
 
-    @cached_property
-    def leaderboards(self) -> dict[str, pd.DataFrame]:
-        """A leaderboard for each rule set."""
-        if len(self.rule_sets) == 1:
-            return dict.fromkeys(self.rule_sets, self.leaderboard)
-        return {name: self._leaderboard(name) for name in self.rule_sets}
+    def columns(self, place: Place | None = None) -> list[Column]:
+        """The leaderboard's columns that these rule sets fill, in the order in which they are shown."""
+        has: dict[Needs, bool] = {
+            "nothing": True,
+            "a solved game": any_solved(self.rule_sets.values()),
+            "matches": bool(self.played),
+            "solved matches": any_solved(self.played.values()),
+            "a playoff": bool(self.playoff),
+        }
+        ordered = [COLUMNS[name] for name in dict.fromkeys(["rank", "bot", "score", *COLUMNS])]
+        return [column for column in ordered if has[column.needs] and place in (None, *column.places)]
 
-    def leaderboard_of(self, rules: str | None) -> pd.DataFrame:
-        return self.leaderboard if rules is None else self.leaderboards[rules]
-
-    def ranked_by(self, board: pd.DataFrame) -> list[RankColumn]:
-        """The columns that decide the ranks of one of the leaderboards."""
-        return rank_bots(board.to_dict("records"), self.manifest.rank_by, bool(self.manifest.opponents)).by
-
-    def merits(self, rules: str | None = None) -> list[dict[Any, Any]]:
-        """For each of `bots`, all that `rank_bots` needs to know."""
-        if rules not in self._merits:
-            table = self.totals(rules)
-            rows = worked_out(table)[["bot", *RANK_COLUMNS]].assign(playoff=table["playoff"]).to_dict("records")
-            errors = self._errors(rules, table).to_dict("records")
-            self._merits[rules] = [
-                row | {"ranked": bot.submission.ranked, "errors": own}
-                for row, bot, own in zip(rows, self.manifest.bots, errors, strict=True)
-            ]
-        return self._merits[rules]
-
-    def ranking(self, rules: str | None = None) -> Ranking:
-        """Rank the bots. The ranks are in the order of `bots`."""
-        return rank_bots(self.merits(rules), self.manifest.rank_by, is_sampled=bool(self.manifest.opponents))
-
-    def has_playoff(self, rules: str | None = None) -> bool:
-        """A playoff orders the whole leaderboard, and not that of one rule set among several."""
-        return bool(self.manifest.playoff) and (rules is None or len(self.rule_sets) == 1)
+    @property
+    def games(self) -> int:
+        return int(self.totals["games"].sum()) // 2
 
     def leaders(self, count: int) -> list[str]:
         """The best ranked bots. The seed, and not the alphabet, chooses among equal ones."""
-        ranks = {bot: rank for bot, rank in zip(self.bots, self.ranking().ranks, strict=True) if rank}
+        ranks = {bot: rank for bot, rank in zip(self.bots, self.ranking.ranks, strict=True) if rank}
         return sorted(ranks, key=lambda bot: (ranks[bot], ring_place(self.manifest.seed, -1, bot)))[:count]
-
-    def close_ranks(self, rules: str | None = None) -> list[range]:
-        return self.ranking(rules).close_stretches()
 
     @cached_property
     def draws_at_load(self) -> NDArray[np.bool_]:
         """For each bot, whether its play may depend on a draw that it makes once."""
         return np.array([any(part.draws_at_load for part in self.store.scores.get(bot, ())) for bot in self.bots])
 
-    def extra_variance(self, rules: str | None = None) -> Floats:
-        """For each bot, the variance of its win rate that does not come from the luck of single games."""
-        variance = np.zeros(len(self.bots))
-        if not self.played or (rules is not None and rules not in self.played):
-            return variance
-        if self.draws_at_load.any():
-            variance += self._variance_from_loading(_under(rules, self.store.sides))
-        if self.manifest.opponents:
-            variance += _variance_from_opponents(_under(rules, self.matches))
-        return variance
-
     @cached_property
     def winrates(self) -> pd.DataFrame:
         return self._with_rate(self.matches[["rules", "bot", "opponent", "games", "wins"]])
 
-    def head_to_head(self, rules: str | None = None, bots: Sequence[str] | None = None) -> Floats:
-        """Win rates by bot and opponent, among these bots or else all. They are blank where two did not meet."""
-        names = list(self.bots if bots is None else bots)
-        matches = _under(rules, self.matches)
-        among = matches[matches["bot"].isin(names) & matches["opponent"].isin(names)]
-        pairs = among.groupby(["bot", "opponent"], observed=True)[["wins", "games"]].sum()
-        rates = (pairs["wins"] / pairs["games"]).reindex(pd.MultiIndex.from_product([names, names]))
-        return rates.to_numpy(np.float64).reshape(len(names), len(names))
+    def head_to_head(self, bots: Sequence[str]) -> Floats:
+        """Win rates by bot and opponent, among these bots. They are blank where two did not meet."""
+        pairs = _among(bots, self.matches).groupby(["bot", "opponent"], observed=True)[["wins", "games"]].sum()
+        rates = (pairs["wins"] / pairs["games"]).reindex(pd.MultiIndex.from_product([bots, bots]))
+        return rates.to_numpy(np.float64).reshape(len(bots), len(bots))
 
     @cached_property
     def wins_by_start(self) -> dict[str, Floats]:
@@ -138,12 +175,9 @@ class Standings:
                 np.add.at(table.reshape(-1), cells.ravel(), won.ravel())
         return wins
 
-    @cached_property
-    def rates_by_start(self) -> dict[str, Floats]:
-        """For each rule set, the win rates by bot, seat and start."""
-        return {
-            name: wins / (self._games_per_start(name)[:, None, None] / 2) for name, wins in self.wins_by_start.items()
-        }
+    def rates_by_start(self, rules_name: str) -> Floats:
+        """The win rates by bot, seat and start."""
+        return self.wins_by_start[rules_name] / (self._games_per_start(rules_name)[:, None, None] / 2)
 
     @cached_property
     def starts(self) -> pd.DataFrame:
@@ -166,23 +200,13 @@ class Standings:
     def conduct(self) -> dict[str, Conduct]:
         conduct: dict[str, Conduct] = defaultdict(Conduct)
         for note in self.store.notes():
-            own = conduct[note.bot]
-            # What a bot printed before its first forfeit says more than what it printed elsewhere.
-            is_first_forfeit = bool(note.causes) and not own.forfeits
-            if note.output and (is_first_forfeit or not own.output):
-                own.output = note.output
-            for cause in note.causes:
-                if cause.kind in own.forfeits:
-                    _rules, first_case = own.forfeits[cause.kind]
-                    first_case.games += cause.games
-                else:
-                    own.forfeits[cause.kind] = (note.rules_name, replace(cause))
+            conduct[note.bot].add(note.rules_name, note.causes, note.output)
         return conduct
 
     def history_rows(self, moves: Mapping[str, tuple[float, float]]) -> list[Standing]:
         """What the history keeps of this run."""
         listed = {bot.name: bot for bot in self.manifest.bots}
-        variances = dict(zip(self.bots, self.extra_variance().tolist(), strict=True))
+        variances = dict(zip(self.bots, self._extra_variance.tolist(), strict=True))
         return [
             Standing(
                 bot=name,
@@ -196,81 +220,51 @@ class Standings:
             for name, row in zip(self.leaderboard["bot"], self.leaderboard.to_dict("records"), strict=True)
         ]
 
-    def variance_of_wins(self, sides: pd.DataFrame) -> Floats:
+    def variance_of_wins(self) -> Floats:
         """Bots are loaded anew for each block. If either draws as it loads, at worst one coin decides the block."""
+        sides = self.sides
         is_one_coin = self.draws_at_load[_numbers(sides["bot"])] | self.draws_at_load[_numbers(sides["opponent"])]
         return np.where(is_one_coin, sides["games"].to_numpy() ** 2 / 4, 0)
 
-    def _variance_from_loading(self, sides: pd.DataFrame) -> Floats:
-        bots = _numbers(sides["bot"])
-        games = np.bincount(bots, sides["games"].to_numpy())
-        return np.divide(np.bincount(bots, self.variance_of_wins(sides)), games**2, dtype=np.float64)
+    @cached_property
+    def _variance_from_loading(self) -> Floats:
+        bots = _numbers(self.sides["bot"])
+        games = np.bincount(bots, self.sides["games"].to_numpy())
+        return np.divide(np.bincount(bots, self.variance_of_wins()), games**2, dtype=np.float64)
 
-    def _games_per_start(self, rules: str) -> Floats:
+    @cached_property
+    def _extra_variance(self) -> Floats:
+        """For each bot, the variance of its win rate that does not come from the luck of single games."""
+        if not self.played:
+            return np.zeros(len(self.bots))
+        return self._variance_from_loading + (_variance_from_opponents(self.matches) if self.manifest.opponents else 0)
+
+    def _games_per_start(self, rules_name: str) -> Floats:
         """The games that each bot played from one start, in both seats together."""
-        matches = _under(rules, self.matches)
-        games = np.bincount(_numbers(matches["bot"]), matches["games"].to_numpy(), len(self.bots))
-        return np.round(games / len(self.rule_sets[rules].starts)).astype(np.float64)
+        games = self.by_rule_set[rules_name].totals["games"].to_numpy(np.float64)
+        return np.round(games / len(self.rule_sets[rules_name].starts))
 
-    def totals(self, rules: str | None) -> pd.DataFrame:
-        """A row for each bot, from which the columns of a leaderboard are worked out."""
-        if rules not in self._totals:
-            self._totals[rules] = self._added_up(rules)
-        return self._totals[rules]
-
-    def _added_up(self, rules: str | None) -> pd.DataFrame:
-        matches = _under(rules, self.matches)
-        finalists = self.manifest.playoff if self.has_playoff(rules) else ()
-        playoff = _totals_by_bot(matches[matches["bot"].isin(finalists) & matches["opponent"].isin(finalists)])
-        totals = _totals_by_bot(matches)
-        unsolved = [name for name, rule_set in self.rule_sets.items() if not rule_set.rules.solve]
-        solved = _totals_by_bot(matches[~matches["rules"].isin(unsolved)]) if unsolved else totals
-        if self.manifest.exact or matches.empty:
-            low = high = (totals["wins"] / totals["games"]).round(12).to_numpy()
-        else:
-            low, high = interval(totals["wins"].to_numpy(), totals["games"].to_numpy(), self.extra_variance(rules))
-        return totals.assign(
-            bot=self.bots,
-            solved_games=solved["games"],
-            solved_wins=solved["wins"],
-            playoff=(playoff["wins"] / playoff["games"]).round(12),
-            playoff_games=playoff["games"],
-            win_rate_low=low,
-            win_rate_high=high,
-            elo=math.nan if matches.empty else self._ratings(matches).round(1),
-            score=np.array([self._score(bot, rules) for bot in self.bots], float),
-        )
-
-    def _leaderboard(self, rules: str | None) -> pd.DataFrame:
-        board = worked_out(self.totals(rules))
-        ranks = pd.Series(self.ranking(rules).ranks, dtype="Int64")
-        board.insert(0, "rank", ranks if ranks.hasnans else ranks.astype(np.int64))
-        if not self.manifest.playoff:
-            del board["playoff"]
-        return self._with_whole_counts(board.sort_values("rank", kind="stable", ignore_index=True))
-
-    def _errors(self, rules: str | None, totals: pd.DataFrame) -> pd.DataFrame:
+    def _errors(self) -> pd.DataFrame:
         """By bot, the standard errors of the results that can decide its rank."""
-        matches = _under(rules, self.matches)
-        if matches.empty:
+        if self.matches.empty:
             return pd.DataFrame({"win_rate": np.zeros(len(self.bots))})
-        has_luck = not self.manifest.exact
+        totals, has_luck = self.totals, not self.manifest.exact
         games, playoff_games = totals["games"].to_numpy(), totals["playoff_games"].to_numpy()
         of_games = has_luck * rate_error(totals["wins"].to_numpy(), games)
         of_playoff = has_luck * rate_error(totals["playoff"].fillna(0).to_numpy() * playoff_games, playoff_games)
-        loading = self._variance_from_loading(_under(rules, self.store.sides))
-        playoff_loading = loading * games / np.maximum(playoff_games, 1)
+        playoff_loading = self._variance_from_loading * games / np.maximum(playoff_games, 1)
         # Luck counts twice in the games that two neighbours played against each other.
         return pd.DataFrame(
             {
-                "win_rate": np.sqrt((of_games**2 + self.extra_variance(rules)) * _one_more(len(self.bots))),
-                "playoff": np.sqrt((of_playoff**2 + playoff_loading) * _one_more(len(self.manifest.playoff))),
-                "elo": self._rating_errors(matches, totals["elo"].to_numpy(), loading * games**2),
+                "win_rate": np.sqrt((of_games**2 + self._extra_variance) * _one_more(len(self.bots))),
+                "playoff": np.sqrt((of_playoff**2 + playoff_loading) * _one_more(len(self.playoff))),
+                "elo": self._rating_errors(totals["elo"].to_numpy(), self._variance_from_loading * games**2),
             }
         )
 
-    def _rating_errors(self, matches: pd.DataFrame, ratings: Floats, loading: Floats) -> Floats:
+    def _rating_errors(self, ratings: Floats, loading: Floats) -> Floats:
         """The spread of a bot's wins, divided by the wins that one more point of rating would bring it."""
+        matches = self.matches
         bots, games = _numbers(matches["bot"]), matches["games"].to_numpy()
         expected = expected_share(ratings[bots], ratings[_numbers(matches["opponent"])])
         slope = np.bincount(bots, games * expected * (1 - expected)) + 2 * PENALTY
@@ -281,13 +275,14 @@ class Standings:
         errors: Floats = ELO_SCALE * np.sqrt(variance * _one_more(field)) / slope
         return errors
 
-    def _score(self, bot: str, rules: str | None) -> float | None:
-        if rules is None:
+    def _score(self, bot: str) -> float | None:
+        if self._only is None:
             return self.store.total_scores[bot]
-        return total_score(part for part in self.store.scores.get(bot, ()) if part.rules_name == rules)
+        return total_score(part for part in self.store.scores.get(bot, ()) if part.rules_name == self._only.name)
 
-    def _ratings(self, matches: pd.DataFrame) -> Floats:
+    def _ratings(self) -> Floats:
         """Games that neither bot could play have no winner, and say nothing about the two."""
+        matches = self.matches
         one, other = _numbers(matches["bot"]), _numbers(matches["opponent"])
         pairs = matches["wins"].groupby(
             [matches["rules"], np.minimum(one, other), np.maximum(one, other)], observed=True
@@ -323,8 +318,8 @@ def _totals_by_bot(matches: pd.DataFrame) -> pd.DataFrame:
     return matches.groupby("bot", observed=False)[list(TOTALS)].sum().reset_index(drop=True)
 
 
-def _under(rules: str | None, table: pd.DataFrame) -> pd.DataFrame:
-    return table if rules is None else table[table["rules"] == rules]
+def _among(bots: Sequence[str], matches: pd.DataFrame) -> pd.DataFrame:
+    return matches[matches["bot"].isin(bots) & matches["opponent"].isin(bots)]
 
 
 def _numbers(bots: pd.Series) -> NDArray[np.int64]:

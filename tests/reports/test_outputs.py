@@ -59,6 +59,22 @@ def test_every_name_gets_its_own_feedback_inside_the_folder(odd_names):
     assert not (odd_names.folder / "up.md").exists()
 
 
+def test_a_note_in_the_zip_is_named_after_its_pupils_too():
+    write({"1003.py": GREEDY, "Ann Lee.py": GREEDY, "class.csv": "id,name\n1003,王小明\n1004,Ann Lee\n"})
+    run(["1003.py", "Ann Lee.py"], roster="class.csv")
+    command("export", "out", "feedback", "--out", "feedback.zip")
+    with zipfile.ZipFile("feedback.zip") as archive:
+        assert archive.namelist() == ["1003 王小明.md", "Ann Lee.md"]
+
+
+def test_every_report_tells_a_forfeit_in_a_race_by_the_total():
+    write({"stuck.py": "def choose(state):\n    return 1 if state.pile == 20 else 9\n"})
+    results = run(["stuck.py", "greedy"], rules="race-2", starts=20)
+    files = [(results.folder / name).read_text("utf-8") for name in ("changes.md", "report.html", "feedback/stuck.md")]
+    for text in (str(results), results.grades["problem"][0], results.changes["about"][0], *files):
+        assert "race-2, with a total of 2 of 20" in text and "race-2, pile" not in text
+
+
 def test_the_columns_are_the_contracts():
     results = run(["random", "greedy"])
     headers = {name: (results.folder / f"{name}.csv").read_text() for name in ("leaderboard", "winrates", "starts")}

@@ -16,7 +16,7 @@ def copies(use, count):
 
 def close_ranks(results):
     with reading(results.folder) as store:
-        return Standings(store).close_ranks()
+        return Standings(store).ranking.close_stretches()
 
 
 @pytest.mark.parametrize("seed", [0, 1])

@@ -66,7 +66,7 @@ def test_sampled_pairs_are_ranked_by_rating_and_still_add_up():
     for text in (str(results), *((results.folder / name).read_text() for name in ("leaderboard.md", "winrates.md"))):
         assert "Pairs were sampled" in text
     with reading(results.folder) as store:
-        rates = Standings(store).rates_by_start["dice"].mean(axis=(1, 2))
+        rates = Standings(store).rates_by_start("dice").mean(axis=(1, 2))
         assert dict(zip(store.bots, rates, strict=True)) == pytest.approx(board.set_index("bot")["win_rate"].to_dict())
 
 

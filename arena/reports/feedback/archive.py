@@ -6,7 +6,7 @@ import zipfile
 from arena.errors import ArenaError
 from arena.files import file_name
 from arena.reports.aliases import public_names
-from arena.reports.feedback.note import feedback_notes
+from arena.reports.feedback.note import authors, feedback_notes
 from arena.standings.examples import examples
 from arena.standings.tables import Standings
 from arena.text.language import _, language, speaking
@@ -22,7 +22,9 @@ def feedback_zip(standings: Standings) -> tuple[bytes, list[str]]:
     with speaking(store.manifest.language or language()):
         for bot, note in feedback_notes(standings, examples(store), public_names(store)):
             if bot in entrants:
-                notes |= dict.fromkeys(entrants[bot].submission.feedback_paths or [f"{file_name(bot)}.md"], note)
+                submission = entrants[bot].submission
+                own_name = file_name(" ".join([bot, *authors(bot, submission.students)]))
+                notes |= dict.fromkeys(submission.feedback_paths or [f"{own_name}.md"], note)
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
         for path, note in sorted(notes.items()):

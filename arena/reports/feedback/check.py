@@ -16,12 +16,11 @@ from arena.game.limits import Limits
 from arena.game.model import Game, RuleSet, Start
 from arena.reports.feedback.content import Feedback
 from arena.reports.feedback.text import feedback_blocks
-from arena.reports.tables.columns import any_solved, that_apply
 from arena.reports.tables.text import Table, as_plain
 from arena.reports.words.levels import level_rules
 from arena.score.levels import level_scores, rule_sets_beyond
 from arena.standings.examples import Example, shortest_game
-from arena.standings.tables import Conduct
+from arena.standings.tables import Conduct, any_solved
 from arena.store.records import TOTALS, BlockResult, Record, SideTotals
 from arena.store.scores import BAND_NAMES, PartScore, total_score
 from arena.text.language import _
@@ -54,7 +53,10 @@ class CheckResult:
         self._totals = {total: sum(getattr(side, total) for side in self._sides) for total in TOTALS}
         self._matched = {rule_set.name: rule_set for rule_set in config.rule_sets if rule_set.has_matches}
         self._beyond = rule_sets_beyond(level_scores(parts, config.rule_sets))
-        self._conduct = self._gather_conduct()
+        self._conduct = Conduct()  # at the levels that it has reached
+        for (block, _result), side in zip(played, self._sides, strict=True):
+            if block.slice.rules_name not in self._beyond:
+                self._conduct.add(block.slice.rules_name, side.causes, side.output)
         names = {name: name for block, _result in played for name in block.pair}
         self._feedback = Feedback(parts, config.rule_sets, bot, previous, self._conduct, self._lost_games(), names)
         self.score = self._feedback.score
@@ -107,15 +109,14 @@ class CheckResult:
             "would_forfeit": self.would_forfeit,
             "games": self._totals["games"],
             "forfeits": self._totals["forfeits"],
-        } | {name: None if math.isnan(rate) else rate for name, rate in self._rates().items()}
+        } | {name: None if math.isnan(rate) else rate for name, rate in self._rates.items()}
 
     def gradescope(self) -> str:
         score = self.score or 0
-        titles = {"win_rate": "Win rate", "conversion": "Conversion", "accuracy": "Accuracy"}  # Gradescope's keys
-        values = {"Score": score}
-        for name in that_apply(titles, self._config.rule_sets):
-            rate = self._rates()[name]
-            values[titles[name]] = 0 if math.isnan(rate) else round(rate, 4)
+        rates = {"Win rate": self._rates["win_rate"]} if self._matched else {}  # by Gradescope's keys
+        if any_solved(self._matched.values()):
+            rates |= {"Conversion": self._rates["conversion"], "Accuracy": self._rates["accuracy"]}
+        values = {"Score": score} | {name: 0 if math.isnan(rate) else round(rate, 4) for name, rate in rates.items()}
         results = {
             "score": score,
             "output": self.text(keeps_secrets=True),
@@ -155,6 +156,7 @@ class CheckResult:
         is_practice = PurePath(config.node.file).stem == "practice"
         return is_practice or config.aliases or bool(config.roster or self._feedback.levels)
 
+    @cached_property
     def _rates(self) -> dict[str, float]:
         def share(some: str, whole: str) -> float:
             return self._totals[some] / self._totals[whole] if self._totals[whole] else math.nan
@@ -168,7 +170,7 @@ class CheckResult:
     def _games_table(self) -> Table | str:
         if not self._played:
             return _("There was no time to finish any of its games.")
-        rates, games = self._rates(), self._totals["games"]
+        rates, games = self._rates, self._totals["games"]
         seconds: defaultdict[tuple[str, ...], float] = defaultdict(float)  # by match
         for (block, _result), side in zip(self._played, self._sides, strict=True):
             seconds[block.slice.rules_name, *block.pair] += side.seconds
@@ -243,20 +245,6 @@ class CheckResult:
 
     def _limits(self, rule_set: RuleSet) -> Limits:
         return rule_set.limits or self._config.limits
-
-    def _gather_conduct(self) -> Conduct:
-        """The bot's forfeits and output at the levels that it has reached."""
-        conduct = Conduct()
-        for (block, _result), side in zip(self._played, self._sides, strict=True):
-            if block.slice.rules_name in self._beyond:
-                continue
-            conduct.output = conduct.output or side.output
-            for cause in side.causes:
-                _rules, total = conduct.forfeits.setdefault(
-                    cause.kind, (block.slice.rules_name, replace(cause, games=0))
-                )
-                total.games += cause.games
-        return conduct
 
     def _lost_games(self) -> list[Example]:
         """The first game that the bot threw away at each level, or the first of all if there are no levels."""

@@ -8,11 +8,10 @@ from typing import NamedTuple
 from arena.game.model import RuleSet
 from arena.reports.feedback.positions import WrongPosition, misses_that_teach, place_in, title_of, wrong_position
 from arena.reports.replays import Replay
-from arena.reports.tables.columns import any_solved
 from arena.reports.words.scores import advice, why_no_score
 from arena.score.levels import LevelScore, level_scores, next_level, rule_sets_beyond
 from arena.standings.examples import Example
-from arena.standings.tables import Conduct
+from arena.standings.tables import Conduct, any_solved
 from arena.store.records import Forfeit
 from arena.store.scores import ENTRY, PERFECT, FaultCount, PartScore, total_score
 from arena.text.language import _, paragraph, plural
@@ -117,17 +116,20 @@ class Feedback:
     def title_of(self, rules_name: str) -> str:
         return title_of(self._by_name[rules_name], self.rule_sets) if rules_name in self._by_name else rules_name
 
-    @property
+    @cached_property
     def grid(self) -> dict[str, dict[int, PartScore]]:
-        """The parts that have questions, by rule set and band."""
+        """The parts that have questions, by rule set and band. With levels, the next level's, if it has several."""
+        parts = [part for part in (self.next_level.parts if self.next_level else self.parts) if part.questions]
+        if self.levels and (not self.next_level or len(parts) < 2):
+            return {}
         grid: dict[str, dict[int, PartScore]] = {}
-        for part in self._grid_parts:
+        for part in parts:
             grid.setdefault(part.rules_name, {})[part.band] = part
         return grid
 
     @property
     def bands(self) -> list[int]:
-        return sorted({part.band for part in self._grid_parts})
+        return sorted({band for parts in self.grid.values() for band in parts})
 
     @property
     def first_problem(self) -> Problem | None:
@@ -193,13 +195,11 @@ class Feedback:
         """Games that the bot should have won. If there are levels, they are the next level's."""
         if self.first_problem and self.first_problem.code == "pile_and_count":
             return []  # its moves were not the ones that it meant
-        rules_of = {rule_set.name: rule_set.rules for rule_set in self.rule_sets}
-        if self.next_level:
-            rules_of = {rule_set.name: rule_set.rules for rule_set in self.next_level.rule_sets}
-        shown = rules_of.keys() - self._withheld
+        rule_sets = self.next_level.rule_sets if self.next_level else self.rule_sets
+        shown = {rule_set.name for rule_set in rule_sets} - self._withheld
         in_matches = [example for example in self.lost_in_matches if example.game.rules_name in shown]
         to_perfect = [
-            Example(lost.game, rules_of[part.rules_name], lost.seat)
+            Example(lost.game, self._by_name[part.rules_name].rules, lost.seat)
             for part in self.parts
             if (lost := part.lost_game) and part.rules_name in shown
         ]
@@ -209,14 +209,6 @@ class Feedback:
         is_from_a_match = example in self.lost_in_matches
         names = self.names if is_from_a_match else {ENTRY: self.bot, PERFECT: _("Perfect player")}
         return Replay.of(example.game, example.review, names, learner=example.seat)
-
-    @cached_property
-    def _grid_parts(self) -> list[PartScore]:
-        """With levels, the grid shows only the next level's parts, and only if it has several."""
-        if not self.levels:
-            return [part for part in self.parts if part.questions]
-        parts = [part for part in self.next_level.parts if part.questions] if self.next_level else []
-        return parts if len(parts) > 1 else []
 
     @cached_property
     def _withheld(self) -> set[str]:
@@ -256,7 +248,8 @@ class Feedback:
         return cause, rest if one_line(last_line) in cause else detail
 
     def _is_withheld(self, rules_name: str, case: Forfeit | FaultCount) -> bool:
-        return rules_name in self._withheld and _has_run(case.problem)
+        has_run = case.problem.root.code not in ("syntax_error", *entries.TEMPLATES)
+        return has_run and rules_name in self._withheld
 
     def _in_words(self, rules_name: str, case: Forfeit | FaultCount, is_first: bool) -> FaultInWords:
         cause, detail = self._cause(rules_name, case)
@@ -268,11 +261,6 @@ class Feedback:
         if self._is_withheld(rules_name, case):
             sentences.append(_("This level's rules are secret, so the bot's own words are not shown."))
         return FaultInWords(paragraph(sentences), detail)
-
-
-def _has_run(problem: Problem) -> bool:
-    reason = problem.argument("reason") if problem.code == "not_loaded" else problem
-    return reason.code != "syntax_error" and reason.code not in entries.TEMPLATES
 
 
 def _without_texts(problem: Problem) -> Problem:

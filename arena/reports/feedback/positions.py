@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from arena.game.model import Last, RuleSet, Start
-from arena.game.notation import spans_of
-from arena.reports.words.scores import place_in_words
+from arena.game.notation import spans_of, written
+from arena.reports.words.games import last_moves
 from arena.score.levels import PASSED
 from arena.store.scores import SMALL, Miss, PartScore
-from arena.text.language import _, paragraph
+from arena.text.language import N_, _, paragraph
 
 
 class WrongPosition(NamedTuple):
@@ -29,14 +29,21 @@ def title_of(rule_set: RuleSet, rule_sets: Sequence[RuleSet]) -> str:
     return _("{title} no. {number}", title=level.title, number=names.index(rule_set.name) + 1)
 
 
-def place_in(rule_set: RuleSet, title: str, pile: Start | None, last: Last) -> str:
-    """A race's board shows the total, so its positions are told by that, and not by what is left."""
-    game = rule_set.rules
-    if not (game.counts_up and isinstance(pile, int)):
-        return place_in_words(title, pile, last)
-    goal = next(iter(starts_leading_to(rule_set, pile, last)), pile)
-    place = _("{rules}, with a total of {total:,} of {goal:,}", rules=title, total=goal - pile, goal=goal)
-    return _("{place} after adding {last}", place=place, last=last) if last and game.last_move_matters else place
+def place_in(rule_set: RuleSet | None, title: str, pile: Start | None, last: Last) -> str:
+    """Name a position that `place_of` gave. A race's board shows the total, so that is told, and not what is left."""
+    if not pile:
+        return title
+    if isinstance(pile, tuple) and isinstance(last, tuple) and any(last):
+        return _("{rules}, position {piles} after {last}", rules=title, piles=written(pile), last=last_moves(last))
+    if isinstance(pile, tuple):
+        return _("{rules}, position {piles}", rules=title, piles=written(pile))
+    if rule_set and (game := rule_set.rules).counts_up:
+        goal = next(iter(starts_leading_to(rule_set, pile, last)), pile)
+        place = _("{rules}, with a total of {total:,} of {goal:,}", rules=title, total=goal - pile, goal=goal)
+        return _("{place} after adding {last}", place=place, last=last) if last and game.last_move_matters else place
+    if last:
+        return _("{rules}, pile {pile} after {last}", rules=title, pile=pile, last=last)
+    return _("{rules}, pile {pile}", rules=title, pile=pile)
 
 
 def starts_leading_to(rule_set: RuleSet, pile: int, last: Last) -> list[int]:
@@ -53,22 +60,16 @@ def misses_that_teach(parts: Sequence[PartScore]) -> list[tuple[PartScore, Miss]
 
 def wrong_position(rule_set: RuleSet, title: str, part: PartScore, miss: Miss, tells_rules: bool) -> WrongPosition:
     game = rule_set.rules
-    words = {"place": place_in(rule_set, title, miss.pile, miss.last), "answer": spans_of(miss.answer)}
+    place, answer = place_in(rule_set, title, miss.pile, miss.last), spans_of(miss.answer)
+    winning: object = game.moves_in_words(miss.winning)
     if miss.is_guess:
-        sentence = _(
-            "Look at {place}: no row of the card decides there, so it is guessing. Only {winning} wins.",
-            place=words["place"],
-            winning=game.moves_in_words(miss.winning),
-        )
+        template = N_("Look at {place}: no row of the card decides there, so it is guessing. Only {winning} wins.")
     elif game.counts_up:
-        winning = game.moves_in_words(miss.winning)
-        sentence = _("Look at {place}: it adds {answer:or}, but only {winning} wins.", winning=winning, **words)
+        template = N_("Look at {place}: it adds {answer:or}, but only {winning} wins.")
     else:
-        sentence = _(
-            "Look at {place}: it plays {answer:or}, but only {winning:or} wins.",
-            winning=spans_of(miss.winning),
-            **words,
-        )
+        template = N_("Look at {place}: it plays {answer:or}, but only {winning:or} wins.")
+        winning = spans_of(miss.winning)
+    sentence = _(template, place=place, answer=answer, winning=winning)
     if tells_rules:
         sentence = paragraph([sentence, _("Its rules: {rules}", rules=game.describe())])
     return WrongPosition(sentence, rule_set, miss, can_be_played=part.band == SMALL and game.subtraction is not None)

@@ -5,7 +5,7 @@ from statistics import fmean
 
 from arena.game.bands import band_of
 from arena.reports.feedback.content import Feedback
-from arena.reports.pictures.squares import board_as_text, move_name
+from arena.reports.pictures.squares import board_as_text
 from arena.reports.replays import Replay
 from arena.reports.tables.text import Block, Heading, Strong, Table, Verbatim
 from arena.reports.words.games import better_moves, figure, moves_blocks
@@ -91,7 +91,7 @@ def _lost_game(example: Example, replay: Replay, title: str) -> Iterator[Block]:
     if rows := rules.drawn_rows(blunder.before):
         yield Verbatim(board_as_text(rows))
     standing = [] if rows else [rules.position_in_words(game.start, blunder.before)]
-    move = move_name(replay.game, blunder.before, blunder.move)
+    move = rules.move_name(blunder.before, blunder.move)
     played = _("At move {number:,} your bot plays {move}.", number=blunder.number, move=move)
     yield paragraph([*standing, played, better_moves(replay.game, blunder)])
     if _can_be_followed(example):

@@ -8,7 +8,7 @@ from arena.entries.look_alikes import same_as
 from arena.entries.roster.students import Student
 from arena.game.model import RuleSet
 from arena.reports.aliases import public_names
-from arena.reports.words.scores import cause_in_words
+from arena.reports.words.forfeits import cause_in_words
 from arena.score.levels import level_scores, rule_sets_beyond
 from arena.standings.tables import Standings
 from arena.store.manifest import Manifest
@@ -89,5 +89,5 @@ def _problem(standings: Standings, bot: str) -> str:
     ]
     for rules, case in cases:
         if rules not in beyond:
-            return str(_("{kind}: {cause}", kind=case.kind, cause=cause_in_words(rules, case)))
+            return str(_("{kind}: {cause}", kind=case.kind, cause=cause_in_words(standings.rule_sets[rules], case)))
     return ""

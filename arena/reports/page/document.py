@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import cache
-from importlib import resources
 from pathlib import Path
 
 import jinja2
@@ -14,21 +13,19 @@ from arena.files import replace_file
 from arena.reports import replays
 from arena.reports.grades.table import absent_students
 from arena.reports.page.figures import Figures
-from arena.reports.page.forfeits import forfeit_data
 from arena.reports.page.games import game_data
 from arena.reports.page.words import script_words
-from arena.reports.tables.by_rule_set import by_rule_set, descriptions
+from arena.reports.scripts import asset
+from arena.reports.tables.by_rule_set import by_rule_set, descriptions, entries_by_level
 from arena.reports.tables.changes import basis_of_win_rates, sections
-from arena.reports.tables.columns import any_solved, meaning, title
-from arena.reports.tables.levels import entries_by_level
 from arena.reports.words.forfeits import quotable_rule_sets
 from arena.reports.words.levels import is_secret, level_rules, rule_set_in_words
 from arena.reports.words.statements import statements, tally
 from arena.sandbox.workspace import cache_folder
 from arena.score.levels import level_scores
 from arena.standings.changes import changes
-from arena.standings.columns import COLUMNS
-from arena.standings.tables import Standings
+from arena.standings.columns import meanings
+from arena.standings.tables import Standings, any_solved
 from arena.text.language import _, language, listed, plural
 from arena.version import VERSION
 
@@ -59,12 +56,12 @@ def page(standings: Standings, names: Mapping[str, str]) -> str:
         "exact": manifest.exact,
         "names": [names[bot] for bot in figures.bots],
         "descriptions": [about.get(bot, "") for bot in figures.bots],
-        "columns": [{"key": key, "title": title(key), "kind": COLUMNS[key].kind} for key in figures.columns],
+        "columns": [{"key": each.name, "title": each.title, "kind": each.kind} for each in figures.columns],
         "scopes": figures.scopes(),
         "ruleSets": figures.by_start(),
         "levels": figures.by_level(),
         "trend": figures.trend(),
-        "forfeits": forfeit_data(standings.store, figures.bots),
+        "forfeits": figures.forfeits(),
         **game_data(standings, figures.bots, names),
     }
     found = changes(standings.store)
@@ -83,10 +80,11 @@ def page(standings: Standings, names: Mapping[str, str]) -> str:
         changes=sections(found, names, quotable_rule_sets(manifest)),
         basis_of_win_rates=basis_of_win_rates(found),
         without_entry=sum(not student.excluded for student in absent_students(manifest)),
-        games=int(standings.leaderboard["games"].sum()) // 2,
+        games=standings.games,
+        meanings=meanings(figures.columns),
         data=data,
-        style="".join(map(_asset, _STYLES)),
-        script="\n".join(map(_asset, _SCRIPTS)),
+        style="".join(map(asset, _STYLES)),
+        script="\n".join(map(asset, _SCRIPTS)),
     )
 
 
@@ -111,7 +109,7 @@ class _Compiled(jinja2.BytecodeCache):
 @cache
 def _template() -> jinja2.Template:
     environment = jinja2.Environment(
-        loader=jinja2.FunctionLoader(_asset),
+        loader=jinja2.FunctionLoader(asset),
         bytecode_cache=_Compiled(),
         autoescape=True,
         trim_blocks=True,
@@ -119,10 +117,6 @@ def _template() -> jinja2.Template:
     )
     environment.undefined = jinja2.StrictUndefined
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
-    environment.globals.update(_=_, plural=plural, listed=listed, meaning=meaning)
+    environment.globals.update(_=_, plural=plural, listed=listed)
     environment.globals.update(level_rules=level_rules, rule_set_in_words=rule_set_in_words)
     return environment.get_template("page.html")
-
-
-def _asset(name: str) -> str:
-    return (resources.files("arena.reports") / "assets" / name).read_text("utf-8")

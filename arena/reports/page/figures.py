@@ -12,12 +12,13 @@ from numpy.typing import NDArray
 
 from arena.game import notation
 from arena.reports.tables.changes import setting_name
-from arena.reports.tables.columns import columns_for
 from arena.reports.tables.rankings import ranking_notes
+from arena.reports.words.forfeits import forfeit_in_words, kind_of, quotable_rule_sets
 from arena.reports.words.levels import is_secret
 from arena.score.levels import level_scores
 from arena.standings.changes import changed_settings
-from arena.standings.columns import COLUMNS, Kind, fields_of
+from arena.standings.columns import COLUMNS, Kind
+from arena.standings.examples import ALL_RULE_SETS
 from arena.standings.ratings import Floats
 from arena.standings.tables import Standings
 from arena.text.language import _, listed
@@ -38,41 +39,46 @@ class Figures:
 
     def __init__(self, standings: Standings, names: Mapping[str, str]) -> None:
         self._standings = standings
-        board = standings.leaderboard
-        ranks = dict(zip(board["bot"], places_in(board), strict=True))
         # Ties go by the public name, since the order of the real ones would give them away.
-        self.bots = sorted(standings.bots, key=lambda bot: (ranks[bot], names[bot]))
-        columns = sorted(
-            columns_for(standings.manifest.rule_sets, "page", standings.has_playoff()),
-            key=lambda column: column == "games",
-        )
-        self.columns = [column for column in columns if column != "score" or board["score"].notna().any()]
+        self.bots = sorted(standings.bots, key=lambda bot: (standings.places[bot], names[bot]))
+        has_scores = standings.leaderboard["score"].notna().any()
+        columns = sorted(standings.columns("page"), key=lambda column: column.name == "games")
+        self.columns = [column for column in columns if column.name != "score" or has_scores]
         self._places = pd.Index(self.bots).get_indexer(pd.Index(standings.bots))  # by the store's number of a bot
 
     def scopes(self) -> list[dict[str, Any]]:
         """All rule sets together, if there are several, and then each alone that has matches."""
         standings = self._standings
-        scoped = [
-            (str(name), str(name), standings.leaderboards[str(name)], matches)
-            for name, matches in standings.matches.groupby("rules", observed=True)
+        scopes = {name: standings.by_rule_set[name] for name in standings.played}
+        if len(standings.rule_sets) > 1 or not scopes:
+            scopes = {ALL_RULE_SETS: standings} | scopes
+        most_opponents = max(_FEWEST_OPPONENTS, _MOST_CELLS // (len(self.bots) * len(scopes)))
+        return [
+            {
+                "name": name,
+                "title": name or _("All rule sets"),
+                "notes": " ".join(ranking_notes(scope)),
+                "rankedBy": scope.ranking.by[0],
+                "board": _board(scope.leaderboard.set_index("bot").loc[self.bots]),
+                "heads": self._heads(scope, most_opponents),
+            }
+            for name, scope in scopes.items()
         ]
-        if len(standings.rule_sets) > 1 or not scoped:
-            scoped.insert(0, ("", _("All rule sets"), standings.leaderboard, standings.matches))
-        most_opponents = max(_FEWEST_OPPONENTS, _MOST_CELLS // (len(self.bots) * len(scoped)))
-        scopes = []
-        for name, title, leaderboard, matches in scoped:
-            board = leaderboard.set_index("bot").loc[self.bots]
-            scopes.append(
-                {
-                    "name": name,
-                    "title": title,
-                    "notes": " ".join(ranking_notes(standings, name or None)),
-                    "rankedBy": standings.ranked_by(leaderboard)[0],
-                    "board": _board(board),
-                    "heads": self._heads(matches, places_in(board), most_opponents),
-                }
-            )
-        return scopes
+
+    def forfeits(self) -> list[dict[str, Any]]:
+        """An item for each bot, rule set with matches, and kind of forfeit, with the first case in words."""
+        played, places = self._standings.played, {bot: place for place, bot in enumerate(self.bots)}
+        quotable = quotable_rule_sets(self._standings.manifest)
+        kinds: dict[str, int] = {}
+        found: dict[tuple[int, int, int], dict[str, Any]] = {}
+        for bot, rules_name, causes, _output in self._standings.store.notes():
+            for cause in causes:
+                key = places[bot], list(played).index(rules_name), kinds.setdefault(kind_of(cause), len(kinds))
+                if key not in found:
+                    words = forfeit_in_words(played[rules_name], cause, rules_name in quotable)
+                    found[key] = dict(zip(("bot", "rules", "kind"), key, strict=True), cause=words, games=0)
+                found[key]["games"] += cause.games
+        return [found[key] for key in sorted(found)]
 
     def by_start(self) -> list[dict[str, Any]]:
         """A secret rule set has only its name, since the starts that are lost would give it away."""
@@ -85,7 +91,7 @@ class Figures:
                 continue
             starts = rule_set.starts[:_MOST_STARTS]
             wins = self._standings.store.first_seat_wins(rule_set.name)
-            rates = self._standings.rates_by_start[rule_set.name][:, :, :_MOST_STARTS]
+            rates = self._standings.rates_by_start(rule_set.name)[:, :, :_MOST_STARTS]
             by_place = rates[np.argsort(self._places)]
             found.append(
                 {
@@ -120,8 +126,7 @@ class Figures:
             return None
         history = store.standings_since(runs[0].number)
         scored_runs = history.dropna(subset="score")["run"].nunique()
-        ranked_by = self._standings.ranked_by(self._standings.leaderboard)[0]
-        measure = "score" if ranked_by == "score" and scored_runs > 1 else "win_rate"
+        measure = "score" if self._standings.ranking.by[0] == "score" and scored_runs > 1 else "win_rate"
         values = history.pivot(index="bot", columns="run", values=measure).loc[self.bots].to_numpy()
         tenths = _tenths(values / 100 if measure == "score" else values)
         changed = [listed(map(setting_name, changed_settings(before, run))) for before, run in pairwise(runs)]
@@ -135,10 +140,10 @@ class Figures:
             "movers": _movers(np.where(tenths == _BLANK, np.nan, tenths).reshape(values.shape)),
         }
 
-    def _heads(self, matches: pd.DataFrame, ranks: NDArray[np.int64], most_opponents: int) -> dict[str, Any]:
+    def _heads(self, scope: Standings, most_opponents: int) -> dict[str, Any]:
         """Each bot's win rates against its strongest opponents. `ends` tells where each bot's part of them ends."""
-        count = len(self.bots)
-        order = np.argsort(ranks, kind="stable")
+        count, matches = len(self.bots), scope.matches
+        order = np.argsort([scope.places[bot] for bot in self.bots], kind="stable")
         bots = self._places[matches["bot"].cat.codes]
         opponents_places = np.argsort(order)[self._places[matches["opponent"].cat.codes]]
         pairs = matches[["wins", "games"]].groupby([bots, opponents_places]).sum()
@@ -158,17 +163,12 @@ class Figures:
         }
 
 
-def places_in(board: pd.DataFrame) -> NDArray[np.int64]:
-    """The ranks, with the bots that have none after all the others."""
-    return board["rank"].fillna(len(board) + 1).to_numpy(np.int64)
-
-
 def _board(board: pd.DataFrame) -> dict[str, list[Any]]:
     return {
         field: _figures(board[field].to_numpy(float), column.kind)
-        for name, column in COLUMNS.items()
+        for column in COLUMNS.values()
         if column.kind != "text"
-        for field in fields_of(name)
+        for field in column.fields
         if field in board
     }
 

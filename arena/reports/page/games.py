@@ -8,12 +8,11 @@ from typing import Any
 
 from arena.game.model import RuleSet
 from arena.proofs.claims import example_review
-from arena.reports.page.figures import places_in
 from arena.reports.replays import Replay, replay_data
 from arena.reports.words.games import outcome
 from arena.reports.words.levels import is_secret, public_rule_sets
 from arena.reports.words.statements import AnyClaim, statements, title_of_claim
-from arena.reports.words.verdicts import score_found, verdict_name
+from arena.reports.words.verdicts import players, score_found, verdict_name
 from arena.standings.examples import ALL_RULE_SETS, games_to_replay
 from arena.standings.tables import Standings
 from arena.store.manifest import ClaimVerdict, ScoreVerdict
@@ -43,7 +42,8 @@ def game_data(standings: Standings, bots: Sequence[str], names: Mapping[str, str
     places = {bot: place for place, bot in enumerate(bots)}
     losses = min(max(_MOST_GAMES // len(bots) - 1, 2), _MOST_LOSSES * len(store.rules))
     public = public_rule_sets(store.manifest.rule_sets)
-    picked = games_to_replay(store, _rankings(standings, bots), _MOST_GAMES // (losses + 1), losses, public)
+    rankings = {name: sorted(bots, key=own.places.__getitem__) for name, own in standings.by_rule_set.items()}
+    picked = games_to_replay(store, {ALL_RULE_SETS: bots, **rankings}, _MOST_GAMES // (losses + 1), losses, public)
     games = [
         [
             {"rules": example.game.rules_name, "scopes": scopes}
@@ -56,21 +56,12 @@ def game_data(standings: Standings, bots: Sequence[str], names: Mapping[str, str
     claims = []
     for statement in statements(store.manifest, names):
         for claim in statement.claims:
-            bot, game = names[claim.bot], None
+            game = None
             if isinstance(claim, ClaimVerdict) and claim.example and not is_secret(claim.rule_set):
-                title = _("How {bot} loses at {rules}", bot=bot, rules=claim.rule_set.name)
-                game = {"title": title, **listed(claim.rule_set.name, _counter_example(claim, claim.example, bot))}
-            claims.append(_claim(claim, bot, standings) | {"statement": statement.text, "game": game})
+                title = _("How {bot} loses at {rules}", bot=claim.bot, rules=claim.rule_set.name)
+                game = {"title": title, **listed(claim.rule_set.name, _counter_example(claim, claim.example))}
+            claims.append(_claim(claim, standings) | {"statement": statement.text, "game": game})
     return {"games": games, "claims": claims, "replays": replay_data(replays), "texts": list(rules_in_words)}
-
-
-def _rankings(standings: Standings, bots: Sequence[str]) -> dict[str, Sequence[str]]:
-    """The order of the bots in each scope of the page."""
-    rankings = {ALL_RULE_SETS: bots}
-    for name, board in standings.leaderboards.items():
-        ranks = dict(zip(board["bot"], places_in(board), strict=True))
-        rankings[name] = sorted(bots, key=ranks.__getitem__)
-    return rankings
 
 
 def _game_id(rules_name: str, replay: Replay) -> str:
@@ -80,19 +71,18 @@ def _game_id(rules_name: str, replay: Replay) -> str:
     return hashlib.sha256(json.dumps([rules_name, replay.players, game.start, moves]).encode()).hexdigest()[:8]
 
 
-def _counter_example(claim: ClaimVerdict, example: Mapping[str, Any], bot: str) -> Replay:
-    players = (bot, _("the opponent")) if example["seat"] == "first" else (_("the opponent"), bot)
-    game = example_review(claim)
-    sentences = [outcome(game, players) if game.winner else _("Here {bot} forfeits.", bot=bot)]
+def _counter_example(claim: ClaimVerdict, example: Mapping[str, Any]) -> Replay:
+    game, names = example_review(claim), players(claim.bot, example["seat"])
+    sentences = [outcome(game, names) if game.winner else _("Here {bot} forfeits.", bot=claim.bot)]
     if example["fault"] == "lost_start" and not game.winner:  # a whole game says so itself
         sentences.append(_(_LOST_STARTS[example["seat"]]))
-    return Replay(game, players, len(example["line"]), " ".join(sentences))
+    return Replay(game, names, len(example["line"]), " ".join(sentences))
 
 
-def _claim(claim: AnyClaim, bot: str, standings: Standings) -> dict[str, Any]:
+def _claim(claim: AnyClaim, standings: Standings) -> dict[str, Any]:
     return {
         "ruleSets": [name for name, rule_set in standings.rule_sets.items() if _is_about(claim, rule_set)],
-        "title": title_of_claim(claim, bot),
+        "title": title_of_claim(claim),
         "verdict": claim.verdict,
         "verdictTitle": verdict_name(claim.verdict),
         "surprise": "" if claim.as_expected else _surprise(claim),

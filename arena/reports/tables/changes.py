@@ -1,14 +1,13 @@
 """What changed and what is still wrong: as changes.md, as the text of a mail, and as a table."""
 
-from collections.abc import Callable, Container, Mapping
+from collections.abc import Container, Mapping
 from datetime import UTC, datetime, timedelta
-from typing import NamedTuple, get_args
 
 import pandas as pd
 
 from arena.reports.tables.text import escaped
 from arena.reports.words.forfeits import forfeit_in_words
-from arena.reports.words.verdicts import score_claim_title, title_of_spans, verdict_name
+from arena.reports.words.verdicts import claim_title, verdict_name
 from arena.standings.changes import PROBLEMS, Change, Changes, Kind
 from arena.store.attempts import Attempt
 from arena.store.runs import ClaimId, PastRun
@@ -38,17 +37,12 @@ _SETTINGS = {"rule sets": N_("rule sets"), "starts": N_("starts"), "games": N_("
 _MOVES: tuple[Kind, ...] = ("score_fell", "score_rose", "win_rate_fell", "win_rate_rose")
 
 
-class Section(NamedTuple):
-    title: str
-    items: list[str]
-
-
 def sections(
     changes: Changes, names: Mapping[str, str] | None = None, quotable: Container[str] | None = None
-) -> list[Section]:
-    """A published page gives the public `names`, and the rule sets at which it may quote a bot's error."""
-    found = []
-    for kind in get_args(Kind):
+) -> dict[str, list[str]]:
+    """The items under each title. A published page gives public `names`, and the rule sets where it may quote a bot."""
+    found = {}
+    for kind, title in _TITLES.items():
         items = changes.of_kind(kind)
         if names is not None and kind != "changed_setting":
             items = [_renamed(change, names) for change in items if _bot_of(change) in names]
@@ -56,14 +50,14 @@ def sections(
         if kind in _MOVES:
             items.sort(key=lambda change: -abs(change.now - change.before))
         if items:
-            found.append(Section(_(_TITLES[kind]), [_with_cause(change, quotable) for change in items]))
+            found[_(title)] = [_with_cause(change, quotable) for change in items]
     return found
 
 
 def changes_markdown(name: str, changes: Changes, public_rule_sets: Container[str]) -> str:
     """A nightly job publishes this as its summary, so an error is quoted only under a rule set that is public."""
     found = sections(changes, quotable=public_rule_sets)
-    lines = [f"- **{title}**: {listed(map(escaped, items), most=_MOST_ITEMS)}" for title, items in found]
+    lines = [f"- **{title}**: {listed(map(escaped, items), most=_MOST_ITEMS)}" for title, items in found.items()]
     paragraphs = [f"# {_heading(escaped(name), changes.run)}", _opening(changes), "\n".join(lines)]
     return "\n\n".join(filter(None, [*paragraphs, basis_of_win_rates(changes)])) + "\n"
 
@@ -78,7 +72,7 @@ def changes_text(name: str, changes: Changes, unfinished: Attempt | None) -> str
     paragraphs = [_heading(one_line(name), changes.run), warning]
     if changes.items:
         lines = []
-        for title, items in sections(changes):
+        for title, items in sections(changes).items():
             lines += [title, *(f"  {one_line(item)}" for item in items)]
         paragraphs += [_opening(changes), "\n".join(lines), basis_of_win_rates(changes)]
     return "\n\n".join(filter(None, paragraphs)) + "\n"
@@ -153,19 +147,16 @@ def _renamed(change: Change, names: Mapping[str, str]) -> Change:
 
 
 def _subject(change: Change) -> str:
-    subject = change.subject
-    if not isinstance(subject, ClaimId):
-        return setting_name(subject) if change.kind == "changed_setting" else subject
-    if subject.score_at_least is not None:
-        return score_claim_title(subject.bot, subject.rules_name, subject.score_at_least)
-    return title_of_spans(subject.bot, subject.rules_name, subject.starts, subject.seat)
+    if isinstance(change.subject, ClaimId):
+        return claim_title(*change.subject)
+    return setting_name(change.subject) if change.kind == "changed_setting" else change.subject
 
 
 def _with_cause(change: Change, quotable: Container[str] | None) -> str:
     if change.cause is None:
         return _in_words(change)
-    rules_name, forfeit = change.cause
-    cause = forfeit_in_words(rules_name, forfeit, may_quote=quotable is None or rules_name in quotable)
+    rule_set, forfeit = change.cause
+    cause = forfeit_in_words(rule_set, forfeit, may_quote=quotable is None or rule_set.name in quotable)
     return _("{place}: {problem}", place=_in_words(change), problem=cause)
 
 
@@ -179,10 +170,9 @@ def _in_words(change: Change) -> str:
             return _("{bot} ({now}, was {before})", bot=subject, now=amount(change.now), before=amount(change.before))
         case "forfeits":
             return _("{bot} ({value})", bot=subject, value=amount(change.now))
-        case "score_fell" | "score_rose":
-            return _move(subject, change, points)
-        case "win_rate_fell" | "win_rate_rose":
-            return _move(subject, change, percent)
+        case "score_fell" | "score_rose" | "win_rate_fell" | "win_rate_rose":
+            shown = points if change.kind in ("score_fell", "score_rose") else percent
+            return _("{bot} ({before} to {now})", bot=subject, before=shown(change.before), now=shown(change.now))
         case "changed_verdict":
             now, before = (verdict_name(each) if each else _("not claimed") for each in (change.now, change.before))
             return _("{claim} (now {now}, was {before})", claim=subject, now=now, before=before)
@@ -194,7 +184,3 @@ def _in_words(change: Change) -> str:
         case "unexpected_verdict":
             return _("{claim} ({verdict})", claim=subject, verdict=verdict_name(change.now))
     return subject
-
-
-def _move(bot: str, change: Change, shown: Callable[[float], str]) -> str:
-    return _("{bot} ({before} to {now})", bot=bot, before=shown(change.before), now=shown(change.now))

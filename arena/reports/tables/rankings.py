@@ -5,14 +5,13 @@ from string import ascii_lowercase
 
 import pandas as pd
 
-from arena.reports.tables.by_rule_set import by_rule_set, descriptions
-from arena.reports.tables.columns import cell_of, columns_for, meaning, title
-from arena.reports.tables.levels import entries_by_level
+from arena.reports.tables.by_rule_set import by_rule_set, descriptions, entries_by_level
 from arena.reports.tables.text import Block, Heading, Legend, Table, Verbatim, as_markdown
+from arena.reports.words.forfeits import cause_in_words
 from arena.reports.words.levels import rule_set_in_words
-from arena.reports.words.scores import cause_in_words
 from arena.reports.words.statements import claim_blocks, statement_blocks
-from arena.standings.tables import Conduct, Standings
+from arena.standings.columns import Column, meanings
+from arena.standings.tables import Standings
 from arena.text.language import N_, _, plural
 from arena.text.wording import amount, percent
 
@@ -34,16 +33,14 @@ _MERITS = {"score": N_("the score"), "win_rate": N_("the win rate"), "elo": N_("
 
 def summary(standings: Standings) -> list[Block]:
     """Make the tables that the terminal shows after a run."""
-    board, manifest = standings.leaderboard, standings.manifest
-    columns = columns_for(manifest.rule_sets, "terminal", standings.has_playoff())
-    if "elo" not in standings.ranked_by(board):
-        columns = [column for column in columns if column != "elo"]
+    manifest = standings.manifest
+    columns = [each for each in standings.columns("terminal") if each.name != "elo" or "elo" in standings.ranking.by]
     blocks: list[Block] = [_scope(standings), *_by_rule_set(standings, _TERMINAL_RULE_SETS)]
-    blocks += [*_leaderboard(board, columns), Verbatim("\n".join(ranking_notes(standings)))]
+    blocks += [*_leaderboard(standings, columns), Verbatim("\n".join(ranking_notes(standings)))]
     if levels := entries_by_level(standings.store):
         blocks.append(levels)
     elif standings.played and len(standings.bots) <= _TERMINAL_MATRIX_BOTS:
-        blocks += [_("How often the row's bot beat the column's."), _matrix(standings, None)]
+        blocks += [_("How often the row's bot beat the column's."), _matrix(standings, standings.leaderboard)]
     if forfeits := _forfeits(standings):
         blocks.append(Verbatim(forfeits))
     if manifest.all_claims:
@@ -52,8 +49,7 @@ def summary(standings: Standings) -> list[Block]:
 
 
 def leaderboard_markdown(standings: Standings) -> str:
-    board, manifest = standings.leaderboard, standings.manifest
-    columns = columns_for(manifest.rule_sets, has_playoff=standings.has_playoff())
+    manifest, columns = standings.manifest, standings.columns()
     blocks: list[Block] = [Heading(_("Leaderboard: {name}", name=manifest.name), level=1), _scope(standings)]
     if manifest.all_claims:
         blocks += [Heading(_("Claims")), *statement_blocks(manifest)]
@@ -61,15 +57,14 @@ def leaderboard_markdown(standings: Standings) -> str:
         blocks += [Heading(_("By rule set")), *first_table]
     if manifest.all_claims or first_table:
         blocks.append(Heading(_("Overall")))
-    blocks += [*_leaderboard(board, columns, most=len(board)), " ".join(ranking_notes(standings))]
-    blocks.append(Legend({title(column): meaning(column) for column in columns if meaning(column)}))
+    blocks += [*_leaderboard(standings, columns, most=len(standings.bots)), " ".join(ranking_notes(standings))]
+    blocks.append(Legend(meanings(columns)))
     if not first_table and (about := descriptions(standings)):
         blocks += [Heading(_("The bots")), Legend(about)]
     if levels := entries_by_level(standings.store):
         blocks += [Heading(_("The levels")), levels]
-    for name, rule_set in standings.rule_sets.items():
-        blocks += [Heading(name), rule_set_in_words(rule_set)]
-        blocks += _leaderboard(standings.leaderboards[name], columns_for([rule_set]))
+    for name, own in standings.by_rule_set.items():
+        blocks += [Heading(name), rule_set_in_words(own.rule_sets[name]), *_leaderboard(own, own.columns())]
     if manifest.all_claims:
         blocks += [Heading(_("The claims, one by one")), *claim_blocks(manifest)]
     return as_markdown(blocks) + "\n"
@@ -93,22 +88,22 @@ def winrates_markdown(standings: Standings) -> str:
     if not standings.played:
         blocks[1:] = [_("No matches were played: every rule set has 'games: 0'.")]
     if len(standings.played) > 1:
-        blocks += [Heading(_("All rule sets")), _matrix(standings, None)]
+        blocks += [Heading(_("All rule sets")), _matrix(standings, standings.leaderboard)]
     for rules_name in standings.played:
-        blocks += [Heading(rules_name), _matrix(standings, rules_name)]
+        blocks += [Heading(rules_name), _matrix(standings.by_rule_set[rules_name], standings.leaderboard)]
     return as_markdown(blocks) + "\n"
 
 
-def ranking_notes(standings: Standings, rules: str | None = None) -> list[str]:
+def ranking_notes(standings: Standings) -> list[str]:
     """Sentences on what the ranks go by, and how far they can be trusted. They name no bot."""
-    notes = [ranked_by_in_words(standings.ranked_by(standings.leaderboard_of(rules)))]
-    if not standings.played or (rules is not None and rules not in standings.played):
+    notes = [ranked_by_in_words(standings.ranking.by)]
+    if not standings.played:
         return notes
     if opponents := standings.manifest.opponents:
         notes.append(sampling_in_words(opponents))
-    if standings.has_playoff(rules):
-        notes.append(playoff_in_words(len(standings.manifest.playoff), standings.ranking(rules).by))
-    if stretches := standings.close_ranks(rules):
+    if standings.playoff:
+        notes.append(playoff_in_words(len(standings.playoff), standings.ranking.by))
+    if stretches := standings.ranking.close_stretches():
         ranks = [_("{low} to {high}", low=stretch[0], high=stretch[-1]) for stretch in stretches]
         notes.append(
             _("In ranks {ranks:and 6}, luck alone could explain the gap from each bot to the next.", ranks=ranks)
@@ -148,19 +143,19 @@ def _scope(standings: Standings) -> str:
     sizes = {
         "bots": plural("{count:,} bot", "{count:,} bots", count=len(standings.bots)),
         "rule_sets": plural("{count:,} rule set", "{count:,} rule sets", count=len(standings.rule_sets)),
-        "games": plural("{count:,} game", "{count:,} games", count=int(standings.leaderboard["games"].sum()) // 2),
+        "games": plural("{count:,} game", "{count:,} games", count=standings.games),
     }
     if manifest.exact:
         return _("{name}: {bots}, {rule_sets}, {games}, exact chances.", name=manifest.name, **sizes)
     return _("{name}: {bots}, {rule_sets}, {games}, seed {seed}.", name=manifest.name, seed=manifest.seed, **sizes)
 
 
-def _leaderboard(board: pd.DataFrame, columns: Sequence[str], most: int = SHOWN_BOTS) -> Iterator[Block]:
-    rows = [[cell_of(column, row) for column in columns] for row in board.head(most).to_dict("records")]
-    align = "".join("l" if column == "bot" else "r" for column in columns)
-    yield Table([title(column) for column in columns], rows, align)
-    if len(board) > most:
-        yield _("These are the first {shown} of {count:,} bots.", shown=most, count=len(board))
+def _leaderboard(standings: Standings, columns: Sequence[Column], most: int = SHOWN_BOTS) -> Iterator[Block]:
+    rows = [[column.cell(row) for column in columns] for row in standings.leaderboard.head(most).to_dict("records")]
+    align = "".join("l" if column.kind == "text" else "r" for column in columns)
+    yield Table([column.title for column in columns], rows, align)
+    if len(standings.bots) > most:
+        yield _("These are the first {shown} of {count:,} bots.", shown=most, count=len(standings.bots))
 
 
 def _by_rule_set(standings: Standings, most_rule_sets: int) -> list[Block]:
@@ -171,7 +166,7 @@ def _forfeits(standings: Standings) -> str:
     faulty = [bot for bot in standings.leaderboard["bot"] if standings.conduct[bot].forfeits]
     if not faulty:
         return ""
-    lines = [_forfeits_of(bot, standings.conduct[bot]) for bot in faulty[:SHOWN_BOTS]]
+    lines = [_forfeits_of(bot, standings) for bot in faulty[:SHOWN_BOTS]]
     if len(faulty) > SHOWN_BOTS:
         lines.append(
             plural(
@@ -183,23 +178,23 @@ def _forfeits(standings: Standings) -> str:
     return "\n  ".join([_("Forfeits, with the first cause:"), *lines])
 
 
-def _forfeits_of(bot: str, conduct: Conduct) -> str:
-    kinds = [
-        _("{games} {kind}", games=amount(cause.games), kind=kind) for kind, (_rules, cause) in conduct.forfeits.items()
-    ]
-    first_cause = cause_in_words(*next(iter(conduct.forfeits.values())))
+def _forfeits_of(bot: str, standings: Standings) -> str:
+    cases = list(standings.conduct[bot].forfeits.values())
+    kinds = [_("{games} {kind}", games=amount(cause.games), kind=cause.kind) for _rules, cause in cases]
+    rules_name, cause = cases[0]
+    first_cause = cause_in_words(standings.rule_sets[rules_name], cause)
     return _("{bot} ({kinds}): {cause}", bot=bot, kinds=_(", ").join(kinds), cause=first_cause)
 
 
-def _matrix(standings: Standings, rules: str | None) -> Table:
-    shown = standings.leaderboard.head(_MATRIX_BOTS)
+def _matrix(standings: Standings, overall_leaderboard: pd.DataFrame) -> Table:
+    shown = overall_leaderboard.head(_MATRIX_BOTS)
     headers = labels = bots = shown["bot"].tolist()
     if len(bots) > _NAMED_COLUMNS:
         headers = _rank_labels(shown["rank"].tolist())
         labels = [f"{label}. {bot}" for label, bot in zip(headers, bots, strict=True)]
-    rates = standings.head_to_head(rules, bots).tolist()
+    rates = standings.head_to_head(bots).tolist()
     rows = [[label, *map(percent, row)] for label, row in zip(labels, rates, strict=True)]
-    return Table([title("bot"), *headers], rows, "l" + "r" * len(bots))
+    return Table([_("Bot"), *headers], rows, "l" + "r" * len(bots))
 
 
 def _rank_labels(ranks: list[int]) -> list[str]:

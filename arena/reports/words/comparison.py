@@ -1,10 +1,9 @@
 """What `arena compare` answers."""
 
-from collections.abc import Iterator, Sequence
 from typing import Any
 
 from arena.game import notation
-from arena.reports.words.scores import place_in_words
+from arena.reports.feedback.positions import place_in
 from arena.score.comparison import BUDGET_SECONDS, MOST_ROUNDS, ChangedPosition, Comparison, HeadToHead
 from arena.text.language import N_, _, plural
 from arena.text.wording import one_line, points
@@ -50,12 +49,13 @@ def comparison_in_words(found: Comparison) -> str:
     if found.rounds > 1:
         lines.append(_("These are the means of {rounds} rounds of the score's questions.", rounds=found.rounds))
     lines += [_(_FAULTS[name], problem=one_line(str(problem))) for name, problem in found.problems.items()]
-    if found.mended:
-        title = plural("Mended: {count:,} position.", "Mended: {count:,} positions.", count=len(found.mended))
-        lines += ["", title, *_positions(found.mended)]
-    if found.broken:
-        title = plural("Broken: {count:,} position.", "Broken: {count:,} positions.", count=len(found.broken))
-        lines += ["", title, *_positions(found.broken)]
+    mended = plural("Mended: {count:,} position.", "Mended: {count:,} positions.", count=len(found.mended))
+    broken = plural("Broken: {count:,} position.", "Broken: {count:,} positions.", count=len(found.broken))
+    for title, positions in ((mended, found.mended), (broken, found.broken)):
+        lines += ["", title] if positions else []
+        for rules_name, pile, last, winning in positions[:_SHOWN_POSITIONS]:
+            place = place_in(None, rules_name, pile, last)
+            lines.append("  " + _("{place}, where {winning:or} wins", place=place, winning=notation.spans_of(winning)))
     return "\n".join(lines)
 
 
@@ -75,9 +75,3 @@ def comparison_to_data(found: Comparison) -> dict[str, Any]:
 def _to_data(position: ChangedPosition) -> dict[str, Any]:
     winning = list(map(notation.to_data, position.winning))
     return position._asdict() | {"pile": notation.to_data(position.pile), "winning": winning}
-
-
-def _positions(positions: Sequence[ChangedPosition]) -> Iterator[str]:
-    for rules_name, pile, last, winning in positions[:_SHOWN_POSITIONS]:
-        place = place_in_words(rules_name, pile, last)
-        yield "  " + _("{place}, where {winning:or} wins", place=place, winning=notation.spans_of(winning))

@@ -1,14 +1,16 @@
-"""Why a bot forfeited, for the changes and the page."""
+"""Why a bot forfeited, for every report but its own feedback."""
 
 import re
 
 from arena.game.endings import Ending
+from arena.game.model import RuleSet
+from arena.reports.feedback.positions import place_in
 from arena.reports.words.levels import public_rule_sets
-from arena.reports.words.scores import place_in_words
 from arena.store.manifest import Manifest
 from arena.store.records import Forfeit
+from arena.store.scores import FaultCount
 from arena.text.language import N_, _
-from arena.text.problems import Problem, entries
+from arena.text.problems import entries
 from arena.text.wording import one_line
 
 _TRACEBACK_LINE = re.compile(r'^ *File "[^"\n]*", line (\d{1,7})\b', re.MULTILINE)
@@ -39,10 +41,15 @@ def quotable_rule_sets(manifest: Manifest) -> set[str]:
     return set() if manifest.aliases else public_rule_sets(manifest.rule_sets)
 
 
-def forfeit_in_words(rules_name: str, cause: Forfeit, may_quote: bool) -> str:
+def cause_in_words(rule_set: RuleSet, cause: Forfeit | FaultCount) -> str:
+    place = place_in(rule_set, rule_set.name, cause.pile, cause.last)
+    return _("{problem} ({place})", problem=one_line(str(cause.problem)), place=place)
+
+
+def forfeit_in_words(rule_set: RuleSet, cause: Forfeit, may_quote: bool) -> str:
     """The cause, the line and the rule set. A problem's own words may quote the bot's code, or name its author."""
     words = one_line(str(cause.problem)) if may_quote else _(kind_of(cause))
-    place = place_in_words(rules_name, cause.pile, cause.last) if may_quote else rules_name
+    place = place_in(rule_set, rule_set.name, cause.pile, cause.last) if may_quote else rule_set.name
     if lines := _TRACEBACK_LINE.findall(cause.detail):
         return _("{problem} (line {line}; {place})", problem=words, line=lines[-1], place=place)
     return _("{problem} ({place})", problem=words, place=place)
@@ -50,7 +57,7 @@ def forfeit_in_words(rules_name: str, cause: Forfeit, may_quote: bool) -> str:
 
 def kind_of(cause: Forfeit) -> str:
     """A template that quotes nothing of the bot."""
-    code = _root(cause.problem).code
+    code = cause.problem.root.code
     if code in _BY_CODE:
         return _BY_CODE[code]
     if code in entries.TEMPLATES:
@@ -58,8 +65,3 @@ def kind_of(cause: Forfeit) -> str:
     if cause.kind == Ending.CRASH.word and (cause.pile is None or cause.problem.code == "not_loaded"):
         return N_("It did not load")
     return _BY_ENDING[cause.kind]
-
-
-def _root(problem: Problem) -> Problem:
-    reason = dict(problem.arguments).get("reason")
-    return _root(reason) if isinstance(reason, Problem) else problem

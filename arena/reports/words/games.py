@@ -3,15 +3,15 @@
 `names` are those of the first seat and the second. `reader` is the seat of the person who is spoken to, if any.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from arena.game.model import SEATS, Move, Seat, Start, other_seat, seat_after
 from arena.game.notation import as_piles, named_moves, written
 from arena.game.review import Review, Turn
 from arena.game.solving import solved
-from arena.reports.pictures.squares import board_as_text, move_name
-from arena.reports.tables.text import Block, Table, Verbatim, as_plain
+from arena.reports.pictures.squares import board_as_text
+from arena.reports.tables.text import Block, Table, TableColumn, Verbatim, as_plain
 from arena.text.language import N_, _, paragraph, plural
 from arena.text.wording import spans
 
@@ -19,12 +19,6 @@ SHOWN_MOVES = 60
 _SHOWN_WINNING = 4  # of the moves that a blunder missed
 
 _VERBS = {"takes": N_("Takes"), "adds": N_("Adds"), "leaves": N_("Leaves")}
-
-
-class _Column(NamedTuple):
-    title: str
-    align: str
-    cells: Sequence[object]
 
 
 class Hint(NamedTuple):
@@ -38,7 +32,7 @@ def hint(game: Review) -> Hint:
         return Hint(_("There is no hint, since this game is not solved."), ())
     winning = solved(game.rules).winning_moves(game.end)
     if winning:
-        return Hint(_("You can force a win by {moves}.", moves=playing(game, winning)), winning)
+        return Hint(_("You can force a win by {moves}.", moves=game.rules.playing(game.end, winning)), winning)
     return Hint(_("No move wins against best play. Play on, and hope for a blunder!"), ())
 
 
@@ -63,7 +57,7 @@ def last_moves(lasts: Sequence[int | None]) -> str:
 def missed_moves(game: Review, turn: Turn) -> list[str]:
     """The first few of the moves that would have won."""
     if game.rules.has_picture:
-        return [move_name(game, turn.before, move) for move in turn.winning[:_SHOWN_WINNING]]
+        return [game.rules.move_name(turn.before, move) for move in turn.winning[:_SHOWN_WINNING]]
     return named_moves(turn.winning)[:_SHOWN_WINNING]
 
 
@@ -77,18 +71,12 @@ def window(turns: Sequence[Turn], focus: int) -> Sequence[Turn]:
     return turns[begin : begin + SHOWN_MOVES]
 
 
-def moves_table(game: Review, names: Sequence[str], focus: int | None = None) -> str:
-    return as_plain(moves_blocks(game, names, focus))
-
-
-def moves_blocks(game: Review, names: Sequence[str], focus: int | None) -> list[Block]:
+def moves_blocks(game: Review, names: Sequence[str], focus: int | None = None) -> list[Block]:
     """With a `focus`, a long game is cut down to the moves around that one."""
     shown = game.turns if focus is None else window(game.turns, focus)
     if not shown:
         return [_("No move is made.")]
-    filled = [column for column in _columns(game, names, shown) if any(column.cells)]
-    titles, aligns, cells = zip(*filled, strict=True)
-    blocks: list[Block] = [Table(titles, zip(*cells, strict=True), "".join(aligns))]
+    blocks: list[Block] = [_moves_table(game, names, shown)]
     if rows := game.rules.drawn_rows(shown[0].before):
         blocks.insert(0, Verbatim(board_as_text(rows)))
     if len(shown) == len(game.turns):
@@ -154,27 +142,28 @@ def blunders_in_words(game: Review) -> str:
 
 def review_in_words(game: Review, names: Sequence[str] | None = None, reader: Seat | None = None) -> str:
     names = names or seat_names()
-    text = f"{moves_table(game, names)}\n\n{outcome(game, names, reader)}"
+    text = f"{as_plain(moves_blocks(game, names))}\n\n{outcome(game, names, reader)}"
     return f"{text}\n{blunders_in_words(game)}" if game.rules.solve else text
 
 
-def _columns(game: Review, names: Sequence[str], shown: Sequence[Turn]) -> Iterator[_Column]:
+def _moves_table(game: Review, names: Sequence[str], shown: Sequence[Turn]) -> Table:
     rules = game.rules
-    yield _Column(_("Move"), "r", [turn.number for turn in shown])
-    yield _Column(_("Player"), "l", [names[SEATS.index(turn.seat)] for turn in shown])
-    yield _Column(_("Barred"), "l", [", ".join(spans(rules.barred(turn.before))) for turn in shown])
-    title = _("Squares") if game.rules.has_picture else _(_VERBS[rules.verb])
-    yield _Column(
-        title, "r" if rules.takes_amounts else "l", [move_name(game, turn.before, turn.move) for turn in shown]
-    )
+    moves_title = _("Squares") if rules.has_picture else _(_VERBS[rules.verb])
+    moves = [rules.move_name(turn.before, turn.move) for turn in shown]
+    columns: list[TableColumn] = [
+        (_("Move"), "r", [turn.number for turn in shown]),
+        (_("Player"), "l", [names[SEATS.index(turn.seat)] for turn in shown]),
+        (_("Barred"), "l", [", ".join(spans(rules.barred(turn.before))) for turn in shown]),
+        (moves_title, "r" if rules.takes_amounts else "l", moves),
+    ]
     if rules.verb == "adds":  # the last move may pass the goal
         totals = [rules.total(game.start, turn.before) + sum(as_piles(turn.move)) for turn in shown]
-        yield _Column(_("Total"), "r", list(map(figure, totals)))
+        columns.append((_("Total"), "r", list(map(figure, totals))))
     elif rules.verb == "takes":
-        yield _Column(_("Left"), "r", [figure(rules.left(turn.after)) for turn in shown])
+        columns.append((_("Left"), "r", [figure(rules.left(turn.after)) for turn in shown]))
     else:
-        yield _Column(_("Each pile's last move"), "l", [last_moves(rules.lasts(turn.after)) for turn in shown])
-    yield _Column(_("Note"), "l", [_note(game, turn) for turn in shown])
+        columns.append((_("Each pile's last move"), "l", [last_moves(rules.lasts(turn.after)) for turn in shown]))
+    return Table.of([*columns, (_("Note"), "l", [_note(game, turn) for turn in shown])])
 
 
 def _note(game: Review, turn: Turn) -> str:
@@ -186,7 +175,7 @@ def _note(game: Review, turn: Turn) -> str:
 def playing(game: Review, moves: Sequence[Move]) -> str:
     """A phrase for moves from the game's last position, such as "taking 4" or "playing b2-b3"."""
     if game.rules.has_picture:
-        return _("playing {moves:or 4}", moves=[move_name(game, game.end, move) for move in moves])
+        return _("playing {moves:or 4}", moves=[game.rules.move_name(game.end, move) for move in moves])
     return game.rules.moves_in_words(moves)
 
 
@@ -198,7 +187,9 @@ def _prospects(game: Review, mover: str, other: str) -> str:
     if not game.rules.has_picture:
         sentences.append(rules.position_in_words(game.start, game.end))
     if rules.solve and (winning := solved(rules).winning_moves(game.end)):
-        sentences.append(_("Now {name} can force a win by {moves}.", name=mover, moves=playing(game, winning)))
+        sentences.append(
+            _("Now {name} can force a win by {moves}.", name=mover, moves=game.rules.playing(game.end, winning))
+        )
     elif rules.solve:
         sentences.append(_("Now {name} can force a win.", name=other))
     return paragraph(sentences)

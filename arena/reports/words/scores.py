@@ -1,16 +1,12 @@
 """Sentences on a bot's score, above all the one thing to work on."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from statistics import fmean
-from typing import Any
 
-from arena.game.model import Start
-from arena.game.notation import written
-from arena.reports.words.games import last_moves
-from arena.store.records import Forfeit
-from arena.store.scores import SMALL, FaultCount, PartScore
+from arena.store.scores import SMALL, PartScore
 from arena.text.language import N_, _
-from arena.text.wording import one_line, points
+from arena.text.wording import points
 
 _BAND_TITLES = (N_("Small piles"), N_("Large piles"), N_("Huge piles"))
 _RIGHT = 90  # a part's score, from which the bot is said to know it
@@ -59,9 +55,11 @@ def advice(parts: Sequence[PartScore]) -> str:
         if any(isinstance(miss.pile, tuple) for part in parts for miss in part.misses):
             return _("It is close to guessing: work out who wins each small position, and play by that.")
         return _("It is close to guessing: work out who wins each small pile, from 0 upwards, and play by that.")
-    by_rules = _scores_by_rules(small or parts)
-    known = [name for name, score in by_rules.items() if score >= _RIGHT]
-    guessed = [name for name, score in by_rules.items() if score < _GUESSING]
+    by_rules = defaultdict(list)
+    for part in small or parts:
+        by_rules[part.rules_name].append(part)
+    known = [name for name, own in by_rules.items() if _mean(own) >= _RIGHT]
+    guessed = [name for name, own in by_rules.items() if _mean(own) < _GUESSING]
     if known and guessed:
         return _(
             "It plays {known:and 3} well, but only guesses at {guessed:and 3}. Work the moves out from the rules.",
@@ -72,32 +70,6 @@ def advice(parts: Sequence[PartScore]) -> str:
     return (
         "" if weakest.misses else _("It runs out of time at {rules}: make it faster there.", rules=weakest.rules_name)
     )
-
-
-def place_in_words(rules: str, pile: Start | None, last: Any) -> str:
-    """`pile` and `last` are as `rules.left` and `rules.last` give them."""
-    if not pile:
-        return rules
-    if isinstance(pile, tuple) and any(last or ()):
-        return _("{rules}, position {piles} after {last}", rules=rules, piles=written(pile), last=last_moves(last))
-    if isinstance(pile, tuple):
-        return _("{rules}, position {piles}", rules=rules, piles=written(pile))
-    if not last:
-        return _("{rules}, pile {pile}", rules=rules, pile=pile)
-    return _("{rules}, pile {pile} after {last}", rules=rules, pile=pile, last=last)
-
-
-def cause_in_words(rules: str, cause: Forfeit | FaultCount) -> str:
-    place = place_in_words(rules, cause.pile, cause.last)
-    return _("{problem} ({place})", problem=one_line(str(cause.problem)), place=place)
-
-
-def _scores_by_rules(parts: Sequence[PartScore]) -> dict[str, float]:
-    by_rules: dict[str, list[PartScore]] = {}
-    for part in parts:
-        if part.questions:
-            by_rules.setdefault(part.rules_name, []).append(part)
-    return {name: _mean(own) for name, own in by_rules.items()}
 
 
 def _mean(parts: Sequence[PartScore]) -> float:

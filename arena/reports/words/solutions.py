@@ -11,7 +11,7 @@ from arena.game.solving import solved
 from arena.proofs.conjectures import Conjecture
 from arena.proofs.patterns import lost_remainders, proved_pattern
 from arena.proofs.who_wins import Solved, key_totals
-from arena.reports.tables.text import Block, Table, as_plain, table
+from arena.reports.tables.text import Block, Table, TableColumn, as_plain, table
 from arena.reports.words.games import figure, seat_names
 from arena.reports.words.grundy import explanation, first_values, value_period_in_words
 from arena.text.language import N_, _, listed, paragraph, plural
@@ -193,16 +193,14 @@ def key_totals_in_words(rules: OnePileGame, goal: int) -> str:
 def _starts_table(answer: Solved) -> Table:
     losing, starts = set(answer.losing), list(answer.winning_moves)
     first, second = seat_names()
-    columns: dict[str, Iterable[object]] = {_("Start"): map(figure, starts)}
-    if not answer.solution.grid and answer.values:
-        columns[_("Value")] = answer.values.values()
-    align = "r" * len(columns) + "ll"
+    values = {} if answer.solution.grid else answer.values or {}
+    columns: list[TableColumn] = [(_("Start"), "r", list(map(figure, starts))), (_("Value"), "r", [*values.values()])]
     if answer.chances:
-        columns[_("Chance for first")] = map(percent, answer.chances.values())
+        columns.append((_("Chance for first"), "l", list(map(percent, answer.chances.values()))))
     else:
-        columns[_("Winner")] = (second if start in losing else first for start in starts)
-    columns[_(_MOVES_TITLES[answer.rule_set.rules.verb])] = map(_moves_cell, answer.winning_moves.values())
-    return Table(list(columns), list(zip(*columns.values(), strict=True)), align)
+        columns.append((_("Winner"), "l", [second if start in losing else first for start in starts]))
+    moves = list(map(_moves_cell, answer.winning_moves.values()))
+    return Table.of([*columns, (_(_MOVES_TITLES[answer.rule_set.rules.verb]), "l", moves)])
 
 
 def _moves_cell(moves: list[Move]) -> str:

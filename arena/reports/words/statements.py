@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from arena.reports.tables.text import Block, Strong, Table
 from arena.reports.words.levels import is_secret
-from arena.reports.words.verdicts import claim_title, score_claim_title, verdict_name
+from arena.reports.words.verdicts import claim_title, verdict_name
 from arena.store.manifest import BOT_MISSING, ClaimVerdict, Manifest, ScoreVerdict
+from arena.store.runs import ClaimId
 from arena.text.language import _, paragraph, plural, translated
 
 AnyClaim = ClaimVerdict | ScoreVerdict
@@ -31,15 +32,16 @@ class Statement(NamedTuple):
 
 
 def statements(manifest: Manifest, names: Mapping[str, str] | None = None) -> list[Statement]:
-    """With public `names`, the note on a bot that has an alias is left out, since it may name the bot's author."""
+    """With public `names`, a claim names its bot by its alias. Its note is then left out, as it may name the author."""
     by_text: dict[str, list[AnyClaim]] = {}
     claims = [_without_secret_starts(claim, manifest) for claim in manifest.all_claims]
     if names and manifest.aliases:  # a glob's bots come in the order of their real names, which would give them away
-        claims.sort(key=lambda claim: names[claim.bot])
+        claims = [
+            each if names[each.bot] == each.bot else replace(each, bot=names[each.bot], note="") for each in claims
+        ]
+        claims.sort(key=lambda claim: claim.bot)
     for claim in claims:
-        bot = names[claim.bot] if names else claim.bot
-        note = translated(claim.note) if bot == claim.bot else ""
-        by_text.setdefault(note or title_of_claim(claim, bot), []).append(claim)
+        by_text.setdefault(translated(claim.note) or title_of_claim(claim), []).append(claim)
     return [Statement(text, own) for text, own in by_text.items()]
 
 
@@ -52,10 +54,8 @@ def _without_secret_starts(claim: AnyClaim, manifest: Manifest) -> AnyClaim:
     return claim
 
 
-def title_of_claim(claim: AnyClaim, bot: str) -> str:
-    if isinstance(claim, ScoreVerdict):
-        return score_claim_title(bot, claim.rules, claim.score_at_least)
-    return claim_title(bot, claim.rule_set.name, claim.rule_set.starts, claim.seat)
+def title_of_claim(claim: AnyClaim) -> str:
+    return claim_title(*ClaimId.of(claim))
 
 
 def statement_blocks(manifest: Manifest, most: int | None = None) -> list[Block]:
@@ -71,7 +71,7 @@ def statement_blocks(manifest: Manifest, most: int | None = None) -> list[Block]
 def claim_blocks(manifest: Manifest) -> Iterator[Block]:
     """Each statement, and under it a table of its claims."""
     for statement in statements(manifest):
-        rows = [(title_of_claim(claim, claim.bot), verdict_name(claim.verdict)) for claim in statement.claims]
+        rows = [(title_of_claim(claim), verdict_name(claim.verdict)) for claim in statement.claims]
         yield from (Strong(statement.text), Table([_("Claim"), _("Verdict")], rows, "ll"))
 
 

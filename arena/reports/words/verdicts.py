@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from arena.game.bands import largest_pile
-from arena.game.model import Seat, Start
+from arena.game.model import Seat
 from arena.game.notation import spans_of
 from arena.game.review import review
 from arena.proofs.card_proof import EVERY_START
@@ -12,10 +12,9 @@ from arena.proofs.counterexamples import Counterexample
 from arena.proofs.impossible_rows import impossible_rows
 from arena.proofs.totals_hint import rows_that_add_totals
 from arena.proofs.verification import Verification
-from arena.reports.pictures.squares import move_name
-from arena.reports.tables.text import table
+from arena.reports.tables.text import Block, as_plain, table
 from arena.reports.words.cards import impossible_in_words, why_no_advice
-from arena.reports.words.games import better_moves, figure, moves_table, outcome, seat_name
+from arena.reports.words.games import better_moves, figure, moves_blocks, outcome, seat_name
 from arena.reports.words.solutions import starts_in_words
 from arena.store.manifest import BOT_MISSING, ScoreVerdict
 from arena.text.language import N_, _, paragraph, plural, translated
@@ -65,19 +64,16 @@ def verdict_name(verdict: str) -> str:
     return _(_VERDICTS[verdict])
 
 
-def claim_title(bot: str, rules: str, starts: Sequence[Start] | None, seat: Seat | None) -> str:
-    return title_of_spans(bot, rules, spans_of(starts or ()), seat)
-
-
-def title_of_spans(bot: str, rules: str, spans: Sequence[str], seat: Seat | None) -> str:
-    template = _TITLES[bool(spans), bool(seat)]
-    return _(template, bot=bot, rules=rules, starts=list(spans), seat=seat_name(seat) if seat else "")
-
-
-def score_claim_title(bot: str, rules: str, least: float) -> str:
+def claim_title(
+    bot: str, rules: str, spans: Sequence[str] = (), seat: Seat | None = None, least_score: float | None = None
+) -> str:
+    """The arguments are the fields of a `ClaimId`."""
+    if least_score is None:
+        template = _TITLES[bool(spans), bool(seat)]
+        return _(template, bot=bot, rules=rules, starts=list(spans), seat=seat_name(seat) if seat else "")
     if rules:
-        return _("{bot} scores at least {least:g} at {rules}", bot=bot, least=least, rules=rules)
-    return _("{bot} scores at least {least:g}", bot=bot, least=least)
+        return _("{bot} scores at least {least:g} at {rules}", bot=bot, least=least_score, rules=rules)
+    return _("{bot} scores at least {least:g}", bot=bot, least=least_score)
 
 
 def score_found(found: ScoreVerdict) -> str:
@@ -90,10 +86,10 @@ def score_found(found: ScoreVerdict) -> str:
 
 def title_of(found: AnyVerdict) -> str:
     if isinstance(found, ScoreVerdict):
-        return score_claim_title(found.bot, found.rules, found.score_at_least)
+        return claim_title(found.bot, found.rules, least_score=found.score_at_least)
     if found.every != EVERY_START:
-        return title_of_spans(found.bot, found.rules, [f"{found.every.start}.. by {found.every.step}"], found.seat)
-    return claim_title(found.bot, found.rules, found.starts, found.seat)
+        return claim_title(found.bot, found.rules, [f"{found.every.start}.. by {found.every.step}"], found.seat)
+    return claim_title(found.bot, found.rules, spans_of(found.starts or ()), found.seat)
 
 
 def verdict_in_words(found: AnyVerdict) -> str:
@@ -101,7 +97,7 @@ def verdict_in_words(found: AnyVerdict) -> str:
     if isinstance(found, ScoreVerdict):
         verdict = verdict_name(found.verdict)
         return _("{claim}: {verdict}. {found}", claim=title_of(found), verdict=verdict, found=score_found(found))
-    paragraphs = [f"{headline(found)} {meaning(found)}"]
+    paragraphs = [f"{headline(found)} {meaning(found)}".rstrip()]
     if shortest := found.shortest:
         paragraphs += [_story(found, shortest), _other_failures(found, shortest)]
     return "\n\n".join(filter(None, [*paragraphs, _odd_rows(found), *hints(found)]))
@@ -113,6 +109,8 @@ def headline(found: Verification) -> str:
 
 def meaning(found: Verification) -> str:
     """What the verdict says, and what it does not."""
+    if found.verdict == BOT_MISSING:
+        return ""
     seat = _(_SEATS[found.seat])
     if found.verdict == "proved" and found.every != EVERY_START:
         template = N_("Playing in {seat}, it beats every opponent from the starts {starts} and so on, however large.")
@@ -162,12 +160,9 @@ def slip_in_words(found: Verification, failure: Counterexample) -> str:
     game = review(rules, failure.start, failure.line)
     turn = game.turns[-1]
     sentences = [_("Move {number} threw the game away.", number=turn.number)]
-    if rules.has_picture:
-        move = _("playing {squares}", squares=move_name(game, turn.before, turn.move))
-    else:
-        move = rules.moves_in_words([turn.move])
+    if not rules.has_picture:
         sentences.append(rules.position_in_words(failure.start, turn.before))
-    sentences.append(_(_SLIPS[failure.fault], bot=found.bot, move=move))
+    sentences.append(_(_SLIPS[failure.fault], bot=found.bot, move=rules.playing(turn.before, [turn.move])))
     if found.card and failure.fault == "no_advice":
         sentences.append(why_no_advice(found.card.under(rules), turn.before))
     return paragraph([*sentences, better_moves(game, turn)])
@@ -283,22 +278,26 @@ def _first_failure(found: Verification) -> str:
     return _("{start}, {seat} seat", start=figure(first.start), seat=seat_name(first.seat))
 
 
-def _story(found: Verification, failure: Counterexample) -> str:
-    rules, opponent = found.rule_set.rules, _("the opponent")
-    names = (found.bot, opponent) if failure.seat == "first" else (opponent, found.bot)
+def players(bot: str, seat: Seat) -> tuple[str, str]:
+    """The names of the first seat and the second, in a game that refutes the bot."""
+    return (bot, _("the opponent")) if seat == "first" else (_("the opponent"), bot)
+
+
+def story(found: Verification, failure: Counterexample) -> tuple[list[str], list[Block], list[str]]:
+    """How the game was lost: the sentences before its moves, the moves, and the sentences after them."""
+    rules, names = found.rule_set.rules, players(found.bot, failure.seat)
     game = review(rules, failure.start, failure.game)
-    if failure.cause:
-        ending: str = _("Then {bot} forfeits: {problem}", bot=found.bot, problem=one_line(failure.problem))
-    else:
-        ending = outcome(game, names)
-    beginning = [_("The rules: {rules}", rules=rules.describe()), _setting(found, failure)]
-    end = filter(None, [slip_in_words(found, failure), _row_at_fault(found, failure), ending])
-    return "\n".join([*beginning, "", moves_table(game, names, focus=len(failure.line)), "", *end])
-
-
-def _setting(found: Verification, failure: Counterexample) -> str:
     seat = _("In the shortest loss, {bot} moves {seat}.", bot=found.bot, seat=seat_name(failure.seat))
-    return paragraph([seat, found.rule_set.rules.start_in_words(failure.start)])
+    before = [_("The rules: {rules}", rules=rules.describe()), paragraph([seat, rules.start_in_words(failure.start)])]
+    forfeit = _("Then {bot} forfeits: {problem}", bot=found.bot, problem=one_line(failure.problem))
+    ending = forfeit if failure.cause else outcome(game, names)
+    after = list(filter(None, [slip_in_words(found, failure), _row_at_fault(found, failure), ending]))
+    return before, moves_blocks(game, names, focus=len(failure.line)), after
+
+
+def _story(found: Verification, failure: Counterexample) -> str:
+    before, moves, after = story(found, failure)
+    return "\n".join([*before, "", as_plain(moves), "", *after])
 
 
 def _row_at_fault(found: Verification, failure: Counterexample) -> str:

@@ -21,6 +21,12 @@ class Problem:
         arguments = {name: retold(value) if isinstance(value, Text) else value for name, value in self.arguments}
         return str(_(TEMPLATES[self.code], **arguments))
 
+    @property
+    def root(self) -> "Problem":
+        """The innermost `reason`, such as the syntax error for which a bot did not load."""
+        reason = dict(self.arguments).get("reason")
+        return reason.root if isinstance(reason, Problem) else self
+
     def argument(self, name: str) -> Any:
         """Find an argument such as `line`, here or in a problem or a sentence that this quotes. Else return None."""
         return _argument(self, name)

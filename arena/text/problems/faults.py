@@ -64,7 +64,8 @@ BAD_ANSWERS = {
     "many_illegal": N_("one of many illegal answers in a row"),
 }
 
-_LIMITS = {
+_OTHERS = {
+    # Limits
     "slow_move": N_("took more than {seconds:g} s over one move"),
     "slow_load": N_(
         "took more than {seconds:g} s to load: "
@@ -77,8 +78,7 @@ _LIMITS = {
     "out_of_memory": N_("ran out of memory"),
     "threads": N_("started more than {most} threads"),
     "scratch": N_("wrote more than {megabytes} MB or {files:,} files"),
-}
-_PROCESSES = {
+    # Processes and programs
     "program_raised": N_("{text}"),
     "closed_output": N_("closed its output before it answered"),
     "exited": N_("exited with status {status} before it answered"),
@@ -103,8 +103,7 @@ _PROCESSES = {
         "{reason}. Does it read each question, answer with one number on a line of its own, and flush?"
     ),
     "ended_program": N_("{reason}. A program must go on answering until its input ends."),
-}
-_OTHERS = {
+    # The entry as a whole
     "not_loaded": N_("did not load: {reason}"),
     "unfit_card": N_("{reason}"),
     "pure_but_draws": N_(
@@ -117,4 +116,4 @@ _OTHERS = {
     ),
 }
 
-TEMPLATES = CRASHES | BAD_ANSWERS | _LIMITS | _PROCESSES | _OTHERS
+TEMPLATES = CRASHES | BAD_ANSWERS | _OTHERS
