@@ -12,8 +12,8 @@ from typing import Any
 
 from arena.errors import ArenaError
 from arena.files import folder_lock
-from arena.store.migrations import migrate
-from arena.store.schema import APPLICATION_ID, FORMAT, Damaged, LatestRun, check_rows, create_tables
+from arena.store.migrations import make_current
+from arena.store.schema import APPLICATION_ID, FORMAT, Damaged, LatestRun, create_tables
 from arena.text.language import _
 
 STORE = "arena.db"
@@ -41,7 +41,9 @@ def connect(folder: Path, create: bool = False) -> Iterator[sqlite3.Connection]:
             )
         )
     try:
-        with _for_writing(path) if create else _for_reading(path) as connection:
+        with ExitStack() as stack:
+            with _failures_as_damage():
+                connection = _for_writing(path, stack) if create else _for_reading(path, stack)
             yield connection
     except Damaged:
         raise _damaged(path) from None
@@ -63,35 +65,35 @@ def unfinished() -> ArenaError:
     return ArenaError(_("The run in this folder has not finished. Give its 'arena run' command again to go on."))
 
 
-@contextmanager
-def _for_writing(path: Path) -> Iterator[sqlite3.Connection]:
-    with closing(sqlite3.connect(path, timeout=_WAIT_SECONDS)) as connection:
-        if _format_of(connection, path) is None:
-            _create(connection)
-        _check_pages(connection, path)
-        _make_current(connection)
-        # With a write-ahead log, readers and the writer never wait for each other.
-        connection.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
-        yield connection
+def _for_writing(path: Path, stack: ExitStack) -> sqlite3.Connection:
+    connection = stack.enter_context(closing(sqlite3.connect(path, timeout=_WAIT_SECONDS)))
+    if _checked_format(connection, path, path) is None:
+        connection.executescript(f"PRAGMA page_size = {_PAGE_BYTES}; PRAGMA auto_vacuum = INCREMENTAL; BEGIN")
+        create_tables(connection)
+        LatestRun(salt=secrets.token_bytes(16)).write(connection)
+        connection.commit()
+    make_current(connection)
+    # With a write-ahead log, readers and the writer never wait for each other.
+    connection.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
+    return connection
 
 
-@contextmanager
-def _for_reading(path: Path) -> Iterator[sqlite3.Connection]:
+def _for_reading(path: Path, stack: ExitStack) -> sqlite3.Connection:
     """A store is never changed by reading. One that is not ours to write beside is read from a copy."""
-    with ExitStack() as stack:
-        is_ours = os.access(path, os.W_OK) and os.access(path.parent, os.W_OK)
-        file = path if is_ours else stack.enter_context(_copied(path))
-        connection = stack.enter_context(closing(_view_of(file)))
-        version = _format_of(connection, path)
-        if version is None:
-            raise unfinished()
-        _check_pages(connection, file)
-        if version != FORMAT:
-            original, connection = connection, stack.enter_context(closing(_scratch_database()))
-            original.backup(connection)
-            original.close()
-        _make_current(connection)
-        yield connection
+    is_ours = os.access(path, os.W_OK) and os.access(path.parent, os.W_OK)
+    file = path if is_ours else _copy(path, stack.enter_context(tempfile.TemporaryDirectory(prefix="arena-store-")))
+    connection = stack.enter_context(closing(_view_of(file)))
+    version = _checked_format(connection, file, path)
+    if version is None:
+        raise unfinished()
+    if version != FORMAT:
+        # A database without a name stays in memory, and spills into a temporary file only if it is huge.
+        original, connection = connection, stack.enter_context(closing(sqlite3.connect("")))
+        connection.executescript(f"PRAGMA cache_size = -{_SCRATCH_KB}; PRAGMA journal_mode = MEMORY")
+        original.backup(connection)
+        original.close()
+    make_current(connection)
+    return connection
 
 
 def _view_of(path: Path) -> sqlite3.Connection:
@@ -107,51 +109,36 @@ def _view_of(path: Path) -> sqlite3.Connection:
     return connection
 
 
-def _scratch_database() -> sqlite3.Connection:
-    """Make a database that stays in memory, and spills into a temporary file only if it is huge."""
-    connection = sqlite3.connect("")
-    connection.executescript(f"PRAGMA cache_size = -{_SCRATCH_KB}; PRAGMA journal_mode = MEMORY")
-    return connection
+def _copy(path: Path, folder: str) -> Path:
+    copy = Path(folder, STORE)
+    try:
+        shutil.copyfile(path, copy)
+        for ending, journal in _journals(path).items():
+            shutil.copyfile(journal, f"{copy}{ending}")
+    except OSError as error:
+        raise ArenaError(
+            _(
+                "Cannot make a temporary copy of {path} to read it: {cause}. "
+                "Check that the file can be read and that the disk is not full.",
+                path=path,
+                cause=error.strerror,
+            )
+        ) from None
+    return copy
 
 
-@contextmanager
-def _copied(path: Path) -> Iterator[Path]:
-    with tempfile.TemporaryDirectory(prefix="arena-store-") as folder:
-        copy = Path(folder, STORE)
-        try:
-            shutil.copyfile(path, copy)
-            for ending, journal in _journals(path).items():
-                shutil.copyfile(journal, f"{copy}{ending}")
-        except OSError as error:
-            raise ArenaError(
-                _(
-                    "Cannot make a temporary copy of {path} to read it: {cause}. "
-                    "Check that the file can be read and that the disk is not full.",
-                    path=path,
-                    cause=error.strerror,
-                )
-            ) from None
-        yield copy
+def _checked_format(connection: sqlite3.Connection, file: Path, path: Path) -> int | None:
+    """Check the pages of `file`, which is the store at `path` or a copy of it, and return its format's number.
 
-
-def _create(connection: sqlite3.Connection) -> None:
-    connection.executescript(f"PRAGMA page_size = {_PAGE_BYTES}; PRAGMA auto_vacuum = INCREMENTAL")
-    connection.execute("BEGIN")
-    create_tables(connection)
-    LatestRun(salt=secrets.token_bytes(16)).write(connection)
-    connection.commit()
-
-
-def _format_of(connection: sqlite3.Connection, path: Path) -> int | None:
-    """Read the format's number. It is None for a file that holds nothing yet, as when its making was cut short."""
-    with _failures_as_damage():
-        # The first query undoes a half-made change.
-        (tables,) = connection.execute("SELECT count(*) FROM sqlite_master").fetchone()
-        version: int = _pragma(connection, "user_version")
-        application = _pragma(connection, "application_id")
+    That is None for a file that holds nothing yet, as when its making was cut short.
+    """
+    # The first query undoes a half-made change.
+    (tables,) = connection.execute("SELECT count(*) FROM sqlite_master").fetchone()
+    version: int = _pragma(connection, "user_version")
+    application = _pragma(connection, "application_id")
     if not (tables or version or application):
         return None
-    if application != APPLICATION_ID:
+    if application != APPLICATION_ID or version < 1:
         raise UnreadableStore(_("{path} is damaged, or is not a store of Arena's. Choose another folder.", path=path))
     if version > FORMAT:
         raise UnreadableStore(
@@ -163,25 +150,11 @@ def _format_of(connection: sqlite3.Connection, path: Path) -> int | None:
                 known=FORMAT,
             )
         )
+    # SQLite takes the missing end of a last page for zeros.
+    is_cut = file.stat().st_size % _pragma(connection, "page_size") and not _journals(file)
+    if is_cut or _pragma(connection, "integrity_check(1)") != "ok":
+        raise Damaged
     return version
-
-
-def _check_pages(connection: sqlite3.Connection, path: Path) -> None:
-    with _failures_as_damage():
-        # SQLite takes the missing end of a last page for zeros.
-        is_cut = path.stat().st_size % _pragma(connection, "page_size") and not _journals(path)
-        if is_cut or _pragma(connection, "integrity_check(1)") != "ok":
-            raise Damaged
-
-
-def _make_current(connection: sqlite3.Connection) -> None:
-    """Raise `Damaged`, or leave a whole store in today's format."""
-    with _failures_as_damage():
-        version = _pragma(connection, "user_version")
-        if version == FORMAT:
-            check_rows(connection)
-        else:
-            migrate(connection, version)
 
 
 def _journals(path: Path) -> dict[str, Path]:

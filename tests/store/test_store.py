@@ -14,13 +14,14 @@ from arena.store.writer import Writer
 from helpers import command, config, posix_only, run, tables, write, write_config
 
 
-def test_a_store_from_a_newer_version_is_left_alone():
+@pytest.mark.parametrize(("version", "refusal"), [(99, "newer version"), (0, "is damaged")])
+def test_a_store_of_an_unknown_format_is_left_alone(version, refusal):
     store = run(["random", "greedy"]).folder / "arena.db"
     with closing(sqlite3.connect(store)) as connection:
-        connection.execute("PRAGMA user_version = 99")
+        connection.execute(f"PRAGMA user_version = {version}")
     before = store.read_bytes()
     for attempt in (lambda: run(["random", "nines"]), lambda: arena.load("out")):
-        with pytest.raises(arena.ArenaError, match="newer version"):
+        with pytest.raises(arena.ArenaError, match=refusal):
             attempt()
     assert store.read_bytes() == before
 

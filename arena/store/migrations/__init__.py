@@ -6,8 +6,12 @@ from arena.store.migrations import format_1, format_3
 from arena.store.schema import FORMAT, check_rows
 
 
-def migrate(db: sqlite3.Connection, version: int) -> None:
-    """Bring the store to today's format in one transaction, or raise `Damaged`."""
+def make_current(db: sqlite3.Connection) -> None:
+    """Raise `Damaged`, or leave a whole store in today's format. An older one is converted in one transaction."""
+    (version,) = db.execute("PRAGMA user_version").fetchone()
+    if version == FORMAT:
+        check_rows(db)
+        return
     db.execute("BEGIN")
     if version == 1:
         format_1.convert(db)
