@@ -1,8 +1,10 @@
-"""How the moves of a block's games are stored: as amounts for one pile, and as positions for several."""
+"""How the moves of a block's games are stored: as amounts for one pile, and as positions for several.
+
+The moves of one game follow those of the one before. `start_numbers` are places in the slice's starts.
+"""
 
 import json
 import zlib
-from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
@@ -17,7 +19,6 @@ from arena.game.notation import written
 from arena.game.review import Known, with_following
 
 Notes = NDArray[np.unsignedinteger[Any]]  # one for each move, game after game
-Shown = tuple[NDArray[Any], Ints, NDArray[Any]]  # the first three arrays of `Graded`
 
 _rows_by_board: WeakKeyDictionary[Board, dict[int, bytes]] = WeakKeyDictionary()  # of `Positions`, by code
 
@@ -32,47 +33,7 @@ class Graded(NamedTuple):
     gives_win_away: Flags
 
 
-class StoredMoves(ABC):
-    """The moves of a block's games, one game after another. A subclass packs them, and gives positions a code."""
-
-    def __init__(self, packed: bytes, rules: Game, count: int) -> None:
-        self._rules = rules
-
-    @abstractmethod
-    def of_game(self, start_number: int, span: slice, over: bool) -> tuple[list[Move], Known | None]: ...
-
-    @abstractmethod
-    def _starts(self, starts: Sequence[Start]) -> Ints: ...
-
-    @abstractmethod
-    def _after(self, codes: Ints, places: Ints) -> Ints:
-        """Make the moves that are stored at these places."""
-
-    @abstractmethod
-    def _won(self, codes: Ints) -> Flags: ...
-
-    @abstractmethod
-    def _shown(self, before: Ints, starts: Sequence[Start], start_numbers: Ints, made_before: Ints) -> Shown: ...
-
-    def favoured_seats(self, starts: Sequence[Start], start_numbers: Ints, lengths: Ints) -> Ints:
-        codes = self._starts(starts)[start_numbers]
-        was_rolled = (lengths > 0) & self._rules.roll
-        codes[was_rolled] = self._after(codes[was_rolled], (lengths.cumsum() - lengths)[was_rolled])
-        movers = was_rolled.astype(np.int64)
-        return np.where(self._won(codes), movers, 1 - movers)
-
-    def graded(self, starts: Sequence[Start], start_numbers: Ints, made_before: Ints) -> Graded:
-        """For each move, give the number of its game's start, and how many moves that game had before it."""
-        codes = self._starts(starts)[start_numbers]
-        by_step = np.split(made_before.argsort(kind="stable"), np.bincount(made_before).cumsum()[:-1])
-        for places in by_step[1:]:
-            codes[places] = self._after(codes[places - 1], places - 1)
-        winning = self._won(codes)
-        gives_win_away = winning & self._won(self._after(codes, np.arange(len(codes))))
-        return Graded(*self._shown(codes, starts, start_numbers, made_before), winning, gives_win_away)
-
-
-class Amounts(StoredMoves):
+class Amounts:
     """The fast path for one pile: a move is noted as its index, and whoever reads it solves the game again."""
 
     @staticmethod
@@ -88,7 +49,7 @@ class Amounts(StoredMoves):
         return notes.tobytes()
 
     def __init__(self, packed: bytes, rules: Game, count: int) -> None:
-        super().__init__(packed, rules, count)
+        self._rules = rules
         self._by_index = np.array((0, *rules.amounts))
         indices = np.frombuffer(packed, _index_type(len(self._by_index)))
         if len(self._by_index) <= 16:
@@ -101,23 +62,30 @@ class Amounts(StoredMoves):
     def of_game(self, start_number: int, span: slice, over: bool) -> tuple[list[Move], Known | None]:
         return self.amounts(span).tolist(), None
 
-    def _starts(self, starts: Sequence[Start]) -> Ints:
-        return board_of(self._rules).starts(starts)
+    def favoured_seats(self, starts: Sequence[Start], start_numbers: Ints, lengths: Ints) -> Ints:
+        board = board_of(self._rules)
+        codes = board.starts(starts)[start_numbers]
+        was_rolled = (lengths > 0) & self._rules.roll
+        rolls = self._indices[(lengths.cumsum() - lengths)[was_rolled]].astype(np.int64)
+        codes[was_rolled] = board.after(codes[was_rolled], rolls)
+        movers = was_rolled.astype(np.int64)
+        return np.where(board.won(codes), movers, 1 - movers)
 
-    def _after(self, codes: Ints, places: Ints) -> Ints:
-        return board_of(self._rules).after(codes, self._indices[places].astype(np.int64))
-
-    def _won(self, codes: Ints) -> Flags:
-        return board_of(self._rules).won(codes)
-
-    def _shown(self, before: Ints, starts: Sequence[Start], start_numbers: Ints, made_before: Ints) -> Shown:
-        moves = self.amounts()
+    def graded(self, starts: Sequence[Start], start_numbers: Ints, made_before: Ints) -> Graded:
+        """For each move, give the number of its game's start, and how many moves that game had before it."""
+        board, indices, moves = board_of(self._rules), self._indices.astype(np.int64), self.amounts()
+        codes = board.starts(starts)[start_numbers]
+        by_step = np.split(made_before.argsort(kind="stable"), np.bincount(made_before).cumsum()[:-1])
+        for places in by_step[1:]:
+            codes[places] = board.after(codes[places - 1], indices[places - 1])
         taken = moves.cumsum() - moves  # in all the block's games so far
         piles = np.array(starts)[start_numbers] - (taken - taken[np.arange(len(moves)) - made_before])
-        return piles, np.where(made_before == 0, 0, np.roll(moves, 1)), moves
+        lasts = np.where(made_before == 0, 0, np.roll(moves, 1))
+        winning = board.won(codes)
+        return Graded(piles, lasts, moves, winning, winning & board.won(board.after(codes, indices)))
 
 
-class Positions(StoredMoves):
+class Positions:
     """A move is noted as the position that it leads to. Whoever reads them needs neither the game's code nor a solver.
 
     They are packed as a table of the block's positions, and a row's number for each start and then for each move. A row
@@ -139,7 +107,7 @@ class Positions(StoredMoves):
         return len(table).to_bytes(4, "little") + table + row_numbers.astype(_index_type(len(distinct))).tobytes()
 
     def __init__(self, packed: bytes, rules: Game, count: int) -> None:
-        super().__init__(packed, rules, count)
+        self._rules = rules
         end = 4 + int.from_bytes(packed[:4], "little")
         table = json.loads(zlib.decompress(packed[4:end]))
         self._piles = [tuple(row[0]) for row in table]
@@ -160,18 +128,15 @@ class Positions(StoredMoves):
             known = known._replace(pictures=list(drawn))
         return list(moves), known
 
-    def _starts(self, starts: Sequence[Start]) -> Ints:
-        return self._rows_of_starts.astype(np.int64)
+    def favoured_seats(self, starts: Sequence[Start], start_numbers: Ints, lengths: Ints) -> Ints:
+        return np.where(self._is_won[self._rows_of_starts[start_numbers]], 0, 1)  # only one pile can have a roll
 
-    def _after(self, codes: Ints, places: Ints) -> Ints:
-        return self._rows_of_moves[places].astype(np.int64)
-
-    def _won(self, codes: Ints) -> Flags:
-        return self._is_won[codes]
-
-    def _shown(self, before: Ints, starts: Sequence[Start], start_numbers: Ints, made_before: Ints) -> Shown:
+    def graded(self, starts: Sequence[Start], start_numbers: Ints, made_before: Ints) -> Graded:
+        after = self._rows_of_moves
+        before = np.where(made_before == 0, self._rows_of_starts[start_numbers], np.roll(after, 1))
         texts = np.array(list(map(written, self._piles)), object)
-        return texts[before], np.zeros(len(before), np.int64), texts[self._rows_of_moves]
+        winning = self._is_won[before]
+        return Graded(texts[before], np.zeros_like(made_before), texts[after], winning, winning & self._is_won[after])
 
 
 def stored_as(rules: Game) -> type[Amounts] | type[Positions]:
