@@ -3,7 +3,7 @@
 import json
 import sqlite3
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -158,15 +158,13 @@ class Reader:
 
     def notes(self) -> Iterator[Note]:
         noted = [block for (block,) in self._db.execute("SELECT id FROM blocks WHERE notes IS NOT NULL")]
-        noted_blocks = self.blocks[self.blocks.index.isin(noted)]
+        blocks = self.blocks[self.blocks.index.isin(noted)]
         rule_names = list(self.rules)
-        for at in range(0, len(noted_blocks), _BLOCKS_AT_ONCE):
-            blocks = noted_blocks.iloc[at : at + _BLOCKS_AT_ONCE]
-            matches = blocks[["rules", "one", "other"]].to_numpy().tolist()
-            for (rules, *pair), notes in zip(matches, self._column("notes", blocks.index.to_numpy()), strict=True):
-                for bot, remarks in zip(pair, from_data(json.loads(notes), list[Remarks]), strict=True):
-                    if remarks.causes or remarks.output:
-                        yield Note(self.bots[bot], rule_names[rules], *remarks)
+        matches = zip(blocks["rules"], blocks["one"], blocks["other"], strict=True)
+        for (rules, *pair), notes in zip(matches, self._column("notes", blocks.index.to_numpy()), strict=True):
+            for bot, remarks in zip(pair, from_data(json.loads(notes), list[Remarks]), strict=True):
+                if remarks.causes or remarks.output:
+                    yield Note(self.bots[bot], rule_names[rules], *remarks)
 
     @cached_property
     def first_forfeits(self) -> dict[str, tuple[str, Forfeit]]:
@@ -230,22 +228,17 @@ class Reader:
         """The latest run's slices, in the order of the config and then of their starts."""
         published = set(self._latest.blocks)
         used = {number for block, number in self._db.execute("SELECT id, slice FROM blocks") if block in published}
-        shared_starts: dict[str, tuple[Start, ...]] = {}
-        slices = {}
-        for number, rules, starts, games, round_ in self._db.execute(
-            "SELECT id, rules, starts, games, round FROM slices"
-        ):
-            if number in used:
-                if starts not in shared_starts:
-                    shared_starts[starts] = unpack_starts(starts)
-                slices[number] = Slice(rules, shared_starts[starts], games, round_)
+        unpack = cache(unpack_starts)  # so that the rounds of the same starts share one tuple
+        rows = self._db.execute("SELECT id, rules, starts, games, round FROM slices")
+        slices = {id_: Slice(rules, unpack(starts), *rest) for id_, rules, starts, *rest in rows if id_ in used}
         places = {name: place for place, name in enumerate(self.rules)}
         return dict(
             sorted(slices.items(), key=lambda item: (places[item[1].rules_name], item[1].starts[0], item[1].round))
         )
 
-    def _column(self, column: str, blocks: NDArray[np.int64]) -> list[Any]:
+    def _column(self, column: str, blocks: NDArray[np.int64]) -> Iterator[Any]:
         """The column's value for each of these blocks, in their order."""
-        ids = blocks.tolist()
-        values = dict(self._db.execute(f"SELECT id, {column} FROM blocks WHERE id IN ({','.join(map(str, ids))})"))
-        return [values[block] for block in ids]
+        for at in range(0, len(blocks), _BLOCKS_AT_ONCE):
+            ids = blocks[at : at + _BLOCKS_AT_ONCE].tolist()
+            values = dict(self._db.execute(f"SELECT id, {column} FROM blocks WHERE id IN ({','.join(map(str, ids))})"))
+            yield from map(values.__getitem__, ids)

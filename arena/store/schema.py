@@ -47,9 +47,8 @@ class LatestRun:
 
     def write(self, connection: sqlite3.Connection) -> None:
         contents = {name: value for name, value in vars(self).items() if name not in ("salt", "manifest", "blocks")}
-        contents["block_steps"] = np.diff(
-            np.array(self.blocks, np.int64), prepend=0
-        ).tolist()  # nearly all 1: they pack
+        # Nearly all the steps from one id to the next are 1, so they pack well.
+        contents["block_steps"] = np.diff(np.array(self.blocks, np.int64), prepend=0).tolist()
         connection.execute("DELETE FROM folder")
         insert(connection, "folder", 1, self.salt, self.manifest, pack_json(contents))
 

@@ -49,13 +49,14 @@ def _converter() -> "Converter":
         converter.register_unstructure_hook(kind, write)
         converter.register_structure_hook(kind, lambda data, _kind: read(data))
 
-    def read_array(data: list[Any], kind: Any) -> Any:
-        return kind(*map(converter.structure, data, get_type_hints(kind).values()))
+    def array_reader(kind: Any) -> Callable[[list[Any], Any], Any]:
+        field_types = get_type_hints(kind).values()
+        return lambda data, _kind: kind(*map(converter.structure, data, field_types))
 
     register(Problem, Problem.to_data, Problem.from_data)
     register(Text, Text.to_data, Text.from_data)
     register(RuleSet, rule_set_to_data, rule_set_from_data)
-    converter.register_structure_hook_func(cols.is_namedtuple, read_array)
+    converter.register_structure_hook_factory(cols.is_namedtuple, array_reader)
     converter.register_structure_hook_func(lambda kind: kind in (Start, Start | None, Last), _with_tuples)
     return converter
 
