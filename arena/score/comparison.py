@@ -3,7 +3,7 @@
 import math
 import statistics
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import compress
 from typing import Literal, NamedTuple
@@ -17,7 +17,7 @@ from arena.players.player_cache import PlayerCache
 from arena.score.marking import Marked, mark
 from arena.score.questions import Part, questions_of
 from arena.store.records import place_of
-from arena.store.scores import PartScore, unrounded_score
+from arena.store.scores import unrounded_score
 from arena.text.problems import Problem
 
 Judgement = Literal["better", "worse", "same", "undecided"]
@@ -59,64 +59,49 @@ class Comparison:
     broken: list[ChangedPosition]
     problems: dict[str, Problem]  # the first fault of "old" and of "new", if any
     games: HeadToHead | None = None  # played if the scores are equal, and then they decide the verdict
+    rule_sets: Sequence[RuleSet] = ()
 
 
-class _Rounds:
-    """One bot's rounds so far."""
+class _Round(NamedTuple):
+    """One bot's answers to all the questions."""
 
-    def __init__(self, bot: Bot, parts: Sequence[Part], rule_sets: Sequence[RuleSet]) -> None:
-        self._rule_sets = rule_sets
-        self._bot = bot
-        self._parts = parts
-        self.scores: list[float] = []
-        self.shares = [np.zeros(len(questions_of(part).positions)) for part in parts]  # summed over the rounds
-        self.latest: list[Marked] = []
-
-    def add(self, player_cache: PlayerCache) -> None:
-        self.latest = []
-        results: list[PartScore] = []
-        for part in self._parts:
-            self.latest.append(mark(player_cache, self._bot, part, results, repeat=len(self.scores)))
-            results.append(self.latest[-1].result)
-        self.scores.append(unrounded_score(results, self._rule_sets) or 0)
-        for shares, marked in zip(self.shares, self.latest, strict=True):
-            shares += marked.shares
-
-    def is_pure(self) -> bool:
-        return all(marked.pure for marked in self.latest)
-
-    def is_steady(self) -> bool:
-        return max(self.scores) == min(self.scores)
-
-    def problem(self) -> Problem | None:
-        return next((fault.problem for marked in self.latest for fault in marked.result.faults), None)
+    score: float
+    parts: list[Marked]
 
 
 def compare_bots(
     player_cache: PlayerCache, old_bot: Bot, new_bot: Bot, parts: Sequence[Part], rule_sets: Sequence[RuleSet]
 ) -> Comparison:
     if not any(questions_of(part).positions for part in parts):
-        return Comparison(None, None, "undecided", 0, [], [], {})
-    old, new = _Rounds(old_bot, parts, rule_sets), _Rounds(new_bot, parts, rule_sets)
+        return Comparison(None, None, "undecided", 0, [], [], {}, rule_sets=rule_sets)
+
+    def round_of(bot: Bot, repeat: int) -> _Round:
+        marked: list[Marked] = []
+        for part in parts:
+            marked.append(mark(player_cache, bot, part, [each.result for each in marked], repeat))
+        return _Round(unrounded_score([each.result for each in marked], rule_sets) or 0, marked)
+
+    old, new = [], []
     deadline = time.monotonic() + BUDGET_SECONDS
     verdict: Judgement = "undecided"
-    for count in range(1, MOST_ROUNDS + 1):
-        old.add(player_cache)
-        new.add(player_cache)
-        is_late = count > 1 and time.monotonic() > deadline
-        if count in _LOOKS or is_late or (old.is_pure() and new.is_pure()):
-            verdict = verdict_of([after - before for before, after in zip(old.scores, new.scores, strict=True)])
+    for repeat in range(MOST_ROUNDS):
+        old.append(round_of(old_bot, repeat))
+        new.append(round_of(new_bot, repeat))
+        is_late = repeat > 0 and time.monotonic() > deadline
+        if len(old) in _LOOKS or is_late or all(marked.pure for marked in old[-1].parts + new[-1].parts):
+            verdict = verdict_of([after.score - before.score for before, after in zip(old, new, strict=True)])
         if verdict != "undecided" or is_late:
             break
-    problems = {name: found for name, rounds in {"old": old, "new": new}.items() if (found := rounds.problem())}
+    problems = {name: found for name, rounds in {"old": old, "new": new}.items() if (found := _problem(rounds[-1]))}
     return Comparison(
-        old=round(statistics.fmean(old.scores), 1),
-        new=round(statistics.fmean(new.scores), 1),
+        old=round(statistics.fmean(each.score for each in old), 1),
+        new=round(statistics.fmean(each.score for each in new), 1),
         verdict=verdict,
-        rounds=len(old.scores),
-        mended=sorted(_gains(parts, old, new), key=_size),
-        broken=sorted(_gains(parts, new, old), key=_size),
+        rounds=len(old),
+        mended=_gains(parts, old, new),
+        broken=_gains(parts, new, old),
         problems=problems,
+        rule_sets=rule_sets,
     )
 
 
@@ -153,15 +138,18 @@ def _t_beyond(chance: float, freedom: int) -> float:
     return math.sqrt(freedom) * math.tan(angles[np.searchsorted(below, (1 - chance) * below[-1])])
 
 
-def _size(position: ChangedPosition) -> int:
-    return int(np.sum(position.pile))
+def _problem(round_: _Round) -> Problem | None:
+    return next((fault.problem for marked in round_.parts for fault in marked.result.faults), None)
 
 
-def _gains(parts: Sequence[Part], worse: _Rounds, better: _Rounds) -> Iterator[ChangedPosition]:
+def _gains(parts: Sequence[Part], worse: list[_Round], better: list[_Round]) -> list[ChangedPosition]:
     """The positions in which one bot is right more often than the other."""
-    least = 1e-9 if worse.is_steady() and better.is_steady() else _CLEAR_CHANGE
-    for part, before, after in zip(parts, worse.shares, better.shares, strict=True):
-        gained = (after - before) / len(better.scores) >= least
-        for position in compress(questions_of(part).positions, gained):
+    are_steady = all(each.score == rounds[0].score for rounds in (worse, better) for each in rounds)
+    least = 1e-9 if are_steady else _CLEAR_CHANGE
+    found = []
+    for number, part in enumerate(parts):
+        before, after = (np.sum([each.parts[number].shares for each in rounds], axis=0) for rounds in (worse, better))
+        for position in compress(questions_of(part).positions, (after - before) / len(better) >= least):
             winning = solved(part.rules).winning_moves(position)
-            yield ChangedPosition(part.name, *place_of(part.rules, position), winning)
+            found.append(ChangedPosition(part.name, *place_of(part.rules, position), winning))
+    return sorted(found, key=lambda position: int(np.sum(position.pile)))
