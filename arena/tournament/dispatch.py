@@ -12,13 +12,16 @@ from arena.errors import ArenaError
 from arena.files import replace_file
 from arena.text.language import _
 from arena.tournament.interrupts import deferred_interrupt
-from arena.tournament.workers.interface import Job, JobResult, WorkerLost, Workers, log_file
+from arena.tournament.workers.interface import Job, JobResult, WorkerLost, Workers
 
 _POLL_SECONDS = 0.2
 _HALT_SECONDS = 0.7
 _MOST_LOSSES_IN_A_ROW = 5
 
 log = logging.getLogger("arena.run")
+log.addHandler(logging.NullHandler())  # outside a run, its records go nowhere
+log.propagate = False
+log.setLevel(logging.INFO)
 
 
 def run_jobs(
@@ -83,18 +86,22 @@ def _check_can_go_on(failed: list[JobResult], losses_in_a_row: int) -> None:
         )
 
 
+class _LogFile(logging.FileHandler):
+    def handleError(self, record: logging.LogRecord) -> None:
+        """A full disk is reported once, by the store, and not with a traceback for each record."""
+
+
 @contextlib.contextmanager
 def run_log(path: Path, workers: Workers) -> Iterator[None]:
-    """The log holds the latest run only, so that nightly runs do not grow it."""
+    """The log holds the latest run only, so that nightly runs do not grow it. The workers are closed at its end."""
     replace_file(path, "")
-    workers.log_to(path)
-    handler = log_file(path)
-    log.handlers = [handler]
-    log.propagate = False
-    log.setLevel(logging.INFO)
+    handler = _LogFile(path, encoding="utf-8")
+    handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(processName)s: %(message)s"))
+    log.addHandler(handler)
     try:
-        yield
+        with contextlib.closing(workers):  # their last records arrive by then
+            yield
     finally:
-        log.handlers = []
+        log.removeHandler(handler)
         with contextlib.suppress(OSError):
             handler.close()

@@ -1,9 +1,8 @@
 """Workers on a Dask cluster, as the main process sees them."""
 
-import logging
 import secrets
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from pathlib import Path
+from functools import partial
 from typing import Any
 
 from arena.config.tournament import Limits
@@ -11,8 +10,9 @@ from arena.errors import ArenaError
 from arena.sandbox.self_test import check_guards
 from arena.sandbox.spawn import Confinement
 from arena.text.language import _
+from arena.tournament.dispatch import log
 from arena.tournament.workers import dask_tasks
-from arena.tournament.workers.interface import Job, JobResult, log_file
+from arena.tournament.workers.interface import Job, JobResult
 from arena.version import VERSION
 
 _CONNECT_SECONDS = 5
@@ -28,24 +28,21 @@ class DaskWorkers:
     def __init__(self, address: str, limits: Limits, confinement: Confinement) -> None:
         self._address = address
         self._client = _connect(address)
-        self._log: logging.Handler = logging.NullHandler()
         try:
             self.guard_warning = self._inspect_workers(confinement)
         except BaseException:
-            self._disconnect()
+            self._client.close()
             raise
         self._run = dask_tasks.ClusterRun(secrets.token_hex(8), limits, confinement, VERSION)
         self._executor = self._client.get_executor(pure=False)
         self.in_flight: dict[Future[Any], Job[Any]] = {}
 
-    def log_to(self, path: Path) -> None:
-        self._log = log_file(path)
-
     def has_room(self) -> bool:
         return len(self.in_flight) < self.size * _JOBS_PER_WORKER
 
     def submit(self, job: Job[Any]) -> None:
-        self.in_flight[self._executor.submit(dask_tasks.perform, dask_tasks.Task(job, self._run))] = job
+        # Given the job as an argument, Dask would search its thousands of values for futures.
+        self.in_flight[self._executor.submit(partial(dask_tasks.perform, job, self._run))] = job
 
     def collect(self, seconds: float) -> list[JobResult]:
         done = wait(self.in_flight, seconds, FIRST_COMPLETED).done
@@ -61,7 +58,7 @@ class DaskWorkers:
         try:
             self.halt()
         finally:
-            self._disconnect()
+            self._client.close()
 
     def _outcome(self, future: Future[Any]) -> JobResult:
         job = self.in_flight.pop(future)
@@ -77,12 +74,8 @@ class DaskWorkers:
             )
             return JobResult(job, error=ArenaError(message))
         for record in records:
-            self._log.handle(record)
+            log.handle(record)
         return JobResult(job, result)
-
-    def _disconnect(self) -> None:
-        self._client.close()
-        self._log.close()
 
     def _await_workers(self) -> None:
         try:

@@ -28,48 +28,25 @@ class ClusterRun(NamedTuple):
     version: str
 
 
-class Task:
-    """A plain class, which keeps Dask from searching a job's thousands of values for futures."""
+_Owner = tuple[str, int]  # a run's id and a thread
 
-    def __init__(self, job: Job[Any], run: ClusterRun) -> None:
-        self.job = job
-        self.run = run
-
-
-class _KeptPlayers:
-    """The players of one worker thread in one run. They are cleared away when the run ends or falls silent."""
-
-    def __init__(self, run: ClusterRun) -> None:
-        self.key = (run.id, threading.get_ident())
-        self.cache = PlayerCache(SandboxSettings(new_workspace(), run.limits, run.confinement))
-        self.timer: threading.Timer | None = None  # None while a job is using them
-
-    def clear_if_idle(self) -> None:
-        with _lock:
-            if self.timer is None or _kept.get(self.key) is not self:
-                return
-            self.timer.cancel()
-            del _kept[self.key]
-        self.cache.close()
-        clear_workspace(self.cache.sandbox.workspace)
-
-
-_kept: dict[tuple[str, int], _KeptPlayers] = {}  # by run and thread
+_caches: dict[_Owner, PlayerCache] = {}
+_timers: dict[_Owner, threading.Timer] = {}  # for the idle caches, which are cleared away if their run falls silent
 _lock = threading.Lock()
 
 
-def perform(task: Task) -> tuple[Any, list[logging.LogRecord]]:
+def perform(job: Job[Any], run: ClusterRun) -> tuple[Any, list[logging.LogRecord]]:
     """The job's result, and what it logged."""
     from distributed import get_worker
 
     # A worker may have joined since the run began.
     address = get_worker().address
-    check_version(VERSION, task.run.version, address)
+    check_version(VERSION, run.version, address)
     with _lock:
-        check_guards(task.run.confinement)
+        check_guards(run.confinement)
 
-    with _player_cache(task.run) as player_cache, _log_of_this_thread() as records:
-        result = task.job.run(player_cache)
+    with _player_cache(run) as player_cache, _log_of_this_thread() as records:
+        result = job.run(player_cache)
     for record in records:
         record.processName = address
     return result, records
@@ -77,10 +54,10 @@ def perform(task: Task) -> tuple[Any, list[logging.LogRecord]]:
 
 def release(run_id: str) -> None:
     """Stop the run's jobs on this worker, and clear its players away."""
-    for (owner, _thread), players in list(_kept.items()):
-        if owner == run_id:
-            players.cache.sandbox.halt.set()
-            players.clear_if_idle()
+    for owner, player_cache in list(_caches.items()):
+        if owner[0] == run_id:
+            player_cache.sandbox.halt.set()
+            _clear_if_idle(owner)
 
 
 def check_version(found: object, wanted: str, worker: str) -> None:
@@ -105,20 +82,30 @@ def check_version(found: object, wanted: str, worker: str) -> None:
 
 @contextmanager
 def _player_cache(run: ClusterRun) -> Iterator[PlayerCache]:
+    owner = run.id, threading.get_ident()
     with _lock:
-        players = _kept.get((run.id, threading.get_ident())) or _KeptPlayers(run)
-        _kept[players.key] = players
-        if players.timer:
-            players.timer.cancel()
-        players.timer = None
+        if owner in _timers:
+            _timers.pop(owner).cancel()
+        else:
+            _caches[owner] = PlayerCache(SandboxSettings(new_workspace(), run.limits, run.confinement))
     try:
-        yield players.cache
+        yield _caches[owner]
     finally:
         with _lock:
-            seconds = 0 if players.cache.sandbox.halt.is_set() else _IDLE_SECONDS
-            players.timer = threading.Timer(seconds, players.clear_if_idle)
-            players.timer.daemon = True
-            players.timer.start()
+            seconds = 0 if _caches[owner].sandbox.halt.is_set() else _IDLE_SECONDS
+            _timers[owner] = threading.Timer(seconds, _clear_if_idle, [owner])
+            _timers[owner].daemon = True
+            _timers[owner].start()
+
+
+def _clear_if_idle(owner: _Owner) -> None:
+    with _lock:
+        if owner not in _timers:
+            return
+        _timers.pop(owner).cancel()
+        player_cache = _caches.pop(owner)
+    player_cache.close()
+    clear_workspace(player_cache.sandbox.workspace)
 
 
 @contextmanager
@@ -126,8 +113,6 @@ def _log_of_this_thread() -> Iterator[list[logging.LogRecord]]:
     thread = threading.get_ident()
     handler = BufferingHandler(capacity=10**9)
     handler.addFilter(lambda record: record.thread == thread)
-    worker_log.setLevel(logging.INFO)
-    worker_log.propagate = False
     worker_log.addHandler(handler)
     try:
         yield handler.buffer

@@ -1,7 +1,6 @@
 """What the dispatcher needs of a group of workers, and what they need of a job."""
 
 import logging
-from pathlib import Path
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 from arena.players.player_cache import PlayerCache
@@ -9,6 +8,8 @@ from arena.players.player_cache import PlayerCache
 Result = TypeVar("Result", covariant=True)
 
 worker_log = logging.getLogger("arena.worker")  # reaches the run's log from any worker
+worker_log.propagate = False
+worker_log.setLevel(logging.INFO)
 
 
 class Job(Protocol[Result]):
@@ -32,8 +33,6 @@ class Workers(Protocol):
     guard_warning: str
     in_flight: dict[Any, Job[Any]]  # the jobs that have been submitted and not collected
 
-    def log_to(self, path: Path) -> None: ...
-
     def has_room(self) -> bool:
         """May another job be submitted?"""
 
@@ -46,14 +45,3 @@ class Workers(Protocol):
         """Ask the jobs in flight to return what they have."""
 
     def close(self) -> None: ...
-
-
-class _LogFile(logging.FileHandler):
-    def handleError(self, record: logging.LogRecord) -> None:
-        """A full disk is reported once, by the store, and not with a traceback for each record."""
-
-
-def log_file(path: Path) -> logging.Handler:
-    handler = _LogFile(path, encoding="utf-8")
-    handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(processName)s: %(message)s"))
-    return handler

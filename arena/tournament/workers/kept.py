@@ -3,7 +3,7 @@
 import os
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from itertools import repeat
@@ -38,16 +38,14 @@ def kept_workers(size: int, limits: Limits, confinement: Confinement, visitor: B
     """The workers of the call before, if new ones would be no different. They keep nothing of the `visitor`."""
     setting = (size, limits, confinement, Path.cwd(), dict(os.environ))
     workers = _take(setting) or LocalWorkers(size, limits, confinement)
-    try:
+    with ExitStack() as unless_kept:
+        unless_kept.callback(workers.close)
         yield workers
-        if not workers.is_halted:  # all are idle, so each gets one
-            run_jobs(workers, partial(next, repeat(_ForgetJob(visitor), size), None), lambda _job, _result: None)
-    except BaseException:
-        workers.close()
-        raise
-    if workers.is_halted:
-        workers.close()
-        return
+        if workers.is_halted:
+            return
+        # All are idle, so each gets one.
+        run_jobs(workers, partial(next, repeat(_ForgetJob(visitor), size), None), lambda _job, _result: None)
+        unless_kept.pop_all()
     timer = threading.Timer(IDLE_SECONDS, close_kept_workers)
     timer.daemon = True
     idle = _Idle(setting, workers, timer, Finalize(None, workers.close, exitpriority=_BEFORE_QUEUES_CLOSE))

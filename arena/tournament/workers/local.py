@@ -25,8 +25,9 @@ from arena.players.process import SandboxSettings
 from arena.sandbox.fork_client import ForkServer, ForkServerLost, adopt
 from arena.sandbox.spawn import Confinement, fork_server
 from arena.sandbox.workspace import clear_workspace, new_workspace
+from arena.tournament.dispatch import log
 from arena.tournament.interrupts import STOP_SIGNALS
-from arena.tournament.workers.interface import Job, JobResult, WorkerLost, log_file, worker_log
+from arena.tournament.workers.interface import Job, JobResult, WorkerLost, worker_log
 
 MOST_WORKERS = 61 if sys.platform == "win32" else 256
 _EXIT_SECONDS = 0.3
@@ -44,6 +45,11 @@ class _Worker(NamedTuple):
     pipe: Pipe
 
 
+class _ToRunLog(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        log.handle(record)
+
+
 class LocalWorkers:
     """The workers start with the first job.
 
@@ -57,12 +63,8 @@ class LocalWorkers:
         self.is_halted = False  # and so of no more use, until they are closed
         self._limits = limits
         self._confinement = confinement
-        self._log_path = Path(os.devnull)
         self._workers: list[_Worker] = []
         self.in_flight: dict[Pipe, Job[Any]] = {}  # by their worker's pipe
-
-    def log_to(self, path: Path) -> None:
-        self._log_path = path
 
     def has_room(self) -> bool:
         return len(self.in_flight) < self.size
@@ -111,9 +113,11 @@ class LocalWorkers:
         was_killed = any(worker.process.exitcode for worker in self._workers)
         # The queue may be closed by the time of the last record, and a Python that is exiting may start no thread.
         with contextlib.suppress(ValueError, RuntimeError):
-            threading.Thread(target=self._log.close, daemon=was_killed).start()
+            closing = threading.Thread(target=self._log.close, daemon=was_killed)
+            closing.start()
             if not was_killed:  # its reader would otherwise notice only after 0.2 s, and hold up the exit
-                self._log.queue.put(logging.makeLogRecord({"levelname": "INFO", "msg": "the workers have ended"}))
+                self._log.queue.put(log.makeRecord(log.name, logging.INFO, "", 0, "the workers have ended", (), None))
+                closing.join()
         self._workers = []
         self.in_flight = {}
         self.is_halted = False
@@ -123,7 +127,7 @@ class LocalWorkers:
         # A fork server listens on a socket in the temporary folder, whose path may be too long for one.
         context: Any = multiprocessing.get_context("spawn" if method == "forkserver" else method)
         self._workspace = new_workspace()
-        self._log = MultiProcessingHandler("arena-log", log_file(self._log_path))
+        self._log = MultiProcessingHandler("arena-log", _ToRunLog())
         self._halt_reader, self._halt_writer = context.Pipe(duplex=False)
         settings = (self._workspace, self._limits, self._confinement, self._log.queue, self._halt_reader)
         for number, core in enumerate(_own_cores(self.size), 1):
@@ -191,8 +195,6 @@ def _work(
         signal.signal(number, signal.SIG_IGN)  # the main process decides how to stop
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     worker_log.handlers = [QueueHandler(log_queue)]
-    worker_log.propagate = False
-    worker_log.setLevel(logging.INFO)
     player_cache = PlayerCache(SandboxSettings(workspace, limits, confinement))
     watcher = threading.Thread(target=_watch_main_process, args=(player_cache.sandbox, halt), daemon=True)
     watcher.start()
