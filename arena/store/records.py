@@ -15,7 +15,7 @@ from arena.game.boards.arrays import Ints
 from arena.game.endings import Ending
 from arena.game.model import SEATS, Game, Last, Move, Position, Seat, Start
 from arena.game.review import Known
-from arena.store.stored_moves import StoredMoves, stored_as
+from arena.store.stored_moves import Amounts, Positions, stored_as
 from arena.text.problems import Problem
 
 TOTALS = ("games", "wins", "favoured", "converted", "chances", "kept", "forfeits", "seconds")
@@ -81,11 +81,6 @@ class BlockResult:
     first_wins: bytes  # by who moves first, then by start
     record: bytes  # empty if the block was computed exactly
 
-    @property
-    def is_contested(self) -> bool:
-        """False if neither bot could play. Both then forfeit every game, and nobody wins."""
-        return any(side.wins for side in self.sides)
-
 
 class Remarks(NamedTuple):
     """A bot's forfeits in a block, and what it printed."""
@@ -144,7 +139,7 @@ class Record(NamedTuple):
     lengths: Ints
     winners: NDArray[np.uint8]  # 0 for the first seat
     endings: NDArray[np.uint8]
-    moves: StoredMoves
+    moves: Amounts | Positions
 
     @classmethod
     def unpack(cls, packed: bytes, rules: Game) -> "Record":

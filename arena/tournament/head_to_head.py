@@ -15,7 +15,7 @@ from arena.game.model import RuleSet, Start
 from arena.players.player_cache import PlayerCache
 from arena.players.process import Halted
 from arena.score.comparison import HeadToHead, verdict_of_pairs
-from arena.store.records import BlockResult, Slice, unpack_wins
+from arena.store.records import Slice, unpack_wins
 from arena.text.problems import Problem
 from arena.tournament.findings import Findings
 from arena.tournament.matches import Matches
@@ -38,20 +38,25 @@ def head_to_head(player_cache: PlayerCache, old: Bot, new: Bot, config: Config, 
     pairs: Counter[int] = Counter()  # by how many of its two games the new bot won
     wins, losses = 0, 0
     problems: dict[str, Problem] = {}
+    bots, findings = {"old": old, "new": new}, {"old": Findings(), "new": Findings()}
     rule_sets, size = contested(config.rule_sets), 1
     with suppress(Halted), _halted_after(player_cache, seconds):
         for rule_set in itertools.cycle(rule_sets):
             began = time.monotonic()
             starts = tuple(_fresh_start(rule_set, rng) for _pair in range(min(size, _room(rule_set, config))))
-            result = _play(player_cache, old, new, rule_set, starts, config, rng)
+            block = Block(b"", rng.randbytes(32), ("old", "new"), Slice(rule_set.name, starts, games=1, round=0))
+            player_cache.use_limits(rule_set.limits or config.limits)
+            matches = Matches(player_cache, board_with_room(rule_set.rules), bots, findings, exact=False)
+            while not (result := matches.play_alone((block,)).get(block.key)):
+                pass  # a bot turned out not to be pure, and the cache now plays it as an ordinary bot
             old_first, new_first = unpack_wins(result.first_wins, exact=False).astype(int).reshape(2, -1)
-            if result.is_contested:
+            if any(side.wins for side in result.sides):
                 pairs.update((new_first + 1 - old_first).tolist())
-            else:
+            else:  # neither bot could play
                 pairs[1] += len(starts)
             losses += round(result.sides[0].wins)
             wins += round(result.sides[1].wins)
-            for name, side in zip(("old", "new"), result.sides, strict=True):
+            for name, side in zip(block.pair, result.sides, strict=True):
                 if side.causes:
                     problems.setdefault(name, side.causes[0].problem)
             if rule_set is rule_sets[-1]:
@@ -59,24 +64,6 @@ def head_to_head(player_cache: PlayerCache, old: Bot, new: Bot, config: Config, 
                     break
                 size *= 2 if time.monotonic() - began < _QUICK_ROUND_SECONDS else 1
     return HeadToHead(wins, losses, verdict_of_pairs(pairs[2], pairs[1], pairs[0]), problems)
-
-
-def _play(
-    player_cache: PlayerCache,
-    old: Bot,
-    new: Bot,
-    rule_set: RuleSet,
-    starts: tuple[Start, ...],
-    config: Config,
-    rng: Random,
-) -> BlockResult:
-    player_cache.use_limits(rule_set.limits or config.limits)
-    block = Block(b"", rng.randbytes(32), ("old", "new"), Slice(rule_set.name, starts, games=1, round=0))
-    bots = {"old": old, "new": new}
-    matches = Matches(player_cache, board_with_room(rule_set.rules), bots, dict.fromkeys(bots, Findings()), exact=False)
-    while not (results := matches.play_alone((block,))):
-        pass  # a bot turned out not to be pure, and the cache now plays it as an ordinary bot
-    return results[block.key]
 
 
 def _room(rule_set: RuleSet, config: Config) -> int:

@@ -34,13 +34,6 @@ class Block(NamedTuple):
 Series = tuple[Block, ...]
 
 
-class _Group(NamedTuple):
-    """Starts of one band that are few enough for one lock step, and how many games of each fit into that."""
-
-    starts: tuple[Start, ...]
-    games_at_once: int
-
-
 class Schedule:
     def __init__(
         self, bots: Sequence[Bot], rule_sets: Sequence[RuleSet], games: int, settings: RunSettings, pairing: Pairing
@@ -74,14 +67,13 @@ class Schedule:
             for name, slices in self._slices.items()
         }
         for pairs in self._pairing.tiles():
-            for name, slices in self._slices.items():
-                yield from self._tiles(pairs, slices, digests[name], findings)
+            for name in self._slices:
+                yield from self._tiles(pairs, name, digests[name], findings)
 
     def _tiles(
-        self, pairs: list[Pair], slices: list[Slice], digests: list[bytes], findings: Mapping[str, Findings]
+        self, pairs: list[Pair], rule_set: str, digests: list[bytes], findings: Mapping[str, Findings]
     ) -> Iterator[list[Series]]:
-        rule_set = slices[0].rules_name
-        limits = self.limits[rule_set]
+        slices, limits = self._slices[rule_set], self.limits[rule_set]
         run_digest = replace(self.settings, limits=limits).digest()
         shares_time = bool(limits.match_seconds) and len(slices) > 1
         # Blocks that share a match's time decide each other's games.
@@ -103,13 +95,10 @@ class Schedule:
     def _cut_all(self, rule_sets: Sequence[RuleSet], games: int) -> dict[str, list[Slice]]:
         """Blocks are counted before any is made, so that too many are refused at once."""
         exact = self.settings.exact
-        groups = [
-            (rule_set.name, 1 if exact else rule_set.games or games, group)
-            for rule_set in rule_sets
-            # Exact odds share their work between starts, so they are not cut by moves.
-            for group in _groups(rule_set, 1 if exact else self.limits[rule_set.name].moves)
-        ]
-        count = sum(len(range(0, total, group.games_at_once)) for _name, total, group in groups)
+        totals = {each.name: 1 if exact else each.games or games for each in rule_sets}
+        # Exact odds share their work between starts, so they are not cut by moves.
+        full = {each.name: _full_slices(each, 1 if exact else self.limits[each.name].moves) for each in rule_sets}
+        count = sum(len(range(0, totals[name], slice_.games)) for name in full for slice_ in full[name])
         if count * self._pairing.size > MOST_BLOCKS:
             raise ArenaError(
                 _(
@@ -119,16 +108,12 @@ class Schedule:
                     games=_BLOCK_GAMES,
                 )
             )
-        slices: dict[str, list[Slice]] = {rule_set.name: [] for rule_set in rule_sets}
-        for name, total, group in groups:
-            slices[name] += _rounds(name, total, group)
-        return slices
+        return {name: list(_rounds(full[name], totals[name])) for name in full}
 
 
 def cut(rule_set: RuleSet, games: int, most_moves: int) -> Iterator[Slice]:
     """Slices that are small enough to be played in one lock step. None holds starts of two bands."""
-    for group in _groups(rule_set, most_moves):
-        yield from _rounds(rule_set.name, games, group)
+    return _rounds(_full_slices(rule_set, most_moves), games)
 
 
 def games_that_fit(rules: Game, starts: Sequence[Start], most_moves: int, blocks: int = 1) -> int:
@@ -138,16 +123,20 @@ def games_that_fit(rules: Game, starts: Sequence[Start], most_moves: int, blocks
     return blocks * block_moves // longest_game
 
 
-def _rounds(rule_set: str, games: int, group: _Group) -> Iterator[Slice]:
-    for number, done in enumerate(range(0, games, group.games_at_once)):
-        yield Slice(rule_set, group.starts, min(group.games_at_once, games - done), number)
-
-
-def _groups(rule_set: RuleSet, most_moves: int) -> Iterator[_Group]:
+def _full_slices(rule_set: RuleSet, most_moves: int) -> list[Slice]:
+    """The starts in groups that are few enough for one lock step, each with as many games as fit into that."""
+    slices = []
     for _band, in_band in itertools.groupby(rule_set.starts, band_of):
         starts = tuple(in_band)
         fitting = min(_BLOCK_GAMES, games_that_fit(rule_set.rules, starts, most_moves))
         room = max(1, fitting // 2)  # in games for each seat
         for begin in range(0, len(starts), room):
             some = starts[begin : begin + room]
-            yield _Group(some, room // len(some))
+            slices.append(Slice(rule_set.name, some, room // len(some), round=0))
+    return slices
+
+
+def _rounds(full_slices: list[Slice], games: int) -> Iterator[Slice]:
+    for full in full_slices:
+        for number, done in enumerate(range(0, games, full.games)):
+            yield Slice(full.rules_name, full.starts, min(full.games, games - done), number)
