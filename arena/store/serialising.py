@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, get_type_hints
 
 from arena.game.identity import rule_set_from_data, rule_set_to_data
 from arena.game.model import Last, RuleSet, Start
+from arena.game.notation import with_tuples
 from arena.store.records import Remarks
 from arena.text.language import Text
 from arena.text.problems import Problem
@@ -57,10 +58,7 @@ def _converter() -> "Converter":
     register(Text, Text.to_data, Text.from_data)
     register(RuleSet, rule_set_to_data, rule_set_from_data)
     converter.register_structure_hook_factory(cols.is_namedtuple, array_reader)
-    converter.register_structure_hook_func(lambda kind: kind in (Start, Start | None, Last), _with_tuples)
+    # A start, a move or a position is a number or a tuple, as the game chooses.
+    game_values = (Start, Start | None, Last)
+    converter.register_structure_hook_func(lambda kind: kind in game_values, lambda data, _kind: with_tuples(data))
     return converter
-
-
-def _with_tuples(data: object, _kind: object) -> object:
-    """A start, a move or a position is a number or a tuple, as the game chooses."""
-    return tuple(_with_tuples(item, Any) for item in data) if isinstance(data, list) else data
