@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from arena.api.messages import tell
 from arena.api.plan import Plan, make_plan
-from arena.api.setup import ready_to_play, settings, whole_number, worker_count
+from arena.api.setup import ready_to_play, settings, worker_count
 from arena.config.lookup import Source
 from arena.config.tournament import Config
 from arena.entries.lineup import Lineup, lineup_of
@@ -147,7 +147,10 @@ def _playable(found: Config, config: Source | Config, seed: int | None) -> Confi
         )
         found.node.fail(advice)
     found.playable_rule_sets()
-    return found if seed is None else replace(found, seed=whole_number(seed, "seed"))
+    try:
+        return found if seed is None else replace(found, seed=int(seed))
+    except (TypeError, ValueError, OverflowError):
+        raise ArenaError(_("'{name}' must be a whole number, not {value}.", name="seed", value=repr(seed))) from None
 
 
 def _score(plan: Plan, workers: Workers, writer: Writer, known: Mapping[str, Sequence[PartScore]]) -> Scores:

@@ -71,13 +71,6 @@ def solvable_rule_sets(config: Config) -> tuple[RuleSet, ...]:
     return rule_sets
 
 
-def whole_number(value: Any, argument: str) -> int:
-    try:
-        return int(value)
-    except (TypeError, ValueError, OverflowError):
-        raise ArenaError(_("'{name}' must be a whole number, not {value}.", name=argument, value=repr(value))) from None
-
-
 def worker_count(workers: object) -> int:
     if workers is None:
         return usable_cores()

@@ -2,8 +2,10 @@
 
 import glob
 import os
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
+from functools import partial
 from itertools import takewhile
 from pathlib import Path, PurePosixPath
 
@@ -13,7 +15,7 @@ from arena.config.tournament import BotLine
 from arena.entries.bot import Bot, broken
 from arena.entries.courses.downloads import read_download
 from arena.entries.courses.uploads import LARGEST_ENTRY_MB
-from arena.entries.entry import Neighbour, entry, lone_entry
+from arena.entries.entry import entry, lone_entry
 from arena.entries.folders import entries_among, holds_download, plain_entries
 from arena.entries.grouping import grouped
 from arena.entries.reading import Reading
@@ -162,17 +164,14 @@ def _with_params(bot: Bot, line: BotLine) -> Bot:
     return replace(bot, params=line.params)
 
 
-def _neighbours_in(folder: Path, encoding: str | None) -> Neighbour:
-    def neighbour(name: str) -> list[ListedFile]:
-        path = folder / name
-        is_package = os.path.isdir(path) and not path.is_symlink()  # noqa: PTH112
-        return _under_own_name(path, encoding) if is_package or os.path.isfile(path) else []  # noqa: PTH113
-
-    return neighbour
+def _neighbour_in(folder: Path, encoding: str | None, name: str) -> list[ListedFile]:
+    path = folder / name
+    is_package = os.path.isdir(path) and not path.is_symlink()  # noqa: PTH112
+    return _under_own_name(path, encoding) if is_package or os.path.isfile(path) else []  # noqa: PTH113
 
 
 def _lone_file(path: Path, encoding: str | None = None) -> Bot:
-    return lone_entry(file_in_folder(path, encoding), _neighbours_in(path.parent, encoding))
+    return lone_entry(file_in_folder(path, encoding), partial(_neighbour_in, path.parent, encoding))
 
 
 def _entries_in(path: Path, reading: Reading) -> list[Found]:
@@ -236,7 +235,7 @@ def _entries_at(paths: list[Path], reading: Reading) -> list[Found]:
     for parent, loose in grouped([path for path in listed if path not in containers], lambda path: path.parent).items():
         by_name = {listed[path][0].parts[0]: path for path in loose}
         files = [listed[path][0] for path in by_name.values()]
-        for bot in plain_entries(files, reading, _neighbours_in(parent, reading.encoding)):
+        for bot in plain_entries(files, reading, partial(_neighbour_in, parent, reading.encoding)):
             entries.append(Found(bot, by_name.get(bot.submission.file) or parent / f"#{len(entries):06}"))
     return entries
 
@@ -250,17 +249,11 @@ def _under_own_name(path: Path, encoding: str | None) -> list[ListedFile]:
 
 def _matched_container(path: Path, files: list[ListedFile], reading: Reading) -> list[Found]:
     """Read a folder or a zip as one student's entry, unless it is a whole course's download."""
-    if not path.is_dir() and _is_zipped_download(path, reading.encoding):
-        return _entries_in(path, reading)
+    with suppress(Refused):  # a damaged zip is one student's broken entry
+        if not path.is_dir() and holds_download(files_in(path, reading.encoding)):
+            return _entries_in(path, reading)
     bots = entries_among(files, reading)
     return [Found(bot, path.with_name(f"{path.name}#{number:06}")) for number, bot in enumerate(bots)]
-
-
-def _is_zipped_download(path: Path, encoding: str | None) -> bool:
-    try:
-        return holds_download(files_in(path, encoding))
-    except Refused:
-        return False
 
 
 def _program(line: BotLine, folder: Path) -> Bot:

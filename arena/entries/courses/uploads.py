@@ -82,9 +82,8 @@ def latest_versions(files: list[ListedFile]) -> list[ListedFile]:
     others = []
     by_assignment = defaultdict(list)
     for file in files:
-        versions = [(depth, VERSION_FOLDER.fullmatch(part)) for depth, part in enumerate(file.parts[:-1])]
-        depth, version = next(((depth, version) for depth, version in versions if version), (0, None))
-        if version:
+        if version := next(filter(None, map(VERSION_FOLDER.fullmatch, file.parts[:-1])), None):
+            depth = file.parts.index(version[0])
             moved = file.moved(*file.parts[:depth], *file.parts[depth + 1 :])
             by_assignment[file.parts[:depth]].append(replace(moved, upload=int(version[1])))
         else:
