@@ -15,6 +15,7 @@ from arena.config.lookup import Source, find_rule_sets_from
 from arena.config.starts import endless_starts, first_few, wider_starts
 from arena.config.tournament import BotLine, Claim, Config, ScoreClaim
 from arena.entries.bot import Bot
+from arena.entries.claimed import bots_meant_by
 from arena.entries.lineup import Lineup, gather
 from arena.entries.lookup import is_at_hand
 from arena.errors import ArenaError
@@ -22,7 +23,7 @@ from arena.game.model import SEATS
 from arena.players.player_cache import PlayerCache, Unloadable
 from arena.proofs.bot_verification import checked_claim, queries_for
 from arena.proofs.bot_verification import verify as verify_bot
-from arena.proofs.claims import claimed_bots, score_claims, verify_claims
+from arena.proofs.claims import claimed_bots, score_claims, verify_claims, without_missing_bots
 from arena.proofs.verification import Verification, starts_for
 from arena.reports.pictures.tree import strategy_tree
 from arena.store.manifest import ScoreVerdict
@@ -157,6 +158,14 @@ def _verify_config(config: Config) -> list[Verification | ScoreVerdict]:
         claim.bot.use in given_names or not is_at_hand(claim.bot, config.folder) for claim in config.claims
     )
     entrants = gather(config, config.bots, tell) if needs_entries else Lineup([], (Path(),))
-    claims, claimed = claimed_bots(config, entrants.bots)
+    checkable, unchecked = without_missing_bots(config, entrants.bots)
+    for claim in config.claims:
+        if claim not in checkable.claims:
+            try:
+                bots_meant_by(claim.bot, config, entrants.bots)
+            except ArenaError as error:  # it gives the line, and the name that may have been meant
+                tell(error.text)
+    claims, claimed = claimed_bots(checkable, entrants.bots)
     with players_for(config, claimed, entrants.places) as (player_cache, bots):
-        return [*verify_claims(claims, bots, player_cache), *score_claims(claims, bots, player_cache, config, {})]
+        verdicts = verify_claims(claims, bots, player_cache)
+        return [*verdicts, *score_claims(claims, bots, player_cache, config, {}), *unchecked]

@@ -1,6 +1,7 @@
 """The bots that a claim is about."""
 
 import glob
+import os
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase
@@ -10,7 +11,7 @@ from arena.config.tournament import BotLine, Config
 from arena.entries.advice import holds_no_bot
 from arena.entries.bot import Bot
 from arena.entries.lineup import Exclusions
-from arena.entries.lookup import find_bot, globbed, is_at_hand
+from arena.entries.lookup import find_bot, globbed, is_at_hand, searched_folder
 from arena.entries.source.formats import could_be_a_bot
 from arena.text.language import _
 
@@ -20,10 +21,12 @@ def is_glob(line: BotLine, config: Config) -> bool:
 
 
 def is_missing(line: BotLine, config: Config, entrants: Sequence[Bot]) -> bool:
-    """Does the line name no entrant, no bundled bot and no file?"""
+    """Does the line name no entrant, no bundled bot, and no file or folder?"""
     if not line.use or is_at_hand(line, config.folder) or any(bot.name == line.use for bot in entrants):
         return False
-    return not (is_glob(line, config) and _matching(line, config, entrants))
+    if is_glob(line, config):
+        return not _matching(line, config, entrants)
+    return not os.path.exists(searched_folder(line, config.folder))  # noqa: PTH110 (Path.exists may raise)
 
 
 def bots_meant_by(line: BotLine, config: Config, entrants: Sequence[Bot]) -> list[Bot]:

@@ -4,6 +4,8 @@ from xml.etree import ElementTree
 
 import pytest
 
+import arena
+
 from helpers import answer, command, write, write_config
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -34,6 +36,22 @@ def test_a_conjecture_about_totals_is_told_what_to_write_in_their_place():
     assert "at the top" not in refusal
     advised = refusal.split("as in '")[1].split("'")[0]
     assert answer("solve", "race-3", "--lost", advised)["conjecture"]["verdict"] == "proved"
+
+
+def test_a_claim_whose_bot_is_missing_fails_and_the_others_are_checked():
+    write({"kept/card.yaml": "advice: [{take: 1}]"})
+    claims = [
+        {"bot": "gone.py", "rules": "dice", "starts": 9, "expect": "refuted"},
+        {"bot": "bots/*", "score_at_least": 0},
+        {"bot": "kept", "rules": "dice", "starts": 1},
+    ]
+    file = write_config(["random", "greedy"], claims=claims)
+    verified = command("verify", "--config", file, "--junit", "claims.xml", status=1)
+    assert "gone.py does not exist" in verified.stderr and "matches no bot's name" in verified.stderr
+    assert "1 of 3 verdicts as expected" in verified.stdout and "It can lose" not in verified.stdout
+    assert ElementTree.parse("claims.xml").getroot().get("failures") == "2"
+    verdicts = {each.bot: each.verdict for each in arena.verify(config=file)}
+    assert verdicts == {"kept": "holds", "gone": "bot_missing", "bots/*": "bot_missing"}
 
 
 def test_a_family_has_a_row_for_each_member():
