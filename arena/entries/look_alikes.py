@@ -65,8 +65,8 @@ def look_alike_groups(bots: Sequence[Bot], folder: Path) -> dict[str, str]:
     return {bot.name: group_of.get(bot.name, "") for bot in bots}
 
 
-def same_as(group_of: Mapping[str, str]) -> dict[str, list[str]]:
-    """For each bot, the rest of its group. A label that is a path counts as one more member."""
+def group_members(group_of: Mapping[str, str]) -> dict[str, list[str]]:
+    """The bots under each label. A label that is a path counts as one more member."""
     members = defaultdict(list)
     for name, group in sorted(group_of.items()):
         if group:
@@ -74,6 +74,12 @@ def same_as(group_of: Mapping[str, str]) -> dict[str, list[str]]:
     for group in members:
         if "/" in group:
             members[group].append(group)
+    return members
+
+
+def same_as(group_of: Mapping[str, str]) -> dict[str, list[str]]:
+    """For each bot, the rest of its group."""
+    members = group_members(group_of)
     return {name: [other for other in members[group] if other != name] for name, group in group_of.items()}
 
 
