@@ -1,4 +1,4 @@
-"""Keeps workers busy with jobs, through lost workers and Ctrl-C."""
+"""Keeps workers busy with jobs until they are done, the time is up, or Ctrl-C is pressed."""
 
 import contextlib
 import logging
@@ -10,13 +10,11 @@ from typing import Any
 
 from arena.errors import ArenaError
 from arena.files import replace_file
-from arena.text.language import _
 from arena.tournament.interrupts import deferred_interrupt
-from arena.tournament.workers.interface import Job, JobResult, WorkerLost, Workers
+from arena.tournament.workers.interface import Job, Workers
 
 _POLL_SECONDS = 0.2
 _HALT_SECONDS = 0.7
-_MOST_LOSSES_IN_A_ROW = 5
 
 log = logging.getLogger("arena.run")
 log.addHandler(logging.NullHandler())  # outside a run, its records go nowhere
@@ -33,57 +31,26 @@ def run_jobs(
     is up, what the workers have in hand is kept. So it is on Ctrl-C, which then raises `KeyboardInterrupt`.
     """
     deadline = time.monotonic() + seconds
-    lost: list[Job[Any]] = []
-    losses_in_a_row = 0
 
     def submit() -> None:
-        while workers.has_room() and (job := lost.pop() if lost else take()):
+        while workers.has_room() and (job := take()):
             workers.submit(job)
 
     with deferred_interrupt() as interrupted:
         submit()
         while workers.in_flight and not interrupted.is_set() and time.monotonic() < deadline:
-            outcomes = workers.collect(_POLL_SECONDS)
+            finished = workers.collect(_POLL_SECONDS)
             submit()  # before the results are stored, so that no worker waits for that
-            if _keep_results(outcomes, keep):
-                losses_in_a_row = 0
-            if failed := [outcome for outcome in outcomes if outcome.error]:
-                losses_in_a_row += 1
-                _check_can_go_on(failed, losses_in_a_row)
-                lost += [outcome.job for outcome in failed]
+            for job, result in finished:
+                keep(job, result)
             submit()
         if workers.in_flight:
             workers.halt()
             deadline = time.monotonic() + _HALT_SECONDS
             with contextlib.suppress(ArenaError):  # the cluster may be gone too
                 while workers.in_flight and (seconds_left := deadline - time.monotonic()) > 0:
-                    _keep_results(workers.collect(seconds_left), keep)
-
-
-def _keep_results(outcomes: list[JobResult], keep: Callable[[Any, Any], None]) -> bool:
-    """Keep the results of the jobs that have ended, and return whether there were any."""
-    finished = [outcome for outcome in outcomes if outcome.error is None]
-    for outcome in finished:
-        keep(outcome.job, outcome.result)
-    return bool(finished)
-
-
-def _check_can_go_on(failed: list[JobResult], losses_in_a_row: int) -> None:
-    """Only the jobs of a lost worker are tried again, and only a few times."""
-    for _job, _result, error in failed:
-        if isinstance(error, OSError):
-            raise ArenaError(_("A worker failed: {error}. Once that is mended, run again to go on.", error=error))
-        if error and not isinstance(error, WorkerLost):
-            raise error
-    log.warning("a worker was lost; its matches will be played again")
-    if losses_in_a_row > _MOST_LOSSES_IN_A_ROW:
-        raise ArenaError(
-            _(
-                "The workers were killed {count} times in a row. The machine may be short of memory: "
-                "free some, or use fewer workers, and run it again to go on.",
-                count=losses_in_a_row,
-            )
-        )
+                    for job, result in workers.collect(seconds_left):
+                        keep(job, result)
 
 
 class _LogFile(logging.FileHandler):

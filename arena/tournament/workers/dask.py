@@ -12,7 +12,7 @@ from arena.sandbox.spawn import Confinement
 from arena.text.language import _
 from arena.tournament.dispatch import log
 from arena.tournament.workers import dask_tasks
-from arena.tournament.workers.interface import Job, JobResult
+from arena.tournament.workers.interface import Job
 from arena.version import VERSION
 
 _CONNECT_SECONDS = 5
@@ -44,11 +44,11 @@ class DaskWorkers:
         # Given the job as an argument, Dask would search its thousands of values for futures.
         self.in_flight[self._executor.submit(partial(dask_tasks.perform, job, self._run))] = job
 
-    def collect(self, seconds: float) -> list[JobResult]:
+    def collect(self, seconds: float) -> list[tuple[Job[Any], Any]]:
         done = wait(self.in_flight, seconds, FIRST_COMPLETED).done
         if not done:
             self._await_workers()
-        return [self._outcome(future) for future in done]
+        return [(self.in_flight.pop(future), self._result(future)) for future in done]
 
     def halt(self) -> None:
         if self._client.status == "running":
@@ -60,22 +60,21 @@ class DaskWorkers:
         finally:
             self._client.close()
 
-    def _outcome(self, future: Future[Any]) -> JobResult:
-        job = self.in_flight.pop(future)
+    def _result(self, future: Future[Any]) -> Any:
         try:
             result, records = future.result()
-        except ArenaError as error:
-            return JobResult(job, error=error)
+        except ArenaError:
+            raise
         except BaseException as error:  # a cancelled task raises one that is no `Exception`
             message = _(
                 "The cluster at {address} failed: {error}. Run again to go on.",
                 address=self._address,
                 error=repr(error),
             )
-            return JobResult(job, error=ArenaError(message))
+            raise ArenaError(message) from None
         for record in records:
             log.handle(record)
-        return JobResult(job, result)
+        return result
 
     def _await_workers(self) -> None:
         try:

@@ -1,7 +1,7 @@
 """What the dispatcher needs of a group of workers, and what they need of a job."""
 
 import logging
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from arena.players.player_cache import PlayerCache
 
@@ -18,16 +18,6 @@ class Job(Protocol[Result]):
     def run(self, player_cache: PlayerCache) -> Result: ...
 
 
-class WorkerLost(Exception):
-    """The job has no result, through no fault of its own."""
-
-
-class JobResult(NamedTuple):
-    job: Job[Any]
-    result: Any = None
-    error: BaseException | None = None
-
-
 class Workers(Protocol):
     size: int
     guard_warning: str
@@ -38,8 +28,11 @@ class Workers(Protocol):
 
     def submit(self, job: Job[Any]) -> None: ...
 
-    def collect(self, seconds: float) -> list[JobResult]:
-        """The jobs that have ended. If none has, wait this long for one."""
+    def collect(self, seconds: float) -> list[tuple[Job[Any], Any]]:
+        """The jobs that have ended, with their results. If none has, wait this long for one.
+
+        A job's error is raised here. A lost worker's jobs are given to others, and stay in flight.
+        """
 
     def halt(self) -> None:
         """Ask the jobs in flight to return what they have."""

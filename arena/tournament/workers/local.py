@@ -19,18 +19,21 @@ from typing import Any, NamedTuple
 from multiprocessing_logging import MultiProcessingHandler
 
 from arena.config.tournament import Limits
+from arena.errors import ArenaError
 from arena.players.host_script import host_script
 from arena.players.player_cache import PlayerCache
 from arena.players.process import SandboxSettings
 from arena.sandbox.fork_client import ForkServer, ForkServerLost, adopt
 from arena.sandbox.spawn import Confinement, fork_server
 from arena.sandbox.workspace import clear_workspace, new_workspace
+from arena.text.language import _
 from arena.tournament.dispatch import log
 from arena.tournament.interrupts import STOP_SIGNALS
-from arena.tournament.workers.interface import Job, JobResult, WorkerLost, worker_log
+from arena.tournament.workers.interface import Job, worker_log
 
 MOST_WORKERS = 61 if sys.platform == "win32" else 256
 _EXIT_SECONDS = 0.3
+_MOST_LOSSES_IN_A_ROW = 5
 
 Pipe = Any  # one end of a `multiprocessing.Pipe`, whose class differs on Windows
 
@@ -51,10 +54,7 @@ class _ToRunLog(logging.Handler):
 
 
 class LocalWorkers:
-    """The workers start with the first job.
-
-    If one is lost, all are replaced: it may have left the log's queue locked.
-    """
+    """The workers start with the first job."""
 
     guard_warning = ""  # this machine's own is given before any workers are made
 
@@ -64,6 +64,7 @@ class LocalWorkers:
         self._limits = limits
         self._confinement = confinement
         self._workers: list[_Worker] = []
+        self._losses_in_a_row = 0
         self.in_flight: dict[Pipe, Job[Any]] = {}  # by their worker's pipe
 
     def has_room(self) -> bool:
@@ -77,18 +78,22 @@ class LocalWorkers:
         with contextlib.suppress(OSError):  # `collect` will find that the worker is gone
             pipe.send(job)
 
-    def collect(self, seconds: float) -> list[JobResult]:
-        outcomes = []
+    def collect(self, seconds: float) -> list[tuple[Job[Any], Any]]:
+        finished = []
         ready: list[Pipe] = connection.wait(self.in_flight, seconds)
         for pipe in ready:
             try:
                 result, error = pipe.recv()
             except (EOFError, OSError):
-                outcomes += [JobResult(job, error=WorkerLost()) for job in self.in_flight.values()]
-                self.close()
+                self._start_again()
                 break
-            outcomes.append(JobResult(self.in_flight.pop(pipe), result, error))
-        return outcomes
+            if isinstance(error, OSError):
+                raise ArenaError(_("A worker failed: {error}. Once that is mended, run again to go on.", error=error))
+            if error:
+                raise error
+            finished.append((self.in_flight.pop(pipe), result))
+            self._losses_in_a_row = 0
+        return finished
 
     def halt(self) -> None:
         if self._workers:
@@ -121,6 +126,25 @@ class LocalWorkers:
         self._workers = []
         self.in_flight = {}
         self.is_halted = False
+
+    def _start_again(self) -> None:
+        """If one worker is lost, all are replaced: it may have left the log's queue locked."""
+        jobs, was_halted = list(self.in_flight.values()), self.is_halted
+        self.close()
+        if was_halted:
+            return
+        log.warning("a worker was lost; its matches will be played again")
+        self._losses_in_a_row += 1
+        if self._losses_in_a_row > _MOST_LOSSES_IN_A_ROW:
+            raise ArenaError(
+                _(
+                    "The workers were killed {count} times in a row. The machine may be short of memory: "
+                    "free some, or use fewer workers, and run it again to go on.",
+                    count=self._losses_in_a_row,
+                )
+            )
+        for job in jobs:
+            self.submit(job)
 
     def _start(self) -> None:
         method = multiprocessing.get_start_method()
