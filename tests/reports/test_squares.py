@@ -7,7 +7,8 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from arena.api.results import rebuild_reports
-from arena.reports.pictures.squares import Change, board_as_text, column_name
+from arena.game.picture import Change, column_name
+from arena.reports.pictures.squares import board_as_text
 from arena.site.app import workbench_app
 
 from browser import assert_accessible, browser, needs_browser, served, visit  # noqa: F401

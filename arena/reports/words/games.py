@@ -172,13 +172,6 @@ def _note(game: Review, turn: Turn) -> str:
     return _("rolled") if turn.rolled else ""
 
 
-def playing(game: Review, moves: Sequence[Move]) -> str:
-    """A phrase for moves from the game's last position, such as "taking 4" or "playing b2-b3"."""
-    if game.rules.has_picture:
-        return _("playing {moves:or 4}", moves=[game.rules.move_name(game.end, move) for move in moves])
-    return game.rules.moves_in_words(moves)
-
-
 def _prospects(game: Review, mover: str, other: str) -> str:
     if game.awaits_roll:
         return _("The game is not over: the first move is still to be rolled.")
