@@ -1,4 +1,4 @@
-"""Games as data for the board's scripts, which know no rule of the game and hold no words."""
+"""Games as data for the board's scripts, which know no rule of the game."""
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -8,9 +8,10 @@ from arena.game.model import SEATS, Game, Move, Position, Seat
 from arena.game.notation import to_data
 from arena.game.picture import Picture
 from arena.game.review import Review, Turn
+from arena.reports.scripts import script_words
 from arena.reports.words.games import lost_from_the_start, missed_moves, outcome, window
 from arena.store import records
-from arena.text.language import N_, _, paragraph, translated
+from arena.text.language import _, paragraph
 
 STYLES = ("look.css", "board.css")  # in assets/shared, in the order in which a page needs them
 SCRIPTS = ("elements.js", "board.js", "piles.js", "grid.js", "replay.js")
@@ -63,7 +64,7 @@ def replay_data(replays: Iterable[Replay]) -> dict[str, Any]:
             for each in shared.pictures
         ],
         "texts": list(shared.texts),
-        "words": _words(),
+        "words": script_words(f"shared/{name}" for name in SCRIPTS),
     }
 
 
@@ -125,33 +126,3 @@ class _Shared:
 
 def _number(numbers: dict[Any, int], item: Hashable) -> int:
     return numbers.setdefault(item, len(numbers))
-
-
-def _words() -> dict[str, str]:
-    """The words of the board. Its scripts fill in the names in braces."""
-    templates = {
-        "pile": N_("Pile: {pile}"),
-        "total": N_("Total: {total} of {goal}"),
-        "more": N_("{count} more, not drawn"),
-        "opening": N_("First to move: {first}. Second: {second}."),
-        "skipped": N_("This is the game after move {number}."),
-        "takes": N_("Move {number}: {player} took {move}."),
-        "adds": N_("Move {number}: {player} added {move}."),
-        "rolls": N_("Move {number}: {player} rolled {move}."),
-        "leaves": N_("Move {number}: {player} left {move}."),
-        "plays": N_("Move {number}: {player} played {move}."),
-        "pressSquares": N_("Press the squares that your move changes, or choose from the list."),
-        "leave": N_("What do you leave?"),
-        "goesOn": N_("The game goes on to move {number}."),
-        "take": N_("Take {move}"),
-        "add": N_("Add {move}"),
-        "yourMove": N_("Your move"),
-        "move": N_("Make the move"),
-        "start": N_("Rewind"),
-        "back": N_("Back"),
-        "next": N_("Next"),
-        "play": N_("Autoplay"),
-        "pause": N_("Pause"),
-        "toBlunder": N_("Next blunder"),
-    }
-    return {name: translated(template) for name, template in templates.items()}

@@ -73,12 +73,12 @@ function drawStarts() {
   const bars = (title, fill) => ({ label: title, fill, stroke: fill, width: 0, points: { show: false }, paths: uPlot.paths.bars({ size: [0.8, 60] }) });
   for (const seat of [0, 1]) {
     const only = (isLosing) => places.map((at) => (losing.has(at) === isLosing ? rates[seat * starts.length + at] : null));
-    const series = [{ label: WORDS.start, value: (_, at) => (at === null ? BLANK : written(at)) }];
+    const series = [{ label: say("Start"), value: (_, at) => (at === null ? BLANK : written(at)) }];
     if (isSolved) {
-      series.push(bars(seat ? WORDS.shouldLose : WORDS.shouldWin, colour("--first")));
-      series.push(bars(seat ? WORDS.shouldWin : WORDS.shouldLose, colour("--second-bar")));
+      series.push(bars(seat ? say("Should lose") : say("Should win"), colour("--first")));
+      series.push(bars(seat ? say("Should win") : say("Should lose"), colour("--second-bar")));
     } else {
-      series.push(bars(WORDS.winRate, colour("--accent")));
+      series.push(bars(say("Win rate"), colour("--accent")));
     }
     const data = [places, only(false), only(true)].slice(0, series.length);
     drawChart(byId(`seat-${seat}`), { height: 220, range: [-0.6, starts.length - 0.4], labels, unit: "%", series, data });
@@ -86,16 +86,22 @@ function drawStarts() {
 
   const ifSolved = (cell) => (isSolved ? [cell] : []);
   const rows = places.map((at) => {
-    const winner = losing.has(at) ? WORDS.secondSeat : WORDS.firstSeat;
+    const winner = losing.has(at) ? say("second") : say("first");
     return [written(at), ...ifSolved(winner), percent(rates[at]), percent(rates[starts.length + at])];
   });
-  const table = plainTable(WORDS.byStart, [WORDS.start, ...ifSolved(WORDS.canForce), WORDS.movingFirst, WORDS.movingSecond], rows);
+  const headings = [say("Start"), ...ifSolved(say("Can force a win")), say("Moving first"), say("Moving second")];
+  const table = plainTable(say("Win rate by start and seat"), headings, rows);
   byId("starts-key").hidden = !isSolved;
-  byId("starts-table").replaceChildren(folded("starts", WORDS.asTable, table));
+  byId("starts-table").replaceChildren(folded("starts", say("The same as a table"), table));
   byId("starts-scope").textContent = ruleSet.name;
-  const notes = [isOneBot ? fill(WORDS.oneBot, { bot: NAMES[found] }) : ruleSet.botsByStart ? WORDS.allBots : WORDS.allBotsOnly];
-  if (scopeOf(view).name !== ruleSet.name) notes.push(WORDS.chooseRuleSet);
-  if (ruleSet.startCount > starts.length) notes.push(fill(WORDS.firstStarts, { shown: starts.length, total: ruleSet.startCount }));
+  const notes = [];
+  if (isOneBot) notes.push(say("These are the games of {bot}.", { bot: NAMES[found] }));
+  else if (ruleSet.botsByStart) notes.push(say("These are the games of all bots. Find a bot to see its own."));
+  else notes.push(say("These are the games of all bots. starts.csv has each bot's own."));
+  if (scopeOf(view).name !== ruleSet.name) notes.push(say("Starts belong to one rule set: choose another at the top."));
+  if (ruleSet.startCount > starts.length) {
+    notes.push(say("These are the first {shown} of {total} starts.", { shown: starts.length, total: ruleSet.startCount }));
+  }
   byId("starts-note").textContent = notes.join(" ");
 }
 
@@ -107,23 +113,23 @@ function drawTrend() {
   if (bots.length === 0) return;
   const places = runs.map((_, at) => at);
   const runInWords = (at) => {
-    const run = fill(WORDS.runOf, { number: runs[at], date: dates[at] });
-    return changed[at] ? fill(WORDS.runAfterChange, { run, settings: changed[at] }) : run;
+    const run = say("run {number}, {date}", { number: runs[at], date: dates[at] });
+    return changed[at] ? say("{run} (changed: {settings})", { run, settings: changed[at] }) : run;
   };
-  const label = (at) => (dates[0] === dates.at(-1) ? fill(WORDS.run, { number: runs[at] }) : dates[at].slice(5));
+  const label = (at) => (dates[0] === dates.at(-1) ? say("run {number}", { number: runs[at] }) : dates[at].slice(5));
   const lines = bots.map((bot, at) => ({ label: NAMES[bot], stroke: colour(TREND_COLOURS[at]), dash: TREND_DASHES[at], width: 2.5 }));
   drawChart(byId("trend-chart"), {
     height: 280,
     range: [-0.1, runs.length - 0.9],
     labels: spacedLabels(places, runs.length, 70, label),
     unit,
-    series: [{ label: WORDS.when, value: (_, at) => (at === null ? BLANK : runInWords(at)) }, ...lines],
+    series: [{ label: say("When"), value: (_, at) => (at === null ? BLANK : runInWords(at)) }, ...lines],
     data: [places, ...bots.map(valuesOf)],
     uprights: places.filter((at) => changed[at]).map((at) => at - 0.5),
   });
 
   const latestFirst = [...places].reverse();
   const cells = (bot) => valuesOf(bot).reverse().map((tenths) => (tenths === null ? BLANK : points(tenths) + unit));
-  const table = plainTable(WORDS.trend, [WORDS.bot, ...latestFirst.map(runInWords)], bots.map((bot) => [NAMES[bot], ...cells(bot)]));
+  const table = plainTable(say("Trend"), [say("Bot"), ...latestFirst.map(runInWords)], bots.map((bot) => [NAMES[bot], ...cells(bot)]));
   byId("trend-table").replaceChildren(table);
 }

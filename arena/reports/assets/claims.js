@@ -11,7 +11,7 @@ const surpriseOf = (claim) => (claim?.surprise ? make("span", { class: "alarm" }
 
 function claimLine(claim) {
   const watchLoss = () => openDialog({ claim: claim.game.id });
-  return make("p", {}, verdictBadge(claim), ` ${claim.title} `, surpriseOf(claim), claim.game ? linkButton(WORDS.watchItLose, watchLoss) : null);
+  return make("p", {}, verdictBadge(claim), ` ${claim.title} `, surpriseOf(claim), claim.game ? linkButton(say("Watch it lose"), watchLoss) : null);
 }
 
 // A statement is as sure as the weakest of its claims, and opens to them. A claim with no note stands for itself.
@@ -30,6 +30,6 @@ function drawClaims() {
   }
   const items = [...statements].map(([text, claims]) => statementItem(text, claims));
   const look = items.length > MOST_STATEMENTS_AT_A_GLANCE ? "lines tall" : "lines";
-  byId("claim-list").replaceChildren(items.length ? make("ul", { class: look }, items) : note(WORDS.noClaims));
+  byId("claim-list").replaceChildren(items.length ? make("ul", { class: look }, items) : note(say("No claim is about this rule set.")));
   byId("tally").hidden = !isOverall;
 }

@@ -2,10 +2,11 @@
 
 const DATA = JSON.parse(document.getElementById("data").textContent);
 const NAMES = DATA.names;
-const WORDS = DATA.words;
 const BLANK = "-";
 const WHOLE = new Intl.NumberFormat("en");
 const HUNDREDTHS = new Intl.NumberFormat("en", { minimumFractionDigits: 2 });
+
+Object.assign(TRANSLATIONS, DATA.words);
 
 const byId = (id) => document.getElementById(id);
 

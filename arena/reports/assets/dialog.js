@@ -47,7 +47,8 @@ function drawReplay() {
   shown = null;
   if (byId("game")) byId("game").value = game?.id ?? "";
   if (!game) {
-    byId("replay").replaceChildren(view.game ? make("p", { class: "notice warn", role: "alert" }, WORDS.gameGone) : "");
+    const notice = make("p", { class: "notice warn", role: "alert" }, say("The link is to a game that is no longer on this page."));
+    byId("replay").replaceChildren(view.game ? notice : "");
   } else {
     shown = { game, step, element: replay(DATA.replays, game.replay, { step, onStep: noteStep }) };
     shown.element.tabIndex = -1;
@@ -98,20 +99,20 @@ function botRecord(bot) {
   ];
   if (DATA.ruleSets.length === 0) return parts;
   parts.push(
-    make("p", {}, fill(WORDS.record, { wins: amount(board.wins[bot]), games: amount(board.games[bot]) })),
-    forfeits ? make("div", { class: "notice bad" }, forfeitLines(forfeits)) : note(WORDS.noForfeits),
+    make("p", {}, say("Games won: {wins} of {games}.", { wins: amount(board.wins[bot]), games: amount(board.games[bot]) })),
+    forfeits ? make("div", { class: "notice bad" }, forfeitLines(forfeits)) : note(say("No forfeits.")),
   );
   if (DATA.scopes.length > 1) {
     const rows = DATA.scopes.map((each) => [each.title, ...columns.map(({ key }) => figure(each.board, key, bot))]);
-    const headings = [WORDS.ruleSet, ...columns.map(({ title }) => title)];
-    parts.push(folded("rules", WORDS.byRuleSet, plainTable(WORDS.byRuleSet, headings, rows)));
+    const headings = [say("Rule set"), ...columns.map(({ title }) => title)];
+    parts.push(folded("rules", say("By rule set"), plainTable(say("By rule set"), headings, rows)));
   }
-  return [...parts, folded("opponents", WORDS.byOpponent, opponentTable(scope, bot)), make("h3", {}, WORDS.games), ...gameChooser(bot)];
+  return [...parts, folded("opponents", say("By opponent"), opponentTable(scope, bot)), make("h3", {}, say("Games to watch")), ...gameChooser(bot)];
 }
 
 function levelTable(bot) {
   const rows = DATA.levels.map(({ title, scores }) => [title, points(unpackTenths(scores, bot, bot + 1)[0])]);
-  return plainTable(WORDS.levels, [WORDS.level, WORDS.score], rows);
+  return plainTable(say("The levels"), [say("Level"), say("Score")], rows);
 }
 
 function opponentTable(scope, bot) {
@@ -123,11 +124,11 @@ function opponentTable(scope, bot) {
   };
   const rows = [...ratesAgainst(scope, bot)].map(([opponent, rate]) => {
     const loss = losses.find((game) => game.opponent === opponent);
-    const reason = rate === 1000 ? WORDS.neverLost : WORDS.notKept;
-    return [NAMES[opponent], percent(rate), loss ? linkButton(WORDS.watch, () => watchLoss(loss)) : reason];
+    const reason = rate === 1000 ? say("it lost none") : say("not on this page");
+    return [NAMES[opponent], percent(rate), loss ? linkButton(say("Watch"), () => watchLoss(loss)) : reason];
   });
-  const table = plainTable(WORDS.byOpponent, [WORDS.opponent, WORDS.winRate, WORDS.aLoss], rows);
-  return [scope.heads.isCut ? note(WORDS.strongestOnly) : null, table];
+  const table = plainTable(say("By opponent"), [say("Opponent"), say("Win rate"), say("A lost game")], rows);
+  return [scope.heads.isCut ? note(say("Only the strongest opponents are listed. winrates.csv has them all.")) : null, table];
 }
 
 function gameChooser(bot) {
@@ -136,21 +137,26 @@ function gameChooser(bot) {
   if (games.length === 0) return [reason, make("div", { id: "replay" })];
   const options = games.map((game) => {
     const values = { opponent: NAMES[game.opponent], rules: game.rules, start: DATA.replays.games[game.replay].start };
-    return make("option", { value: game.id }, fill(game.lost ? WORDS.lostTo : WORDS.beat, values));
+    const title = game.lost ? say("Lost to {opponent} at {rules}, from {start}", values) : say("Beat {opponent} at {rules}, from {start}", values);
+    return make("option", { value: game.id }, title);
   });
   const onchange = (event) => amend({ game: event.target.value, step: "" });
-  return [reason, make("select", { id: "game", "aria-label": WORDS.games, onchange }, options), make("div", { id: "replay" })];
+  return [reason, make("select", { id: "game", "aria-label": say("Games to watch"), onchange }, options), make("div", { id: "replay" })];
 }
 
 // Which losses are here, or why none is.
 function whichGames(bot, games) {
   const { board } = scopeOf(view);
   const lost = board.games[bot] - board.wins[bot];
-  if (DATA.exact) return WORDS.noGamesExact;
-  if (games.some((game) => game.lost)) return WORDS.someLosses;
-  if (lost === 0) return WORDS.noLosses;
-  if (lost === board.forfeits[bot]) return WORDS.onlyForfeits;
-  if (DATA.ruleSets.every((each) => each.isSecret || !inScope(scopeOf(view), each.name))) return WORDS.secretGames;
-  if (bot >= DATA.games.length) return fill(WORDS.leadersOnly, { count: DATA.games.length });
-  return WORDS.noLossKept;
+  if (DATA.exact) return say("There is no game to replay: this run worked out exact chances, and played none.");
+  if (games.some((game) => game.lost)) return say("The page keeps short losses to the strongest opponents that beat this bot, but no forfeits.");
+  if (lost === 0) return say("There is no loss to replay: this bot won every game.");
+  if (lost === board.forfeits[bot]) return say("There is no loss to replay: every game that this bot lost was a forfeit.");
+  if (DATA.ruleSets.every((each) => each.isSecret || !inScope(scopeOf(view), each.name))) {
+    return say("The page keeps no games of secret rule sets or starts.");
+  }
+  if (bot >= DATA.games.length) {
+    return say("To stay small, the page keeps games of the first {count} bots only. See the bot's feedback.", { count: DATA.games.length });
+  }
+  return say("The page keeps only a few games of each bot, and none is a loss under this choice of rule set.");
 }

@@ -15,7 +15,7 @@ function forfeitsIn(scope) {
 function forfeitLines(kinds) {
   return [...kinds.values()].map(({ cause, games }) => {
     const count = amount(Math.round(100 * games) / 100);
-    return make("div", {}, fill(WORDS.forfeited, { kind: cause, count }));
+    return make("div", {}, say("{kind}. Games forfeited: {count}.", { kind: cause, count }));
   });
 }
 
@@ -23,7 +23,9 @@ function drawForfeits() {
   const forfeits = [...forfeitsIn(scopeOf(view))];
   const shown = forfeits.slice(0, MOST_FORFEIT_ROWS);
   const items = shown.map(([bot, kinds]) => make("li", {}, make("div", {}, botButton(bot)), make("div", {}, forfeitLines(kinds))));
-  const content = [items.length ? make("ul", { class: "lines tall" }, items) : note(WORDS.noForfeits)];
-  if (shown.length < forfeits.length) content.push(note(fill(WORDS.firstBots, { shown: shown.length, total: forfeits.length })));
+  const content = [items.length ? make("ul", { class: "lines tall" }, items) : note(say("No forfeits."))];
+  if (shown.length < forfeits.length) {
+    content.push(note(say("These are the first {shown} of {total} bots.", { shown: shown.length, total: forfeits.length })));
+  }
   byId("forfeit-list").replaceChildren(...content);
 }

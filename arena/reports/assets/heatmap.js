@@ -10,8 +10,8 @@ function heatColour(rate) {
 
 function pairInWords(bot, opponent, rate) {
   const values = { bot: NAMES[bot], opponent: NAMES[opponent], rate: percent(rate ?? null) };
-  if (bot === opponent) return fill(WORDS.itself, values);
-  return fill(rate === undefined ? WORDS.notMet : WORDS.wonAgainst, values);
+  if (bot === opponent) return say("{bot} does not play itself.", values);
+  return rate === undefined ? say("{bot} did not meet {opponent}.", values) : say("{bot} won {rate} against {opponent}.", values);
 }
 
 // Bots that share a rank are told apart by letters: 4, 5a, 5b, 7. One without a rank has only a letter.
@@ -34,7 +34,7 @@ function heatTable(bots, rates, found) {
     return make("tr", { class: bot === found ? "found" : null }, heading, bots.map((opponent) => cell(at, opponent)));
   });
   const table = make("table", { class: "heat" }, make("thead", {}, make("tr", {}, make("td"), headings)), make("tbody", {}, rows));
-  return make("div", { class: "scroll", tabindex: 0, role: "group", "aria-label": WORDS.heatMap }, table);
+  return make("div", { class: "scroll", tabindex: 0, role: "group", "aria-label": say("Head-to-head win rates") }, table);
 }
 
 // A pixel for each pair, since a table of 40,000 cells is neither quick nor readable.
@@ -45,7 +45,7 @@ function heatCanvas(bots, rates) {
       if (own.has(opponent)) image.data.set([...heatColour(own.get(opponent)), 255], 4 * (row * bots.length + column));
     });
   });
-  const canvas = make("canvas", { width: bots.length, height: bots.length, tabindex: 0, role: "img", "aria-label": WORDS.heatMap });
+  const canvas = make("canvas", { width: bots.length, height: bots.length, tabindex: 0, role: "img", "aria-label": say("Head-to-head win rates") });
   canvas.getContext("2d").putImageData(image, 0, 0);
   return canvas;
 }
@@ -54,7 +54,7 @@ function heatPicture(bots, rates, found) {
   const count = bots.length;
   const canvas = heatCanvas(bots, rates);
   const cursor = make("i", { class: "cursor", hidden: "" });
-  const readout = make("p", { class: "readout", "aria-live": "polite" }, WORDS.pointAtMap);
+  const readout = make("p", { class: "readout", "aria-live": "polite" }, say("Point at the map, or select it and use the arrow keys."));
   const share = (place) => `${(100 * place) / count}%`;
   const foundAt = bots.indexOf(found);
   let row = Math.max(foundAt, 0);
@@ -91,13 +91,13 @@ function drawHeatMap() {
   const bots = scope.order.slice(0, scope.heads.mapped);
   byId("heat-key").hidden = bots.length === 0;
   if (bots.length === 0) {
-    byId("heat").replaceChildren(note(WORDS.noMap));
+    byId("heat").replaceChildren(note(say("With sampled pairs and so many bots, a map would be nearly empty. Open a bot to see its opponents.")));
     return;
   }
   const found = foundBot(view);
   const draw = bots.length <= MOST_BOTS_IN_TABLE ? heatTable : heatPicture;
   const parts = [draw(bots, bots.map((bot) => ratesAgainst(scope, bot)), found)];
-  if (bots.length < NAMES.length) parts.push(note(fill(WORDS.firstBots, { shown: bots.length, total: NAMES.length })));
-  if (found !== null && !bots.includes(found)) parts.push(note(fill(WORDS.offMap, { bot: NAMES[found] })));
+  if (bots.length < NAMES.length) parts.push(note(say("These are the first {shown} of {total} bots.", { shown: bots.length, total: NAMES.length })));
+  if (found !== null && !bots.includes(found)) parts.push(note(say("{bot} is not among them. Open it to see its opponents.", { bot: NAMES[found] })));
   byId("heat").replaceChildren(...parts);
 }

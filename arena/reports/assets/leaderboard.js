@@ -5,7 +5,7 @@ const NAME_ORDER = new Intl.Collator(document.documentElement.lang, { numeric: t
 function intervalCell(board, bot) {
   const [low, high] = [board.win_rate_low[bot], board.win_rate_high[bot]];
   const bar = (from, to) => make("i", { style: `left:${from / 10}%;width:${(to - from) / 10}%` });
-  const text = DATA.exact ? WORDS.exact : fill(WORDS.range, { low: percent(low), high: percent(high) });
+  const text = DATA.exact ? say("exact") : say("{low} to {high}", { low: percent(low), high: percent(high) });
   return make("div", { class: "interval" }, make("div", { class: "track" }, bar(0, low), bar(low, high)), make("span", {}, text));
 }
 
@@ -76,7 +76,7 @@ function drawLeaderboard() {
     heading.ariaSort = columns[at].key === sort.key ? direction : null;
   });
   byId("board").parentElement.hidden = bots.length === 0;
-  byId("no-hit").textContent = bots.length ? "" : fill(WORDS.noHit, { text: view.find });
+  byId("no-hit").textContent = bots.length ? "" : say("No bot's name holds '{text}'.", { text: view.find });
   byId("more").hidden = shown.length === bots.length;
-  byId("rows-shown").textContent = fill(WORDS.firstBots, { shown: shown.length, total: bots.length });
+  byId("rows-shown").textContent = say("These are the first {shown} of {total} bots.", { shown: shown.length, total: bots.length });
 }

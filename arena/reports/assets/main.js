@@ -7,16 +7,20 @@ function drawControls() {
   if (byId("find").value !== view.find) byId("find").value = view.find;
   for (const badge of document.querySelectorAll("main .scope")) badge.textContent = scope.title;
   let status = "";
-  if (found !== null) status = fill(WORDS.enterOpens, { bot: NAMES[found] });
-  else if (simplified(view.find)) status = fill(WORDS.noHit, { text: view.find });
+  if (found !== null) status = say("Enter opens {bot}.", { bot: NAMES[found] });
+  else if (simplified(view.find)) status = say("No bot's name holds '{text}'.", { text: view.find });
   byId("found").textContent = status;
 }
 
 // A link from an earlier night may name what this page no longer holds. Null if all is here.
 function whatIsGone() {
-  if (view.bot && !NAMES.includes(view.bot)) return { text: fill(WORDS.botGone, { name: view.bot }), without: CLOSED };
-  if (view.claim && !dialogContent()) return { text: WORDS.gameGone, without: CLOSED };
-  if (view.rules && scopeOf(view).name !== view.rules) return { text: fill(WORDS.rulesGone, { name: view.rules }), without: { rules: "" } };
+  if (view.bot && !NAMES.includes(view.bot)) {
+    return { text: say("The link is to the bot '{name}', which is not in this run.", { name: view.bot }), without: CLOSED };
+  }
+  if (view.claim && !dialogContent()) return { text: say("The link is to a game that is no longer on this page."), without: CLOSED };
+  if (view.rules && scopeOf(view).name !== view.rules) {
+    return { text: say("The link is to the rule set '{name}', which is not in this run.", { name: view.rules }), without: { rules: "" } };
+  }
   return null;
 }
 

@@ -14,8 +14,7 @@ from arena.reports import replays
 from arena.reports.grades.table import absent_students
 from arena.reports.page.figures import Figures
 from arena.reports.page.games import game_data
-from arena.reports.page.words import script_words
-from arena.reports.scripts import asset
+from arena.reports.scripts import asset, script_words
 from arena.reports.tables.by_rule_set import by_rule_set, descriptions, entries_by_level
 from arena.reports.tables.changes import basis_of_win_rates, sections
 from arena.reports.words.forfeits import quotable_rule_sets
@@ -52,7 +51,7 @@ def page(standings: Standings, names: Mapping[str, str]) -> str:
     figures = Figures(standings, names)
     about = descriptions(standings)
     data = {
-        "words": script_words(),
+        "words": script_words(_SCRIPTS),
         "exact": manifest.exact,
         "names": [names[bot] for bot in figures.bots],
         "descriptions": [about.get(bot, "") for bot in figures.bots],

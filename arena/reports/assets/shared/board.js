@@ -12,12 +12,12 @@ const PIPS = { 1: [4], 2: [2, 6], 3: [2, 4, 6], 4: [0, 2, 6, 8], 5: [0, 2, 4, 6,
 
 // A game with its shared parts looked up. Its step 0 is the position before the first move that it holds.
 function gameOf(data, index) {
+  Object.assign(TRANSLATIONS, data.words);
   const game = data.games[index];
   const piles = game.piles.map((each) => each.map((pile) => pile + game.least));
   return {
     ...game,
     piles,
-    words: data.words,
     rules: data.rules[game.rules],
     players: game.players.map((at) => data.texts[at]),
     end: data.texts[game.end],
@@ -38,7 +38,7 @@ function drawBoard(game, step, { field = null, starred = [] } = {}) {
   return make(
     "div",
     { class: "board" },
-    players(game.goal ? fill(game.words.total, { total: game.goal - pile, goal: game.goal }) : fill(game.words.pile, { pile })),
+    players(game.goal ? say("Total: {total} of {goal}", { total: game.goal - pile, goal: game.goal }) : say("Pile: {pile}", { pile })),
     make("div", { class: "playing-field", "aria-hidden": "true" }, game.goal ? drawTrack(game, step) : drawCounters(game, step)),
     make("div", { class: "moves" }, drawMoves(game, step, field, starred), make("small", {}, game.pictureAt(step).notes)),
   );
@@ -69,7 +69,7 @@ function drawCounters(game, step) {
     return make("i");
   });
   return [
-    first > 1 ? make("small", {}, fill(game.words.more, { count: hidden })) : null,
+    first > 1 ? make("small", {}, say("{count} more, not drawn", { count: hidden })) : null,
     make("div", { class: counters.length > FEW ? "counters many" : "counters" }, counters),
   ];
 }
@@ -110,7 +110,7 @@ function drawFace(game, step, move, field, starred) {
   const look = choice.shape === "die" ? drawPips(move) : String(move);
   let face = make("span", { class: "face", "aria-hidden": "true" }, look);
   if (field && isLegal) {
-    const label = fill(game.goal ? game.words.add : game.words.take, { move });
+    const label = game.goal ? say("Add {move}", { move }) : say("Take {move}", { move });
     face = make("button", { class: "face", name: field, value: move, "aria-label": label }, look);
   }
   if (choice.barred.includes(move)) face.classList.add("barred");
@@ -141,6 +141,6 @@ function placeInRing(faces) {
 
 // For rules with too many moves to draw.
 function drawMoveField(game, field) {
-  const input = make("input", { name: field, type: "number", min: 1, "aria-label": game.words.yourMove });
-  return make("div", { class: "row" }, input, make("button", { class: "primary" }, game.words.move));
+  const input = make("input", { name: field, type: "number", min: 1, "aria-label": say("Your move") });
+  return make("div", { class: "row" }, input, make("button", { class: "primary" }, say("Make the move")));
 }

@@ -1,6 +1,7 @@
-// Building elements and sentences. The scripts hold no words of their own: every sentence comes as data.
+// Building elements and sentences.
 
 const SVG = "http://www.w3.org/2000/svg";
+const TRANSLATIONS = {}; // by English template. They come with the data, from `script_words` in scripts.py
 
 // Strings become text nodes, so a name is never read as markup. An attribute or child that is null is left out.
 function make(tag, attributes = {}, ...children) {
@@ -24,8 +25,10 @@ function icon(path) {
   return makeSvg("svg", { class: "icon", viewBox: "0 0 24 24", "aria-hidden": "true" }, makeSvg("path", { d: path }));
 }
 
-// Puts values in the place of a template's {names}. Chinese has no space between its own characters.
-function fill(template, values) {
+// Translates a template and fills in its {names}. For the catalogue to find the template, write it out in double quotes.
+// Chinese has no space between its own characters.
+function say(english, values = {}) {
+  const template = TRANSLATIONS[english] ?? english;
   const isHan = (character) => /\p{Script=Han}/u.test(character ?? "");
   return template.replace(/( ?)\{(\w+)\}( ?)/g, (whole, before, name, after, at) => {
     const value = values[name].toLocaleString(document.documentElement.lang || "en");

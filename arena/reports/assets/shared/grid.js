@@ -78,5 +78,6 @@ function drawGrid(game, step, field, starred) {
     if (next >= candidates.length) pressed = [];
     chooser.choose(moves.indexOf(candidates[next]));
   });
-  return make("div", { class: "several" }, picture, make("small", {}, game.words.pressSquares), chooser.controls);
+  const advice = make("small", {}, say("Press the squares that your move changes, or choose from the list."));
+  return make("div", { class: "several" }, picture, advice, chooser.controls);
 }

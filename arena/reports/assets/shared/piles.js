@@ -44,7 +44,7 @@ function moveChooser(game, field, starred, nameOf, onChoice) {
   const values = game.offered.map(writtenPiles);
   const stars = starred.map(writtenPiles);
   const options = values.map((value, at) => make("option", { value }, (stars.includes(value) ? "★ " : "") + nameOf(at)));
-  const prompt = game.offeredSquares.length ? game.words.yourMove : game.words.leave;
+  const prompt = game.offeredSquares.length ? say("Your move") : say("What do you leave?");
   const chosen = () => list.selectedIndex - 1;
   const list = make("select", { name: field, required: "", "aria-label": prompt, onchange: () => onChoice(chosen()) }, make("option", { value: "" }, prompt), options);
 
@@ -54,7 +54,7 @@ function moveChooser(game, field, starred, nameOf, onChoice) {
   }
 
   if (stars.length) choose(values.indexOf(stars[0]));
-  return { chosen, choose, controls: make("div", { class: "row" }, list, make("button", { class: "primary" }, game.words.move)) };
+  return { chosen, choose, controls: make("div", { class: "row" }, list, make("button", { class: "primary" }, say("Make the move"))) };
 }
 
 // Rows of counters

@@ -13,21 +13,24 @@ const CONTROL_ICONS = {
 
 // What the move that led to this step was, and at the last step, how the game ended.
 function tellStep(game, step) {
-  const { words, players } = game;
+  const { players } = game;
   const number = game.skipped + step;
   const sentences = [];
   if (number === 0) {
-    sentences.push(fill(words.opening, { first: players[0], second: players[1] }));
+    sentences.push(say("First to move: {first}. Second: {second}.", { first: players[0], second: players[1] }));
   } else if (step === 0) {
-    sentences.push(fill(words.skipped, { number }));
+    sentences.push(say("This is the game after move {number}.", { number }));
   } else {
-    let template = game.hasSquares ? words.plays : words[game.rules.verb];
-    if (number === 1 && game.rules.roll) template = words.rolls;
-    sentences.push(fill(template, { number, player: players[game.moverAt(step - 1)], move: game.moves[step - 1] }));
+    const values = { number, player: players[game.moverAt(step - 1)], move: game.moves[step - 1] };
+    if (number === 1 && game.rules.roll) sentences.push(say("Move {number}: {player} rolled {move}.", values));
+    else if (game.hasSquares) sentences.push(say("Move {number}: {player} played {move}.", values));
+    else if (game.rules.verb === "takes") sentences.push(say("Move {number}: {player} took {move}.", values));
+    else if (game.rules.verb === "adds") sentences.push(say("Move {number}: {player} added {move}.", values));
+    else sentences.push(say("Move {number}: {player} left {move}.", values));
   }
   if (game.blunderAt(step)) sentences.push(make("strong", { class: "blunder-note" }, game.blunderAt(step)));
   if (step === game.moves.length) {
-    if (number < game.length) sentences.push(fill(words.goesOn, { number: game.length }));
+    if (number < game.length) sentences.push(say("The game goes on to move {number}.", { number: game.length }));
     sentences.push(make("strong", {}, game.end));
   }
   return sentences.flatMap((sentence) => [sentence, " "]);
@@ -44,6 +47,7 @@ function replay(data, index, { autoplay = false, suspense = false, step = 0, onS
   const story = make("p", { class: "story", "aria-live": "polite" });
   let timer = null;
 
+  const titles = { start: say("Rewind"), back: say("Back"), next: say("Next"), play: say("Autoplay"), pause: say("Pause"), toBlunder: say("Next blunder") };
   const blunders = Object.keys(game.blunders).map(Number);
   const targets = {
     start: () => 0,
@@ -62,8 +66,8 @@ function replay(data, index, { autoplay = false, suspense = false, step = 0, onS
   });
 
   function label(button, name) {
-    button.replaceChildren(icon(CONTROL_ICONS[name]), make("span", { class: "label" }, game.words[name]));
-    button.setAttribute("aria-label", game.words[name]);
+    button.replaceChildren(icon(CONTROL_ICONS[name]), make("span", { class: "label" }, titles[name]));
+    button.setAttribute("aria-label", titles[name]);
     return button;
   }
 
