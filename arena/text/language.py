@@ -139,11 +139,10 @@ def _spaced(text: str) -> str:
     return re.sub(_NEEDLESS_SPACE, "", text).replace(_OPTIONAL_SPACE, " ") if _OPTIONAL_SPACE in text else text
 
 
-def listed(items: Iterable[object], word: str = "and", most: int = _LONGEST_LIST) -> str:
-    """Write a list such as `1, 2 and 3` or `1, 2 or 3`, cut short after `most` items."""
+def listed(items: Iterable[object], word: str = "and", most: int = _LONGEST_LIST, left_out: int = 0) -> str:
+    """Write a list such as `1, 2 and 3`, cut short after `most` items. The caller may have `left_out` some more."""
     texts = [str(item) for item in items]
-    if len(texts) > most:
-        rest = len(texts) - most
+    if rest := left_out + len(texts[most:]):
         if word == "or":  # "or 4 more" would read as a move
             texts[most:] = [plural("{count:,} other", "{count:,} others", count=rest)]
         else:

@@ -10,6 +10,7 @@ import arena
 from arena.api.results import reading
 from arena.reports.grades.gradebooks import filled_gradebook
 from arena.reports.grades.sheets import GradeColumn, read_gradebook
+from arena.reports.grades.table import _look_alikes
 from arena.standings.tables import Standings
 
 from helpers import command, config, write
@@ -244,6 +245,12 @@ def test_one_sites_numbers_mark_nobody_in_the_others_sheet(canvas, moodle):
 def test_a_sheet_that_cannot_be_filled(canvas, sheet, column, points, words):
     with pytest.raises(arena.ArenaError, match=words):
         filled(canvas, sheet.encode(), column, points)
+
+
+def test_a_large_group_of_look_alikes_is_cut_short():
+    group = [f"bot{number}" for number in range(100)]
+    assert _look_alikes("bot0", group) == f"resembles {', '.join(group[1:31])} and 69 more"
+    assert _look_alikes("bot99", group) == f"resembles {', '.join(group[:30])} and 69 more"
 
 
 def test_feedback_for_bulk_upload(canvas, moodle):

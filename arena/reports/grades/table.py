@@ -1,10 +1,11 @@
 """The teacher's table of marks."""
 
 from collections.abc import Sequence
+from itertools import islice
 
 import pandas as pd
 
-from arena.entries.look_alikes import same_as
+from arena.entries.look_alikes import group_members
 from arena.entries.roster.students import Student
 from arena.game.model import RuleSet
 from arena.reports.aliases import public_names
@@ -14,8 +15,9 @@ from arena.standings.tables import Standings
 from arena.store.manifest import Manifest
 from arena.store.records import Forfeit
 from arena.store.scores import FaultCount, PartScore
-from arena.text.language import _
+from arena.text.language import _, listed
 
+_MOST_LOOK_ALIKES = 30
 _FROM_LEADERBOARD = ["bot", "rank", "win_rate", "conversion", "forfeits", "score"]
 _COLUMNS = [
     *("student", "id", "late", "bot", "rank", "win_rate", "conversion", "forfeits", "problem"),
@@ -28,13 +30,15 @@ def grades(standings: Standings) -> pd.DataFrame:
     manifest = standings.manifest
     students_of = marked_students(manifest)
     aliases = public_names(standings.store) if manifest.aliases else {}
-    look_alikes = same_as({entrant.name: entrant.submission.look_alike_group for entrant in manifest.bots})
+    group_of = {entrant.name: entrant.submission.look_alike_group for entrant in manifest.bots}
+    groups = group_members(group_of)
     rows = []
     for standing in standings.leaderboard[_FROM_LEADERBOARD].to_dict("records"):
         bot = standing["bot"]
         if bot not in students_of:
             continue
-        notes = {"problem": _problem(standings, bot), "alias": aliases.get(bot, ""), "same_as": lead(look_alikes[bot])}
+        same_as = _look_alikes(bot, groups.get(group_of[bot], []))
+        notes = {"problem": _problem(standings, bot), "alias": aliases.get(bot, ""), "same_as": same_as}
         levels = level_columns(standings.store.scores.get(bot, ()), manifest.rule_sets)
         rows += [{**_about(student), **standing, **notes, **levels} for student in students_of[bot]]
     absent = absent_students(manifest)
@@ -70,9 +74,12 @@ def absent_students(manifest: Manifest) -> list[Student]:
     return [student for student in manifest.roster if (student.id, student.name) not in present]
 
 
-def lead(look_alikes: list[str]) -> str:
-    """The note on look-alikes claims no copying, since simple bots are often alike without any."""
-    return str(_("resembles {bots:and 30}", bots=look_alikes)) if look_alikes else ""
+def _look_alikes(bot: str, group: list[str]) -> str:
+    """The note claims no copying, since simple bots are often alike without any. A group may be the whole field."""
+    named = list(islice((name for name in group if name != bot), _MOST_LOOK_ALIKES))
+    if not named:
+        return ""
+    return str(_("resembles {bots}", bots=listed(named, most=len(named), left_out=len(group) - 1 - len(named))))
 
 
 def _about(student: Student) -> dict[str, object]:

@@ -96,11 +96,11 @@ def conjecture_in_words(found: Conjecture) -> str:
 def starts_in_words(starts: Sequence[Start], most: int = 12) -> str:
     """Starts as ranges. If those are too many, the rest is counted in starts, and not in ranges."""
     texts = spans_of(starts)
-    if len(texts) > most:
-        piles = [piles[0] for piles in map(as_piles, starts) if len(piles) == 1]
-        shown = sum(map(len, runs(piles)[:most])) if len(piles) == len(starts) else most
-        texts[most:] = [_("{count:,} more", count=len(starts) - shown)]
-    return listed(texts, most=most + 1)
+    if len(texts) <= most:
+        return listed(texts, most=most)
+    piles = [piles[0] for piles in map(as_piles, starts) if len(piles) == 1]
+    shown = sum(map(len, runs(piles)[:most])) if len(piles) == len(starts) else most
+    return listed(texts[:most], most=most, left_out=len(starts) - shown)
 
 
 def family_in_words(answers: Sequence[Solved]) -> str:
