@@ -71,6 +71,10 @@ def test_every_report_tells_a_forfeit_in_a_race_by_the_total():
     write({"stuck.py": "def choose(state):\n    return 1 if state.pile == 20 else 9\n"})
     results = run(["stuck.py", "greedy"], rules="race-2", starts=20)
     files = [(results.folder / name).read_text("utf-8") for name in ("changes.md", "report.html", "feedback/stuck.md")]
+    compared = command(
+        "compare", "stuck.py", "perfect", "--config", write_config(["greedy"], rules="race-2", starts=20)
+    )
+    assert compared.stdout.count("race-2, with a total of 18 of 20, where 2 wins") == 1
     for text in (str(results), results.grades["problem"][0], results.changes["about"][0], *files):
         assert "race-2, with a total of 2 of 20" in text and "race-2, pile" not in text
 

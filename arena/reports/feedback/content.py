@@ -8,7 +8,7 @@ from typing import NamedTuple
 from arena.game.model import RuleSet
 from arena.reports.feedback.positions import WrongPosition, misses_that_teach, place_in, title_of, wrong_position
 from arena.reports.replays import Replay
-from arena.reports.words.scores import advice, why_no_score
+from arena.reports.words.scores import advice
 from arena.score.levels import LevelScore, level_scores, next_level, rule_sets_beyond
 from arena.standings.examples import Example
 from arena.standings.tables import Conduct, any_solved
@@ -54,9 +54,11 @@ class Feedback:
     @property
     def why_no_score(self) -> str:
         """Why there is no score. It is empty if the bot has one, or if no part of the score was asked."""
-        is_solved = any_solved(self.rule_sets)
-        was_sought = self.parts or not is_solved
-        return why_no_score(is_solved) if was_sought and self.score is None else ""
+        if not any_solved(self.rule_sets):
+            return _("There is no score, since these games are played but not solved.")
+        if self.parts and self.score is None:
+            return _("There is no score, since no position of these games has both a winning and a losing move.")
+        return ""
 
     @cached_property
     def levels(self) -> list[LevelScore]:

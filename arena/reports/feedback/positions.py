@@ -29,7 +29,7 @@ def title_of(rule_set: RuleSet, rule_sets: Sequence[RuleSet]) -> str:
     return _("{title} no. {number}", title=level.title, number=names.index(rule_set.name) + 1)
 
 
-def place_in(rule_set: RuleSet | None, title: str, pile: Start | None, last: Last) -> str:
+def place_in(rule_set: RuleSet, title: str, pile: Start | None, last: Last) -> str:
     """Name a position that `place_of` gave. A race's board shows the total, so that is told, and not what is left."""
     if not pile:
         return title
@@ -37,7 +37,8 @@ def place_in(rule_set: RuleSet | None, title: str, pile: Start | None, last: Las
         return _("{rules}, position {piles} after {last}", rules=title, piles=written(pile), last=last_moves(last))
     if isinstance(pile, tuple):
         return _("{rules}, position {piles}", rules=title, piles=written(pile))
-    if rule_set and (game := rule_set.rules).counts_up:
+    game = rule_set.rules
+    if game.counts_up:
         goal = next(iter(starts_leading_to(rule_set, pile, last)), pile)
         place = _("{rules}, with a total of {total:,} of {goal:,}", rules=title, total=goal - pile, goal=goal)
         return _("{place} after adding {last}", place=place, last=last) if last and game.last_move_matters else place

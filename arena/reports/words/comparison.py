@@ -1,10 +1,11 @@
 """What `arena compare` answers."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from arena.game import notation
 from arena.reports.feedback.positions import place_in
-from arena.score.comparison import BUDGET_SECONDS, MOST_ROUNDS, ChangedPosition, Comparison, HeadToHead
+from arena.score.comparison import BUDGET_SECONDS, MOST_ROUNDS, ChangedPosition, Comparison
 from arena.text.language import N_, _, plural
 from arena.text.wording import one_line, points
 
@@ -30,14 +31,10 @@ _GAME_VERDICTS = {
 _FAULTS = {"old": N_("The old bot faults: {problem}"), "new": N_("The new bot faults: {problem}")}
 
 
-def games_in_words(games: HeadToHead) -> str:
-    return _(_GAME_VERDICTS[games.verdict], wins=games.wins, losses=games.losses)
-
-
 def comparison_in_words(found: Comparison) -> str:
     scores = {"old": points(found.old), "new": points(found.new)}
     if found.games:
-        lines = [games_in_words(found.games)]
+        lines = [_(_GAME_VERDICTS[found.games.verdict], wins=found.games.wins, losses=found.games.losses)]
         if found.rounds:
             lines.append(
                 _("They played because their scores are level: the new bot's {new}, the old one's {old}.", **scores)
@@ -49,13 +46,12 @@ def comparison_in_words(found: Comparison) -> str:
     if found.rounds > 1:
         lines.append(_("These are the means of {rounds} rounds of the score's questions.", rounds=found.rounds))
     lines += [_(_FAULTS[name], problem=one_line(str(problem))) for name, problem in found.problems.items()]
-    mended = plural("Mended: {count:,} position.", "Mended: {count:,} positions.", count=len(found.mended))
-    broken = plural("Broken: {count:,} position.", "Broken: {count:,} positions.", count=len(found.broken))
-    for title, positions in ((mended, found.mended), (broken, found.broken)):
-        lines += ["", title] if positions else []
-        for rules_name, pile, last, winning in positions[:_SHOWN_POSITIONS]:
-            place = place_in(None, rules_name, pile, last)
-            lines.append("  " + _("{place}, where {winning:or} wins", place=place, winning=notation.spans_of(winning)))
+    if found.mended:
+        title = plural("Mended: {count:,} position.", "Mended: {count:,} positions.", count=len(found.mended))
+        lines += ["", title, *_positions(found, found.mended)]
+    if found.broken:
+        title = plural("Broken: {count:,} position.", "Broken: {count:,} positions.", count=len(found.broken))
+        lines += ["", title, *_positions(found, found.broken)]
     return "\n".join(lines)
 
 
@@ -75,3 +71,17 @@ def comparison_to_data(found: Comparison) -> dict[str, Any]:
 def _to_data(position: ChangedPosition) -> dict[str, Any]:
     winning = list(map(notation.to_data, position.winning))
     return position._asdict() | {"pile": notation.to_data(position.pile), "winning": winning}
+
+
+def _positions(found: Comparison, positions: Sequence[ChangedPosition]) -> list[str]:
+    """The first few that read differently: a race's last move is told only if it matters."""
+    rule_sets = {rule_set.name: rule_set for rule_set in found.rule_sets}
+    lines: list[str] = []
+    for rules_name, pile, last, winning in positions:
+        place = place_in(rule_sets[rules_name], rules_name, pile, last)
+        line = "  " + _("{place}, where {winning:or} wins", place=place, winning=notation.spans_of(winning))
+        if line not in lines:
+            lines.append(line)
+        if len(lines) == _SHOWN_POSITIONS:
+            break
+    return lines

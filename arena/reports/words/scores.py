@@ -21,12 +21,6 @@ def change_in_words(previous: float, score: float) -> str:
     return _("That is down {change} from {previous}.", change=points(previous - score), previous=points(previous))
 
 
-def why_no_score(is_solved: bool) -> str:
-    if is_solved:
-        return _("There is no score, since no position of these games has both a winning and a losing move.")
-    return _("There is no score, since these games are played but not solved.")
-
-
 def band_title(band: int) -> str:
     return _(_BAND_TITLES[band])
 
