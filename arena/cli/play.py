@@ -70,7 +70,7 @@ def _board(game: Review) -> str:
     rules, picture = game.rules, game.rules.picture(game.start, game.end)
     if picture.rows:
         last = rules.changes(game.turns[-1].before, game.turns[-1].move) if game.turns else []
-        return board_as_text(picture.rows, last) + "\n"  # type: ignore[arg-type, unused-ignore]
+        return board_as_text(picture.rows, last) + "\n"
     if rules.takes_amounts:
         return rules.memory_in_words(game.end)[0] if picture.faces and picture.faces.supply else ""
     lines = [f"{pile:4}  {_PIECES[picture.look] * pile}" for pile in picture.piles if max(picture.piles) <= _MOST_DRAWN]
