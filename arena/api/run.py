@@ -118,7 +118,7 @@ def run_lineup(
         writer = Writer(connection)
         if salt:
             writer.use_salt(salt)
-        with run_log(folder / LOG, pool), closing(pool):
+        with run_log(folder / LOG, pool):
             scores = _score(plan, pool, writer, known_scores or {})
             if scores_folder and any(scores.keys.values()):
                 _store_scores_alone(scores_folder, scores, plan.manifest(lineup.roster), salt)
