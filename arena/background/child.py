@@ -35,6 +35,7 @@ class Child:
         with far_end, _starting:
             self._process = _start(far_end, module)
         self.pid = self._process.pid
+        self.was_interrupted = False
 
     def begin(self, job: Callable[[], object]) -> None:
         """The job must be one that can be pickled. It is done in the caller's language."""
@@ -62,6 +63,7 @@ class Child:
 
     def interrupt(self) -> None:
         """Ask the child to end as at Ctrl-C, so that its bots are ended and their files removed."""
+        self.was_interrupted = True
         self._process.terminate()
 
     def stop(self) -> None:

@@ -1,12 +1,11 @@
 """The pupils, as `roster.csv` lists them."""
 
-import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from arena.config.tournament import Config
-from arena.contest.codes import TEACHER_ID
+from arena.contest.folder import digest_of
 from arena.entries.lineup import LONGEST_NAME
 from arena.entries.roster import class_list as roster
 from arena.entries.roster.sheets import folded
@@ -17,6 +16,7 @@ from arena.files import file_name
 from arena.text.language import _
 
 MOST_PUPILS = 2_000
+TEACHER_ID = "teacher"
 NO_KEY = 0  # of a row that has not been told from the known pupils yet
 
 
@@ -47,8 +47,7 @@ class ClassList:
     @property
     def digest(self) -> str:
         """The digest changes when an id, a name or a team does, but not with the order of the rows."""
-        rows = sorted((pupil.id, pupil.name, pupil.team) for pupil in self.pupils.values())
-        return hashlib.sha256(ascii(rows).encode()).hexdigest()
+        return digest_of(sorted((pupil.id, pupil.name, pupil.team) for pupil in self.pupils.values()))
 
 
 def by_entrant_name(pupils: Sequence[Pupil]) -> dict[str, list[Pupil]]:

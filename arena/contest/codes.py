@@ -3,17 +3,17 @@
 import hashlib
 import secrets
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
 import pandas as pd
 
+from arena.contest.class_list import TEACHER_ID, Pupil
 from arena.contest.database import Database
 from arena.contest.folder import Folder
 from arena.files import replace_file
 from arena.reports.tables.exports import csv_bytes
 
 TEACHER = -1  # a person is the teacher, or the key of a pupil
-TEACHER_ID = "teacher"
 
 _ALPHABET = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"  # without 0, O, 1, I and L
 _GROUPS = 3
@@ -42,10 +42,9 @@ class Codes:
             connection.executemany("INSERT OR REPLACE INTO codes VALUES (?, ?)", [(each, _new()) for each in people])
         self._load()
 
-    def write(self, folder: Folder, pupils: Mapping[int, tuple[str, str]]) -> None:
-        """`pupils` gives each one's id and name."""
-        people = {TEACHER: (TEACHER_ID, TEACHER_ID), **pupils}
-        rows = [(*id_and_name, self.of(person)) for person, id_and_name in people.items()]
+    def write(self, folder: Folder, pupils: Iterable[Pupil]) -> None:
+        people = [Pupil(TEACHER_ID, TEACHER_ID, key=TEACHER), *pupils]
+        rows = [(person.id, person.name, self.of(person.key)) for person in people]
         content = csv_bytes(pd.DataFrame(rows, columns=["id", "name", "code"]), mark=True)
         if folder.codes.is_file() and folder.codes.read_bytes() == content:
             folder.codes.chmod(0o600)

@@ -1,40 +1,47 @@
 """The parts of a contest, and the changes to who enters what."""
 
+import math
 import secrets
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path, PureWindowsPath
+from functools import partial
+from pathlib import PureWindowsPath
+from typing import Literal
 
 from arena.background.children import Children
 from arena.config.tournament import Config
-from arena.contest.class_list import ClassList, Pupil
+from arena.contest.class_list import ClassList, Pupil, read_class_list, roster_bytes
 from arena.contest.codes import TEACHER, Codes
-from arena.contest.contestants import Contestant, EnteredVersion, register_of
+from arena.contest.contestants import Contestant
 from arena.contest.database import Database
-from arena.contest.deadlines import Deadlines
 from arena.contest.drafts import Drafts
-from arena.contest.enrolment import Enrolment
 from arena.contest.entrants import Entrants
 from arena.contest.entry_files import EntryFiles
-from arena.contest.folder import FIRST_ENTRIES, Folder, stamp
-from arena.contest.identities import ClassChanges
+from arena.contest.folder import Folder, stamp
+from arena.contest.followed_file import FollowedFile
+from arena.contest.identities import ClassChanges, Rulings
 from arena.contest.marking import Upload
 from arena.contest.marks import Marks
-from arena.contest.named_files import config_stamps
 from arena.contest.practice import Practice
 from arena.contest.versions import Version, Versions
-from arena.entries.register import Register
 from arena.entries.source.archives import is_clutter
-from arena.errors import ArenaError, message_of
-from arena.files import file_name
+from arena.errors import ArenaError
+from arena.files import file_name, replace_file
 from arena.text.language import _
 from arena.text.wording import one_line
 
-_RESTS_PER_READING = 100  # of a faulty file
 _LONGEST_STEM = 40
 _LONGEST_SUFFIXES = 12
+
+
+class Closed(ArenaError):
+    """The deadline has passed."""
+
+
+class Outdated(ArenaError):
+    """A form was made from files that have changed since."""
 
 
 class Contest:
@@ -50,25 +57,21 @@ class Contest:
         self.versions = Versions(database)
         self.marks = Marks(database)
         self.drafts = Drafts(database)
-        self.deadlines = Deadlines(database, self.entrants)
-        self._stamps: dict[Path, object] = {
-            folder.practice: config_stamps(folder.practice),
-            folder.roster: stamp(folder.roster),
-        }
-        self._retry_times: dict[Path, float] = {}
         self._practice = Practice(folder.practice, self.versions, self.marks, markers)
         self.queue = self._practice.queue
-        self.enrolment = Enrolment(
-            folder, database, self.entrants, self.versions, self.codes, self._practice, self.lock
-        )
+        self.class_list = ClassList()
         self.faults: dict[str, str] = {}  # by the job that failed
         self.mended: list[str] = []  # what was damaged, and has been made again
-        self.files = EntryFiles(folder, self.versions, [self.entrants.get(key).name for key in self.versions.counts()])
-        self.register = Register((), {})  # as it was last written
-        self.enrolment.load()
+        self.files = EntryFiles(folder, self.versions, self.entrants.all().values(), self.mended.append)
+        self.practice_file = self._practice.file
+        self.roster_file = FollowedFile(partial(stamp, folder.roster), self._load_roster)
+        for file in (self.practice_file, self.roster_file):
+            file.refresh()
+            if file.fault:
+                raise ArenaError(file.fault)
         self.marks.look_for_damage()
         self.versions.look_for_damage()
-        self._mend_uploads()
+        self.files.mend_uploads()
         self._export()
 
     @property
@@ -79,19 +82,17 @@ class Contest:
     def practice_number(self) -> int:
         return self._practice.number
 
-    @property
-    def class_list(self) -> ClassList:
-        return self.enrolment.class_list
-
     def follow_folder(self) -> None:
         """Take up what the teacher changed by hand. While a file is faulty, its last good state holds."""
         with self.lock:
-            practice, roster = self.folder.practice, self.folder.roster
-            self._follow(practice, config_stamps(practice), self._practice.load)
-            self._follow(roster, stamp(roster), self.enrolment.load)
-            self._mend_uploads()
-            if self.files.faults or self.files.were_touched():
+            were_read = [self.practice_file.refresh(), self.roster_file.refresh()]
+            self.files.mend_uploads()
+            if any(were_read) or self.files.faults or self.files.were_touched():
                 self._export()
+
+    def check_open(self, entrant: int) -> None:
+        if not self.entrants.get(entrant).is_open:
+            raise Closed(_("The deadline has passed, so your entry can no longer be changed."))
 
     def hand_in(self, entrant: int, sender: int, typed_name: str, content: bytes) -> int:
         """Return the new version's number. Once this returns, the upload is on the disk.
@@ -99,11 +100,12 @@ class Contest:
         The teacher may hand in at any time, and that version becomes the entry.
         """
         if sender != TEACHER:
-            self.deadlines.check_open(entrant)
+            self.check_open(entrant)
         if not content.strip():
             raise ArenaError(_("This is empty. Write your bot, or choose the file that holds it."))
         with self.lock:
-            under_extension = self.deadlines.is_in_extension(entrant)
+            own = self.entrants.get(entrant)
+            under_extension = (own.common_deadline or math.inf) < time.time() <= (own.extension or 0)
             with self.queue.changing(), self.database.transaction():
                 number = self.versions.add(entrant, sender, Upload(_safe_name(typed_name), content), under_extension)
                 if sender == TEACHER:
@@ -112,17 +114,12 @@ class Contest:
         return number
 
     def choose(self, entrant: int, number: int | None) -> None:
-        self.deadlines.check_open(entrant)
+        self.check_open(entrant)
         with self.lock:
             if number is not None and number not in {version.number for version in self.versions.of(entrant)}:
                 raise ArenaError(_("There is no version {number}.", number=number))
             with self.queue.changing():
                 self.entrants.change(entrant, "chosen", number)
-            self._export()
-
-    def exclude(self, entrant: int, is_excluded: bool) -> None:
-        with self.lock:
-            self.entrants.change(entrant, "excluded", is_excluded)
             self._export()
 
     def entries(self) -> dict[int, Version]:
@@ -132,12 +129,12 @@ class Contest:
 
     def contestants(self) -> list[Contestant]:
         """The class as it stands, with lateness by today's deadline."""
-        entrants, entries, deadline = self.entrants.all(), self.entries(), self.database.setting("deadline")
+        entrants, entries = self.entrants.all(), self.entries()
         found = []
         for key, pupils in self.class_list.members.items():
             entrant = entrants[key]
-            entry = EnteredVersion.of(entries[key], entrant, deadline) if key in entries else None
-            found.append(Contestant(entrant.name, entrant.title, entrant.alias, pupils, entry, entrant.excluded))
+            entry = entries[key].entered(entrant.common_deadline, entrant.extension) if key in entries else None
+            found.append(Contestant(entrant.name, entrant.title, entrant.alias, pupils, entry, bool(entrant.excluded)))
         return found
 
     def set_deadline(self, moment: float | None) -> None:
@@ -145,50 +142,64 @@ class Contest:
             self.database.set(deadline=moment)
             self._export()
 
-    def extend(self, entrant: int, moment: float | None) -> None:
+    def change(self, entrant: int, column: Literal["extension", "excluded"], value: object) -> None:
         with self.lock:
-            self.entrants.change(entrant, "extension", moment)
+            self.entrants.change(entrant, column, value)
             self._export()
+
+    def changes_by(self, pupils: Sequence[Pupil], rulings: Rulings | None = None) -> ClassChanges:
+        """What `set_class_list` would change. A pupil who has a key is that pupil, whatever else has changed."""
+        as_saved = read_class_list(roster_bytes(pupils), self.folder.roster.name, self.practice)
+        rows = [replace(row, key=pupil.key) for row, pupil in zip(as_saved, pupils, strict=False)]
+        return self.entrants.changes_by(rows if len(rows) == len(pupils) else as_saved, rulings or {})
 
     def set_class_list(self, pupils: Sequence[Pupil]) -> ClassChanges:
         with self.lock:
-            changes = self.enrolment.save(pupils)
+            changes = self.changes_by(pupils)
+            self.folder.keep_copy(self.folder.roster)
+            replace_file(self.folder.roster, roster_bytes(changes.pupils))
+            self._enrol(changes)
             self._export()
         return changes
 
-    def _follow(self, path: Path, stamps: object, load: Callable[[], None]) -> None:
-        """A faulty file is read again even if it has not changed, but seldom if it takes long to fail."""
-        is_due = path.name in self.faults and time.monotonic() > self._retry_times[path]
-        if stamps == self._stamps[path] and not is_due:
+    def unexplained_leavers(self) -> list[Pupil]:
+        """The pupils who went from roster.csv, and not through the site, until the teacher has seen it."""
+        keys = self.database.setting("leavers") or []
+        return [pupil for pupil in self.entrants.pupils(is_listed=False) if pupil.key in keys]
+
+    def replace_code(self, person: int) -> None:
+        with self.lock:
+            self.codes.issue([person])
+            self.codes.write(self.folder, self.class_list.pupils.values())
+
+    def _load_roster(self) -> None:
+        """If the file leaves it open who is who, the class stays as it was."""
+        path = self.folder.roster
+        rows = read_class_list(path.read_bytes(), path.name, self.practice) if path.exists() else []
+        changes = self.entrants.changes_by(rows, {})
+        if changes.undecided:
+            self._enrol(self.entrants.changes_by(self.entrants.pupils(is_listed=True), {}))
+            self.faults[path.name] = _(
+                "roster.csv gives new ids to pupils who share a name: {names:and 5}. The earlier list holds until you "
+                "upload that file under Class list, and say who is who.",
+                names=sorted({pupil.name for pupil in changes.undecided}),
+            )
             return
-        self._stamps[path] = stamps
-        began = time.monotonic()
-        try:
-            load()
-            self.faults.pop(path.name, None)
-        except (ArenaError, OSError) as error:
-            self.faults[path.name] = message_of(error)
-            self._retry_times[path] = began + _RESTS_PER_READING * (time.monotonic() - began)
-        self._export()
+        if changes.removed:
+            self.database.set(leavers=[pupil.key for pupil in self.unexplained_leavers() + changes.removed])
+        self._enrol(changes)
+
+    def _enrol(self, changes: ClassChanges) -> None:
+        self.entrants.enrol(changes)
+        self.codes.issue_missing([TEACHER, *(pupil.key for pupil in changes.pupils)])
+        self.class_list = ClassList(changes.pupils)
+        self.faults.pop(self.folder.roster.name, None)
+        self.codes.write(self.folder, changes.pupils)
+        if changes.pupils:
+            self.folder.name_roster_in_final()
 
     def _export(self) -> None:
-        entrants, entries = self.entrants.all(), self.entries()
-        if entries and not self.files.faults and not self.folder.entries.exists():
-            self.mended.append(_("The folder entries was missing, and has been written again from site.db."))
-        register = replace(register_of(self.contestants()), ignored=FIRST_ENTRIES)
-        self.register = self.files.write(register, {entrants[key].name: entries[key] for key in entries})
-
-    def _mend_uploads(self) -> None:
-        for version in list(self.versions.damaged.values()):
-            if upload := self.files.copy_of(version):
-                self.versions.keep(upload)
-                self.mended.append(
-                    _(
-                        "Version {number} of {name} was damaged in site.db, and has been restored from its copy.",
-                        number=version.number,
-                        name=self.entrants.get(version.entrant).title,
-                    )
-                )
+        self.register = self.files.write(self.contestants())
 
 
 def _safe_name(typed: str) -> str:

@@ -4,28 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from arena.contest.class_list import Pupil
-from arena.contest.identities import Entrant
-from arena.contest.versions import Version
+from arena.contest.versions import EnteredVersion
 from arena.entries.register import Owners, Register
 from arena.entries.roster.students import Student
-
-
-@dataclass(frozen=True)
-class EnteredVersion:
-    entrant: int
-    number: int
-    file_name: str
-    digest: str
-    is_late: bool
-    under_extension: bool
-
-    @staticmethod
-    def of(version: Version, entrant: Entrant, deadline: float | None) -> "EnteredVersion":
-        is_late = deadline is not None and version.received > deadline
-        is_extended = bool(version.under_extension) or version.received <= (entrant.extension or 0)
-        return EnteredVersion(
-            version.entrant, version.number, version.file_name, version.digest, is_late, is_late and is_extended
-        )
 
 
 @dataclass(frozen=True)

@@ -1,17 +1,21 @@
 """The pupils and entrants that the contest has known."""
 
 import json
-from collections.abc import Sequence, Set
+from collections.abc import Sequence
 from dataclasses import astuple
+from functools import lru_cache
 from typing import Any, Literal
 
-from arena.contest.class_list import Pupil, by_entrant_name, entrant_titles
+from arena.contest.class_list import MOST_PUPILS, Pupil, by_entrant_name, entrant_titles
 from arena.contest.database import Database
-from arena.contest.identities import ClassChanges, Entrant, Known, Rulings, identify
+from arena.contest.identities import ClassChanges, Entrant, Rulings, identify
 from arena.reports.aliases import aliases_of
 
-_QUERY = "SELECT key, name, title, alias, is_team, members, is_listed, chosen, extension, excluded FROM entrants"
-_PUPILS = "SELECT id, name, team, key, entrant FROM pupils"
+_QUERY = """
+SELECT key, name, title, alias, is_team, members, is_listed, chosen, extension, excluded,
+    EXISTS (SELECT 1 FROM versions WHERE entrant = key)
+FROM entrants
+"""
 
 
 class Entrants:
@@ -20,28 +24,26 @@ class Entrants:
         self._salt = salt
 
     def all(self) -> dict[int, Entrant]:
-        return {row[0]: _entrant(*row) for row in self._database.rows(_QUERY)}
+        deadline = self._database.setting("deadline")
+        return {row[0]: _entrant(*row, deadline) for row in self._database.rows(_QUERY)}
 
     def get(self, key: int) -> Entrant:
         [row] = self._database.rows(f"{_QUERY} WHERE key = ?", key)
-        return _entrant(*row)
+        return _entrant(*row, self._database.setting("deadline"))
 
-    def pupil(self, key: int) -> Pupil | None:
-        """The pupil as they were last listed."""
-        rows = self._database.rows(f"{_PUPILS} WHERE key = ?", key)
-        return Pupil(*rows[0]) if rows else None
+    def pupils(self, is_listed: bool) -> list[Pupil]:
+        """Those who are on the class list, or else those who have left it, as they were last listed."""
+        query = "SELECT id, name, team, key, entrant FROM pupils WHERE is_listed = ?"
+        return [Pupil(*row) for row in self._database.rows(query, is_listed)]
 
     def change(self, key: int, column: Literal["chosen", "extension", "excluded"], value: object) -> None:
         with self._database.transaction() as connection:
             connection.execute(f"UPDATE entrants SET {column} = ? WHERE key = ?", (value, key))
 
-    def changes_by(
-        self, rows: Sequence[Pupil], with_versions: Set[int], rulings: Rulings | None = None
-    ) -> ClassChanges:
+    def changes_by(self, rows: Sequence[Pupil], rulings: Rulings) -> ClassChanges:
         """Work out what saving this class list would change."""
-        listed = [Pupil(*row) for row in self._database.rows(f"{_PUPILS} WHERE is_listed")]
-        former = [Pupil(*row) for row in self._database.rows(f"{_PUPILS} WHERE NOT is_listed")]
-        return identify(rows, Known(listed, former, list(self.all().values()), with_versions), rulings or {})
+        listed, former = self.pupils(is_listed=True), self.pupils(is_listed=False)
+        return identify(rows, listed, former, list(self.all().values()), rulings)
 
     def enrol(self, changes: ClassChanges) -> None:
         known = self.all()
@@ -70,7 +72,6 @@ class Entrants:
                 )
 
 
-def _entrant(key: int, name: str, title: str, alias: str, is_team: int, members: str, *state: Any) -> Entrant:
-    is_listed, chosen, extension, excluded = state
-    keys = frozenset(json.loads(members))
-    return Entrant(key, name, title, alias, bool(is_team), keys, bool(is_listed), chosen, extension, bool(excluded))
+@lru_cache(maxsize=2 * MOST_PUPILS)  # each upload reads all the entrants, and they seldom change
+def _entrant(key: int, name: str, title: str, alias: str, is_team: bool, members: str, *state: Any) -> Entrant:
+    return Entrant(key, name, title, alias, is_team, frozenset(json.loads(members)), *state)

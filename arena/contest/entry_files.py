@@ -4,25 +4,32 @@ That copy is an export. The contest's own runs get their entries as values.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
-from arena.contest.folder import Folder, stamp
-from arena.contest.marking import Upload
-from arena.contest.versions import Version, Versions, digest_of
+from arena.contest.contestants import Contestant, register_of
+from arena.contest.folder import FIRST_ENTRIES, Folder, stamp
+from arena.contest.identities import Entrant
+from arena.contest.marking import upload_at
+from arena.contest.versions import EnteredVersion, Versions
 from arena.entries.register import Register, read_register, register_path
 from arena.errors import ArenaError, cannot_use
 from arena.files import file_name, replace_file
+from arena.text.language import _
 
 
 class EntryFiles:
-    def __init__(self, folder: Folder, versions: Versions, names: Iterable[str]) -> None:
-        """`names` are those under which an earlier server may have written."""
+    def __init__(
+        self, folder: Folder, versions: Versions, entrants: Iterable[Entrant], notify: Callable[[str], None]
+    ) -> None:
+        """`notify` is told of each repair."""
         self._folder = folder
         self._versions = versions
-        self._written: dict[str, str] = dict.fromkeys(map(file_name, names), "")  # by folder: its digest, if known
+        self._notify = notify
+        # By folder: its digest, if that is known. An earlier server may have written for anybody who has versions.
+        self._written = {file_name(entrant.name): "" for entrant in entrants if entrant.has_versions}
         self._earlier_owners: dict[str, str] = {}  # by folder: the alias of the entrant whose file that server wrote
         with suppress(ArenaError):
             if earlier := read_register(folder.entries):
@@ -31,25 +38,19 @@ class EntryFiles:
         self._register: Register | None = None
         self._stamps: object = None
         self.faults: list[str] = []
-        self.set_aside: list[tuple[Path, Path]] = []  # files that site.db lacks: where each was, and where it is
 
     def were_touched(self) -> bool:
         """Has something come into the folder or gone from it since the last `write`, or is the register changed?"""
         return self._stamps != self._stamps_now()
 
-    def _forget(self) -> None:
-        """Have the next `write` look at every file."""
-        self._written = dict.fromkeys(self._written, "")
-        self._register = None
-
-    def write(self, register: Register, entries: Mapping[str, Version]) -> Register:
-        """Write the entries, and return their register.
-
-        An entry that fails stops no other, and is tried again next time.
-        """
-        if self.were_touched():
-            self._forget()
-        entries = {file_name(name): version for name, version in entries.items()}
+    def write(self, contestants: list[Contestant]) -> Register:
+        """Write the entries, and return their register. One that fails stops no other, and is tried again next time."""
+        entries = {file_name(each.name): each.entry for each in contestants if each.entry}
+        if entries and not self.faults and not self._folder.entries.exists():
+            self._notify(_("The folder entries was missing, and has been written again from site.db."))
+        if self.were_touched():  # then every file is looked at
+            self._written = dict.fromkeys(self._written, "")
+            self._register = None
         faults: list[str] = []
         outdated = [name for name in self._written if name not in entries]
         outdated += [name for name, version in entries.items() if self._written.get(name) != version.digest]
@@ -59,7 +60,7 @@ class EntryFiles:
             with _noting(faults):
                 self._write_entry(name, entries.get(name), namesakes.get(name, []))
         leftovers = [name for name in self._written if name not in entries]
-        register = replace(register, ignored=(*register.ignored, *leftovers))
+        register = replace(register_of(contestants), ignored=(*FIRST_ENTRIES, *leftovers))
         if register != self._register:
             with _noting(faults):
                 self._folder.entries.mkdir(exist_ok=True)
@@ -69,17 +70,22 @@ class EntryFiles:
         self.faults = faults  # only now, or a page drawn meanwhile would show none
         return register
 
-    def copy_of(self, version: Version) -> Upload | None:
-        """An undamaged copy of a version, from `entries/` or a kept final."""
-        for entries in (self._folder.entries, *self._folder.data.glob("finals/*/entries")):
-            for place in _listing(entries):
-                with suppress(OSError):
-                    upload = Upload(version.file_name, (place / version.file_name).read_bytes())
-                    if digest_of(upload) == version.digest:
-                        return upload
-        return None
+    def mend_uploads(self) -> None:
+        """Restore each upload that is damaged in site.db from its copy in `entries/`, or in a kept final."""
+        for version in list(self._versions.damaged.values()):
+            folders = (self._folder.entries, *self._folder.finals.glob("*/entries"))
+            copies = (upload_at(place / version.file_name) for folder in folders for place in _listing(folder))
+            if upload := next((copy for copy in copies if copy and copy.digest == version.digest), None):
+                self._versions.keep(upload)
+                self._notify(
+                    _(
+                        "Version {number} of {name} was damaged in site.db, and has been restored from its copy.",
+                        number=version.number,
+                        name=self._versions.title_of(version),
+                    )
+                )
 
-    def _write_entry(self, name: str, version: Version | None, namesakes: list[Path]) -> None:
+    def _write_entry(self, name: str, version: EnteredVersion | None, namesakes: list[Path]) -> None:
         """None removes the entry. Files that were never handed in were put there by hand, and are set aside."""
         upload = self._versions.upload(version) if version else None
         place = self._folder.entries / name
@@ -88,9 +94,16 @@ class EntryFiles:
         is_written = False
         owner = self._earlier_owners.pop(name, None)
         for path in _listing(place):
-            found = Upload(path.name, path.read_bytes()) if path.is_file() else None
-            if found is None or not self._versions.has(digest_of(found), owner):
-                self.set_aside.append((path, self._folder.set_aside(path)))
+            found = upload_at(path)
+            if found is None or not self._versions.has(found.digest, owner):
+                self._notify(
+                    _(
+                        "{file} is newer than site.db, or was put there by hand, so it is now {path}. "
+                        "To make it an entry, upload it on its pupil's page.",
+                        file=path.relative_to(self._folder.root).as_posix(),
+                        path=self._folder.set_aside(path),
+                    )
+                )
             elif found == upload:
                 is_written = True
             else:

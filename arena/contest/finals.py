@@ -13,22 +13,24 @@ from pathlib import Path
 from arena.api.messages import Progress
 from arena.background.child import Child, CutShort
 from arena.config.game_files import game_files_of
+from arena.config.lookup import find_config
+from arena.config.tournament import Config
 from arena.contest import runs, setup
 from arena.contest.config_text import secret_seeds
 from arena.contest.contest import Contest
 from arena.contest.contestants import Contestant
-from arena.contest.final_config import FinalConfig
-from arena.contest.final_folder import FinalFolder, missing
-from arena.contest.final_record import Basis, Final
-from arena.contest.folder import content_digest
+from arena.contest.final_folder import Basis, Final, FinalFolder
+from arena.contest.folder import content_digest, missing, text_in
+from arena.contest.followed_file import FollowedFile
 from arena.contest.kept_finals import KeptFinals
 from arena.contest.marking import Upload
-from arena.contest.named_files import portable_copy
+from arena.contest.named_files import config_stamps, portable_copy
 from arena.contest.regrading import Picks, regraded_contestants
 from arena.contest.runs import Played
-from arena.entries.register import Register, read_register
+from arena.entries.register import Register
 from arena.errors import ArenaError, cannot_use
-from arena.files import file_name
+from arena.files import file_name, replace_file
+from arena.score.levels import points_of_levels
 from arena.text.language import LANGUAGES, _, retold, speaking
 
 
@@ -39,7 +41,8 @@ class Finals:
         self._cores = cores
         self._lock = threading.Lock()
         self._running: tuple[Child, Final] | None = None
-        self.config = FinalConfig(contest)
+        self._config: Config  # as it was last read, since drawing its secret rule sets is slow
+        self._config_file = FollowedFile(partial(config_stamps, contest.folder.final), self._load_config)
         self.kept = KeptFinals(contest)
         self.failure = ""
 
@@ -65,6 +68,20 @@ class Finals:
         except OSError:
             return None
 
+    def config_fault(self) -> str:
+        """Read `final.yaml` if it has changed, and return what is wrong with it."""
+        self._config_file.refresh()
+        return self._config_file.fault
+
+    def levels_unlike_practice(self) -> list[str]:
+        """The titles of the levels whose points differ between the two configs."""
+        if self.config_fault():
+            return []
+        rule_sets = self._config.rule_sets, self._contest.practice.rule_sets
+        final, practice = map(points_of_levels, rule_sets)
+        titles = {each.level.name: each.level.title for some in rule_sets for each in some if each.level}
+        return [title for name, title in titles.items() if final.get(name, 0) != practice.get(name, 0)]
+
     def secrets_are_out(self) -> bool:
         """Does `final.yaml` have a secret seed of a final whose rule sets the pupils may know?"""
         shown = [self.kept.folder_of(final).config for final in self.kept.all() if final.was_shown]
@@ -87,11 +104,12 @@ class Finals:
         with self._lock:
             if self._running:
                 return
-            self.failure = ""
             if self.secrets_are_out():
                 old = setup.Configs.read(folder)
-                setup.save_configs(contest, old.with_new_secrets(), old.digest, setup.are_untouched(contest, old))
-            config = self.config.read()
+                setup.save_configs(contest, old, old.with_new_secrets())
+            if self.config_fault():
+                self._load_config()  # this raises the fault, unless it has passed
+            config = self._config
             bot_lines = [line.use for line in config.bots]
             game_files = [os.path.relpath(path, folder.root) for path in game_files_of(config.rule_sets)]
             with contest.lock:
@@ -106,8 +124,8 @@ class Finals:
                     game_files=game_files,
                     basis=self._basis(bot_lines, game_files),
                 )
-                files = files_of_final(folder.final, own_names(contest.register))
-                uploads = {version.digest: contest.versions.upload(version) for version in contest.entries().values()}
+                files = files_of_final(folder.final, contest.register)
+                uploads = self._uploads(final)
             self._begin(final, files, uploads, earlier=None)
 
     def grade_again(self, source: Final, picks: Picks, name: str) -> None:
@@ -116,9 +134,7 @@ class Finals:
         with self._lock:
             if self._running:
                 raise ArenaError(_("A final is being played. Wait for it, or stop it first."))
-            self.failure = ""
-            register = read_register(folder.entries)
-            if register is None or not folder.config.is_file():
+            if not folder.config.is_file():
                 raise missing(folder.config)
             with self._contest.lock:
                 contestants, uploads = regraded_contestants(self._contest, source, folder, picks)
@@ -134,15 +150,15 @@ class Finals:
                 game_files=source.game_files,
                 basis=basis,
             )
-            self._begin(final, files_of_final(folder.config, own_names(register)), uploads, earlier=folder)
+            self._begin(final, files_of_final(folder.config, folder.register()), uploads, earlier=folder)
 
     def resume(self, number: int) -> None:
         """Go on with a final that was stopped."""
         with self._lock:
             final = self.kept.get(number)
             if final and not final.finished and not self._running:
-                self.failure = ""
-                self._play(final, earlier=None)
+                uploads = None if self.kept.folder_of(final).has_entries else self._uploads(final)
+                self._play(final, uploads, earlier=None)
 
     def resume_after_restart(self) -> None:
         try:
@@ -164,7 +180,8 @@ class Finals:
             try:
                 self._record(final, child.result())
             except CutShort:
-                self.failure = _("The run was cut short. Its games so far are kept.")
+                if not child.was_interrupted:
+                    self.failure = _("The run was cut short. Its games so far are kept.")
             except (ArenaError, RuntimeError) as error:
                 self.failure = error.args[0]
                 if not self.kept.has_grades(final):  # the file to mend is the teacher's own, and not the copy
@@ -179,6 +196,15 @@ class Finals:
         if self._running:
             self._running[0].stop()
 
+    def _load_config(self) -> None:
+        path = self._contest.folder.final
+        if not path.is_file():
+            raise missing(path)
+        self._config = find_config(path)
+
+    def _uploads(self, final: Final) -> dict[str, Upload]:
+        return {each.name: self._contest.versions.upload(each.entry) for each in final.contestants if each.entry}
+
     def _begin(
         self, final: Final, files: Mapping[str, bytes], uploads: Mapping[str, Upload], earlier: FinalFolder | None
     ) -> None:
@@ -189,13 +215,15 @@ class Finals:
         final = replace(final, number=self.kept.unused_number())
         folder = self.kept.folder_of(final)
         shutil.rmtree(folder.root, ignore_errors=True)  # of a final that was cut short while it was being written
-        folder.write(files, final.contestants, uploads)
+        for name, content in files.items():
+            replace_file(folder.root / name, content)
         self.kept.add(final)
-        self._play(final, earlier)
+        self._play(final, uploads, earlier)
 
-    def _play(self, final: Final, earlier: FinalFolder | None) -> None:
+    def _play(self, final: Final, uploads: Mapping[str, Upload] | None, earlier: FinalFolder | None) -> None:
+        self.failure = ""
         self._database.set(wanted_final=final.number)
-        job = partial(self.kept.folder_of(final).play, final, self._contest.salt, self._cores, earlier)
+        job = partial(self.kept.folder_of(final).play, final, uploads, self._contest.salt, self._cores, earlier)
         self._running = runs.start(job), final
 
     def _record(self, final: Final, played: Played) -> None:
@@ -218,22 +246,18 @@ class Finals:
             )
 
 
-def files_of_final(config: Path, left_out: set[str], content: bytes | None = None) -> dict[str, bytes]:
+def files_of_final(config: Path, register: Register, content: bytes | None = None) -> dict[str, bytes]:
     """The config and all that it names, but for the pupils' entries, which are written from their uploads."""
-    own = tuple(f"entries/{name}/" for name in left_out)
+    own = {config.parent / "entries" / name for name in (*map(file_name, register.owners), *register.ignored)}
     try:
+        sources = portable_copy(config, content, left_out=own)
         return {
             name: source if isinstance(source, bytes) else source.read_bytes()
-            for name, source in portable_copy(config, content).items()
-            if not f"{name}/".startswith(own)
+            for name, source in sources.items()
+            if own.isdisjoint([config.parent / name, *(config.parent / name).parents])  # a pattern may name them
         }
     except OSError as error:
         raise cannot_use(error) from None
-
-
-def own_names(register: Register) -> set[str]:
-    """The files and folders in `entries/` that are not the teacher's own bots."""
-    return {*map(file_name, register.owners), *register.ignored}
 
 
 def _with_contestants(then: Basis, contestants: list[Contestant], now: Basis) -> Basis:
@@ -245,6 +269,6 @@ def _with_contestants(then: Basis, contestants: list[Contestant], now: Basis) ->
 
 def _seeds_in(config: Path) -> set[str]:
     try:
-        return secret_seeds(config.read_text("utf-8-sig", errors="replace"), config.name)
+        return secret_seeds(text_in(config), config.name)
     except (ArenaError, OSError):
         return set()

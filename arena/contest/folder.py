@@ -61,8 +61,7 @@ class Folder:
         places = [self.entries / name for name in register.others_in(self.entries)]
         places += [path for path in named if not path.is_relative_to(self.entries)]
         files = [file for place in places for file in (place, *place.rglob("*")) if file.is_file()]
-        digests = sorted((file.name, content_digest(file)) for file in files if "__pycache__" not in file.parts)
-        return hashlib.sha256(ascii(digests).encode()).hexdigest()
+        return digest_of(sorted((file.name, content_digest(file)) for file in files if "__pycache__" not in file.parts))
 
     def name_roster_in_final(self) -> None:
         """Add the roster to `final.yaml`, so that the command line's grades have the site's names and ids."""
@@ -79,7 +78,8 @@ class Folder:
         return path.rename(self._place_for_old(path))
 
     def keep_copy(self, path: Path) -> None:
-        replace_file(self._place_for_old(path), path.read_bytes())
+        if path.is_file():
+            replace_file(self._place_for_old(path), path.read_bytes())
 
     def _refuse_if_database_is_lost(self) -> None:
         """A new contest here would overwrite the codes on the pupils' slips."""
@@ -102,9 +102,9 @@ class Folder:
     def _hide_from_git(self) -> None:
         path = self.root / ".gitignore"
         content = path.read_bytes() if path.exists() else b""
-        missing = [line for line in _IGNORED if line.encode() not in re.split(rb"\r?\n", content)]
-        if missing:
-            replace_file(path, content + "\n".join(["", *missing, ""]).encode())
+        lacking = [line for line in _IGNORED if line.encode() not in re.split(rb"\r?\n", content)]
+        if lacking:
+            replace_file(path, content + "\n".join(["", *lacking, ""]).encode())
 
 
 def stamp(path: Path) -> tuple[int, int] | None:
@@ -114,6 +114,19 @@ def stamp(path: Path) -> tuple[int, int] | None:
     except OSError:
         return None
     return status.st_mtime_ns, status.st_size
+
+
+def text_in(path: Path) -> str:
+    """A missing file has no text."""
+    return path.read_text("utf-8-sig", errors="replace") if path.is_file() else ""
+
+
+def missing(path: Path) -> ArenaError:
+    return ArenaError(_("{path} is missing. Put your copy of it back.", path=path))
+
+
+def digest_of(value: object) -> str:
+    return hashlib.sha256(ascii(value).encode()).hexdigest()
 
 
 def content_digest(path: Path) -> str:

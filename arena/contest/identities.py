@@ -1,7 +1,8 @@
 """Tells who is who in a new class list, so that a corrected id, name or team loses nothing."""
 
+import time
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence, Set
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 from typing import NamedTuple
@@ -25,13 +26,17 @@ class Entrant:
     chosen: int | None  # None while the latest version is the entry
     extension: float | None  # its own deadline
     excluded: bool
+    has_versions: bool
+    common_deadline: float | None
 
+    @property
+    def deadline(self) -> float | None:
+        """The moment until which it may change its entry."""
+        return self.common_deadline and max(self.common_deadline, self.extension or 0)
 
-class Known(NamedTuple):
-    listed: Sequence[Pupil]
-    former: Sequence[Pupil]
-    entrants: Sequence[Entrant]
-    with_versions: Set[int]
+    @property
+    def is_open(self) -> bool:
+        return self.deadline is None or time.time() <= self.deadline
 
 
 class ClassChanges(NamedTuple):
@@ -41,39 +46,23 @@ class ClassChanges(NamedTuple):
     removed: list[Pupil]
     left_behind: list[Entrant]  # these have versions, and are nobody's any more
     renamed: list[tuple[Pupil, Pupil]]  # a pupil, and the row that has their id with another name. It may be a newcomer
+    namesakes: list[tuple[Pupil, list[Pupil]]]  # a row, and the pupils of its name who have been numbered again
+    undecided: list[Pupil]  # the rows of `namesakes` on which the teacher has yet to rule
 
 
-# By a pupil's key and the other name that a row gives to their id: does the teacher say that the row is that pupil?
-Rulings = Mapping[tuple[int, str], bool]
+# By a row's id and name: the key of the pupil who the teacher says it is, or `NO_KEY` for a newcomer.
+Rulings = Mapping[tuple[str, str], int]
 
 
-def identify(rows: Sequence[Pupil], known: Known, rulings: Rulings) -> ClassChanges:
-    """A row that has a key is that pupil."""
-    with_keys, renamed = _with_keys(rows, known, rulings)
-    pupils = _with_entrants(with_keys, known)
-    before = {pupil.key: pupil for pupil in known.listed}
-    keys = {pupil.key for pupil in pupils}
-    entrants = {pupil.entrant for pupil in pupils}
-    return ClassChanges(
-        pupils,
-        added=[pupil for pupil in pupils if pupil.key not in before],
-        changed=[(before[pupil.key], pupil) for pupil in pupils if before.get(pupil.key, pupil) != pupil],
-        removed=[pupil for pupil in known.listed if pupil.key not in keys],
-        left_behind=[
-            entrant
-            for entrant in known.entrants
-            if entrant.is_listed and entrant.key in known.with_versions and entrant.key not in entrants
-        ],
-        renamed=[(before[key], pupils[place]) for place, key in sorted(renamed.items())],
-    )
-
-
-def _with_keys(rows: Sequence[Pupil], known: Known, rulings: Rulings) -> tuple[list[Pupil], dict[int, int]]:
-    """The rows with their keys; and by its place, each row that has a listed pupil's id under another name.
+def identify(
+    rows: Sequence[Pupil], listed: list[Pupil], former: list[Pupil], entrants: list[Entrant], rulings: Rulings
+) -> ClassChanges:
+    """A row that has a key is that pupil. The others are matched by their names and ids.
 
     The name counts before the id, since a class hands its ids on when it is numbered again or a pupil leaves.
     """
-    names = _plain_names(rows, [*known.listed, *known.former])
+    before = {pupil.key: pupil for pupil in listed}
+    names = _plain_names(rows, listed + former)
     keys = {place: row.key for place, row in enumerate(rows) if row.key != NO_KEY}
 
     def matches(candidates: Sequence[Pupil], trait: Callable[[Pupil], Hashable]) -> dict[int, int]:
@@ -82,19 +71,64 @@ def _with_keys(rows: Sequence[Pupil], known: Known, rulings: Rulings) -> tuple[l
         old = _unique((trait(pupil), pupil.key) for pupil in candidates if pupil.key not in taken)
         return {place: old[value] for value, place in new.items() if value in old}
 
-    keys |= matches(known.listed, lambda pupil: (pupil.id, names[pupil.name]))
-    keys |= matches(known.former, lambda pupil: (pupil.id, names[pupil.name]))
-    keys |= matches(known.listed, lambda pupil: (id_key(pupil.id), names[pupil.name]))
-    keys |= matches(known.listed, lambda pupil: names[pupil.name])
-    keys |= matches(known.former, lambda pupil: (id_key(pupil.id), names[pupil.name]))
-    renamed = matches(known.listed, lambda pupil: id_key(pupil.id)) | matches(known.listed, lambda pupil: pupil.id)
-    listed = {pupil.key: pupil for pupil in known.listed}
+    namesakes = _renumbered_namesakes(rows, listed, names)
+    leavers = {(pupil.id, names[pupil.name]): pupil.key for pupil in former}
+    undecided = []
+    for place, candidates in namesakes.items():
+        row = rows[place]
+        ruling = rulings.get((row.id, row.name))
+        if ruling and ruling in {pupil.key for pupil in candidates} - set(keys.values()):
+            keys[place] = ruling
+        elif ruling == NO_KEY:  # none of them, so a leaver who returns, or a newcomer
+            keys[place] = leavers.get((row.id, names[row.name]), NO_KEY)
+        else:
+            keys[place] = NO_KEY
+            undecided.append(place)
+    keys |= matches(listed, lambda pupil: (pupil.id, names[pupil.name]))
+    keys |= matches(former, lambda pupil: (pupil.id, names[pupil.name]))
+    keys |= matches(listed, lambda pupil: (id_key(pupil.id), names[pupil.name]))
+    keys |= matches(listed, lambda pupil: names[pupil.name])
+    keys |= matches(former, lambda pupil: (id_key(pupil.id), names[pupil.name]))
+    renamed = matches(listed, lambda pupil: id_key(pupil.id)) | matches(listed, lambda pupil: pupil.id)
     for place, key in renamed.items():
-        if rulings.get((key, rows[place].name), _seems_the_same(listed[key], rows[place])):
+        guess = key if _seems_the_same(before[key], rows[place]) else NO_KEY
+        if rulings.get((rows[place].id, rows[place].name), guess) == key:
             keys[place] = key
-    keys |= matches([pupil for pupil in known.former if pupil.name == pupil.id], lambda pupil: pupil.id)
-    unused = count(1 + max((pupil.key for pupil in (*known.listed, *known.former)), default=NO_KEY))
-    return [replace(row, key=keys.get(place) or next(unused)) for place, row in enumerate(rows)], renamed
+    keys |= matches([pupil for pupil in former if pupil.name == pupil.id], lambda pupil: pupil.id)
+
+    unused = count(1 + max((pupil.key for pupil in listed + former), default=NO_KEY))
+    with_keys = [replace(row, key=keys.get(place) or next(unused)) for place, row in enumerate(rows)]
+    pupils = _with_entrants(with_keys, entrants)
+    staying, playing = set(keys.values()), {pupil.entrant for pupil in pupils}
+    return ClassChanges(
+        pupils,
+        added=[pupil for pupil in pupils if pupil.key not in before],
+        changed=[(before[pupil.key], pupil) for pupil in pupils if before.get(pupil.key, pupil) != pupil],
+        removed=[pupil for pupil in listed if pupil.key not in staying],
+        left_behind=[each for each in entrants if each.is_listed and each.has_versions and each.key not in playing],
+        renamed=[(before[key], pupils[place]) for place, key in sorted(renamed.items())],
+        namesakes=[(pupils[place], candidates) for place, candidates in namesakes.items()],
+        undecided=[pupils[place] for place in undecided],
+    )
+
+
+def _renumbered_namesakes(rows: Sequence[Pupil], listed: list[Pupil], names: dict[str, str]) -> dict[int, list[Pupil]]:
+    """By its place, each row whose id cannot tell which pupil of its name it is, with those pupils.
+
+    If two namesakes had 1 and 2, and now have 2 and 5, then either 1 became 5, or 1 became 2 and 2 became 5.
+    """
+    old_pupils, new_places = defaultdict(list), defaultdict(list)
+    for pupil in listed:
+        old_pupils[names[pupil.name]].append(pupil)
+    for place, row in enumerate(rows):
+        new_places[names[row.name]].append(place)
+    found: dict[int, list[Pupil]] = {}
+    for name, places in new_places.items():
+        old_ids = {id_key(pupil.id) for pupil in old_pupils[name]}
+        new_ids = {id_key(rows[place].id) for place in places}
+        if old_ids - new_ids and new_ids - old_ids and max(len(old_ids), len(new_ids)) > 1:
+            found |= {place: old_pupils[name] for place in places if rows[place].key == NO_KEY}
+    return found
 
 
 def _seems_the_same(old: Pupil, new: Pupil) -> bool:
@@ -128,18 +162,18 @@ class _Group(NamedTuple):
     members: frozenset[int]
 
 
-def _with_entrants(pupils: list[Pupil], known: Known) -> list[Pupil]:
+def _with_entrants(pupils: list[Pupil], known: list[Entrant]) -> list[Pupil]:
     members = by_entrant_name(pupils)
     groups = [_Group(name, bool(some[0].team), frozenset(each.key for each in some)) for name, some in members.items()]
 
     # Those with versions choose first, so a team whose name is corrected row by row ends up with its work.
-    with_versions = [entrant for entrant in known.entrants if entrant.key in known.with_versions]
-    without = [entrant for entrant in known.entrants if entrant.key not in known.with_versions]
+    with_versions = [entrant for entrant in known if entrant.has_versions]
+    without = [entrant for entrant in known if not entrant.has_versions]
     keys: dict[str, int] = {}
     for entrants in (with_versions, without):
         for is_same in (_kept_its_name, _kept_its_members, _kept_most_of_a_team):
             _pair_up(groups, entrants, is_same, keys)
-    unused = count(1 + max((entrant.key for entrant in known.entrants), default=NO_KEY))
+    unused = count(1 + max((entrant.key for entrant in known), default=NO_KEY))
     keys |= {group.name: next(unused) for group in groups if group.name not in keys}
     entrant_of = {member: keys[group.name] for group in groups for member in group.members}
     return [replace(pupil, entrant=entrant_of[pupil.key]) for pupil in pupils]

@@ -3,7 +3,7 @@
 import json
 import shutil
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -12,9 +12,8 @@ from typing import Any
 from arena.contest.class_list import NO_KEY, Pupil
 from arena.contest.contest import Contest
 from arena.contest.database import Database, NotSaved
-from arena.contest.final_folder import FinalFolder, missing
-from arena.contest.final_record import Final
-from arena.contest.folder import Folder
+from arena.contest.final_folder import Final, FinalFolder
+from arena.contest.folder import Folder, missing
 from arena.files import replace_file
 from arena.game.levels import without_retracted
 from arena.store.database import STORE, has_store
@@ -25,7 +24,7 @@ from arena.text.language import _, language
 class KeptFinals:
     def __init__(self, contest: Contest) -> None:
         self._contest = contest
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
         rows = contest.database.rows("SELECT number, record FROM finals")
         self._finals = {number: from_data(json.loads(record), Final) for number, record in rows}
         for final in _records_in(contest.folder):
@@ -66,7 +65,7 @@ class KeptFinals:
         return without_retracted(path.read_text("utf-8")) if path.is_file() else None
 
     def unused_number(self) -> int:
-        return unused_number(self._contest.folder, *self._finals)
+        return unused_number(self._contest.folder, self._finals)
 
     def add(self, final: Final) -> None:
         with self._lock:
@@ -77,8 +76,7 @@ class KeptFinals:
         with self._lock:
             final = replace(self._finals[number], **fields)
             if final != self._finals[number]:
-                save_final(self._contest.database, self.folder_of(final), final)
-                self._finals[number] = final
+                self.add(final)
 
     def discard_if_ungraded(self, final: Final) -> None:
         """A final is kept from the moment that its scores are in."""
@@ -114,7 +112,7 @@ class KeptFinals:
         return replace(pupil, key=key or NO_KEY)
 
 
-def unused_number(folder: Folder, *indexed: int) -> int:
+def unused_number(folder: Folder, indexed: Iterable[int]) -> int:
     """A folder that has grades keeps its number, even if its record is lost."""
     places = [place for place in folder.finals.glob("*") if place.name.isdecimal() and FinalFolder(place).has_grades]
     return 1 + max([*indexed, *(int(place.name) for place in places)], default=0)
@@ -122,14 +120,17 @@ def unused_number(folder: Folder, *indexed: int) -> int:
 
 def save_final(database: Database, folder: FinalFolder, final: Final) -> None:
     with database.transaction():
-        index_final(database, final)
+        record = index_final(database, final)
         if folder.root.is_dir():  # the teacher may have moved it away
-            replace_file(folder.record, json.dumps(to_data(final)))
+            replace_file(folder.record, record)
 
 
-def index_final(database: Database, final: Final) -> None:
+def index_final(database: Database, final: Final) -> str:
+    """Return the record as it is stored."""
+    record = json.dumps(to_data(final))
     with database.transaction() as connection:
-        connection.execute("INSERT OR REPLACE INTO finals VALUES (?, ?)", (final.number, json.dumps(to_data(final))))
+        connection.execute("INSERT OR REPLACE INTO finals VALUES (?, ?)", (final.number, record))
+    return record
 
 
 def _records_in(folder: Folder) -> Iterator[Final]:

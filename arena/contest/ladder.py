@@ -1,8 +1,7 @@
 """The practice ladder. Scores show as soon as they are marked, and win rates once the games are played."""
 
-import hashlib
 import time
-from collections.abc import Mapping
+from collections.abc import Container
 from dataclasses import replace
 from fnmatch import fnmatchcase
 from functools import partial
@@ -12,10 +11,10 @@ from arena.background.child import Child, CutShort
 from arena.config.game_files import game_files_of
 from arena.contest import runs
 from arena.contest.contest import Contest
-from arena.contest.folder import content_digest
+from arena.contest.folder import content_digest, digest_of
 from arena.contest.marking import why_programs_cannot_run
 from arena.contest.marking_queue import RETRY_SECONDS
-from arena.contest.runs import Entry, Handover, Placing, Played, Table
+from arena.contest.runs import Handover, Placing, Played, Table
 from arena.contest.versions import Version
 from arena.errors import ArenaError
 from arena.standings.tables import Conduct
@@ -31,9 +30,7 @@ class Ladder:
         self._database = contest.database
         self._workers = max(1, cores - 1)  # one core stays free for the next score
         self._run: Child | None = None
-        self._is_stopping = False
         self._run_state = ""
-        self._playing: dict[int | None, str] = {}  # the digest of each entry in the run
         self._failed: tuple[str, float] = ("", 0)  # the state, and when to try it again
         self._cached: dict[str, tuple[object, Table]] = {}
 
@@ -47,8 +44,9 @@ class Ladder:
 
     def set_visibility(self, visibility: Visibility) -> None:
         if visibility != self.visibility:
-            frozen = to_data(self.table()) if visibility == "frozen" else None
-            self._database.set(ladder_visibility=visibility, frozen_ladder=frozen)
+            with self._database.transaction():  # so that no games end between reading the table and freezing it
+                frozen = to_data(self.table()) if visibility == "frozen" else None
+                self._database.set(ladder_visibility=visibility, frozen_ladder=frozen)
 
     def table_for_pupils(self) -> Table | None:
         """Pupils get no table while the ladder is hidden."""
@@ -73,7 +71,6 @@ class Ladder:
         elif self._run.is_done():
             self._finish(self._run)
         elif final_is_running or people_waiting > 1:
-            self._is_stopping = True
             self._run.interrupt()
 
     def close(self) -> None:
@@ -95,7 +92,7 @@ class Ladder:
     def _taking_part(self, stored: list[Placing], is_live: bool) -> list[Placing]:
         """The live ladder has each latest entry, and the frozen one those of its moment."""
         contest = self._contest
-        entrants, scores = contest.entrants.all(), contest.marks.scores()
+        entrants, scores, last_scores = contest.entrants.all(), contest.marks.scores(), contest.versions.last_scores()
         patterns = [node.text().casefold() for node in contest.practice.exclude]
         played = {row.entrant: row for row in stored}
         rows = [row for row in stored if row.entrant is None]
@@ -104,48 +101,46 @@ class Ladder:
             if any(fnmatchcase(entrant.name.casefold(), pattern) for pattern in patterns):
                 continue
             if is_live and not (row and row.version == version.digest):
-                score = contest.versions.last_score(key)  # until this version has its own
+                score = last_scores.get(key)  # until this version has its own
                 row = Placing("", entrant.alias, entrant=key, score=score, version=version.digest, awaits_games=True)
             if row:
                 score = scores.get(row.version, row.score) if is_live or row.awaits_games else row.score
-                rows.append(replace(row, bot=entrant.name, title=entrant.title, score=score))
+                awaits_games = row.awaits_games and row.version == version.digest  # a replaced one never gets them
+                rows.append(replace(row, bot=entrant.name, title=entrant.title, score=score, awaits_games=awaits_games))
         return rows
 
     def _start_if_outdated(self) -> None:
         contest = self._contest
-        config = contest.practice
-        # An entry that the machine cannot mark, say for lack of its compiler, would stop everybody's games.
-        entries = {key: version for key, version in contest.entries().items() if version.is_marked}
-        entries = {key: version for key, version in entries.items() if version.digest not in contest.versions.damaged}
-        if not entries or why_programs_cannot_run(config):
-            return
-        digests = sorted((key, version.digest) for key, version in entries.items())
-        files = [content_digest(path) for path in (contest.folder.practice, *game_files_of(config.rule_sets))]
         with contest.lock:
+            config, damaged = contest.practice, contest.versions.damaged
+            # An entry that the machine cannot mark, say for lack of its compiler, would stop everybody's games.
+            marked = {key: version.digest for key, version in contest.entries().items() if version.is_marked}
+            digests = {key: digest for key, digest in marked.items() if digest not in damaged}
+            if not digests or why_programs_cannot_run(config):
+                return
+            files = [content_digest(path) for path in (contest.folder.practice, *game_files_of(config.rule_sets))]
             files.append(contest.folder.digest_of_bots([line.use for line in config.bots], contest.register))
-        state = hashlib.sha256(ascii((digests, contest.class_list.digest, files)).encode()).hexdigest()
-        failed_state, retry_time = self._failed
-        if state == self._database.setting("ladder_state") or (state == failed_state and time.monotonic() < retry_time):
-            return
-        handover = self._handover(entries)
-        self._run = runs.start(partial(runs.play, handover, contest.folder.ladder_results, self._workers))
-        self._is_stopping = False
-        self._run_state = state
-        self._playing = dict(digests)
+            if upgrade := self._database.setting("library_upgrade"):
+                files.append(upgrade)
+            state = digest_of((sorted(digests.items()), contest.class_list.digest, files))
+            failed_state, retry_time = self._failed
+            is_resting = state == failed_state and time.monotonic() < retry_time
+            if is_resting or state == self._database.setting("ladder_state"):
+                return
+            job = partial(runs.play, self._handover(digests), contest.folder.ladder_results, self._workers)
+        self._run, self._run_state = runs.start(job), state
 
-    def _handover(self, entries: Mapping[int, Version]) -> Handover:
-        contest, folder = self._contest, self._contest.folder
-        with contest.lock:
-            config, entrants, register = contest.practice, contest.entrants.all(), contest.register
-            by_name, scores = {}, {}
-            for key, version in entries.items():
-                entrant = entrants[key]
-                if entrant.is_listed and entrant.name in register.owners:
-                    by_name[entrant.name] = Entry(key, entrant.title, contest.versions.upload(version))
-                    if mark := contest.marks.of(version, unless_stale=True):
-                        scores[entrant.name] = mark.parts
-            others = register.others_in(folder.entries)
-        return Handover(config, folder.entries, register, others, by_name, contest.salt, scores)
+    def _handover(self, playing: Container[int]) -> Handover:
+        contest, folder = self._contest, self._contest.folder.entries
+        contestants, register = contest.contestants(), contest.register
+        uploads, marks = {}, {}
+        for each in contestants:
+            if each.entry and each.entry.entrant in playing and each.name in register.owners:
+                uploads[each.name] = contest.versions.upload(each.entry)
+                if mark := contest.marks.details(each.entry.digest, unless_stale=True):
+                    marks[each.name] = mark
+        others = register.others_in(folder)
+        return Handover(contest.practice, folder, register, others, contestants, uploads, contest.salt, marks)
 
     def _finish(self, run: Child) -> None:
         contest = self._contest
@@ -155,7 +150,7 @@ class Ladder:
             contest.faults.pop("ladder", None)
             contest.mended += played.mended
         except (ArenaError, RuntimeError) as error:
-            if not (self._is_stopping and isinstance(error, CutShort)):
+            if not (run.was_interrupted and isinstance(error, CutShort)):
                 contest.faults["ladder"] = error.args[0]
                 self._failed = (self._run_state, time.monotonic() + RETRY_SECONDS)
         finally:
@@ -164,13 +159,11 @@ class Ladder:
 
     def _keep(self, played: Played) -> None:
         """On a frozen ladder, a row that awaited the games of one of these versions gets them."""
-        rows = [replace(row, version=self._playing.get(row.entrant, "")) for row in played.table.rows]
-        by_version = {(row.entrant, row.version): row for row in rows}
+        by_version = {(row.entrant, row.version): row for row in played.table.rows}
+        own = [row for row in played.table.rows if row.version and row.bot in played.conduct]
+        conduct = {f"{row.entrant}-{row.version}": to_data(played.conduct[row.bot]) for row in own}
         with self._database.transaction():
-            self._database.set(ladder=to_data(replace(played.table, rows=rows)), ladder_state=self._run_state)
-            self._database.set(
-                ladder_conduct={f"{key}-{self._playing[key]}": to_data(each) for key, each in played.conduct.items()}
-            )
+            self._database.set(ladder=to_data(played.table), ladder_state=self._run_state, ladder_conduct=conduct)
             if self.visibility == "frozen":
                 frozen = from_data(self._database.setting("frozen_ladder"), Table)
                 rows = [

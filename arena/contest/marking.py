@@ -1,8 +1,10 @@
 """The live contest's jobs on uploads, which run in a child process: marking one, and comparing them."""
 
+import hashlib
 import threading
 import time
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import NamedTuple
 
 from arena.api.setup import players_for, solvable_rule_sets
@@ -10,6 +12,7 @@ from arena.config.tournament import Config
 from arena.entries.bot import Bot
 from arena.entries.entry import uploaded_entry
 from arena.entries.look_alikes import look_alikes
+from arena.entries.source.libraries import library_stamps, outside_modules
 from arena.errors import ArenaError
 from arena.players.player_cache import PlayerCache
 from arena.players.process import Halted
@@ -29,11 +32,16 @@ class Upload(NamedTuple):
     file_name: str
     content: bytes
 
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(self.file_name.encode() + b"\0" + self.content).hexdigest()
+
 
 @dataclass(frozen=True)
 class Mark:
     parts: tuple[PartScore, ...]
     score: float | None
+    libraries: dict[str, list[str]] = field(default_factory=dict)  # the versions of each module that the bot imports
 
 
 @dataclass(frozen=True)
@@ -52,6 +60,14 @@ class Unfinished:
     @property
     def has_hung(self) -> bool:
         return any(part.has_hung for part in self.all_parts)
+
+
+def upload_at(path: Path) -> Upload | None:
+    """Return None if there is no such file to read."""
+    try:
+        return Upload(path.name, path.read_bytes()) if path.is_file() else None
+    except OSError:
+        return None
 
 
 def bot_of(upload: Upload, config: Config, name: str = _NAME) -> Bot:
@@ -88,6 +104,7 @@ def mark_further(upload: Upload, config: Config, settings: str, so_far: Unfinish
     """One step of a marking. Raises `ArenaError` for a fault of the machine."""
     bot, config = runnable(upload, config)
     parts = parts_of(solvable_rule_sets(config), config.seed, config.limits, whole_games=True)
+    libraries = library_stamps(outside_modules(bot))
     with players_for(config, [bot]) as (player_cache, [compiled]):
         if so_far is None:
             so_far = _first_step(player_cache, compiled, parts, Unfinished(settings))
@@ -97,7 +114,7 @@ def mark_further(upload: Upload, config: Config, settings: str, so_far: Unfinish
             return so_far
         player_cache.sandbox.halt.clear()  # the first step's time may have run out just as it ended
         results = _with_a_lost_game(player_cache, compiled, parts, so_far.parts)
-    return Mark(results, total_score(results, config.rule_sets))
+    return Mark(results, total_score(results, config.rule_sets), libraries)
 
 
 def _first_step(player_cache: PlayerCache, bot: Bot, parts: list[Part], so_far: Unfinished) -> Unfinished:

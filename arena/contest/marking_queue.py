@@ -79,7 +79,7 @@ class MarkingQueue:
             self._changed.notify_all()
 
     def start_over(self) -> None:
-        """Forget the steps so far, since the config has changed."""
+        """Forget the steps so far, since the config or a library has changed."""
         with self._changed:
             self._markings.clear()
             self._changed.notify_all()

@@ -1,20 +1,21 @@
 """The marks that uploads got. They are derived, so one that is damaged or outdated is simply made again."""
 
-import hashlib
 import json
 import sqlite3
+import time
 import zlib
+from functools import lru_cache
 
 from arena.config.tournament import Config
 from arena.contest.database import Database
+from arena.contest.folder import digest_of
 from arena.contest.marking import Mark
 from arena.contest.versions import Version
 from arena.entries.bot import Bot
+from arena.entries.source.libraries import library_stamps
 from arena.score.questions import parts_of
 from arena.store.identity import RunSettings
 from arena.store.serialising import from_data, to_data
-
-_QUERY = "SELECT digest, score, CAST(details AS BLOB), checksum FROM marks"
 
 
 class Marks:
@@ -22,11 +23,21 @@ class Marks:
         self._database = database
         self.damaged = 0  # how many have been found so since the server started
 
-    def of(self, version: Version, unless_stale: bool = False) -> Mark | None:
+    def of(self, version: Version) -> Mark | None:
         """A stale mark is shown until it has been made again."""
-        rows = self._database.rows(f"{_QUERY} WHERE digest = ? AND NOT (is_stale AND ?)", version.digest, unless_stale)
-        details = self._details_if_whole(*rows[0]) if rows else None
-        return from_data(json.loads(details), Mark) if details else None
+        details = self.details(version.digest)
+        return read_mark(details) if details else None
+
+    def details(self, digest: str, unless_stale: bool = False) -> bytes | None:
+        """Return a mark as it is stored, for `read_mark`. A damaged mark is forgotten."""
+        query = "SELECT score, CAST(details AS BLOB), checksum FROM marks WHERE digest = ? AND NOT (is_stale AND ?)"
+        for score, details, checksum in self._database.rows(query, digest, unless_stale):
+            if checksum == _checksum(digest, score, details):
+                return bytes(details)
+            self.damaged += 1
+            with self._database.transaction() as connection:
+                connection.execute("DELETE FROM marks WHERE digest = ?", [digest])
+        return None
 
     def scores(self) -> dict[str, float | None]:
         """Return the score of each upload that is marked, by its digest."""
@@ -48,18 +59,26 @@ class Marks:
                     connection.execute("DELETE FROM marks")
                 self._database.set(marked_under=settings)
 
+    def look_for_upgrades(self) -> None:
+        """A mark is stale once a library that its bot imports has been installed, upgraded or removed."""
+        query = """SELECT group_concat(digest), json_extract(CAST(details AS TEXT), '$.libraries') AS used FROM marks
+            WHERE NOT is_stale AND json_valid(CAST(details AS TEXT)) GROUP BY used"""
+        for digests, used in self._database.rows(query):
+            libraries = json.loads(used or "{}")
+            if library_stamps(libraries) != libraries:
+                with self._database.transaction() as connection:
+                    for digest in digests.split(","):
+                        connection.execute("UPDATE marks SET is_stale = 1 WHERE digest = ?", [digest])
+                    self._database.set(library_upgrade=time.time())
+
     def look_for_damage(self) -> None:
         for (digest,) in self._database.rows("SELECT digest FROM marks"):
-            self._details_if_whole(*self._database.rows(f"{_QUERY} WHERE digest = ?", digest)[0])
+            self.details(digest)
 
-    def _details_if_whole(self, digest: str, score: float | None, details: bytes, checksum: int) -> bytes | None:
-        """A damaged mark is forgotten."""
-        if checksum == _checksum(digest, score, details):
-            return details
-        self.damaged += 1
-        with self._database.transaction() as connection:
-            connection.execute("DELETE FROM marks WHERE digest = ?", [digest])
-        return None
+
+@lru_cache(maxsize=500)  # open pages ask for the same marks every few seconds
+def read_mark(details: bytes) -> Mark:
+    return from_data(json.loads(details), Mark)
 
 
 def insert_mark(connection: sqlite3.Connection, digest: str, mark: Mark, is_stale: bool = False) -> None:
@@ -75,7 +94,7 @@ def marking_settings(config: Config) -> str:
     parts = parts_of(config.rule_sets, config.seed, config.limits)
     keys = [part.key(settings, any_bot) for part in parts]
     points = [rule_set.level.points for rule_set in config.rule_sets if rule_set.level]
-    return hashlib.sha256(ascii((keys, config.encoding, *points)).encode()).hexdigest()
+    return digest_of((keys, config.encoding, *points))
 
 
 def _checksum(digest: str, score: float | None, details: bytes) -> int:

@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup
 
 from arena.config.tournament import Config
-from arena.contest.folder import Folder
+from arena.contest.folder import Folder, text_in
 from arena.contest.handout import filled_in, without_marks
 from arena.contest.starter_words import reword_file
 from arena.entries.source.languages import BOT_SUFFIXES
@@ -22,30 +22,24 @@ _MARKDOWN.add_render_rule("table_open", lambda *_: '<div class="scroll" tabindex
 _MARKDOWN.add_render_rule("table_close", lambda *_: "</table></div>")
 
 
-def handout(folder: Folder, practice: Config, workbench: str) -> Markup:
-    """The handout as HTML, for a site whose workbench has that address."""
-    return rendered(without_marks(handout_text(folder, practice, workbench)))
-
-
 def handout_text(folder: Folder, practice: Config, site_workbench: str | None = None) -> str:
     own = folder.root / HANDOUT
-    text = _read(own if own.is_file() else _BUNDLED / HANDOUT)
+    text = text_in(own if own.is_file() else _BUNDLED / HANDOUT)
     return _reworded(HANDOUT, filled_in(text, practice, site_workbench), language())
 
 
 def starters(folder: Folder) -> dict[str, str]:
     """The starters by file name. The folder's own come first, so a teacher can change them or drop a language."""
-    found = _starter_paths(folder.root) or _starter_paths(_BUNDLED)
-    return {path.name: _reworded(path.name, _read(path), language()) for path in found}
+    return {path.name: _reworded(path.name, text_in(path), language()) for path in _own_or_bundled(folder)}
 
 
 def starter_like(folder: Folder, file_name: str) -> str | None:
     """The starter in the same programming language."""
-    return next((name for name in starters(folder) if Path(name).suffix == Path(file_name).suffix.lower()), None)
+    return next((path.name for path in _own_or_bundled(folder) if path.suffix == Path(file_name).suffix.lower()), None)
 
 
 def rendered(markdown: str, top_level: int = 1) -> Markup:
-    tokens = _MARKDOWN.parse(markdown)
+    tokens = _MARKDOWN.parse(without_marks(markdown))
     for token in tokens:
         # Columns are aligned with a style attribute, which the content security policy forbids.
         if token.attrs.pop("style", None) == "text-align:right":
@@ -55,13 +49,13 @@ def rendered(markdown: str, top_level: int = 1) -> Markup:
     return Markup(_MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {}))
 
 
+def _own_or_bundled(folder: Folder) -> list[Path]:
+    return _starter_paths(folder.root) or _starter_paths(_BUNDLED)
+
+
 def _starter_paths(root: Path) -> list[Path]:
     paths = sorted((root / "starters").glob("*"))
     return [path for suffix in BOT_SUFFIXES for path in paths if path.suffix == suffix and path.is_file()]
-
-
-def _read(path: Path) -> str:
-    return path.read_text("utf-8-sig", errors="replace")
 
 
 @lru_cache(maxsize=64)

@@ -45,7 +45,9 @@ def _game_files(config: Path, _stamp: object) -> list[Path]:
     return [_path(value.text, config.parent) for value in values if is_game_file(value.text.strip())]
 
 
-def portable_copy(config: Path, content: bytes | None = None) -> dict[str, Path | bytes]:
+def portable_copy(
+    config: Path, content: bytes | None = None, left_out: Container[Path] = ()
+) -> dict[str, Path | bytes]:
     """The config, or this content in its place, and all that it names, by their names in a copy of its folder.
 
     Links are followed. What lies outside the folder comes into the copy, whose config then names it there.
@@ -58,7 +60,7 @@ def portable_copy(config: Path, content: bytes | None = None) -> dict[str, Path 
     for value in reversed(_values(text)):
         words = [value.text] if _matches(value.text, folder) else value.text.split()  # such as those of a command
         for path in (path for word in words for path in _matches(word, folder)):
-            files |= {_name_in_copy(file, folder): file for file in _with_helpers(path)}
+            files |= {_name_in_copy(file, folder): file for file in _with_helpers(path, left_out)}
         renamed = [_word_in_copy(word, folder) for word in words]
         if renamed != words:
             quoted = json.dumps(" ".join(renamed), ensure_ascii=False)
@@ -69,9 +71,11 @@ def portable_copy(config: Path, content: bytes | None = None) -> dict[str, Path 
 def files_in(place: Path, left_out: Container[Path] = ()) -> Iterator[Path]:
     """Linked folders inside it are left out, since a link may lead anywhere."""
     for path in sorted(place.iterdir()):
+        if path in left_out:
+            continue
         if path.is_file():
             yield path
-        elif path.is_dir() and not (path.is_symlink() or path.name in _CLUTTER or path in left_out):
+        elif path.is_dir() and not (path.is_symlink() or path.name in _CLUTTER):
             yield from files_in(path, left_out)
 
 
@@ -91,10 +95,10 @@ def _word_in_copy(word: str, folder: Path) -> str:
     return _name_in_copy(folder / path, folder) if may_lead_outside and _matches(word, folder) else word
 
 
-def _with_helpers(path: Path) -> Iterator[Path]:
+def _with_helpers(path: Path, left_out: Container[Path]) -> Iterator[Path]:
     """A Python bot may import the files beside it."""
     if path.is_dir():
-        yield from files_in(path)
+        yield from files_in(path, left_out)
     elif path.is_file():
         yield path
         if path.suffix == ".py":

@@ -7,11 +7,15 @@ from pathlib import Path
 from arena.background.budget import Busy
 from arena.background.children import Children
 from arena.config.lookup import find_config
+from arena.contest.folder import stamp
+from arena.contest.followed_file import FollowedFile
 from arena.contest.marking import Mark, Unfinished, mark_further
 from arena.contest.marking_queue import MarkingQueue
 from arena.contest.marks import Marks, marking_settings
+from arena.contest.named_files import config_stamps
 from arena.contest.versions import Version, Versions
 from arena.errors import ArenaError
+from arena.sandbox.readable_paths import library_folders
 
 
 class Practice:
@@ -21,13 +25,18 @@ class Practice:
         self._marks = marks
         self._markers = markers
         self.queue = MarkingQueue(versions, self._mark)
+        self.file = FollowedFile(self._stamps, self._load)
         self.number = 0  # goes up whenever the config is read anew
-        self.load()
 
-    def load(self) -> None:
+    def _stamps(self) -> object:
+        """A value that changes with the config, its games and the installed libraries."""
+        return config_stamps(self._path), list(map(stamp, library_folders()))
+
+    def _load(self) -> None:
         config = find_config(self._path)
         config.playable_rule_sets()
         self._marks.mark_under(marking_settings(config))
+        self._marks.look_for_upgrades()
         self.config = config
         self.number += 1
         self.queue.start_over()

@@ -8,9 +8,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from arena.contest.contest import Contest
-from arena.contest.contestants import Contestant, EnteredVersion
-from arena.contest.final_folder import FinalFolder
-from arena.contest.final_record import Final
+from arena.contest.contestants import Contestant
+from arena.contest.final_folder import Final, FinalFolder
 from arena.contest.marking import Upload
 from arena.contest.versions import Version
 from arena.errors import ArenaError
@@ -59,14 +58,14 @@ def choices_for(contest: Contest, final: Final) -> list[Choice]:
 def regraded_contestants(
     contest: Contest, final: Final, folder: FinalFolder, picks: Picks
 ) -> tuple[list[Contestant], dict[str, Upload]]:
-    """The contestants, and their uploads by digest."""
+    """The contestants, and their uploads by the names of their bots."""
     choices = choices_for(contest, final)
     offered = {(choice.field, key) for choice in choices for key in (*choice.versions, EXCLUDE)}
     if not offered.issuperset(picks.items()):
         raise ArenaError(
             _("The class list has changed since that page was opened, so nothing was saved. Check, and try again.")
         )
-    uploads = {each.entry.digest: folder.upload(each.name, each.entry) for each in final.contestants if each.entry}
+    played = {upload.digest: upload for upload in folder.uploads(final).values()}
     contestants = []
     for choice in choices:
         pick = picks.get(choice.field)
@@ -74,12 +73,12 @@ def regraded_contestants(
             contestants.append(replace(choice.contestant, entry=None, excluded=True))
         elif pick:
             version = choice.versions[pick]
-            uploads[version.digest] = contest.versions.upload(version)
-            entry = EnteredVersion.of(version, contest.entrants.get(version.entrant), final.deadline)
+            entry = version.entered(final.deadline, contest.entrants.get(version.entrant).extension)
             contestants.append(replace(choice.contestant, entry=entry, excluded=False))
         elif not choice.is_new:
             contestants.append(choice.contestant)
-    return contestants, uploads
+    entries = {each.name: each.entry for each in contestants if each.entry}
+    return contestants, {bot: played.get(own.digest) or contest.versions.upload(own) for bot, own in entries.items()}
 
 
 def _relabelled(contest: Contest, contestant: Contestant) -> Contestant:

@@ -14,7 +14,9 @@ from arena.api.results import reading
 from arena.api.run import run_lineup
 from arena.background.child import Child
 from arena.config.tournament import RANK_COLUMNS, Config, RankColumn
+from arena.contest.contestants import Contestant
 from arena.contest.marking import Upload, bot_of, guarded
+from arena.contest.marks import read_mark
 from arena.entries.lineup import lineup_of
 from arena.entries.register import KnownEntries, Register
 from arena.reports.aliases import aliases_of
@@ -23,7 +25,6 @@ from arena.standings.tables import Conduct, Standings
 from arena.store.database import UnreadableStore, connect, has_store, locked
 from arena.store.manifest import Manifest
 from arena.store.reader import Reader
-from arena.store.scores import PartScore
 from arena.text.language import _
 
 
@@ -42,7 +43,7 @@ class Placing:
     elo: float | None = None
     playoff: float | None = None
     errors: dict[str, float] = field(default_factory=dict)  # as `rank_bots` needs them
-    version: str = ""  # on the ladder, the digest of the upload that the row is about
+    version: str = ""  # the digest of the upload that the row is about
     awaits_games: bool = False
 
 
@@ -58,12 +59,6 @@ class Table:
         return sum(row.playoff is not None for row in self.rows)
 
 
-class Entry(NamedTuple):
-    entrant: int
-    title: str
-    upload: Upload
-
-
 @dataclass(frozen=True)
 class Handover:
     """All that a run needs of the contest, as it stood at one moment."""
@@ -72,16 +67,17 @@ class Handover:
     folder: Path  # `entries/`
     register: Register
     others: frozenset[str]  # what the teacher has put there
-    entries: Mapping[str, Entry]  # by the name of its bot
+    contestants: Sequence[Contestant]
+    uploads: Mapping[str, Upload]  # of the bots that play, by name
     salt: bytes
-    known_scores: Mapping[str, Sequence[PartScore]]  # by bot
+    marks: Mapping[str, bytes] = field(default_factory=dict)  # as they are stored, since they are slow to read
 
 
 class Played(NamedTuple):
     table: Table
     notices: list[str]  # on how the entries were read
     mended: list[str]
-    conduct: dict[int, Conduct]  # by entrant, for those who forfeited a game
+    conduct: dict[str, Conduct]  # by bot, for those who forfeited a game
 
 
 def start(job: Callable[[], object]) -> Child:
@@ -94,30 +90,29 @@ def start(job: Callable[[], object]) -> Child:
 def play(
     handover: Handover, folder: Path, workers: int, watcher: Watcher | None = None, scores_folder: Path | None = None
 ) -> Played:
-    config, entries = guarded(handover.config), handover.entries
+    """Scores are put into the `scores_folder` before the matches begin. If it has them already, they stand."""
+    config = guarded(handover.config)
     if config.roster and config.roster.resolve() == (config.folder / "roster.csv").resolve():
         config = replace(config, roster=None)  # the register has the class list
     notices: list[str] = []
-    bots = {name: bot_of(entry.upload, config, name) for name, entry in entries.items()}
+    bots = {name: bot_of(upload, config, name) for name, upload in handover.uploads.items()}
     lineup = lineup_of(config, notices.append, KnownEntries(handover.folder, handover.register, bots, handover.others))
 
-    own = {bot.name: entries[bot.name][:2] for bot in lineup.bots if bot.submission.alias}
-    mended: list[str] = []
-    _remove_if_damaged(folder, mended.append)
+    known_scores = {bot: list(read_mark(mark).parts) for bot, mark in handover.marks.items()}
+    if scores_folder and scores_folder.is_dir():
+        if has_store(scores_folder):  # a bot that is near a time limit might score otherwise a second time
+            with reading(scores_folder) as store:
+                known_scores = store.scores
+        scores_folder = None
+    mended = _remove_if_damaged(folder)
     with watched_by(watcher or (lambda _progress: None)):  # never the server's terminal
         run_lineup(
-            config,
-            lineup,
-            folder,
-            workers,
-            known_scores=handover.known_scores,
-            salt=handover.salt,
-            scores_folder=scores_folder,
+            config, lineup, folder, workers, known_scores=known_scores, salt=handover.salt, scores_folder=scores_folder
         )
     with reading(folder) as store:
         standings = Standings(store)
-        conduct = {own[bot][0]: each for bot, each in standings.conduct.items() if bot in own and each.forfeits}
-        return Played(table_of(standings, own), notices, mended, conduct)
+        conduct = {bot: each for bot, each in standings.conduct.items() if each.forfeits}
+        return Played(table_of(standings, handover.contestants), notices, mended, conduct)
 
 
 def aliases_in(store: Reader) -> dict[str, str]:
@@ -126,15 +121,17 @@ def aliases_in(store: Reader) -> dict[str, str]:
     return aliases | aliases_of(store.salt, [name for name, alias in aliases.items() if not alias], aliases.values())
 
 
-def table_of(standings: Standings, own: Mapping[str, tuple[int, str]]) -> Table:
-    """`own` has the entrant and the title of each pupil's bot."""
+def table_of(standings: Standings, contestants: Sequence[Contestant]) -> Table:
     manifest, aliases = standings.manifest, aliases_in(standings.store)
+    by_alias = {each.alias: each for each in contestants}
     rows = []
     for bot, merit in zip(manifest.bots, standings.merits(), strict=True):
-        entrant, title = own.get(bot.name, (None, bot.name))
-        row = Placing(bot.name, aliases[bot.name], title, entrant, bot.bundled, merit["ranked"], errors=merit["errors"])
         results: dict[str, Any] = {column: _number(merit[column]) for column in (*RANK_COLUMNS, "playoff")}
-        rows.append(replace(row, **results))
+        results |= {"ranked": merit["ranked"], "errors": merit["errors"]}
+        row = Placing(bot.name, aliases[bot.name], bot.name, bundled=bot.bundled, **results)
+        if (owner := by_alias.get(bot.submission.alias)) and owner.entry:
+            row = replace(row, title=owner.title, entrant=owner.entry.entrant, version=owner.entry.digest)
+        rows.append(row)
     return ranked_table(rows, manifest.opponents, manifest)
 
 
@@ -146,16 +143,16 @@ def ranked_table(rows: list[Placing], opponents: int | None, config: Config | Ma
     return Table(rows, opponents, ranked_by, any(rule_set.has_matches for rule_set in config.rule_sets))
 
 
-def _remove_if_damaged(folder: Path, notify: Callable[[str], None]) -> None:
-    """All that these folders hold is derived."""
+def _remove_if_damaged(folder: Path) -> list[str]:
+    """All that these folders hold is derived. Returns what the teacher should be told."""
     if not has_store(folder):
-        return
+        return []
     try:
         with locked(folder), connect(folder, create=True):
-            return
+            return []
     except UnreadableStore:
         shutil.rmtree(folder)
-        notify(_("The stored games in {folder} were damaged, so they were played again.", folder=folder))
+        return [_("The stored games in {folder} were damaged, so they were played again.", folder=folder)]
 
 
 def _number(cell: float) -> float | None:

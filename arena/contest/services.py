@@ -112,26 +112,15 @@ class Services:
         if reason := marking.why_programs_cannot_run(contest.practice):
             found.append(reason)
             found.append(_("If you trust every pupil, 'confine: off' in practice.yaml marks programs without guards."))
-        if failure := contest.database.write_failure:
-            found.append(failure)
+        found.append(contest.database.write_failure)
         found += [contest.versions.damage_of(version).text for version in list(contest.versions.damaged.values())]
-        found += [*contest.faults.values(), *contest.files.faults, *contest.queue.faults()]
-        if fault := self.finals.config.fault:
-            found.append(fault)
-        return list(dict.fromkeys(map(retold, found)))
+        found += [contest.practice_file.fault, contest.roster_file.fault, *contest.faults.values()]
+        found += [*contest.files.faults, *contest.queue.faults(), self.finals.config_fault()]
+        return list(dict.fromkeys(retold(each) for each in found if each))
 
     def repairs(self) -> list[str]:
         """Tell the teacher what was damaged since the server started, and has been made again."""
         found = list(dict.fromkeys(map(retold, self.contest.mended)))
-        for was, now in self.contest.files.set_aside:
-            found.append(
-                _(
-                    "{file} is newer than site.db, or was put there by hand, so it is now {path}. "
-                    "To make it an entry, upload it on its pupil's page.",
-                    file=was.relative_to(self.contest.folder.root).as_posix(),
-                    path=now,
-                )
-            )
         if count := self.contest.marks.damaged:
             found.append(
                 plural(

@@ -6,16 +6,10 @@ import threading
 import time
 from contextlib import suppress
 from datetime import timedelta
-from typing import NamedTuple
 
 from arena.contest.database import Database, NotSaved
 
 LONGEST_SESSION = timedelta(days=7)
-
-
-class Session(NamedTuple):
-    id: str
-    began: float
 
 
 class Sessions:
@@ -25,18 +19,19 @@ class Sessions:
         self._database = database
         self._ended = {ended for (ended,) in database.rows("SELECT id FROM ended_sessions")}
 
-    def begin(self) -> Session:
-        return Session(secrets.token_hex(12), time.time())
+    def begin(self) -> tuple[str, float]:
+        """Return a new session's id, and when it began."""
+        return secrets.token_hex(12), time.time()
 
-    def is_open(self, session: Session) -> bool:
-        return session.id not in self._ended and session.began > _earliest_beginning()
+    def is_open(self, session_id: str, began: float) -> bool:
+        return session_id not in self._ended and began > _earliest_beginning()
 
-    def end(self, session: Session) -> None:
+    def end(self, session_id: str) -> None:
         """End a session. If the disk is full, the sign-out is remembered only until the server stops."""
-        self._ended.add(session.id)
+        self._ended.add(session_id)
         with suppress(NotSaved), self._database.transaction(is_shown=False) as connection:
             connection.execute("DELETE FROM ended_sessions WHERE ended < ?", [_earliest_beginning()])
-            connection.execute("INSERT OR REPLACE INTO ended_sessions VALUES (?, ?)", (session.id, time.time()))
+            connection.execute("INSERT OR REPLACE INTO ended_sessions VALUES (?, ?)", (session_id, time.time()))
 
 
 class SignInLink:

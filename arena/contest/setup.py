@@ -1,6 +1,5 @@
 """What the set-up page does to `practice.yaml` and `final.yaml`."""
 
-import hashlib
 import re
 import secrets
 from collections.abc import Collection, Mapping
@@ -14,8 +13,8 @@ from arena.api.setup import solvable_rule_sets
 from arena.config.document import parse_document
 from arena.config.tournament import Config, read_config
 from arena.contest.config_text import ConfigText, split_config, with_language, with_new_seeds
-from arena.contest.contest import Contest
-from arena.contest.folder import Folder
+from arena.contest.contest import Contest, Outdated
+from arena.contest.folder import Folder, digest_of, text_in
 from arena.contest.handout import filled_in
 from arena.contest.materials import HANDOUT
 from arena.contest.new_folder import SECRET_SEED_BITS, TEMPLATES, contest_files
@@ -34,17 +33,13 @@ _ROSTER_LINE = re.compile(r"^roster: roster\.csv$", re.MULTILINE)  # the site ad
 _secret_seed = partial(secrets.randbits, SECRET_SEED_BITS)
 
 
-class ChangedMeanwhile(ArenaError):
-    """The form was made from earlier files."""
-
-
 @dataclass(frozen=True)
 class Configs:
     texts: dict[str, str]  # by file name
 
     @staticmethod
     def read(folder: Folder) -> "Configs":
-        return Configs({name: text_of(folder.root / name) for name in (PRACTICE, FINAL)})
+        return Configs({name: text_in(folder.root / name) for name in (PRACTICE, FINAL)})
 
     @staticmethod
     def of_template(template: str) -> "Configs":
@@ -54,7 +49,7 @@ class Configs:
 
     @property
     def digest(self) -> str:
-        return digest_of(*(_ROSTER_LINE.sub("", text).rstrip() for text in self.texts.values()))
+        return digest_of(tuple(_without_roster(text) for text in self.texts.values()))
 
     def split(self, name: str) -> ConfigText:
         return split_config(self.texts[name], name)
@@ -84,9 +79,7 @@ class Configs:
 
     def differences_from(self, old: "Configs") -> list[str]:
         def sources(configs: Configs) -> list[Source]:
-            return [
-                Source(name, _ROSTER_LINE.sub("", text).rstrip().split("\n")) for name, text in configs.texts.items()
-            ]
+            return [Source(name, _without_roster(text).split("\n")) for name, text in configs.texts.items()]
 
         return differences(sources(old), sources(self))
 
@@ -158,10 +151,6 @@ def keep_unticked(contest: Contest, configs: Configs, rows: list[Offer], ticked:
     contest.database.set(unticked_levels=unticked)
 
 
-def forget_unticked(contest: Contest) -> None:
-    contest.database.set(unticked_levels={})
-
-
 def _unticked(contest: Contest) -> dict[str, tuple[int, dict[str, str]]]:
     """Return each unticked level's place on the page and its lines in each file, by its name."""
     return contest.database.setting("unticked_levels") or {}
@@ -202,10 +191,6 @@ def are_untouched(contest: Contest, configs: Configs) -> bool:
     return bool(contest.database.setting("own_configs") == configs.digest)
 
 
-def note_as_untouched(contest: Contest, configs: Configs) -> None:
-    contest.database.set(own_configs=configs.digest)
-
-
 def unchanged_configs(contest: Contest, digest: str) -> Configs:
     contest.follow_folder()
     configs = Configs.read(contest.folder)
@@ -213,24 +198,26 @@ def unchanged_configs(contest: Contest, digest: str) -> Configs:
     return configs
 
 
-def save_configs(contest: Contest, configs: Configs, old_digest: str, is_all_arenas: bool) -> None:
+def save_configs(contest: Contest, old: Configs, new: Configs, is_template: bool = False) -> None:
     folder = contest.folder
     with contest.lock:
-        old = unchanged_configs(contest, old_digest)
-        _replace_keeping_copies(folder, {name: text for name, text in configs.texts.items() if text != old.texts[name]})
-        if is_all_arenas:
-            note_as_untouched(contest, configs)
+        texts = unchanged_configs(contest, old.digest).texts
+        _replace_keeping_copies(folder, {name: text for name, text in new.texts.items() if text != texts[name]})
+        if is_template:
+            contest.database.set(unticked_levels={})
+        if is_template or are_untouched(contest, old):
+            contest.database.set(own_configs=new.digest)
         if contest.class_list.pupils:
             folder.name_roster_in_final()
         contest.follow_folder()
-        if handout := text_of(folder.root / HANDOUT):
+        if handout := text_in(folder.root / HANDOUT):
             save_handout(contest, handout, digest_of(handout))
 
 
 def save_handout(contest: Contest, text: str, old_digest: str) -> None:
     """The file is for printing too, so the parts that follow the levels are written out."""
     with contest.lock:
-        old = text_of(contest.folder.root / HANDOUT)
+        old = text_in(contest.folder.root / HANDOUT)
         _check_unchanged(digest_of(old), old_digest)
         with speaking(contest.practice.language or language()):
             new = filled_in(text, contest.practice)
@@ -240,7 +227,7 @@ def save_handout(contest: Contest, text: str, old_digest: str) -> None:
 
 def _check_unchanged(digest: str, expected: str) -> None:
     if digest != expected:
-        raise ChangedMeanwhile(
+        raise Outdated(
             _("The files have changed since that page was opened, so nothing was saved. Check, and try again.")
         )
 
@@ -250,20 +237,14 @@ def _replace_keeping_copies(folder: Folder, texts: Mapping[str, str]) -> None:
     with ExitStack() as drafts:
         for name, text in texts.items():
             path = folder.root / name
-            if path.is_file():
-                folder.keep_copy(path)
+            folder.keep_copy(path)
             draft = drafts.enter_context(replacing(path))
             draft.write(text.encode())
             draft.flush()
 
 
-def text_of(path: Path) -> str:
-    """A missing file has no text."""
-    return path.read_text("utf-8-sig", errors="replace") if path.is_file() else ""
-
-
-def digest_of(*texts: str) -> str:
-    return hashlib.sha256(ascii(texts).encode()).hexdigest()
+def _without_roster(text: str) -> str:
+    return _ROSTER_LINE.sub("", text).rstrip()
 
 
 def _levels(configs: Configs, config: Config) -> list[LevelScore]:

@@ -1,9 +1,7 @@
 """Every version that was handed in, and its upload."""
 
-import hashlib
 import sqlite3
 import time
-from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -34,36 +32,52 @@ class Version:
     is_marked: bool
     score: float | None
 
+    def entered(self, deadline: float | None, extension: float | None) -> "EnteredVersion":
+        is_late = deadline is not None and self.received > deadline
+        is_extended = bool(self.under_extension) or self.received <= (extension or 0)
+        return EnteredVersion(self.entrant, self.number, self.file_name, self.digest, is_late, is_late and is_extended)
+
+
+@dataclass(frozen=True)
+class EnteredVersion:
+    """A version as a run's record has it."""
+
+    entrant: int
+    number: int
+    file_name: str
+    digest: str
+    is_late: bool
+    under_extension: bool
+
+
+AnyVersion = Version | EnteredVersion
+
 
 class Versions:
     def __init__(self, database: Database) -> None:
         self._database = database
-        self.damaged: dict[str, Version] = {}  # by digest, as far as they have been read
+        self.damaged: dict[str, AnyVersion] = {}  # by digest, as far as they have been read
 
     def add(self, entrant: int, sender: int, upload: Upload, under_extension: bool = False) -> int:
         """Add a version, and return its number."""
+        size = len(upload.content)
         with self._database.transaction() as connection:
             number: int = 1 + (self._database.value("SELECT max(number) FROM versions WHERE entrant = ?", entrant) or 0)
-            digest = self.keep(upload)
-            row = (entrant, number, sender, time.time(), upload.file_name, len(upload.content), digest, under_extension)
+            self.keep(upload)
+            row = (entrant, number, sender, time.time(), upload.file_name, size, upload.digest, under_extension)
             connection.execute("INSERT INTO versions VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)
             _drop_oldest(connection, entrant)
         return number
 
-    def keep(self, upload: Upload) -> str:
-        """Store the upload, and return its digest. This also mends a damaged copy."""
-        digest = digest_of(upload)
+    def keep(self, upload: Upload) -> None:
+        """Store the upload. This also mends a damaged copy."""
         with self._database.transaction() as connection:
-            connection.execute("INSERT OR REPLACE INTO uploads VALUES (?, ?)", (digest, upload.content))
-        self.damaged.pop(digest, None)
-        return digest
+            connection.execute("INSERT OR REPLACE INTO uploads VALUES (?, ?)", (upload.digest, upload.content))
+        self.damaged.pop(upload.digest, None)
 
     def of(self, entrant: int) -> list[Version]:
         """List an entrant's versions, the latest first."""
         return self._select("WHERE entrant = ? ORDER BY number DESC", entrant)
-
-    def counts(self) -> dict[int, int]:
-        return defaultdict(int, self._database.rows("SELECT entrant, count(*) FROM versions GROUP BY entrant"))
 
     def current(self) -> dict[int, Version]:
         """Each entrant's entry: the version that they chose, or else the latest."""
@@ -74,9 +88,10 @@ class Versions:
         )
         return {version.entrant: version for version in versions}
 
-    def last_score(self, entrant: int) -> float | None:
-        """Return the score of the latest version that is marked."""
-        return next((version.score for version in self.of(entrant) if version.is_marked), None)
+    def last_scores(self) -> dict[int, float | None]:
+        """Return the score of each entrant's latest version that is marked."""
+        query = "SELECT entrant, score, max(number) FROM versions JOIN marks USING (digest) GROUP BY entrant"
+        return {entrant: score for entrant, score, _number in self._database.rows(query)}
 
     def awaited(self) -> set[tuple[int, int]]:
         """The entrant and number of each version that is the latest, or was chosen."""
@@ -86,24 +101,27 @@ class Versions:
     def to_mark(self) -> list[Version]:
         return self._select("WHERE marks.digest IS NULL OR is_stale ORDER BY received")
 
-    def upload(self, version: Version) -> Upload:
+    def upload(self, version: AnyVersion) -> Upload:
         """Raise `ArenaError` unless the upload is as it was handed in."""
         content = self._database.value("SELECT CAST(content AS BLOB) FROM uploads WHERE digest = ?", version.digest)
         upload = Upload(version.file_name, content or b"")
-        if digest_of(upload) != version.digest:
+        if upload.digest != version.digest:
             self.damaged[version.digest] = version
             raise self.damage_of(version)
         return upload
 
-    def damage_of(self, version: Version) -> ArenaError:
+    def damage_of(self, version: AnyVersion) -> ArenaError:
         return ArenaError(
             _(
                 "Version {number} of {name} is damaged in site.db. Hand in that file again, or restore site.db "
                 "from a copy.",
                 number=version.number,
-                name=self._database.value("SELECT title FROM entrants WHERE key = ?", version.entrant),
+                name=self.title_of(version),
             )
         )
+
+    def title_of(self, version: AnyVersion) -> str:
+        return str(self._database.value("SELECT title FROM entrants WHERE key = ?", version.entrant))
 
     def look_for_damage(self) -> None:
         for version in self._select("GROUP BY digest"):
@@ -117,10 +135,6 @@ class Versions:
 
     def _select(self, clauses: str, *values: object) -> list[Version]:
         return [Version(*row) for row in self._database.rows(f"{_QUERY} {clauses}", *values)]
-
-
-def digest_of(upload: Upload) -> str:
-    return hashlib.sha256(upload.file_name.encode() + b"\0" + upload.content).hexdigest()
 
 
 def _drop_oldest(connection: sqlite3.Connection, entrant: int) -> None:

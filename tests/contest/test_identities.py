@@ -6,9 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from arena.contest.class_list import Pupil
+from arena.contest.class_list import NO_KEY, Pupil
 from arena.contest.database import Database
 from arena.contest.entrants import Entrants
+from arena.contest.marking import Upload
+from arena.contest.versions import Versions
 
 FIRST = "0071 Amy; 2 Ben; 3 Cara Owlz; 4 Dev Owlz; 5 Eve Owlz; 6 Fay Cats; 7 Gus Cats"
 
@@ -18,15 +20,15 @@ class Class:
 
     def __init__(self, database):
         self.entrants = Entrants(database, b"salt")
-        self.with_versions = set()
         self.first = self.save(FIRST)
-        self.with_versions = {pupil.entrant for pupil in self.first.values()}
+        for pupil in self.first.values():
+            Versions(database).add(pupil.entrant, pupil.key, Upload("bot.py", b"pass"))
 
     def save(self, text):
         return self.save_rows([Pupil(*row.split()) for row in text.split(";")])
 
     def save_rows(self, rows):
-        self.changes = self.entrants.changes_by(rows, self.with_versions)
+        self.changes = self.entrants.changes_by(rows, {})
         self.entrants.enrol(self.changes)
         return {pupil.name: pupil for pupil in self.changes.pupils}
 
@@ -98,8 +100,8 @@ def test_a_new_team_of_an_old_name_is_another_entrant(pupils):
 )
 def test_an_id_with_a_mostly_different_name_is_another_pupil_unless_the_teacher_says_so(pupils, old, new, is_same):
     [before] = pupils.save_rows([Pupil("13", old)]).values()
-    for rulings, expected in (({}, is_same), ({(before.key, new): not is_same}, not is_same)):
-        [(_before, after)] = pupils.entrants.changes_by([Pupil("13", new)], {before.entrant}, rulings).renamed
+    for rulings, expected in (({}, is_same), ({("13", new): NO_KEY if is_same else before.key}, not is_same)):
+        [(_before, after)] = pupils.entrants.changes_by([Pupil("13", new)], rulings).renamed
         assert (after.key == before.key, after.entrant == before.entrant) == (expected, expected)
 
 
@@ -124,7 +126,43 @@ def test_names_that_are_turned_round_count_before_the_ids(pupils):
 
 
 def test_namesakes_are_told_apart_by_their_ids(pupils):
-    before = [pupil.key for pupil in pupils.entrants.changes_by([Pupil("01", "Lee"), Pupil("02", "Lee")], set()).pupils]
+    before = [pupil.key for pupil in pupils.entrants.changes_by([Pupil("01", "Lee"), Pupil("02", "Lee")], {}).pupils]
     pupils.save("01 Lee; 02 Lee")
     pupils.save("2 Lee; 1 Lee")
     assert [pupil.key for pupil in pupils.changes.pupils] == before[::-1]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "asked"),
+    [
+        ("1 Lee; 2 Lee", "2 Lee; 5 Lee", "25"),
+        ("1 Lee; 2 Lee", "5 Lee; 6 Lee", "56"),
+        ("1 Lee; 2 Lee", "5 Lee", "5"),
+        ("1 Lee", "5 Lee; 6 Lee", "56"),
+        ("1 Lee; 2 Lee", "2 Lee", ""),
+        ("1 Lee; 2 Lee", "1 Lee; 2 Lee; 3 Lee", ""),
+        ("1 Lee; 2 Wu", "2 Lee; 5 Wu", ""),
+    ],
+)
+def test_the_teacher_is_asked_when_ids_cannot_tell_namesakes_apart(pupils, old, new, asked):
+    pupils.save(old)
+    pupils.save(new)
+    assert "".join(row.id for row in pupils.changes.undecided) == asked
+
+
+def test_no_pupil_is_given_to_two_namesakes(pupils):
+    pupils.save("1 Lee; 2 Lee")
+    first = pupils.changes.pupils[0].key
+    changes = pupils.entrants.changes_by(
+        [Pupil("2", "Lee"), Pupil("5", "Lee")], {("2", "Lee"): first, ("5", "Lee"): first}
+    )
+    assert [row.id for row in changes.undecided] == ["5"]
+
+
+def test_a_namesake_who_is_none_of_the_listed_ones_may_be_a_leaver(pupils):
+    pupils.save("1 Lee; 2 Lee; 3 Lee")
+    first, _second, third = (pupil.key for pupil in pupils.changes.pupils)
+    pupils.save("1 Lee; 2 Lee")
+    rulings = {("1", "Lee"): first, ("3", "Lee"): NO_KEY}
+    changes = pupils.entrants.changes_by([Pupil("1", "Lee"), Pupil("3", "Lee")], rulings)
+    assert [pupil.key for pupil in changes.pupils] == [first, third]

@@ -29,7 +29,7 @@ class SteppedQueue:
 
     def __init__(self, database):
         entrants = Entrants(database, b"salt")
-        entrants.enrol(entrants.changes_by([Pupil(name, name) for name in NAMES], set()))
+        entrants.enrol(entrants.changes_by([Pupil(name, name) for name in NAMES], {}))
         self.keys = {entrant.name: key for key, entrant in entrants.all().items()}
         self.versions = Versions(database)
         self.marks = Marks(database)

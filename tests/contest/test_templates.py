@@ -130,7 +130,7 @@ def cup():
 
 
 def on_the_site(folder):
-    return str(materials.handout(folder, find_config(folder.practice), "/workbench/"))
+    return str(materials.rendered(materials.handout_text(folder, find_config(folder.practice), "/workbench/")))
 
 
 def test_the_sites_handout_follows_the_levels_and_speaks_of_no_terminal(cup):

@@ -15,16 +15,15 @@ from typing import Any
 from arena.api.results import reading
 from arena.contest import runs
 from arena.contest.class_list import NO_KEY, Pupil
-from arena.contest.contestants import Contestant, EnteredVersion
+from arena.contest.contestants import Contestant, register_of
 from arena.contest.database import Database
-from arena.contest.final_folder import FinalFolder
-from arena.contest.final_record import Basis, Final
-from arena.contest.finals import files_of_final, own_names
+from arena.contest.final_folder import Basis, Final, FinalFolder
+from arena.contest.finals import files_of_final
 from arena.contest.folder import FIRST_ENTRIES, Folder, content_digest
 from arena.contest.kept_finals import save_final, unused_number
 from arena.contest.marking import Upload
-from arena.contest.versions import digest_of
-from arena.entries.register import Owners, Register, read_register, register_path
+from arena.contest.versions import EnteredVersion
+from arena.entries.register import Register, read_register, register_path
 from arena.entries.roster.students import Student
 from arena.errors import ArenaError
 from arena.files import file_name, replace_file
@@ -42,7 +41,7 @@ def convert(database: Database, folder: Folder) -> None:
     records = {number: json.loads(record) for number, record in database.rows("SELECT number, record FROM finals")}
     scores, games = folder.data / "final-scores", folder.data / "final"
     if has_store(scores):
-        number = unused_number(folder, *records)
+        number = unused_number(folder, records)
         records[number], place = database.setting("begun_final") or {}, FinalFolder(folder.kept_final(number))
         shutil.copytree(scores, place.scores)
         place.playing.mkdir(exist_ok=True)
@@ -83,8 +82,7 @@ def _converted(database: Database, folder: Folder, place: FinalFolder, number: i
         with reading(store_folder) as store:
             final = replace(final, contestants=_contestants(database, place, store.manifest, final, old))
             if not old and store_folder == place.results:
-                titles = {each.name: (NO_KEY, each.title) for each in final.contestants}
-                table = runs.table_of(Standings(store), titles)
+                table = runs.table_of(Standings(store), final.contestants)
                 with_matches = [each.name for each in store.manifest.rule_sets if each.has_matches]
                 final = replace(final, finished=began, table=table, rule_sets=with_matches)
             _add_files(folder, place, final, store.manifest)
@@ -111,7 +109,7 @@ def _contestants(
             number = old.get("versions", {}).get(str(entrant), 0)
             entry = _entry(database, place.entries / file_name(bot.name), final.basis.entries.get(entrant))
             flags = students[0].late, students[0].extension
-            entered = entry and EnteredVersion(entrant, number, entry.file_name, digest_of(entry), *flags)
+            entered = entry and EnteredVersion(entrant, number, entry.file_name, entry.digest, *flags)
             contestants.append(
                 Contestant(bot.name, students[0].team or students[0].name, alias, members, entered, False)
             )
@@ -149,7 +147,7 @@ def _entry(database: Database, place: Path, digest: str | None) -> Upload | None
 
 def _add_files(folder: Folder, place: FinalFolder, final: Final, manifest: Manifest) -> None:
     """Add what it takes to play the final again. The teacher's own bots were not kept, so today's stand for them."""
-    owners = {each.name: Owners(each.alias, each.students) for each in final.contestants if each.entry}
+    owners = register_of(final.contestants).owners
     if not register_path(place.entries).exists():
         replace_file(register_path(place.entries), Register(manifest.roster, owners).to_json())
     candidates = [place.config, folder.final, *folder.replaced.glob(f"*/{folder.final.name}")]
@@ -158,7 +156,7 @@ def _add_files(folder: Folder, place: FinalFolder, final: Final, manifest: Manif
     if config is None:
         return
     register = read_register(folder.entries) or Register((), owners, FIRST_ENTRIES)
-    files = files_of_final(folder.final, own_names(register) | owners.keys(), config.read_bytes())
+    files = files_of_final(folder.final, replace(register, owners=register.owners | owners), config.read_bytes())
     for name, content in files.items():
         if name == place.config.name or not (place.root / name).exists():
             replace_file(place.root / name, content)

@@ -8,8 +8,8 @@ from typing import Any
 
 from arena.api.results import reading
 from arena.config.lookup import find_config
-from arena.contest.class_list import NO_KEY, ClassList, Pupil
-from arena.contest.codes import TEACHER, TEACHER_ID
+from arena.contest.class_list import NO_KEY, TEACHER_ID, ClassList, Pupil
+from arena.contest.codes import TEACHER
 from arena.contest.database import Database, create_tables
 from arena.contest.folder import FIRST_ENTRIES, Folder, content_digest
 from arena.contest.migrations.rosters import students_by_entry

@@ -5,7 +5,7 @@ import zlib
 from importlib import resources
 
 from arena.contest.database import Database
-from arena.contest.folder import Folder
+from arena.contest.folder import Folder, text_in
 from arena.contest.handout import digest
 from arena.contest.marking import Mark
 from arena.contest.marks import insert_mark
@@ -79,7 +79,7 @@ def _find_members(database: Database, folder: Folder) -> None:
 
 def _renew_handout(folder: Folder) -> None:
     path = folder.root / HANDOUT
-    if path.is_file() and digest(path.read_text("utf-8-sig", errors="replace")) in _UNEDITED_HANDOUTS:
+    if digest(text_in(path)) in _UNEDITED_HANDOUTS:
         folder.keep_copy(path)
         replace_file(path, (resources.files("arena") / "contest" / "templates" / HANDOUT).read_bytes())
 

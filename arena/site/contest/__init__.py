@@ -14,7 +14,7 @@ from arena.api.messages import tell
 from arena.contest.new_folder import contest_files, write_folder
 from arena.contest.services import Services, running_contest
 from arena.contest.sessions import LONGEST_SESSION
-from arena.contest.setup import Configs, note_as_untouched
+from arena.contest.setup import Configs
 from arena.site.contest import (
     access,
     api,
@@ -51,7 +51,7 @@ def running(app: Flask, root: Path) -> Iterator[Services]:
         tell(_("{folder} is a new contest. Choose its levels in the browser.", folder=root))
     with running_contest(root) as services:
         if is_new:
-            note_as_untouched(services.contest, Configs.read(services.contest.folder))
+            services.contest.database.set(own_configs=Configs.read(services.contest.folder).digest)
         _register(app, services)
         for notice in services.warnings() + services.repairs():
             tell(notice)

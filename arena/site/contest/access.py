@@ -14,12 +14,11 @@ from werkzeug.local import LocalProxy
 from arena.background.budget import Busy
 from arena.contest.class_list import Pupil
 from arena.contest.codes import TEACHER
-from arena.contest.contest import Contest
+from arena.contest.contest import Closed, Contest, Outdated
 from arena.contest.database import NotSaved, not_saved
-from arena.contest.deadlines import Closed
 from arena.contest.services import Services
-from arena.contest.sessions import Session
 from arena.contest.versions import LARGEST_UPLOAD_MB
+from arena.errors import ArenaError
 from arena.text.language import _
 
 Result = TypeVar("Result")
@@ -27,6 +26,7 @@ Role = Literal["pupil", "teacher"]
 
 _LARGEST_REQUEST = 100_000  # unless it may hold an upload
 _LARGEST_FORM = LARGEST_UPLOAD_MB * 2**20 + _LARGEST_REQUEST
+_STATUSES = {Closed: 403, Outdated: 409, NotSaved: 507}
 _SIGN_IN_TOKEN = "sign_in_token"  # the other forms' token ends with the session, but a sign-in page may lie open
 
 services = cast(Services, LocalProxy(lambda: current_app.extensions["contest"]))
@@ -50,9 +50,15 @@ def open_to(name: str, *roles: Role, url_prefix: str | None = None) -> Blueprint
             _check_token()
         return None
 
-    guarded.register_error_handler(Closed, lambda error: (render_template("error.html", message=error.text), 403))
-    guarded.register_error_handler(NotSaved, lambda error: (render_template("error.html", message=error.text), 507))
+    @guarded.errorhandler(ArenaError)
+    def refuse(error: ArenaError) -> ResponseReturnValue:
+        return render_template("error.html", message=str(error)), status_of(error)
+
     return guarded
+
+
+def status_of(error: ArenaError) -> int:
+    return _STATUSES.get(type(error), 400)
 
 
 def current_pupil() -> Pupil:
@@ -117,11 +123,12 @@ def _recognise() -> None:
     admit(None)
     if _is_static():
         return
-    if "session" in session and services.sessions.is_open(Session(*session["session"])):
+    session_id, began = session.get("session", ("", 0))
+    if services.sessions.is_open(session_id, began):
         admit(session["person"])
     if g.role and not hmac.compare_digest(session["proof"], _proof(g.person)):
         admit(None)
-    g.session_id = Session(*session["session"]).id if g.role else ""
+    g.session_id = session_id if g.role else ""
 
 
 @blueprint.after_app_request
@@ -180,13 +187,14 @@ def _follow_link(key: str) -> ResponseReturnValue:
 
 def _begin_session() -> None:
     _end_session()
-    session["session"] = tuple(services.sessions.begin())
+    session["session"] = services.sessions.begin()
     keep_signed_in()
 
 
 def _end_session() -> None:
     if "session" in session:
-        services.sessions.end(Session(*session["session"]))
+        session_id, _began = session["session"]
+        services.sessions.end(session_id)
     for key in set(session) - {_SIGN_IN_TOKEN}:
         del session[key]
 

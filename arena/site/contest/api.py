@@ -7,18 +7,14 @@ from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import BadRequest, Forbidden, HTTPException
 
 from arena.contest.class_list import Pupil
-from arena.contest.database import NotSaved
-from arena.contest.deadlines import Closed
 from arena.contest.versions import Version
 from arena.errors import ArenaError
 from arena.reports.feedback.content import Feedback
-from arena.site.contest.access import admit_by_code, contest, current_pupil, read_form
+from arena.site.contest.access import admit_by_code, contest, current_pupil, read_form, status_of
 from arena.site.contest.everyone import visible_ladder
 from arena.site.contest.pupil import hand_in
 from arena.site.contest.version_pages import known_parts
 from arena.text.language import _, retold
-
-_STATUSES = {Closed: 403, NotSaved: 507}
 
 blueprint = Blueprint("api", __name__, url_prefix="/api")
 
@@ -39,7 +35,7 @@ def _http_error(error: HTTPException) -> ResponseReturnValue:
 
 @blueprint.errorhandler(ArenaError)
 def _refusal(error: ArenaError) -> ResponseReturnValue:
-    return {"error": error.text}, _STATUSES.get(type(error), 400)
+    return {"error": error.text}, status_of(error)
 
 
 @blueprint.post("/entries")

@@ -10,23 +10,20 @@ from flask.typing import ResponseReturnValue
 from werkzeug import Response
 from werkzeug.exceptions import BadRequest, NotFound, RequestEntityTooLarge
 
-from arena.contest.class_list import ClassList, Pupil, pupils_of, roster_bytes
-from arena.contest.identities import ClassChanges, Rulings
+from arena.contest.class_list import NO_KEY, ClassList, Pupil, pupils_of, roster_bytes
+from arena.contest.contest import Outdated
+from arena.contest.identities import Rulings
 from arena.entries.roster.class_list import Roster, understand_roster
 from arena.entries.roster.columns import Role, name_students
 from arena.entries.roster.sheets import is_workbook
 from arena.errors import ArenaError
-from arena.site.contest.access import contest, in_a_child, open_to
-from arena.site.contest.tables import TableFile, check_can_be_carried, sent_table, too_large_for_a_table
+from arena.site.contest.access import contest, in_a_child, open_to, status_of
+from arena.site.contest.tables import TableFile, sent_table, to_carry, too_large_for_a_table
 from arena.text.language import _, plural
 from arena.text.wording import one_line
 
 blueprint = open_to("class_list", "teacher", url_prefix="/teacher/class")
 blueprint.register_error_handler(RequestEntityTooLarge, too_large_for_a_table)
-
-
-class Outdated(ArenaError):
-    """The form was made from an earlier class list."""
 
 
 def refuse_if_outdated() -> None:
@@ -45,8 +42,7 @@ def show() -> str:
 @blueprint.post("/preview")
 def preview() -> ResponseReturnValue:
     """Show a list before it is saved. Save takes only the list that was `shown`, so a changed menu is seen first."""
-    table = _sent_list()
-    check_can_be_carried(table)
+    table = sent_table("file") or to_carry(_("The pasted list"), request.form.get("pasted", "").encode())
     try:
         roster = _understood(table)
     except ArenaError as error:
@@ -57,13 +53,13 @@ def preview() -> ResponseReturnValue:
     try:
         if not errors:
             pupils = pupils_of(roster.students, contest.practice)
-            changes = contest.enrolment.changes_by(pupils, _rulings())
+            changes = contest.changes_by(pupils, _rulings())
             shown = ClassList(changes.pupils).digest
         refuse_if_outdated()
-        if changes and request.form.get("shown") == shown:
+        if changes and not changes.undecided and request.form.get("shown") == shown:
             return _save_list(changes.pupils)
     except ArenaError as error:
-        errors, status = (error.text, *errors), _status(error)
+        errors, status = (error.text, *errors), status_of(error)
     if roster.errors and not name_students([column.role for column in roster.columns]):
         errors = (_("Use the menus to say which columns hold the ids and the names."),)
     context = {"table": table, "roster": roster, "changes": changes, "shown": shown, "errors": errors}
@@ -85,46 +81,43 @@ def add() -> ResponseReturnValue:
 
 @blueprint.get("/pupils/<int:key>")
 def pupil(key: int) -> str:
-    return _pupil_page(_listed(key))
+    return _pupil_page(listed(key))
 
 
 @blueprint.post("/pupils/<int:key>")
 def edit(key: int) -> ResponseReturnValue:
-    typed = _typed(_listed(key))
+    typed = _typed(listed(key))
     try:
         return _save_or_ask(_list_with(typed))
     except ArenaError as error:
-        return _pupil_page(typed, error.text), _status(error)
+        return _pupil_page(typed, error.text), status_of(error)
 
 
 @blueprint.post("/pupils/<int:key>/team")
 def rename_team(key: int) -> ResponseReturnValue:
-    member, name = _listed(key), one_line(request.form.get("team", ""))
+    member, name = listed(key), one_line(request.form.get("team", ""))
     pupils = contest.class_list.pupils.values()
     try:
         return _save_or_ask([replace(each, team=name) if each.entrant == member.entrant else each for each in pupils])
     except ArenaError as error:
-        return _pupil_page(member, error.text), _status(error)
+        return _pupil_page(member, error.text), status_of(error)
 
 
 @blueprint.post("/pupils/<int:key>/removal")
 def remove(key: int) -> ResponseReturnValue:
-    leaver = _listed(key)
+    leaver = listed(key)
     try:
         if len(contest.class_list.pupils) == 1:
             raise ArenaError(_("A class needs at least one pupil. Edit this one, or add another first."))
         return _save_or_ask([each for each in contest.class_list.pupils.values() if each != leaver])
     except ArenaError as error:
-        return _page(refusal=error.text), _status(error)
-
-
-def _sent_list() -> TableFile:
-    return sent_table("file") or TableFile(_("The pasted list"), request.form.get("pasted", "").encode())
+        return _page(refusal=error.text), status_of(error)
 
 
 def _rulings() -> Rulings:
-    fields = (re.fullmatch("same-([0-9]{1,9})-(.*)", field) for field in request.form)
-    return {(int(field[1]), field[2]): request.form[field[0]] == "yes" for field in fields if field}
+    """Each of these fields is named after a row's id and name, with a tab between them."""
+    fields = (re.fullmatch("who-(.*)\t(.*)", field) for field in request.form)
+    return {(field[1], field[2]): request.form.get(field[0], NO_KEY, type=int) for field in fields if field}
 
 
 def _understood(table: TableFile) -> Roster:
@@ -140,7 +133,7 @@ def _understood(table: TableFile) -> Roster:
     return in_a_child(job) if is_workbook(table.content) else job()
 
 
-def _listed(key: int) -> Pupil:
+def listed(key: int) -> Pupil:
     if key not in contest.class_list.by_key:
         raise NotFound(_("This pupil is no longer on the class list."))
     return contest.class_list.by_key[key]
@@ -164,14 +157,11 @@ def _save_or_ask(pupils: Sequence[Pupil]) -> ResponseReturnValue:
     """A correction is saved at once. Whatever parts a pupil from their entry is shown first."""
     with contest.lock:
         refuse_if_outdated()
-        changes = contest.enrolment.changes_by(pupils)
-        if _parts_pupils_from_entries(changes) and "confirmed" not in request.form:
+        changes = contest.changes_by(pupils)
+        moves_a_pupil = any(before.entrant != after.entrant for before, after in changes.changed)
+        if (changes.removed or moves_a_pupil) and "confirmed" not in request.form:
             return render_template("contest/class_confirm.html", changes=changes)
         return _save_list(pupils)
-
-
-def _parts_pupils_from_entries(changes: ClassChanges) -> bool:
-    return bool(changes.removed) or any(before.entrant != after.entrant for before, after in changes.changed)
 
 
 def _save_list(pupils: Sequence[Pupil]) -> Response:
@@ -188,10 +178,6 @@ def _save_list(pupils: Sequence[Pupil]) -> Response:
     return redirect(url_for(".show"))
 
 
-def _status(error: ArenaError) -> int:
-    return 409 if isinstance(error, Outdated) else 400
-
-
 def _page(pasted: str | None = None, added: Pupil | None = None, refusal: str = "") -> str:
     pupils = list(contest.class_list.pupils.values())
     if pasted is None:
@@ -200,4 +186,4 @@ def _page(pasted: str | None = None, added: Pupil | None = None, refusal: str = 
 
 
 def _pupil_page(typed: Pupil, refusal: str = "") -> str:
-    return render_template("contest/class_pupil.html", pupil=_listed(typed.key), typed=typed, refusal=refusal)
+    return render_template("contest/class_pupil.html", pupil=listed(typed.key), typed=typed, refusal=refusal)

@@ -2,10 +2,11 @@
 
 from flask import current_app, flash, redirect, render_template, request, url_for
 from werkzeug import Response
-from werkzeug.exceptions import NotFound
 
+from arena.contest.class_list import NO_KEY
 from arena.contest.codes import TEACHER
 from arena.site.contest.access import contest, keep_signed_in, open_to
+from arena.site.contest.class_list import listed
 from arena.site.server import is_own_machine
 from arena.text.language import _
 from arena.text.wording import one_line
@@ -16,19 +17,17 @@ blueprint = open_to("codes", "teacher", url_prefix="/teacher/class")
 
 
 @blueprint.get("/code")
-def show() -> str:
-    return _code_page(is_asking=False)
-
-
-@blueprint.get("/code/replace")
-def ask() -> str:
-    return _code_page(is_asking=True)
+@blueprint.get("/code/replace", endpoint="ask", defaults={"is_asking": True})
+def show(is_asking: bool = False) -> str:
+    person = _person()
+    pupil = contest.class_list.by_key.get(person)
+    return render_template("contest/code.html", code=contest.codes.of(person), pupil=pupil, is_asking=is_asking)
 
 
 @blueprint.post("/new-code")
 def replace() -> Response:
     person = _person()
-    contest.enrolment.replace_code(person)
+    contest.replace_code(person)
     keep_signed_in()
     flash(_("There is a new code, and the old one no longer works."), "good")
     return redirect(url_for(".show", pupil=None if person == TEACHER else person))
@@ -57,15 +56,4 @@ def remember_address() -> Response:
 
 def _person() -> int:
     """The pupil whose key is in the address, or else the teacher."""
-    if "pupil" not in request.args:
-        return TEACHER
-    key = request.args.get("pupil", type=int)
-    if key is None or key not in contest.class_list.by_key:
-        raise NotFound(_("This pupil is no longer on the class list."))
-    return key
-
-
-def _code_page(is_asking: bool) -> str:
-    person = _person()
-    pupil = contest.class_list.by_key.get(person)
-    return render_template("contest/code.html", code=contest.codes.of(person), pupil=pupil, is_asking=is_asking)
+    return listed(request.args.get("pupil", NO_KEY, type=int)).key if "pupil" in request.args else TEACHER

@@ -5,7 +5,7 @@ from werkzeug.exceptions import NotFound
 
 from arena.config.game_files import game_files_of
 from arena.contest import materials, packs
-from arena.contest.final_record import Final
+from arena.contest.final_folder import Final
 from arena.contest.runs import Table
 from arena.site.contest.access import contest, open_to, services
 from arena.site.contest.version_pages import download
@@ -19,7 +19,7 @@ def handout() -> str:
     folder = contest.folder
     return render_template(
         "contest/handout.html",
-        handout=materials.handout(folder, contest.practice, url_for("workbench.home")),
+        handout=materials.rendered(materials.handout_text(folder, contest.practice, url_for("workbench.home"))),
         starters=materials.starters(folder),
         has_game_files=bool(game_files_of(contest.practice.rule_sets)),
     )

@@ -10,7 +10,8 @@ from flask import flash, redirect, render_template, request, url_for
 from werkzeug import Response
 from werkzeug.exceptions import NotFound
 
-from arena.contest.final_record import Final
+from arena.contest.final_folder import Final
+from arena.contest.folder import missing
 from arena.contest.regrading import EXCLUDE, choices_for
 from arena.contest.results import feedback_archive, grades_file, meeting
 from arena.contest.runs import Placing
@@ -46,7 +47,7 @@ def show() -> str:
         final=final,
         progress=progress,
         minutes_left=math.ceil(progress.seconds_left / 60) if progress else None,
-        still_open=[entrant for entrant in taking_part if contest.deadlines.is_open_to(entrant)],
+        still_open=[entrant for entrant in taking_part if entrant.is_open],
         deadline=contest.database.setting("deadline"),
         now=time.time(),
     )
@@ -137,7 +138,7 @@ def game() -> str:
 def report() -> Response:
     path = services.finals.kept.store_of(finished_final()) / "report.html"
     if not path.is_file():
-        raise NotFound(_("{path} is missing. Put your copy of it back.", path=path))
+        raise NotFound(missing(path).text)
     return Response(path.read_bytes(), mimetype="text/html", headers={"Content-Security-Policy": _REPORT_POLICY})
 
 

@@ -13,7 +13,7 @@ from arena.errors import ArenaError
 from arena.reports.grades.sheets import read_gradebook
 from arena.site.contest.access import contest, in_a_child, open_to, services
 from arena.site.contest.final import download_name, graded_final
-from arena.site.contest.tables import TableFile, check_can_be_carried, sent_table, too_large_for_a_table
+from arena.site.contest.tables import TableFile, sent_table, too_large_for_a_table
 from arena.text.language import _
 
 blueprint = open_to("gradebook", "teacher", url_prefix="/teacher/final/gradebook")
@@ -23,7 +23,6 @@ blueprint.register_error_handler(RequestEntityTooLarge, too_large_for_a_table)
 @blueprint.post("/columns")
 def choose_column() -> ResponseReturnValue:
     sheet = _sent_sheet()
-    check_can_be_carried(sheet)
     try:
         read_gradebook(sheet.content, sheet.name).check_has_grade_columns()
         return _page(sheet)

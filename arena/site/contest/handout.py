@@ -3,9 +3,11 @@
 from flask import flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from arena.contest.handout import filled_in, without_marks
+from arena.contest.contest import Outdated
+from arena.contest.folder import digest_of, text_in
+from arena.contest.handout import filled_in
 from arena.contest.materials import HANDOUT, handout_text, rendered
-from arena.contest.setup import ChangedMeanwhile, digest_of, save_handout, text_of
+from arena.contest.setup import save_handout
 from arena.errors import ArenaError
 from arena.site.contest.access import contest, open_to
 from arena.text.language import _
@@ -30,7 +32,7 @@ def save() -> ResponseReturnValue:
         return _page(text, digest)
     try:
         save_handout(contest, text, digest)
-    except ChangedMeanwhile:
+    except Outdated:
         refusal = _(
             "The handout was changed elsewhere meanwhile, so nothing was saved. Beside your text is the handout "
             "as it is now. Save again to replace that."
@@ -47,10 +49,10 @@ def _saved_text() -> str:
 
 
 def _saved_digest() -> str:
-    return digest_of(text_of(contest.folder.root / HANDOUT))
+    return digest_of(text_in(contest.folder.root / HANDOUT))
 
 
 def _page(text: str, digest: str, refusal: str = "", shown: str | None = None) -> str:
     markdown = filled_in(text if shown is None else shown, contest.practice, url_for("workbench.home"))
-    preview = rendered(without_marks(markdown), top_level=2)
+    preview = rendered(markdown, top_level=2)
     return render_template("contest/edit_handout.html", text=text, digest=digest, refusal=refusal, preview=preview)

@@ -17,7 +17,7 @@ from arena.contest.drafts import LONGEST_DRAFT, MOST_DRAFTS, Draft
 from arena.contest.marking import Upload
 from arena.contest.services import MOST_UPLOADS
 from arena.contest.sources import text_of
-from arena.contest.versions import LARGEST_UPLOAD_MB, MOST_KEPT_MB, MOST_VERSIONS, Version, digest_of
+from arena.contest.versions import LARGEST_UPLOAD_MB, Version
 from arena.entries.source.languages import language_of
 from arena.errors import ArenaError
 from arena.site.contest import version_pages
@@ -34,7 +34,7 @@ blueprint = open_to("pupil", "pupil")
 def write() -> str:
     pupil = current_pupil()
     starters = materials.starters(contest.folder)
-    name = _file_in_editor()
+    name = _file_in_editor(starters)
     handed_in = contest.versions.of(pupil.entrant)
     own = next((each for each in handed_in if each.sender == pupil.key), None)
     return render_template(
@@ -45,7 +45,7 @@ def write() -> str:
         draft=contest.drafts.latest(pupil.key, name),
         entrant=contest.entrants.get(pupil.entrant),
         latest=handed_in[0] if handed_in else None,
-        result=version_pages.result_of(own) if own else None,
+        result=version_pages.Result(own) if own else None,
         own_text=_as_text(own) if own else None,
         largest_mb=LARGEST_UPLOAD_MB,
     )
@@ -53,7 +53,7 @@ def write() -> str:
 
 @blueprint.get("/drafts")
 def drafts() -> str:
-    name = _file_in_editor()
+    name = _file_in_editor(materials.starters(contest.folder))
     by_source: dict[str, Draft] = {}
     for draft in contest.drafts.of(current_pupil().key, name):
         by_source.setdefault(draft.source, draft)
@@ -87,15 +87,7 @@ def submit() -> Response:
 
 @blueprint.get("/versions")
 def versions() -> str:
-    entrant = current_pupil().entrant
-    return render_template(
-        "contest/versions.html",
-        entrant=contest.entrants.get(entrant),
-        history=version_pages.history(entrant),
-        entry=contest.versions.current().get(entrant),
-        most_versions=MOST_VERSIONS,
-        most_mb=MOST_KEPT_MB,
-    )
+    return version_pages.history_page("contest/versions.html", current_pupil().entrant)
 
 
 @blueprint.get("/versions/<int:number>")
@@ -132,7 +124,7 @@ def choose() -> Response:
 def hand_in(pupil: Pupil, file_name: str, content: bytes) -> int:
     if len(content) > LARGEST_UPLOAD_MB * 2**20:
         raise too_large()
-    contest.deadlines.check_open(pupil.entrant)
+    contest.check_open(pupil.entrant)
     if seconds := services.uploads.count(pupil.entrant):
         raise TooManyRequests(
             _(
@@ -148,17 +140,16 @@ def hand_in(pupil: Pupil, file_name: str, content: bytes) -> int:
 def _hand_in_once(file_name: str, content: bytes) -> None:
     """The second request of a double click makes no version."""
     pupil = current_pupil()
-    this = (pupil.key, digest_of(Upload(file_name, content)))
+    this = (pupil.key, Upload(file_name, content).digest)
     with contest.lock:
-        contest.deadlines.check_open(pupil.entrant)
+        contest.check_open(pupil.entrant)
         for latest in contest.versions.of(pupil.entrant)[:1]:
             if (latest.sender, latest.digest) == this and time.time() - latest.received < _DOUBLE_CLICK_SECONDS:
                 return
         hand_in(pupil, file_name, content)
 
 
-def _file_in_editor() -> str:
-    starters = materials.starters(contest.folder)
+def _file_in_editor(starters: dict[str, str]) -> str:
     wanted = (request.args.get("file"), *contest.drafts.file_names(current_pupil().key), *starters)
     return next(name for name in wanted if name in starters)
 

@@ -14,12 +14,13 @@ from werkzeug.exceptions import BadRequest
 from arena.config.levels import MOST_POINTS
 from arena.contest import materials, setup
 from arena.contest.backup import write_backup
+from arena.contest.contest import Outdated
+from arena.contest.folder import digest_of
 from arena.contest.handout import follows_the_config
 from arena.contest.marking import Mark, Upload
 from arena.contest.new_folder import TEMPLATES
-from arena.contest.setup import ChangedMeanwhile, Configs, Offer
+from arena.contest.setup import Configs, Offer
 from arena.errors import ArenaError
-from arena.reports.words.levels import earned_in_words, level_rules
 from arena.score.levels import level_scores
 from arena.site.contest.access import contest, in_a_child, open_to, services
 from arena.site.contest.new_level import NewLevel, level_lines
@@ -32,20 +33,28 @@ blueprint = open_to("setup", "teacher", url_prefix="/teacher/setup")
 _saving = threading.Lock()
 
 
-def _saves_once(view: Callable[[], ResponseReturnValue]) -> Callable[[], ResponseReturnValue]:
-    """A double click sends a form twice. The second waits for the first, and gets the same answer."""
+def _changes_configs(view: Callable[[Configs], ResponseReturnValue]) -> Callable[[], ResponseReturnValue]:
+    """The view gets the configs that its form was made from. If it refuses, the page says why.
+
+    A double click sends a form twice. The second waits for the first, and gets the same answer.
+    """
 
     def form_and_files() -> str:
         fields = [field for field in request.form.items(multi=True) if field[0] != "csrf_token"]
-        return setup.digest_of(ascii(fields), Configs.read(contest.folder).digest)
+        return digest_of((ascii(fields), Configs.read(contest.folder).digest))
 
     @wraps(view)
     def once() -> ResponseReturnValue:
         with _saving:
             if contest.database.setting("saved_form") == form_and_files():
                 return _saved()
-            answer = view()
-            if isinstance(answer, Response):  # the others are pages that refuse or ask
+            try:
+                answer = view(setup.unchanged_configs(contest, request.form.get("digest", "")))
+            except Outdated as error:  # what was typed is for other levels, so it is not shown again
+                return _page(error.text), 409
+            except ArenaError as error:
+                return _page(error.text, keeps_form=request.endpoint == "setup.set_levels"), 400
+            if isinstance(answer, Response):  # and not a page that asks
                 contest.database.set(saved_form=form_and_files())
             return answer
 
@@ -59,49 +68,38 @@ def show() -> str:
 
 
 @blueprint.post("/template")
-@_saves_once
-def use_template() -> ResponseReturnValue:
+@_changes_configs
+def use_template(old: Configs) -> ResponseReturnValue:
     template = request.form["template"]
     if template not in TEMPLATES:
         raise BadRequest
     with speaking(contest.practice.language or language()):
         new = Configs.of_template(template)
-    try:
-        return _save_or_ask(_unchanged_configs(), new, is_whole=True)
-    except ArenaError as error:
-        return _refusal(error)
+    return _save_or_ask(old, new, is_whole=True)
 
 
 @blueprint.post("/levels")
-@_saves_once
-def set_levels() -> ResponseReturnValue:
-    try:
-        old = _unchanged_configs()
-        rows = setup.offers(contest, old)
-        wanted = [row for row in rows if row.level.level.name in request.form.getlist("level")]
-        ticked = {row.level.level.name: _points_of(row) for row in wanted}
-        added = _added_level(old, rows)
-        if not ticked and not added:
-            raise ArenaError(_("Tick at least one level."))
-        new = setup.with_levels(old, contest.practice, rows, ticked, added)
-        in_a_child(partial(new.check, contest.folder.root, list(added)))
-        setup.keep_unticked(contest, old, rows, ticked)
-        return _save_or_ask(old, new, is_whole=False)
-    except ArenaError as error:
-        return _refusal(error)
+@_changes_configs
+def set_levels(old: Configs) -> ResponseReturnValue:
+    rows = setup.offers(contest, old)
+    wanted = [row for row in rows if row.level.level.name in request.form.getlist("level")]
+    ticked = {row.level.level.name: _points_of(row) for row in wanted}
+    added = _added_level(old, rows)
+    if not ticked and not added:
+        raise ArenaError(_("Tick at least one level."))
+    new = setup.with_levels(old, contest.practice, rows, ticked, added)
+    in_a_child(partial(new.check, contest.folder.root, list(added)))
+    setup.keep_unticked(contest, old, rows, ticked)
+    return _save_or_ask(old, new, is_whole=False)
 
 
 @blueprint.post("/language")
-@_saves_once
-def set_language() -> ResponseReturnValue:
+@_changes_configs
+def set_language(old: Configs) -> ResponseReturnValue:
     tag = request.form["language"]
     if tag not in LANGUAGES:
         raise BadRequest
-    try:
-        old = _unchanged_configs()
-        setup.save_configs(contest, old.in_language(tag), old.digest, setup.are_untouched(contest, old))
-    except ArenaError as error:
-        return _refusal(error)
+    setup.save_configs(contest, old, old.in_language(tag))
     return _saved()
 
 
@@ -117,22 +115,15 @@ def backup() -> Response:
     return send_file(file, as_attachment=True, download_name=f"{contest.folder.root.name}-{date.today()}.zip")
 
 
-def _unchanged_configs() -> Configs:
-    return setup.unchanged_configs(contest, request.form.get("digest", ""))
-
-
 def _save_or_ask(old: Configs, new: Configs, is_whole: bool) -> ResponseReturnValue:
     """Ask first if saving would drop something that a person wrote or chose, or change a template that is in use."""
-    is_untouched = setup.are_untouched(contest, old)
     differences = new.differences_from(old)
-    loses_lines = not is_untouched and any(line.startswith("-") for line in differences)
+    loses_lines = not setup.are_untouched(contest, old) and any(line.startswith("-") for line in differences)
     loses_levels = is_whole and setup.has_own_levels(contest.practice)
     if (loses_lines or loses_levels or (is_whole and contest.entries())) and "confirmed" not in request.form:
         shown = differences if loses_lines else []
         return render_template("contest/setup_confirm.html", differences=shown, loses_levels=loses_levels)
-    setup.save_configs(contest, new, old.digest, is_all_arenas=is_whole or is_untouched)
-    if is_whole:
-        setup.forget_unticked(contest)
+    setup.save_configs(contest, old, new, is_template=is_whole)
     return _saved()
 
 
@@ -178,13 +169,6 @@ def _added_level(configs: Configs, rows: list[Offer]) -> dict[str, str]:
     return in_a_child(partial(level_lines, level, taken | {rule_set.name for rule_set in rule_sets}))
 
 
-def _refusal(error: ArenaError) -> tuple[str, int]:
-    """Show the form again with what was typed, unless the levels have changed since it was typed."""
-    if isinstance(error, ChangedMeanwhile):
-        return _page(error.text), 409
-    return _page(error.text, keeps_form=request.endpoint == "setup.set_levels"), 400
-
-
 def _page(refusal: str = "", keeps_form: bool = False) -> str:
     configs = Configs.read(contest.folder)
     try:
@@ -201,13 +185,11 @@ def _page(refusal: str = "", keeps_form: bool = False) -> str:
         template=setup.template_of(contest.practice),
         template_levels=setup.template_levels,
         rows=rows,
-        obstacle=contest.faults.get(setup.PRACTICE, obstacle),
+        obstacle=contest.practice_file.fault or obstacle,
         presets=ALL_PRESETS,
         starter_name=name,
         starter=starter,
         starter_levels=level_scores(starter.parts, contest.practice.rule_sets) if isinstance(starter, Mark) else [],
-        level_rules=level_rules,
-        earned_in_words=earned_in_words,
         handout_follows=follows_the_config(materials.handout_text(contest.folder, contest.practice)),
         refusal=refusal,
         typed=request.form if keeps_form else None,

@@ -24,18 +24,19 @@ class TableFile(NamedTuple):
 def sent_table(field: str) -> TableFile | None:
     """The file that was chosen in this field, or else the one that the page carried."""
     if upload := request.files.get(field):
-        return TableFile(one_line(upload.filename or ""), upload.read())
+        return to_carry(one_line(upload.filename or ""), upload.read())
     if "carried" not in request.form:
         return None
     try:
-        return TableFile(one_line(request.form["carried_name"]), base64.b64decode(request.form["carried"]))
+        return to_carry(one_line(request.form["carried_name"]), base64.b64decode(request.form["carried"]))
     except ValueError:
         raise BadRequest from None
 
 
-def check_can_be_carried(table: TableFile) -> None:
-    if len(table.content) > LARGEST_TABLE_MB * 2**20:
+def to_carry(name: str, content: bytes) -> TableFile:
+    if len(content) > LARGEST_TABLE_MB * 2**20:
         raise RequestEntityTooLarge
+    return TableFile(name, content)
 
 
 def too_large_for_a_table(_error: RequestEntityTooLarge) -> tuple[str, int]:

@@ -50,7 +50,7 @@ def overview() -> str:
         levels=class_levels((row.parts for row in rows if row.parts), contest.practice.rule_sets),
         entrants=entrants,
         off_the_list=[entrants[key] for key in current if not entrants[key].is_listed],
-        leavers=contest.enrolment.unexplained_leavers(),
+        leavers=contest.unexplained_leavers(),
         in_hand=contest.queue.in_hand(),
         waiting=contest.queue.waiting(),
         deadline=contest.database.setting("deadline"),
@@ -91,13 +91,7 @@ def look_alikes() -> str:
 
 @blueprint.get("/entries/<int:key>")
 def entrant(key: int) -> str:
-    found = _find_entrant(key)
-    return render_template(
-        "contest/entrant.html",
-        entrant=found,
-        history=version_pages.history(found.key),
-        entry=contest.versions.current().get(found.key),
-    )
+    return version_pages.history_page("contest/entrant.html", _find_entrant(key).key)
 
 
 @blueprint.get("/entries/<int:key>/versions/<int:number>")
@@ -123,14 +117,14 @@ def hand_in(key: int) -> Response:
 @blueprint.post("/entries/<int:key>/extension")
 def extend(key: int) -> Response:
     extension = _typed_moment()
-    contest.extend(_find_entrant(key).key, extension)
+    contest.change(_find_entrant(key).key, "extension", extension)
     flash(_("There is no extension now.") if extension is None else _("The extension is set."), "good")
     return redirect(url_for(".entrant", key=key))
 
 
 @blueprint.post("/entries/<int:key>/exclusion")
 def exclude(key: int) -> Response:
-    contest.exclude(_find_entrant(key).key, request.form["excluded"] == "yes")
+    contest.change(_find_entrant(key).key, "excluded", request.form["excluded"] == "yes")
     return redirect(url_for(".entrant", key=key))
 
 

@@ -6,15 +6,15 @@ from flask import Blueprint
 from markupsafe import Markup
 
 from arena.contest.codes import TEACHER
+from arena.contest.runs import Placing
 from arena.contest.versions import Version
 from arena.reports.feedback.positions import title_of
 from arena.reports.tables.rankings import playoff_in_words, ranked_by_in_words, sampling_in_words
-from arena.reports.tables.text import percent, points
 from arena.reports.words.levels import earned_in_words, level_rules
 from arena.reports.words.scores import band_title
 from arena.site.contest.access import contest, services
 from arena.text.language import _, retold
-from arena.text.wording import printable
+from arena.text.wording import percent, points, printable
 
 blueprint = Blueprint("template_helpers", __name__)
 
@@ -38,6 +38,15 @@ def sender_name(version: Version) -> str:
         return _("The teacher")
     sender = contest.class_list.by_key.get(version.sender)
     return sender.name if sender and sender.team and sender.entrant == version.entrant else ""
+
+
+@blueprint.app_template_filter()
+def result_in(row: Placing, column: str) -> str:
+    """A macro would be too slow for each cell of a ladder that a whole class watches."""
+    result = getattr(row, column)
+    if result is None:
+        return "-"
+    return str(round(result)) if column == "elo" else percent(result)
 
 
 @blueprint.app_template_filter()

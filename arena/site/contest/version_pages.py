@@ -3,59 +3,50 @@
 import io
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
+from itertools import pairwise
 from pathlib import PurePath
-from typing import Any
 
 from flask import Response, render_template, send_file
 from werkzeug.exceptions import NotFound
 
 from arena.contest import materials
-from arena.contest.marking import Mark
 from arena.contest.sources import Source, differences, faulty_line, sources_of
-from arena.contest.versions import Version
+from arena.contest.versions import MOST_KEPT_MB, MOST_VERSIONS, Version
 from arena.errors import ArenaError
 from arena.reports.feedback.content import FaultInWords, Feedback
 from arena.reports.replays import replay_data
 from arena.score.comparison import HeadToHead
 from arena.score.levels import LevelScore
 from arena.site.contest.access import contest, services
-from arena.standings.tables import Conduct
 from arena.store.scores import PartScore, total_score
 from arena.text.language import _
 
 
-@dataclass(frozen=True)
 class Result:
-    version: Version
-    previous: Version | None
-    mark: Mark | None
-    previous_mark: Mark | None
-    parts: Sequence[PartScore]  # of the mark, or of what has been marked so far
+    def __init__(self, version: Version) -> None:
+        self.version = version
+        self.previous = next((old for old in contest.versions.of(version.entrant) if old.number < version.number), None)
+        self.mark = contest.marks.of(version) if version.is_marked else None
+        title = _("Version {number}", number=version.number)
+        self.feedback = Feedback(known_parts(version), contest.practice.rule_sets, title)
+        previous_mark = contest.marks.of(self.previous) if self.previous else None
+        self._old_parts = previous_mark.parts if previous_mark else ()
+        self._conduct = services.ladder.conduct_of(version)
 
     @property
     def change(self) -> float | None:
         return change_between(self.previous, self.version)
 
-    @cached_property
-    def feedback(self) -> Feedback:
-        return Feedback(self.parts, contest.practice.rule_sets, _("Version {number}", number=self.version.number))
-
     def change_in(self, part: PartScore) -> float | None:
-        for old in self.previous_mark.parts if self.previous_mark else ():
-            if (
-                (old.rules_name, old.band) == (part.rules_name, part.band)
-                and old.score is not None
-                and part.score is not None
-            ):
-                return round(part.score) - round(old.score)
-        return None
+        old_scores = {(old.rules_name, old.band): old.score for old in self._old_parts}
+        old = old_scores.get((part.rules_name, part.band))
+        return None if old is None or part.score is None else round(part.score) - round(old)
 
     def change_at(self, level: LevelScore) -> float | None:
         names = {rule_set.name for rule_set in level.rule_sets}
-        old_parts = self.previous_mark.parts if self.previous_mark else ()
-        old = total_score(part for part in old_parts if part.rules_name in names)
+        old = total_score(part for part in self._old_parts if part.rules_name in names)
         return None if old is None or level.score is None else round(level.score - old, 1)
 
     def faulty_line(self, file_name: str) -> int | None:
@@ -66,10 +57,6 @@ class Result:
     def ladder_forfeits(self) -> list[FaultInWords]:
         return replace(self.feedback, conduct=self._conduct).forfeits
 
-    @cached_property
-    def _conduct(self) -> Conduct:
-        return services.ladder.conduct_of(self.version)
-
 
 def change_between(old: Version | None, new: Version) -> float | None:
     if old is None or old.score is None or new.score is None:
@@ -77,11 +64,17 @@ def change_between(old: Version | None, new: Version) -> float | None:
     return round(new.score - old.score, 1)
 
 
-def history(entrant: int) -> list[tuple[Version, float | None]]:
-    """List the versions, the latest first, each with its change of score."""
+def history_page(template: str, entrant: int) -> str:
+    """The page lists the versions, the latest first, each with its change of score."""
     versions = contest.versions.of(entrant)
-    earlier = [*versions[1:], None]
-    return [(version, change_between(old, version)) for version, old in zip(versions, earlier, strict=False)]
+    return render_template(
+        template,
+        entrant=contest.entrants.get(entrant),
+        history=[(version, change_between(old, version)) for version, old in pairwise([*versions, None]) if version],
+        entry=contest.versions.current().get(entrant),
+        most_versions=MOST_VERSIONS,
+        most_mb=MOST_KEPT_MB,
+    )
 
 
 def find_version(entrant: int, number: int) -> Version:
@@ -89,13 +82,6 @@ def find_version(entrant: int, number: int) -> Version:
         if version.number == number:
             return version
     raise NotFound(_("There is no version {number}.", number=number))
-
-
-def result_of(version: Version) -> Result:
-    previous = next((old for old in contest.versions.of(version.entrant) if old.number < version.number), None)
-    mark = contest.marks.of(version) if version.is_marked else None
-    parts = mark.parts if mark else known_parts(version)
-    return Result(version, previous, mark, contest.marks.of(previous) if previous else None, parts)
 
 
 def known_parts(version: Version) -> Sequence[PartScore]:
@@ -106,9 +92,10 @@ def known_parts(version: Version) -> Sequence[PartScore]:
 
 
 def version_page(entrant: int, number: int) -> str:
-    result = result_of(find_version(entrant, number))
+    result = Result(find_version(entrant, number))
     contest.queue.ask_for(result.version)
     sources, duels = _sources(result.version), _duels(result)
+    lost = next(iter(result.feedback.lost_games), None)
     return render_template(
         "contest/version.html",
         result=result,
@@ -119,7 +106,7 @@ def version_page(entrant: int, number: int) -> str:
         differences=_differences(result.previous, sources),
         duels=duels,
         awaits_duels=any(None in results for results in duels.values()),
-        lost_game=_lost_game(result),
+        lost_game={"rules": lost.rules, "data": replay_data([result.feedback.replay(lost)])} if lost else None,
     )
 
 
@@ -147,10 +134,4 @@ def _sources(version: Version) -> list[Source]:
 def _differences(previous: Version | None, sources: list[Source]) -> list[str] | None:
     with suppress(ArenaError):  # a damaged version says so on its own page
         return differences(_sources(previous), sources) if previous else None
-    return None
-
-
-def _lost_game(result: Result) -> dict[str, Any] | None:
-    for example in result.feedback.lost_games:
-        return {"rules": example.rules, "data": replay_data([result.feedback.replay(example)])}
     return None

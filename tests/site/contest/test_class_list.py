@@ -136,16 +136,35 @@ def test_corrections_keep_versions_alias_extension_and_codes(site, teacher):
 def test_a_newcomer_in_a_leavers_seat_gets_nothing_of_theirs_unless_the_teacher_switches(site, teacher):
     old_code, pasted = codes_in(site.folder)["1001"], ROSTER.replace("Amy Wu", "Zoe Wu")
     page = teacher.post(PREVIEW, pasted=pasted).text
-    [field] = re.findall(r'name="(same-[^"]+)" value="no" checked', page)
-    teacher.post(PREVIEW, **fields_of(page), pasted=pasted, **{field: "no"})
+    [field] = map(html.unescape, re.findall(r'name="(who-[^"]+)" value="0" checked', page))
+    [amy] = re.findall(r'name="who-[^"]+" value="(\d+)">', page)
+    teacher.post(PREVIEW, **fields_of(page), pasted=pasted, **{field: "0"})
     site.contest.follow_folder()
     assert (site.api("1001", "entries").json, site.api(old_code, "entries").status_code) == ([], 401)
 
     teacher.save_class(pasted=ROSTER)
-    teacher.save_class(pasted=pasted.replace("Zoe", "Eve"), **{field.replace("Zoe", "Eve"): "yes"})
+    teacher.save_class(pasted=pasted.replace("Zoe", "Eve"), **{field.replace("Zoe", "Eve"): amy})
     site.contest.follow_folder()
     assert codes_in(site.folder)["1001"] == old_code and len(site.api("1001", "entries").json) == 1
     teacher.post(row_of(site, "1001"), id="1001", name="Amy Wu")
+
+
+def test_renumbered_namesakes_wait_for_the_teacher_to_say_who_is_who():
+    renumbered = "id,name\n2,Lee\n5,Lee\n"
+    folder = make_folder("id,name\n1,Lee\n2,Lee\n")
+    with open_site(folder) as site:
+        site.upload("1", PERFECT)
+        codes = codes_in(folder)
+    (folder / "roster.csv").write_text(renumbered)
+    with open_site(folder) as site:
+        teacher, keys = site.visitor("teacher"), site.contest.class_list.pupils
+        assert "say who is who" in teacher.text("/teacher/") and codes_in(folder) == codes
+        assert "Had the id 1" in teacher.save_class(pasted=renumbered).text and codes_in(folder) == codes
+        teacher.save_class(pasted=renumbered, **{"who-2\tLee": keys["1"].key, "who-5\tLee": keys["2"].key})
+        site.contest.follow_folder()
+        assert (codes_in(folder)["2"], codes_in(folder)["5"]) == (codes["1"], codes["2"])
+        assert [len(site.api(pupil, "entries").json) for pupil in "25"] == [1, 0]
+        assert "say who is who" not in teacher.text("/teacher/")
 
 
 def test_a_page_that_was_open_while_the_class_was_renumbered_still_means_its_pupil(site, teacher):

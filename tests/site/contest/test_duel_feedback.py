@@ -78,6 +78,11 @@ def test_a_new_version_awaits_its_own_rating(site, monkeypatch):
     amy = site.visitor("1001")
     assert "Awaits its games" in amy.text("/ladder") and "earlier version" in amy.text("/games")
 
+    site.visitor("teacher").post("/teacher/ladder", visibility="frozen")
+    assert "Awaits its games" in amy.text("/ladder")
+    site.upload("1001", STRONG)  # so the frozen row's version will never play
+    assert "Awaits its games" not in amy.text("/ladder")
+
 
 def test_two_versions_with_equal_scores_are_told_apart(site):
     amy = site.visitor("1001")

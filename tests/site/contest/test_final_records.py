@@ -4,8 +4,10 @@ import base64
 import io
 import re
 import shutil
+import time
 import zipfile
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from urllib.request import Request, urlopen
 
@@ -13,6 +15,7 @@ import psutil
 import pytest
 import yaml
 
+from arena.contest import runs
 from arena.contest.codes import TEACHER
 
 from browser import browser, needs_browser, served, visit  # noqa: F401
@@ -69,6 +72,18 @@ def test_each_final_has_its_name_and_is_revealed_on_its_own(site):
     for download in ("grades.csv", "grades.xlsx", "feedback.zip"):
         headers = teacher.get(f"{FINAL_PAGE}{download}?final=1").headers
         assert headers["Content-Disposition"].endswith(f"final-1-Week-1-{download}")
+
+
+def test_a_final_that_is_stopped_before_its_entries_are_written_goes_on_with_those_of_its_start(site):
+    teacher, start = site.visitor("teacher"), runs.start
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(runs, "start", lambda _job: start(partial(time.sleep, 600)))
+        teacher.post(FINAL_PAGE + "run")
+    play(site, "stop")
+    assert "Stopped" in teacher.text(FINAL_PAGE) and "notice bad" not in teacher.text(FINAL_PAGE)
+    site.upload("1001", GREEDY)
+    play(site, "resume?final=1")
+    assert float(column(site, 1, "score")["1001"]) == 100
 
 
 def test_a_late_entry_is_graded_under_its_own_weeks_rules_versions_and_deadline(site):
@@ -137,7 +152,7 @@ def test_a_double_click_on_grade_again_sends_its_form_once(site, visit):  # noqa
 
 def test_late_follows_the_finals_own_deadline(site):
     site.contest.set_deadline(LONG_AGO)
-    site.contest.extend(entrant_of(site, "1003"), 4 * LONG_AGO)
+    site.contest.change(entrant_of(site, "1003"), "extension", 4 * LONG_AGO)
     site.contest.hand_in(entrant_of(site, "1002"), TEACHER, "bot.py", GREEDY.encode())
     play(site, "run")
     site.contest.set_deadline(None)

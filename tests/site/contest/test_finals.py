@@ -128,7 +128,7 @@ def test_corrections_lose_nothing_and_the_earlier_final_stays(site):
     teacher.post("/teacher/final/run")
     teacher.post("/teacher/final/stop")
     wait_for(lambda: not site.services.finals.is_running)
-    assert site.grades() == first
+    assert site.grades() == first and not site.services.finals.failure
     assert "Feedback for 0071" in fay.text("/final")
 
     store = site.folder / "site-data/finals/1/results/arena.db"

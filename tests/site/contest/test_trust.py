@@ -5,6 +5,7 @@ import http.client
 import io
 import itertools
 import json
+import os
 import shutil
 import sqlite3
 import threading
@@ -22,7 +23,7 @@ from arena.contest.database import FORMAT
 from arena.errors import ArenaError
 
 from contest_site import CRASHING, PERFECT, codes_in, make_folder, open_site, server_process
-from helpers import GREEDY, RANDOM, command, needs_guards, processes_in, wait_for
+from helpers import GREEDY, RANDOM, command, needs_guards, processes_in, wait_for, write
 
 CARD = "period: 4\nadvice:\n" + "".join(f"  - {{remainder: {move}, take: {move}}}\n" for move in (1, 2, 3))
 
@@ -32,6 +33,31 @@ def post_entry(address, code, source):
     headers = {"Authorization": f"Bearer {code}", "Content-Type": f'multipart/form-data; boundary="{boundary}"'}
     with urlopen(Request(f"{address}/api/entries", body, headers), timeout=60) as response:
         return json.load(response)["version"]
+
+
+@needs_guards
+def test_a_library_that_is_installed_or_upgraded_has_its_importers_marked_and_played_again():
+    def results():
+        request = Request(f"{address}/api/ladder", headers={"Authorization": f"Bearer {code}"})
+        with urlopen(request, timeout=60) as response:
+            [own] = [row for row in json.load(response) if row["alias"] != "greedy"]
+        return own["score"], own["win_rate"]
+
+    def install(source):
+        write({"new.py": source})
+        Path("new.py").replace("libraries/advice.py")
+
+    folder = make_folder()
+    Path("libraries").mkdir()
+    environment = os.environ | {"PYTHONPATH": str(Path("libraries").resolve())}
+    with server_process(folder, env=environment) as (_server, address):
+        code = codes_in(folder)["1001"]
+        post_entry(address, code, "from advice import choose\n")
+        wait_for(lambda: results() == (0, 0))
+        install(PERFECT)
+        wait_for(lambda: results()[0] == 100 and results()[1] > 0.5)
+        install(GREEDY)
+        wait_for(lambda: results()[0] < 100 and results()[1] == 0.5)
 
 
 @needs_guards
