@@ -13,8 +13,8 @@ import os
 import sys
 import time
 from _thread import _count as thread_count
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain, islice
+from collections.abc import Callable, Iterable, Sequence
+from operator import itemgetter
 from types import ModuleType
 from typing import Any
 
@@ -100,7 +100,7 @@ class Host:
     def use(self, table: bytes) -> Sequence[int]:
         """Take up a game. The reply is empty unless the game's file fails to load."""
         try:
-            self._states = States(table_from_data(marshal.loads(table)), self._chance.rng, told=self._told)
+            self._states = States(table_from_data(marshal.loads(table)), self._chance.rng)
         except ValueError as error:
             return [self._replies.number_of_extra((str(error),))]
         self._amounts = frozenset(self._states.amounts.moves if self._states.amounts else ())
@@ -144,41 +144,51 @@ class Host:
         """For each position, the number of a move or of an extra. `copies` says which copy answers how many."""
         self._states.seconds = seconds
         # Codes past 64 bits come as a list.
-        codes = positions if isinstance(positions, list) else memoryview(positions).cast("q")
+        codes = positions if isinstance(positions, list) else memoryview(positions).cast("q").tolist()
         numbers = memoryview(games).cast("q")
-        questions = chain.from_iterable(self._in_rounds(codes))
         answers: list[int] = []
         for copy, count in copies:
+            begin, end = len(answers), len(answers) + count
             self._switch_to(copy)
             self._replies.begin_batch()
-            choose = self._bots[copy].chooser(numbers[len(answers) : len(answers) + count], all_games)
-            self._ask_each(choose, islice(questions, count), answers)
+            choose = self._bots[copy].chooser(numbers[begin:end], all_games)
+            for first in range(begin, end, _BYTE_VALUES):
+                self._count_from(first)
+                self._ask_each(choose, self._states_of(codes[first : min(first + _BYTE_VALUES, end)]), answers)
         return answers
 
-    def _in_rounds(self, codes: Sequence[int]) -> Iterator[Iterable[tuple[int, State]]]:
-        """Number the states in rounds that fit one byte, and note in the progress file where each round begins."""
-        for first in range(0, len(codes), _BYTE_VALUES):
-            self._count_from(first)
-            yield enumerate(map(self._states.by_code.__getitem__, codes[first : first + _BYTE_VALUES]))
-
-    def _ask_each(
-        self, choose: Callable[[State], Any], questions: Iterable[tuple[int, State]], answers: list[int]
-    ) -> None:
+    def _ask_each(self, choose: Callable[[State], Any], states: Iterable[State], answers: list[int]) -> None:
         """This is the hottest loop, so for the usual answers it calls nothing but the bot."""
         amounts, progress, drawn = self._amounts, self._progress, self._chance.drawn
-        for progress[OFFSET], state in questions:
+        for progress[OFFSET], state in enumerate(states):
             try:
                 answer = choose(state)
                 if amounts:
-                    number = answer if type(answer) is int and answer in amounts else 0
+                    if type(answer) is int and answer in amounts:
+                        answers.append(answer)
+                        continue
                 else:
-                    try:  # a move that was drawn at random need not be looked for
-                        number = drawn.place + 1 if state.legal[drawn.place] is answer else 0
+                    try:
+                        if state.legal[drawn.place] is answer:
+                            answers.append(drawn.place + 1)
+                            continue
                     except IndexError:
-                        number = 0
-                answers.append(number or self._replies.number_of(answer, state))
+                        pass
+                answers.append(self._replies.number_of(answer, state))
             except BaseException as error:
                 answers.append(self._crash(error, state))
+
+    def _states_of(self, codes: Sequence[int]) -> Iterable[State]:
+        known = self._states.by_code
+        try:
+            return itemgetter(*codes)(known) if len(codes) > 1 else [known[codes[0]]]
+        except KeyError:  # one at a time, since new states can be large
+            return (known.get(code) or self._new_state(code) for code in codes)
+
+    def _new_state(self, code: int) -> State:
+        states = self._states
+        state = states.by_code[code] = states.at(states.amounts.decode(code) if states.amounts else self._told[code])
+        return state
 
     def _count_from(self, question: int) -> None:
         self._progress[OFFSET] = 0
@@ -192,7 +202,7 @@ class Host:
             bot = Entry(module, params)
             rng = self._no_chance if bot.pure else self._chance.rng
             if rng is not self._states.rng:
-                self._states = States(self._states.table, rng, told=self._told)
+                self._states = States(self._states.table, rng)
             if hasattr(module, "prepare"):
                 failure = UNPREPARED
                 self._count_from(PREPARING)

@@ -1,7 +1,7 @@
 """What a Python bot is asked with."""
 
 import random
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Sequence
 from functools import cached_property
 from operator import index
 from typing import Any
@@ -211,32 +211,12 @@ class _Unlisted(State):
 _Unlisted.__name__ = "State"  # for Python's own messages
 
 
-class _ByCode(dict[int, State]):
-    """The states that the host has been asked about, by the worker's codes."""
-
-    def __init__(self, states: "States", told: Mapping[int, Position]) -> None:
-        self._states = states
-        self._told = told
-
-    def __missing__(self, code: int) -> State:
-        table = self._states.amounts
-        state = self[code] = self._states.at(table.decode(code) if table else self._told[code])
-        return state
-
-
 class States:
     """Makes the states of one table. A state cannot be changed, so one serves every game that reaches its position."""
 
     seconds = 1.0  # outside a run, the default limit for a move
 
-    def __init__(
-        self,
-        table: MoveTable | PilesTable,
-        rng: random.Random,
-        rules: Rules | None = None,
-        told: Mapping[int, Position] = {},
-    ) -> None:
-        """`told` has the positions of several piles that the worker's codes stand for."""
+    def __init__(self, table: MoveTable | PilesTable, rng: random.Random, rules: Rules | None = None) -> None:
         self.table = table
         self.rng = rng
         self.rules = rules or Rules(self)
@@ -244,7 +224,7 @@ class States:
         self.amounts = table.one_pile if table.one_pile is table else None  # the table, if its moves are amounts
         self._is_by_pile = getattr(table, "by_pile", False)
         self.moves_are_positions = type(table).after is PilesTable.after
-        self.by_code = _ByCode(self, told)
+        self.by_code: dict[int, State] = {}  # those that the host has been asked about
         self.by_position: dict[Position, State] = {}
         self._moves: dict[object, object] = {}  # one object for equal moves, so that more fit the processor's caches
         self._worth_keeping: set[Position] = set()  # positions that were asked about, or listed before
