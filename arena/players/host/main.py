@@ -168,7 +168,7 @@ class Host:
                         answers.append(answer)
                         continue
                 else:
-                    try:
+                    try:  # a move that was drawn at random need not be looked for
                         if state.legal[drawn.place] is answer:
                             answers.append(drawn.place + 1)
                             continue

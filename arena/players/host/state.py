@@ -241,15 +241,14 @@ class States:
                 kept.clear()
             self._bytes = 0
         self._bytes += _BYTES_OF_A_STATE + 8 * len(position)
-        if type(sum(position)) is not int:  # a bot or a game's file may have given NumPy's integers
-            position = tuple(map(int, position))
+        # A bot or a game's file may have given NumPy's integers, which show in the type of the sum.
+        position = tuple(position if type(sum(position)) is int else map(int, position))
         state: Any = _Fields()
         state.rng, state.rules, state._states = self.rng, self.rules, self
         state.key, state.piles, state.pile, state.last = position, self.table.left(position), None, None
         state._route = (position, None if self.one_pile else route_before)  # only a game's file can fail
         state._untried, state._distinct = _NOTHING, ()
         if self.amounts:
-            state.key = tuple(position)
             state.pile, state.last = position[0], self.amounts.lasts[position[1]]
         elif self.one_pile:
             state.key = tuple(tuple(self.one_pile.decode(code)) for code in position)
