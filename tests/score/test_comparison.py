@@ -24,7 +24,7 @@ def test_compare_shows_what_was_mended_and_broken():
     assert [{each["pile"] for each in found[kind]} for kind in ("mended", "broken")] == [{7}, {5, 9}]
     text = command("compare", "new.py", "old.py", "--config", file).stdout
     assert "is better" in text
-    assert "pile 9, where 1 wins" in text
+    assert "race-3, with a total of 0 of 9, where 1 wins" in text
 
 
 def test_small_differences_in_chance_are_told_apart():
