@@ -91,7 +91,7 @@ class _Shared:
         return {
             "rules": rules_number,
             "start": to_data(game.start),
-            "goal": rules.picture(game.start, game.end).goal,
+            "goal": rules.picture(game.start, game.end).goal if rules.counts_up else None,
             "players": [_number(self.texts, player) for player in replay.players],
             "winner": SEATS.index(game.winner) if game.winner else None,
             "skipped": turns[0].number - 1 if turns else 0,

@@ -4,6 +4,7 @@
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from arena.game.model import SEATS, Move, Seat, Start, other_seat, seat_after
@@ -153,7 +154,7 @@ def _moves_table(game: Review, names: Sequence[str], shown: Sequence[Turn]) -> T
     columns: list[TableColumn] = [
         (_("Move"), "r", [turn.number for turn in shown]),
         (_("Player"), "l", [names[SEATS.index(turn.seat)] for turn in shown]),
-        (_("Barred"), "l", [", ".join(spans(rules.barred(turn.before))) for turn in shown]),
+        (_("Barred"), "l", [_as_spans(rules.barred(turn.before)) for turn in shown]),
         (moves_title, "r" if rules.takes_amounts else "l", moves),
     ]
     if rules.verb == "adds":  # the last move may pass the goal
@@ -164,6 +165,11 @@ def _moves_table(game: Review, names: Sequence[str], shown: Sequence[Turn]) -> T
     else:
         columns.append((_("Each pile's last move"), "l", [last_moves(rules.lasts(turn.after)) for turn in shown]))
     return Table.of([*columns, (_("Note"), "l", [_note(game, turn) for turn in shown])])
+
+
+@lru_cache(maxsize=1_024)  # the same moves are barred in row after row of every bot's feedback
+def _as_spans(moves: tuple[int, ...]) -> str:
+    return ", ".join(spans(moves))
 
 
 def _note(game: Review, turn: Turn) -> str:
