@@ -9,8 +9,6 @@ from tabulate import tabulate
 from wcwidth import wcswidth
 
 from arena.text.wording import one_line, printable
-from arena.text.wording import percent as percent
-from arena.text.wording import points as points
 
 _MARKUP = re.compile(
     r"""
