@@ -159,7 +159,9 @@ class Host:
 
     def _ask_each(self, choose: Callable[[State], Any], states: Iterable[State], answers: list[int]) -> None:
         """This is the hottest loop, so for the usual answers it calls nothing but the bot."""
-        amounts, progress, drawn = self._amounts, self._progress, self._chance.drawn
+        amounts, drawn = self._amounts, self._chance.drawn
+        # Among several copies a fault is never traced to its question, and a list is quicker to write than the file.
+        progress = self._progress if len(self._bots) == 1 else [0] * PROGRESS_BYTES
         for progress[OFFSET], state in enumerate(states):
             try:
                 answer = choose(state)
