@@ -2,6 +2,7 @@
 
 import copy
 import marshal
+import pickle
 import random
 
 import pytest
@@ -38,6 +39,8 @@ def test_every_game_gives_a_state_with_a_plain_key(rules, start):
     state = state.after(state.legal[-1])
     assert isinstance(state, arena.State)
     assert marshal.loads(marshal.dumps(state.key)) == state.key  # marshal refuses any class but the built-in ones
+    with pytest.raises(TypeError, match=r"keep state\.key instead"):
+        pickle.dumps({state: 1})
 
 
 def test_legal_moves_are_listed_only_when_they_are_read():

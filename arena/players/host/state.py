@@ -4,7 +4,7 @@ import random
 from collections.abc import Container, Iterator, Sequence
 from functools import cached_property
 from operator import index
-from typing import Any
+from typing import Any, NoReturn
 
 from arena.game.piles import Piles, PilesTable, SideBySide
 from arena.game.positions import MoveTable, Seat
@@ -51,6 +51,9 @@ class _Immutable:
         return self
 
     __copy__ = __deepcopy__
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("a state and its rules cannot be pickled: keep state.key instead")
 
 
 class Rules(_Immutable):
