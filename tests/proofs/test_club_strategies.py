@@ -111,6 +111,14 @@ def test_conditions_play_in_a_tournament_and_a_card_for_another_game_only_guesse
     assert row(run([card("a = b"), "random"], "race"), "card").forfeits == 0
 
 
+@pytest.mark.parametrize("key", ["seat: first", "own_last: 1"])
+def test_a_card_that_asks_what_one_pile_does_not_remember_forfeits_there_but_guesses_at_nim(key):
+    write({"asks.yaml": f"advice: [{{{key}, take: 1}}]"})
+    rules = {"dice": {"use": "dice", "starts": 9}, "nim": {"use": "nim", "starts": "2+3"}}
+    games = run(["asks.yaml", "greedy"], rules=rules, starts=None).games
+    assert set(zip(games.rules, games.ending, strict=True)) == {("dice", "crash"), ("nim", "no_move")}
+
+
 def test_one_entry_can_have_rows_for_a_race_and_for_nim():
     write({"both.yaml": "period: k + 1\nadvice: [{leave: 0}, {leave: xor(piles) = 0}]"})
     rules = {"nim": {"use": "nim", "starts": "1..4 + 3..5 + 6"}, "race": {"use": "race-3", "starts": "20..30"}}
