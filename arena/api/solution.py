@@ -8,7 +8,6 @@ from arena.config.lookup import Source, find_rule_sets_from
 from arena.config.numbers import tidy
 from arena.errors import ArenaError
 from arena.game.cards.parsing import parse_condition
-from arena.game.model import RuleSet
 from arena.proofs import who_wins
 from arena.proofs.conjectures import judge_conjecture
 from arena.text.language import _
@@ -43,20 +42,16 @@ def solve(rules: Source, starts: Starts | None = None, *, lost: str | None = Non
         starts: A start, text such as "1..20" or "3+4+5", or a list of those. By default they are the rule set's.
         lost: A conjecture to test: a condition that exactly the lost starts meet, such as "xor(piles) = 0".
     """
-    answers = solve_each(find_rule_sets_from(rules, starts), lost, gives_starts=starts is not None)
-    return SolvedFamily(answers) if len(answers) > 1 else answers[0]
-
-
-def solve_each(rule_sets: Iterable[RuleSet], lost: str | None, gives_starts: bool) -> list[Solved]:
+    rule_sets = find_rule_sets_from(rules, starts)
     if "total" in tidy(str(lost)):
         raise ArenaError(
             _("A conjecture is about starts, so it has no total. Write 'pile' for a race's goal, as in 'pile % 4 = 0'.")
         )
     condition = None if lost is None else parse_condition(tidy(str(lost)))
-    answers = []
+    answers = SolvedFamily()
     for rule_set in rule_sets:
         answer = who_wins.solve(rule_set)
         if condition:
-            answer = replace(answer, conjecture=judge_conjecture(condition, answer.rule_set, gives_starts))
+            answer = replace(answer, conjecture=judge_conjecture(condition, answer.rule_set, starts is not None))
         answers.append(Solved(**vars(answer)))
-    return answers
+    return answers if len(answers) > 1 else answers[0]

@@ -35,23 +35,21 @@ def solve(rules: str, starts: str | None, as_json: bool, card: Path | None, out:
       arena solve nim --starts 3+4+5
       arena solve race-2..9 --lost "pile % (k + 1) = 0"
     """
-    from arena.api.solution import solve_each
-    from arena.config.lookup import find_rule_sets_from, only_member
+    from arena.config.lookup import find_rule_set
 
-    rule_sets = find_rule_sets_from(rules, starts)
     if card:
-        only_member(rule_sets, rules)
-    answers = solve_each(rule_sets, lost, gives_starts=starts is not None)
+        find_rule_set(rules)  # a family is refused before it is solved
+    answers = list(arena.solve(rules, starts, lost=lost))
     # Both are made before either is written, so that a refusal leaves nothing behind.
     files: dict[Path, str | bytes] = {}
     notices = []
     if out:
         from arena.reports.pictures.poster import poster_bytes
 
-        files[out] = poster_bytes(rule_sets, None, out.suffix)
+        files[out] = poster_bytes([answer.rule_set for answer in answers], None, out.suffix)
         notices.append(_("Wrote {file}.", file=out))
     if card:
-        files[card], notice = _card_file(card, rule_sets[0], rules)
+        files[card], notice = _card_file(card, answers[0].rule_set, rules)
         notices.append(notice)
     for path, content in files.items():
         replace_file(path, content)

@@ -124,10 +124,7 @@ def _rule_sets_of_config(config: str, name: str) -> list[RuleSet]:
 
 
 def find_rule_set(source: Source) -> RuleSet:
-    return only_member(find_rule_sets(source), source)
-
-
-def only_member(found: list[RuleSet], source: Source) -> RuleSet:
+    found = find_rule_sets(source)
     if len(found) > 1:
         raise ArenaError(
             _(
