@@ -120,17 +120,15 @@ def _remainders(node: Node, period: Term | None) -> tuple[Term, ...]:
     if period is None:
         node.fail(_needs_period())
     remainders = _terms(node, RULE_NAMES, 0, LARGEST_CARD_PERIOD, MOST_CARD_ROWS)
-    largest = max((term for term in remainders if isinstance(term, int)), default=0)
-    if isinstance(period, int) and largest >= period:
-        node.fail(
-            _(
-                "Dividing by {period} leaves 0 to {most}. Write {remainder}.",
-                period=period,
-                most=period - 1,
-                remainder=largest % period,
-            )
-        )
+    if isinstance(period, int):
+        check_remainder(node, max((term for term in remainders if isinstance(term, int)), default=0), period)
     return remainders
+
+
+def check_remainder(node: Node, remainder: int, period: int) -> None:
+    if remainder >= period:
+        words = {"period": period, "most": period - 1, "remainder": remainder % period}
+        node.fail(_("Dividing by {period} leaves 0 to {most}. Write {remainder}.", **words))
 
 
 def _needs_period() -> str:

@@ -14,9 +14,9 @@ from arena.text.language import LANGUAGES, _, language_tag
 from arena.text.wording import one_line
 
 MOST_GAMES = 10_000_000
-MOST_POINTS = 1_000
 LEVEL_KEYS = ("games", "limits", "points", "title", "hint")
 
+_MOST_POINTS = 1_000
 _LONGEST_TITLE = 100
 _LONGEST_HINT = 2_000
 
@@ -87,7 +87,7 @@ def _read_level(members: Sequence[RuleSet], name: str, fields: dict[str, Node]) 
         given[0].fail(_("A level of several rule sets needs a name, as in 'rules: {{races: {{...}}}}'."))
     if not is_duel and "points" not in fields:
         given[0].fail(_("Only a level or a duel has this key. Add 'points: 10', for example."))
-    points = _read_points(fields["points"]) if "points" in fields else 0
+    points = read_points(fields["points"]) if "points" in fields else 0
     if is_duel and points:
         fields["points"].fail(_("A game with 'solve: false' has no score, so it can earn no points. Remove one key."))
     return Level(
@@ -99,14 +99,14 @@ def _read_level(members: Sequence[RuleSet], name: str, fields: dict[str, Node]) 
     )
 
 
-def _read_points(node: Node) -> float:
+def read_points(node: Node) -> float:
     typed = tidy(node.text())
-    if not re.fullmatch(r"\d{1,4}(\.\d{1,2})?", typed) or float(typed) > MOST_POINTS:
+    if not re.fullmatch(r"\d{1,4}|\d{0,4}\.\d{1,2}", typed) or float(typed) > _MOST_POINTS:
         node.fail(
             _(
                 "'{typed}' is not a number of points from 0 to {most:,}. Write one such as 10 or 12.5.",
                 typed=typed[:60],
-                most=MOST_POINTS,
+                most=_MOST_POINTS,
             )
         )
     return float(typed)

@@ -7,7 +7,6 @@ from arena.config.document import Node, read_params, tidy_key
 from arena.config.game_files import is_game_file, read_game_file
 from arena.config.levels import LEVEL_KEYS, with_level
 from arena.config.rules import RULE_KEYS, changed_game, written_rules
-from arena.config.starts import LARGEST_SEED as LARGEST_SEED
 from arena.config.starts import TypedStart, ask_about_piles, played_from, read_seed, read_starts
 from arena.errors import suggest
 from arena.game.generate import generate

@@ -1,5 +1,6 @@
 """Reads the keys that make up a game's rules."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import TypeVar, cast
 
@@ -95,13 +96,19 @@ def _supply(node: Node, moves: tuple[int, ...]) -> tuple[tuple[int, int], ...]:
 
 def _by_move(node: Node, moves: tuple[int, ...]) -> list[tuple[int, Node]]:
     """A mapping whose keys are moves or ranges of them, in the order of the moves."""
-    found: dict[int, Node] = {}
-    for key, item in node.entries().items():
+    for item in node.entries().values():
         item.check_typing()
-        for move in _known_moves(replace(item, value=key), moves):
+    return each_move_once([(replace(item, value=key), item) for key, item in node.entries().items()], moves)
+
+
+def each_move_once(rows: Iterable[tuple[Node, Node]], moves: tuple[int, ...]) -> list[tuple[int, Node]]:
+    """Each row names some moves, and gives them a value."""
+    found: dict[int, Node] = {}
+    for named, value in rows:
+        for move in _known_moves(named, moves):
             if move in found:
-                item.fail(_("The move {move} is given twice. Keep one.", move=move))
-            found[move] = item
+                named.fail(_("The move {move} is given twice. Keep one.", move=move))
+            found[move] = value
     return [(move, found[move]) for move in sorted(found)]
 
 

@@ -11,7 +11,8 @@ from flask.typing import ResponseReturnValue
 from werkzeug import Response
 from werkzeug.exceptions import BadRequest
 
-from arena.config.levels import MOST_POINTS
+from arena.config.document import node_of
+from arena.config.levels import read_points
 from arena.contest import materials, setup
 from arena.contest.backup import write_backup
 from arena.contest.contest import Outdated
@@ -143,16 +144,7 @@ def _points_of(row: Offer) -> float | None:
 
 def _typed_points(field: str) -> float | None:
     typed = request.form.get(field, "").strip()
-    points = request.form.get(field, type=float)
-    if typed and (points is None or not 0 <= points <= MOST_POINTS):
-        raise ArenaError(
-            _(
-                "'{typed}' is not a number of points from 0 to {most:,}. Write one such as 10 or 12.5.",
-                typed=typed[:60],
-                most=MOST_POINTS,
-            )
-        )
-    return None if points is None else round(abs(points), 2)
+    return read_points(node_of(typed, "")) if typed else None
 
 
 def _added_level(configs: Configs, rows: list[Offer]) -> dict[str, str]:

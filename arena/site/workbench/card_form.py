@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from arena.config.cards import card_text, is_condition, read_card
+from arena.config.cards import card_text, check_remainder, is_condition, read_card
 from arena.config.document import Node
 from arena.config.numbers import is_span, tidy
 from arena.game.cards import MOVE_NAMES, RULE_NAMES, Card, Row, Strategy
@@ -118,9 +118,7 @@ class _RowReader:
         if None in numbers:
             raise unreadable(", ".join(items), field, advice_on_lists())
         remainders = list_node(map(str, numbers), field).numbers(0, LARGEST_START, MOST_STARTS)
-        if max(remainders) >= self._period:
-            words = {"period": self._period, "most": self._period - 1, "remainder": max(remainders) % self._period}
-            raise FieldError(_("Dividing by {period} leaves 0 to {most}. Write {remainder}.", **words), field)
+        check_remainder(node("", field), max(remainders), self._period)
         return list(remainders)
 
     def _by_the_total(self, item: Node) -> Node:

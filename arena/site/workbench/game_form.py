@@ -7,12 +7,12 @@ from urllib.parse import parse_qsl
 
 from arena.config.document import Node
 from arena.config.numbers import tidy
-from arena.config.rules import BARS, changed_game, written_rules
+from arena.config.rules import BARS, changed_game, each_move_once, written_rules
 from arena.config.starts import with_start
 from arena.config.workbench_address import game_fields
 from arena.errors import ArenaError
 from arena.game.bundled import GAMES
-from arena.game.model import LARGEST_MOVE, MOST_MOVES, Game, OnePileGame, RuleSet, Start
+from arena.game.model import Game, OnePileGame, RuleSet, Start
 from arena.game.notation import as_piles, written
 from arena.game.piles import MOST_LEGAL, MOST_PILES, Piles
 from arena.game.presets import bundled_game, presets
@@ -24,12 +24,12 @@ from arena.site.workbench.project import (
     Fields,
     Project,
     blaming_controls,
+    list_node,
     node,
     rows,
 )
 from arena.site.workbench.typed_text import items_of, number_node, numbers_node, read_piles, unreadable
 from arena.text.language import N_, _
-from arena.text.wording import spans
 
 
 class Preset(NamedTuple):
@@ -208,7 +208,7 @@ def _bundled_game(fields: Fields, keys: dict[str, Node]) -> Game:
 def _by_move(fields: Fields, names: tuple[str, str], moves: tuple[int, ...]) -> Node:
     """Reads the rows of `after` or `supply`. A row that names no move applies to all moves."""
     about, says = names
-    found: dict[str, Node] = {}
+    found = []
     for number, row in enumerate(rows(fields, names), 1):
         about_field, says_field = f"{about}{number}", f"{says}{number}"
         if says not in row:
@@ -217,15 +217,9 @@ def _by_move(fields: Fields, names: tuple[str, str], moves: tuple[int, ...]) -> 
             said = number_node(row[says], says_field)
         else:
             said = node([], says_field) if _says_none(row[says]) else numbers_node(row[says], says_field)
-        named = numbers_node(row[about], about_field).numbers(1, LARGEST_MOVE, MOST_MOVES) if about in row else moves
-        for move in named:
-            if move not in moves:
-                message = _("{move} is not a move of this rule set. Use {moves:or}.", move=move, moves=spans(moves))
-                raise FieldError(message, about_field)
-            if str(move) in found:
-                raise FieldError(_("The move {move} is given twice. Keep one.", move=move), about_field)
-            found[str(move)] = said
-    return node(found, f"{about}1")
+        named = numbers_node(row[about], about_field) if about in row else list_node(map(str, moves), about_field)
+        found.append((named, said))
+    return node({str(move): said for move, said in each_move_once(found, moves)}, f"{about}1")
 
 
 def _says_none(typed: str) -> bool:

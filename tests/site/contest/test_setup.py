@@ -114,6 +114,7 @@ def test_a_save_that_cannot_write_one_config_changes_neither(site, monkeypatch):
         ({"level": []}, "Tick at least one"),
         ({"points-die": ""}, "Give 'The die game' its points"),
         ({"points-die": "nan"}, "not a number of points"),
+        ({"points-die": "1000.5"}, "not a number of points"),
         ({"level": ["die"], "points-die": "0"}, "more than 0 points"),
         ({"address": "game=mine.py&start=3", "points": "1"}, "holds no game"),
         ({"preset": "mine.py", "points": "1"}, "holds no game"),
