@@ -13,7 +13,7 @@ from arena.game.model import SEATS, Move, Seat, other_seat
 from arena.game.notation import spans_of, written
 from arena.game.review import Review, moves_meant, review
 from arena.game.solving.reach import check_solvable
-from arena.game.sparring import Chooser, advance, with_move
+from arena.game.sparring import Chooser, advance
 from arena.players.player_cache import Unloadable
 from arena.reports.pictures.squares import board_as_text
 from arena.reports.words.games import hint, review_in_words
@@ -62,7 +62,7 @@ def _play(game: Review, chooser: Chooser, seat: Seat, names: dict[Seat, str]) ->
         move = _ask_person(game)
         if move is None:
             return game
-        game = with_move(game, move)
+        game = review(game.rules, game.start, [*game.moves, move])
 
 
 def _board(game: Review) -> str:

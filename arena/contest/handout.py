@@ -11,8 +11,9 @@ from arena.config.tournament import Config
 from arena.config.workbench_address import workbench_query
 from arena.game.bands import band_of
 from arena.game.limits import Limits
-from arena.game.model import RuleSet, Start
+from arena.game.model import RuleSet
 from arena.game.notation import written
+from arena.game.sparring import playable_start
 from arena.reports.tables.text import escaped
 from arena.reports.words.levels import level_rules
 from arena.score.levels import LevelScore, level_scores
@@ -25,7 +26,6 @@ _PART = re.compile(
 )
 _OWN_WORKBENCH = "http://127.0.0.1:8000/workbench/"  # that of a plain `arena serve`
 _MOST_LISTED = 12
-_PLAYABLE_PILE = 30
 
 
 def filled_in(handout: str, config: Config, site_workbench: str | None = None) -> str:
@@ -114,16 +114,8 @@ def _listed(rule_sets: Sequence[RuleSet], workbench: str) -> str:
 
 
 def _link(rule_set: RuleSet, workbench: str) -> Iterator[str]:
-    if rule_set.starts and (query := workbench_query(rule_set, _playable(rule_set))):
+    if rule_set.starts and (query := workbench_query(rule_set, playable_start(rule_set))):
         yield f"[{_('Play it')}]({workbench}play?{query})"
-
-
-def _playable(rule_set: RuleSet) -> Start:
-    """Choose a small start for the link, since nobody could finish a game from a huge one."""
-    start = rule_set.starts[0]
-    if band_of(start) == 0 or rule_set.rules.has_picture:
-        return start
-    return tuple(min(pile, _PLAYABLE_PILE) for pile in start) if isinstance(start, tuple) else _PLAYABLE_PILE
 
 
 def _limits(config: Config) -> Iterator[str]:

@@ -15,8 +15,7 @@ from arena.text.language import N_, _, paragraph
 TypedMove = Move | str  # a text names squares of a board, as in `b2-b3`
 
 
-@dataclass(frozen=True)
-class Turn:
+class Turn(NamedTuple):
     number: int
     before: Position
     move: Move
@@ -37,6 +36,10 @@ class Review:
     turns: tuple[Turn, ...]
     end: Position
     winner: Seat | None
+
+    @property
+    def moves(self) -> list[Move]:
+        return [turn.move for turn in self.turns]
 
     @property
     def blunders(self) -> list[Turn]:

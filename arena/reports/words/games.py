@@ -45,6 +45,11 @@ def seat_name(seat: Seat) -> str:
     return seat_names()[SEATS.index(seat)]
 
 
+def names_in_seats(seat: Seat, name: str, other_name: str) -> tuple[str, str]:
+    """The `names` of a game in which `name` has this seat."""
+    return (name, other_name) if seat == "first" else (other_name, name)
+
+
 def figure(value: Start | Move) -> str:
     """A start or a move for a sentence or a table: `1,000`, or `3+4+5`."""
     return f"{value:,}" if isinstance(value, int) else written(value)

@@ -14,7 +14,7 @@ from arena.proofs.totals_hint import rows_that_add_totals
 from arena.proofs.verification import Verification
 from arena.reports.tables.text import Block, as_plain, table
 from arena.reports.words.cards import impossible_in_words, why_no_advice
-from arena.reports.words.games import better_moves, figure, moves_blocks, outcome, seat_name
+from arena.reports.words.games import better_moves, figure, moves_blocks, names_in_seats, outcome, seat_name
 from arena.reports.words.solutions import starts_in_words
 from arena.store.manifest import BOT_MISSING, ScoreVerdict
 from arena.text.language import N_, _, paragraph, plural, translated
@@ -280,7 +280,7 @@ def _first_failure(found: Verification) -> str:
 
 def players(bot: str, seat: Seat) -> tuple[str, str]:
     """The names of the first seat and the second, in a game that refutes the bot."""
-    return (bot, _("the opponent")) if seat == "first" else (_("the opponent"), bot)
+    return names_in_seats(seat, bot, _("the opponent"))
 
 
 def story(found: Verification, failure: Counterexample) -> tuple[list[str], list[Block], list[str]]:

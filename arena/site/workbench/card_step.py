@@ -22,7 +22,7 @@ from arena.reports.pictures.tree import card_tree
 from arena.reports.replays import Replay, replay_data
 from arena.reports.tables.text import Block
 from arena.reports.words.cards import impossible_in_words
-from arena.reports.words.games import seat_name
+from arena.reports.words.games import names_in_seats, seat_name
 from arena.reports.words.proofs import proof_blocks
 from arena.reports.words.verdicts import meaning, slip_in_words
 from arena.site.workbench.card_form import card_yaml, read_strategy
@@ -39,7 +39,7 @@ _AS_TOTALS = {"remainder": "total_remainder", "pile": "total", "leave": "reach_r
 
 class Loss:
     def __init__(self, found: Verification, failure: Counterexample) -> None:
-        names = (_("Your card"), _("Opponent")) if failure.seat == "first" else (_("Opponent"), _("Your card"))
+        names = names_in_seats(failure.seat, _("Your card"), _("Opponent"))
         game = review(found.rule_set.rules, failure.start, failure.game)
         self.row = None if failure.row is None else failure.row + 1  # counted from 1
         self.board = replay_data([Replay(game, names, focus=len(failure.line))])

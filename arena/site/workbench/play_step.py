@@ -6,7 +6,7 @@ from arena.game.review import Review, review
 from arena.game.sparring import Chooser, advance
 from arena.proofs.nodes import roots
 from arena.reports.replays import Replay, replay_data
-from arena.reports.words.games import hint, lost_from_the_start, missed_moves, outcome
+from arena.reports.words.games import hint, lost_from_the_start, missed_moves, names_in_seats, outcome
 from arena.site.workbench.card_form import read_strategy
 from arena.site.workbench.game_form import Setup
 from arena.site.workbench.opponents import OPPONENTS, card_chooser, chooser, offered
@@ -38,12 +38,11 @@ class Play:
             known = read_moves(choices.get("played", ""), rules)
             game = review(rules, setup.start, known + read_moves(choices.get("move", ""), rules))
         if "review" not in choices:
-            game = advance(game, opponent, self._visitors_seats).game
-        moves = [turn.move for turn in game.turns]
-        self.played = written_moves(moves)
-        self.since = len(known) if len(moves) > len(known) else None  # the moves after this many are new
+            game, _forfeit = advance(game, opponent, self._visitors_seats)  # Arena's own bots never forfeit
+        self.played = written_moves(game.moves)
+        self.since = len(known) if len(game.turns) > len(known) else None  # the moves after this many are new
         own_turns = [turn for turn in game.turns if turn.seat in self._visitors_seats and not turn.rolled]
-        self.before_undo = written_moves(moves[: own_turns[-1].number - 1]) if own_turns else None
+        self.before_undo = written_moves(game.moves[: own_turns[-1].number - 1]) if own_turns else None
 
         # The choice `before` names the opponent whom this one replaces. From then on it only says that there was one.
         has_replied = any(turn.seat not in self._visitors_seats for turn in game.turns[: len(known)])
@@ -68,7 +67,7 @@ class Play:
         if self.against == FRIEND:
             return _("Player 1"), _("Player 2")
         opponent = _("Opponent") if self.before else _(_CARDS.get(self.against) or OPPONENTS[self.against].title)
-        return (_("You"), opponent) if self.seat == "first" else (opponent, _("You"))
+        return names_in_seats(self.seat, _("You"), opponent)
 
     def _heading(self, game: Review, names: tuple[str, str]) -> str:
         if self.visitor_has_won and self.against != FRIEND:

@@ -87,7 +87,7 @@ def solve(setup: Setup, project: Project, choices: Fields) -> Findings | None:
 def _choices_after(grid: PileGrid | None, line: Review, position: Position, move: Move) -> Fields:
     if grid and not line.turns:
         return {"cell": grid.cell_at(line.rules.after(position, move)).name}
-    return {"cell": written(line.start), "line": written_moves([*(turn.move for turn in line.turns), move])}
+    return {"cell": written(line.start), "line": written_moves([*line.moves, move])}
 
 
 def has_two_piles(setup: Setup) -> bool:

@@ -35,6 +35,7 @@ def board_in(page):
 def test_a_pupil_plays_against_their_own_bot(site):
     amy = site.visitor("1001")
     assert "moves=1,2&" in amy.get("/versions/1/play?start=11&move=1").location
+    assert "&seat=second&moves=&since=0" in amy.get("/versions/1/play?pile=900").location
     assert "ZeroDivisionError" in amy.text("/versions/2/play?seat=second")
     for query in ("move=9", "moves=x", "start=0", "start=1000000"):
         assert amy.get(f"/versions/1/play?{query}").status_code == 400
