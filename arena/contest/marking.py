@@ -1,7 +1,6 @@
 """The live contest's jobs on uploads, which run in a child process: marking one, and comparing them."""
 
 import hashlib
-import threading
 import time
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -22,6 +21,7 @@ from arena.score.marking import score_part
 from arena.score.questions import Part, parts_of
 from arena.store.scores import PartScore, total_score
 from arena.text.language import _
+from arena.tournament.interrupts import halted_after
 
 STEP_SECONDS = 5
 
@@ -119,19 +119,16 @@ def mark_further(upload: Upload, config: Config, settings: str, so_far: Unfinish
 
 def _first_step(player_cache: PlayerCache, bot: Bot, parts: list[Part], so_far: Unfinished) -> Unfinished:
     """Other pupils wait for a first step, so it ends at the first hang, and on time even in the middle of a part."""
-    timer = threading.Timer(STEP_SECONDS, player_cache.sandbox.halt.set)
-    timer.start()
     try:
-        for part in parts:
-            result = score_part(player_cache, bot, part, so_far.parts, until_a_hang=True)
-            if result.has_hung:
-                return replace(so_far, hang=result)
-            so_far = replace(so_far, parts=(*so_far.parts, result))
+        with halted_after(player_cache.sandbox.halt, STEP_SECONDS):
+            for part in parts:
+                result = score_part(player_cache, bot, part, so_far.parts, until_a_hang=True)
+                if result.has_hung:
+                    return replace(so_far, hang=result)
+                so_far = replace(so_far, parts=(*so_far.parts, result))
     except Halted:
         # A loop at load has not reached its limit yet, and with others like it may not for a minute.
         return replace(so_far, last_seen=player_cache.where_it_is(bot))
-    finally:
-        timer.cancel()
     return so_far
 
 

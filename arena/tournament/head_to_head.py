@@ -1,11 +1,10 @@
 """Two versions of a bot play each other, from fresh starts and in both seats, until it is sure which is better."""
 
 import itertools
-import threading
 import time
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import suppress
 from random import Random
 
 from arena.config.tournament import Config
@@ -18,6 +17,7 @@ from arena.score.comparison import HeadToHead, verdict_of_pairs
 from arena.store.records import Slice, unpack_wins
 from arena.text.problems import Problem
 from arena.tournament.findings import Findings
+from arena.tournament.interrupts import halted_after
 from arena.tournament.matches import Matches
 from arena.tournament.schedule import Block, games_that_fit
 
@@ -40,7 +40,7 @@ def head_to_head(player_cache: PlayerCache, old: Bot, new: Bot, config: Config, 
     problems: dict[str, Problem] = {}
     bots, findings = {"old": old, "new": new}, {"old": Findings(), "new": Findings()}
     rule_sets, size = contested(config.rule_sets), 1
-    with suppress(Halted), _halted_after(player_cache, seconds):
+    with suppress(Halted), halted_after(player_cache.sandbox.halt, seconds):
         for rule_set in itertools.cycle(rule_sets):
             began = time.monotonic()
             starts = tuple(_fresh_start(rule_set, rng) for _pair in range(min(size, _room(rule_set, config))))
@@ -83,13 +83,3 @@ def _fresh_start(rule_set: RuleSet, rng: Random) -> Start:
         if legal := rules.legal(position):
             position = rules.after(position, rng.choice(legal))
     return rules.left(position) if rules.legal(position) else start
-
-
-@contextmanager
-def _halted_after(player_cache: PlayerCache, seconds: float) -> Iterator[None]:
-    timer = threading.Timer(seconds, player_cache.sandbox.halt.set)
-    timer.start()
-    try:
-        yield
-    finally:
-        timer.cancel()

@@ -42,6 +42,16 @@ def deferred_interrupt() -> Iterator[threading.Event]:
 
 
 @contextmanager
+def halted_after(halt: threading.Event, seconds: float) -> Iterator[None]:
+    timer = threading.Timer(seconds, halt.set)
+    timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()
+
+
+@contextmanager
 def _on_stop_signals(action: Callable[[int], None]) -> Iterator[None]:
     if threading.current_thread() is not threading.main_thread():
         yield  # only the main thread may handle signals
