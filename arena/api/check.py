@@ -41,16 +41,13 @@ _MOST_GAME_SECONDS = 25
 class Checked(CheckResult):
     """The result of a check. Each key of `to_dict()` is also an attribute."""
 
-    def to_dict(self) -> dict[str, Any]:
-        return self.to_data()
-
     def __getattr__(self, name: str) -> Any:
-        if name.startswith("_") or name not in (data := self.to_data()):
+        if name.startswith("_") or name not in (data := self.to_dict()):
             raise AttributeError(f"the result of a check has no attribute {name!r}")
         return data[name]
 
     def __dir__(self) -> list[str]:
-        return [*self.to_data(), "to_dict"]
+        return [*self.to_dict(), "to_dict"]
 
     def __repr__(self) -> str:
         return self.text()
@@ -98,14 +95,9 @@ def _opponents(config: Config, entry: Bot) -> list[Bot]:
 
 def _play(plan: Plan, scores: Scores, workers: LocalWorkers, seconds: float) -> list[tuple[Block, BlockResult]]:
     """The blocks that count. Those of a bot that turns out not to be pure are played again, under other keys."""
-    played: dict[bytes, tuple[Block, BlockResult]] = {}
-
-    def keep(results: list[tuple[Block, BlockResult]]) -> None:
-        for block, result in results:
-            played[block.key] = block, result
-
-    counted = plan.play(scores, lambda: set(played), keep, workers, seconds).keys
-    return sorted((each for key, each in played.items() if key in counted), key=_in_order)
+    played: list[tuple[Block, BlockResult]] = []
+    counted = plan.play(scores, lambda: {block.key for block, _result in played}, played.extend, workers, seconds).keys
+    return sorted(((block, result) for block, result in played if block.key in counted), key=_in_order)
 
 
 def _in_order(played: tuple[Block, BlockResult]) -> tuple[object, ...]:

@@ -1,6 +1,7 @@
-"""`arena.load`, and what `arena.run` returns."""
+"""`arena.load`, and how `arena.run` ends and what it returns."""
 
 import os
+import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
@@ -17,9 +18,13 @@ from arena.reports.tables.moves import moves_table
 from arena.reports.tables.rankings import summary
 from arena.reports.tables.text import as_plain
 from arena.standings.changes import changes
+from arena.standings.shared_pairs import Pairs, win_rate_moves
 from arena.standings.tables import Standings
+from arena.store.attempts import forget_attempt
 from arena.store.database import connect, locked
+from arena.store.manifest import Manifest
 from arena.store.reader import Reader
+from arena.store.writer import Writer
 from arena.text.language import _
 
 
@@ -108,6 +113,26 @@ def load(folder: str | os.PathLike[str]) -> Results:
         raise ArenaError(_("Give the path of a results folder, not {type}.", type=type(folder).__name__))
     with reading(Path(folder)) as store:
         return Results(Path(folder), Standings(store))
+
+
+def finish_run(
+    folder: Path,
+    connection: sqlite3.Connection,
+    writer: Writer,
+    manifest: Manifest,
+    block_keys: set[bytes],
+    score_keys: dict[str, list[bytes]],
+) -> Standings:
+    """Publish the run in place of the one before, add it to the history, and write its reports."""
+    before = Pairs.of(Standings(Reader(connection))) if writer.has_a_run else None
+    writer.publish(block_keys, manifest, score_keys)
+    standings = Standings(Reader(connection))
+    moves = win_rate_moves(before, Pairs.of(standings)) if before else {}
+    writer.record_run(standings.manifest, standings.history_rows(moves))
+    write_reports(standings, folder)
+    writer.mark_reported()
+    forget_attempt(folder)
+    return standings
 
 
 def rebuild_reports(folder: Path) -> Results:

@@ -21,12 +21,10 @@ from arena.players.player_cache import open_player_cache
 from arena.proofs.claims import claim_verdict, claimed_bots, score_claims, verify_claims, without_missing_bots
 from arena.proofs.verification import Verification
 from arena.score.questions import parts_of
-from arena.store.attempts import attempt, forget_attempt
+from arena.store.attempts import attempt
 from arena.store.database import connect, has_store, locked
-from arena.store.identity import settings_digests
 from arena.store.manifest import Manifest
 from arena.store.records import BlockResult
-from arena.store.runs import ClaimId
 from arena.store.schema import LatestRun
 from arena.store.scores import PartScore
 from arena.store.writer import Writer
@@ -42,7 +40,6 @@ from arena.tournament.workers.local import LocalWorkers
 
 if TYPE_CHECKING:
     from arena.api.results import Results
-    from arena.standings.tables import Standings
 
 LOG = "arena.log"
 
@@ -111,13 +108,12 @@ def run_lineup(
     claimed = ready_to_play(claimed, config, confinement)
 
     pool = DaskWorkers(scheduler, limits, confinement) if scheduler else LocalWorkers(workers, limits, confinement)
+    # `run_log` closes the pool too, but a cluster is connected already, and the folder may turn out to be in use.
     with closing(pool), locked(folder), connect(folder, create=True) as connection:
         if pool.guard_warning:
             tell(pool.guard_warning)
             plan.schedule.settings = replace(plan.schedule.settings, lacks_guards=True)
-        writer = Writer(connection)
-        if salt:
-            writer.use_salt(salt)
+        writer = Writer(connection, salt)
         with run_log(folder / LOG, pool):
             scores = _score(plan, pool, writer, known_scores or {})
             if scores_folder and any(scores.keys.values()):
@@ -134,8 +130,13 @@ def run_lineup(
             score_verdicts = score_claims(claims, claimed, player_cache, config, by_digest)
         found = [*verdicts, *score_verdicts, *unchecked]
         stored = [claim_verdict(each) if isinstance(each, Verification) else each for each in found]
-        standings = _record(connection, writer, plan.manifest(lineup.roster, stored), played, scores)
-        return _report(standings, writer, folder, len(played.matches), plan.schedule.matches)
+        manifest = plan.manifest(lineup.roster, stored)
+
+        # This brings in pandas. Imported any earlier, it would be carried by every forked worker.
+        from arena.api.results import Results, finish_run
+
+        standings = finish_run(folder, connection, writer, manifest, played.keys, scores.keys)
+        return Results(folder, standings, len(played.matches), reused=plan.schedule.matches - len(played.matches))
 
 
 def _playable(found: Config, config: Source | Config, seed: int | None) -> Config:
@@ -174,9 +175,7 @@ def _store_scores_alone(folder: Path, scores: Scores, manifest: Manifest, salt: 
     unfinished = folder.with_suffix(".unfinished")
     rule_sets = tuple(replace(rule_set, games=0) for rule_set in manifest.rule_sets)
     with locked(unfinished), connect(unfinished, create=True) as connection:
-        writer = Writer(connection)
-        if salt:
-            writer.use_salt(salt)
+        writer = Writer(connection, salt)
         for bot, keys in scores.keys.items():
             for key, part in zip(keys, scores.of(bot), strict=True):
                 writer.add_score(key, part)
@@ -202,31 +201,3 @@ def _leaders(connection: sqlite3.Connection, so_far: LatestRun, count: int) -> l
     from arena.store.reader import Reader
 
     return Standings(Reader(connection, so_far)).leaders(count)
-
-
-def _record(
-    connection: sqlite3.Connection, writer: Writer, manifest: Manifest, played: PlayedBlocks, scores: Scores
-) -> "Standings":
-    """Publish the run in place of the one before, and add it to the history."""
-    # These bring in pandas. Imported any earlier, it would be carried by every forked worker.
-    from arena.standings.shared_pairs import Pairs, win_rate_moves
-    from arena.standings.tables import Standings
-    from arena.store.reader import Reader
-
-    before = Pairs.of(Standings(Reader(connection))) if writer.has_a_run else None
-    writer.publish(played.keys, manifest, scores.keys)
-    standings = Standings(Reader(connection))
-    moves = win_rate_moves(before, Pairs.of(standings)) if before else {}
-    verdicts = {ClaimId.of(claim): claim.verdict for claim in standings.manifest.all_claims}
-    writer.record_run(settings_digests(standings.manifest), verdicts, standings.history_rows(moves))
-    return standings
-
-
-def _report(standings: "Standings", writer: Writer, folder: Path, played: int, matches: int) -> "Results":
-    from arena.api.results import Results
-    from arena.reports.folder import write_reports
-
-    write_reports(standings, folder)
-    writer.mark_reported()
-    forget_attempt(folder)
-    return Results(folder, standings, played, reused=matches - played)

@@ -45,7 +45,7 @@ def check(
         if gradescope:
             replace_file(gradescope, result.gradescope())
     if as_json:
-        show_json(result.to_data())
+        show_json(result.to_dict())
     else:
         show(result.text())
     sys.exit(int(result.would_forfeit))

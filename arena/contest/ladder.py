@@ -17,7 +17,7 @@ from arena.contest.marking_queue import RETRY_SECONDS
 from arena.contest.runs import Handover, Placing, Played, Table
 from arena.contest.versions import Version
 from arena.errors import ArenaError
-from arena.standings.tables import Conduct
+from arena.store.records import Conduct
 from arena.store.serialising import from_data, to_data
 
 Visibility = Literal["shown", "frozen", "hidden"]

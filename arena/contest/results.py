@@ -12,7 +12,6 @@ from arena.entries.roster.students import Student
 from arena.game.endings import Ending
 from arena.game.model import SEATS
 from arena.game.notation import as_piles
-from arena.game.review import review
 from arena.reports.aliases import public_names
 from arena.reports.feedback.archive import feedback_zip
 from arena.reports.feedback.note import feedback_notes
@@ -75,8 +74,7 @@ def meeting(folder: Path, bots: list[str], names: dict[str, str], rules_name: st
         games = _games_in(store, blocks_of[frozenset(pair)])
     if not games:
         return Meeting(pair, met, rules.describe(), 0, None)
-    game = games[number % len(games)]
-    replay = Replay.of(game, review(rules, game.start, game.moves, game.known), names)
+    replay = Replay.of(games[number % len(games)], rules, names)
     return Meeting(pair, met, rules.describe(), len(games), replay_data([replay]))
 
 
@@ -111,13 +109,10 @@ def games_of(folder: Path, alias: str, against: str, number: int) -> OwnGames:
         return OwnGames(opponents)
     game = lost[number % len(lost)]
     rules, seat = store.rules[game.rules_name], SEATS[game.second == bot]
-    replay = Replay.of(game, review(rules, game.start, game.moves, game.known), aliases, learner=seat)
+    replay = Replay.of(game, rules, aliases, learner=seat)
     return OwnGames(opponents, len(lost), rules.describe(), replay_data([replay]))
 
 
 def _games_in(store: Reader, blocks: Iterable[int]) -> list[PlayedGame]:
     """Games that were played to their end come first, and of those the smallest starts."""
-    games = []
-    for record, games_slice, players in map(store.record, blocks):
-        games += record.games(store.rules[games_slice.rules_name], games_slice, players)
-    return sorted(games, key=lambda game: (game.ending != Ending.NO_MOVE, as_piles(game.start)))
+    return sorted(store.games(blocks), key=lambda game: (game.ending != Ending.NO_MOVE, as_piles(game.start)))

@@ -21,10 +21,11 @@ from arena.entries.lineup import lineup_of
 from arena.entries.register import KnownEntries, Register
 from arena.reports.aliases import aliases_of
 from arena.standings.ranks import rank_bots
-from arena.standings.tables import Conduct, Standings
+from arena.standings.tables import Standings
 from arena.store.database import UnreadableStore, connect, has_store, locked
 from arena.store.manifest import Manifest
 from arena.store.reader import Reader
+from arena.store.records import Conduct
 from arena.text.language import _
 
 
@@ -110,9 +111,8 @@ def play(
             config, lineup, folder, workers, known_scores=known_scores, salt=handover.salt, scores_folder=scores_folder
         )
     with reading(folder) as store:
-        standings = Standings(store)
-        conduct = {bot: each for bot, each in standings.conduct.items() if each.forfeits}
-        return Played(table_of(standings, handover.contestants), notices, mended, conduct)
+        conduct = {bot: each for bot, each in store.conduct.items() if each.forfeits}
+        return Played(table_of(Standings(store), handover.contestants), notices, mended, conduct)
 
 
 def aliases_in(store: Reader) -> dict[str, str]:

@@ -7,10 +7,10 @@ from arena.game.endings import Ending
 from arena.game.model import SEATS, Game, Move, Position, Seat
 from arena.game.notation import to_data
 from arena.game.picture import Picture
-from arena.game.review import Review, Turn
+from arena.game.review import Review, Turn, review
 from arena.reports.scripts import script_words
 from arena.reports.words.games import lost_from_the_start, missed_moves, outcome, window
-from arena.store import records
+from arena.store.records import PlayedGame
 from arena.text.language import _, paragraph
 
 STYLES = ("look.css", "board.css")  # in assets/shared, in the order in which a page needs them
@@ -29,10 +29,9 @@ class Replay(NamedTuple):
     gives_reason: bool = True  # for a loss with no blunder
 
     @staticmethod
-    def of(
-        game: records.PlayedGame, reviewed: Review, names: Mapping[str, str], learner: Seat | None = None
-    ) -> "Replay":
+    def of(game: PlayedGame, rules: Game, names: Mapping[str, str], learner: Seat | None = None) -> "Replay":
         """A game that the referee recorded, with its focus on the learner's first blunder."""
+        reviewed = review(rules, game.start, game.moves, game.known)
         players = names[game.first], names[game.second]
         winner, loser = players if game.winner == "first" else reversed(players)
         focus = next((turn.number for turn in reviewed.blunders if turn.seat == learner), 0)

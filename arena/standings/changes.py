@@ -76,11 +76,10 @@ def changes(store: Reader) -> Changes:
     for bot, standing in now.items():
         if standing.forfeits and bot not in with_new_forfeits:
             items.append(Change("forfeits", bot, now=standing.forfeits))
-    rule_sets = {rule_set.name: rule_set for rule_set in store.manifest.rule_sets}
-    causes = {bot: (rule_sets[rules_name], cause) for bot, (rules_name, cause) in store.first_forfeits.items()}
     for number, change in enumerate(items):
-        if change.kind in ("new_forfeits", "forfeits"):
-            items[number] = change._replace(cause=causes.get(str(change.subject)))
+        if change.kind in ("new_forfeits", "forfeits") and (cases := store.conduct[str(change.subject)].forfeits):
+            rules_name, cause = next(iter(cases.values()))
+            items[number] = change._replace(cause=(store.rule_sets[rules_name], cause))
     for claim in store.manifest.all_claims:
         if not claim.as_expected:
             score = claim.score if isinstance(claim, ScoreVerdict) else None

@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 
 from arena.game.endings import Ending
 from arena.game.model import Game, Seat
-from arena.game.review import Review, review
 from arena.store.reader import Reader
 from arena.store.records import PlayedGame, Record, Slice
 
@@ -27,11 +26,6 @@ class Example:
     game: PlayedGame
     rules: Game
     seat: Seat  # of the bot that it was picked for
-
-    @property
-    def review(self) -> Review:
-        """The review is not kept, as the turns of a large contest's examples would fill the memory."""
-        return review(self.rules, self.game.start, self.game.moves, self.game.known)
 
     @property
     def line(self) -> tuple[object, ...]:

@@ -1,9 +1,7 @@
 """The tables of a run, all derived from its stored totals."""
 
 import math
-from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -19,26 +17,9 @@ from arena.standings.ranks import Ranking, rank_bots
 from arena.standings.ratings import ELO_SCALE, PENALTY, Floats, elo, expected_share, interval, rate_error
 from arena.store.identity import ring_place
 from arena.store.reader import Reader
-from arena.store.records import TOTALS, Forfeit
+from arena.store.records import TOTALS, Conduct
 from arena.store.runs import VERSION_DIGITS, Standing
 from arena.store.scores import total_score
-
-
-@dataclass
-class Conduct:
-    """A bot's forfeits by kind, each with the rule set of its first case, and the first text that it printed."""
-
-    forfeits: dict[str, tuple[str, Forfeit]] = field(default_factory=dict)
-    output: str = ""
-
-    def add(self, rules_name: str, causes: Sequence[Forfeit], output: str) -> None:
-        """Add a block. What a bot printed before its first forfeit says more than what it printed elsewhere."""
-        is_first_forfeit = bool(causes) and not self.forfeits
-        if output and (is_first_forfeit or not self.output):
-            self.output = output
-        for cause in causes:
-            _rules, first_case = self.forfeits.setdefault(cause.kind, (rules_name, replace(cause, games=0)))
-            first_case.games += cause.games
 
 
 def any_solved(rule_sets: Iterable[RuleSet]) -> bool:
@@ -53,7 +34,7 @@ class Standings:
         self.manifest = store.manifest
         self.bots = store.bots
         self._only = only
-        self.rule_sets = {rule_set.name: rule_set for rule_set in ([only] if only else self.manifest.rule_sets)}
+        self.rule_sets = {only.name: only} if only else store.rule_sets
         self.played = {name: rule_set for name, rule_set in self.rule_sets.items() if rule_set.has_matches}
         self.playoff = () if only else self.manifest.playoff  # it orders only the whole leaderboard
 
@@ -196,12 +177,9 @@ class Standings:
             return pd.DataFrame(columns=["rules", "start", "bot", "games", "wins", "win_rate"])
         return self._with_rate(pd.concat(frames, ignore_index=True))
 
-    @cached_property
+    @property
     def conduct(self) -> dict[str, Conduct]:
-        conduct: dict[str, Conduct] = defaultdict(Conduct)
-        for note in self.store.notes():
-            conduct[note.bot].add(note.rules_name, note.causes, note.output)
-        return conduct
+        return self.store.conduct
 
     def history_rows(self, moves: Mapping[str, tuple[float, float]]) -> list[Standing]:
         """What the history keeps of this run."""

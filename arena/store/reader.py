@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
 from typing import Any, NamedTuple
 
@@ -16,7 +16,7 @@ from arena.store.database import unfinished
 from arena.store.manifest import Manifest, won_starts
 from arena.store.records import (
     TOTALS,
-    Forfeit,
+    Conduct,
     PlayedGame,
     Record,
     Remarks,
@@ -43,13 +43,6 @@ class FirstWins(NamedTuple):
     wins: NDArray[np.float64]  # of the first seat: by pair, by who of the two has it, and by start
 
 
-class Note(NamedTuple):
-    bot: str
-    rules_name: str
-    causes: list[Forfeit]
-    output: str
-
-
 class Reader:
     def __init__(self, connection: sqlite3.Connection, run: LatestRun | None = None) -> None:
         """`run` is one that has not been published yet."""
@@ -59,6 +52,7 @@ class Reader:
             raise unfinished()
         self.salt = self._latest.salt
         self.manifest = from_data(json.loads(self._latest.manifest), Manifest)
+        self.rule_sets = {rule_set.name: rule_set for rule_set in self.manifest.rule_sets}
         self.rules = {rule_set.name: rule_set.rules for rule_set in self.manifest.rule_sets}
         self.bots = [bot.name for bot in self.manifest.bots]
 
@@ -70,7 +64,7 @@ class Reader:
     @property
     def identity(self) -> tuple[object, ...]:
         """This value differs between any two runs, even in a folder that was emptied or restored meanwhile."""
-        dates = [run.date for run in self.last_runs(1)]
+        dates = [run.date for run in self.runs_since(self.latest_run)]
         return self.salt, self.latest_run, dates, self._latest.manifest
 
     @cached_property
@@ -131,7 +125,7 @@ class Reader:
 
     def first_seat_wins(self, rules_name: str) -> list[bool] | None:
         """For each of the rule set's starts, whether the first seat can force a win. None if it is not solved."""
-        [rule_set] = [each for each in self.manifest.rule_sets if each.name == rules_name]
+        rule_set = self.rule_sets[rules_name]
         if not rule_set.rules.solve:
             return None
         return self.manifest.won_starts.get(rules_name) or won_starts(rule_set)
@@ -156,7 +150,8 @@ class Reader:
                     wins += unpack_wins(packed, self.manifest.exact).reshape(wins.shape)
                 yield FirstWins(rules, starts, games, pairs[batches[0]], wins)
 
-    def notes(self) -> Iterator[Note]:
+    def notes(self) -> Iterator[tuple[str, str, Remarks]]:
+        """The bot, the rule set and the remarks, for each side of a block that forfeited or printed."""
         noted = [block for (block,) in self._db.execute("SELECT id FROM blocks WHERE notes IS NOT NULL")]
         blocks = self.blocks[self.blocks.index.isin(noted)]
         rule_names = list(self.rules)
@@ -164,16 +159,14 @@ class Reader:
         for (rules, *pair), notes in zip(matches, self._column("notes", blocks.index.to_numpy()), strict=True):
             for bot, remarks in zip(pair, from_data(json.loads(notes), list[Remarks]), strict=True):
                 if remarks.causes or remarks.output:
-                    yield Note(self.bots[bot], rule_names[rules], *remarks)
+                    yield self.bots[bot], rule_names[rules], remarks
 
     @cached_property
-    def first_forfeits(self) -> dict[str, tuple[str, Forfeit]]:
-        """For each bot that forfeited, the rule set and the cause of the first case."""
-        found: dict[str, tuple[str, Forfeit]] = {}
-        for note in self.notes():
-            if note.causes:
-                found.setdefault(note.bot, (note.rules_name, note.causes[0]))
-        return found
+    def conduct(self) -> dict[str, Conduct]:
+        conduct = {bot: Conduct() for bot in self.bots}
+        for bot, rules_name, remarks in self.notes():
+            conduct[bot].add(rules_name, remarks.causes, remarks.output)
+        return conduct
 
     def record(self, block: int) -> tuple[Record, Slice, tuple[str, str]]:
         query = "SELECT record, slice, one, other FROM games JOIN blocks USING (id) WHERE id = ?"
@@ -186,8 +179,8 @@ class Reader:
             raise ArenaError(_("This run used --exact, so it holds chances and no games. Export 'results' instead."))
         return map(self.record, self.blocks.index[self._is_contested])
 
-    def games(self) -> Iterator[PlayedGame]:
-        for record, slice_, pair in self.records():
+    def games(self, blocks: Iterable[int] | None = None) -> Iterator[PlayedGame]:
+        for record, slice_, pair in self.records() if blocks is None else map(self.record, blocks):
             yield from record.games(self.rules[slice_.rules_name], slice_, pair)
 
     def run(self, number: int) -> PastRun:
@@ -197,11 +190,7 @@ class Reader:
         return PastRun(number, date, compared_with, json.loads(settings), unpack_verdicts(verdicts), standings)
 
     def runs_since(self, first: int) -> Iterator[PastRun]:
-        return map(self.run, range(first, self.latest_run + 1))
-
-    def last_runs(self, count: int) -> list[PastRun]:
-        """The last few runs, the latest first."""
-        return [self.run(number) for number in range(self.latest_run, 0, -1)[:count]]
+        return map(self.run, range(max(1, first), self.latest_run + 1))
 
     def standings_since(self, run: int = 1) -> pd.DataFrame:
         """A row for each run and bot, with `run`, `date`, `win_rate` and the fields of `Standing`."""

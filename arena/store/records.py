@@ -4,7 +4,7 @@ import json
 import struct
 import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -87,6 +87,23 @@ class Remarks(NamedTuple):
 
     causes: list[Forfeit]
     output: str
+
+
+@dataclass
+class Conduct:
+    """A bot's forfeits by kind, each with the rule set of its first case, and the first text that it printed."""
+
+    forfeits: dict[str, tuple[str, Forfeit]] = field(default_factory=dict)
+    output: str = ""
+
+    def add(self, rules_name: str, causes: Sequence[Forfeit], output: str) -> None:
+        """Add a block. What a bot printed before its first forfeit says more than what it printed elsewhere."""
+        is_first_forfeit = bool(causes) and not self.forfeits
+        if output and (is_first_forfeit or not self.output):
+            self.output = output
+        for cause in causes:
+            _rules, first_case = self.forfeits.setdefault(cause.kind, (rules_name, replace(cause, games=0)))
+            first_case.games += cause.games
 
 
 def pack_starts(starts: Sequence[Start]) -> str:

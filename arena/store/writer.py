@@ -9,6 +9,7 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
 
+from arena.store.identity import settings_digests
 from arena.store.manifest import Manifest
 from arena.store.records import TOTALS, BlockResult, Remarks, Slice, pack_starts, pack_totals
 from arena.store.runs import ClaimId, Standing, pack_verdicts
@@ -22,9 +23,13 @@ _COMMIT_SECONDS = 0.5
 class Writer:
     """Nothing that it adds is seen by readers, or replaces anything, until `publish` and `record_run`."""
 
-    def __init__(self, connection: sqlite3.Connection) -> None:
+    def __init__(self, connection: sqlite3.Connection, salt: bytes | None = None) -> None:
+        """A `salt` replaces the store's own, as the secret from which aliases are made."""
         self._db = connection
         self._latest = LatestRun.read(connection)
+        if salt:
+            self._latest.salt = salt
+            self._latest.write(connection)
         self._last_id = max(self._largest_id("blocks"), self._largest_id("scores"), self._latest.first_reusable - 1)
         self._slice_ids: dict[Slice, int] = {}
         self._committed = 0.0
@@ -46,11 +51,6 @@ class Writer:
         self._latest.runs, self._latest.last_reported = 0, None
         self._latest.write(self._db)
         self.commit()
-
-    def use_salt(self, salt: bytes) -> None:
-        """Keep the secret from which aliases are made."""
-        self._latest.salt = salt
-        self._latest.write(self._db)
 
     def stored_keys(self) -> set[bytes]:
         return {key for key, _block in self._reusable("blocks", "id")}
@@ -95,13 +95,12 @@ class Writer:
         self._latest.write(self._db)
         self._drop_unpublished()
 
-    def record_run(
-        self, settings: dict[str, str], verdicts: Mapping[ClaimId, str], standings: Sequence[Standing]
-    ) -> None:
+    def record_run(self, manifest: Manifest, standings: Sequence[Standing]) -> None:
         latest = self._latest
         latest.runs += 1
         date = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
-        packed = (json.dumps(settings), pack_verdicts(verdicts), pack_json(standings))
+        verdicts = {ClaimId.of(claim): claim.verdict for claim in manifest.all_claims}
+        packed = (json.dumps(settings_digests(manifest)), pack_verdicts(verdicts), pack_json(standings))
         insert(self._db, "runs", latest.runs, date, latest.last_reported, *packed)
         latest.write(self._db)
         self._db.commit()

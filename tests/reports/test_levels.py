@@ -37,7 +37,7 @@ def checked(source):
 
 def test_check_names_the_next_level_and_forgives_what_lies_beyond_it():
     result = checked(RACE)
-    data, text = result.to_data(), result.text()
+    data, text = result.to_dict(), result.text()
     assert [(level["name"], level["points"]) for level in data["levels"]] == [
         *(("race", 10), ("score", 10), ("secret", 30), ("nim", 0))
     ]
@@ -62,7 +62,7 @@ def test_gradescope_tells_nothing_of_a_secret_levels_rules(slip):
     result = checked(SEARCHES.replace("SECRET", slip))
     members = settings(config([], rules=RULES), None).rule_sets[2:4]
     assert all(member.rules.subtraction for member in members)
-    assert result.to_data()["next_level"] == "secret"
+    assert result.to_dict()["next_level"] == "secret"
     assert result.would_forfeit == ("raise" in slip)
     assert "told\n" in result.text() or "ValueError: told" in result.text()
     assert "raise" in slip or any(member.rules.describe() in result.text() for member in members)

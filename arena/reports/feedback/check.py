@@ -16,13 +16,13 @@ from arena.game.limits import Limits
 from arena.game.model import Game, RuleSet, Start
 from arena.reports.feedback.content import Feedback
 from arena.reports.feedback.text import feedback_blocks
+from arena.reports.tables.exports import part_fields
 from arena.reports.tables.text import Table, as_plain
 from arena.reports.words.levels import level_rules
-from arena.score.levels import level_scores, rule_sets_beyond
 from arena.standings.examples import Example, shortest_game
-from arena.standings.tables import Conduct, any_solved
-from arena.store.records import TOTALS, BlockResult, Record, SideTotals
-from arena.store.scores import BAND_NAMES, PartScore, total_score
+from arena.standings.tables import any_solved
+from arena.store.records import TOTALS, BlockResult, Conduct, Record, SideTotals
+from arena.store.scores import PartScore
 from arena.text.language import _
 from arena.text.wording import amount, percent
 from arena.tournament.schedule import Block
@@ -52,13 +52,12 @@ class CheckResult:
         self._sides: list[SideTotals] = [result.sides[block.pair.index(bot)] for block, result in played]
         self._totals = {total: sum(getattr(side, total) for side in self._sides) for total in TOTALS}
         self._matched = {rule_set.name: rule_set for rule_set in config.rule_sets if rule_set.has_matches}
-        self._beyond = rule_sets_beyond(level_scores(parts, config.rule_sets))
-        self._conduct = Conduct()  # at the levels that it has reached
-        for (block, _result), side in zip(played, self._sides, strict=True):
-            if block.slice.rules_name not in self._beyond:
-                self._conduct.add(block.slice.rules_name, side.causes, side.output)
         names = {name: name for block, _result in played for name in block.pair}
+        self._conduct = Conduct()  # at the levels that it has reached
         self._feedback = Feedback(parts, config.rule_sets, bot, previous, self._conduct, self._lost_games(), names)
+        for (block, _result), side in zip(played, self._sides, strict=True):
+            if block.slice.rules_name not in self._feedback.beyond:
+                self._conduct.add(block.slice.rules_name, side.causes, side.output)
         self.score = self._feedback.score
 
     @property
@@ -82,22 +81,13 @@ class CheckResult:
         feedback = replace(self._feedback, keeps_secrets=keeps_secrets)
         return as_plain(feedback_blocks(feedback, filter(None, on_its_games)))
 
-    def to_data(self) -> dict[str, Any]:
+    def to_dict(self) -> dict[str, Any]:
         """The answer of `arena check --json`."""
         return {
             "bot": self._bot,
             "score": self.score,
             "previous": self._feedback.previous_score,
-            "parts": [
-                {
-                    "rules": part.rules_name,
-                    "piles": BAND_NAMES[part.band],
-                    "score": total_score([part]),
-                    "questions": part.questions,
-                    "unanswered": part.unanswered,
-                }
-                for part in self._parts
-            ],
+            "parts": list(map(part_fields, self._parts)),
             "levels": [
                 {"name": each.level.name, "title": each.level.title, "points": each.level.points, "score": each.score}
                 for each in self._feedback.levels
@@ -215,7 +205,7 @@ class CheckResult:
     @cached_property
     def _pace_warning(self) -> str:
         """A warning for a bot that keeps to `move_seconds`, but not to what `match_seconds` leaves for a move."""
-        reached = {name: rule_set for name, rule_set in self._matched.items() if name not in self._beyond}
+        reached = {name: rule_set for name, rule_set in self._matched.items() if name not in self._feedback.beyond}
         paces = [
             (allowed / self._moves_in_a_match(rule_set), allowed)
             for rule_set in reached.values()

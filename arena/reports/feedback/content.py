@@ -11,8 +11,8 @@ from arena.reports.replays import Replay
 from arena.reports.words.scores import advice
 from arena.score.levels import LevelScore, level_scores, next_level, rule_sets_beyond
 from arena.standings.examples import Example
-from arena.standings.tables import Conduct, any_solved
-from arena.store.records import Forfeit
+from arena.standings.tables import any_solved
+from arena.store.records import Conduct, Forfeit
 from arena.store.scores import ENTRY, PERFECT, FaultCount, PartScore, total_score
 from arena.text.language import _, paragraph, plural
 from arena.text.problems import Problem, entries
@@ -210,7 +210,7 @@ class Feedback:
     def replay(self, example: Example) -> Replay:
         is_from_a_match = example in self.lost_in_matches
         names = self.names if is_from_a_match else {ENTRY: self.bot, PERFECT: _("Perfect player")}
-        return Replay.of(example.game, example.review, names, learner=example.seat)
+        return Replay.of(example.game, example.rules, names, learner=example.seat)
 
     @cached_property
     def _withheld(self) -> set[str]:

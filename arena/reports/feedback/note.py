@@ -40,7 +40,7 @@ def feedback_notes(
             rule_sets=standings.manifest.rule_sets,
             bot=bot,
             previous_score=store.previous_scores.get(bot),
-            conduct=standings.conduct[bot],
+            conduct=store.conduct[bot],
             lost_in_matches=examples[bot],
             names=ChainMap({bot: bot}, public_names),
         )

@@ -71,8 +71,8 @@ class Figures:
         quotable = quotable_rule_sets(self._standings.manifest)
         kinds: dict[str, int] = {}
         found: dict[tuple[int, int, int], dict[str, Any]] = {}
-        for bot, rules_name, causes, _output in self._standings.store.notes():
-            for cause in causes:
+        for bot, rules_name, remarks in self._standings.store.notes():
+            for cause in remarks.causes:
                 key = places[bot], list(played).index(rules_name), kinds.setdefault(kind_of(cause), len(kinds))
                 if key not in found:
                     words = forfeit_in_words(played[rules_name], cause, rules_name in quotable)
@@ -121,7 +121,8 @@ class Figures:
     def trend(self) -> dict[str, Any] | None:
         """The trend of the score if that decides the rank, and else of the win rate. None at the first run."""
         store = self._standings.store
-        runs = store.last_runs(min(max(2, _MOST_TREND_POINTS // len(self.bots)), _MOST_TREND_RUNS))[::-1]
+        count = min(max(2, _MOST_TREND_POINTS // len(self.bots)), _MOST_TREND_RUNS)
+        runs = list(store.runs_since(store.latest_run - count + 1))
         if len(runs) < 2:
             return None
         history = store.standings_since(runs[0].number)

@@ -48,7 +48,7 @@ def game_data(standings: Standings, bots: Sequence[str], names: Mapping[str, str
         [
             {"rules": example.game.rules_name, "scopes": scopes}
             | {"opponent": places[example.opponent], "lost": example.lost}
-            | listed(example.game.rules_name, Replay.of(example.game, example.review, names, example.seat))
+            | listed(example.game.rules_name, Replay.of(example.game, example.rules, names, example.seat))
             for example, scopes in picks
         ]
         for picks in picked.values()

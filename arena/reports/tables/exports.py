@@ -12,7 +12,7 @@ from arena.game import notation
 from arena.reports.tables.csv_files import BYTE_ORDER_MARK, FORMULA_STARTS, marked
 from arena.store.reader import Reader
 from arena.store.records import PlayedGame
-from arena.store.scores import BAND_NAMES, total_score
+from arena.store.scores import BAND_NAMES, PartScore, total_score
 from arena.text.language import _
 
 _SHEET_ROWS = 1_048_575
@@ -100,13 +100,19 @@ def history(store: Reader) -> pd.DataFrame:
     return store.standings_since()[["run", "date", "bot", "rank", "win_rate", "score", "version"]]
 
 
+def part_fields(part: PartScore) -> dict[str, object]:
+    return {
+        "rules": part.rules_name,
+        "piles": BAND_NAMES[part.band],
+        "score": total_score([part]),
+        "questions": part.questions,
+        "unanswered": part.unanswered,
+    }
+
+
 def scores(store: Reader) -> pd.DataFrame:
     """A row for each bot and part of its score."""
-    rows = [
-        (bot, part.rules_name, BAND_NAMES[part.band], total_score([part]), part.questions, part.unanswered)
-        for bot in store.bots
-        for part in store.scores.get(bot, ())
-    ]
+    rows = [{"bot": bot} | part_fields(part) for bot in store.bots for part in store.scores.get(bot, ())]
     columns = ["bot", "rules", "piles", "score", "questions", "unanswered"]
     return pd.DataFrame(rows, columns=columns).astype({"score": float})
 

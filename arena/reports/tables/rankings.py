@@ -163,7 +163,7 @@ def _by_rule_set(standings: Standings, most_rule_sets: int) -> list[Block]:
 
 
 def _forfeits(standings: Standings) -> str:
-    faulty = [bot for bot in standings.leaderboard["bot"] if standings.conduct[bot].forfeits]
+    faulty = [bot for bot in standings.leaderboard["bot"] if standings.store.conduct[bot].forfeits]
     if not faulty:
         return ""
     lines = [_forfeits_of(bot, standings) for bot in faulty[:SHOWN_BOTS]]
@@ -179,7 +179,7 @@ def _forfeits(standings: Standings) -> str:
 
 
 def _forfeits_of(bot: str, standings: Standings) -> str:
-    cases = list(standings.conduct[bot].forfeits.values())
+    cases = list(standings.store.conduct[bot].forfeits.values())
     kinds = [_("{games} {kind}", games=amount(cause.games), kind=cause.kind) for _rules, cause in cases]
     rules_name, cause = cases[0]
     first_cause = cause_in_words(standings.rule_sets[rules_name], cause)
