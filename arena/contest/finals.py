@@ -22,7 +22,7 @@ from arena.contest.contestants import Contestant
 from arena.contest.final_folder import Basis, Final, FinalFolder
 from arena.contest.folder import content_digest, missing, text_in
 from arena.contest.followed_file import FollowedFile
-from arena.contest.kept_finals import KeptFinals
+from arena.contest.kept_finals import KeptFinals, unused_number
 from arena.contest.marking import Upload
 from arena.contest.named_files import config_stamps, portable_copy
 from arena.contest.regrading import Picks, regraded_contestants
@@ -138,7 +138,7 @@ class Finals:
                 raise missing(folder.config)
             with self._contest.lock:
                 contestants, uploads = regraded_contestants(self._contest, source, folder, picks)
-                basis = _with_contestants(source.basis, contestants, self._basis([], []))
+                basis = _with_contestants(source.basis, contestants, self._contest.class_list.digest)
             final = Final(
                 number=0,
                 name=name,
@@ -212,7 +212,7 @@ class Finals:
         for each in self.kept.all():
             self.kept.discard_if_ungraded(each)
         earlier = earlier or next(map(self.kept.folder_of, reversed(self.kept.all())), None)
-        final = replace(final, number=self.kept.unused_number())
+        final = replace(final, number=unused_number(self._contest.folder, [each.number for each in self.kept.all()]))
         folder = self.kept.folder_of(final)
         shutil.rmtree(folder.root, ignore_errors=True)  # of a final that was cut short while it was being written
         for name, content in files.items():
@@ -260,11 +260,11 @@ def files_of_final(config: Path, register: Register, content: bytes | None = Non
         raise cannot_use(error) from None
 
 
-def _with_contestants(then: Basis, contestants: list[Contestant], now: Basis) -> Basis:
+def _with_contestants(then: Basis, contestants: list[Contestant], class_list: str) -> Basis:
     """Make the basis of a final that is graded again."""
     entries = then.entries | {each.entry.entrant: each.entry.digest for each in contestants if each.entry}
     excluded = sorted({each.pupils[0].entrant for each in contestants if each.excluded})
-    return replace(then, entries=entries, excluded=excluded, class_list=now.class_list)
+    return replace(then, entries=entries, excluded=excluded, class_list=class_list)
 
 
 def _seeds_in(config: Path) -> set[str]:

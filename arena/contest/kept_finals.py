@@ -64,9 +64,6 @@ class KeptFinals:
         path = self.folder_of(final).note(language(), bot)
         return without_retracted(path.read_text("utf-8")) if path.is_file() else None
 
-    def unused_number(self) -> int:
-        return unused_number(self._contest.folder, self._finals)
-
     def add(self, final: Final) -> None:
         with self._lock:
             save_final(self._contest.database, self.folder_of(final), final)

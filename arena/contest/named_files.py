@@ -16,7 +16,7 @@ from arena.config.document import LOADER, Node
 from arena.config.game_files import is_game_file
 from arena.config.tournament import BotLine
 from arena.contest.folder import stamp
-from arena.entries.lookup import find_bot
+from arena.entries.lookup import find_bot, typed_path
 from arena.sandbox.spawn import installed_program
 
 _CLUTTER = (".git", ".venv", "__pycache__")
@@ -42,7 +42,7 @@ def _game_files(config: Path, _stamp: object) -> list[Path]:
         values = _values(_text_of(config.read_bytes()))
     except OSError:
         return []
-    return [_path(value.text, config.parent) for value in values if is_game_file(value.text.strip())]
+    return [typed_path(value.text.strip(), config.parent) for value in values if is_game_file(value.text.strip())]
 
 
 def portable_copy(
@@ -81,7 +81,7 @@ def files_in(place: Path, left_out: Container[Path] = ()) -> Iterator[Path]:
 
 def _matches(word: str, folder: Path) -> list[Path]:
     """What a word names, but for an installed program, and the folders that hold the config."""
-    path = _path(word, Path())
+    path = typed_path(word.strip(), Path())
     if path.is_absolute() and not path.suffix and installed_program(word):
         return []
     pattern = glob.escape(str(path)) if os.path.exists(folder / path) else str(path)  # noqa: PTH110 (never raises)
@@ -90,7 +90,7 @@ def _matches(word: str, folder: Path) -> list[Path]:
 
 
 def _word_in_copy(word: str, folder: Path) -> str:
-    path = _path(word, Path())
+    path = typed_path(word.strip(), Path())
     may_lead_outside = path.is_absolute() or os.pardir in path.parts
     return _name_in_copy(folder / path, folder) if may_lead_outside and _matches(word, folder) else word
 
@@ -133,7 +133,3 @@ def _values(text: str) -> list[_Value]:
                     values.append(_Value(event.value, event.start_mark.index, event.end_mark.index))
             key = ""
     return values
-
-
-def _path(text: str, folder: Path) -> Path:
-    return folder / os.path.expanduser(text.strip().replace("\\", "/"))  # noqa: PTH111 (Path's own may raise)

@@ -41,7 +41,7 @@ class Found:
 
 
 def find_bots(line: BotLine, folder: Path, reading: Reading) -> list[Found]:
-    path = _path(line.use, folder)
+    path = typed_path(line.use, folder)
     if line.command or line.name or _bundled_path(line.use) or _is_bot_file(path):
         return [Found(find_bot(line, folder, reading.encoding), _bundled_path(line.use) or path)]
     with line.node.blamed():
@@ -87,18 +87,18 @@ def find_bot(line: BotLine, folder: Path, encoding: str | None = None) -> Bot:
 
 def searched_folder(line: BotLine, folder: Path) -> Path:
     """The path that a line names, up to its first wildcard."""
-    fixed_parts = takewhile(lambda part: not glob.has_magic(part), _path(line.use, Path()).parts)
+    fixed_parts = takewhile(lambda part: not glob.has_magic(part), typed_path(line.use, Path()).parts)
     return Path(os.path.realpath(folder.joinpath(*fixed_parts)))
 
 
 def is_at_hand(line: BotLine, folder: Path) -> bool:
     """Does this line name one bot that is here, and not a folder, an archive or a glob of entries?"""
     if line.command:
-        return bool(installed_program(line.command[0])) or _path(line.command[0], folder).is_file()
-    return line.function is not None or bool(_bundled_path(line.use)) or _is_bot_file(_path(line.use, folder))
+        return bool(installed_program(line.command[0])) or typed_path(line.command[0], folder).is_file()
+    return line.function is not None or bool(_bundled_path(line.use)) or _is_bot_file(typed_path(line.use, folder))
 
 
-def _path(text: str, folder: Path) -> Path:
+def typed_path(text: str, folder: Path) -> Path:
     # Unlike Path.expanduser, this leaves `~bot.py` alone where there is no such user.
     return folder / os.path.expanduser(text.replace("\\", "/"))  # noqa: PTH111
 
@@ -112,7 +112,7 @@ def _is_bot_file(path: Path) -> bool:
 
 
 def _single(use: str, folder: Path, encoding: str | None) -> Bot:
-    path = _bundled_path(use) or _path(use, folder)
+    path = _bundled_path(use) or typed_path(use, folder)
     if not os.path.exists(path):  # noqa: PTH110
         raise _not_found(use, folder)
     if _is_bot_file(path):
@@ -135,7 +135,7 @@ def _bundled_bot(path: Path) -> Bot:
 
 
 def _not_found(use: str, folder: Path) -> ArenaError:
-    names = {"name": use, "path": str(_path(use, folder))}
+    names = {"name": use, "path": str(typed_path(use, folder))}
     if Path(use).suffix or "/" in use:
         return ArenaError(_("'{name}' is not a bundled bot, and {path} does not exist. Check the path.", **names))
     suggestion = suggest_file(use, folder, bundled("bots"))
@@ -187,7 +187,7 @@ def _entries_in(path: Path, reading: Reading) -> list[Found]:
 
 def _known_and_others(use: str, folder: Path, known: KnownEntries, reading: Reading) -> list[Found]:
     """Whatever else lies among the known entries is read as in any folder."""
-    name_pattern = next(filter(glob.has_magic, _path(use, Path()).parts), None)
+    name_pattern = next(filter(glob.has_magic, typed_path(use, Path()).parts), None)
     found = [
         Found(bot, known.folder / file_name(bot.name), is_known=True)
         for bot in known.owned_bots()
@@ -206,7 +206,7 @@ def _found_in(folder: Path, bots: list[Bot]) -> list[Found]:
 
 
 def globbed(pattern: str, folder: Path) -> list[Path]:
-    names = glob.glob(str(_path(pattern, Path())), root_dir=folder, recursive=True)  # noqa: PTH207
+    names = glob.glob(str(typed_path(pattern, Path())), root_dir=folder, recursive=True)  # noqa: PTH207
     paths = [folder / name for name in sorted(names)]
     return [path for path in paths if not is_clutter(path.name) and path.stem != "__init__"]
 
@@ -261,7 +261,7 @@ def _program(line: BotLine, folder: Path) -> Bot:
     program, *arguments = line.command
     is_relative_path = "/" in program and not Path(program).is_absolute()
     tool = None if is_relative_path else installed_program(program)
-    if not tool and not _path(program, folder).is_file():
+    if not tool and not typed_path(program, folder).is_file():
         raise ArenaError(
             _("The program '{name}' was not found. Build or install it, or correct the path.", name=program)
         )
@@ -269,8 +269,8 @@ def _program(line: BotLine, folder: Path) -> Bot:
     command = [program if tool else f"./{_copy(program, folder, files)}"]
     command += [_copy(argument, folder, files) for argument in arguments]
     for extra in line.files:
-        if not _path(extra, folder).exists():
-            path = str(_path(extra, folder))
+        if not typed_path(extra, folder).exists():
+            path = str(typed_path(extra, folder))
             raise ArenaError(_("{path} does not exist. Paths start from the config's folder.", path=path))
         _copy(extra, folder, files)
     name = Path(next(iter(files), program)).stem
@@ -279,7 +279,7 @@ def _program(line: BotLine, folder: Path) -> Bot:
 
 def _copy(word: str, folder: Path, files: dict[str, bytes]) -> str:
     """If a word of a command names a file or a folder, add that to `files`. Returns the word to use in its place."""
-    path = _path(word, folder)
+    path = typed_path(word, folder)
     if not os.path.exists(path) or folder.resolve().is_relative_to(path.resolve()):  # noqa: PTH110
         return word
     is_inside = not Path(word).is_absolute() and ".." not in Path(word).parts
