@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 
 from arena.config.tournament import Config
 from arena.contest.folder import digest_of
+from arena.entries.grouping import grouped
 from arena.entries.lineup import LONGEST_NAME
-from arena.entries.roster import class_list as roster
-from arena.entries.roster.sheets import folded
+from arena.entries.roster.class_list import parse_roster
+from arena.entries.roster.sheets import Sheet, as_cell, folded
 from arena.entries.roster.students import Student
 from arena.entries.source.archives import is_clutter
 from arena.errors import ArenaError
@@ -33,10 +34,7 @@ class ClassList:
     def __init__(self, pupils: Sequence[Pupil] = ()) -> None:
         self.pupils = {pupil.id: pupil for pupil in pupils}
         self.by_key = {pupil.key: pupil for pupil in pupils}
-        members = defaultdict(list)
-        for pupil in pupils:
-            members[pupil.entrant].append(pupil)
-        self.members: dict[int, list[Pupil]] = dict(members)  # by entrant
+        self.members = grouped(pupils, lambda pupil: pupil.entrant)
 
     def relabelled(self, pupil: Pupil) -> Pupil:
         """Give a pupil of an earlier list today's id and name. A leaver gets no id if another pupil has it by now."""
@@ -74,7 +72,7 @@ def entrant_titles(members_of: Mapping[str, list[Pupil]]) -> dict[str, str]:
 
 
 def read_class_list(content: bytes, source: str, config: Config) -> list[Pupil]:
-    return pupils_of(roster.parse_roster(content, source, config.encoding), config)
+    return pupils_of(parse_roster(content, source, config.encoding), config)
 
 
 def pupils_of(students: Sequence[Student], config: Config) -> list[Pupil]:
@@ -87,7 +85,10 @@ def pupils_of(students: Sequence[Student], config: Config) -> list[Pupil]:
 
 
 def roster_bytes(pupils: Sequence[Pupil]) -> bytes:
-    return roster.roster_bytes(Student(pupil.name, pupil.id, team=pupil.team) for pupil in pupils)
+    """Write the list as CSV whose cells stay text in a spreadsheet, and read back the same."""
+    rows = [[as_cell(text) for text in (pupil.id, pupil.name, pupil.team)] for pupil in pupils]
+    is_ascii = all(text.isascii() for row in rows for text in row)
+    return Sheet([["id", "name", "team"], *rows], encoding="utf-8" if is_ascii else "utf-8-sig").to_bytes()
 
 
 def _check_entrants(pupils: list[Pupil], config: Config) -> None:

@@ -3,7 +3,6 @@
 That copy is an export. The contest's own runs get their entries as values.
 """
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -14,6 +13,7 @@ from arena.contest.folder import FIRST_ENTRIES, Folder, stamp
 from arena.contest.identities import Entrant
 from arena.contest.marking import upload_at
 from arena.contest.versions import EnteredVersion, Versions
+from arena.entries.grouping import grouped
 from arena.entries.register import Register, read_register, register_path
 from arena.errors import ArenaError, cannot_use
 from arena.files import file_name, replace_file
@@ -123,11 +123,8 @@ class EntryFiles:
 
     def _loose_files(self) -> dict[str, list[Path]]:
         """List everything in `entries/` but plain folders, by the name of the bot that each would give."""
-        found = defaultdict(list)
-        for path in _listing(self._folder.entries):
-            if path.is_symlink() or not path.is_dir():
-                found[path.stem].append(path)
-        return found
+        loose = [path for path in _listing(self._folder.entries) if path.is_symlink() or not path.is_dir()]
+        return grouped(loose, lambda path: path.stem)
 
 
 @contextmanager

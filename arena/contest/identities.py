@@ -1,13 +1,13 @@
 """Tells who is who in a new class list, so that a corrected id, name or team loses nothing."""
 
 import time
-from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 from typing import NamedTuple
 
 from arena.contest.class_list import NO_KEY, Pupil, by_entrant_name
+from arena.entries.grouping import grouped, indexed
 from arena.entries.roster.matching import RosterIndex, id_key, is_corrected_name, name_words
 from arena.entries.roster.students import Student
 
@@ -117,14 +117,11 @@ def _renumbered_namesakes(rows: Sequence[Pupil], listed: list[Pupil], names: dic
 
     If two namesakes had 1 and 2, and now have 2 and 5, then either 1 became 5, or 1 became 2 and 2 became 5.
     """
-    old_pupils, new_places = defaultdict(list), defaultdict(list)
-    for pupil in listed:
-        old_pupils[names[pupil.name]].append(pupil)
-    for place, row in enumerate(rows):
-        new_places[names[row.name]].append(place)
+    old_pupils = grouped(listed, lambda pupil: names[pupil.name])
+    new_places = grouped(range(len(rows)), lambda place: names[rows[place].name])
     found: dict[int, list[Pupil]] = {}
     for name, places in new_places.items():
-        old_ids = {id_key(pupil.id) for pupil in old_pupils[name]}
+        old_ids = {id_key(pupil.id) for pupil in old_pupils.get(name, [])}
         new_ids = {id_key(rows[place].id) for place in places}
         if old_ids - new_ids and new_ids - old_ids and max(len(old_ids), len(new_ids)) > 1:
             found |= {place: old_pupils[name] for place in places if rows[place].key == NO_KEY}
@@ -148,10 +145,7 @@ def _plain_names(rows: Sequence[Pupil], known: Sequence[Pupil]) -> dict[str, str
 
 def _unique(pairs: Iterable[tuple[Hashable, int]]) -> dict[Hashable, int]:
     """The values that only one holder has, each with its holder."""
-    holders = defaultdict(list)
-    for value, holder in pairs:
-        holders[value].append(holder)
-    return {value: found[0] for value, found in holders.items() if len(found) == 1}
+    return dict(same[0] for same in grouped(pairs, lambda pair: pair[0]).values() if len(same) == 1)
 
 
 class _Group(NamedTuple):
@@ -183,15 +177,12 @@ def _pair_up(
     groups: list[_Group], entrants: list[Entrant], is_same: Callable[[_Group, Entrant], bool], keys: dict[str, int]
 ) -> None:
     """Add to `keys`, by a group's name, the entrant that it is."""
-    by_member: dict[int, list[Entrant]] = defaultdict(list)
-    for entrant in entrants:
-        for member in entrant.members:
-            by_member[member].append(entrant)
+    by_member = indexed(entrants, lambda entrant: entrant.members)
     taken = set(keys.values())
     for group in groups:
         if group.name in keys:
             continue
-        near = {entrant for member in group.members for entrant in by_member[member]}
+        near = {entrant for member in group.members for entrant in by_member.get(member, [])}
         same = [entrant for entrant in near if entrant.key not in taken and is_same(group, entrant)]
         if same:
             keys[group.name] = max(same, key=lambda entrant: (entrant.is_listed, entrant.key)).key

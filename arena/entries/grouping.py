@@ -12,3 +12,12 @@ def grouped(items: Iterable[_Item], key: Callable[[_Item], _Key]) -> dict[_Key, 
     for item in items:
         groups.setdefault(key(item), []).append(item)
     return groups
+
+
+def indexed(items: Iterable[_Item], keys_of: Callable[[_Item], Iterable[_Key]]) -> dict[_Key, list[_Item]]:
+    """Like `grouped`, but an item is listed once under each of its keys."""
+    groups: dict[_Key, list[_Item]] = {}
+    for item in items:
+        for key in dict.fromkeys(keys_of(item)):
+            groups.setdefault(key, []).append(item)
+    return groups

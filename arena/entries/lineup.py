@@ -1,7 +1,7 @@
 """The bots of a tournament, each under a name of its own."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
@@ -12,12 +12,14 @@ from urllib.parse import unquote
 from arena.config.tournament import BotLine, Config
 from arena.entries.advice import advise
 from arena.entries.bot import Bot
+from arena.entries.grouping import grouped
 from arena.entries.look_alikes import look_alike_groups
 from arena.entries.lookup import Found, find_bots, searched_folder
 from arena.entries.reading import Reading
 from arena.entries.register import KnownEntries, read_known_entries, with_roster
-from arena.entries.roster.class_list import read_roster
+from arena.entries.roster.class_list import parse_roster
 from arena.entries.roster.matching import RosterIndex, matched, tell_of_strangers_and_absentees
+from arena.entries.roster.sheets import sheet_bytes
 from arena.entries.roster.students import Student
 from arena.entries.source.formats import could_be_a_bot
 from arena.text.language import _
@@ -44,7 +46,7 @@ def lineup_of(config: Config, notify: Callable[[str], None], known: KnownEntries
     roster: tuple[Student, ...] = ()
     if config.roster:
         with config.where("roster").blamed():
-            roster = read_roster(config.roster, config.encoding, notify)
+            roster = parse_roster(sheet_bytes(config.roster), str(config.roster), config.encoding, notify)
     lineup = gather(config, config.bots, notify, roster, known)
     groups = look_alike_groups(lineup.bots, config.folder)
     return replace(lineup, bots=[bot.with_submission(look_alike_group=groups[bot.name]) for bot in lineup.bots])
@@ -173,9 +175,8 @@ def _tell_of_unreadable_names(entries: list[Found], notify: Callable[[str], None
 
 def _renamed(entries: list[Found], reserved: set[str], notify: Callable[[str], None]) -> list[Found]:
     """Entries of one name are told apart by their folders, or else by a number."""
-    folders = defaultdict(set)
-    for found in entries:
-        folders[found.bot.name.casefold()].add(found.origin.parent.name)
+    namesakes = grouped(entries, lambda found: found.bot.name.casefold())
+    folders = {name: {found.origin.parent.name for found in some} for name, some in namesakes.items()}
     uses = Counter(name.casefold() for name in [*reserved, *(found.bot.name for found in entries)])
     taken = {name.casefold() for name in reserved} | {name for name, times in uses.items() if times == 1}
     renamed = []

@@ -15,6 +15,7 @@ from pygments.token import Comment, Name, String
 from arena.config.lookup import bundled
 from arena.entries.bot import Bot
 from arena.entries.entry import lone_entry
+from arena.entries.grouping import grouped
 from arena.entries.source.archives import file_in_folder
 from arena.entries.source.cache import CacheFile
 from arena.entries.source.languages import CODE_SUFFIXES, Language, language_of, used_sources
@@ -67,10 +68,7 @@ def look_alike_groups(bots: Sequence[Bot], folder: Path) -> dict[str, str]:
 
 def group_members(group_of: Mapping[str, str]) -> dict[str, list[str]]:
     """The bots under each label. A label that is a path counts as one more member."""
-    members = defaultdict(list)
-    for name, group in sorted(group_of.items()):
-        if group:
-            members[group].append(name)
+    members = grouped(sorted(name for name, group in group_of.items() if group), lambda name: group_of[name])
     for group in members:
         if "/" in group:
             members[group].append(group)
@@ -80,7 +78,7 @@ def group_members(group_of: Mapping[str, str]) -> dict[str, list[str]]:
 def same_as(group_of: Mapping[str, str]) -> dict[str, list[str]]:
     """For each bot, the rest of its group."""
     members = group_members(group_of)
-    return {name: [other for other in members[group] if other != name] for name, group in group_of.items()}
+    return {name: [other for other in members.get(group, []) if other != name] for name, group in group_of.items()}
 
 
 def _first_alike(fingerprints: list[Fingerprint]) -> dict[Fingerprint, Fingerprint]:

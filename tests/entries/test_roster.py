@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 from openpyxl import Workbook
 
 from arena import ArenaError
-from arena.entries.roster.class_list import parse_roster, roster_bytes, understand_roster
+from arena.contest.class_list import Pupil, roster_bytes
+from arena.entries.roster.class_list import parse_roster, understand_roster
 from arena.entries.roster.columns import Role
 from arena.entries.roster.students import Student
 
@@ -118,7 +119,8 @@ def test_the_caller_may_say_what_the_columns_are(header):
     assert [column.examples for column in unknown.columns] == [("Lee, Ann", "Ng, Bob"), ("1", "2"), ("Red",)]
     assert (unknown.has_header, unknown.students) == (bool(header), ())
     told = understand_roster(content, "r.csv", roles=[Role.NAME, Role.ID, Role.TEAM])
-    assert told.checked() == (Student("Lee, Ann", "1", team="Red"), Student("Ng, Bob", "2"))
+    assert not told.errors
+    assert told.students == (Student("Lee, Ann", "1", team="Red"), Student("Ng, Bob", "2"))
     assert "same meaning" in understand_roster(content, "r.csv", roles=[Role.NAME, Role.ID, Role.ID]).errors[0]
 
 
@@ -128,13 +130,13 @@ def test_moodles_addresses_stand_for_its_empty_id_numbers():
 
 
 def test_a_formula_is_written_as_text():
-    assert roster_bytes([Student("=1+1", "007", team="@a")]) == b"id,name,team\r\n007,'=1+1,'@a\r\n"
+    assert roster_bytes([Pupil("007", "=1+1", "@a")]) == b"id,name,team\r\n007,'=1+1,'@a\r\n"
 
 
 @given(st.text("='\",;|+-@1a王" + COMMA, min_size=1))
 def test_what_is_written_reads_back_the_same(text):
-    written = (Student(text, "007", team=text + "x"),)
-    assert parse_roster(roster_bytes(written), "r.csv") == written
+    written = roster_bytes([Pupil("007", text, text + "x")])
+    assert parse_roster(written, "r.csv") == (Student(text, "007", team=text + "x"),)
 
 
 def with_roster(files, roster=ROSTER, **options):

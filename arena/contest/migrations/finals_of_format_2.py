@@ -23,6 +23,7 @@ from arena.contest.folder import FIRST_ENTRIES, Folder, content_digest
 from arena.contest.kept_finals import save_final, unused_number
 from arena.contest.marking import Upload
 from arena.contest.versions import EnteredVersion
+from arena.entries.grouping import grouped
 from arena.entries.register import Register, read_register, register_path
 from arena.entries.roster.students import Student
 from arena.errors import ArenaError
@@ -116,11 +117,8 @@ def _contestants(
     played = {pupil.id for each in contestants for pupil in each.pupils}
     taken = {pupil.key for each in contestants for pupil in each.pupils}
     others = [pupil for pupil in pupils if pupil.key not in taken]
-    absent: dict[str, list[Student]] = {}
-    for student in manifest.roster:
-        if student.id not in played:
-            absent.setdefault(student.team or student.id, []).append(student)
-    for name, some in absent.items():
+    absent = [student for student in manifest.roster if student.id not in played]
+    for name, some in grouped(absent, lambda student: student.team or student.id).items():
         members = [_pupil(each, others) for each in some]
         alias = aliases.get(members[0].entrant, name)
         contestants.append(Contestant(name, some[0].team or some[0].name, alias, members, None, some[0].excluded))

@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from arena.config.lookup import find_config
 from arena.contest.folder import Folder
+from arena.entries.grouping import grouped
 from arena.entries.roster.class_list import parse_roster
 from arena.entries.roster.students import Student
 from arena.errors import ArenaError
@@ -21,8 +22,5 @@ def students_by_entry(folder: Folder, with_replaced: bool) -> dict[str, list[Stu
         lists.append(parse_roster(folder.roster.read_bytes(), folder.roster.name, encoding))
     found: dict[str, list[Student]] = {}
     for students in lists:
-        of_list: dict[str, list[Student]] = {}
-        for student in students:
-            of_list.setdefault(file_name(student.team or student.id), []).append(student)
-        found |= of_list
+        found |= grouped(students, lambda student: file_name(student.team or student.id))
     return found

@@ -1,14 +1,13 @@
 """Makes entries of the files that lie side by side in one folder, as Google Classroom keeps them."""
 
 import re
-from collections import defaultdict
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
 from arena.entries.bot import Bot
 from arena.entries.courses.uploads import is_zip_or_bot, is_zip_or_code
 from arena.entries.entry import Neighbour, entry, lone_entry
-from arena.entries.grouping import grouped
+from arena.entries.grouping import grouped, indexed
 from arena.entries.reading import Reading
 from arena.entries.roster.students import Student
 from arena.entries.source.archives import ListedFile
@@ -47,11 +46,8 @@ def loose_entries(files: list[ListedFile], neighbour: Neighbour, reading: Readin
 def _with_students(files: list[ListedFile], reading: Reading) -> list[LooseFile]:
     """`Amy Wu - bot.py` and `bot - Amy Wu.py` are both Amy's. The side that is more like a student's name counts."""
     stems = {file.parts: _COPY_NUMBER.sub("", source_path(file.path).stem) for file in files}
-    bots_sharing = defaultdict(set)
-    for file in files:
-        if _SEPARATOR in stems[file.parts] and is_zip_or_bot(file):
-            for side in stems[file.parts].split(_SEPARATOR):
-                bots_sharing[side.strip()].add(stems[file.parts])
+    bot_stems = {stems[file.parts] for file in files if _SEPARATOR in stems[file.parts] and is_zip_or_bot(file)}
+    bots_sharing = indexed(bot_stems, lambda stem: map(str.strip, stem.split(_SEPARATOR)))
 
     def likelihood(side: str) -> tuple[bool, bool, bool, int, bool]:
         is_written_as_a_name = side != side.lower() or not side.isascii()
@@ -59,7 +55,7 @@ def _with_students(files: list[ListedFile], reading: Reading) -> list[LooseFile]
             reading.roster.has_exactly(side),
             not _NOBODYS_NAME.fullmatch(side),
             is_written_as_a_name and not re.search(r"[\d_]", side),
-            -len(bots_sharing[side]),
+            -len(bots_sharing.get(side, [])),
             " " in side,
         )
 

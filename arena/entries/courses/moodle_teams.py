@@ -1,11 +1,10 @@
 """Up to version 4.0, Moodle gives a team's files once for each member, as `Group-Full Name`. This makes them one."""
 
 import re
-from collections import defaultdict
 from dataclasses import replace
 
 from arena.entries.bot import Bot
-from arena.entries.grouping import grouped
+from arena.entries.grouping import grouped, indexed
 from arena.entries.reading import Reading
 from arena.text.language import _
 
@@ -15,10 +14,8 @@ _UNLIKE_A_FIRST_NAME = re.compile(r"[\d ]|team|group|[^\x00-\u024f]", re.IGNOREC
 
 
 def merged_teams(bots: list[Bot], reading: Reading) -> list[Bot]:
-    digests_under = defaultdict(set)
-    for bot in bots:
-        for prefix in _prefixes(bot.name):
-            digests_under[prefix].add(bot.digest)
+    by_prefix = indexed(bots, lambda bot: _prefixes(bot.name))
+    with_same_files = {prefix for prefix, some in by_prefix.items() if len({bot.digest for bot in some}) == 1}
     # In a team assignment every name has a hyphen. Elsewhere, Mary-Ann and Mary-Jane may hand in the same starter.
     is_team_assignment = all("-" in bot.name for bot in bots)
 
@@ -26,8 +23,7 @@ def merged_teams(bots: list[Bot], reading: Reading) -> list[Bot]:
         if reading.roster.has_exactly(bot.name):
             return None
         for prefix in _prefixes(bot.name):
-            have_same_files = len(digests_under[prefix]) == 1
-            if have_same_files and (is_team_assignment or _UNLIKE_A_FIRST_NAME.search(prefix)):
+            if prefix in with_same_files and (is_team_assignment or _UNLIKE_A_FIRST_NAME.search(prefix)):
                 return prefix
         return None
 

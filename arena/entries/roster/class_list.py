@@ -1,14 +1,14 @@
-"""Reads and writes the class list."""
+"""Reads the class list."""
 
 import csv
 import re
 import unicodedata
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from arena.entries.roster.columns import Role, find_table, likeliest_roles, name_students
-from arena.entries.roster.sheets import DELIMITERS, FULL_WIDTH_COMMA, Sheet, as_cell, cell, folded, sheet_bytes
+from arena.entries.roster.sheets import DELIMITERS, FULL_WIDTH_COMMA, Sheet, cell, folded
 from arena.entries.roster.students import Student
 from arena.errors import ArenaError
 from arena.text.language import N_, _, plural
@@ -47,29 +47,17 @@ class Roster:
     errors: tuple[str, ...]  # each names a row or a column that is wrong
     notices: tuple[str, ...]  # what was left out, or assumed
 
-    def checked(self) -> tuple[Student, ...]:
-        if self.errors:
-            raise ArenaError(self.errors[0])
-        return self.students
 
-
-def read_roster(path: Path, encoding: str | None, notify: Callable[[str], None]) -> tuple[Student, ...]:
-    roster = understand_roster(sheet_bytes(path), str(path), encoding)
-    students = roster.checked()
+def parse_roster(
+    content: bytes, file: str, encoding: str | None = None, notify: Callable[[str], None] = lambda notice: None
+) -> tuple[Student, ...]:
+    """The students of a list that nobody is there to correct, so its first error is raised."""
+    roster = understand_roster(content, file, encoding)
+    if roster.errors:
+        raise ArenaError(roster.errors[0])
     for notice in roster.notices:
-        notify(_("{file}: {notice}", file=path.name, notice=notice))
-    return students
-
-
-def parse_roster(content: bytes, file: str, encoding: str | None = None) -> tuple[Student, ...]:
-    return understand_roster(content, file, encoding).checked()
-
-
-def roster_bytes(students: Iterable[Student]) -> bytes:
-    """Write the list as CSV whose cells stay text in a spreadsheet, and read back the same."""
-    rows = [[as_cell(text) for text in (student.id, student.name, student.team)] for student in students]
-    is_ascii = all(text.isascii() for row in rows for text in row)
-    return Sheet([["id", "name", "team"], *rows], encoding="utf-8" if is_ascii else "utf-8-sig").to_bytes()
+        notify(_("{file}: {notice}", file=Path(file).name, notice=notice))
+    return roster.students
 
 
 def understand_roster(

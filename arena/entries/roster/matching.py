@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from arena.entries.bot import Bot
 from arena.entries.courses.sites import MOODLE
-from arena.entries.grouping import grouped
+from arena.entries.grouping import grouped, indexed
 from arena.entries.roster.sheets import folded
 from arena.entries.roster.students import Student
 from arena.text.language import _, plural
@@ -76,10 +76,7 @@ class RosterIndex:
         self._by_id = grouped(students, lambda student: id_key(student.id))
         self._by_team = grouped([student for student in students if student.team], lambda student: folded(student.team))
         self._team_spellings = grouped(filter(name_words, self._by_team), lambda team: "".join(name_words(team)))
-        self._by_name = defaultdict(list)
-        for student in students:
-            for key in name_keys(student.name):
-                self._by_name[key].append(student)
+        self._by_name = indexed(students, lambda student: name_keys(student.name))
 
     def with_id(self, text: str) -> list[Student]:
         found = self._by_id.get(id_key(text), [])
@@ -126,13 +123,13 @@ def matched(bots: Sequence[Bot], roster: RosterIndex, notify: Callable[[str], No
 
 def tell_of_strangers_and_absentees(bots: Sequence[Bot], roster: list[Student], notify: Callable[[str], None]) -> None:
     entries_of = defaultdict(list)
-    on_roster = {(student.id, student.name) for student in roster}
+    on_roster = {student.person for student in roster}
     strangers = []
     for bot in bots:
         students = bot.submission.students
-        known = [student for student in students if (student.id, student.name) in on_roster]
+        known = [student for student in students if student.person in on_roster]
         for student in known:
-            entries_of[student.id, student.name].append(bot.name)
+            entries_of[student.person].append(bot.name)
         if len(known) < max(len(students), 1):
             strangers += [student.name for student in students if student not in known] if known else [bot.name]
     if strangers:
@@ -149,7 +146,7 @@ def tell_of_strangers_and_absentees(bots: Sequence[Bot], roster: list[Student], 
             notify(
                 _("{name} has several entries: {bots:and}. List all but one under 'exclude'.", name=name, bots=entries)
             )
-    if absent := [student.name for student in roster if (student.id, student.name) not in entries_of]:
+    if absent := [student.name for student in roster if student.person not in entries_of]:
         notify(plural("{names:and} has no entry.", "{names:and 50} have no entry.", count=len(absent), names=absent))
 
 

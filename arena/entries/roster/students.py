@@ -13,6 +13,11 @@ class Student:
     extension: bool = False  # the entry is late, but came within an extension
     excluded: bool = False  # by the teacher, from a live contest
 
+    @property
+    def person(self) -> tuple[str, str]:
+        """What stays the same between a student of the roster and the owner of an entry."""
+        return self.id, self.name
+
 
 @dataclass(frozen=True)
 class Submission:

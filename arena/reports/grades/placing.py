@@ -31,10 +31,6 @@ class Grade:
     bot: str  # empty for a student who did not play
     score: float
 
-    @property
-    def person(self) -> tuple[str, str]:
-        return self.student.id, self.student.name
-
 
 @dataclass(frozen=True)
 class Placement:
@@ -52,17 +48,18 @@ def placed(grades: Sequence[Grade], book: Gradebook, target: int, roster: Sequen
     evidence_of: dict[int, Evidence] = {}
     unclear: dict[Grade, list[int]] = {}
     for evidence in Evidence:
-        owners = {number: found[0].person for number, found in grades_of.items()}
+        owners = {number: found[0].student.person for number, found in grades_of.items()}
         claims = defaultdict(list)
         for grade, fitting in waiting.items():
-            numbers = [each for each in fitting.get(evidence, []) if owners.get(each, grade.person) == grade.person]
+            person = grade.student.person
+            numbers = [each for each in fitting.get(evidence, []) if owners.get(each, person) == person]
             if len(numbers) > 1 and evidence is not Evidence.DOWNLOAD:  # which gives a team all its rows
                 unclear[grade] = numbers
                 continue
             for number in numbers:
                 claims[number].append(grade)
         for number, claimants in claims.items():
-            if len({grade.person for grade in claimants}) > 1 and evidence is not Evidence.DOWNLOAD:
+            if len({grade.student.person for grade in claimants}) > 1 and evidence is not Evidence.DOWNLOAD:
                 unclear |= {grade: [number] for grade in claimants}
                 continue
             grades_of[number] += claimants
@@ -77,7 +74,7 @@ def placed(grades: Sequence[Grade], book: Gradebook, target: int, roster: Sequen
 class _Rows:
     def __init__(self, book: Gradebook, target: int, roster: Sequence[Student]) -> None:
         self._book = book
-        self._on_roster = {(student.id, student.name) for student in roster}
+        self._on_roster = {student.person for student in roster}
         self._by_name = RosterIndex([Student(book.name(number), str(number)) for number in book.students])
         id_columns = book.id_columns(target)
         self._by_id = self._index(id_columns)
@@ -89,7 +86,7 @@ class _Rows:
         if (numbers := self._book.rows_by_download(student, grade.submission)) is not None:
             return {Evidence.DOWNLOAD: numbers}
         # The number that one site gave a student means nothing in another sheet.
-        is_sites_number = grade.submission.site in (CANVAS, MOODLE) and grade.person not in self._on_roster
+        is_sites_number = grade.submission.site in (CANVAS, MOODLE) and student.person not in self._on_roster
         is_short = student.id.isdigit() and len(student.id) < _SHORTEST_SURE_NUMBER
         index = self._by_short_id if is_short else self._by_id
         by_id = [] if is_sites_number else index.get(id_key(student.id), [])

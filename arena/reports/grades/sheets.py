@@ -2,11 +2,11 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
 from arena.entries.courses.sites import CANVAS, MOODLE
+from arena.entries.grouping import indexed
 from arena.entries.roster.class_list import full_name
 from arena.entries.roster.columns import MOST_TITLE_ROWS, Role, role_of
 from arena.entries.roster.matching import id_key
@@ -170,11 +170,7 @@ class Gradebook(ABC):
         row[column] = f"{value:.2f}".replace(".", self._decimal_mark)
 
     def index(self, keys_of: Callable[[Row], Iterable[str]]) -> dict[str, list[int]]:
-        rows = defaultdict(list)
-        for number, row in self.students.items():
-            for key in set(keys_of(row)) - {""}:
-                rows[key].append(number)
-        return dict(rows)
+        return indexed(self.students, lambda number: filter(None, keys_of(self.students[number])))
 
     def _tells_students_apart(self, column: int) -> bool:
         texts = [text for row in self.students.values() if (text := cell(row, column))]

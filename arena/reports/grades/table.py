@@ -70,8 +70,8 @@ def marked_students(manifest: Manifest) -> dict[str, tuple[Student, ...]]:
 
 
 def absent_students(manifest: Manifest) -> list[Student]:
-    present = {(student.id, student.name) for entrant in manifest.bots for student in entrant.submission.students}
-    return [student for student in manifest.roster if (student.id, student.name) not in present]
+    present = {student.person for entrant in manifest.bots for student in entrant.submission.students}
+    return [student for student in manifest.roster if student.person not in present]
 
 
 def _look_alikes(bot: str, group: list[str]) -> str:
