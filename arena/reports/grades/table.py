@@ -90,7 +90,7 @@ def _problem(standings: Standings, bot: str) -> str:
     """The bot's first forfeit at the levels that it has reached, or its first fault where there are no matches."""
     parts = standings.store.scores.get(bot, ())
     beyond = rule_sets_beyond(level_scores(parts, standings.manifest.rule_sets))
-    cases: list[tuple[str, Forfeit | FaultCount]] = list(standings.conduct[bot].forfeits.values())
+    cases: list[tuple[str, Forfeit | FaultCount]] = list(standings.store.conduct[bot].forfeits.values())
     cases += [
         (part.rules_name, fault) for part in parts for fault in part.faults if part.rules_name not in standings.played
     ]
