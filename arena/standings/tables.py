@@ -17,7 +17,7 @@ from arena.standings.ranks import Ranking, rank_bots
 from arena.standings.ratings import ELO_SCALE, PENALTY, Floats, elo, expected_share, interval, rate_error
 from arena.store.identity import ring_place
 from arena.store.reader import Reader
-from arena.store.records import TOTALS, Conduct
+from arena.store.records import TOTALS
 from arena.store.runs import VERSION_DIGITS, Standing
 from arena.store.scores import total_score
 
@@ -176,10 +176,6 @@ class Standings:
         if not frames:
             return pd.DataFrame(columns=["rules", "start", "bot", "games", "wins", "win_rate"])
         return self._with_rate(pd.concat(frames, ignore_index=True))
-
-    @property
-    def conduct(self) -> dict[str, Conduct]:
-        return self.store.conduct
 
     def history_rows(self, moves: Mapping[str, tuple[float, float]]) -> list[Standing]:
         """What the history keeps of this run."""

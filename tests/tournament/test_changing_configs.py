@@ -8,7 +8,6 @@ from pathlib import Path
 import pytest
 
 import arena
-from arena.api import run as running
 from arena.api.results import rebuild_reports
 from arena.config.lookup import find_rule_set
 
@@ -28,7 +27,7 @@ def stop_before_publishing(monkeypatch, **keys):
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(running, "_record", stop)
+        patch.setattr("arena.api.results.finish_run", stop)
         run(**keys)
 
 
