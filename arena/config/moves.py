@@ -24,7 +24,7 @@ def parse_moves(rules: Game, text: str) -> list[Move]:
 
 def parse_game(rules: Game, text: str) -> list[TypedMove]:
     """As `parse_moves`, but on a board the moves may be squares: `a1-a2 c1-d1` or `a1 a2, c1 d1`."""
-    if not _names_squares(rules, text):
+    if not names_squares(rules, text):
         return list(parse_moves(rules, text))
     parts = re.sub(" ?- ?", "-", tidy(text)).split(",")
     moves = [move for part in parts for move in (part.split() if "-" in part or len(parts) == 1 else [part])]
@@ -32,10 +32,10 @@ def parse_game(rules: Game, text: str) -> list[TypedMove]:
 
 
 def parse_typed_move(rules: Game, text: str) -> TypedMove:
-    return tidy(text) if _names_squares(rules, text) else parse_move(rules, text)
+    return tidy(text) if names_squares(rules, text) else parse_move(rules, text)
 
 
-def _names_squares(rules: Game, text: str) -> bool:
+def names_squares(rules: Game, text: str) -> bool:
     return rules.has_picture and bool(re.search("[a-z]", tidy(text)))
 
 

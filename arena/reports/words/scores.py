@@ -1,9 +1,9 @@
 """Sentences on a bot's score, above all the one thing to work on."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from statistics import fmean
 
+from arena.entries.grouping import grouped
 from arena.store.scores import SMALL, PartScore
 from arena.text.language import N_, _
 from arena.text.wording import points
@@ -49,9 +49,7 @@ def advice(parts: Sequence[PartScore]) -> str:
         if any(isinstance(miss.pile, tuple) for part in parts for miss in part.misses):
             return _("It is close to guessing: work out who wins each small position, and play by that.")
         return _("It is close to guessing: work out who wins each small pile, from 0 upwards, and play by that.")
-    by_rules = defaultdict(list)
-    for part in small or parts:
-        by_rules[part.rules_name].append(part)
+    by_rules = grouped(small or parts, lambda part: part.rules_name)
     known = [name for name, own in by_rules.items() if _mean(own) >= _RIGHT]
     guessed = [name for name, own in by_rules.items() if _mean(own) < _GUESSING]
     if known and guessed:

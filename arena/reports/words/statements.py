@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from arena.entries.grouping import grouped
 from arena.reports.tables.text import Block, Strong, Table
 from arena.reports.words.levels import is_secret
 from arena.reports.words.verdicts import claim_title, verdict_name
@@ -33,15 +34,13 @@ class Statement(NamedTuple):
 
 def statements(manifest: Manifest, names: Mapping[str, str] | None = None) -> list[Statement]:
     """With public `names`, a claim names its bot by its alias. Its note is then left out, as it may name the author."""
-    by_text: dict[str, list[AnyClaim]] = {}
     claims = [_without_secret_starts(claim, manifest) for claim in manifest.all_claims]
     if names and manifest.aliases:  # a glob's bots come in the order of their real names, which would give them away
         claims = [
             each if names[each.bot] == each.bot else replace(each, bot=names[each.bot], note="") for each in claims
         ]
         claims.sort(key=lambda claim: claim.bot)
-    for claim in claims:
-        by_text.setdefault(translated(claim.note) or title_of_claim(claim), []).append(claim)
+    by_text = grouped(claims, lambda claim: translated(claim.note) or title_of_claim(claim))
     return [Statement(text, own) for text, own in by_text.items()]
 
 

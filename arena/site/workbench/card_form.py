@@ -133,10 +133,14 @@ class _RowReader:
         self._keys["goal"] = node(str(self._largest_total), "when1")
 
 
+def shown_rows(card: Card) -> tuple[Row, ...]:
+    """Where no move can go wrong, a winning card has no rows, but the page needs one."""
+    return card.rows or (Row(take=(1,)),)
+
+
 def card_fields(card: Card) -> Fields:
     """Put a winning card into the form. Such a card has no totals and no conditions."""
-    rows = card.rows or (Row(take=(1,)),)  # where no move can go wrong it has no rows, but the page needs one
-    return {"period": str(card.period)} | numbered(map(_row_fields, rows))
+    return {"period": str(card.period)} | numbered(map(_row_fields, shown_rows(card)))
 
 
 def card_yaml(card: Card) -> str:

@@ -1,11 +1,10 @@
 """The moves of a game, as people note them on paper."""
 
-import re
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from arena.config.moves import parse_game, parse_moves
+from arena.config.moves import names_squares, parse_game, parse_moves
 from arena.errors import ArenaError
 from arena.game.model import Game, Move
 from arena.game.notation import as_piles, written
@@ -37,7 +36,7 @@ def read_moves(typed: str, rules: Game) -> list[Move]:
 def read_paper_game(setup: Setup, project: Project, choices: Fields) -> Reading:
     """In a race people also note the totals. Unless `read` says which, totals are told by a number that is no move."""
     rules, typed, way = setup.rules, unpunctuated(choices.get("paper", "")), choices.get("read", "")
-    if rules.has_picture and re.search("[a-z]", typed):
+    if names_squares(rules, typed):
         with blaming_controls("paper"):
             turns = review(rules, setup.start, parse_game(rules, typed)).turns
         names = [rules.move_name(turn.before, turn.move) for turn in turns]

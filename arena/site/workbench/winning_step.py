@@ -14,7 +14,7 @@ from arena.proofs.card_proof import Walk
 from arena.proofs.who_wins import key_totals
 from arena.proofs.winning_card import shortest_card
 from arena.reports.words.games import seat_names
-from arena.site.workbench.card_form import card_fields, read_strategy
+from arena.site.workbench.card_form import card_fields, read_strategy, shown_rows
 from arena.site.workbench.card_step import challenge_at
 from arena.site.workbench.game_form import Setup
 from arena.site.workbench.project import MOST_ROWS, FieldError, Fields, Project
@@ -47,7 +47,7 @@ class CardTable:
     """A card to read. An empty cell fits anything."""
 
     def __init__(self, card: Card, rules: Game) -> None:
-        rows = card.rows or (Row(take=(1,)),)  # where no move can go wrong, a winning card has no rows
+        rows = shown_rows(card)
         keys = [key for key in _TITLES if any(getattr(row, key) for row in rows)]
         wording = -1 if rules.counts_up else 0
 
